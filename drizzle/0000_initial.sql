@@ -1,0 +1,149 @@
+CREATE TABLE `products` (
+	`shop_id` int unsigned NOT NULL,
+	`id` varbinary(32) NOT NULL,
+	`name` varchar(255) NOT NULL,
+	CONSTRAINT `products_shop_id_id_pk` PRIMARY KEY(`shop_id`,`id`)
+);
+--> statement-breakpoint
+CREATE TABLE `skus` (
+	`shop_id` int unsigned NOT NULL,
+	`sku_key` varbinary(1536) NOT NULL,
+	`code` varchar(128) NOT NULL,
+	`product_id` varbinary(32) NOT NULL,
+	`name` varchar(255) NOT NULL,
+	`low_stock_threshold` int,
+	`actual` int NOT NULL,
+	`available` int NOT NULL,
+	`held` int NOT NULL,
+	`archived` boolean NOT NULL,
+	`version` bigint unsigned NOT NULL,
+	`first_seq` bigint unsigned NOT NULL,
+	`last_seq` bigint unsigned NOT NULL,
+	CONSTRAINT `skus_shop_id_sku_key_pk` PRIMARY KEY(`shop_id`,`sku_key`),
+	CONSTRAINT `never_oversold` CHECK(0 <= available AND available <= actual)
+);
+--> statement-breakpoint
+CREATE TABLE `ledger` (
+	`shop_id` int unsigned NOT NULL,
+	`seq` bigint unsigned NOT NULL,
+	`step_seq` bigint unsigned NOT NULL,
+	`at_ms` bigint NOT NULL,
+	`kind` enum('create','set','adjust','archive','restore','reserve','pay','cancel','expire','ship','return','reconcile') NOT NULL,
+	`sku_key` varbinary(1536) NOT NULL,
+	`quantity` int NOT NULL,
+	`actual_change` int NOT NULL,
+	`available_change` int NOT NULL,
+	`actual` int NOT NULL,
+	`available` int NOT NULL,
+	`alert` enum('low','out'),
+	`actor` varbinary(1024) NOT NULL,
+	`reason` enum('correction','count','received','damaged','lost','promotion','return'),
+	`note` varchar(500),
+	`order_id` varbinary(512),
+	`reference` varbinary(512),
+	CONSTRAINT `ledger_shop_id_seq_pk` PRIMARY KEY(`shop_id`,`seq`)
+);
+--> statement-breakpoint
+CREATE TABLE `checkouts` (
+	`id` varbinary(512) NOT NULL,
+	`outcome` enum('confirmed','aborted') NOT NULL,
+	`fingerprint` varbinary(16) NOT NULL,
+	`decided_at_ms` bigint NOT NULL,
+	CONSTRAINT `checkouts_id` PRIMARY KEY(`id`)
+);
+--> statement-breakpoint
+CREATE TABLE `operations` (
+	`shop_id` int unsigned NOT NULL,
+	`operation_key` varbinary(1056) NOT NULL,
+	`fingerprint` varbinary(16) NOT NULL,
+	CONSTRAINT `operations_shop_id_operation_key_pk` PRIMARY KEY(`shop_id`,`operation_key`)
+);
+--> statement-breakpoint
+CREATE TABLE `orders` (
+	`shop_id` int unsigned NOT NULL,
+	`seq` bigint unsigned NOT NULL,
+	`id` varbinary(512) NOT NULL,
+	`status` enum('held','paid','shipped','cancelled','expired') NOT NULL,
+	`version` int unsigned NOT NULL,
+	`fingerprint` varbinary(16) NOT NULL,
+	`lines` mediumtext NOT NULL,
+	`steps` mediumtext NOT NULL,
+	`buyer` varbinary(512),
+	`sale_id` varbinary(512),
+	`checkout_id` varbinary(512),
+	`created_at_ms` bigint NOT NULL,
+	`expires_at_ms` bigint NOT NULL,
+	`closed_at_ms` bigint NOT NULL,
+	CONSTRAINT `orders_shop_id_seq_pk` PRIMARY KEY(`shop_id`,`seq`),
+	CONSTRAINT `by_id` UNIQUE(`shop_id`,`id`)
+);
+--> statement-breakpoint
+CREATE TABLE `sale_buyers` (
+	`shop_id` int unsigned NOT NULL,
+	`sale_id` varbinary(512) NOT NULL,
+	`buyer` varbinary(512) NOT NULL,
+	`units` int NOT NULL,
+	CONSTRAINT `sale_buyers_shop_id_sale_id_buyer_pk` PRIMARY KEY(`shop_id`,`sale_id`,`buyer`)
+);
+--> statement-breakpoint
+CREATE TABLE `sales` (
+	`shop_id` int unsigned NOT NULL,
+	`id` varbinary(512) NOT NULL,
+	`sku_key` varbinary(1536) NOT NULL,
+	`quota` int NOT NULL,
+	`per_buyer_limit` int,
+	`starts_at_ms` bigint NOT NULL,
+	`ends_at_ms` bigint NOT NULL,
+	`sold` int NOT NULL,
+	`paid` int NOT NULL,
+	`refused` bigint unsigned NOT NULL DEFAULT 0,
+	`version` bigint unsigned NOT NULL,
+	`fingerprint` varbinary(16) NOT NULL,
+	CONSTRAINT `sales_shop_id_id_pk` PRIMARY KEY(`shop_id`,`id`),
+	CONSTRAINT `within_quota` CHECK(0 <= sold AND sold <= quota)
+);
+--> statement-breakpoint
+CREATE TABLE `checkpoints` (
+	`shard` smallint unsigned NOT NULL,
+	`position` varbinary(48) NOT NULL DEFAULT '',
+	`token` varbinary(40) NOT NULL DEFAULT '',
+	`recent_tokens` varbinary(4096) NOT NULL DEFAULT '',
+	`rejected` varbinary(64) NOT NULL DEFAULT '',
+	`last_seq` bigint unsigned NOT NULL DEFAULT 0,
+	`last_at_ms` bigint NOT NULL DEFAULT 0,
+	`rebuilt_at_ms` bigint NOT NULL DEFAULT 0,
+	`flushed_operations` int NOT NULL DEFAULT 0,
+	`flush_microseconds` int NOT NULL DEFAULT 0,
+	CONSTRAINT `checkpoints_shard` PRIMARY KEY(`shard`)
+);
+--> statement-breakpoint
+CREATE TABLE `rebuilds` (
+	`shard` smallint unsigned NOT NULL,
+	`at_ms` bigint NOT NULL,
+	`cause` enum('first_load','keys_missing','load_abandoned','script_error','history_lost','numbers_differ','write_rejected','repair') NOT NULL,
+	`duration_ms` int NOT NULL,
+	CONSTRAINT `rebuilds_shard_at_ms_pk` PRIMARY KEY(`shard`,`at_ms`)
+);
+--> statement-breakpoint
+CREATE TABLE `installation` (
+	`singleton` tinyint NOT NULL,
+	`id` varbinary(32) NOT NULL,
+	CONSTRAINT `installation_singleton` PRIMARY KEY(`singleton`)
+);
+--> statement-breakpoint
+CREATE TABLE `shops` (
+	`id` int unsigned AUTO_INCREMENT NOT NULL,
+	`name` varchar(255) NOT NULL,
+	`kind` enum('real','demo','simulation') NOT NULL,
+	`shard` smallint unsigned NOT NULL,
+	`low_stock_threshold` int NOT NULL DEFAULT 5,
+	`created_at_ms` bigint NOT NULL,
+	CONSTRAINT `shops_id` PRIMARY KEY(`id`)
+);
+--> statement-breakpoint
+CREATE INDEX `by_name` ON `products` (`shop_id`,`name`);--> statement-breakpoint
+CREATE INDEX `by_product` ON `skus` (`shop_id`,`product_id`,`first_seq`);--> statement-breakpoint
+CREATE INDEX `by_sku` ON `ledger` (`shop_id`,`sku_key`,`seq`);--> statement-breakpoint
+CREATE INDEX `by_cause` ON `ledger` (`shop_id`,`kind`,`reason`,`actor`,`seq`);--> statement-breakpoint
+CREATE INDEX `by_status` ON `orders` (`shop_id`,`status`,`closed_at_ms`);--> statement-breakpoint
+CREATE INDEX `by_shard` ON `shops` (`shard`);

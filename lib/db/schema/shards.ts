@@ -1,0 +1,32 @@
+import { int, mysqlEnum, mysqlTable, primaryKey, smallint } from "drizzle-orm/mysql-core";
+import { REBUILD_CAUSES } from "../../stock/audit";
+import { exactText, seqColumn, timeColumn } from "./columns";
+
+/** How much of a shard's redo log MySQL holds. Whoever flushes or rebuilds the shard locks this row first. */
+export const checkpoints = mysqlTable("checkpoints", {
+  shard: smallint("shard", { unsigned: true }).primaryKey(),
+  /** The stream id and token of the last entry written. Both are empty until the first load. */
+  position: exactText("position", 48).notNull().default(""),
+  token: exactText("token", 40).notNull().default(""),
+  /** The starts of the latest tokens, which tell any process whether what Redis told it has been committed. */
+  recentTokens: exactText("recent_tokens", 4096).notNull().default(""),
+  /** The token and index of the last operation that MySQL rejected, so that its caller stops retrying. */
+  rejected: exactText("rejected", 64).notNull().default(""),
+  lastSeq: seqColumn("last_seq").notNull().default(0),
+  lastAtMs: timeColumn("last_at_ms").notNull().default(0),
+  rebuiltAtMs: timeColumn("rebuilt_at_ms").notNull().default(0),
+  flushedOperations: int("flushed_operations").notNull().default(0),
+  /** How long the flush before the last took: a transaction cannot record its own commit. */
+  flushMicroseconds: int("flush_microseconds").notNull().default(0),
+});
+
+export const rebuilds = mysqlTable(
+  "rebuilds",
+  {
+    shard: smallint("shard", { unsigned: true }).notNull(),
+    atMs: timeColumn("at_ms").notNull(),
+    cause: mysqlEnum("cause", REBUILD_CAUSES).notNull(),
+    durationMs: int("duration_ms").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.shard, table.atMs] })],
+);

@@ -1,0 +1,24 @@
+import { index, int, mysqlEnum, mysqlTable, smallint, tinyint, varchar } from "drizzle-orm/mysql-core";
+import { exactText, timeColumn } from "./columns";
+
+/** One row. Its id starts every Redis key, so that installations can share a Redis. */
+export const installation = mysqlTable("installation", {
+  singleton: tinyint("singleton").primaryKey(),
+  id: exactText("id", 32).notNull(),
+});
+
+export const SHOP_KINDS = ["real", "demo", "simulation"] as const;
+export type ShopKind = (typeof SHOP_KINDS)[number];
+
+export const shops = mysqlTable(
+  "shops",
+  {
+    id: int("id", { unsigned: true }).autoincrement().primaryKey(),
+    name: varchar("name", { length: 255 }).notNull(),
+    kind: mysqlEnum("kind", SHOP_KINDS).notNull(),
+    shard: smallint("shard", { unsigned: true }).notNull(),
+    lowStockThreshold: int("low_stock_threshold").notNull().default(5),
+    createdAtMs: timeColumn("created_at_ms").notNull(),
+  },
+  (table) => [index("by_shard").on(table.shard)],
+);

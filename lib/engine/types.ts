@@ -1,0 +1,133 @@
+import type { Cluster, Redis } from "ioredis";
+import type { Logger } from "pino";
+import type { Database } from "../db/database";
+import type { AuditReport } from "../stock/audit";
+import type { ChangeStock, CreateSale, Line, OrderPart, PlaceOrder, Shipment } from "../stock/commands";
+import type { Actor, Reason } from "../stock/ledger";
+import type { OrderResult, Result, SaleResult, SkusResult, WriteResult } from "../stock/results";
+import type { VersionedStock } from "../stock/sku";
+
+export type RedisClient = Redis | Cluster;
+
+export interface ShopRef {
+  id: number;
+  shard: number;
+}
+
+/** Who acts, and in which shop. The engine trusts it: services check it first. */
+export interface Caller {
+  shop: ShopRef;
+  actor: Actor;
+}
+
+export interface NewSku {
+  code: string;
+  name: string;
+  actual: number;
+  /** An existing product of the shop, or a fresh `newProductId()`; `productName` names the latter. */
+  productId: string;
+  productName: string;
+}
+
+export interface CreateSkus {
+  /** At most 1,000, each code once. An archived code comes back, under the given product and with its history. */
+  skus: NewSku[];
+  reason?: Reason;
+  note?: string;
+}
+
+export interface CheckoutRequest {
+  id: string;
+  holdSeconds: number;
+  actor: Actor;
+  /** One per shop. */
+  parts: { shop: ShopRef; lines: Line[] }[];
+}
+
+export type CheckoutResult = WriteResult<{ orders: { shopId: number; id: string }[] }>;
+
+export interface LiveSku extends VersionedStock {
+  archived: boolean;
+}
+
+export interface StoreHealth {
+  /** Round trips in milliseconds; null where the store does not answer. */
+  redisMs: number | null;
+  mysqlMs: number | null;
+}
+
+export interface Backlog {
+  /** The shop's operations that are in Redis's log and not yet in MySQL. */
+  waiting: number;
+  oldestAgeMs: number | null;
+}
+
+/** Running totals of this process, for metrics and benchmarks. */
+export interface EngineCounters {
+  scriptCalls: number;
+  lookUps: number;
+  flushes: number;
+  flushedOperations: number;
+  flushMs: number;
+  rebuilds: number;
+  /** Calls answered `unavailable`, for whatever cause. */
+  unavailable: number;
+  /** Calls in flight now. */
+  inFlight: number;
+}
+
+export interface EngineOptions {
+  /** The engine opens its own pool on it. */
+  databaseUrl: string;
+  db: Database;
+  /** Made with `REDIS_CLIENT_OPTIONS`. The engine neither opens nor closes it. */
+  redis: RedisClient;
+  luaFolder: string;
+  log: Logger;
+}
+
+/**
+ * The one write path. Commands must have passed their schemas. No call rejects because a store is away: it waits up to
+ * five seconds and then answers `unavailable`. Whatever is answered `ok` is in MySQL.
+ */
+export interface Engine {
+  /** Starts every Redis key of this installation. */
+  readonly keyPrefix: string;
+  readonly counters: Readonly<EngineCounters>;
+
+  createSkus(caller: Caller, command: CreateSkus): Promise<SkusResult>;
+  /** All or none, up to 1,000 codes. */
+  archiveSkus(caller: Caller, codes: string[]): Promise<SkusResult>;
+  restoreSkus(caller: Caller, codes: string[]): Promise<SkusResult>;
+  changeStock(caller: Caller, command: ChangeStock): Promise<SkusResult>;
+
+  placeOrder(caller: Caller, command: PlaceOrder): Promise<OrderResult>;
+  payOrder(caller: Caller, orderId: string): Promise<OrderResult>;
+  /** Without `part`, cancels all that is unshipped; an unknown id is then recorded as cancelled. */
+  cancelOrder(caller: Caller, orderId: string, part?: OrderPart): Promise<OrderResult>;
+  shipOrder(caller: Caller, orderId: string, shipment: Shipment): Promise<OrderResult>;
+  returnOrder(caller: Caller, orderId: string, part: OrderPart): Promise<OrderResult>;
+  checkout(request: CheckoutRequest): Promise<CheckoutResult>;
+
+  createSale(caller: Caller, command: CreateSale): Promise<SaleResult>;
+  endSale(caller: Caller, saleId: string): Promise<SaleResult>;
+
+  /** Redis's numbers by `skuKey`, up to 1,000 of them at one instant. Unknown keys are left out. */
+  readSkus(shop: ShopRef, keys: string[], waitMs?: number): Promise<Result<{ skus: Map<string, LiveSku> }>>;
+  backlog(shop: ShopRef): Promise<Result<Backlog>>;
+  health(): Promise<StoreHealth>;
+  /** Checks promises 1 and 4 and compares the stores. Changes nothing, and is not misled by trade in flight. */
+  audit(shop: ShopRef): Promise<Result<AuditReport>>;
+  /** Explains the shop's MySQL numbers with `reconcile` ledger rows where needed, and reloads Redis from them. */
+  repair(caller: Caller): Promise<Result>;
+
+  /** Deletes the simulation shard's Redis keys, as a crash would. The next call reloads them from MySQL. */
+  dropSimulationKeys(): Promise<void>;
+  /** Deletes the simulation shard's shops, rows and keys. */
+  clearSimulations(): Promise<void>;
+
+  /** Servers call this once; a short-lived command need not. */
+  startWorker(): void;
+  /** Finishes what is in flight. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,25 @@
+import type { Logger } from "pino";
+import type { Database } from "../db/database";
+import type { Engine, RedisClient } from "../engine/types";
+
+/** What every use case runs on. Services take it as their first argument, and a checked `Caller` as their second. */
+export interface Context {
+  db: Database;
+  redis: RedisClient;
+  engine: Engine;
+  log: Logger;
+  /** Secret like any URL with a password. For work that needs a pool of its own, as the simulator's does. */
+  databaseUrl: string;
+}
+
+// Next.js loads its own copy of every module, so the one context of the process lives on `globalThis`.
+const shared = globalThis as { stockadeContext?: Context };
+
+export function shareContext(context: Context): void {
+  shared.stockadeContext = context;
+}
+
+export function sharedContext(): Context {
+  if (!shared.stockadeContext) throw new Error("The dashboard runs inside Stockade's server: use `npm start`.");
+  return shared.stockadeContext;
+}

@@ -1,0 +1,14 @@
+export const MAX_QUANTITY = 1_000_000_000;
+/** For ids and SKU codes, counted in Unicode code points. */
+export const MAX_ID_CHARACTERS = 128;
+export const MAX_NAME_CHARACTERS = 255;
+export const MAX_NOTE_CHARACTERS = 500;
+/** In one order, product or stock change. */
+export const MAX_LINES = 1_000;
+export const MAX_PAGE_SIZE = 1_000;
+export const DEFAULT_HOLD_SECONDS = 900;
+export const MAX_HOLD_SECONDS = 30 * 24 * 60 * 60;
+export const MAX_JSON_BYTES = 1024 * 1024;
+export const MAX_FILE_BYTES = 50 * 1024 * 1024;
+export const MAX_UNPACKED_BYTES = 200 * 1024 * 1024;
+export const MAX_FILE_ROWS = 200_000;

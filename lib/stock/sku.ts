@@ -1,0 +1,45 @@
+/** What two spellings of one SKU code have in common. Both stores index SKUs by it. */
+export function skuKey(code: string): string {
+  // Through upper case, so that "ß" meets "SS" and a final "ς" meets "σ".
+  return code.trim().toLowerCase().toUpperCase().toLowerCase().normalize("NFC");
+}
+
+export interface StockLevel {
+  /** Units on the shelf. */
+  actual: number;
+  /** Units that can still be sold. */
+  available: number;
+  /** Units waiting to ship: held + committed. */
+  pending: number;
+  /** Units in unpaid orders. */
+  held: number;
+  /** Units paid for and not yet shipped. */
+  committed: number;
+}
+
+export interface SkuStock extends StockLevel {
+  code: string;
+}
+
+export function stockLevel(actual: number, available: number, held: number): StockLevel {
+  const pending = actual - available;
+  return { actual, available, pending, held, committed: pending - held };
+}
+
+export interface VersionedStock {
+  actual: number;
+  available: number;
+  held: number;
+  /** Counts the SKU's changes, which tells a change on its way to MySQL from drift. */
+  version: number;
+}
+
+export type Agreement = "agree" | "syncing" | "differ";
+
+/** Read MySQL first and Redis second: a healthy Redis is then never the older of the two. */
+export function compareStores(redis: VersionedStock | undefined, mysql: VersionedStock): Agreement {
+  if (!redis || redis.version < mysql.version) return "differ";
+  if (redis.version > mysql.version) return "syncing";
+  const same = redis.actual === mysql.actual && redis.available === mysql.available && redis.held === mysql.held;
+  return same ? "agree" : "differ";
+}
