@@ -10,6 +10,8 @@ export interface Context {
   log: Logger;
   /** Secret like any URL with a password. For work that needs a pool of its own, as the simulator's does. */
   databaseUrl: string;
+  /** Where people reach this installation, without a final slash: PUBLIC_URL, or else the server's own address. */
+  publicUrl: string;
 }
 
 // Next.js loads its own copy of every module, so the one context of the process lives on `globalThis`.

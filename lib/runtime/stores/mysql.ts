@@ -1,0 +1,107 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Daemon, Launch } from "./daemon";
+import { compareSeries, findPrograms, type Program, type Release, run, type Say } from "./programs";
+
+export const OLDEST_DATABASES: Release[] = [
+  { kind: "MySQL", series: "8.4" },
+  { kind: "MariaDB", series: "10.11" },
+];
+
+/** In the data folder: the release that last opened it. */
+const MAKER_FILE = "stockade-maker.json";
+
+const COMMON_OPTIONS = [
+  "--skip-networking",
+  // An answered order must survive a power cut.
+  "--innodb-flush-log-at-trx-commit=1",
+  "--sync-binlog=1",
+  "--log-bin=binlog",
+  "--server-id=1",
+  "--binlog-expire-logs-seconds=3600",
+  "--max-binlog-size=128M",
+  "--binlog-row-image=MINIMAL",
+  "--character-set-server=utf8mb4",
+  "--performance-schema=OFF",
+  // Memory is taken only as pages are read.
+  "--innodb-buffer-pool-size=512M",
+  "--innodb-log-buffer-size=16M",
+  "--innodb-io-capacity=1000",
+  "--max-allowed-packet=64M",
+  "--max-connections=500",
+];
+
+const MYSQL_OPTIONS = [
+  "--mysqlx=OFF",
+  "--innodb-redo-log-capacity=256M",
+  // Dedicated log threads spin, and on a few cores that takes time from the work they wait for.
+  "--innodb-log-writer-threads=OFF",
+];
+const MARIADB_OPTIONS = ["--innodb-log-file-size=256M", "--binlog-format=ROW"];
+
+export function mysqlDaemon(parent: string, sockets: string, say: Say): Daemon {
+  const folder = join(parent, "mysql");
+  const socket = join(sockets, "mysql.sock");
+  return {
+    name: "MySQL",
+    folder,
+    socket,
+    url: `mysql://root@localhost/stockade?socketPath=${encodeURIComponent(socket)}`,
+    async prepare(): Promise<Launch> {
+      const program = existsSync(folder) ? await programThatMade(folder, say) : await initialise(folder, say);
+      say(`Starting ${program.kind} ${program.series}…`);
+      // MySQL would trust the pid in it, which may be another program's by now.
+      await rm(`${socket}.lock`, { force: true });
+      const args = [
+        ...baseOptions(program, folder),
+        `--socket=${socket}`,
+        "--pid-file=mysqld.pid",
+        ...COMMON_OPTIONS,
+        ...(program.kind === "MySQL" ? MYSQL_OPTIONS : MARIADB_OPTIONS),
+      ];
+      return { ...program, args };
+    },
+  };
+}
+
+function baseOptions(program: Program, folder: string): string[] {
+  const asRoot = process.getuid?.() === 0 ? ["--user=root"] : [];
+  return ["--no-defaults", `--basedir=${program.prefix}`, `--datadir=${folder}`, ...asRoot];
+}
+
+async function initialise(folder: string, say: Say): Promise<Program> {
+  const [program] = await findPrograms(OLDEST_DATABASES, say);
+  say(`Creating a database in ${folder} (once)…`);
+  // Made under another name, so that a first start that is cut short leaves nothing half made.
+  const draft = `${folder}.new`;
+  await rm(draft, { recursive: true, force: true, maxRetries: 10 });
+  await mkdir(draft, { mode: 0o700 });
+  if (program.kind === "MySQL") {
+    await run(program.path, [...baseOptions(program, draft), "--initialize-insecure"], { env: program.env });
+  } else {
+    const options = ["--auth-root-authentication-method=normal", "--skip-test-db", "--force"];
+    const script = join(program.prefix, "bin", "mariadb-install-db");
+    await run(script, [...baseOptions(program, draft), ...options], { env: program.env });
+  }
+  await recordMaker(draft, program);
+  await rename(draft, folder);
+  return program;
+}
+
+/** MySQL and MariaDB damage each other's files, and an upgrade cannot be undone, so take the nearest release. */
+async function programThatMade(folder: string, say: Say): Promise<Program> {
+  const makerFile = join(folder, MAKER_FILE);
+  if (!existsSync(makerFile)) throw new Error(`${folder} is not Stockade's: set STOCKADE_DATA_DIR to another folder.`);
+  const maker: Release = JSON.parse(await readFile(makerFile, "utf8"));
+  const programs = await findPrograms([maker], say).catch((error: Error) => {
+    throw new Error(`${maker.kind} ${maker.series} made the data in ${folder}, so ${error.message}`);
+  });
+  const [nearest] = programs.sort((a, b) => compareSeries(a.series, b.series));
+  if (nearest.series !== maker.series) await recordMaker(folder, nearest);
+  return nearest;
+}
+
+async function recordMaker(folder: string, { kind, series }: Release): Promise<void> {
+  await writeFile(join(folder, MAKER_FILE), JSON.stringify({ kind, series }), { flush: true });
+}

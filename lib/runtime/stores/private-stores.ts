@@ -1,0 +1,85 @@
+import { mkdir, realpath } from "node:fs/promises";
+import { createDatabase } from "../database";
+import { type Daemon, startDaemon, stopDaemon } from "./daemon";
+import { mysqlDaemon } from "./mysql";
+import { announce, countPresent, isListening, socketFolder, type Withdraw, withLock } from "./presence";
+import type { Say } from "./programs";
+import { redisDaemon } from "./redis";
+
+export interface StoreSettings {
+  databaseUrl?: string;
+  redisUrl?: string;
+  dataFolder: string;
+}
+
+export interface Stores {
+  databaseUrl: string;
+  redisUrl: string;
+  /** Starts any private store that has died. */
+  revive(): Promise<void>;
+  /** Stops the private stores, unless another process still uses them. */
+  release(): Promise<void>;
+}
+
+/**
+ * Gives the stores that the settings name, and private ones for the rest. Any number of commands share those with at
+ * most one server: the first to come starts them, and the last to leave stops them.
+ */
+export async function acquireStores(settings: StoreSettings, role: "server" | "user", say: Say): Promise<Stores> {
+  const { databaseUrl, redisUrl } = settings;
+  if (databaseUrl && redisUrl) return { databaseUrl, redisUrl, revive: async () => {}, release: async () => {} };
+
+  const { folder, sockets } = await openDataFolder(settings.dataFolder);
+  const mysql = mysqlDaemon(folder, sockets, say);
+  const redis = redisDaemon(folder, sockets, say);
+  const needed = [...(databaseUrl ? [] : [mysql]), ...(redisUrl ? [] : [redis])];
+  let withdraw: Withdraw | undefined;
+
+  async function stopIfUnused(): Promise<void> {
+    await withdraw?.();
+    withdraw = undefined;
+    if ((await countPresent(sockets, "user")) + (await countPresent(sockets, "server")) > 0) return;
+    await Promise.all([stopDaemon(mysql), stopDaemon(redis)]);
+  }
+
+  await withLock(sockets, async () => {
+    if (role === "server" && (await countPresent(sockets, "server")) > 0) {
+      throw new Error(`Stockade is already running on ${folder}: stop it, or set STOCKADE_DATA_DIR to another folder.`);
+    }
+    withdraw = await announce(sockets, role);
+    try {
+      await startEach(needed);
+      if (!databaseUrl) await createDatabase(mysql.url);
+    } catch (error) {
+      await stopIfUnused();
+      throw error;
+    }
+  });
+
+  return {
+    databaseUrl: databaseUrl ?? mysql.url,
+    redisUrl: redisUrl ?? redis.url,
+    async revive(): Promise<void> {
+      // A long path's short link lies in /tmp, which gets cleaned.
+      await socketFolder(folder);
+      const listening = await Promise.all(needed.map((daemon) => isListening(daemon.socket)));
+      if (listening.includes(false)) await withLock(sockets, () => startEach(withdraw ? needed : []));
+    },
+    release: () => withLock(sockets, stopIfUnused),
+  };
+}
+
+async function startEach(daemons: Daemon[]): Promise<void> {
+  for (const daemon of daemons) await startDaemon(daemon);
+}
+
+async function openDataFolder(path: string): Promise<{ folder: string; sockets: string }> {
+  try {
+    await mkdir(path, { recursive: true, mode: 0o700 });
+    const folder = await realpath(path);
+    return { folder, sockets: await socketFolder(folder) };
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).code) throw error;
+    throw new Error(`Stockade cannot keep its data in ${path} (${(error as Error).message}): check STOCKADE_DATA_DIR.`);
+  }
+}
