@@ -1,3 +1,16 @@
+CREATE TABLE `api_keys` (
+	`id` int unsigned AUTO_INCREMENT NOT NULL,
+	`shop_id` int unsigned,
+	`name` varchar(80) NOT NULL,
+	`access` enum('read','write','platform') NOT NULL,
+	`digest` varbinary(64) NOT NULL,
+	`ending` varbinary(4) NOT NULL,
+	`created_at_ms` bigint NOT NULL,
+	`revoked_at_ms` bigint,
+	CONSTRAINT `api_keys_id` PRIMARY KEY(`id`),
+	CONSTRAINT `by_digest` UNIQUE(`digest`)
+);
+--> statement-breakpoint
 CREATE TABLE `products` (
 	`shop_id` int unsigned NOT NULL,
 	`id` varbinary(32) NOT NULL,
@@ -141,6 +154,7 @@ CREATE TABLE `shops` (
 	CONSTRAINT `shops_id` PRIMARY KEY(`id`)
 );
 --> statement-breakpoint
+CREATE INDEX `by_shop` ON `api_keys` (`shop_id`);--> statement-breakpoint
 CREATE INDEX `by_name` ON `products` (`shop_id`,`name`);--> statement-breakpoint
 CREATE INDEX `by_product` ON `skus` (`shop_id`,`product_id`,`first_seq`);--> statement-breakpoint
 CREATE INDEX `by_sku` ON `ledger` (`shop_id`,`sku_key`,`seq`);--> statement-breakpoint

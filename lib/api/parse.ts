@@ -1,0 +1,33 @@
+import type { z } from "zod";
+import { MAX_LINES } from "../stock/limits";
+import { invalidRequest, type Result } from "../stock/results";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+export function parse<Value>(schema: z.ZodType<Value>, input: unknown): Result<{ value: Value }> {
+  const parsed = schema.safeParse(input);
+  return parsed.success ? { ok: true, value: parsed.data } : invalidRequest(parsed.error.issues);
+}
+
+/** No bytes at all reach the schema as `undefined`. */
+export function parseJson<Value>(schema: z.ZodType<Value>, bytes: Uint8Array): Result<{ value: Value }> {
+  let json: unknown;
+  try {
+    json = bytes.length === 0 ? undefined : JSON.parse(utf8.decode(bytes));
+  } catch (error) {
+    const message = error instanceof SyntaxError ? `The body is not JSON: ${error.message}` : "The body is not UTF-8";
+    return invalidRequest([{ path: [], message }]);
+  }
+  const overlong = overlongList(json);
+  if (overlong) return invalidRequest([{ path: [overlong], message: `Must have at most ${MAX_LINES} entries` }]);
+  return parse(schema, json);
+}
+
+// Zod checks every entry before a list's length, and a megabyte holds half a million bad ones.
+function overlongList(json: unknown): string | undefined {
+  if (typeof json !== "object" || json === null || Array.isArray(json)) return undefined;
+  for (const [field, value] of Object.entries(json)) {
+    if (Array.isArray(value) && value.length > MAX_LINES) return field;
+  }
+  return undefined;
+}

@@ -1,0 +1,118 @@
+import type { InputIssue, LineProblem, Refusal, RefusalCode } from "../stock/results";
+import { BASE_PATH } from "./route";
+
+export const PROBLEMS: Record<RefusalCode, { status: number; title: string }> = {
+  invalid_request: { status: 400, title: "The request is not valid" },
+  unreadable_file: { status: 400, title: "The file cannot be read" },
+  unauthorized: { status: 401, title: "The API key is missing, unknown or revoked" },
+  forbidden: { status: 403, title: "The API key may not make this call" },
+  sku_not_found: { status: 404, title: "No such SKU" },
+  order_not_found: { status: 404, title: "No such order" },
+  not_found: { status: 404, title: "Not found" },
+  insufficient_stock: { status: 409, title: "Not enough stock" },
+  below_pending: { status: 409, title: "Fewer units than are waiting to ship" },
+  stale_count: { status: 409, title: "The count has changed since it was read" },
+  id_reused: { status: 409, title: "The id was used for something else" },
+  sku_exists: { status: 409, title: "The SKU code is taken" },
+  sku_has_open_orders: { status: 409, title: "The SKU has open orders" },
+  order_cancelled: { status: 409, title: "The order is cancelled" },
+  order_not_paid: { status: 409, title: "The order is not paid" },
+  exceeds_order: { status: 409, title: "More units than the order has left" },
+  sale_not_started: { status: 409, title: "The sale has not started" },
+  sale_ended: { status: 409, title: "The sale has ended" },
+  sale_sold_out: { status: 409, title: "The sale's quota is used up" },
+  buyer_limit: { status: 409, title: "Over the limit per buyer" },
+  checkout_aborted: { status: 409, title: "The checkout was aborted" },
+  too_large: { status: 413, title: "The body is too large" },
+  unavailable: { status: 503, title: "The outcome is unknown" },
+};
+
+/** RFC 9457 problem details, with the refusal's code and numbers beside them. */
+export interface Problem {
+  type: string;
+  title: string;
+  status: number;
+  detail: string;
+  code: RefusalCode;
+}
+
+export function problemOf(refusal: Refusal): Problem {
+  const { status, title } = PROBLEMS[refusal.code];
+  const { ok, ...facts } = refusal;
+  const type = `${BASE_PATH}/reference#${refusal.code}`;
+  // RFC 9457 has taken the name `status`.
+  const renamed = refusal.code === "order_not_paid" ? { orderStatus: refusal.status } : undefined;
+  return { type, title, detail: detailOf(refusal), ...facts, ...renamed, status };
+}
+
+function detailOf(refusal: Refusal): string {
+  switch (refusal.code) {
+    case "invalid_request":
+      return refusal.lines?.length ? firstOf(refusal.lines, describeLine) : firstOf(refusal.issues, describeIssue);
+    case "unreadable_file":
+    case "too_large":
+      return refusal.detail;
+    case "unauthorized":
+      return "Send a current API key in the header `Authorization: Bearer KEY`.";
+    case "forbidden":
+      return "Writing needs a read-write key of the shop. Checkouts need a platform key, which can do nothing else.";
+    case "order_not_found":
+      return "This shop has no order with that id.";
+    case "not_found":
+      return `There is no ${refusal.what ?? "such thing"} with ${refusal.id ? `the id ${refusal.id}` : "that id"}.`;
+    case "id_reused":
+      return "That id was already used with other content. Repeat the first request exactly, or choose a new id.";
+    case "sku_has_open_orders":
+      return `${refusal.sku} has ${units(refusal.pending)} waiting to ship. Ship or cancel those orders first.`;
+    case "order_cancelled":
+      return "That order was cancelled. Place a new one under a new id.";
+    case "order_not_paid":
+      return `The order is ${refusal.status}, and only a paid order can ship.`;
+    case "sale_not_started":
+      return `The sale starts at ${refusal.startsAt}.`;
+    case "sale_ended":
+      return `The sale ended at ${refusal.endsAt}.`;
+    case "sale_sold_out":
+      return `The sale has ${units(refusal.left)} left, and the order asks for ${refusal.requested}.`;
+    case "buyer_limit":
+      return `The limit is ${units(refusal.limit)} per buyer. This buyer has ${refusal.left} left, and asks for ${refusal.requested}.`;
+    case "checkout_aborted":
+      return "That checkout was aborted and holds no stock. Try again under a new id.";
+    case "unavailable":
+      return "A store did not answer in time. Send the same request again, with the same id: it is applied at most once.";
+    default:
+      return firstOf(refusal.lines, describeLine);
+  }
+}
+
+function describeLine(line: LineProblem): string {
+  switch (line.code) {
+    case "sku_not_found":
+      return `The shop has no SKU ${line.sku}.`;
+    case "sku_exists":
+      return `The shop already has a SKU ${line.sku}.`;
+    case "insufficient_stock":
+      return `${line.sku} has ${units(line.available)} available, and the order asks for ${line.requested}.`;
+    case "stale_count":
+      return `The actual of ${line.sku} is now ${line.actual}, not ${line.expectedActual}. Check the count and send it again.`;
+    case "below_pending":
+      return `${line.sku} has ${units(line.pending)} waiting to ship, so its actual cannot be ${line.requested}.`;
+    case "exceeds_order":
+      return `The order has ${units(line.left)} of ${line.sku} left for this, and the request names ${line.requested}.`;
+    case "invalid_request":
+      return `The actual of ${line.sku} is ${line.actual}, and cannot go above ${line.max}.`;
+  }
+}
+
+function describeIssue({ path, message }: InputIssue): string {
+  return path ? `${path}: ${message}.` : `${message}.`;
+}
+
+function firstOf<Item>(items: Item[], describe: (item: Item) => string): string {
+  const first = items[0] === undefined ? "" : describe(items[0]);
+  return items.length > 1 ? `${first} This is the first of ${items.length} problems.` : first;
+}
+
+function units(count: number): string {
+  return count === 1 ? "1 unit" : `${count} units`;
+}

@@ -1,0 +1,29 @@
+import type { IncomingMessage } from "node:http";
+import { invalidRequest, type Refusal, type Result } from "../stock/results";
+
+/** Straight from Node's request: a web stream would cost more than the rest of an order does. */
+export function readBody(incoming: IncomingMessage, maxBytes: number): Promise<Result<{ bytes: Buffer }>> {
+  return new Promise((resolve) => {
+    if (Number(incoming.headers["content-length"]) > maxBytes) return resolve(tooLarge(maxBytes));
+    if (incoming.destroyed) return resolve(cutShort());
+    const chunks: Buffer[] = [];
+    let size = 0;
+    incoming.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= maxBytes) chunks.push(chunk);
+      else resolve(tooLarge(maxBytes));
+    });
+    incoming.on("end", () => {
+      resolve({ ok: true, bytes: chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks) });
+    });
+    incoming.on("error", () => resolve(cutShort()));
+  });
+}
+
+function tooLarge(maxBytes: number): Refusal {
+  return { ok: false, code: "too_large", detail: `The body is larger than ${maxBytes / 1024 / 1024} MB.` };
+}
+
+function cutShort(): Refusal {
+  return invalidRequest([{ path: [], message: "The connection closed before the whole body arrived" }]);
+}

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import type { Caller } from "../engine/types";
+import type { Context } from "../services/context";
+import type { Actor } from "../stock/ledger";
+import type { RefusalCode, Result } from "../stock/results";
+
+export const BASE_PATH = "/api/v1";
+
+/** As a route's `body`: the request's bytes as they are, up to the size of a stock file. */
+export const FileBody = z.instanceof(Buffer);
+
+/** One call of the API. The server and the OpenAPI document are both made from these. */
+export interface Route<
+  Params = unknown,
+  Query = unknown,
+  Body = unknown,
+  Value = unknown,
+  Answer = unknown,
+  Who = Caller,
+> {
+  /** The method's name in generated clients. */
+  name: string;
+  method: "GET" | "POST" | "DELETE";
+  /** Below `BASE_PATH`, with parameters in braces. */
+  path: string;
+  summary: string;
+  description: string;
+  params?: z.ZodType<Params>;
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  example?: unknown;
+  /** Of a first success. A replay answers 200 in place of 201. */
+  status: 200 | 201 | 204;
+  answer?: z.ZodType<Answer>;
+  /** Besides those that any call can meet. */
+  refusals: RefusalCode[];
+  /** Only for a platform key, which no other route accepts. Otherwise GET needs a read key, and the rest a write key. */
+  platform?: true;
+  run(context: Context, caller: Who, input: { params: Params; query: Query; body: Body }): Promise<Result<Value>>;
+  present?(value: Value): NoInfer<Answer>;
+}
+
+export function route<Params, Query, Body, Value, Answer>(
+  definition: Route<Params, Query, Body, Value, Answer>,
+): Route {
+  return definition;
+}
+
+export function platformRoute<Params, Query, Body, Value, Answer>(
+  definition: Route<Params, Query, Body, Value, Answer, { actor: Actor }>,
+): Route {
+  return { ...definition, platform: true };
+}

@@ -1,0 +1,11 @@
+import type { Route } from "../route";
+import { ORDER_ROUTES } from "./orders";
+import { SALE_ROUTES } from "./sales";
+import { STOCK_ROUTES } from "./stock";
+
+/** Every call of the API, under its heading in the reference. */
+export const ROUTES: Record<string, Route[]> = {
+  Stock: STOCK_ROUTES,
+  Orders: ORDER_ROUTES,
+  "Flash sales": SALE_ROUTES,
+};

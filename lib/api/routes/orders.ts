@@ -1,0 +1,131 @@
+import { z } from "zod";
+import { checkOut } from "../../services/check-out";
+import { readOrder } from "../../services/read-order";
+import { cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../../services/stock-commands";
+import { Checkout, Id, OrderPart, PlaceOrder, Shipment } from "../../stock/commands";
+import type { RefusalCode } from "../../stock/results";
+import { platformRoute, type Route, route } from "../route";
+import { Order } from "../schemas";
+
+const OrderPath = z.object({ id: Id.describe("The order's id, percent-encoded.") });
+const RESERVE_REFUSALS: RefusalCode[] = [
+  "sku_not_found",
+  "not_found",
+  "insufficient_stock",
+  "order_cancelled",
+  "sale_not_started",
+  "sale_ended",
+  "sale_sold_out",
+  "buyer_limit",
+];
+
+// Many clients send `{}` with a POST that has no body.
+const Cancellation = z.preprocess((body) => (JSON.stringify(body) === "{}" ? undefined : body), OrderPart.optional());
+
+export const ORDER_ROUTES: Route[] = [
+  route({
+    name: "placeOrder",
+    method: "POST",
+    path: "/orders",
+    summary: "Place an order",
+    description:
+      "Holds stock for every line or for none. Unless it is paid within `holdSeconds`, the order expires and its " +
+      "stock comes back. With `sale`, that sale's window, quota and limit per `buyer` apply too.",
+    body: PlaceOrder,
+    example: { id: "order-1001", lines: [{ sku: "MUG-BLUE", quantity: 3 }] },
+    status: 201,
+    answer: Order,
+    refusals: [...RESERVE_REFUSALS, "id_reused"],
+    run: (context, caller, { body }) => placeOrder(context, caller, body),
+    present: ({ order }) => order,
+  }),
+  route({
+    name: "getOrder",
+    method: "GET",
+    path: "/orders/{id}",
+    summary: "Read an order",
+    description: "Any order that the shop ever had.",
+    params: OrderPath,
+    status: 200,
+    answer: Order,
+    refusals: ["order_not_found"],
+    run: (context, caller, { params }) => readOrder(context, caller, { orderId: params.id }),
+    present: ({ order }) => order,
+  }),
+  route({
+    name: "payOrder",
+    method: "POST",
+    path: "/orders/{id}/pay",
+    summary: "Mark an order paid",
+    description: "A paid order never expires. One that has already expired takes its stock again if a new order could.",
+    params: OrderPath,
+    status: 200,
+    answer: Order,
+    refusals: ["order_not_found", ...RESERVE_REFUSALS],
+    run: (context, caller, { params }) => payOrder(context, caller, { orderId: params.id }),
+    present: ({ order }) => order,
+  }),
+  route({
+    name: "cancelOrder",
+    method: "POST",
+    path: "/orders/{id}/cancel",
+    summary: "Cancel an order",
+    description:
+      "With no body, cancels all that is unshipped; an id that has not arrived yet is recorded as cancelled, so " +
+      "that the late order is refused. With a body, cancels only those lines.",
+    params: OrderPath,
+    body: Cancellation,
+    example: { id: "refund-1", lines: [{ sku: "MUG-BLUE", quantity: 1 }] },
+    status: 200,
+    answer: Order,
+    refusals: ["order_not_found", "exceeds_order", "id_reused"],
+    run: (context, caller, { params, body }) => cancelOrder(context, caller, { orderId: params.id, part: body }),
+    present: ({ order }) => order,
+  }),
+  route({
+    name: "shipOrder",
+    method: "POST",
+    path: "/orders/{id}/shipments",
+    summary: "Ship an order",
+    description: "Takes the units off the shelf. Without `lines`, ships all that is left.",
+    params: OrderPath,
+    body: Shipment,
+    example: { id: "parcel-1" },
+    status: 201,
+    answer: Order,
+    refusals: ["order_not_found", "order_not_paid", "order_cancelled", "exceeds_order", "id_reused"],
+    run: (context, caller, { params, body }) => shipOrder(context, caller, { orderId: params.id, shipment: body }),
+    present: ({ order }) => order,
+  }),
+  route({
+    name: "returnOrder",
+    method: "POST",
+    path: "/orders/{id}/returns",
+    summary: "Take a return",
+    description: "Puts shipped units back on the shelf and on sale.",
+    params: OrderPath,
+    body: OrderPart,
+    example: { id: "return-1", lines: [{ sku: "MUG-BLUE", quantity: 1 }] },
+    status: 201,
+    answer: Order,
+    refusals: ["order_not_found", "exceeds_order", "id_reused"],
+    run: (context, caller, { params, body }) => returnOrder(context, caller, { orderId: params.id, part: body }),
+    present: ({ order }) => order,
+  }),
+  platformRoute({
+    name: "checkOut",
+    method: "POST",
+    path: "/checkouts",
+    summary: "Check out across shops",
+    description:
+      "Holds one order in each shop of the cart, or none at all. Each is then paid, shipped or cancelled with its " +
+      "shop's own key. An aborted id stays aborted.",
+    body: Checkout,
+    example: { id: "cart-7", lines: [{ shopId: "1", sku: "MUG-BLUE", quantity: 1 }] },
+    status: 201,
+    answer: z.object({ id: z.string(), orders: z.array(z.object({ shopId: z.string(), id: z.string() })) }),
+    refusals: ["not_found", "sku_not_found", "insufficient_stock", "checkout_aborted", "id_reused"],
+    run: (context, caller, { body }) => checkOut(context, caller, body),
+    present: ({ id, orders }) => ({ id, orders }),
+  }),
+];

@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { count, eq, isNull } from "drizzle-orm";
+import { apiKeys } from "../../db/schema/api-keys";
+import { shops } from "../../db/schema/shops";
+import type { Caller } from "../../engine/types";
+import type { Actor } from "../../stock/ledger";
+import type { Result } from "../../stock/results";
+import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+import { digestOf, KEY_PATTERN } from "./secret";
+
+const REFRESH_EVERY_MS = 2_000;
+/** However many strange keys arrive, they cost MySQL one query in this time. */
+const LOOK_UP_GAP_MS = 100;
+const MAX_REMEMBERED_STRANGERS = 10_000;
+
+export type KeyHolder = ({ access: "read" | "write" } & Caller) | { access: "platform"; actor: Actor };
+
+/** Every live key, held in memory. While MySQL is away the last copy stays in use. */
+export class Keyring {
+  private holders = new Map<string, KeyHolder>();
+  /** Nobody can know a key before it is made, so one that MySQL did not have will never be there. */
+  private readonly strangers = new Set<string>();
+  private version = "";
+  private nextRefresh: Promise<Result> | undefined;
+  private lastRefreshAt = Number.NEGATIVE_INFINITY;
+  private refreshesStarted = 0;
+  private newestApplied = 0;
+
+  constructor(
+    private readonly context: Context,
+    stop?: AbortSignal,
+  ) {
+    void this.refresh();
+    const timer = setInterval(() => void this.refresh(), REFRESH_EVERY_MS).unref();
+    stop?.addEventListener("abort", () => clearInterval(timer));
+  }
+
+  /** Synchronous, for the order path. On a miss, ask `lookUp`. */
+  known(secret: string): KeyHolder | undefined {
+    return this.holders.get(digestOf(secret));
+  }
+
+  /** Finds a key that another process has only just made. */
+  async lookUp(secret: string): Promise<Result<{ holder: KeyHolder }>> {
+    const digest = digestOf(secret);
+    if (!KEY_PATTERN.test(secret) || this.strangers.has(digest)) return { ok: false, code: "unauthorized" };
+    const refreshed = await this.refresh();
+    if (!refreshed.ok) return refreshed;
+    const holder = this.holders.get(digest);
+    if (holder) return { ok: true, holder };
+    if (this.strangers.size >= MAX_REMEMBERED_STRANGERS) this.strangers.clear();
+    this.strangers.add(digest);
+    return { ok: false, code: "unauthorized" };
+  }
+
+  /** Callers share a refresh that has yet to start: one under way may have read before their key was made. */
+  private refresh(): Promise<Result> {
+    this.nextRefresh ??= (async () => {
+      await sleep(Math.max(0, this.lastRefreshAt + LOOK_UP_GAP_MS - performance.now()));
+      this.nextRefresh = undefined;
+      this.lastRefreshAt = performance.now();
+      return orUnavailable(this.context, () => this.load(++this.refreshesStarted));
+    })();
+    return this.nextRefresh;
+  }
+
+  private async load(turn: number): Promise<Result> {
+    const { db } = this.context;
+    const version = JSON.stringify(
+      await db.select({ made: count(), revoked: count(apiKeys.revokedAtMs) }).from(apiKeys),
+    );
+    if (version === this.version) return { ok: true };
+    const rows = await db
+      .select({
+        digest: apiKeys.digest,
+        name: apiKeys.name,
+        access: apiKeys.access,
+        shop: { id: shops.id, shard: shops.shard },
+      })
+      .from(apiKeys)
+      .leftJoin(shops, eq(shops.id, apiKeys.shopId))
+      .where(isNull(apiKeys.revokedAtMs));
+    // A slow answer must not bring back a key that a later one showed revoked.
+    if (turn < this.newestApplied) return { ok: true };
+    this.newestApplied = turn;
+    this.version = version;
+    this.holders = new Map();
+    for (const { digest, name, access, shop } of rows) {
+      const actor: Actor = `key:${name}`;
+      if (access === "platform") this.holders.set(digest, { access, actor });
+      else if (shop) this.holders.set(digest, { access, actor, shop });
+    }
+    return { ok: true };
+  }
+}

@@ -1,0 +1,30 @@
+import type { DrizzleQueryError } from "drizzle-orm";
+import { type Result, UNAVAILABLE } from "../stock/results";
+import type { Context } from "./context";
+
+const DEADLINE_MS = 5_000;
+
+/** For work that queries MySQL directly: a store that fails or hangs becomes `unavailable`, as it does in the engine. */
+export async function orUnavailable<Value>(
+  context: Context,
+  work: () => Promise<Result<Value>>,
+): Promise<Result<Value>> {
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise<Result<Value>>((resolve) => {
+    timer = setTimeout(resolve, DEADLINE_MS, UNAVAILABLE);
+  });
+  try {
+    return await Promise.race([work(), deadline]);
+  } catch (error) {
+    if (!isQueryError(error)) throw error;
+    context.log.warn({ cause: String(error.cause) }, "A MySQL query failed");
+    return UNAVAILABLE;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+// By shape, because Next.js bundles a second copy of Drizzle, whose class `instanceof` would not recognise.
+function isQueryError(error: unknown): error is DrizzleQueryError {
+  return error instanceof Error && "query" in error && "params" in error;
+}

@@ -1,0 +1,11 @@
+export interface Page<Item> {
+  items: Item[];
+  /** Null on the last page. */
+  nextCursor: string | null;
+}
+
+/** Splits rows that were read with `limit + 1`: the extra one only shows that another page follows. */
+export function pageOf<Row>(rows: Row[], limit: number, cursorOf: (last: Row) => string): Page<Row> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return { items: rows.slice(0, limit), nextCursor: last === undefined ? null : cursorOf(last) };
+}

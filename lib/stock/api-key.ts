@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { Name } from "./commands";
+
+export const SHOP_KEY_ACCESS = ["read", "write"] as const;
+/** A platform key belongs to no shop, and can only check out carts. */
+export const KEY_ACCESS = [...SHOP_KEY_ACCESS, "platform"] as const;
+export type KeyAccess = (typeof KEY_ACCESS)[number];
+
+export const MAX_KEY_NAME_CHARACTERS = 80;
+
+export const KeyName = Name.max(MAX_KEY_NAME_CHARACTERS, `Must be at most ${MAX_KEY_NAME_CHARACTERS} characters`);
+export const CreateKey = z.strictObject({ name: KeyName, access: z.enum(SHOP_KEY_ACCESS) });
+export type CreateKey = z.output<typeof CreateKey>;
+
+export const RevokeKey = z.strictObject({ id: z.int().positive() });
+export type RevokeKey = z.output<typeof RevokeKey>;
+
+export interface KeySummary {
+  id: number;
+  name: string;
+  access: KeyAccess;
+  /** The key's last four characters, by which people recognise it. */
+  ending: string;
+  createdAt: string;
+  revokedAt: string | null;
+}
