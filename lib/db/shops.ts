@@ -1,5 +1,5 @@
 import { count, eq, ne } from "drizzle-orm";
-import type { Database } from "./database";
+import type { MySql2Database } from "drizzle-orm/mysql2";
 import { checkpoints } from "./schema/shards";
 import { type ShopKind, shops } from "./schema/shops";
 
@@ -9,7 +9,7 @@ export const SIMULATION_SHARD = SHARD_COUNT;
 
 export type Shop = typeof shops.$inferSelect;
 
-export async function insertShop(db: Database, name: string, kind: ShopKind): Promise<Shop> {
+export async function insertShop(db: MySql2Database, name: string, kind: ShopKind): Promise<Shop> {
   const shard = kind === "simulation" ? SIMULATION_SHARD : await emptiestShard(db);
   await db.insert(checkpoints).values({ shard }).onDuplicateKeyUpdate({ set: { shard } });
   const [{ insertId }] = await db.insert(shops).values({ name, kind, shard, createdAtMs: Date.now() });
@@ -18,12 +18,12 @@ export async function insertShop(db: Database, name: string, kind: ShopKind): Pr
   return shop;
 }
 
-export async function findShop(db: Database, id: number): Promise<Shop | undefined> {
+export async function findShop(db: MySql2Database, id: number): Promise<Shop | undefined> {
   const [shop] = await db.select().from(shops).where(eq(shops.id, id));
   return shop;
 }
 
-async function emptiestShard(db: Database): Promise<number> {
+async function emptiestShard(db: MySql2Database): Promise<number> {
   const used = await db
     .select({ shard: shops.shard, shops: count() })
     .from(shops)

@@ -1,0 +1,34 @@
+import { redirect } from "next/navigation";
+import { getTranslations } from "next-intl/server";
+import type { ReactNode } from "react";
+import type { ShopPageProps } from "@/app/_door/seller";
+import { currentUser } from "@/app/_door/seller";
+import { titled } from "@/app/_door/title";
+import { createOwnerAction } from "@/app/actions";
+import { Gate } from "@/components/auth/gate";
+import { NewAccountForm } from "@/components/auth/new-account-form";
+import { ButtonLink } from "@/components/ui/button";
+import { isOwnerSetupToken } from "@/lib/services/auth/create-owner";
+import { sharedContext } from "@/lib/services/context";
+
+export const generateMetadata = titled("auth.setup");
+
+export default async function SetupPage({ searchParams }: Pick<ShopPageProps, "searchParams">): Promise<ReactNode> {
+  const t = await getTranslations();
+  const token = String((await searchParams).token);
+  if (!(await isOwnerSetupToken(sharedContext(), token))) {
+    if (await currentUser()) redirect("/");
+    return (
+      <Gate title={t("auth.linkInvalid")} description={t("refusals.link_invalid")}>
+        <ButtonLink href="/sign-in" variant="primary" className="w-full">
+          {t("auth.signIn")}
+        </ButtonLink>
+      </Gate>
+    );
+  }
+  return (
+    <Gate title={t("auth.setup")} description={t("auth.setupHelp")}>
+      <NewAccountForm token={token} action={createOwnerAction} />
+    </Gate>
+  );
+}

@@ -1,0 +1,23 @@
+import type { ReactNode } from "react";
+import { requireSeller, type ShopParams } from "@/app/_door/seller";
+import { Shell } from "@/components/shell/shell";
+import { ShopProvider } from "@/components/shell/shop";
+import { sharedContext } from "@/lib/services/context";
+import { listMemberShops, toMemberShop } from "@/lib/services/membership";
+
+export default async function ShopLayout({
+  params,
+  children,
+}: ShopParams & { children: ReactNode }): Promise<ReactNode> {
+  const seller = await requireSeller((await params).shopId);
+  const shop = toMemberShop(seller);
+  // While MySQL is away, the switcher has only this shop.
+  const shops = await listMemberShops(sharedContext(), seller.user).catch(() => [shop]);
+  return (
+    <ShopProvider key={shop.id} shop={shop}>
+      <Shell user={seller.user} shops={shops}>
+        {children}
+      </Shell>
+    </ShopProvider>
+  );
+}

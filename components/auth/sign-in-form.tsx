@@ -1,0 +1,30 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { signInAction } from "@/app/actions";
+import { useAction } from "@/components/data/use-action";
+import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { Input } from "@/components/ui/input";
+import { RefusalNotice } from "@/components/wording/refusal-notice";
+
+export function SignInForm(): ReactNode {
+  const t = useTranslations("auth");
+  const signIn = useAction(signInAction);
+  return (
+    <Form onSubmit={signIn.run}>
+      <Field label={t("email")}>
+        <Input name="email" type="email" autoComplete="username" required />
+      </Field>
+      <Field label={t("password")}>
+        <Input name="password" type="password" autoComplete="current-password" required />
+      </Field>
+      <RefusalNotice refusal={signIn.refusal} />
+      <Button type="submit" variant="primary" busy={signIn.pending}>
+        {t("signIn")}
+      </Button>
+    </Form>
+  );
+}

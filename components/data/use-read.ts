@@ -1,0 +1,62 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useShop } from "@/components/shell/shop";
+import { type Refusal, type Result, UNAVAILABLE } from "@/lib/stock/results";
+import { type ReadParams, readKey, readUrl } from "./urls";
+
+const RECOVERY_MS = 2_000;
+const TIMEOUT_MS = 20_000;
+
+interface ReadOptions<Value> {
+  /** Asks again this long after each answer, while the tab is in view. A function may stop it with `false`. */
+  pollMs?: number | ((data: Value | undefined) => number | false);
+  enabled?: boolean;
+}
+
+export interface Read<Value> {
+  /** The last good answer. It stays through a failure, and while other params load. */
+  data: Value | undefined;
+  refusal: Refusal | null;
+  /** `data` is for earlier params. */
+  outdated: boolean;
+  refetch: () => void;
+}
+
+/** Reads /shops/[shopId]/data/`name`. While the answer is `unavailable`, it keeps trying. */
+export function useRead<Value>(
+  name: string,
+  params: ReadParams = {},
+  { pollMs, enabled }: ReadOptions<Value> = {},
+): Read<Value> {
+  const url = readUrl(useShop().id, name, params);
+  const query = useQuery<Value, Refusal>({
+    queryKey: readKey(name, url),
+    queryFn: async () => {
+      const result = await fetchResult<Value>(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+      if (!result.ok) throw result;
+      return result;
+    },
+    refetchInterval: ({ state }) => {
+      if (state.error?.code === "unavailable") return RECOVERY_MS;
+      return typeof pollMs === "function" ? pollMs(state.data) : (pollMs ?? false);
+    },
+    placeholderData: keepPreviousData,
+    enabled,
+  });
+  // React Query forgets the error while it retries a read that has never succeeded.
+  const retrying = query.errorUpdatedAt > query.dataUpdatedAt;
+  return {
+    data: query.data,
+    refusal: query.error ?? (retrying ? UNAVAILABLE : null),
+    outdated: query.isPlaceholderData,
+    refetch: () => void query.refetch(),
+  };
+}
+
+/** A request that gets no answer is `unavailable` too. */
+export async function fetchResult<Value>(url: string, init?: RequestInit): Promise<Result<Value>> {
+  try {
+    return await (await fetch(url, init)).json();
+  } catch {
+    return UNAVAILABLE;
+  }
+}

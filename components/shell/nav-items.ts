@@ -1,0 +1,24 @@
+import * as icons from "lucide-react";
+import type { MessageKeys, Messages, NestedKeyOf } from "next-intl";
+import type { Role } from "@/lib/stock/membership";
+
+interface NavItem {
+  /** Under /shops/[shopId]. */
+  path: string;
+  label: MessageKeys<Messages, NestedKeyOf<Messages>>;
+  icon: icons.LucideIcon;
+  /** The least role that sees it. */
+  role?: Role;
+  /** Pages without a line of their own that count as this one. */
+  also?: string[];
+}
+
+/** Groups of lines, top to bottom. */
+export const NAV: NavItem[][] = [
+  // Daily trade.
+  [{ path: "/inventory", label: "inventory.title", icon: icons.Boxes, also: ["/sku"] }],
+  // The engine.
+  [],
+  // The shop itself.
+  [],
+];

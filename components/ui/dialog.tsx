@@ -1,0 +1,59 @@
+"use client";
+
+import clsx from "clsx";
+import { X } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { Dialog as Radix } from "radix-ui";
+import { type ReactNode, useRef } from "react";
+import { Button } from "./button";
+
+const WIDTHS = { sm: "max-w-md", md: "max-w-xl", lg: "max-w-3xl" };
+
+interface DialogProps {
+  title: ReactNode;
+  description?: ReactNode;
+  size?: keyof typeof WIDTHS;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered, so each opening starts with fresh state: `{open && <Dialog …/>}`. */
+export function Dialog({ title, description, size = "sm", onClose, children }: DialogProps): ReactNode {
+  const t = useTranslations("common");
+  const opener = useRef(globalThis.document?.activeElement);
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 grid grid-cols-1 items-start justify-items-center overflow-y-auto bg-scrim p-3 sm:py-[10vh]">
+          <Radix.Content
+            {...(description ? {} : { "aria-describedby": undefined })}
+            // A stray click must not throw away a half-filled form.
+            onInteractOutside={(event) => event.preventDefault()}
+            onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
+            className={clsx(
+              "relative w-full animate-appear rounded-xl border bg-surface p-5 shadow-float",
+              WIDTHS[size],
+            )}
+          >
+            <Radix.Title className="wrap-anywhere pr-8 font-semibold text-base">{title}</Radix.Title>
+            {description && <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>}
+            <div className="mt-4">{children}</div>
+            <Button
+              variant="ghost"
+              size="icon"
+              aria-label={t("close")}
+              className="absolute top-4 right-3"
+              onClick={onClose}
+            >
+              <X />
+            </Button>
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+export function DialogFooter({ children }: { children: ReactNode }): ReactNode {
+  return <div className="mt-5 flex flex-wrap justify-end gap-2">{children}</div>;
+}

@@ -1,0 +1,108 @@
+"use client";
+
+import clsx from "clsx";
+import { Check } from "lucide-react";
+import Link from "next/link";
+import { DropdownMenu as Radix } from "radix-ui";
+import type { ReactElement, ReactNode } from "react";
+
+const ITEM =
+  "flex min-h-8 cursor-pointer select-none items-center gap-2 rounded-md px-2 outline-none data-disabled:opacity-50 " +
+  "data-highlighted:bg-ink/8 [&_svg]:size-4 [&_svg]:shrink-0";
+
+interface MenuProps {
+  /** A button. */
+  trigger: ReactElement;
+  align?: "start" | "end";
+  children: ReactNode;
+}
+
+export function Menu({ trigger, align = "end", children }: MenuProps): ReactNode {
+  return (
+    <Radix.Root modal={false}>
+      <Radix.Trigger asChild>{trigger}</Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content
+          align={align}
+          sideOffset={4}
+          collisionPadding={8}
+          className="z-50 max-h-(--radix-dropdown-menu-content-available-height) min-w-52 max-w-80 animate-appear overflow-y-auto rounded-lg border bg-surface p-1 shadow-float outline-none"
+        >
+          {children}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+interface MenuItemProps {
+  onSelect: () => void;
+  danger?: boolean;
+  disabled?: boolean;
+  children: ReactNode;
+}
+
+export function MenuItem({ danger, ...props }: MenuItemProps): ReactNode {
+  return <Radix.Item className={clsx(ITEM, danger && "text-bad")} {...props} />;
+}
+
+export function MenuLink({
+  href,
+  download,
+  children,
+}: {
+  href: string;
+  download?: boolean;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <Radix.Item asChild className={ITEM}>
+      {download ? (
+        <a href={href} download>
+          {children}
+        </a>
+      ) : (
+        <Link href={href} prefetch={false}>
+          {children}
+        </Link>
+      )}
+    </Radix.Item>
+  );
+}
+
+interface MenuChoicesProps<Value extends string> {
+  label: string;
+  value: Value;
+  options: { value: Value; label: ReactNode }[];
+  onChange: (value: Value) => void;
+}
+
+export function MenuChoices<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+}: MenuChoicesProps<Value>): ReactNode {
+  return (
+    <Radix.RadioGroup aria-label={label} value={value}>
+      <Radix.Label className="px-2 pt-1.5 pb-1 text-muted text-xs">{label}</Radix.Label>
+      {options.map((option) => (
+        <Radix.RadioItem
+          key={option.value}
+          value={option.value}
+          className={ITEM}
+          onSelect={() => onChange(option.value)}
+        >
+          {option.label}
+          <Radix.ItemIndicator className="ml-auto text-accent">
+            <Check />
+          </Radix.ItemIndicator>
+        </Radix.RadioItem>
+      ))}
+    </Radix.RadioGroup>
+  );
+}
+
+export function MenuSeparator(): ReactNode {
+  return <Radix.Separator className="-mx-1 my-1 h-px bg-line" />;
+}

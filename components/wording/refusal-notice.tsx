@@ -1,0 +1,20 @@
+import type { ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
+import type { AccountRefusal } from "@/lib/stock/membership";
+import type { Refusal } from "@/lib/stock/results";
+import { useWording } from "./use-wording";
+
+interface RefusalNoticeProps {
+  refusal: Refusal | AccountRefusal | null;
+  className?: string;
+}
+
+export function RefusalNotice({ refusal, className }: RefusalNoticeProps): ReactNode {
+  const wording = useWording();
+  if (!refusal) return null;
+  return (
+    <Notice tone="bad" className={className}>
+      {wording.refusal(refusal)}
+    </Notice>
+  );
+}

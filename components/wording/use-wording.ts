@@ -1,0 +1,65 @@
+import { useTranslations } from "next-intl";
+import { useTimeFormat } from "@/components/ui/time";
+import type { Actor, LedgerKind, Reason } from "@/lib/stock/ledger";
+import type { AccountRefusal } from "@/lib/stock/membership";
+import type { LineProblem, Refusal } from "@/lib/stock/results";
+
+export interface Wording {
+  /** One sentence or a few, with the seller's own numbers and the next step. */
+  refusal: (refusal: Refusal | AccountRefusal) => string;
+  problem: (problem: LineProblem) => string;
+  actor: (actor: Actor) => string;
+  reason: (reason: Reason) => string;
+  kind: (kind: LedgerKind) => string;
+}
+
+const MAX_LINES_NAMED = 3;
+
+/** Puts the engine's codes into the seller's words. */
+export function useWording(): Wording {
+  const t = useTranslations();
+  const formatTime = useTimeFormat();
+
+  function problem(line: LineProblem): string {
+    return t(`refusals.line.${line.code}`, line);
+  }
+
+  function refusal(refused: Refusal | AccountRefusal): string {
+    if ("lines" in refused && refused.lines?.length) {
+      const more = refused.lines.length - MAX_LINES_NAMED;
+      const named = refused.lines.slice(0, MAX_LINES_NAMED).map(problem);
+      return [...named, ...(more > 0 ? [t("refusals.moreLines", { count: more })] : [])].join(" ");
+    }
+    const { ok: _, ...details } = refused;
+    switch (details.code) {
+      case "invalid_request": {
+        const issues = details.issues
+          .slice(0, MAX_LINES_NAMED)
+          .map(({ path, message }) => (path ? `${path}: ${message}` : message));
+        return t("refusals.invalid_request", { detail: issues.join("; ") });
+      }
+      case "sale_not_started":
+        return t("refusals.sale_not_started", { at: formatTime(details.startsAt) });
+      case "sale_ended":
+        return t("refusals.sale_ended", { at: formatTime(details.endsAt) });
+      case "not_found":
+        return t("refusals.not_found", { what: details.what ?? "other" });
+      default:
+        return "lines" in details ? t("refusals.refused") : t(`refusals.${details.code}`, details);
+    }
+  }
+
+  function actor(who: Actor): string {
+    if (who === "system" || who === "cli" || who === "queue" || who === "simulator") return t(`stock.actor.${who}`);
+    const name = who.slice(who.indexOf(":") + 1);
+    return who.startsWith("key:") ? t("stock.actor.key", { name }) : name;
+  }
+
+  return {
+    refusal,
+    problem,
+    actor,
+    reason: (reason) => t(`stock.reason.${reason}`),
+    kind: (kind) => t(`stock.kind.${kind}`),
+  };
+}

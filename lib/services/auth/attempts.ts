@@ -1,0 +1,52 @@
+import { createHash } from "node:crypto";
+import { eq, lte, sql } from "drizzle-orm";
+import type { Database } from "../../db/database";
+import { passwordAttempts } from "../../db/schema/accounts";
+import type { AccountRefusal } from "../../stock/membership";
+
+const WINDOW_MS = 15 * 60_000;
+export const MAX_ATTEMPTS_PER_ACCOUNT = 10;
+/** Higher, since a whole stockroom may share an address. */
+export const MAX_ATTEMPTS_PER_ADDRESS = 30;
+
+/** Runs a check of a password, unless too many have failed lately for this address or this account. */
+export async function limitGuessing<Outcome extends { ok: boolean }>(
+  db: Database,
+  { address, email }: { address: string; email: string },
+  check: () => Promise<Outcome>,
+): Promise<Outcome | AccountRefusal> {
+  const [byAddress, byAccount] = [subjectOf(`address:${address}`), subjectOf(`account:${email}`)];
+  await db.delete(passwordAttempts).where(lte(passwordAttempts.resetsAtMs, Date.now()));
+  // Counted before the check, or guesses sent together would all pass.
+  const refusal =
+    (await countAttempt(db, byAddress, MAX_ATTEMPTS_PER_ADDRESS)) ??
+    (await countAttempt(db, byAccount, MAX_ATTEMPTS_PER_ACCOUNT));
+  if (refusal) return refusal;
+
+  const outcome = await check();
+  if (outcome.ok) {
+    await db.delete(passwordAttempts).where(eq(passwordAttempts.subject, byAccount));
+    await db
+      .update(passwordAttempts)
+      .set({ attempts: sql`${passwordAttempts.attempts} - 1` })
+      .where(eq(passwordAttempts.subject, byAddress));
+  }
+  return outcome;
+}
+
+function subjectOf(name: string): string {
+  return createHash("sha256").update(name).digest("hex");
+}
+
+async function countAttempt(db: Database, subject: string, limit: number): Promise<AccountRefusal | undefined> {
+  const counted = await db.transaction(async (tx) => {
+    await tx
+      .insert(passwordAttempts)
+      .values({ subject, attempts: 1, resetsAtMs: Date.now() + WINDOW_MS })
+      .onDuplicateKeyUpdate({ set: { attempts: sql`${passwordAttempts.attempts} + 1` } });
+    const [row] = await tx.select().from(passwordAttempts).where(eq(passwordAttempts.subject, subject));
+    return row;
+  });
+  if (!counted || counted.attempts <= limit) return undefined;
+  return { ok: false, code: "too_many_attempts", waitMinutes: Math.ceil((counted.resetsAtMs - Date.now()) / 60_000) };
+}

@@ -1,0 +1,31 @@
+import { constantTimeEqual } from "better-auth/crypto";
+import { z } from "zod";
+import { authSettings } from "../../db/schema/accounts";
+import type { AccountRefusal, User } from "../../stock/membership";
+import type { Context } from "../context";
+import { ownerSetupToken } from "./settings";
+import { insertUser, NewUser } from "./users";
+
+export const CreateOwner = NewUser.extend({ token: z.string() });
+export type CreateOwner = z.output<typeof CreateOwner>;
+
+const LINK_INVALID: AccountRefusal = { ok: false, code: "link_invalid" };
+
+export async function isOwnerSetupToken({ db }: Context, token: string): Promise<boolean> {
+  const expected = await ownerSetupToken(db);
+  return expected !== null && constantTimeEqual(expected, token);
+}
+
+export async function createOwner(
+  context: Context,
+  command: CreateOwner,
+): Promise<{ ok: true; user: User } | AccountRefusal> {
+  if (!(await isOwnerSetupToken(context, command.token))) return LINK_INVALID;
+  return context.db.transaction(async (tx) => {
+    const [settings] = await tx.select().from(authSettings).for("update");
+    if (settings?.ownerId) return LINK_INVALID;
+    const user = await insertUser(tx, command);
+    await tx.update(authSettings).set({ ownerId: user.id });
+    return { ok: true, user };
+  });
+}

@@ -1,0 +1,37 @@
+import type { Actor } from "./ledger";
+
+/** From least to most: each may do all that those before it may. */
+export const ROLES = ["viewer", "staff", "owner"] as const;
+export type Role = (typeof ROLES)[number];
+
+export function hasRole(role: Role, least: Role): boolean {
+  return ROLES.indexOf(role) >= ROLES.indexOf(least);
+}
+
+export interface User {
+  id: string;
+  name: string;
+  email: string;
+}
+
+/** A shop as one of its members sees it. */
+export interface MemberShop {
+  id: number;
+  name: string;
+  /** A sandbox with a made-up catalogue. */
+  demo: boolean;
+  role: Role;
+}
+
+export function userActor(user: User): Actor {
+  return `user:${user.email}`;
+}
+
+export const MIN_PASSWORD_CHARACTERS = 10;
+export const MAX_PASSWORD_CHARACTERS = 128;
+
+/** Refusals that only the dashboard's doors give. */
+export type AccountRefusal = { ok: false } & (
+  | { code: "wrong_credentials" | "link_invalid" }
+  | { code: "too_many_attempts"; waitMinutes: number }
+);

@@ -1,0 +1,11 @@
+/** @type {import("next").NextConfig} */
+export default {
+  agentRules: false,
+  poweredByHeader: false,
+  devIndicators: false,
+  // `npm run typecheck` does this, so that a first start need not wait for it.
+  typescript: { ignoreBuildErrors: true },
+  experimental: { optimizePackageImports: ["radix-ui"] },
+  // All that next-intl's plugin would do for us, without loading its message compiler into the running server.
+  turbopack: { resolveAlias: { "next-intl/config": "./messages/request.ts" } },
+};
