@@ -1,3 +1,76 @@
+CREATE TABLE `accounts` (
+	`id` varbinary(64) NOT NULL,
+	`account_id` varbinary(64) NOT NULL,
+	`provider_id` varchar(64) NOT NULL,
+	`user_id` varbinary(64) NOT NULL,
+	`password` text,
+	`access_token` text,
+	`refresh_token` text,
+	`id_token` text,
+	`access_token_expires_at` datetime(3),
+	`refresh_token_expires_at` datetime(3),
+	`scope` text,
+	`created_at` datetime(3) NOT NULL,
+	`updated_at` datetime(3) NOT NULL,
+	CONSTRAINT `accounts_id` PRIMARY KEY(`id`)
+);
+--> statement-breakpoint
+CREATE TABLE `auth_settings` (
+	`singleton` tinyint NOT NULL,
+	`secret` varbinary(64) NOT NULL,
+	`owner_id` varbinary(64),
+	CONSTRAINT `auth_settings_singleton` PRIMARY KEY(`singleton`)
+);
+--> statement-breakpoint
+CREATE TABLE `members` (
+	`shop_id` int unsigned NOT NULL,
+	`user_id` varbinary(64) NOT NULL,
+	`role` enum('viewer','staff','owner') NOT NULL,
+	CONSTRAINT `members_shop_id_user_id_pk` PRIMARY KEY(`shop_id`,`user_id`)
+);
+--> statement-breakpoint
+CREATE TABLE `password_attempts` (
+	`subject` varbinary(64) NOT NULL,
+	`attempts` int NOT NULL,
+	`resets_at_ms` bigint NOT NULL,
+	CONSTRAINT `password_attempts_subject` PRIMARY KEY(`subject`)
+);
+--> statement-breakpoint
+CREATE TABLE `sessions` (
+	`id` varbinary(64) NOT NULL,
+	`token` varbinary(255) NOT NULL,
+	`user_id` varbinary(64) NOT NULL,
+	`expires_at` datetime(3) NOT NULL,
+	`ip_address` text,
+	`user_agent` text,
+	`created_at` datetime(3) NOT NULL,
+	`updated_at` datetime(3) NOT NULL,
+	CONSTRAINT `sessions_id` PRIMARY KEY(`id`),
+	CONSTRAINT `sessions_token_unique` UNIQUE(`token`)
+);
+--> statement-breakpoint
+CREATE TABLE `users` (
+	`id` varbinary(64) NOT NULL,
+	`name` varchar(255) NOT NULL,
+	`email` varbinary(255) NOT NULL,
+	`email_verified` boolean NOT NULL DEFAULT false,
+	`image` text,
+	`created_at` datetime(3) NOT NULL,
+	`updated_at` datetime(3) NOT NULL,
+	CONSTRAINT `users_id` PRIMARY KEY(`id`),
+	CONSTRAINT `users_email_unique` UNIQUE(`email`)
+);
+--> statement-breakpoint
+CREATE TABLE `verifications` (
+	`id` varbinary(64) NOT NULL,
+	`identifier` varbinary(255) NOT NULL,
+	`value` text NOT NULL,
+	`expires_at` datetime(3) NOT NULL,
+	`created_at` datetime(3) NOT NULL,
+	`updated_at` datetime(3) NOT NULL,
+	CONSTRAINT `verifications_id` PRIMARY KEY(`id`)
+);
+--> statement-breakpoint
 CREATE TABLE `api_keys` (
 	`id` int unsigned AUTO_INCREMENT NOT NULL,
 	`shop_id` int unsigned,
@@ -154,6 +227,10 @@ CREATE TABLE `shops` (
 	CONSTRAINT `shops_id` PRIMARY KEY(`id`)
 );
 --> statement-breakpoint
+ALTER TABLE `accounts` ADD CONSTRAINT `accounts_user_id_users_id_fk` FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE `members` ADD CONSTRAINT `members_user_id_users_id_fk` FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE `sessions` ADD CONSTRAINT `sessions_user_id_users_id_fk` FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX `by_identifier` ON `verifications` (`identifier`);--> statement-breakpoint
 CREATE INDEX `by_shop` ON `api_keys` (`shop_id`);--> statement-breakpoint
 CREATE INDEX `by_name` ON `products` (`shop_id`,`name`);--> statement-breakpoint
 CREATE INDEX `by_product` ON `skus` (`shop_id`,`product_id`,`first_seq`);--> statement-breakpoint
