@@ -1,7 +1,9 @@
 import { Hono } from "hono";
 import type { Context } from "../services/context";
 import { Keyring } from "../services/keys/keyring";
+import { openApiDocument } from "./openapi";
 import { problemOf } from "./problems";
+import { REFERENCE_HEADERS, referencePage } from "./reference/page";
 import { jsonResponse, problemResponse, refusalResponse } from "./responses";
 import { BASE_PATH } from "./route";
 import { ROUTES } from "./routes";
@@ -16,6 +18,17 @@ export function createApi(context: Context, stop?: AbortSignal): Hono<ApiEnv> {
     const health = await context.engine.health();
     if (health.redisMs === null || health.mysqlMs === null) return refusalResponse({ ok: false, code: "unavailable" });
     return jsonResponse({ ok: true, ...health });
+  });
+  // Each is built on first use, to keep the server's start quick.
+  let document: object | undefined;
+  let reference: string | undefined;
+  app.get(`${BASE_PATH}/openapi.json`, () => {
+    document ??= openApiDocument();
+    return jsonResponse(document);
+  });
+  app.get(`${BASE_PATH}/reference`, () => {
+    reference ??= referencePage();
+    return new Response(reference, { headers: REFERENCE_HEADERS });
   });
   for (const route of Object.values(ROUTES).flat()) {
     app.on(route.method, BASE_PATH + route.path.replace(/{(\w+)}/g, ":$1"), serveRoute(context, keyring, route));

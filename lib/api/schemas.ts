@@ -1,9 +1,11 @@
 // What the API answers. These only describe; the compiler checks each route's answer against them.
 import { z } from "zod";
+import { ORDER_EVENT_TYPES } from "../stock/events";
 import { LEDGER_KINDS, REASONS } from "../stock/ledger";
 import { ORDER_STATUSES } from "../stock/order";
+import { PROBLEMS } from "./problems";
 
-export const Time = z.string().meta({ format: "date-time" });
+const Time = z.string().meta({ format: "date-time" });
 const Numbers = z.object({ actual: z.int(), available: z.int() });
 const totals = {
   actual: z.int().describe("Units on the shelf."),
@@ -91,3 +93,69 @@ export const Audit = z
     ),
   })
   .meta({ id: "Audit" });
+
+const eventBase = {
+  cursor: z.string().describe("A whole number that rises through the shop's feed."),
+  ...LedgerEntry.pick({ at: true, actor: true, reference: true }).shape,
+};
+
+export const OrderEvent = z
+  .object({
+    type: z.enum(Object.values(ORDER_EVENT_TYPES)),
+    ...eventBase,
+    orderId: z.string(),
+    lines: z.array(z.object({ sku: z.string(), quantity: z.int() })).describe("The units of this step alone."),
+  })
+  .meta({ id: "OrderEvent" });
+
+export const StockEvent = z
+  .object({
+    type: z.enum(["stock.changed", "stock.low", "stock.out"]),
+    ...eventBase,
+    sku: z.string(),
+    ...LedgerEntry.omit({ at: true, actor: true, reference: true, quantity: true, note: true }).shape,
+  })
+  .meta({ id: "StockEvent" });
+
+const count = z.int().optional();
+
+export const Problem = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    detail: z.string().describe("What happened, in words and with the numbers."),
+    code: z.enum(Object.keys(PROBLEMS)).describe("The field for programs to test."),
+    lines: z
+      .array(
+        z.object({
+          sku: z.string(),
+          code: z.string(),
+          shopId: z.string().optional(),
+          requested: count,
+          available: count,
+          actual: count,
+          expectedActual: count,
+          pending: count,
+          left: count,
+          max: count,
+        }),
+      )
+      .optional()
+      .describe("Every line that failed, each with its own code and numbers."),
+    issues: z
+      .array(z.object({ path: z.string(), message: z.string() }))
+      .optional()
+      .describe("With `invalid_request`: every field that is wrong."),
+    sku: z.string().optional().describe("With `sku_has_open_orders`."),
+    pending: count.describe("With `sku_has_open_orders`."),
+    orderStatus: z.enum(ORDER_STATUSES).optional().describe("With `order_not_paid`."),
+    startsAt: Time.optional().describe("With `sale_not_started`."),
+    endsAt: Time.optional().describe("With `sale_ended`."),
+    requested: count.describe("With `sale_sold_out` and `buyer_limit`."),
+    left: count.describe("With `sale_sold_out` and `buyer_limit`."),
+    limit: count.describe("With `buyer_limit`."),
+    what: z.string().optional().describe("With `not_found`: a product, a sale or a shop."),
+    id: z.string().optional().describe("With `not_found` in a checkout: the shop's id."),
+  })
+  .meta({ id: "Problem" });

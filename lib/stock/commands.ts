@@ -19,7 +19,8 @@ function printable(text: z.ZodString, maxCharacters: number): z.ZodString {
     .refine((value) => value.length <= maxCharacters || [...value].length <= maxCharacters, {
       error: `Must be at most ${maxCharacters} characters`,
     })
-    .refine((value) => !UNPRINTABLE.test(value), { error: "Must be printable text on one line" });
+    .refine((value) => !UNPRINTABLE.test(value), { error: "Must be printable text on one line" })
+    .meta({ maxLength: maxCharacters });
 }
 
 function wholeNumber(min: number, max: number): z.ZodInt {

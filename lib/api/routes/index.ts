@@ -1,4 +1,5 @@
 import type { Route } from "../route";
+import { EVENT_ROUTES } from "./events";
 import { ORDER_ROUTES } from "./orders";
 import { SALE_ROUTES } from "./sales";
 import { STOCK_ROUTES } from "./stock";
@@ -8,4 +9,5 @@ export const ROUTES: Record<string, Route[]> = {
   Stock: STOCK_ROUTES,
   Orders: ORDER_ROUTES,
   "Flash sales": SALE_ROUTES,
+  Events: EVENT_ROUTES,
 };
