@@ -1,0 +1,140 @@
+import type { PoolConnection } from "mysql2/promise";
+import type { RebuildCause } from "../stock/audit";
+import { advance, type Checkpoint, COMMIT, lockCheckpoint, rejectionOf, saveCheckpoint } from "./checkpoint";
+import { isRejection, run, withConnection } from "./mysql";
+import { type RebuildRequest, rebuild } from "./rebuild";
+import { isScriptFault } from "./scripts";
+import type { Shard } from "./shard";
+import { readStoredState } from "./stored-state";
+import type { LogEntry } from "./wire";
+import { StoresDiffer, WriteSet } from "./write-set";
+
+/** Keeps one transaction's statements well under MySQL's packet limit. A single entry may be larger. */
+const MAX_FLUSH_BYTES = 1024 * 1024;
+
+export interface Flushed {
+  checkpoint: Checkpoint;
+  /** False where the log was too long for one transaction. */
+  complete: boolean;
+  steps: number;
+}
+
+/** Moves the shard's log into MySQL in one transaction, or rebuilds Redis if it turns out to be wrong. */
+export function flush(shard: Shard, previousMs: number, request?: RebuildRequest): Promise<Flushed> {
+  return withConnection(shard.pool, async (connection) => {
+    const checkpoint = await lockCheckpoint(connection, shard.number);
+    if (request) return rebuildAndCommit(shard, connection, checkpoint, request);
+    const log = await readLog(shard, checkpoint);
+    if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
+
+    const { entries, complete } = log;
+    const steps = entries.reduce((sum, entry) => sum + entry.steps.length, 0);
+    try {
+      const writes = await prepareWrites(connection, checkpoint, entries);
+      const statistics = { flushed_operations: steps, flush_microseconds: Math.round(previousMs * 1000) };
+      if (steps > 0) writes.push(saveCheckpoint(shard.number, checkpoint, statistics));
+      await run(connection, [...writes, ...COMMIT]);
+      return { checkpoint, complete, steps };
+    } catch (error) {
+      if (!isRefused(error)) throw error;
+      shard.log.warn({ shard: shard.number, error: `${error}` }, "MySQL refused a flush");
+      await run(connection, ["ROLLBACK"]);
+      return flushAroundBadEntry(shard, connection);
+    }
+  });
+}
+
+/** Commits the entries before the first that MySQL refuses, and rebuilds without it. The rest are sent again. */
+async function flushAroundBadEntry(shard: Shard, connection: PoolConnection): Promise<Flushed> {
+  let checkpoint = await lockCheckpoint(connection, shard.number);
+  const log = await readLog(shard, checkpoint);
+  if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
+
+  for (const entry of log.entries) {
+    await run(connection, ["SAVEPOINT entry"]);
+    const next = { ...checkpoint };
+    const error = await tryWriting(connection, next, entry);
+    if (error === undefined) {
+      checkpoint = next;
+      continue;
+    }
+    await run(connection, ["ROLLBACK TO entry"]);
+    // A repeated id or a stale number gets its right answer after the rebuild. Anything else would fail again.
+    const curable = error instanceof StoresDiffer || (error as { code?: string }).code === "ER_DUP_ENTRY";
+    if (!curable) checkpoint.rejected = await findRejected(connection, checkpoint, entry);
+    return rebuildAndCommit(shard, connection, checkpoint, { cause: curable ? "numbers_differ" : "write_rejected" });
+  }
+  await run(connection, [saveCheckpoint(shard.number, checkpoint), ...COMMIT]);
+  return { checkpoint, complete: log.complete, steps: 0 };
+}
+
+async function findRejected(connection: PoolConnection, checkpoint: Checkpoint, entry: LogEntry): Promise<string> {
+  const trial = { ...checkpoint };
+  let rejected = "";
+  for (const step of entry.steps) {
+    if ((await tryWriting(connection, trial, { ...entry, steps: [step] })) === undefined) continue;
+    rejected = rejectionOf(entry.token, step.call);
+    break;
+  }
+  await run(connection, ["ROLLBACK TO entry"]);
+  return rejected;
+}
+
+/** Gives MySQL's objection, if it has one. */
+async function tryWriting(connection: PoolConnection, checkpoint: Checkpoint, entry: LogEntry): Promise<unknown> {
+  try {
+    await run(connection, await prepareWrites(connection, checkpoint, [entry]));
+    return undefined;
+  } catch (error) {
+    if (isRefused(error)) return error;
+    throw error;
+  }
+}
+
+function isRefused(error: unknown): boolean {
+  return error instanceof StoresDiffer || isRejection(error);
+}
+
+/** Moves `checkpoint` past the entries. */
+async function prepareWrites(connection: PoolConnection, checkpoint: Checkpoint, entries: LogEntry[]): Promise<string[]> {
+  const state = await readStoredState(
+    connection,
+    entries.flatMap((entry) => entry.steps),
+  );
+  const writes = new WriteSet(state, checkpoint);
+  for (const entry of entries) {
+    if (entry.previous !== checkpoint.token) throw new StoresDiffer(`The log has a gap before ${entry.position}`);
+    for (const step of entry.steps) writes.add(step, entry.atMs);
+    advance(checkpoint, entry.position, entry.token);
+  }
+  return writes.statements();
+}
+
+async function readLog(
+  shard: Shard,
+  { position, token }: Checkpoint,
+): Promise<{ entries: LogEntry[]; complete: boolean } | { cause: RebuildCause }> {
+  if (token === "") return { cause: "first_load" };
+  const reply = await shard.script("read_log", position, token, MAX_FLUSH_BYTES).catch((error: unknown) => {
+    if (isScriptFault(error)) return "script_error";
+    throw error;
+  });
+  if (typeof reply === "string") return { cause: reply as RebuildCause };
+
+  const entries: LogEntry[] = [];
+  for (let index = 1; index < reply.length; index += 3) {
+    entries.push({ position: reply[index], token: reply[index + 1], ...JSON.parse(reply[index + 2] as string) });
+  }
+  return { entries, complete: (entries.at(-1)?.token ?? token) === reply[0] };
+}
+
+async function rebuildAndCommit(
+  shard: Shard,
+  connection: PoolConnection,
+  checkpoint: Checkpoint,
+  request: RebuildRequest,
+): Promise<Flushed> {
+  await rebuild(shard, connection, checkpoint, request);
+  await run(connection, [saveCheckpoint(shard.number, checkpoint), ...COMMIT]);
+  return { checkpoint, complete: true, steps: 0 };
+}

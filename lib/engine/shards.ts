@@ -1,0 +1,33 @@
+import { Flusher } from "./flusher";
+import { Lane } from "./lane";
+import { scriptsOfShard } from "./scripts";
+import type { Shard } from "./shard";
+import type { RedisClient } from "./types";
+
+export interface OpenShard {
+  shard: Shard;
+  flusher: Flusher;
+  lane: Lane;
+}
+
+/** This process's handle on each shard, made when first needed. */
+export class Shards {
+  private readonly open = new Map<number, OpenShard>();
+
+  constructor(
+    readonly redis: RedisClient,
+    readonly keyPrefix: string,
+    readonly shared: Omit<Shard, "number" | "script">,
+  ) {}
+
+  get(number: number): OpenShard {
+    let open = this.open.get(number);
+    if (!open) {
+      const shard = { ...this.shared, number, script: scriptsOfShard(this.redis, this.keyPrefix, number) };
+      const flusher = new Flusher(shard);
+      open = { shard, flusher, lane: new Lane(shard, flusher) };
+      this.open.set(number, open);
+    }
+    return open;
+  }
+}

@@ -1,0 +1,40 @@
+import { SIMULATION_SHARD } from "../db/shops";
+import { COMMIT, lockCheckpoint, saveCheckpoint } from "./checkpoint";
+import { KEY_NAMES, shardKey } from "./keys";
+import { run, withConnection } from "./mysql";
+import type { Shards } from "./shards";
+
+/** Orders go before their SKUs, so that a rebuild between two slices finds no order without one. */
+const SHOP_TABLES = ["orders", "operations", "sale_buyers", "sales", "skus", "products", "ledger"];
+/** Short transactions leave the disk to real orders in between. */
+const DELETED_AT_ONCE = 5_000;
+
+export async function dropSimulationKeys({ redis, keyPrefix }: Shards): Promise<void> {
+  await redis.unlink(KEY_NAMES.map((name) => shardKey(keyPrefix, SIMULATION_SHARD, name)));
+}
+
+export async function clearSimulations(shards: Shards): Promise<void> {
+  await withConnection(shards.shared.pool, async (connection) => {
+    const [shops] = await run<[[number][]]>(connection, [`SELECT id FROM shops WHERE shard = ${SIMULATION_SHARD}`]);
+    if (shops.length === 0) return;
+
+    // An empty token tells the worker that the shard is unused, so it neither flushes nor reloads it.
+    const checkpoint = await lockCheckpoint(connection, SIMULATION_SHARD);
+    const unused = { ...checkpoint, position: "", token: "", recentTokens: "", rebuiltAtMs: 0 };
+    await dropSimulationKeys(shards);
+    await run(connection, [saveCheckpoint(SIMULATION_SHARD, unused), ...COMMIT]);
+
+    for (const [shopId] of shops) {
+      for (const table of SHOP_TABLES) {
+        const statement = `DELETE FROM ${table} WHERE shop_id = ${shopId} LIMIT ${DELETED_AT_ONCE}`;
+        for (let more = true; more; ) {
+          const [{ affectedRows }] = await run<[{ affectedRows: number }]>(connection, [statement]);
+          more = affectedRows === DELETED_AT_ONCE;
+        }
+      }
+      await run(connection, [`DELETE FROM shops WHERE id = ${shopId}`]);
+    }
+    // A straggling call may have loaded the shard again meanwhile.
+    await dropSimulationKeys(shards);
+  });
+}

@@ -1,0 +1,71 @@
+import type { PoolConnection } from "mysql2/promise";
+import type { OrderStatus } from "../stock/order";
+import { fieldOf } from "./keys";
+import { IdsByShop, selectByIds } from "./mysql";
+import type { SkuRow } from "./rows";
+import { listOf, type Step } from "./wire";
+
+export interface StoredSku extends SkuRow {
+  lowStockThreshold: number;
+}
+
+export interface StoredOrder {
+  seq: number;
+  version: number;
+  status: OrderStatus;
+  steps: number[];
+  createdAtMs: number;
+  closedAtMs: number;
+}
+
+/** What MySQL holds of everything that some steps touch, by `fieldOf`. */
+export interface StoredState {
+  skus: Map<string, StoredSku>;
+  orders: Map<string, StoredOrder>;
+  sales: Map<string, { version: number; sold: number }>;
+}
+
+type Rows = [
+  skus: [number, Buffer, number, number, number, number, number, number][],
+  orders: [number, Buffer, number, number, OrderStatus, string, number][],
+  sales: [number, Buffer, number, number][],
+];
+
+export async function readStoredState(connection: PoolConnection, steps: Step[]): Promise<StoredState> {
+  const [skuKeys, orderIds, saleIds] = [new IdsByShop(), new IdsByShop(), new IdsByShop()];
+  for (const { shop, moves, orderId, order, saleId } of steps) {
+    for (const move of listOf(moves)) skuKeys.add(shop, move[1]);
+    // A new order has nothing to read: its unique id guards it.
+    if (orderId !== undefined && order && order[1] > 1) orderIds.add(shop, orderId);
+    if (saleId !== undefined) saleIds.add(shop, saleId);
+  }
+
+  const threshold = "COALESCE(low_stock_threshold, (SELECT low_stock_threshold FROM shops WHERE id = shop_id))";
+  const [skus, orders, sales] = await selectByIds<Rows>(connection, [
+    [
+      skuKeys,
+      "sku_key",
+      (match) => `SELECT shop_id, sku_key, actual, available, held, archived, version, ${threshold}
+        FROM skus FORCE INDEX (PRIMARY) WHERE ${match} FOR UPDATE`,
+    ],
+    [
+      orderIds,
+      "id",
+      (match) => `SELECT shop_id, id, seq, version, status, steps, closed_at_ms
+        FROM orders FORCE INDEX (by_id) WHERE ${match}`,
+    ],
+    [saleIds, "id", (match) => `SELECT shop_id, id, version, sold FROM sales WHERE ${match}`],
+  ]);
+
+  const state: StoredState = { skus: new Map(), orders: new Map(), sales: new Map() };
+  for (const [shopId, key, actual, available, held, archived, version, lowStockThreshold] of skus) {
+    const sku = { shopId, key: `${key}`, actual, available, held, version, lowStockThreshold };
+    state.skus.set(fieldOf(shopId, sku.key), { ...sku, archived: archived === 1, lastSeq: 0 });
+  }
+  for (const [shopId, id, seq, version, status, steps, closedAtMs] of orders) {
+    const order = { seq, version, status, steps: JSON.parse(steps), createdAtMs: 0, closedAtMs };
+    state.orders.set(fieldOf(shopId, `${id}`), order);
+  }
+  for (const [shopId, id, version, sold] of sales) state.sales.set(fieldOf(shopId, `${id}`), { version, sold });
+  return state;
+}

@@ -1,0 +1,16 @@
+-- Puts archived SKUs back on sale. One that is not archived is left as it is.
+--
+-- Replies  first match wins: replayed, sku_not_found, applied
+function operations.restore_skus(operation)
+  local function check()
+    return check_lines(operation.shop, operation.lines, function(line)
+      return not skus.get(operation.shop, line.sku) and { code = "sku_not_found" }
+    end)
+  end
+
+  return change_skus(operation, check, function(step, line, sku)
+    if not sku.archived then return end
+    sku.archived = false
+    move(step, "restore", line.sku, 0, 0, 0, 0)
+  end)
+end

@@ -1,0 +1,15 @@
+-- Brings one part of a checkout in line with the outcome in MySQL: payable if the part belongs to the confirmed
+-- request, cancelled if not.
+--
+-- Replies  replayed (settled before), applied
+function operations.settle(operation)
+  local order = find_order(operation)
+  if not order then return operations.cancel(operation) end
+  if order.checkout == "" then return order_reply("replayed", operation.shop, order) end
+
+  order.checkout = ""
+  unsettled.set(operation.shop, operation.orderId, false)
+  local lines = order.fingerprint == operation.confirmedFingerprint and {} or unshipped_lines(order)
+  cancel_lines(begin_step(operation), operation.orderId, order, lines)
+  return order_reply("applied", operation.shop, order)
+end
