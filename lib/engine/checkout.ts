@@ -50,7 +50,7 @@ export class Checkouts {
     if (refusal) return refusal;
 
     const replies = await reserveParts(parts, (part, waitMs) => send("reserve", part, waitMs));
-    const reserved = replies.filter((reply) => "order" in reply).length === parts.length;
+    const reserved = replies.filter(isReserved).length === parts.length;
     refusal = combinedRefusal(parts, replies);
     const outcome = await this.decide(id, { outcome: reserved ? "confirmed" : "aborted", fingerprint });
     if (!outcome) return UNAVAILABLE;
@@ -103,11 +103,15 @@ function partOrderId(checkoutId: string): string {
   return `checkout-${hash("sha256", checkoutId).slice(0, 24)}`;
 }
 
+function isReserved({ code }: Reply): boolean {
+  return code === "applied" || code === "replayed";
+}
+
 /** Gives a reply for each part that was started. Once one fails, no more are. */
 async function reserveParts(parts: Part[], reserve: (part: Part, waitMs: number) => Promise<Reply>): Promise<Reply[]> {
   const deadlineMs = Date.now() + DEADLINE_MS;
   const replies: Reply[] = [];
-  while (replies.length < parts.length && Date.now() < deadlineMs && replies.every((reply) => "order" in reply)) {
+  while (replies.length < parts.length && Date.now() < deadlineMs && replies.every(isReserved)) {
     const wave = parts.slice(replies.length, replies.length + PARTS_AT_ONCE);
     replies.push(...(await Promise.all(wave.map((part) => reserve(part, deadlineMs - Date.now())))));
   }

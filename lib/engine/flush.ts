@@ -96,7 +96,11 @@ function isRefused(error: unknown): boolean {
 }
 
 /** Moves `checkpoint` past the entries. */
-async function prepareWrites(connection: PoolConnection, checkpoint: Checkpoint, entries: LogEntry[]): Promise<string[]> {
+async function prepareWrites(
+  connection: PoolConnection,
+  checkpoint: Checkpoint,
+  entries: LogEntry[],
+): Promise<string[]> {
   const state = await readStoredState(
     connection,
     entries.flatMap((entry) => entry.steps),

@@ -85,7 +85,9 @@ function lineRefusal(reply: Extract<Reply, { lines: unknown }>, typed: Typed): R
     typedCodes ??= new Map(typed.map(({ sku }) => [skuKey(sku), sku]));
     return typedCodes.get(key) ?? key;
   };
-  const lines = reply.lines.map(({ key, sku, ...problem }) => ({ sku: sku ?? asTyped(key), ...problem }) as LineProblem);
+  const lines = reply.lines.map(
+    ({ key, sku, ...problem }) => ({ sku: sku ?? asTyped(key), ...problem }) as LineProblem,
+  );
   if (reply.code !== "invalid_request") return { ok: false, code: reply.code, lines };
   const issues = lines.map(({ sku }) => ({ path: "", message: `${sku} would hold more units than a SKU can` }));
   return { ok: false, code: reply.code, issues, lines };

@@ -3,6 +3,8 @@ import { escape as escapeValue } from "mysql2/promise";
 import type { Actor, Alert, LedgerKind, Reason } from "../stock/ledger";
 import type { OrderStatus } from "../stock/order";
 
+export type Row = (string | number | boolean | null | undefined)[];
+
 export type LedgerRow = [
   shopId: number,
   seq: number,
@@ -41,7 +43,7 @@ export type NewOrderRow = [
 ];
 
 /** A list of one statement, or of none where there are no rows. Rows that exist get the `updated` columns. */
-export function insert(table: string, columns: string, rows: unknown[][], updated: string[] = []): string[] {
+export function insert(table: string, columns: string, rows: Row[], updated: string[] = []): string[] {
   if (rows.length === 0) return [];
   const assignments = updated.map((column) => (column.includes("=") ? column : `${column} = VALUES(${column})`));
   const onDuplicate = updated.length > 0 ? ` ON DUPLICATE KEY UPDATE ${assignments.join(", ")}` : "";
@@ -84,7 +86,7 @@ export function upsertSkus(skus: SkuRow[]): string[] {
   const columns =
     "shop_id, sku_key, actual, available, held, archived, version, last_seq, code, name, product_id, first_seq";
   const numbers = ["actual", "available", "held", "archived", "version", "last_seq"];
-  const rowOf = ({ shopId, key, actual, available, held, archived, version, lastSeq, created }: SkuRow): unknown[] => [
+  const rowOf = ({ shopId, key, actual, available, held, archived, version, lastSeq, created }: SkuRow): Row => [
     ...[shopId, key, actual, available, held, archived, version, lastSeq],
     ...(created ? [created.code, created.name, created.productId, created.seq] : ["", "", "", 0]),
   ];

@@ -8,6 +8,7 @@ import {
   insertProducts,
   type LedgerRow,
   type NewOrderRow,
+  type Row,
   updateOrders,
   upsertSkus,
 } from "./rows";
@@ -23,9 +24,9 @@ export class WriteSet {
   private readonly products = new Map<string, [number, string, string]>();
   private readonly newOrders = new Map<string, NewOrderRow>();
   private readonly changedOrders = new Map<string, NewOrderRow>();
-  private readonly operations: unknown[][] = [];
-  private readonly sales = new Map<string, unknown[]>();
-  private readonly buyers: unknown[][] = [];
+  private readonly operations: Row[] = [];
+  private readonly sales = new Map<string, Row>();
+  private readonly buyers: Row[] = [];
 
   /** Moves `state` and the checkpoint's counters along. */
   constructor(

@@ -3,7 +3,7 @@ import type { Sale } from "./sale";
 import type { SkuStock } from "./sku";
 
 /** Why one line of a request failed, with the numbers needed to put it right. */
-export type LineProblem = { sku: string; /** In a checkout. */ shopId?: string } & (
+export type LineProblem = { sku: string /** In a checkout. */; shopId?: string } & (
   | { code: "sku_not_found" }
   | { code: "sku_exists" }
   | { code: "insufficient_stock"; requested: number; available: number }
