@@ -2,12 +2,8 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Daemon, Launch } from "./daemon";
-import { compareSeries, findPrograms, type Program, type Release, run, type Say } from "./programs";
-
-export const OLDEST_DATABASES: Release[] = [
-  { kind: "MySQL", series: "8.4" },
-  { kind: "MariaDB", series: "10.11" },
-];
+import { findPrograms, type Program, run, type Say } from "./programs";
+import { compareSeries, OLDEST_DATABASES, type Release } from "./releases";
 
 /** In the data folder: the release that last opened it. */
 const MAKER_FILE = "stockade-maker.json";
@@ -80,13 +76,24 @@ async function initialise(folder: string, say: Say): Promise<Program> {
   if (program.kind === "MySQL") {
     await run(program.path, [...baseOptions(program, draft), "--initialize-insecure"], { env: program.env });
   } else {
-    const options = ["--auth-root-authentication-method=normal", "--skip-test-db", "--force"];
-    const script = join(program.prefix, "bin", "mariadb-install-db");
-    await run(script, [...baseOptions(program, draft), ...options], { env: program.env });
+    const input = await mariadbBootstrapSql(program);
+    await run(program.path, [...baseOptions(program, draft), "--bootstrap"], { env: program.env, input });
   }
   await recordMaker(draft, program);
   await rename(draft, folder);
   return program;
+}
+
+/** What mariadb-install-db would run. That script needs the client package too, and breaks on a space in a path. */
+async function mariadbBootstrapSql({ prefix }: Program): Promise<string> {
+  const stems = ["mariadb", "mysql", ""].flatMap((folder) =>
+    ["mariadb", "mysql"].map((name) => join(prefix, "share", folder, name)),
+  );
+  const stem = stems.find((path) => existsSync(`${path}_system_tables.sql`));
+  if (!stem) throw new Error(`MariaDB's SQL scripts are missing from ${join(prefix, "share")}: install it again.`);
+  const scripts = ["system_tables", "performance_tables", "system_tables_data"];
+  const texts = await Promise.all(scripts.map((script) => readFile(`${stem}_${script}.sql`, "utf8")));
+  return ["CREATE DATABASE IF NOT EXISTS mysql;", "USE mysql;", "SET @auth_root_socket=NULL;", ...texts].join("\n");
 }
 
 /** MySQL and MariaDB damage each other's files, and an upgrade cannot be undone, so take the nearest release. */

@@ -1,8 +1,8 @@
 import { mkdir, realpath } from "node:fs/promises";
 import { createDatabase } from "../database";
-import { type Daemon, startDaemon, stopDaemon } from "./daemon";
+import { type Daemon, daemonPid, startDaemon, stopDaemon } from "./daemon";
 import { mysqlDaemon } from "./mysql";
-import { announce, countPresent, isListening, socketFolder, type Withdraw, withLock } from "./presence";
+import { announce, countPresent, socketFolder, type Withdraw, withLock } from "./presence";
 import type { Say } from "./programs";
 import { redisDaemon } from "./redis";
 
@@ -62,8 +62,8 @@ export async function acquireStores(settings: StoreSettings, role: "server" | "u
     async revive(): Promise<void> {
       // A long path's short link lies in /tmp, which gets cleaned.
       await socketFolder(folder);
-      const listening = await Promise.all(needed.map((daemon) => isListening(daemon.socket)));
-      if (listening.includes(false)) await withLock(sockets, () => startEach(withdraw ? needed : []));
+      const pids = await Promise.all(needed.map(daemonPid));
+      if (pids.includes(undefined)) await withLock(sockets, () => startEach(withdraw ? needed : []));
     },
     release: () => withLock(sockets, stopIfUnused),
   };

@@ -5,15 +5,9 @@ import { execa } from "execa";
 import { TOOL_FOLDER } from "../paths";
 import { firstError } from "./daemon";
 import { socketFolder, withLock } from "./presence";
+import { compareSeries, type ProgramKind, type Release } from "./releases";
 
 export type Say = (message: string) => void;
-export type ProgramKind = "MySQL" | "MariaDB" | "Redis";
-
-/** A kind of server, and its release series, such as "8.4". */
-export interface Release {
-  kind: ProgramKind;
-  series: string;
-}
 
 export interface Program extends Release {
   path: string;
@@ -60,10 +54,6 @@ export async function findPrograms(accepted: Release[], say: Say): Promise<[Prog
   const [first, ...others] = found;
   if (!first) throw new Error(`Stockade needs ${describe(accepted)} on PATH, and what it could install is older.`);
   return [first, ...others];
-}
-
-export function compareSeries(a: string, b: string): number {
-  return a.localeCompare(b, "en", { numeric: true });
 }
 
 export function findOnPath(name: string): string[] {
@@ -165,8 +155,8 @@ async function linkTool(name: string, target: string): Promise<void> {
 export async function run(
   path: string,
   args: string[],
-  options: { env?: Record<string, string>; cwd?: string } = {},
+  options: { env?: Record<string, string>; input?: string } = {},
 ): Promise<void> {
-  const { failed, all } = await execa(path, args, { ...options, all: true, stdin: "ignore", reject: false });
+  const { failed, all } = await execa(path, args, { input: "", ...options, all: true, reject: false });
   if (failed) throw new Error(`${path} failed (${firstError(all ?? "")}).`);
 }

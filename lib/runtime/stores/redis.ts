@@ -2,6 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Daemon, Launch } from "./daemon";
 import { findPrograms, type Say } from "./programs";
+import { OLDEST_REDIS } from "./releases";
 
 export function redisDaemon(parent: string, sockets: string, say: Say): Daemon {
   const folder = join(parent, "redis");
@@ -12,7 +13,7 @@ export function redisDaemon(parent: string, sockets: string, say: Say): Daemon {
     socket,
     url: socket,
     async prepare(): Promise<Launch> {
-      const [program] = await findPrograms([{ kind: "Redis", series: "7.0" }], say);
+      const [program] = await findPrograms([OLDEST_REDIS], say);
       say(`Starting Redis ${program.series}…`);
       await mkdir(folder, { recursive: true, mode: 0o700 });
       const config = {

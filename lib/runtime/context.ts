@@ -1,0 +1,39 @@
+import type { Logger } from "pino";
+import { openDatabase } from "../db/database";
+import { migrateDatabase } from "../db/migrate";
+import { createEngine } from "../engine/engine";
+import type { Context } from "../services/context";
+import { Cleanup } from "./cleanup";
+import { checkDatabase } from "./database";
+import { LUA_FOLDER, MIGRATIONS_FOLDER } from "./paths";
+import { connectRedis } from "./redis";
+
+export interface ContextOptions {
+  databaseUrl: string;
+  redisUrl: string;
+  redisCa?: string;
+  publicUrl: string;
+  log: Logger;
+}
+
+export interface OpenContext {
+  context: Context;
+  /** Finishes what the engine has in flight, and closes every connection. */
+  close(): Promise<void>;
+}
+
+/** Connects to running stores, checks them and migrates. */
+export function openContext({ databaseUrl, redisUrl, redisCa, publicUrl, log }: ContextOptions): Promise<OpenContext> {
+  return Cleanup.guard(async (cleanup) => {
+    await checkDatabase(databaseUrl);
+    const redis = await connectRedis(redisUrl, redisCa);
+    cleanup.add(() => redis.disconnect());
+    await migrateDatabase(databaseUrl, MIGRATIONS_FOLDER);
+    const db = openDatabase(databaseUrl);
+    // Ending a connection that has already died is no failure.
+    cleanup.add(() => db.$client.end().catch(() => {}));
+    const engine = await createEngine({ databaseUrl, db, redis, luaFolder: LUA_FOLDER, log });
+    cleanup.add(() => engine.close());
+    return { context: { db, redis, engine, log, databaseUrl, publicUrl }, close: cleanup.run };
+  });
+}

@@ -1,0 +1,87 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
+import { type AddressInfo, isIP } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Settings } from "./settings";
+
+const CLIENT_IP_HEADER = "x-stockade-client-ip";
+/** Longer than a proxy's usual minute, so that the proxy is the one to close an idle connection. */
+const KEEP_ALIVE_MS = 65_000;
+/** Twice as long as the engine may wait for a store. */
+const DRAIN_MS = 10_000;
+
+export interface HttpServer {
+  port: number;
+  /** Answers by status code, since the start. */
+  answered: Map<number, number>;
+  /** Requests that came earlier have been kept waiting for this. */
+  serve(listener: RequestListener): void;
+  /** Takes no new connection, and resolves once what is in flight has been answered. */
+  drain(): Promise<void>;
+}
+
+export async function listen({ host, port, trustedProxies }: Settings): Promise<HttpServer> {
+  const early: Parameters<RequestListener>[] = [];
+  let handle: RequestListener = (...exchange) => early.push(exchange);
+  const inFlight = new Set<ServerResponse>();
+  const answered = new Map<number, number>();
+
+  function onClose(this: ServerResponse): void {
+    inFlight.delete(this);
+    if (this.headersSent) answered.set(this.statusCode, (answered.get(this.statusCode) ?? 0) + 1);
+  }
+
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    stampClientIp(request, trustedProxies);
+    inFlight.add(response.on("close", onClose));
+    if (!server.listening) response.shouldKeepAlive = false;
+    handle(request, response);
+  });
+  await once(server.listen({ host, port, backlog: 4096 }), "listening").catch((error: NodeJS.ErrnoException) => {
+    throw new Error(whyNotListening(error, host, port));
+  });
+
+  return {
+    port: (server.address() as AddressInfo).port,
+    answered,
+    serve(listener: RequestListener): void {
+      handle = listener;
+      for (const exchange of early.splice(0)) listener(...exchange);
+    },
+    async drain(): Promise<void> {
+      server.close();
+      for (const response of inFlight) response.shouldKeepAlive = false;
+      for (const [, response] of early) response.writeHead(503).end();
+      const deadline = Date.now() + DRAIN_MS;
+      while (Date.now() < deadline && ![...inFlight].every(isEventStream)) await sleep(20);
+      server.closeAllConnections();
+    },
+  };
+}
+
+/** The sign-in limiter counts by this header, so a client must never be able to choose it. */
+function stampClientIp({ headers, rawHeaders, socket }: IncomingMessage, trustedProxies: number): void {
+  // Each proxy appends the address that it saw. Anything further left is the client's own word.
+  const forwarded = trustedProxies > 0 ? String(headers["x-forwarded-for"]).split(",").at(-trustedProxies)?.trim() : "";
+  const ip = forwarded && isIP(forwarded) ? forwarded : (socket.remoteAddress ?? "");
+  // Next.js reads `headers`, and Hono `rawHeaders`.
+  if (CLIENT_IP_HEADER in headers) {
+    for (let at = rawHeaders.length - 2; at >= 0; at -= 2) {
+      if (rawHeaders[at]?.toLowerCase() === CLIENT_IP_HEADER) rawHeaders.splice(at, 2);
+    }
+  }
+  rawHeaders.push(CLIENT_IP_HEADER, ip);
+  headers[CLIENT_IP_HEADER] = ip;
+}
+
+/** These never end by themselves, and browsers open them again. */
+function isEventStream(response: ServerResponse): boolean {
+  return String(response.getHeader("content-type")).startsWith("text/event-stream");
+}
+
+function whyNotListening(error: NodeJS.ErrnoException, host: string, port: number): string {
+  if (error.code === "EADDRINUSE")
+    return `Port ${port} is taken on ${host}: stop what uses it, or set PORT to another.`;
+  if (error.code === "EACCES") return `This user may not listen on port ${port}: set PORT to 1024 or higher.`;
+  return `Stockade cannot listen on ${host} (${error.code}): set HOST to an address of this machine.`;
+}

@@ -1,0 +1,81 @@
+import { setInterval } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import type { Logger } from "pino";
+import { createApi } from "../api/app";
+import { type Context, shareContext } from "../services/context";
+import { Cleanup } from "./cleanup";
+import { openContext } from "./context";
+import { openDashboard } from "./dashboard";
+import { listen } from "./http";
+import { createLog } from "./log";
+import { createMetricsHandler } from "./metrics";
+import { localUrl, type Settings } from "./settings";
+import { acquireStores, type Stores } from "./stores/private-stores";
+import type { Say } from "./stores/programs";
+
+const API_PATH = /^\/(api\/v1|healthz)([/?]|$)/;
+const REVIVE_EVERY_MS = 1_000;
+
+export interface ServerOptions {
+  /** `none` serves only the API, and needs no build of the dashboard. */
+  dashboard: "built" | "dev" | "none";
+  say: Say;
+}
+
+export interface RunningServer {
+  url: string;
+  context: Context;
+  /** Answers what is in flight, then stops all that the server started. */
+  close(): Promise<void>;
+}
+
+export function startServer(settings: Settings, { dashboard: mode, say }: ServerOptions): Promise<RunningServer> {
+  return Cleanup.guard(async (cleanup) => {
+    const log = createLog(settings.logLevel ?? "info");
+    // First, so that a taken port is reported before any store has been started.
+    const http = await listen(settings);
+    cleanup.add(http.drain);
+    const url = localUrl({ host: settings.host, port: http.port });
+
+    const stores = await acquireStores(settings, "server", say);
+    cleanup.add(stores.release);
+    const { databaseUrl, redisUrl } = stores;
+    const publicUrl = settings.publicUrl ?? url;
+    const { context, close } = await openContext({ databaseUrl, redisUrl, redisCa: settings.redisCa, publicUrl, log });
+    cleanup.add(close);
+    shareContext(context);
+
+    const stopping = new AbortController();
+    cleanup.add(() => stopping.abort());
+    const api = getRequestListener(createApi(context, stopping.signal).fetch);
+    const metrics = settings.metricsToken && createMetricsHandler(context.engine, http.answered, settings.metricsToken);
+    const dashboard =
+      mode === "none"
+        ? undefined
+        : await openDashboard({ dev: mode === "dev", hostname: settings.host, port: http.port });
+    cleanup.add(() => dashboard?.close());
+
+    context.engine.startWorker();
+    void keepStoresRunning(stores, log, stopping.signal);
+    http.serve((request, response) => {
+      const path = request.url ?? "";
+      const handle = API_PATH.test(path) ? api : metrics && path === "/metrics" ? metrics : (dashboard?.handle ?? api);
+      handle(request, response).catch((error: unknown) => {
+        log.error({ err: error }, "A request failed");
+        response.destroy();
+      });
+    });
+    // Again, because requests must be answered while all of the above is still open.
+    cleanup.add(http.drain);
+    return { url, context, close: cleanup.run };
+  });
+}
+
+async function keepStoresRunning(stores: Stores, log: Logger, stop: AbortSignal): Promise<void> {
+  for await (const _ of setInterval(REVIVE_EVERY_MS, undefined, { ref: false })) {
+    if (stop.aborted) return;
+    await stores
+      .revive()
+      .catch((error: unknown) => log.error({ err: error }, "A private store could not be restarted"));
+  }
+}

@@ -1,0 +1,89 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { z } from "zod";
+import { parseDatabaseUrl } from "./database";
+import { DEFAULT_DATA_FOLDER } from "./paths";
+import { parseRedisUrl } from "./redis";
+
+const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
+
+function wholeNumber(max: number): z.ZodType<number, string> {
+  const error = `must be a whole number from 0 to ${max}`;
+  return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().max(max, error));
+}
+
+const PemFile = z.string().transform((path, context) => {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    context.addIssue(`must name a file of PEM certificates (${(error as Error).message})`);
+    return z.NEVER;
+  }
+});
+
+// No message repeats a URL, which may hold a password.
+const Variables = z.object({
+  HOST: z.string().default("127.0.0.1"),
+  PORT: wholeNumber(65_535).default(3000),
+  PUBLIC_URL: z
+    .string()
+    .refine(
+      (url) => /^https?:\/\/[^/?#@]+\/?$/i.test(url) && URL.canParse(url),
+      "must be an address without a path, such as https://stock.example.com",
+    )
+    .transform((url) => new URL(url).origin)
+    .optional(),
+  TRUST_PROXY: wholeNumber(10).default(0),
+  STOCKADE_DATA_DIR: z.string().default(DEFAULT_DATA_FOLDER),
+  DATABASE_URL: z.string().optional(),
+  DATABASE_CA_FILE: PemFile.optional(),
+  REDIS_URL: z.string().optional(),
+  REDIS_CA_FILE: PemFile.optional(),
+  LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`).optional(),
+  METRICS_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
+});
+
+export interface Settings {
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+  publicUrl?: string;
+  /** How many proxies stand before the server, each adding to X-Forwarded-For. */
+  trustedProxies: number;
+  dataFolder: string;
+  /** As mysql2 takes it, TLS options included. Without it, the private MySQL is used. */
+  databaseUrl?: string;
+  redisUrl?: string;
+  redisCa?: string;
+  logLevel?: (typeof LOG_LEVELS)[number];
+  metricsToken?: string;
+}
+
+/** Throws one sentence about the first wrong setting. An empty variable counts as not set. */
+export function readSettings(environment: Record<string, string | undefined> = process.env): Settings {
+  const given = Object.entries(environment).map(([name, value]) => [name, value?.trim() || undefined]);
+  const { data, error } = Variables.safeParse(Object.fromEntries(given));
+  if (error) throw new Error(`${String(error.issues[0]?.path[0])} ${error.issues[0]?.message}.`);
+  if (data.REDIS_URL) parseRedisUrl(data.REDIS_URL, data.REDIS_CA_FILE);
+  return {
+    host: data.HOST,
+    port: data.PORT,
+    publicUrl: data.PUBLIC_URL,
+    trustedProxies: data.TRUST_PROXY,
+    dataFolder: resolve(data.STOCKADE_DATA_DIR),
+    databaseUrl: data.DATABASE_URL && parseDatabaseUrl(data.DATABASE_URL, data.DATABASE_CA_FILE),
+    redisUrl: data.REDIS_URL,
+    redisCa: data.REDIS_CA_FILE,
+    logLevel: data.LOG_LEVEL,
+    metricsToken: data.METRICS_TOKEN,
+  };
+}
+
+/** The address at which a browser on this machine finds the server. */
+export function localUrl({ host, port }: Pick<Settings, "host" | "port">): string {
+  const name = host === "0.0.0.0" || host === "::" ? "localhost" : host;
+  return `http://${name.includes(":") ? `[${name}]` : name}:${port}`;
+}
+
+/** The names of all settings, for those who must clear them. */
+export const SETTING_NAMES = Object.keys(Variables.shape);

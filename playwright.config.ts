@@ -1,0 +1,21 @@
+import { defineConfig } from "@playwright/test";
+import { browserOnPath } from "./e2e/support/browser";
+
+export default defineConfig({
+  testDir: "e2e",
+  globalSetup: "./e2e/support/global-setup.ts",
+  // A server, its stores and a browser already fill two cores.
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  // These only end a hung test, so they leave room for a loaded machine.
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  use: {
+    locale: "en-US",
+    viewport: { width: 1360, height: 860 },
+    actionTimeout: 30_000,
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: browserOnPath() },
+  },
+});
