@@ -164,6 +164,12 @@ CREATE TABLE `orders` (
 	CONSTRAINT `by_id` UNIQUE(`shop_id`,`id`)
 );
 --> statement-breakpoint
+CREATE TABLE `published_events` (
+	`shop_id` int unsigned NOT NULL,
+	`last_cursor` bigint unsigned NOT NULL,
+	CONSTRAINT `published_events_shop_id` PRIMARY KEY(`shop_id`)
+);
+--> statement-breakpoint
 CREATE TABLE `sale_buyers` (
 	`shop_id` int unsigned NOT NULL,
 	`sale_id` varbinary(512) NOT NULL,

@@ -18,16 +18,18 @@ export function parseJson<Value>(schema: z.ZodType<Value>, bytes: Uint8Array): R
     const message = error instanceof SyntaxError ? `The body is not JSON: ${error.message}` : "The body is not UTF-8";
     return invalidRequest([{ path: [], message }]);
   }
-  const overlong = overlongList(json);
-  if (overlong) return invalidRequest([{ path: [overlong], message: `Must have at most ${MAX_LINES} entries` }]);
+  const overlong = overlongList(json, 2);
+  if (overlong) return invalidRequest([{ path: overlong, message: `Must have at most ${MAX_LINES} entries` }]);
   return parse(schema, json);
 }
 
 // Zod checks every entry before a list's length, and a megabyte holds half a million bad ones.
-function overlongList(json: unknown): string | undefined {
-  if (typeof json !== "object" || json === null || Array.isArray(json)) return undefined;
-  for (const [field, value] of Object.entries(json)) {
-    if (Array.isArray(value) && value.length > MAX_LINES) return field;
+function overlongList(json: unknown, levels: number): string[] | undefined {
+  if (Array.isArray(json)) return json.length > MAX_LINES ? [] : undefined;
+  if (typeof json !== "object" || json === null || levels === 0) return undefined;
+  for (const field in json) {
+    const path = overlongList((json as Record<string, unknown>)[field], levels - 1);
+    if (path) return [field, ...path];
   }
   return undefined;
 }

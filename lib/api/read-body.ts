@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { invalidRequest, type Refusal, type Result } from "../stock/results";
+import { invalidRequest, type Refusal, type Result, tooLarge } from "../stock/results";
 
 /** Straight from Node's request: a web stream would cost more than the rest of an order does. */
 export function readBody(incoming: IncomingMessage, maxBytes: number): Promise<Result<{ bytes: Buffer }>> {
@@ -18,10 +18,6 @@ export function readBody(incoming: IncomingMessage, maxBytes: number): Promise<R
     });
     incoming.on("error", () => resolve(cutShort()));
   });
-}
-
-function tooLarge(maxBytes: number): Refusal {
-  return { ok: false, code: "too_large", detail: `The body is larger than ${maxBytes / 1024 / 1024} MB.` };
 }
 
 function cutShort(): Refusal {

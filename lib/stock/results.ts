@@ -49,6 +49,10 @@ export type SaleResult = WriteResult<{ sale: Sale }>;
 
 export const UNAVAILABLE: Refusal = { ok: false, code: "unavailable" };
 
+export function tooLarge(maxBytes: number): Refusal {
+  return { ok: false, code: "too_large", detail: `The body is larger than ${maxBytes / 1024 / 1024} MB.` };
+}
+
 export function invalidRequest(issues: readonly { path: readonly PropertyKey[]; message: string }[]): Refusal {
   return {
     ok: false,

@@ -108,7 +108,7 @@ async function install(accepted: Release[], say: Say): Promise<void> {
   }
 }
 
-async function unpackDebian(name: string, folder: string): Promise<void> {
+export async function unpackDebian(name: string, folder: string): Promise<void> {
   const debs = join(folder, "debs");
   await mkdir(join(debs, "partial"), { recursive: true });
   await run("apt-get", ["update"]);

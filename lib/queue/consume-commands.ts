@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ConsumeMessage } from "amqplib";
+import { problemOf } from "../api/problems";
+import { fingerprintOf } from "../engine/ids";
+import type { Context } from "../services/context";
+import { findShops } from "../services/find-shops";
+import type { OrderResult, Refusal, Result } from "../stock/results";
+import { COMMANDS_QUEUE, DEAD_LETTERS_QUEUE, publish, RESULTS_QUEUE, type Session } from "./broker";
+import { type Command, orderIdOf, parseCommand, resultMessage, runCommand } from "./messages";
+import { RecentRefusals } from "./recent-refusals";
+
+/** Enough in flight to fill the engine's batches. */
+const PREFETCH = 1_000;
+const RETRY_MS = 500;
+/** A message's headers must fit in one frame, which may be as small as 4 KB. */
+const MAX_REASON_CHARACTERS = 500;
+
+export async function consumeCommands(context: Context, session: Session): Promise<void> {
+  const { channel } = session;
+  // One consumer at a time, or two servers could each get a command of the same order.
+  await channel.assertQueue(COMMANDS_QUEUE, { arguments: { "x-single-active-consumer": true } });
+  await channel.assertQueue(RESULTS_QUEUE);
+  await channel.assertQueue(DEAD_LETTERS_QUEUE);
+  await channel.prefetch(PREFETCH);
+  const consumer = new Consumer(context, session);
+  await channel.consume(COMMANDS_QUEUE, (message) => {
+    if (message) consumer.receive(message);
+    else session.fail(new Error(`The broker cancelled the consumer of ${COMMANDS_QUEUE}.`));
+  });
+}
+
+class Consumer {
+  /** Each order's latest command. The next waits for it, while other orders run beside them. */
+  private readonly latest = new Map<string, Promise<void>>();
+  private readonly refusals: RecentRefusals;
+
+  constructor(
+    private readonly context: Context,
+    private readonly session: Session,
+  ) {
+    this.refusals = new RecentRefusals(context);
+  }
+
+  receive(message: ConsumeMessage): void {
+    const parsed = parseCommand(message.content);
+    if (!parsed.ok) {
+      this.deadLetter(message, problemOf(parsed).detail);
+      return;
+    }
+    const command = parsed.value;
+    const order = `${command.shopId}\n${orderIdOf(command)}`;
+    const turn: Promise<void> = (this.latest.get(order) ?? Promise.resolve())
+      .then(() => this.handle(message, command))
+      .catch((error: unknown) => {
+        if (this.session.ended.aborted) return;
+        this.context.log.error({ err: error, messageId: command.messageId }, "A queued command failed");
+        this.deadLetter(message, "Stockade met an error of its own, and has logged it.");
+      })
+      .then(() => {
+        if (this.latest.get(order) === turn) this.latest.delete(order);
+      });
+    this.latest.set(order, turn);
+  }
+
+  private async handle(message: ConsumeMessage, command: Command): Promise<void> {
+    const found = await this.untilAnswered(() => findShops(this.context, [command.shopId]));
+    const shop = found.ok && found.shops.get(command.shopId);
+    if (!shop) return this.deadLetter(message, `There is no shop with the id ${command.shopId}.`);
+
+    await this.untilAnswered(() => this.refusals.load());
+    const digest = fingerprintOf(command);
+    let result: OrderResult | undefined = this.refusals.find(digest);
+    if (!result) {
+      result = await this.untilAnswered(() => runCommand(this.context, { shop, actor: "queue" }, command));
+      if (!result.ok) await this.untilAnswered(() => this.refusals.add(digest, result as Refusal));
+    }
+    this.settle(message, RESULTS_QUEUE, resultMessage(command, result));
+  }
+
+  /** Retries in place: handing the message back to the broker would let the order's next command overtake it. */
+  private async untilAnswered<Value>(work: () => Promise<Result<Value>>): Promise<Result<Value>> {
+    const signal = this.session.ended;
+    for (;;) {
+      signal.throwIfAborted();
+      const result = await work();
+      if (result.ok || result.code !== "unavailable") return result;
+      await sleep(RETRY_MS, undefined, { signal });
+    }
+  }
+
+  // Published here, because the broker's own dead-lettering cannot carry a reason.
+  private deadLetter(message: ConsumeMessage, reason: string): void {
+    const headers = { "x-stockade-reason": reason.slice(0, MAX_REASON_CHARACTERS) };
+    this.settle(message, DEAD_LETTERS_QUEUE, message.content, headers);
+  }
+
+  /** A command leaves its queue only once the broker has confirmed what became of it. */
+  private settle(message: ConsumeMessage, queue: string, content: Buffer, headers?: object): void {
+    const { channel, fail } = this.session;
+    publish(channel, { key: queue }, content, { headers })
+      .then(() => channel.ack(message))
+      .catch(fail);
+  }
+}
