@@ -20,5 +20,5 @@ export const NAV: NavItem[][] = [
   // The engine.
   [],
   // The shop itself.
-  [],
+  [{ path: "/settings/keys", label: "keys.title", icon: icons.KeyRound, role: "owner" }],
 ];
