@@ -42,7 +42,7 @@ export function runAsSeller<Schema extends z.ZodType, Outcome>(
   { shopId, role, reading = false, ...input }: SellerRequest<Schema>,
   service: Service<z.output<Schema>, Outcome>,
 ): Promise<Outcome | Refusal> {
-  return orUnavailable(async (context) => {
+  return answerFailures(async (context) => {
     const access = await checkAccess(context, { headers: await requestHeaders(), shopId, role, reading });
     return access.ok ? withParsed(input, (command) => service(context, access.seller, command)) : access;
   });
@@ -64,7 +64,7 @@ export function runAsStranger<Schema extends z.ZodType, Outcome>(
   input: Input<Schema>,
   service: Service<z.output<Schema>, Outcome, Headers>,
 ): Promise<Outcome | Refusal> {
-  return orUnavailable((context) =>
+  return answerFailures((context) =>
     withParsed(input, async (command) => service(context, await requestHeaders(), command)),
   );
 }
@@ -101,7 +101,7 @@ async function withParsed<Schema extends z.ZodType, Outcome>(
 }
 
 /** After a throw the outcome is unknown, which is what `unavailable` says. */
-async function orUnavailable<Outcome>(run: (context: Context) => Promise<Outcome>): Promise<Outcome | Refusal> {
+async function answerFailures<Outcome>(run: (context: Context) => Promise<Outcome>): Promise<Outcome | Refusal> {
   const context = sharedContext();
   try {
     return await run(context);

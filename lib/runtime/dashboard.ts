@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { PACKAGE_ROOT } from "./paths";
+import { addSecurityHeaders } from "./security-headers";
 
 export interface Dashboard {
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
@@ -13,5 +14,12 @@ export async function openDashboard(options: { dev: boolean; hostname: string; p
   const { default: next } = await import("next");
   const app = next({ ...options, dir: PACKAGE_ROOT });
   await app.prepare();
-  return { handle: app.getRequestHandler(), close: () => app.close() };
+  const render = app.getRequestHandler();
+  return {
+    handle(request, response) {
+      addSecurityHeaders(request, response, options.dev);
+      return render(request, response);
+    },
+    close: () => app.close(),
+  };
 }

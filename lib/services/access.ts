@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { parseCookies } from "better-auth/cookies";
 import { LRUCache } from "lru-cache";
+import { within } from "../engine/within";
 import { hasRole, type Role } from "../stock/membership";
 import type { Result } from "../stock/results";
 import { SESSION_COOKIE } from "./auth/better-auth";
@@ -65,7 +65,7 @@ async function identify(context: Context, headers: Headers, shopId: string): Pro
 
 /** A MySQL that is merely slow is waited for. */
 async function orWhileMysqlIsAway(context: Context, lookUp: Promise<Access>, standIn: Access): Promise<Access> {
-  const prompt = await Promise.race([lookUp.catch(() => undefined), sleep(MYSQL_WAIT_MS, undefined, { ref: false })]);
+  const prompt = await within(MYSQL_WAIT_MS, lookUp);
   if (prompt) return prompt;
   return (await context.engine.health()).mysqlMs === null ? standIn : lookUp;
 }
