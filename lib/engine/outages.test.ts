@@ -1,0 +1,76 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { openTestContext, type TestContext } from "../../test/context";
+import { startThrowawayMysql, startThrowawayRedis, type ThrowawayStore } from "../../test/throwaway-stores";
+import { codeOf, openTrader, tally, times, untilAnswered } from "../../test/trader";
+
+let mysql: ThrowawayStore;
+let redis: ThrowawayStore;
+let context: TestContext;
+beforeAll(async () => {
+  [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
+  context = await openTestContext({ databaseUrl: mysql.url, redisUrl: redis.url });
+});
+afterAll(async () => {
+  await context.close();
+  await Promise.all([mysql.close(), redis.close()]);
+});
+
+it("loses no answered order to a FLUSHALL in mid-sale", async () => {
+  const shop = await openTrader(context, { A: 600 });
+  const sold = [];
+  let next = 0;
+  await times(50, async () => {
+    while (next < 1_000) {
+      const id = `o${next++}`;
+      if (next === 200 || next === 450) await context.redis.flushall();
+      if ((await untilAnswered(() => shop.place(id, { A: 1 }))).ok) sold.push(id);
+    }
+  });
+
+  const stored = await shop.query("SELECT id FROM orders WHERE shop_id = ?", [shop.shop.id]);
+  expect(stored.map(({ id }) => `${id}`).sort()).toEqual(sold.sort());
+  expect(sold).toHaveLength(600);
+  expect(await shop.level("A")).toBe("600/0");
+  expect(await shop.rebuildCauses()).toContain("keys_missing");
+  expect(await shop.problems()).toEqual([]);
+});
+
+it("refuses buyers of a sold-out SKU without a MySQL statement", async () => {
+  const shop = await openTrader(context, { A: 1 });
+  await shop.place("first", { A: 1 });
+  const statements = async () => Number((await shop.query("SHOW GLOBAL STATUS LIKE 'Questions'"))[0].Value);
+  const before = await statements();
+  expect(tally(await times(500, (n) => shop.place(`o${n}`, { A: 1 })))).toEqual({ insufficient_stock: 500 });
+  // The one is the question itself.
+  expect((await statements()) - before).toBe(1);
+});
+
+it("answers unavailable while MySQL is down, and applies each retry once when it is back", async () => {
+  const shop = await openTrader(context, { A: 10, B: 2, GONE: 0 });
+  await shop.place("earlier", { B: 2 });
+  await mysql.kill();
+  const answers = await Promise.all([shop.place("o", { A: 1 }), shop.cancel("earlier"), shop.place("x", { GONE: 1 })]);
+  expect(answers.map(codeOf)).toEqual(["unavailable", "unavailable", "insufficient_stock"]);
+  expect(await context.engine.health()).toEqual({ mysqlMs: null, redisMs: expect.any(Number) });
+
+  await mysql.start();
+  expect((await untilAnswered(() => shop.place("o", { A: 1 }))).ok).toBe(true);
+  expect((await untilAnswered(() => shop.cancel("earlier"))).ok).toBe(true);
+  expect([await shop.level("A"), await shop.level("B")]).toEqual(["10/9", "2/2"]);
+  expect(await shop.problems()).toEqual([]);
+});
+
+it("waits for a Redis that is restarting", async () => {
+  const shop = await openTrader(context, { A: 10 });
+  await redis.kill();
+  const waiting = untilAnswered(() => shop.place("o", { A: 4 }));
+  await redis.start();
+  expect((await waiting).ok).toBe(true);
+  expect(await shop.level("A")).toBe("10/6");
+});
+
+it("refuses to start on a Redis that evicts", async () => {
+  await context.redis.config("SET", "maxmemory-policy", "allkeys-lru");
+  await expect(openTestContext({ databaseUrl: mysql.url, redisUrl: redis.url })).rejects.toThrow(/noeviction/);
+  await context.redis.config("SET", "maxmemory-policy", "noeviction");
+});

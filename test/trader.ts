@@ -1,0 +1,115 @@
+import { expect } from "vitest";
+import { newProductId } from "../lib/engine/ids";
+import { KEY_NAMES, type KeyName, shardKey } from "../lib/engine/keys";
+import type { Caller } from "../lib/engine/types";
+import { ChangeStock, CreateSale, PlaceOrder } from "../lib/stock/commands";
+import { skuKey } from "../lib/stock/sku";
+import { createTestShop, type TestContext } from "./context";
+
+export const linesOf = (units: Record<string, number>) =>
+  Object.entries(units).map(([sku, quantity]) => ({ sku, quantity }));
+
+export const codeOf = (result) => (result.ok ? (result.replayed ? "replayed" : "ok") : result.code);
+
+export function tally(results): Record<string, number> {
+  const counts = {};
+  for (const result of results) counts[codeOf(result)] = (counts[codeOf(result)] ?? 0) + 1;
+  return counts;
+}
+
+export const times = <Value>(count: number, make: (index: number) => Promise<Value>) =>
+  Promise.all(Array.from({ length: count }, (_, index) => make(index)));
+
+/** A new shop with the given stock, driven straight through the engine. */
+export async function openTrader(context: TestContext, stock: Record<string, number>) {
+  const trader = traderFor(context, await createTestShop(context));
+  expect(await trader.create(stock)).toMatchObject({ ok: true });
+  return trader;
+}
+
+export function traderFor({ engine, db, redis }: TestContext, caller: Caller) {
+  const query = async (sql: string, values: unknown[] = []) => (await db.$client.query(sql, values))[0];
+  const key = (name: KeyName) => shardKey(engine.keyPrefix, caller.shop.shard, name);
+  const part = (id: string, units: Record<string, number>) => ({ id, lines: linesOf(units) });
+  const row = async (sku: string) =>
+    (await query("SELECT * FROM skus WHERE shop_id = ? AND sku_key = ?", [caller.shop.id, skuKey(sku)]))[0];
+  // Spares a test the second that the engine leaves between rebuilds.
+  const allowRebuild = () => query("UPDATE checkpoints SET rebuilt_at_ms = 0 WHERE shard = ?", [caller.shop.shard]);
+
+  return {
+    caller,
+    shop: caller.shop,
+    query,
+    key,
+    allowRebuild,
+    field: (id: string) => `${caller.shop.id}:${id}`,
+
+    create(stock: Record<string, number>) {
+      const product = { productId: newProductId(), productName: "Product", name: "" };
+      const skus = Object.entries(stock).map(([code, actual]) => ({ code, actual, ...product }));
+      return engine.createSkus(caller, { skus });
+    },
+    change: (changes, id: string = crypto.randomUUID(), rest = {}) =>
+      engine.changeStock(caller, ChangeStock.parse({ id, changes, ...rest })),
+    place: (id: string, units: Record<string, number>, rest = {}) =>
+      engine.placeOrder(caller, PlaceOrder.parse({ id, lines: linesOf(units), ...rest })),
+    pay: (id: string) => engine.payOrder(caller, id),
+    cancel: (id: string) => engine.cancelOrder(caller, id),
+    cancelPart: (id: string, partId: string, units) => engine.cancelOrder(caller, id, part(partId, units)),
+    ship: (id: string, partId: string, units?) =>
+      engine.shipOrder(caller, id, units ? part(partId, units) : { id: partId }),
+    takeBack: (id: string, partId: string, units) => engine.returnOrder(caller, id, part(partId, units)),
+    schedule: (terms) =>
+      engine.createSale(
+        caller,
+        CreateSale.parse({ startsAt: "2020-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z", ...terms }),
+      ),
+
+    /** "actual/available" where the stores agree; otherwise both, so that any comparison fails and shows them. */
+    async level(sku: string): Promise<string> {
+      const stored = await row(sku);
+      const live = (await engine.readSkus(caller.shop, [skuKey(sku)], 60_000)).skus.get(skuKey(sku));
+      const [inMysql, inRedis] = [stored, live].map((each) => `${each?.actual}/${each?.available}`);
+      return inMysql === inRedis ? inMysql : `MySQL ${inMysql}, Redis ${inRedis}`;
+    },
+    async status(id: string): Promise<string | undefined> {
+      return (await query("SELECT status FROM orders WHERE shop_id = ? AND id = ?", [caller.shop.id, id]))[0]?.status;
+    },
+    async ledger() {
+      const rows = await query("SELECT * FROM ledger WHERE shop_id = ? ORDER BY seq", [caller.shop.id]);
+      const asText = ([name, value]) => [name, Buffer.isBuffer(value) ? value.toString() : value];
+      return rows.map((each) => Object.fromEntries(Object.entries(each).map(asText)));
+    },
+    async rebuildCauses(): Promise<string[]> {
+      const rows = await query("SELECT cause FROM rebuilds WHERE shard = ? ORDER BY at_ms", [caller.shop.shard]);
+      return rows.map(({ cause }) => cause).filter((cause) => cause !== "first_load");
+    },
+    async problems() {
+      const report = await engine.audit(caller.shop);
+      return report.ok ? report.problems : report;
+    },
+
+    async wipe(): Promise<void> {
+      await allowRebuild();
+      await redis.del(KEY_NAMES.map(key));
+    },
+    /** Gives a function that puts the shard's keys back as they are now. */
+    async snapshot(): Promise<() => Promise<void>> {
+      const dumps = await Promise.all(KEY_NAMES.map((name) => redis.dumpBuffer(key(name))));
+      return async () => {
+        await allowRebuild();
+        const restore = redis.multi();
+        for (const [index, name] of KEY_NAMES.entries()) restore.restore(key(name), 0, dumps[index], "REPLACE");
+        await restore.exec();
+      };
+    },
+  };
+}
+
+/** Retries as a storefront would, since a loaded machine can make any call `unavailable`. */
+export async function untilAnswered<Value extends { ok: boolean }>(call: () => Promise<Value>): Promise<Value> {
+  for (;;) {
+    const result = await call();
+    if (codeOf(result) !== "unavailable") return result;
+  }
+}
