@@ -109,6 +109,27 @@ CREATE TABLE `skus` (
 	CONSTRAINT `never_oversold` CHECK(0 <= available AND available <= actual)
 );
 --> statement-breakpoint
+CREATE TABLE `import_chunks` (
+	`shop_id` int unsigned NOT NULL,
+	`preview_id` varbinary(32) NOT NULL,
+	`position` int NOT NULL,
+	`applied` boolean NOT NULL,
+	`tally` mediumtext NOT NULL,
+	`planned_rows` mediumtext NOT NULL,
+	CONSTRAINT `import_chunks_shop_id_preview_id_position_pk` PRIMARY KEY(`shop_id`,`preview_id`,`position`)
+);
+--> statement-breakpoint
+CREATE TABLE `import_previews` (
+	`shop_id` int unsigned NOT NULL,
+	`id` varbinary(32) NOT NULL,
+	`name` varchar(255) NOT NULL,
+	`file_hash` varbinary(64) NOT NULL,
+	`layout` mediumtext NOT NULL,
+	`chunks` int NOT NULL,
+	`created_at_ms` bigint NOT NULL,
+	CONSTRAINT `import_previews_shop_id_id_pk` PRIMARY KEY(`shop_id`,`id`)
+);
+--> statement-breakpoint
 CREATE TABLE `ledger` (
 	`shop_id` int unsigned NOT NULL,
 	`seq` bigint unsigned NOT NULL,
@@ -240,6 +261,7 @@ CREATE INDEX `by_identifier` ON `verifications` (`identifier`);--> statement-bre
 CREATE INDEX `by_shop` ON `api_keys` (`shop_id`);--> statement-breakpoint
 CREATE INDEX `by_name` ON `products` (`shop_id`,`name`);--> statement-breakpoint
 CREATE INDEX `by_product` ON `skus` (`shop_id`,`product_id`,`first_seq`);--> statement-breakpoint
+CREATE INDEX `by_age` ON `import_previews` (`created_at_ms`);--> statement-breakpoint
 CREATE INDEX `by_sku` ON `ledger` (`shop_id`,`sku_key`,`seq`);--> statement-breakpoint
 CREATE INDEX `by_cause` ON `ledger` (`shop_id`,`kind`,`reason`,`actor`,`seq`);--> statement-breakpoint
 CREATE INDEX `by_status` ON `orders` (`shop_id`,`status`,`closed_at_ms`);--> statement-breakpoint

@@ -16,7 +16,10 @@ interface NavItem {
 /** Groups of lines, top to bottom. */
 export const NAV: NavItem[][] = [
   // Daily trade.
-  [{ path: "/inventory", label: "inventory.title", icon: icons.Boxes, also: ["/sku"] }],
+  [
+    { path: "/inventory", label: "inventory.title", icon: icons.Boxes, also: ["/sku"] },
+    { path: "/import", label: "files.title", icon: icons.FileUp, role: "staff" },
+  ],
   // The engine.
   [],
   // The shop itself.

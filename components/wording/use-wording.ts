@@ -42,6 +42,12 @@ export function useWording(): Wording {
         return t("refusals.sale_not_started", { at: formatTime(details.startsAt) });
       case "sale_ended":
         return t("refusals.sale_ended", { at: formatTime(details.endsAt) });
+      case "unreadable_file":
+      case "too_large": {
+        if (!details.problem) return t(`refusals.${details.code}`, { detail: details.detail });
+        const { layout: _layout, ...values } = { layout: null, ...details.problem };
+        return t(`fileProblems.file.${values.kind}`, values);
+      }
       case "not_found":
         return t("refusals.not_found", { what: details.what ?? "other" });
       default:

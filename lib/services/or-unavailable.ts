@@ -8,10 +8,11 @@ const DEADLINE_MS = 5_000;
 export async function orUnavailable<Value>(
   context: Context,
   work: () => Promise<Result<Value>>,
+  deadlineMs = DEADLINE_MS,
 ): Promise<Result<Value>> {
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<Result<Value>>((resolve) => {
-    timer = setTimeout(resolve, DEADLINE_MS, UNAVAILABLE);
+    timer = setTimeout(resolve, deadlineMs, UNAVAILABLE);
   });
   try {
     return await Promise.race([work(), deadline]);

@@ -1,3 +1,4 @@
+import type { FileProblem } from "./imports";
 import type { Order, OrderStatus } from "./order";
 import type { Sale } from "./sale";
 import type { SkuStock } from "./sku";
@@ -30,10 +31,10 @@ export type Refusal = { ok: false } & (
   | { code: "sale_ended"; endsAt: string }
   | { code: "sale_sold_out"; requested: number; left: number }
   | { code: "buyer_limit"; requested: number; limit: number; left: number }
-  | { code: "not_found"; what?: "sale" | "product" | "shop"; id?: string }
+  | { code: "not_found"; what?: "sale" | "product" | "preview" | "shop"; id?: string }
   | { code: "id_reused" | "order_not_found" | "order_cancelled" | "checkout_aborted" }
   | { code: "unauthorized" | "forbidden" }
-  | { code: "unreadable_file" | "too_large"; detail: string }
+  | { code: "unreadable_file" | "too_large"; detail: string; problem?: FileProblem }
   /** The outcome is unknown: retry with the same id. */
   | { code: "unavailable" }
 );

@@ -1,5 +1,7 @@
 export { default as auth } from "./auth.json";
 export { default as common } from "./common.json";
+export { default as fileProblems } from "./file-problems.json";
+export { default as files } from "./files.json";
 export { default as inventory } from "./inventory.json";
 export { default as keys } from "./keys.json";
 export { default as refusals } from "./refusals.json";

@@ -1,5 +1,6 @@
 import type { Route } from "../route";
 import { EVENT_ROUTES } from "./events";
+import { IMPORT_ROUTES } from "./imports";
 import { ORDER_ROUTES } from "./orders";
 import { SALE_ROUTES } from "./sales";
 import { STOCK_ROUTES } from "./stock";
@@ -7,6 +8,7 @@ import { STOCK_ROUTES } from "./stock";
 /** Every call of the API, under its heading in the reference. */
 export const ROUTES: Record<string, Route[]> = {
   Stock: STOCK_ROUTES,
+  "Stock files": IMPORT_ROUTES,
   Orders: ORDER_ROUTES,
   "Flash sales": SALE_ROUTES,
   Events: EVENT_ROUTES,

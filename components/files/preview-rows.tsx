@@ -1,0 +1,129 @@
+import { ArrowRight } from "lucide-react";
+import { useFormatter, useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { Loaded } from "@/components/data/loaded";
+import { useRead } from "@/components/data/use-read";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Pagination } from "@/components/ui/pagination";
+import { Segmented } from "@/components/ui/segmented";
+import { EmptyState } from "@/components/ui/states";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import type { Tone } from "@/components/ui/tone";
+import { IMPORT_ROWS_SHOWN, type ImportRow, type ImportSummary, OUTCOMES, type Outcome } from "@/lib/stock/imports";
+
+const OUTCOME_TONES: Record<Outcome, Tone> = {
+  changed: "info",
+  created: "good",
+  refused: "bad",
+  skipped: "neutral",
+  unchanged: "neutral",
+};
+
+export function PreviewRows({ summary: { previewId, tally } }: { summary: ImportSummary }): ReactNode {
+  const t = useTranslations("files");
+  const [{ shown, offset }, setView] = useState<{ shown: Outcome | "all"; offset: number }>({
+    shown: "all",
+    offset: 0,
+  });
+  const outcome = shown === "all" ? undefined : shown;
+  const read = useRead<{ rows: ImportRow[] }>("import-rows", { previewId, outcome, offset });
+  const all = OUTCOMES.reduce((sum, each) => sum + tally[each], 0);
+  const total = outcome ? tally[outcome] : all;
+  const last = Math.min(offset + IMPORT_ROWS_SHOWN, total);
+
+  return (
+    <Card>
+      <div className="border-b p-3">
+        <Segmented<Outcome | "all">
+          label={t("rows.filter")}
+          value={shown}
+          options={[
+            { value: "all", label: t("rows.all"), count: all },
+            ...OUTCOMES.map((value) => ({ value, label: t(`outcome.${value}`), count: tally[value] })),
+          ]}
+          onChange={(value) => setView({ shown: value, offset: 0 })}
+        />
+      </div>
+      <Loaded read={read}>
+        {({ rows }) => (rows.length === 0 ? <EmptyState title={t("rows.none")} /> : <RowTable rows={rows} />)}
+      </Loaded>
+      {(total > IMPORT_ROWS_SHOWN || offset > 0) && (
+        <Pagination
+          summary={t("rows.range", { first: offset + 1, last, total })}
+          onPrevious={offset > 0 ? () => setView({ shown, offset: offset - IMPORT_ROWS_SHOWN }) : undefined}
+          onNext={last < total ? () => setView({ shown, offset: last }) : undefined}
+        />
+      )}
+    </Card>
+  );
+}
+
+function RowTable({ rows }: { rows: ImportRow[] }): ReactNode {
+  const t = useTranslations();
+  return (
+    <Table label={t("files.rows.label")}>
+      <thead>
+        <tr>
+          <Th numeric className="w-px">
+            {t("files.rows.row")}
+          </Th>
+          <Th>{t("stock.sku")}</Th>
+          <Th className="max-md:hidden">{t("stock.product")}</Th>
+          <Th numeric>{t("stock.actual")}</Th>
+          <Th className="w-2/5">{t("files.rows.result")}</Th>
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <Tr key={row.row}>
+            <Td numeric className="text-muted">
+              {row.row}
+            </Td>
+            <Td className="wrap-anywhere font-medium">{row.sku}</Td>
+            <Td className="wrap-anywhere max-md:hidden">
+              {row.product} <span className="text-muted">{row.variant}</span>
+            </Td>
+            <Td numeric>
+              <Change row={row} />
+            </Td>
+            <Td>
+              <Verdict row={row} />
+            </Td>
+          </Tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+function Change({ row: { outcome, before, after, restored } }: { row: ImportRow }): ReactNode {
+  const format = useFormatter();
+  const was = before === undefined || restored ? "–" : format.number(before);
+  if (after === undefined || (outcome !== "changed" && outcome !== "created")) {
+    return <span className="text-muted">{was}</span>;
+  }
+  return (
+    <>
+      <span className="text-muted">{was}</span>
+      <span className="sr-only"> → </span>
+      <ArrowRight className="mx-1.5 inline size-3.5 align-[-2px] text-muted" />
+      <span className="inline-block min-w-[3ch] font-semibold">{format.number(after)}</span>
+    </>
+  );
+}
+
+function Verdict({ row: { outcome, problem, otherRows, restored } }: { row: ImportRow }): ReactNode {
+  const t = useTranslations();
+  const notes = [
+    problem && t(`fileProblems.row.${problem.kind}`, problem),
+    otherRows && t("files.rows.addedUp", { count: otherRows.length + 1 }),
+    restored && !problem && t("files.rows.restored"),
+  ];
+  return (
+    <div className="flex gap-x-2 py-1 max-sm:flex-col max-sm:items-start">
+      <Badge tone={OUTCOME_TONES[outcome]}>{t(`files.outcome.${outcome}`)}</Badge>
+      <span className="wrap-anywhere text-[13px] text-muted leading-5">{notes.filter(Boolean).join(" ")}</span>
+    </div>
+  );
+}

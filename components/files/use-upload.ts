@@ -1,0 +1,62 @@
+import { useRef, useState } from "react";
+import { fetchResult } from "@/components/data/use-read";
+import { useShop } from "@/components/shell/shop";
+import { FILE_TOO_LARGE } from "@/lib/stock/import-messages";
+import { type Columns, type ImportSummary, type Layout, NO_COLUMN } from "@/lib/stock/imports";
+import { MAX_FILE_BYTES } from "@/lib/stock/limits";
+import type { Refusal } from "@/lib/stock/results";
+
+/** What the seller has said about how to read the file. The server works out the rest. */
+export interface Choices {
+  encoding?: string;
+  sheet?: string;
+  columns?: Partial<Columns>;
+}
+
+export interface Upload {
+  file: File;
+  choices: Choices;
+  pending: boolean;
+  /** Of the last answer for this file, so that the pickers stay while the next one loads. */
+  layout?: Layout;
+  refusal?: Refusal;
+}
+
+/** Sends a file for a preview, again whenever a choice changes. Only the latest answer counts. */
+export function useUpload(
+  onPreview: (previewId: string | null) => void,
+): [upload: Upload | null, send: (file: File, choices?: Choices) => Promise<void>] {
+  const shop = useShop();
+  const [upload, setUpload] = useState<Upload | null>(null);
+  const latest = useRef<AbortController>(null);
+
+  async function send(file: File, choices: Choices = {}): Promise<void> {
+    latest.current?.abort();
+    const request = new AbortController();
+    latest.current = request;
+    onPreview(null);
+    setUpload({ file, choices, pending: true, layout: upload?.file === file ? upload.layout : undefined });
+
+    const { columns = {}, ...options } = choices;
+    const picked = Object.entries(columns).map(([role, positions]) => [
+      `${role}Column`,
+      positions.map((at) => `#${at + 1}`).join("|") || NO_COLUMN,
+    ]);
+    const url = shop.href("/import/upload", { name: file.name, ...options, ...Object.fromEntries(picked) });
+    const init = { method: "POST", body: file, headers: { "x-stockade-upload": "1" }, signal: request.signal };
+    const result =
+      file.size > MAX_FILE_BYTES ? FILE_TOO_LARGE : await fetchResult<{ summary: ImportSummary }>(url, init);
+    if (request.signal.aborted) return;
+
+    if (result.ok) {
+      setUpload({ file, choices, pending: false, layout: result.summary.layout });
+      onPreview(result.summary.previewId);
+    } else {
+      const layout =
+        "problem" in result && result.problem && "layout" in result.problem ? result.problem.layout : undefined;
+      setUpload({ file, choices, pending: false, layout, refusal: result });
+    }
+  }
+
+  return [upload, send];
+}

@@ -1,0 +1,74 @@
+import { createReadStream } from "node:fs";
+import { basename } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { findShop } from "../db/shops";
+import { importFile } from "../services/imports/import-file";
+import { Id, Name } from "../stock/commands";
+import { FILE_TOO_LARGE } from "../stock/import-messages";
+import { COLUMN_ROLES, type ImportReport, type ImportSummary, ReadOptions, type RowMessage } from "../stock/imports";
+import { MAX_FILE_BYTES } from "../stock/limits";
+import { accepted, checkedBy, defineCommand } from "./command";
+import { type OutputOptions, print, say } from "./output";
+import { withContext } from "./with-context";
+
+const LINES_SHOWN = 20;
+
+interface ImportOptions extends OutputOptions, ReadOptions {
+  shop: string;
+  apply?: boolean;
+  previewId?: string;
+}
+
+export const importCommand = defineCommand("import", "preview a stock file, or apply it")
+  .argument("<file>", "a CSV, TSV or xlsx file")
+  .requiredOption("--shop <id>", "the shop's id")
+  .option("--apply", "change the stock; without it, only preview")
+  .option("--preview-id <id>", "take up that preview, refusing counts that have changed since", checkedBy(Id))
+  .option("--encoding <name>", "of a text file that is not UTF-8, as gb18030", checkedBy(ReadOptions.shape.encoding))
+  .option("--sheet <name>", "the workbook's sheet to read")
+  .action(async (path: string, { shop: shopId, json, ...options }: ImportOptions) => {
+    // One byte past the limit is enough to refuse it, whatever the file's size.
+    const bytes = await buffer(createReadStream(path, { end: MAX_FILE_BYTES }));
+    if (bytes.length > MAX_FILE_BYTES) accepted(FILE_TOO_LARGE);
+    const file = { ...options, bytes, name: Name.catch("stock file").parse(basename(path)), onProgress };
+    const result = await withContext(async (context) => {
+      const shop = /^\d+$/.test(shopId) ? await findShop(context.db, Number(shopId)) : undefined;
+      if (!shop) throw new Error(`There is no shop with the id ${shopId}.`);
+      return importFile(context, { shop, actor: "cli" }, file);
+    });
+    const { report } = accepted(result);
+    print({ json }, report, describe(report));
+  });
+for (const role of COLUMN_ROLES) {
+  importCommand.option(`--${role}-column <header>`, `the ${role} column, by its header or as #3`);
+}
+
+function onProgress({ chunks, chunksApplied }: ImportSummary): void {
+  if (chunksApplied < chunks) say(`Applied ${Math.floor((100 * chunksApplied) / chunks)}%`);
+}
+
+function describe(report: ImportReport): string {
+  const { applied, columns, created, changed, unchanged, skipped, refused, previewId } = report;
+  const read = Object.entries(columns).filter(([, headers]) => headers.length > 0);
+  const why = ({ row, sku, message }: RowMessage): string => `row ${row}${sku && `  ${sku}`}  ${message}`;
+  const lines = [
+    ...(report.sheet === null ? [] : [`Sheet: ${report.sheet}`]),
+    `Columns: ${read.map(([role, headers]) => `${role} = ${headers.join(" + ")}`).join(", ")}`,
+    ...section("Counts", report.changes, ({ row, sku, before, after, note }) =>
+      [`row ${row}`, sku, `${before ?? "new"} → ${after}`, note].join("  ").trimEnd(),
+    ),
+    ...section("Skipped", skipped, why),
+    ...section("Refused", refused, why),
+    "",
+    `${applied ? "Applied" : "Preview"}: ${created} created, ${changed} changed, ${unchanged} unchanged, ${skipped.length} skipped, ${refused.length} refused.`,
+    ...(applied ? [] : [`To apply it, add: --apply --preview-id ${previewId}`]),
+  ];
+  // A file's text must not steer the terminal.
+  return lines.map((line) => line.replace(/\p{Cc}/gu, "\uFFFD")).join("\n");
+}
+
+function section<Item>(title: string, items: Item[], line: (item: Item) => string): string[] {
+  if (items.length === 0) return [];
+  const more = items.length > LINES_SHOWN ? [`and ${items.length - LINES_SHOWN} more; --json lists them all`] : [];
+  return ["", `${title}:`, ...[...items.slice(0, LINES_SHOWN).map(line), ...more].map((text) => `  ${text}`)];
+}

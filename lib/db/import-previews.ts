@@ -1,0 +1,108 @@
+import { and, desc, eq, gt, lte, type SQL } from "drizzle-orm";
+import { type ImportRow, type Tally, tallyOf } from "../stock/imports";
+import type { Database } from "./database";
+import { importChunks, importPreviews } from "./schema/imports";
+
+/** Orders in the same shard wait while a chunk is written, so it is well below the engine's limit. */
+export const CHUNK_ROWS = 250;
+const PREVIEW_LIFE_MS = 24 * 60 * 60 * 1000;
+/** A shop keeps its newest previews, up to this many chunks: three of the largest files. */
+const MAX_KEPT_CHUNKS = 2_400;
+const EXPIRED_DELETED_AT_ONCE = 10;
+
+export type Preview = typeof importPreviews.$inferSelect;
+export type PreviewRef = Pick<Preview, "shopId" | "id">;
+
+export interface ChunkState {
+  position: number;
+  applied: boolean;
+  tally: Tally;
+}
+
+function isPreview({ shopId, id }: PreviewRef): SQL | undefined {
+  return and(eq(importPreviews.shopId, shopId), eq(importPreviews.id, id));
+}
+
+function ofPreview({ shopId, id }: PreviewRef): SQL | undefined {
+  return and(eq(importChunks.shopId, shopId), eq(importChunks.previewId, id));
+}
+
+/** The preview's own row goes first, so that the chunks of one that is cut short still expire. */
+export async function insertPreview(
+  db: Database,
+  facts: Omit<Preview, "chunks" | "createdAtMs">,
+  rows: ImportRow[],
+): Promise<Preview> {
+  const preview = { ...facts, chunks: Math.ceil(rows.length / CHUNK_ROWS), createdAtMs: Date.now() };
+  await db.insert(importPreviews).values(preview);
+  await deleteOldPreviews(db, preview.shopId);
+  for (let position = 0; position < preview.chunks; position++) {
+    const chunk = rows.slice(position * CHUNK_ROWS, (position + 1) * CHUNK_ROWS);
+    const place = { shopId: preview.shopId, previewId: preview.id, position };
+    await db.insert(importChunks).values({ ...place, applied: false, tally: tallyOf(chunk), rows: chunk });
+  }
+  return preview;
+}
+
+async function deleteOldPreviews(db: Database, shopId: number): Promise<void> {
+  const fields = { shopId: importPreviews.shopId, id: importPreviews.id, chunks: importPreviews.chunks };
+  const expired = await db
+    .select(fields)
+    .from(importPreviews)
+    .where(lte(importPreviews.createdAtMs, Date.now() - PREVIEW_LIFE_MS))
+    .limit(EXPIRED_DELETED_AT_ONCE);
+  const newestFirst = await db
+    .select(fields)
+    .from(importPreviews)
+    .where(eq(importPreviews.shopId, shopId))
+    .orderBy(desc(importPreviews.createdAtMs));
+  let keptChunks = 0;
+  const surplus = newestFirst.filter(({ chunks }) => {
+    keptChunks += chunks;
+    return keptChunks > MAX_KEPT_CHUNKS;
+  });
+  for (const preview of [...expired, ...surplus]) {
+    await db.delete(importChunks).where(ofPreview(preview));
+    await db.delete(importPreviews).where(isPreview(preview));
+  }
+}
+
+/** Undefined for a preview that has expired, or that is being deleted. */
+export async function findPreview(
+  db: Database,
+  ref: PreviewRef,
+): Promise<{ preview: Preview; states: ChunkState[] } | undefined> {
+  const [preview] = await db
+    .select()
+    .from(importPreviews)
+    .where(and(isPreview(ref), gt(importPreviews.createdAtMs, Date.now() - PREVIEW_LIFE_MS)));
+  if (!preview) return undefined;
+  const states = await db
+    .select({ position: importChunks.position, applied: importChunks.applied, tally: importChunks.tally })
+    .from(importChunks)
+    .where(ofPreview(ref))
+    .orderBy(importChunks.position);
+  return states.length === preview.chunks ? { preview, states } : undefined;
+}
+
+export async function readChunk(db: Database, ref: PreviewRef, position: number): Promise<ImportRow[]> {
+  const [chunk] = await db
+    .select({ rows: importChunks.rows })
+    .from(importChunks)
+    .where(and(ofPreview(ref), eq(importChunks.position, position)));
+  if (!chunk) throw new Error(`Preview ${ref.id} expired while it was being read.`);
+  return chunk.rows;
+}
+
+/** Once a chunk is applied, its record stands: a second run of the same preview cannot change it. */
+export async function updateChunk(
+  db: Database,
+  ref: PreviewRef,
+  position: number,
+  change: { applied: true } | { rows: ImportRow[] },
+): Promise<void> {
+  await db
+    .update(importChunks)
+    .set("rows" in change ? { ...change, tally: tallyOf(change.rows) } : change)
+    .where(and(ofPreview(ref), eq(importChunks.position, position), eq(importChunks.applied, false)));
+}

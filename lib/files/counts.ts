@@ -1,0 +1,53 @@
+import type { RowProblem } from "../stock/imports";
+import { MAX_QUANTITY } from "../stock/limits";
+
+export type DecimalMark = "." | ",";
+
+/** Digits, in groups or not (`1 250`, `1,250,000`, `1,25,000`), then perhaps decimals. */
+const NUMBER = {
+  ".": /^(\d*|[1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:[ '’]\d{3})+))(?:\.(\d*))?$/,
+  ",": /^(\d*|[1-9]\d{0,2}(?:(?:\.\d{3})+|(?:[ '’]\d{3})+))(?:,(\d*))?$/,
+};
+const MARKS = [".", ","] as const;
+const NEGATIVE = /^[-−–] ?(.+)$|^\((.+)\)$|^(.+)-$/;
+
+/** Full-width digits and no-break spaces become plain ones, and a spreadsheet's text mark goes. */
+function plain(text: string): string {
+  return text.normalize("NFKC").replace(/^'/, "").trim();
+}
+
+/** What the text means with each decimal mark under which it is a number at all. */
+function readings(text: string): { mark: DecimalMark; whole: number; isWhole: boolean }[] {
+  if (!/\d/.test(text)) return [];
+  return MARKS.flatMap((mark) => {
+    const [, digits, decimals = ""] = NUMBER[mark].exec(text) ?? [];
+    return digits === undefined
+      ? []
+      : { mark, whole: Number(digits.replace(/\D/g, "")), isWhole: !/[1-9]/.test(decimals) };
+  });
+}
+
+/** The decimal mark that a count such as `40,0` or `1,250,000` proves. A fraction is a mistake, and proves nothing. */
+export function provenMark(text: string): DecimalMark | undefined {
+  if (!/[.,．，]/.test(text)) return undefined;
+  const [only, other] = readings(plain(text));
+  return only?.isWhole && !other ? only.mark : undefined;
+}
+
+/** Null where the cell gives no count. `mark` is the file's decimal mark, if its other counts settle it. */
+export function readCount(text: string, mark?: DecimalMark): number | null | RowProblem {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  const number = plain(text);
+  if (number === "" || number.toLowerCase() === "not stocked") return null;
+
+  const found = readings(number);
+  const [first, second] = found;
+  if (!first) {
+    if (readings(NEGATIVE.exec(number)?.slice(1).join("") ?? "").length > 0) return { kind: "negative", text };
+    return { kind: /^\+\d+$/.test(number) ? "signed" : "not_a_number", text };
+  }
+  const meant = second && second.whole !== first.whole ? found.find((reading) => reading.mark === mark) : first;
+  if (!meant) return { kind: "ambiguous", text };
+  if (!meant.isWhole) return { kind: "fraction", text };
+  return meant.whole > MAX_QUANTITY ? { kind: "too_big", max: MAX_QUANTITY } : meant.whole;
+}

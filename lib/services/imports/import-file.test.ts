@@ -1,0 +1,281 @@
+import { readFileSync } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { and, eq } from "drizzle-orm";
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
+import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
+import { CHUNK_ROWS } from "../../db/import-previews";
+import { products, skus } from "../../db/schema/catalogue";
+import { importChunks, importPreviews } from "../../db/schema/imports";
+import { ledger } from "../../db/schema/ledger";
+import type { Caller } from "../../engine/types";
+import { PlaceOrder } from "../../stock/commands";
+import { describeRowProblem } from "../../stock/import-messages";
+import { exportRefusedRows } from "./export-refused-rows";
+import { importFile } from "./import-file";
+import { listImportRows } from "./list-import-rows";
+
+let context: TestContext;
+let caller: Caller;
+beforeAll(async () => {
+  context = await openTestContext();
+});
+afterAll(() => context.close());
+beforeEach(async () => {
+  caller = await createTestShop(context);
+});
+
+async function send(file, options = {}, server = context) {
+  const result = await importFile(server, caller, {
+    bytes: Buffer.from(file),
+    name: "count.csv",
+    apply: true,
+    ...options,
+  });
+  return result.ok ? result.report : result;
+}
+const preview = (file) => send(file, { apply: false });
+const kinds = (list) => list.map(({ row, kind }) => `${row} ${kind}`);
+const manyRows = (count, quantity) =>
+  `sku,qty\n${Array.from({ length: count }, (_, at) => `S${at},${quantity}`).join("\n")}`;
+
+function shopRows() {
+  return context.db
+    .select({
+      code: skus.code,
+      actual: skus.actual,
+      variant: skus.name,
+      product: products.name,
+      productId: products.id,
+    })
+    .from(skus)
+    .innerJoin(products, and(eq(products.shopId, skus.shopId), eq(products.id, skus.productId)))
+    .where(and(eq(skus.shopId, caller.shop.id), eq(skus.archived, false)))
+    .orderBy(skus.firstSeq);
+}
+const stock = async () => Object.fromEntries((await shopRows()).map((row) => [row.code, row.actual]));
+
+async function order(sku, quantity, ship = false) {
+  const id = crypto.randomUUID();
+  const placed = await context.engine.placeOrder(
+    caller,
+    PlaceOrder.parse({ id, lines: [{ sku, quantity }], paid: true }),
+  );
+  expect(placed.ok).toBe(true);
+  if (ship) expect((await context.engine.shipOrder(caller, id, { id: "all" })).ok).toBe(true);
+}
+
+it.each([
+  [
+    "shopify-products.csv",
+    [
+      "APRON-SG-S 12 Linen apron: Sage / S",
+      "APRON-SG-L 0 Linen apron: Sage / L",
+      "0412 7 Linen apron: Rust / L",
+      "SPOON 25 Oak spoon: ",
+    ],
+    2,
+    ["2 no_sku"],
+  ],
+  ["shopify-inventory.csv", ["JUG-S 15 Milk jug: Small", "JUG-L 9 Milk jug: Large"], 1, []],
+  ["woocommerce.csv", ["mitts 14 Mittens: ", "scarf-grey 6 Wool scarf: Wool scarf - Grey"], 2, ["5 negative"]],
+  ["magento.csv", ["rope-8 150 rope-8: "], 1, ["4 fraction"]],
+  [
+    "medusa.csv",
+    ["CANDLE-FIG-T 8 Candle: Tall", "CANDLE-FIG-S 3 Candle: Short", "CANDLE-PINE-T 5 Candle: Tall"],
+    2,
+    [],
+  ],
+  ["vendure.csv", ["KT-RW 30 Kettle: red|wood", "KT-BS 20 Kettle: blue|steel"], 1, ["4 twice", "5 twice"]],
+  ["amazon.txt", ['SL-13 4 "Snug" sleeve for a 13" laptop: ', "5012345678900 0 Cable tidy: "], 2, []],
+  ["chinese.csv", ["茶杯-青 18 陶瓷茶杯: 青色", "茶杯-白 6 陶瓷茶杯: 白色"], 1, []],
+])("takes %s as it is, and again without a change", async (name, expected, productCount, refused) => {
+  const file = readFileSync(new URL(`../../../test/stock-files/${name}`, import.meta.url));
+  expect(kinds((await send(file)).refused)).toEqual(refused);
+  const rows = await shopRows();
+  expect(rows.map((row) => `${row.code} ${row.actual} ${row.product}: ${row.variant}`)).toEqual(expected);
+  expect(new Set(rows.map((row) => row.productId)).size).toBe(productCount);
+  expect(await send(file)).toMatchObject({ created: 0, changed: 0, unchanged: expected.length });
+});
+
+describe("counts", () => {
+  it("are only shown by a preview, and once applied the ledger names the file", async () => {
+    await send("sku,qty\nA,5\nB,5\nC,5");
+    const file = "sku,qty\n a ,0\nB,5\nC,\nD,2\nE,";
+    const report = await preview(file);
+    expect(report).toMatchObject({ applied: false, created: 1, changed: 1, unchanged: 1 });
+    expect(report.changes).toEqual([
+      { row: 2, sku: "a", before: 5, after: 0 },
+      { row: 5, sku: "D", before: null, after: 2 },
+    ]);
+    expect(kinds(report.skipped)).toEqual(["4 blank", "6 blank"]);
+    expect(await stock()).toEqual({ A: 5, B: 5, C: 5 });
+
+    await send(file, { name: "week 2.csv" });
+    expect(await stock()).toEqual({ A: 0, B: 5, C: 5, D: 2 });
+    const rows = await context.db
+      .select()
+      .from(ledger)
+      .where(and(eq(ledger.shopId, caller.shop.id), eq(ledger.kind, "set")));
+    expect(rows).toMatchObject([{ reason: "count", note: "Import: week 2.csv", actor: "key:test" }]);
+  });
+
+  it("are set again by the same file another day", async () => {
+    await send("sku,qty\nA,1");
+    for (const _ of [1, 2]) {
+      await send("sku,qty\nA,9");
+      expect(await stock()).toEqual({ A: 9 });
+      await order("A", 8, true);
+    }
+  });
+
+  it("are refused below pending, with the numbers", async () => {
+    await send("sku,qty\nA,10");
+    await order("A", 4);
+    expect((await send("sku,qty\nA,3")).refused).toMatchObject([
+      { row: 2, message: expect.stringMatching(/^3 is below the 4 pending/) },
+    ]);
+  });
+
+  it("add up over locations, and one bad location refuses them all", async () => {
+    const report = await send("sku,location,qty\nA,x,1\nB,x,1\nA,y,2\nB,y,-1\nC,x,1\nc,X,1\nC,y,1");
+    expect(report.changes).toEqual([{ row: 2, sku: "A", before: null, after: 3, note: "Added up from 2 locations." }]);
+    expect(kinds(report.refused)).toEqual(["3 other_row_refused", "5 negative", "6 twice", "7 twice", "8 twice"]);
+  });
+
+  it("take the new column only while the current one holds", async () => {
+    await send("sku,qty\nA,5\nB,5\nC,5\nD,5");
+    const report = await send("sku,current,new\nA,5,8\nB,6,8\nC,6,\nD,5,\nE,3,\nF,3,4");
+    expect(kinds(report.refused)).toEqual(["3 current_differs"]);
+    expect(kinds(report.skipped)).toEqual(["4 left_differs"]);
+    expect(await stock()).toEqual({ A: 8, B: 5, C: 5, D: 5, E: 3, F: 4 });
+  });
+});
+
+describe("new SKUs", () => {
+  it("join their siblings' product or the one of that name, and nothing is renamed", async () => {
+    await send("sku,product,qty\nA,Mug,1\nB,Tee,1");
+    await send("sku,product,qty\nC,MUG,1\nD,Shirt,1\nB,Shirt,2");
+    const [a, b, c, d] = await shopRows();
+    expect([c.productId, d.productId, b.product]).toEqual([a.productId, b.productId, "Tee"]);
+  });
+
+  it("bring an archived code back only with units to sell", async () => {
+    await send("sku,product,variant,qty\nA,Mug,Red,1\nB,Mug,Blue,1");
+    await context.engine.archiveSkus(caller, ["A", "B"]);
+    expect(kinds((await send("sku,qty\nA,0\nB,4")).skipped)).toEqual(["2 archived"]);
+    expect(await shopRows()).toMatchObject([{ code: "B", actual: 4, product: "Mug", variant: "Blue" }]);
+  });
+});
+
+describe("a preview", () => {
+  it("is applied by another server, less what has changed since", async () => {
+    await send("sku,qty\nSHIPPED,10\nSAME,10\nORDERED,10\nSOLD,10\nGONE,10");
+    const file = "sku,qty\nSHIPPED,20\nSAME,10\nORDERED,2\nSOLD,20\nGONE,20\nRACED,20\nNEW,20";
+    const { previewId } = await preview(file);
+    await Promise.all([order("SHIPPED", 1, true), order("SAME", 1, true), order("ORDERED", 3), order("SOLD", 3)]);
+    await context.engine.archiveSkus(caller, ["GONE"]);
+    await send("sku,qty\nRACED,1");
+
+    const other = await openTestContext({ databaseUrl: context.databaseUrl });
+    const report = await send(file, { previewId }, other).finally(other.close);
+    expect(kinds(report.refused)).toEqual(["2 stale", "3 stale", "4 below_pending", "6 gone", "7 created_since"]);
+    expect(report).toMatchObject({ applied: true, created: 1, changed: 1, unchanged: 0 });
+    expect(await stock()).toEqual({ SHIPPED: 9, SAME: 9, ORDERED: 10, SOLD: 20, RACED: 1, NEW: 20 });
+  });
+
+  it("belongs to its shop and its file", async () => {
+    const { previewId } = await preview("sku,qty\nA,1");
+    expect(await send("sku,qty\nA,2", { previewId })).toMatchObject({ code: "invalid_request" });
+    caller = await createTestShop(context);
+    expect(await send("sku,qty\nA,1", { previewId })).toMatchObject({ code: "not_found" });
+  });
+
+  it("expires, and gives way to newer ones", async () => {
+    const chunksKept = () => context.db.$count(importChunks, eq(importChunks.shopId, caller.shop.id));
+    const age = (id, change) => context.db.update(importPreviews).set(change).where(eq(importPreviews.id, id));
+    const old = await preview("sku,qty\nA,1");
+    await age(old.previewId, { createdAtMs: Date.now() - 25 * 3_600_000 });
+    expect(await send("", { previewId: old.previewId })).toMatchObject({ code: "not_found" });
+    const big = await preview("sku,qty\nA,1");
+    await age(big.previewId, { createdAtMs: Date.now() - 1_000, chunks: 2_400 });
+    await preview("sku,qty\nA,1");
+    expect(await chunksKept()).toBe(1);
+  });
+
+  it("is listed a page at a time", async () => {
+    const { previewId } = await preview(`${manyRows(CHUNK_ROWS + 100, 1)}\nBAD,x`);
+    const page = async (input) =>
+      (await listImportRows(context, caller, { previewId, offset: 0, ...input })).rows.map((row) => row.sku);
+    expect(await page({ offset: CHUNK_ROWS - 10 })).toEqual(
+      Array.from({ length: 50 }, (_, at) => `S${CHUNK_ROWS - 10 + at}`),
+    );
+    expect(await page({ outcome: "refused" })).toEqual(["BAD"]);
+  });
+
+  it.each(["csv", "xlsx"])("gives its refused rows as %s, refused again until they are mended", async (format) => {
+    await send("sku,qty\nSTALE,5");
+    const file = "sku,location,qty\nOK,,1\n0017,x,-1\n0017,y,2\n1.3E+18,,1\nB,,1.250\nC,,1,250\nSTALE,,9";
+    const { previewId } = await preview(file);
+    await order("STALE", 1, true);
+    await send(file, { previewId });
+    const wording = { header: (name) => name, problem: describeRowProblem };
+    const { download } = await exportRefusedRows(context, caller, { previewId, format, wording });
+    const again = await send(await buffer(download.bytes));
+    expect(again.refused.map(({ sku, kind }) => `${sku} ${kind}`)).toEqual([
+      "0017 negative",
+      "0017 other_row_refused",
+      "1.3E+18 ruined_code",
+      "B ambiguous",
+      "C not_a_number",
+      "STALE current_differs",
+    ]);
+  });
+});
+
+describe("an interrupted import", () => {
+  const count = 2 * CHUNK_ROWS + 10;
+
+  /** A server that loses the engine's answer to its second write, after the write has happened. */
+  function losingAnswer(call) {
+    let calls = 0;
+    const engine = Object.create(context.engine);
+    engine[call] = async (...input) => {
+      const result = await context.engine[call](...input);
+      return ++calls === 2 ? { ok: false, code: "unavailable" } : result;
+    };
+    return { ...context, engine };
+  }
+
+  it("finishes when the file is sent again", async () => {
+    expect(await send(manyRows(count, 3), {}, losingAnswer("createSkus"))).toMatchObject({ code: "unavailable" });
+    expect(await send(manyRows(count, 3))).toMatchObject({ created: 10, unchanged: 2 * CHUNK_ROWS, refused: [] });
+  });
+
+  it("applies no count twice, even where shipments have brought actual back to what the preview saw", async () => {
+    await send(manyRows(count, 3));
+    const { previewId } = await preview(manyRows(count, 5));
+    expect(await send("", { previewId }, losingAnswer("changeStock"))).toMatchObject({ code: "unavailable" });
+    await Promise.all([order("S0", 2, true), order(`S${CHUNK_ROWS}`, 2, true)]);
+    expect(await send("", { previewId })).toMatchObject({ changed: count, refused: [] });
+    expect(await stock()).toMatchObject({ S0: 3, [`S${CHUNK_ROWS}`]: 3, [`S${count - 1}`]: 5 });
+  });
+});
+
+it("loses no order and oversells nothing when it is applied twice at once in a flash sale", async () => {
+  await send(manyRows(600, 100));
+  const { previewId } = await preview(manyRows(600, 60));
+  const buy = (_, at) =>
+    context.engine.placeOrder(caller, PlaceOrder.parse({ id: `o${at}`, lines: [{ sku: "S599", quantity: 1 }] }));
+  const applying = Promise.all([send("", { previewId }), send("", { previewId })]);
+  let sold = 0;
+  for (let wave = 0; wave < 12; wave++) {
+    sold += (await Promise.all(Array.from({ length: 10 }, (_, at) => buy(_, wave * 10 + at)))).filter(
+      (result) => result.ok,
+    ).length;
+  }
+  const [report] = await applying;
+  // The count either came in time, or found more than 60 pending and was refused.
+  expect(sold).toBe(report.refused.length === 0 ? 60 : 100);
+  expect(await stock()).toMatchObject({ S0: 60, S598: 60, S599: sold });
+  expect(await context.engine.audit(caller.shop)).toMatchObject({ problems: [] });
+});

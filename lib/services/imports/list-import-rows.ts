@@ -1,0 +1,41 @@
+import { readChunk } from "../../db/import-previews";
+import type { Caller } from "../../engine/types";
+import { IMPORT_ROWS_SHOWN, type ImportRow, type ListImportRows, OUTCOMES, type Outcome } from "../../stock/imports";
+import type { Result } from "../../stock/results";
+import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+import { type OpenPreview, openPreview } from "./read-import";
+
+/** The preview's rows with these outcomes, from the `offset`-th on. Reads only the chunks that hold some. */
+export async function* rowsWith(
+  { db }: Context,
+  { preview, states }: OpenPreview,
+  outcomes: readonly Outcome[],
+  offset = 0,
+): AsyncGenerator<ImportRow[]> {
+  let toSkip = offset;
+  for (const { position, tally } of states) {
+    const count = outcomes.reduce((sum, outcome) => sum + tally[outcome], 0);
+    if (count > toSkip) {
+      const rows = await readChunk(db, preview, position);
+      yield rows.filter((row) => outcomes.includes(row.outcome)).slice(toSkip);
+    }
+    toSkip = Math.max(0, toSkip - count);
+  }
+}
+
+export async function listImportRows(
+  context: Context,
+  caller: Caller,
+  { previewId, outcome, offset }: ListImportRows,
+): Promise<Result<{ rows: ImportRow[] }>> {
+  const opened = await openPreview(context, caller, previewId);
+  if (!opened.ok) return opened;
+  return orUnavailable(context, async () => {
+    const rows: ImportRow[] = [];
+    for await (const batch of rowsWith(context, opened, outcome ? [outcome] : OUTCOMES, offset)) {
+      if (rows.push(...batch) >= IMPORT_ROWS_SHOWN) break;
+    }
+    return { ok: true, rows: rows.slice(0, IMPORT_ROWS_SHOWN) };
+  });
+}
