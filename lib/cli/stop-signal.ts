@@ -1,3 +1,4 @@
+import { isRunByNpx } from "../runtime/settings";
 import { say } from "./output";
 
 const STOP_WAIT_MS = 60_000;
@@ -9,6 +10,10 @@ const STOP_WAIT_MS = 60_000;
 export function stopSignal(): AbortSignal {
   const controller = new AbortController();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => controller.abort());
+  if (isRunByNpx()) {
+    const shell = process.ppid;
+    setInterval(() => process.ppid === shell || controller.abort(), 200).unref();
+  }
   controller.signal.addEventListener("abort", () => {
     say("Stopping…");
     setTimeout(() => {

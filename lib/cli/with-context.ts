@@ -11,7 +11,7 @@ import { stopped, stopSignal } from "./stop-signal";
  * sentence. On Ctrl-C `stop` aborts, and the stores close once the engine has finished what is in flight.
  */
 export function withContext<T>(work: (context: Context, stop: AbortSignal) => Promise<T>): Promise<T> {
-  return withStores("user", async ({ databaseUrl, redisUrl }, settings, stop) => {
+  return withStores(async ({ databaseUrl, redisUrl }, settings, stop) => {
     const { context, close } = await openContext({
       databaseUrl,
       redisUrl,
@@ -30,13 +30,13 @@ export function withContext<T>(work: (context: Context, stop: AbortSignal) => Pr
   });
 }
 
+/** For work on the stores themselves: nothing is connected or migrated. */
 export async function withStores<T>(
-  role: "user",
   work: (stores: Stores, settings: Settings, stop: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const settings = readSettings();
   const stop = stopSignal();
-  const stores = await acquireStores(settings, role, say);
+  const stores = await acquireStores(settings, say);
   try {
     return await work(stores, settings, stop);
   } finally {

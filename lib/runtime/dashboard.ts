@@ -1,4 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { format } from "node:util";
+import type { Logger } from "pino";
+import { withoutSecrets } from "./log";
 import { PACKAGE_ROOT } from "./paths";
 import { addSecurityHeaders } from "./security-headers";
 
@@ -8,9 +11,13 @@ export interface Dashboard {
 }
 
 /** Starts Next.js inside this process: on the finished build or, with `dev`, with hot reload. */
-export async function openDashboard(options: { dev: boolean; hostname: string; port: number }): Promise<Dashboard> {
+export async function openDashboard(
+  options: { dev: boolean; hostname: string; port: number },
+  log: Logger,
+): Promise<Dashboard> {
   // Next.js and React read these as they load.
   Object.assign(process.env, { NODE_ENV: options.dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
+  if (!options.dev) sendConsoleTo(log);
   const { default: next } = await import("next");
   const app = next({ ...options, dir: PACKAGE_ROOT });
   await app.prepare();
@@ -22,4 +29,15 @@ export async function openDashboard(options: { dev: boolean; hostname: string; p
     },
     close: () => app.close(),
   };
+}
+
+/** Next.js and better-auth write to the console, with all that an error holds, such as a failed query's values. */
+function sendConsoleTo(log: Logger): void {
+  const levels = { log: "debug", info: "debug", warn: "warn", error: "error" } as const;
+  for (const method of ["log", "info", "warn", "error"] as const) {
+    console[method] = (...parts: unknown[]): void => {
+      const words = parts.filter((part) => typeof part !== "object");
+      log[levels[method]]({ err: parts.find((part) => part instanceof Error) }, withoutSecrets(format(...words)));
+    };
+  }
 }

@@ -1,10 +1,12 @@
-import { type Connection, createConnection, type RowDataPacket } from "mysql2/promise";
+import { isIP } from "node:net";
+import { type Connection, type ConnectionOptions, createConnection, type RowDataPacket } from "mysql2/promise";
 import { compareSeries, OLDEST_DATABASES } from "./stores/releases";
+import { hostOf, isDecodable } from "./urls";
 
 /** Checks DATABASE_URL, and spells out its TLS options for mysql2, which by itself checks no host name. */
 export function parseDatabaseUrl(text: string, ca?: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol !== "mysql:" || !url.host || url.pathname.length < 2 || /#|%(?![\da-f]{2})/i.test(text)) {
+  const url = URL.canParse(text) && isDecodable(text) ? new URL(text) : undefined;
+  if (url?.protocol !== "mysql:" || !url.host || url.pathname.length < 2 || url.hash) {
     throw new Error(
       "DATABASE_URL must look like mysql://user:password@host:3306/database, with any / ? # or % in the password percent-encoded.",
     );
@@ -15,13 +17,20 @@ export function parseDatabaseUrl(text: string, ca?: string): string {
   );
   if (unknown) throw new Error(`DATABASE_URL takes only the options ssl=true and socketPath, not this ${unknown[0]}.`);
   if (ca || url.searchParams.get("ssl") === "true") {
-    url.searchParams.set("ssl", JSON.stringify({ verifyIdentity: true, ca }));
+    // mysql2 cannot match a certificate to an IP address, so there the user's own authority has to vouch for it.
+    const isAddress = isIP(hostOf(url)) !== 0;
+    if (isAddress && !ca) throw new Error("DATABASE_URL with ssl=true needs a host name, or else DATABASE_CA_FILE.");
+    url.searchParams.set("ssl", JSON.stringify({ verifyIdentity: !isAddress, ca }));
   }
   return url.href;
 }
 
-export async function withConnection<T>(url: string, work: (connection: Connection) => Promise<T>): Promise<T> {
-  const connection = await createConnection({ uri: url, connectTimeout: 10_000 }).catch(
+export async function withConnection<T>(
+  url: string,
+  work: (connection: Connection) => Promise<T>,
+  options: ConnectionOptions = {},
+): Promise<T> {
+  const connection = await createConnection({ uri: url, connectTimeout: 10_000, ...options }).catch(
     (error: NodeJS.ErrnoException) => {
       const { host, searchParams } = new URL(url);
       const address = searchParams.get("socketPath") ?? host;
@@ -29,9 +38,11 @@ export async function withConnection<T>(url: string, work: (connection: Connecti
     },
   );
   try {
-    return await work(connection);
+    const value = await work(connection);
+    await connection.end();
+    return value;
   } finally {
-    await connection.end().catch(() => connection.destroy());
+    connection.destroy();
   }
 }
 

@@ -29,6 +29,7 @@ export function withoutSecrets(message: string): string {
 
 // Drivers hang the statement or command on an error, values and passwords included, so only these fields are kept.
 function describeError(error: unknown): unknown {
+  if (error === undefined) return undefined;
   if (!(error instanceof Error)) return withoutSecrets(String(error));
   return {
     type: error.name,
@@ -38,6 +39,6 @@ function describeError(error: unknown): unknown {
       ?.replace(error.message, "")
       .match(/^ +at .*/gm)
       ?.join("\n"),
-    cause: error.cause === undefined ? undefined : describeError(error.cause),
+    cause: describeError(error.cause),
   };
 }

@@ -3,6 +3,8 @@ import type { ConnectionOptions } from "node:tls";
 import { Cluster, Redis, type RedisOptions } from "ioredis";
 import { REDIS_CLIENT_OPTIONS } from "../engine/redis-options";
 import type { RedisClient } from "../engine/types";
+import { compareSeries, OLDEST_REDIS } from "./stores/releases";
+import { hostOf, isDecodable } from "./urls";
 
 const READY_WAIT_MS = 10_000;
 const URL_SHAPE =
@@ -21,14 +23,14 @@ interface RedisTarget {
 /** Takes a socket's path, or redis[s][+sentinel|+cluster]://[user:password@]host:port[,host:port…][/primary][/db]. */
 export function parseRedisUrl(url: string, ca?: string): RedisTarget {
   if (url.startsWith("/")) return { topology: "standalone", nodes: [], options: { path: url } };
-  const parts = /%(?![\da-f]{2})/i.test(url) ? undefined : URL_SHAPE.exec(url)?.groups;
+  const parts = isDecodable(url) ? URL_SHAPE.exec(url)?.groups : undefined;
   if (!parts) refuse("must look like redis://user:password@host:6379, with any % in the password written %25");
 
   const topology = (parts.topology?.toLowerCase() ?? "standalone") as RedisTarget["topology"];
   const nodes = (parts.hosts ?? "").split(",").map((address) => {
     if (!URL.canParse(`redis://${address}`) || !address) refuse("must give each server as host:port");
-    const { hostname, port } = new URL(`redis://${address}`);
-    return { host: hostname.replace(/^\[|\]$/g, ""), port: Number(port || (topology === "sentinel" ? 26_379 : 6379)) };
+    const node = new URL(`redis://${address}`);
+    return { host: hostOf(node), port: Number(node.port || (topology === "sentinel" ? 26_379 : 6379)) };
   });
   if (topology === "standalone" && nodes.length > 1) {
     refuse("names several servers, so it must start with redis+sentinel:// or redis+cluster://");
@@ -62,6 +64,7 @@ export async function connectRedis(url: string, ca?: string): Promise<RedisClien
   });
   try {
     await once(redis, "ready", { signal: AbortSignal.timeout(READY_WAIT_MS) });
+    await checkVersion(redis);
     return redis;
   } catch (error) {
     redis.disconnect();
@@ -70,6 +73,14 @@ export async function connectRedis(url: string, ca?: string): Promise<RedisClien
       name === "AbortError" ? "it was not ready within 10 s" : message.replace(/^All sentinels.*Last error: /, "");
     const address = target.options.path ?? target.nodes.map(({ host, port }) => `${host}:${port}`).join(", ");
     throw new Error(`Redis at ${address} cannot be used (${cause || code}): check REDIS_URL.`);
+  }
+}
+
+async function checkVersion(redis: RedisClient): Promise<void> {
+  // Some providers take INFO away.
+  const version = /redis_version:(\S+)/.exec(await redis.info("server").catch(() => ""))?.[1];
+  if (version && compareSeries(version, OLDEST_REDIS.series) < 0) {
+    throw new Error(`it is version ${version}, and Stockade needs ${OLDEST_REDIS.series} or later`);
   }
 }
 

@@ -37,7 +37,7 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     cleanup.add(http.drain);
     const url = localUrl({ host: settings.host, port: http.port });
 
-    const stores = await acquireStores(settings, "server", say);
+    const stores = await acquireStores(settings, say);
     cleanup.add(stores.release);
     const { databaseUrl, redisUrl } = stores;
     const publicUrl = settings.publicUrl ?? url;
@@ -52,7 +52,7 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     const dashboard =
       mode === "none"
         ? undefined
-        : await openDashboard({ dev: mode === "dev", hostname: settings.host, port: http.port });
+        : await openDashboard({ dev: mode === "dev", hostname: settings.host, port: http.port }, log);
     cleanup.add(() => dashboard?.close());
 
     context.engine.startWorker();

@@ -85,5 +85,10 @@ export function localUrl({ host, port }: Pick<Settings, "host" | "port">): strin
   return `http://${name.includes(":") ? `[${name}]` : name}:${port}`;
 }
 
+/** npx runs a command through a shell, which on a SIGTERM dies without passing it on. */
+export function isRunByNpx(): boolean {
+  return process.env.npm_lifecycle_event === "npx" && /^"?stockade"?$/.test(process.env.npm_lifecycle_script ?? "");
+}
+
 /** The names of all settings, for those who must clear them. */
 export const SETTING_NAMES = Object.keys(Variables.shape);

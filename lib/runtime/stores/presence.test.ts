@@ -45,8 +45,8 @@ it("works in a folder whose path is too long for a socket, and keeps it private"
   const deep = join(parent, "库存 data ".repeat(15));
   await mkdir(join(deep, "run"), { recursive: true, mode: 0o755 });
   const folder = await socketFolder(deep);
-  const withdraw = await announce(folder, "server");
-  expect(await countPresent(await socketFolder(deep), "server")).toBe(1);
+  const withdraw = await announce(folder, "user");
+  expect(await countPresent(await socketFolder(deep), "user")).toBe(1);
   expect((await stat(join(deep, "run"))).mode & 0o777).toBe(0o700);
   await withdraw();
   await rm(folder);

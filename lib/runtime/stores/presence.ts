@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 // Processes that share a folder show themselves by listening on a socket in it. Unlike a pid or a lock file, that
 // cannot outlive a kill -9.
 
-export type Role = "lock" | "user" | "server";
+export type Role = "lock" | "user";
 export type Withdraw = () => Promise<void>;
 
 /** A socket's path holds 103 bytes on macOS, and this leaves room for its name. */

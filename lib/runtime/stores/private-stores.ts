@@ -17,17 +17,20 @@ export interface Stores {
   redisUrl: string;
   /** Starts any private store that has died. */
   revive(): Promise<void>;
+  /** Runs `work` with every other process kept out of the private stores. Throws if one is in already. */
+  alone<T>(work: () => Promise<T>): Promise<T>;
   /** Stops the private stores, unless another process still uses them. */
   release(): Promise<void>;
 }
 
 /**
- * Gives the stores that the settings name, and private ones for the rest. Any number of commands share those with at
- * most one server: the first to come starts them, and the last to leave stops them.
+ * Gives the stores that the settings name, and private ones for the rest. Any number of servers and commands share
+ * those: the first to come starts them, and the last to leave stops them.
  */
-export async function acquireStores(settings: StoreSettings, role: "server" | "user", say: Say): Promise<Stores> {
+export async function acquireStores(settings: StoreSettings, say: Say): Promise<Stores> {
   const { databaseUrl, redisUrl } = settings;
-  if (databaseUrl && redisUrl) return { databaseUrl, redisUrl, revive: async () => {}, release: async () => {} };
+  if (databaseUrl && redisUrl)
+    return { databaseUrl, redisUrl, revive: async () => {}, alone: (work) => work(), release: async () => {} };
 
   const { folder, sockets } = await openDataFolder(settings.dataFolder);
   const mysql = mysqlDaemon(folder, sockets, say);
@@ -38,15 +41,12 @@ export async function acquireStores(settings: StoreSettings, role: "server" | "u
   async function stopIfUnused(): Promise<void> {
     await withdraw?.();
     withdraw = undefined;
-    if ((await countPresent(sockets, "user")) + (await countPresent(sockets, "server")) > 0) return;
+    if ((await countPresent(sockets, "user")) > 0) return;
     await Promise.all([stopDaemon(mysql), stopDaemon(redis)]);
   }
 
   await withLock(sockets, async () => {
-    if (role === "server" && (await countPresent(sockets, "server")) > 0) {
-      throw new Error(`Stockade is already running on ${folder}: stop it, or set STOCKADE_DATA_DIR to another folder.`);
-    }
-    withdraw = await announce(sockets, role);
+    withdraw = await announce(sockets, "user");
     try {
       await startEach(needed);
       if (!databaseUrl) await createDatabase(mysql.url);
@@ -65,6 +65,12 @@ export async function acquireStores(settings: StoreSettings, role: "server" | "u
       const pids = await Promise.all(needed.map(daemonPid));
       if (pids.includes(undefined)) await withLock(sockets, () => startEach(withdraw ? needed : []));
     },
+    alone: (work) =>
+      withLock(sockets, async () => {
+        if ((await countPresent(sockets, "user")) > 1)
+          throw new Error(`Stockade is running on ${folder}: stop it first.`);
+        return work();
+      }),
     release: () => withLock(sockets, stopIfUnused),
   };
 }

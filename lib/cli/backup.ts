@@ -1,0 +1,32 @@
+import { resolve } from "node:path";
+import { hasTables, readHeader, restoreBySwap, restoreIntoEmpty } from "../runtime/backup/restore";
+import { writeBackup } from "../runtime/backup/write";
+import { defineCommand } from "./command";
+import { type OutputOptions, print } from "./output";
+import { withStores } from "./with-context";
+
+export const backupCommand = defineCommand("backup", "write all data to one file; the server may keep running")
+  .argument("[file]", "the file to write (default: stockade-<time>.backup, here)")
+  .action(async (name: string | undefined, options: OutputOptions) => {
+    const file = resolve(name ?? `stockade-${new Date().toISOString().replace(/[-:]|\.\d+/g, "")}.backup`);
+    const summary = await withStores(({ databaseUrl }, _settings, stop) => writeBackup(databaseUrl, file, stop));
+    print(options, { file, ...summary }, `Wrote ${summary.rows} rows to ${file}`);
+  });
+
+export const restoreCommand = defineCommand("restore", "bring back the data of a backup; stop the server first")
+  .argument("<file>", "a file that `stockade backup` wrote")
+  .option("--replace", "set aside the data that the private MySQL holds now")
+  .action(async (file: string, options: OutputOptions & { replace?: boolean }) => {
+    await readHeader(file);
+    const summary = await withStores(({ databaseUrl, alone }, settings, stop) => {
+      if (settings.databaseUrl) return restoreIntoEmpty(databaseUrl, file, stop);
+      return alone(async () => {
+        if (!options.replace && (await hasTables(databaseUrl))) {
+          throw new Error(`${settings.dataFolder} holds data already: add --replace to put the backup in its place.`);
+        }
+        return restoreBySwap(databaseUrl, file, stop);
+      });
+    });
+    const skipped = summary.skippedTables.map((table) => `\nLeft out ${table}, which is not a table of Stockade's.`);
+    print(options, summary, `Restored ${summary.rows} rows, as of ${summary.takenAt}.${skipped.join("")}`);
+  });

@@ -1,0 +1,112 @@
+import { readFile, rm, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, inject, it, onTestFinished } from "vitest";
+import { freshDatabaseUrl } from "../../test/context";
+import { type Environment, parseResult, runStockade, type Stockade, startStockade } from "../../test/stockade";
+import { openShopOn, type StorefrontShop } from "../../test/storefront";
+import { temporaryFolder } from "../../test/throwaway-stores";
+import { daemonPid } from "../runtime/stores/daemon";
+import { mysqlDaemon } from "../runtime/stores/mysql";
+import { redisDaemon } from "../runtime/stores/redis";
+
+// One data folder lives through these tests in turn, since making one takes seconds.
+let parent: string;
+let backup: string;
+let env: Environment;
+let server: Stockade;
+let shop: StorefrontShop;
+let ledgerInBackup: unknown;
+
+const start = () => startStockade(env, ["--api-only"]);
+const run = (...args: string[]) => runStockade(env, args);
+const storePids = () =>
+  Promise.all([mysqlDaemon, redisDaemon].map((define) => daemonPid(define(env.STOCKADE_DATA_DIR, "", () => {}))));
+
+beforeAll(async () => {
+  parent = await temporaryFolder();
+  backup = join(parent, "monday.backup");
+  env = { STOCKADE_DATA_DIR: join(parent, "my stock 库存 ".repeat(8).trim()) };
+});
+afterAll(async () => {
+  await server?.stop();
+  for (const pid of await storePids()) if (pid) process.kill(pid, "SIGKILL");
+  await rm(parent, { recursive: true, maxRetries: 5 });
+});
+
+it("lets two commands and a server make their first start together", async () => {
+  const commands = Promise.all(["One", "Two"].map((name) => run("shop", "create", "--name", name, "--json")));
+  server = await start();
+  expect((await commands).map((result) => parseResult(result).shopId).sort()).toEqual(["1", "2"]);
+  shop = await openShopOn(server);
+  expect((await shop.order(server, "first")).status).toBe(201);
+});
+
+it("adopts the stores that a kill -9 left behind", async () => {
+  const pids = await storePids();
+  await server.stop("SIGKILL");
+  server = await start();
+  expect(await storePids()).toEqual(pids);
+  expect(await shop.available(server)).toBe(99);
+});
+
+it("starts stores again that die, and has lost no order", async () => {
+  for (const pid of await storePids()) process.kill(pid as number, "SIGKILL");
+  await expect.poll(async () => (await shop.order(server, "first")).status, { timeout: 90_000 }).toBe(200);
+  expect(await shop.available(server)).toBe(99);
+});
+
+it("backs up beside a running server, and will not restore under it", async () => {
+  ledgerInBackup = await shop.get(server, "/skus/{code}/ledger");
+  expect(await server.json("backup", backup)).toMatchObject({ file: backup });
+  expect((await stat(backup)).mode & 0o777).toBe(0o600);
+  expect((await shop.order(server, "after the backup")).status).toBe(201);
+  expect(await run("backup", backup)).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("is there already"),
+  });
+  expect(await run("restore", backup, "--replace")).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("stop it first"),
+  });
+});
+
+it("stops the stores on Ctrl-C", async () => {
+  expect((await server.stop("SIGINT")).exitCode).toBe(0);
+  expect(await storePids()).toEqual([undefined, undefined]);
+});
+
+it("never gives a data folder to a release that is older than its maker", async () => {
+  const makerFile = join(env.STOCKADE_DATA_DIR, "mysql", "stockade-maker.json");
+  const maker = await readFile(makerFile, "utf8");
+  onTestFinished(() => writeFile(makerFile, maker));
+  await writeFile(makerFile, JSON.stringify({ ...JSON.parse(maker), series: "99.0" }));
+  // With nothing on PATH, it can install nothing either.
+  const { exitCode, stderr } = await runStockade({ ...env, PATH: parent }, ["shop", "create", "--name", "Three"]);
+  expect(exitCode).toBe(1);
+  expect(stderr).toMatch(/^(MySQL|MariaDB) 99.0 made the data in .*, so Stockade needs \1 99.0\+/);
+});
+
+it("replaces the data with a backup only when told to", async () => {
+  expect(await run("restore", backup)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("add --replace") });
+  expect(await run("restore", backup, "--replace")).toMatchObject({ exitCode: 0 });
+  server = await start();
+  expect(await shop.get(server, "/skus/{code}/ledger")).toEqual(ledgerInBackup);
+  expect((await shop.order(server, "first")).status).toBe(200);
+  expect(await shop.available(server)).toBe(99);
+});
+
+it("moves a backup into a MySQL of one's own, and takes none of a damaged one", async () => {
+  const own = { DATABASE_URL: await freshDatabaseUrl(), REDIS_URL: inject("redisUrl") };
+  const damaged = join(parent, "damaged.backup");
+  await writeFile(damaged, (await readFile(backup)).subarray(0, -4));
+  expect(await runStockade(own, ["restore", damaged])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining(damaged),
+  });
+
+  expect(await runStockade(own, ["restore", backup])).toMatchObject({ exitCode: 0 });
+  const moved = await startStockade(own, ["--api-only"]);
+  onTestFinished(async () => void (await moved.stop()));
+  expect(await shop.get(moved, "/skus/{code}/ledger")).toEqual(ledgerInBackup);
+  expect(await shop.get(moved, "/audit")).toMatchObject({ ok: true });
+});

@@ -1,0 +1,68 @@
+import { createWriteStream, existsSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { getTableName } from "drizzle-orm";
+import { type Connection as CallbackConnection, escapeId } from "mysql2";
+import type { Connection, RowDataPacket } from "mysql2/promise";
+import { listTables, MIGRATIONS_TABLE, readProgress } from "../../db/migrate";
+import { installation } from "../../db/schema/shops";
+import { withConnection } from "../database";
+import { type BackupSummary, encodeCell, FORMAT, type Header, type TableStart } from "./format";
+
+// A restored copy gets an installation id of its own, and so never meets the Redis keys of the original.
+const LEFT_OUT = [MIGRATIONS_TABLE, getTableName(installation)];
+const EXACT_VALUES = { dateStrings: true, supportBigNumbers: true, bigNumberStrings: true, jsonStrings: true };
+const CHUNK_CHARACTERS = 64 * 1024;
+
+/** Writes the database as it is at one instant, while trade goes on. The file appears only once it is whole. */
+export async function writeBackup(databaseUrl: string, file: string, stop?: AbortSignal): Promise<BackupSummary> {
+  if (existsSync(file)) throw new Error(`${file} is there already: choose another name.`);
+  const summary = { takenAt: new Date().toISOString(), rows: 0 };
+  const draft = `${file}.${process.pid}.partial`;
+  try {
+    await withConnection(
+      databaseUrl,
+      (connection) =>
+        pipeline(dump(connection, summary), createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }), {
+          signal: stop,
+        }),
+      EXACT_VALUES,
+    );
+    await rename(draft, file);
+    return summary;
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw new Error(`No backup was written to ${file}: ${(error as Error).message}`);
+  }
+}
+
+async function* dump(connection: Connection, summary: BackupSummary): AsyncGenerator<string> {
+  await connection.query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+  await connection.query("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+  const tables = await listTables(connection);
+  if (!tables.includes(MIGRATIONS_TABLE))
+    throw new Error("the database is empty; check STOCKADE_DATA_DIR and DATABASE_URL.");
+  const migration = Math.max(...(await readProgress(connection)).keys());
+  yield line({ format: FORMAT, migration, takenAt: summary.takenAt } satisfies Header);
+
+  // Only the connection beneath mysql2's promises can stream.
+  const streaming = (connection as unknown as { connection: CallbackConnection }).connection;
+  for (const table of tables.filter((name) => !LEFT_OUT.includes(name))) {
+    const select = `SELECT * FROM ${escapeId(table)}`;
+    const [, fields] = await connection.query<RowDataPacket[]>(`${select} LIMIT 0`);
+    let chunk = line({ table, columns: fields.map((field) => field.name) } satisfies TableStart);
+    for await (const row of streaming.query({ sql: select, rowsAsArray: true }).stream()) {
+      summary.rows++;
+      chunk += line(row.map(encodeCell));
+      if (chunk.length < CHUNK_CHARACTERS) continue;
+      yield chunk;
+      chunk = "";
+    }
+    yield chunk;
+  }
+}
+
+function line(value: unknown): string {
+  return `${JSON.stringify(value)}\n`;
+}

@@ -1,0 +1,55 @@
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { type Certificates, createCertificates } from "../../test/certificates";
+import { createTestShop, openTestContext } from "../../test/context";
+import { freePort } from "../../test/redis-topologies";
+import { sayInstalls, startThrowaway, type ThrowawayStore } from "../../test/throwaway-stores";
+import { checkDatabase, createDatabase, parseDatabaseUrl, withConnection } from "./database";
+import { mysqlDaemon } from "./stores/mysql";
+
+let tls: Certificates;
+let mysql: ThrowawayStore;
+let port: number;
+const asRoot = (sql: string) => withConnection(mysql.url, (connection) => connection.query(sql));
+const urlAt = (host: string, query = "") => `mysql://app:p%40ss%2Fword@${host}:${port}/stockade${query}`;
+
+beforeAll(async () => {
+  [tls, port] = await Promise.all([createCertificates("DNS:elsewhere.test"), freePort()]);
+  mysql = await startThrowaway((parent, sockets) => {
+    const daemon = mysqlDaemon(parent, sockets, sayInstalls);
+    const onLoopback = [
+      "--bind-address=127.0.0.1",
+      `--port=${port}`,
+      `--ssl-cert=${tls.certFile}`,
+      `--ssl-key=${tls.keyFile}`,
+    ];
+    const withTls = (args: string[]) => args.flatMap((arg) => (arg === "--skip-networking" ? onLoopback : arg));
+    return { ...daemon, prepare: () => daemon.prepare().then((launch) => ({ ...launch, args: withTls(launch.args) })) };
+  });
+  await createDatabase(mysql.url);
+  await asRoot("CREATE USER app@localhost IDENTIFIED BY 'p@ss/word' REQUIRE SSL");
+  await asRoot("GRANT ALL ON stockade.* TO app@localhost");
+});
+afterAll(() => Promise.all([mysql.close(), tls.remove()]));
+
+it("works over TLS, as a user who has rights to one database only", async () => {
+  const context = await openTestContext({ databaseUrl: parseDatabaseUrl(urlAt("127.0.0.1"), tls.ca) });
+  onTestFinished(context.close);
+  const caller = await createTestShop(context);
+  expect(await context.engine.cancelOrder(caller, "never-placed")).toMatchObject({ ok: true });
+  await expect(checkDatabase(parseDatabaseUrl(urlAt("127.0.0.1")))).rejects.toThrow(/cannot be used \(Access denied/);
+});
+
+it("refuses a certificate from an unknown authority, or for another host", async () => {
+  await expect(checkDatabase(parseDatabaseUrl(urlAt("localhost", "?ssl=true")))).rejects.toThrow(/certificate/);
+  await expect(checkDatabase(parseDatabaseUrl(urlAt("localhost"), tls.ca))).rejects.toThrow(/does not match/);
+});
+
+it.each([
+  ["innodb_flush_log_at_trx_commit", 2],
+  ["sync_binlog", 0],
+])("refuses a server with %s=%i", async (name, value) => {
+  await asRoot(`SET GLOBAL ${name} = ${value}`);
+  await expect(checkDatabase(mysql.url)).rejects.toThrow(`could lose an answered order as it is: set ${name}=1.`);
+  await asRoot(`SET GLOBAL ${name} = 1`);
+  await checkDatabase(mysql.url);
+});
