@@ -1,3 +1,6 @@
+/** How many rows a screen lists at a time. */
+export const SCREEN_ROWS = 50;
+
 export interface Page<Item> {
   items: Item[];
   /** Null on the last page. */

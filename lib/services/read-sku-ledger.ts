@@ -1,23 +1,20 @@
 import { and, desc, eq, lt } from "drizzle-orm";
+import { ledgerEntry } from "../db/ledger";
 import { ledger } from "../db/schema/ledger";
 import { findSku } from "../db/skus";
 import type { Caller } from "../engine/types";
+import type { LedgerEntry } from "../stock/ledger";
 import type { Result } from "../stock/results";
 import type { Context } from "./context";
 import { orUnavailable } from "./or-unavailable";
-import { type Page, pageOf } from "./page";
+import { type Page, pageOf, SCREEN_ROWS } from "./page";
 import { skuNotFound } from "./read-sku";
-
-export type LedgerEntry = { at: string } & Omit<
-  typeof ledger.$inferSelect,
-  "shopId" | "seq" | "stepSeq" | "atMs" | "skuKey" | "alert"
->;
 
 /** Newest first. An archived SKU keeps its history. */
 export function readSkuLedger(
   context: Context,
   { shop }: Caller,
-  { code, limit, cursor }: { code: string; limit: number; cursor?: string },
+  { code, limit = SCREEN_ROWS, cursor }: { code: string; limit?: number; cursor?: string },
 ): Promise<Result<Page<LedgerEntry>>> {
   return orUnavailable<Page<LedgerEntry>>(context, async () => {
     const sku = await findSku(context.db, shop.id, code);
@@ -35,10 +32,6 @@ export function readSkuLedger(
       .orderBy(desc(ledger.seq))
       .limit(limit + 1);
     const page = pageOf(rows, limit, (last) => String(last.seq));
-    const items = page.items.map(({ shopId, seq, stepSeq, atMs, skuKey, alert, ...entry }) => ({
-      at: new Date(atMs).toISOString(),
-      ...entry,
-    }));
-    return { ok: true, items, nextCursor: page.nextCursor };
+    return { ok: true, items: page.items.map(ledgerEntry), nextCursor: page.nextCursor };
   });
 }

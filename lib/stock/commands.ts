@@ -103,7 +103,7 @@ export type OrderPart = z.output<typeof OrderPart>;
 export const Shipment = z.strictObject({ id: Id, lines: listOf(Line).optional() });
 export type Shipment = z.output<typeof Shipment>;
 
-const Instant = z.iso.datetime({
+export const Instant = z.iso.datetime({
   offset: true,
   error: "Must be an ISO 8601 time with a zone, as 2030-01-31T09:00:00Z",
 });

@@ -24,3 +24,20 @@ export type Alert = (typeof ALERTS)[number];
 
 /** Who made a change: a member by email, an API key by name, or a part of Stockade itself. */
 export type Actor = `user:${string}` | `key:${string}` | "system" | "cli" | "queue" | "simulator";
+
+/** What one step did to one SKU. `actual` and `available` are the balances after it. */
+export interface LedgerEntry {
+  at: string;
+  kind: LedgerKind;
+  /** The order's units that the step concerned, also where no number moved. */
+  quantity: number;
+  actualChange: number;
+  availableChange: number;
+  actual: number;
+  available: number;
+  actor: Actor;
+  reason: Reason | null;
+  note: string | null;
+  orderId: string | null;
+  reference: string | null;
+}

@@ -4,8 +4,6 @@ import { MAX_PAGE_SIZE } from "../../stock/limits";
 const error = `Must be a whole number from 1 to ${MAX_PAGE_SIZE}`;
 export const Limit = z.coerce.number({ error }).int(error).min(1, error).max(MAX_PAGE_SIZE, error).default(100);
 
-export const SEQ_CURSOR_PATTERN = /^\d{1,15}$/;
-
 export function cursorLike(pattern: RegExp): z.ZodOptional<z.ZodString> {
   return z
     .string()

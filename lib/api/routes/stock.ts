@@ -6,9 +6,10 @@ import { readSku } from "../../services/read-sku";
 import { readSkuLedger } from "../../services/read-sku-ledger";
 import { archiveSkus, auditShop, changeStock } from "../../services/stock-commands";
 import { ChangeStock, CreateProduct, Id, OptionalName, SkuCode } from "../../stock/commands";
+import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
 import { type Route, route } from "../route";
 import { Audit, LedgerEntry, Product, Sku, SkuStock } from "../schemas";
-import { cursorLike, Limit, pageSchema, SEQ_CURSOR_PATTERN } from "./paging";
+import { cursorLike, Limit, pageSchema } from "./paging";
 
 const SkuPath = z.object({ code: SkuCode.describe("In any letter case, percent-encoded.") });
 
