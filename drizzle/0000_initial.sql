@@ -191,6 +191,16 @@ CREATE TABLE `published_events` (
 	CONSTRAINT `published_events_shop_id` PRIMARY KEY(`shop_id`)
 );
 --> statement-breakpoint
+CREATE TABLE `repairs` (
+	`id` int unsigned AUTO_INCREMENT NOT NULL,
+	`shop_id` int unsigned NOT NULL,
+	`at_ms` bigint NOT NULL,
+	`actor` varbinary(1024) NOT NULL,
+	`problem_count` int NOT NULL,
+	`problems` mediumtext NOT NULL,
+	CONSTRAINT `repairs_id` PRIMARY KEY(`id`)
+);
+--> statement-breakpoint
 CREATE TABLE `sale_buyers` (
 	`shop_id` int unsigned NOT NULL,
 	`sale_id` varbinary(512) NOT NULL,
@@ -254,6 +264,73 @@ CREATE TABLE `shops` (
 	CONSTRAINT `shops_id` PRIMARY KEY(`id`)
 );
 --> statement-breakpoint
+CREATE TABLE `simulation_runs` (
+	`id` int unsigned AUTO_INCREMENT NOT NULL,
+	`shop_id` int unsigned NOT NULL,
+	`sku_key` varbinary(1536),
+	`status` enum('running','finished','stopped','failed','interrupted') NOT NULL,
+	`stop_requested` boolean NOT NULL DEFAULT false,
+	`actor` varbinary(1024) NOT NULL,
+	`started_at_ms` bigint NOT NULL,
+	`plan` mediumtext NOT NULL,
+	`heats` mediumtext NOT NULL,
+	CONSTRAINT `simulation_runs_id` PRIMARY KEY(`id`)
+);
+--> statement-breakpoint
+CREATE TABLE `trial_ledger` (
+	`shop_id` int unsigned NOT NULL,
+	`seq` bigint unsigned NOT NULL,
+	`step_seq` bigint unsigned NOT NULL,
+	`at_ms` bigint NOT NULL,
+	`kind` enum('create','set','adjust','archive','restore','reserve','pay','cancel','expire','ship','return','reconcile') NOT NULL,
+	`sku_key` varbinary(1536) NOT NULL,
+	`quantity` int NOT NULL,
+	`actual_change` int NOT NULL,
+	`available_change` int NOT NULL,
+	`actual` int NOT NULL,
+	`available` int NOT NULL,
+	`alert` enum('low','out'),
+	`actor` varbinary(1024) NOT NULL,
+	`reason` enum('correction','count','received','damaged','lost','promotion','return'),
+	`note` varchar(500),
+	`order_id` varbinary(512),
+	`reference` varbinary(512),
+	CONSTRAINT `trial_ledger_shop_id_seq_pk` PRIMARY KEY(`shop_id`,`seq`)
+);
+--> statement-breakpoint
+CREATE TABLE `trial_orders` (
+	`shop_id` int unsigned NOT NULL,
+	`seq` bigint unsigned NOT NULL,
+	`id` varbinary(512) NOT NULL,
+	`status` enum('held','paid','shipped','cancelled','expired') NOT NULL,
+	`version` int unsigned NOT NULL,
+	`fingerprint` varbinary(16) NOT NULL,
+	`lines` mediumtext NOT NULL,
+	`steps` mediumtext NOT NULL,
+	`buyer` varbinary(512),
+	`sale_id` varbinary(512),
+	`checkout_id` varbinary(512),
+	`created_at_ms` bigint NOT NULL,
+	`expires_at_ms` bigint NOT NULL,
+	`closed_at_ms` bigint NOT NULL,
+	CONSTRAINT `trial_orders_shop_id_seq_pk` PRIMARY KEY(`shop_id`,`seq`),
+	CONSTRAINT `by_id` UNIQUE(`shop_id`,`id`)
+);
+--> statement-breakpoint
+CREATE TABLE `trial_stock` (
+	`shop_id` int unsigned NOT NULL,
+	`sku_key` varbinary(1536) NOT NULL,
+	`available` int NOT NULL,
+	CONSTRAINT `trial_stock_shop_id_sku_key_pk` PRIMARY KEY(`shop_id`,`sku_key`)
+);
+--> statement-breakpoint
+CREATE TABLE `trial_units` (
+	`shop_id` int unsigned NOT NULL,
+	`sku_key` varbinary(1536) NOT NULL,
+	`unit` bigint unsigned NOT NULL,
+	CONSTRAINT `trial_units_shop_id_sku_key_unit_pk` PRIMARY KEY(`shop_id`,`sku_key`,`unit`)
+);
+--> statement-breakpoint
 ALTER TABLE `accounts` ADD CONSTRAINT `accounts_user_id_users_id_fk` FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE `members` ADD CONSTRAINT `members_user_id_users_id_fk` FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE `sessions` ADD CONSTRAINT `sessions_user_id_users_id_fk` FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -265,4 +342,10 @@ CREATE INDEX `by_age` ON `import_previews` (`created_at_ms`);--> statement-break
 CREATE INDEX `by_sku` ON `ledger` (`shop_id`,`sku_key`,`seq`);--> statement-breakpoint
 CREATE INDEX `by_cause` ON `ledger` (`shop_id`,`kind`,`reason`,`actor`,`seq`);--> statement-breakpoint
 CREATE INDEX `by_status` ON `orders` (`shop_id`,`status`,`closed_at_ms`);--> statement-breakpoint
-CREATE INDEX `by_shard` ON `shops` (`shard`);
+CREATE INDEX `by_shop` ON `repairs` (`shop_id`,`id`);--> statement-breakpoint
+CREATE INDEX `by_shard` ON `shops` (`shard`);--> statement-breakpoint
+CREATE INDEX `by_shop` ON `simulation_runs` (`shop_id`,`id`);--> statement-breakpoint
+CREATE INDEX `by_status` ON `simulation_runs` (`status`);--> statement-breakpoint
+CREATE INDEX `by_sku` ON `trial_ledger` (`shop_id`,`sku_key`,`seq`);--> statement-breakpoint
+CREATE INDEX `by_cause` ON `trial_ledger` (`shop_id`,`kind`,`reason`,`actor`,`seq`);--> statement-breakpoint
+CREATE INDEX `by_status` ON `trial_orders` (`shop_id`,`status`,`closed_at_ms`);

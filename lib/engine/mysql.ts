@@ -9,13 +9,13 @@ const SESSION_SETTINGS = `
   SET SESSION sql_mode = 'STRICT_ALL_TABLES', innodb_lock_wait_timeout = 5, net_write_timeout = 3, net_read_timeout = 3
   /*!80000 , range_optimizer_max_mem_size = 0 */`;
 
-export function openEnginePool(url: string): Pool {
+export function openEnginePool(url: string, connectionLimit = 16): Pool {
   const pool = createPool({
     uri: url,
     supportBigNumbers: true,
     multipleStatements: true,
     rowsAsArray: true,
-    connectionLimit: 16,
+    connectionLimit,
     connectTimeout: 2_000,
     // Capturing a stack for every query costs more than a small query does.
     trace: false,

@@ -3,6 +3,7 @@ import { openDatabase } from "../db/database";
 import { migrateDatabase } from "../db/migrate";
 import { createEngine } from "../engine/engine";
 import type { Context } from "../services/context";
+import { Simulator } from "../simulator/simulator";
 import { Cleanup } from "./cleanup";
 import { checkDatabase } from "./database";
 import { LUA_FOLDER, MIGRATIONS_FOLDER } from "./paths";
@@ -34,6 +35,8 @@ export function openContext({ databaseUrl, redisUrl, redisCa, publicUrl, log }: 
     cleanup.add(() => db.$client.end().catch(() => {}));
     const engine = await createEngine({ databaseUrl, db, redis, luaFolder: LUA_FOLDER, log });
     cleanup.add(() => engine.close());
-    return { context: { db, redis, engine, log, databaseUrl, publicUrl }, close: cleanup.run };
+    const simulator = new Simulator({ db, redis, engine, databaseUrl }, log);
+    cleanup.add(() => simulator.close());
+    return { context: { db, redis, engine, simulator, log, databaseUrl, publicUrl }, close: cleanup.run };
   });
 }

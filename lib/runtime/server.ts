@@ -56,6 +56,7 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     cleanup.add(() => dashboard?.close());
 
     context.engine.startWorker();
+    context.simulator.watch();
     void keepStoresRunning(stores, log, stopping.signal);
     http.serve((request, response) => {
       const path = request.url ?? "";

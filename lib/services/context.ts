@@ -1,12 +1,14 @@
 import type { Logger } from "pino";
 import type { Database } from "../db/database";
 import type { Engine, RedisClient } from "../engine/types";
+import type { Simulator } from "../simulator/simulator";
 
 /** What every use case runs on. Services take it as their first argument, and a checked `Caller` as their second. */
 export interface Context {
   db: Database;
   redis: RedisClient;
   engine: Engine;
+  simulator: Simulator;
   log: Logger;
   /** Secret like any URL with a password. For work that needs a pool of its own, as the simulator's does. */
   databaseUrl: string;

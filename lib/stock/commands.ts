@@ -23,7 +23,7 @@ function printable(text: z.ZodString, maxCharacters: number): z.ZodString {
     .meta({ maxLength: maxCharacters });
 }
 
-function wholeNumber(min: number, max: number): z.ZodInt {
+export function wholeNumber(min: number, max: number): z.ZodInt {
   const error = `Must be a whole number from ${min} to ${max}`;
   return z.int({ error }).min(min, { error }).max(max, { error });
 }

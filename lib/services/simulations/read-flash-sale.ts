@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { findLatestRun } from "../../simulator/runs";
+import { SkuCode } from "../../stock/commands";
+import type { Result } from "../../stock/results";
+import type { FlashSaleView } from "../../stock/simulation";
+import type { Context } from "../context";
+import type { Seller } from "../membership";
+import { readSku } from "../read-sku";
+import { countSimulatedOrders } from "./simulated-orders";
+
+export const OfSku = z.strictObject({ sku: SkuCode });
+export type OfSku = z.output<typeof OfSku>;
+
+export async function readFlashSale(
+  context: Context,
+  caller: Pick<Seller, "shop" | "actor">,
+  { sku }: OfSku,
+): Promise<Result<FlashSaleView>> {
+  // The run first: once it shows as ended, the numbers read after it are final.
+  const run = (await findLatestRun(context.db, caller.shop.id, sku)) ?? null;
+  const found = await readSku(context, caller, { code: sku });
+  if (!found.ok) return found;
+  const settled = run?.status !== "running" && caller.shop.kind === "demo";
+  const simulatedOrders = settled ? await countSimulatedOrders(context, caller, sku) : 0;
+  return { ok: true, run, available: found.sku.available, simulatedOrders };
+}

@@ -1,0 +1,46 @@
+// The open orders that flash sales have left on a SKU of a demo shop.
+import { and, count, eq, inArray, type SQL } from "drizzle-orm";
+import { ledger } from "../../db/schema/ledger";
+import { orders } from "../../db/schema/orders";
+import type { Caller } from "../../engine/types";
+import type { Result } from "../../stock/results";
+import { skuKey } from "../../stock/sku";
+import type { Context } from "../context";
+
+const RELEASED_AT_ONCE = 1_000;
+
+/** An order's `seq` is that of its first ledger row, which says who placed it. An id could be anyone's choice. */
+function placedBySimulator({ shop }: Caller, sku: string): SQL | undefined {
+  return and(
+    eq(orders.shopId, shop.id),
+    inArray(orders.status, ["held", "paid"]),
+    eq(ledger.shopId, orders.shopId),
+    eq(ledger.seq, orders.seq),
+    eq(ledger.actor, "simulator"),
+    eq(ledger.skuKey, skuKey(sku)),
+  );
+}
+
+export async function countSimulatedOrders({ db }: Context, caller: Caller, sku: string): Promise<number> {
+  const [row] = await db.select({ orders: count() }).from(orders).innerJoin(ledger, placedBySimulator(caller, sku));
+  return row?.orders ?? 0;
+}
+
+export async function releaseSimulatedOrders(
+  { db, engine }: Context,
+  caller: Caller,
+  { sku }: { sku: string },
+): Promise<Result<{ released: number }>> {
+  for (let released = 0; ; ) {
+    const open = await db
+      .select({ id: orders.id })
+      .from(orders)
+      .innerJoin(ledger, placedBySimulator(caller, sku))
+      .limit(RELEASED_AT_ONCE);
+    const results = await Promise.all(open.map(({ id }) => engine.cancelOrder(caller, id)));
+    const refusal = results.find((result) => !result.ok);
+    if (refusal) return refusal;
+    released += open.length;
+    if (open.length < RELEASED_AT_ONCE) return { ok: true, released };
+  }
+}

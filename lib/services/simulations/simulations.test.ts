@@ -1,0 +1,175 @@
+import { afterAll, describe, expect, it } from "vitest";
+import { openTestContext } from "../../../test/context";
+import { insertShop } from "../../db/shops";
+import { createProduct } from "../create-product";
+import { readSku } from "../read-sku";
+import { readFlashSale } from "./read-flash-sale";
+import { readRuns } from "./read-runs";
+import { releaseSimulatedOrders } from "./simulated-orders";
+import { Comparison, startComparison } from "./start-comparison";
+import { FlashSale, startFlashSale } from "./start-flash-sale";
+import { stopRun } from "./stop-run";
+
+const context = await openTestContext();
+const otherServer = await openTestContext({ databaseUrl: context.databaseUrl });
+afterAll(() => Promise.all([context.close(), otherServer.close()]));
+
+const MUG = { sku: "mug" };
+/** Goes on until it is stopped. */
+const ENDLESS = Comparison.parse({ strategies: ["redis-decr", "engine"], stock: 9_999, attempts: 9_999, seconds: 120 });
+
+async function sellerWithMugs(kind, actual = 50) {
+  const seller = { shop: await insertShop(context.db, "Shop", kind), actor: "user:seller@example.com" };
+  await createProduct(context, seller, { name: "Mug", skus: [{ code: "MUG", actual }] });
+  return seller;
+}
+
+async function flashSale(seller, input = {}) {
+  const { ended } = await startFlashSale(context, seller, FlashSale.parse({ ...MUG, ...input }));
+  expect(await ended).toBeUndefined();
+  return readFlashSale(otherServer, seller, MUG);
+}
+
+async function mug(seller) {
+  return (await readSku(context, seller, { code: "MUG" })).sku;
+}
+
+async function count(from) {
+  return (await context.db.$client.query(`SELECT COUNT(*) AS n FROM ${from}`))[0][0].n;
+}
+
+async function leftovers() {
+  const tables = ["trial_stock", "trial_orders", "trial_ledger", "trial_units", "shops WHERE kind = 'simulation'"];
+  const rows = await Promise.all(tables.map(count));
+  const keys = await Promise.all(
+    ["trial", 50].map((tag) => context.redis.keys(`${context.engine.keyPrefix}{${tag}}*`)),
+  );
+  return rows.reduce((sum, each) => sum + each) + keys.flat().length;
+}
+
+function order(seller, id) {
+  return context.engine.placeOrder(seller, { id, lines: [{ sku: "MUG", quantity: 1 }], holdSeconds: 900, paid: false });
+}
+
+describe("a flash sale", () => {
+  it("in a real shop sells a copy, and leaves the SKU and its history alone", async () => {
+    const seller = await sellerWithMugs("real");
+    const { run, simulatedOrders } = await flashSale(seller);
+    expect(run).toMatchObject({ status: "finished", heats: [{ tried: 100, outcome: { sold: 50, refused: 50 } }] });
+    expect(simulatedOrders).toBe(0);
+    expect(await mug(seller)).toMatchObject({ available: 50, pending: 0 });
+    expect(await count(`ledger WHERE shop_id = ${seller.shop.id}`)).toBe(1);
+    expect(await leftovers()).toBe(0);
+  });
+
+  it("in a demo shop sells the SKU itself, and releases only its own orders", async () => {
+    const seller = await sellerWithMugs("demo");
+    await order(seller, "SIM-by-hand");
+    const { run, simulatedOrders } = await flashSale(seller);
+    expect(run.heats[0].outcome).toMatchObject({ verdict: "exact", sold: 49, redisStock: 0, mysqlStock: 0 });
+    expect(simulatedOrders).toBe(49);
+    expect(await mug(seller)).toMatchObject({ available: 0, pending: 50 });
+
+    expect(await releaseSimulatedOrders(otherServer, seller, MUG)).toEqual({ ok: true, released: 49 });
+    expect(await mug(seller)).toMatchObject({ available: 49, pending: 1 });
+  });
+
+  it("in a demo shop is not blamed for stock that arrives meanwhile", async () => {
+    const seller = await sellerWithMugs("demo", 1);
+    const input = FlashSale.parse({ ...MUG, buyers: 2, attempts: 100_000 });
+    const { run, ended } = await startFlashSale(context, seller, input);
+    await expect.poll(() => mug(seller)).toMatchObject({ pending: 1 });
+    await otherServer.engine.changeStock(seller, { id: "more", reason: "received", changes: [{ ...MUG, by: 5 }] });
+    await expect.poll(() => mug(seller)).toMatchObject({ pending: 6 });
+    await stopRun(context, seller, run);
+    await ended;
+    expect(run.heats[0].outcome).toMatchObject({ verdict: "exact", sold: 6, oversold: 0 });
+  });
+
+  it("rehearses a sale's rules on a copy, even in a demo shop", async () => {
+    const seller = await sellerWithMugs("demo");
+    const { run } = await flashSale(seller, { sale: { quota: 30, perBuyerLimit: 2 } });
+    expect(run.heats[0].outcome).toMatchObject({ verdict: "exact", sold: 20, overLimit: 0 });
+    expect(await mug(seller)).toMatchObject({ available: 50 });
+  });
+
+  it("needs a SKU of the seller's own shop", async () => {
+    const stranger = { shop: await insertShop(context.db, "Other", "real"), actor: "cli" };
+    expect(await startFlashSale(context, stranger, FlashSale.parse(MUG))).toMatchObject({ code: "sku_not_found" });
+  });
+});
+
+describe("a run", () => {
+  it("is alone in its installation, is private to its shop, and stops from any server", async () => {
+    const [seller, stranger] = [await sellerWithMugs("real"), await sellerWithMugs("real")];
+    const { run, ended } = await startComparison(context, seller, ENDLESS);
+    await expect.poll(async () => (await readRuns(otherServer, seller, {})).run.heats[0]?.tried).toBeGreaterThan(0);
+
+    expect(await startComparison(otherServer, stranger, ENDLESS)).toEqual({ ok: false, code: "simulator_busy" });
+    expect(await readRuns(otherServer, stranger, { run: run.id })).toEqual({ ok: true, run: null, runs: [] });
+    expect(await stopRun(otherServer, stranger, run)).toMatchObject({ code: "not_found" });
+    await otherServer.simulator.recover();
+    expect((await readRuns(otherServer, seller, {})).run.status).toBe("running");
+
+    await stopRun(otherServer, seller, run);
+    await ended;
+    const stopped = (await readRuns(otherServer, seller, { run: run.id })).run;
+    expect(stopped).toMatchObject({ status: "stopped", heats: [{ outcome: { lost: 0, pauseMs: 100 } }] });
+    expect(await leftovers()).toBe(0);
+  });
+
+  it("ends at its time limit", async () => {
+    const { run, ended } = await startComparison(
+      context,
+      { actor: "cli" },
+      { ...ENDLESS, strategies: ["redis-decr"], seconds: 1 },
+    );
+    await ended;
+    expect(run.status).toBe("finished");
+    expect(run.heats[0].tried).toBeLessThanOrEqual(110);
+  });
+
+  it("that loses its lock stops, and is cleared up by another server", async () => {
+    const seller = await sellerWithMugs("real");
+    const { ended } = await startComparison(context, seller, ENDLESS);
+    await expect.poll(() => count("trial_orders")).toBeGreaterThan(0);
+    const holder = "SELECT IS_USED_LOCK(CONCAT('stockade.simulate.', SHA1(DATABASE()))) AS id";
+    await context.db.$client.query(`KILL ${(await context.db.$client.query(holder))[0][0].id}`);
+    expect(await ended).toBeInstanceOf(Error);
+    expect(await leftovers()).toBeGreaterThan(0);
+
+    await otherServer.simulator.recover();
+    expect((await readRuns(otherServer, seller, {})).run.status).toBe("interrupted");
+    expect(await leftovers()).toBe(0);
+  });
+
+  it("with the most buyers, and a wipe, fails no real order", async () => {
+    const seller = await sellerWithMugs("real", 1_000_000);
+    const plan = Comparison.parse({
+      strategies: ["lua", "engine"],
+      stock: 500,
+      buyers: 1_000,
+      attempts: 3,
+      wipe: true,
+    });
+    const { run, ended } = await startComparison(context, seller, plan);
+    let placed = 0;
+    while (run.status === "running") {
+      placed += 1;
+      expect(await order(seller, `real-${placed}`)).toMatchObject({ ok: true });
+    }
+    await ended;
+    expect(run.heats[1].outcome).toMatchObject({ verdict: "exact", sold: 500, wiped: true });
+    expect(await mug(seller)).toMatchObject({ pending: placed, stores: "agree" });
+    expect(await count(`rebuilds WHERE shard = ${seller.shop.shard} AND cause <> 'first_load'`)).toBe(0);
+  });
+
+  it.each([
+    [{ buyers: 1_001 }, "Must be a whole number from 1 to 1000"],
+    [{ units: 1.5 }, "Must be a whole number from 1 to 100"],
+    [{ buyers: 1_000, attempts: 201 }, "Buyers times tries must be at most 200000"],
+    [{ strategies: [] }, "Choose at least one strategy"],
+  ])("is refused for %j", (input, message) => {
+    expect(Comparison.safeParse({ strategies: ["lua"], ...input }).error.issues[0].message).toBe(message);
+  });
+});

@@ -1,0 +1,63 @@
+import type { Database } from "../db/database";
+import type { Heat, Outcome, Plan } from "../stock/simulation";
+import { Buyers } from "./buyers";
+import { judge, readOpening } from "./judge";
+import { sampleStock } from "./sampler";
+import type { SkuRef, Strategy } from "./types";
+
+export interface Race {
+  strategy: Strategy;
+  sku: SkuRef;
+  /** Its `pauseMs` is the one that this strategy makes. */
+  plan: Plan;
+  idPrefix: string;
+  stop: AbortSignal;
+}
+
+/** Lets the buyers loose on a strategy, and has the result judged. `heat` shows the progress meanwhile. */
+export async function runHeat(
+  db: Database,
+  heat: Heat,
+  { strategy, sku, plan, idPrefix, stop }: Race,
+): Promise<Outcome> {
+  const opening = await readOpening(db, strategy.books(sku.shop), sku.sku, plan.stock);
+  const buyers = new Buyers(strategy, sku, plan, idPrefix);
+  const read = (): ReturnType<Strategy["readStock"]> => {
+    heat.tried = buyers.tried;
+    return strategy.readStock(sku);
+  };
+  heat.samples.push({ ms: 0, ...(await read()) });
+
+  const startedMs = performance.now();
+  const elapsedMs = (): number => Math.round(performance.now() - startedMs);
+  const ended = new AbortController();
+  const sampling = sampleStock(read, heat.samples, elapsedMs, ended.signal);
+  const { seconds, p50Ms, p99Ms } = await buyers
+    .rush(stop)
+    .then(async (timing) => {
+      await strategy.drain?.();
+      return timing;
+    })
+    .finally(() => {
+      ended.abort();
+      return sampling;
+    });
+  const closing = await read();
+  heat.samples.push({ ms: elapsedMs(), ...closing });
+
+  const { answers } = buyers;
+  return {
+    strategy: heat.strategy,
+    accepted: answers.accepted.size,
+    refused: answers.refused,
+    ...(await judge(db, plan, opening, answers, closing)),
+    redisStock: closing.redis,
+    mysqlStock: closing.mysql,
+    perSecond: Math.round((10 * buyers.tried) / seconds) / 10,
+    acceptedPerSecond: Math.round((10 * answers.accepted.size) / seconds) / 10,
+    p50Ms,
+    p99Ms,
+    pauseMs: plan.pauseMs,
+    wiped: buyers.wiped,
+  };
+}

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { insertShop } from "../../db/shops";
+import { findSku } from "../../db/skus";
+import { newProductId } from "../../engine/ids";
+import { RETRY_PAUSE_MS } from "../../engine/shard";
+import type { Caller, ShopRef } from "../../engine/types";
+import { MAX_LINES } from "../../stock/limits";
+import type { RefusalCode, Result } from "../../stock/results";
+import { skuKey } from "../../stock/sku";
+import type { OpenStrategy, Stores, Strategy } from "../types";
+
+const DAY_SECONDS = 24 * 60 * 60;
+const SALE_ID = "rehearsal";
+const MAX_SENDS = 4;
+const TURNED_AWAY: RefusalCode[] = ["insufficient_stock", "sale_sold_out", "buyer_limit"];
+
+/** The product's own path, in throwaway shops on the simulation shard. */
+export const engine: OpenStrategy = async (stores, { skus, sale }) => {
+  const shops = new Map<number, ShopRef>();
+  for (const number of new Set(skus.map(({ shop }) => shop))) {
+    const shop = await insertShop(stores.db, "Simulation", "simulation");
+    shops.set(number, shop);
+    const product = { name: "", productId: newProductId(), productName: "Simulation" };
+    const own = skus
+      .filter((sku) => sku.shop === number)
+      .map(({ sku, stock }) => ({ ...product, code: sku, actual: stock }));
+    for (let first = 0; first < own.length; first += MAX_LINES) {
+      succeeded(await stores.engine.createSkus(simulatorIn(shop), { skus: own.slice(first, first + MAX_LINES) }));
+    }
+  }
+  const shopOf = (number: number): ShopRef => shops.get(number) as ShopRef;
+
+  const [first] = skus;
+  if (sale && first) {
+    // Wide open on both sides, since Redis's clock decides.
+    const [startsAt, endsAt] = [dayFromNow(-1), dayFromNow(1)];
+    const terms = { ...sale, id: SALE_ID, sku: first.sku, startsAt, endsAt };
+    succeeded(await stores.engine.createSale(simulatorIn(shopOf(first.shop)), terms));
+  }
+  return { ...throughEngine(stores, shopOf, sale && SALE_ID), wipe: () => stores.engine.dropSimulationKeys() };
+};
+
+/** The same path, in shops that exist already. */
+export function throughEngine({ db, engine }: Stores, shopOf: (shop: number) => ShopRef, sale?: string): Strategy {
+  return {
+    async buy({ id, shop, lines, buyer }) {
+      const order = { id, lines, buyer, sale, paid: false, holdSeconds: DAY_SECONDS };
+      const result = await resending(() => engine.placeOrder(simulatorIn(shopOf(shop)), order));
+      return result.ok || !TURNED_AWAY.includes(result.code) ? succeeded(result).ok : false;
+    },
+    async cancel({ id, shop }) {
+      succeeded(await resending(() => engine.cancelOrder(simulatorIn(shopOf(shop)), id)));
+    },
+    async readStock({ shop, sku }) {
+      const row = await findSku(db, shopOf(shop).id, sku);
+      const { skus } = succeeded(await resending(() => engine.readSkus(shopOf(shop), [skuKey(sku)])));
+      return { redis: skus.get(skuKey(sku))?.available ?? 0, mysql: row?.available ?? 0 };
+    },
+    books: (shop) => ({ tables: "real", shopId: shopOf(shop).id }),
+  };
+}
+
+function simulatorIn(shop: ShopRef): Caller {
+  return { shop, actor: "simulator" };
+}
+
+function dayFromNow(sign: 1 | -1): string {
+  return new Date(Date.now() + sign * DAY_SECONDS * 1000).toISOString();
+}
+
+/** What any client does with an unknown outcome: it asks again under the same id. */
+async function resending<Value>(send: () => Promise<Result<Value>>): Promise<Result<Value>> {
+  for (let sends = 1; ; sends += 1) {
+    const result = await send();
+    if (result.ok || result.code !== "unavailable" || sends === MAX_SENDS) return result;
+    await sleep(RETRY_PAUSE_MS);
+  }
+}
+
+function succeeded<Value>(result: Result<Value>): { ok: true } & Value {
+  if (!result.ok) throw new Error(`The engine answered ${result.code}.`);
+  return result;
+}

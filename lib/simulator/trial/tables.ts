@@ -1,0 +1,116 @@
+import { escape as escapeValue, type Pool, type PoolConnection } from "mysql2/promise";
+import { openEnginePool, run, withConnection } from "../../engine/mysql";
+import { insert } from "../../engine/rows";
+import type { Line } from "../../stock/commands";
+import type { Setup, SkuRef, Stores, Strategy, TrialOrder } from "../types";
+import { TrialRows } from "./rows";
+
+const CONNECTIONS = 32;
+const INSERTED_AT_ONCE = 5_000;
+const SUBQUERY_HAS_MANY_ROWS = 1242;
+
+export function whereSku({ shop, sku }: SkuRef): string {
+  return `shop_id = ${shop} AND sku_key = ${escapeValue(sku)}`;
+}
+
+/** The SKU's available units, as an SQL value: on its row, and in the pool of `skip-locked`. */
+export function availableUnits(sku: SkuRef): string {
+  return `(SELECT available + (SELECT COUNT(*) FROM trial_units WHERE ${whereSku(sku)})
+    FROM trial_stock WHERE ${whereSku(sku)})`;
+}
+
+export function changeStock(sku: SkuRef, by: number, guard = "TRUE"): string {
+  return `UPDATE trial_stock SET available = available + ${by} WHERE ${whereSku(sku)} AND ${guard}`;
+}
+
+/**
+ * Fails unless the condition holds, which stops `commit` short. With it a whole transaction takes one round trip, so
+ * that no row stays locked while a reply travels.
+ */
+export function refuseUnless(condition: string): string {
+  return `SELECT (SELECT 1 UNION ALL SELECT 1 FROM DUAL WHERE NOT (${condition}))`;
+}
+
+/** In key order, so that two orders cannot each wait for a row that the other has locked. */
+export function linesOf({ shop, lines }: TrialOrder): (SkuRef & Line)[] {
+  return lines.map((line) => ({ shop, ...line })).sort((a, b) => (a.sku < b.sku ? -1 : 1));
+}
+
+export function onlyLine(order: TrialOrder): SkuRef & Line {
+  const [line, another] = linesOf(order);
+  if (!line || another) throw new Error("This strategy takes orders of one line.");
+  return line;
+}
+
+/** The rivals' side of MySQL, on a pool of their own with the engine's settings. */
+export class TrialTables {
+  readonly rows = new TrialRows();
+
+  private constructor(
+    private readonly stores: Stores,
+    private readonly pool: Pool,
+  ) {}
+
+  static async open(stores: Stores, { skus }: Setup): Promise<TrialTables> {
+    const tables = new TrialTables(stores, openEnginePool(stores.databaseUrl, CONNECTIONS));
+    try {
+      for (let first = 0; first < skus.length; first += INSERTED_AT_ONCE) {
+        const rows = skus.slice(first, first + INSERTED_AT_ONCE).map(({ shop, sku, stock }) => [shop, sku, stock]);
+        await tables.query(insert("trial_stock", "shop_id, sku_key, available", rows));
+      }
+      // Connecting is no part of the race.
+      await Promise.all(Array.from({ length: CONNECTIONS }, () => tables.query(["SELECT 1"])));
+      return tables;
+    } catch (error) {
+      await tables.pool.end();
+      throw error;
+    }
+  }
+
+  /** All of a strategy but `buy`, for one that uses MySQL alone. */
+  get basics(): Omit<Strategy, "buy"> {
+    return {
+      cancel: async (order) => {
+        const restock = linesOf(order).map((line) => changeStock(line, line.quantity));
+        await this.commit([...this.rows.cancelled([order]), ...restock]);
+      },
+      readStock: async (sku) => ({ redis: null, mysql: await this.available(sku) }),
+      books: (shopId) => ({ tables: "trial", shopId }),
+      close: () => this.pool.end(),
+    };
+  }
+
+  /** Through the application's pool, so that it does not queue behind the buyers. */
+  async available(sku: SkuRef): Promise<number> {
+    const [rows] = await this.stores.db.$client.query({ sql: `SELECT ${availableUnits(sku)}`, rowsAsArray: true });
+    return Number((rows as unknown[][])[0]?.[0]);
+  }
+
+  withConnection<Value>(work: (connection: PoolConnection) => Promise<Value>): Promise<Value> {
+    return withConnection(this.pool, work);
+  }
+
+  query<Results extends unknown[]>(statements: string[]): Promise<Results> {
+    return this.withConnection((connection) => run<Results>(connection, statements));
+  }
+
+  /** One transaction in one round trip. False where a `refuseUnless` rolled it back. */
+  commit(statements: string[]): Promise<boolean> {
+    return this.withConnection(async (connection) => {
+      try {
+        await run(connection, ["START TRANSACTION", ...statements, "COMMIT"]);
+        return true;
+      } catch (error) {
+        if ((error as { errno?: number }).errno !== SUBQUERY_HAS_MANY_ROWS) throw error;
+        await run(connection, ["ROLLBACK"]);
+        return false;
+      }
+    });
+  }
+
+  /** Writes an order and deducts its units, with no questions asked. */
+  record(order: TrialOrder): Promise<boolean> {
+    const deduct = linesOf(order).map((line) => changeStock(line, -line.quantity));
+    return this.commit([...this.rows.placed([order]), ...deduct]);
+  }
+}

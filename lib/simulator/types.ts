@@ -1,0 +1,59 @@
+import type { Database } from "../db/database";
+import type { Engine, RedisClient } from "../engine/types";
+import type { Line } from "../stock/commands";
+import type { SaleRules, Sample } from "../stock/simulation";
+
+export interface Stores {
+  db: Database;
+  redis: RedisClient;
+  engine: Engine;
+  databaseUrl: string;
+}
+
+export interface SkuRef {
+  /** Any whole number. A strategy makes a shop for each that it is set up with. */
+  shop: number;
+  sku: string;
+}
+
+export interface Setup {
+  skus: (SkuRef & { stock: number })[];
+  /** The application's work, for the strategies that pause. None by default. */
+  pause?: () => Promise<void>;
+  /** For `engine`: a sale on the first SKU, which every order then names. */
+  sale?: SaleRules;
+}
+
+export interface TrialOrder {
+  id: string;
+  shop: number;
+  /** Each SKU once. Only `unguarded-sql`, `row-lock` and `engine` take more than one. */
+  lines: Line[];
+  buyer?: string;
+}
+
+export type StockReading = Omit<Sample, "ms">;
+
+/** Where in MySQL a shop's orders are to be found. */
+export interface Books {
+  tables: "real" | "trial";
+  shopId: number;
+}
+
+/** One way to deduct stock, set up and ready. A call rejects where a store fails. */
+export interface Strategy {
+  /** Whether the buyer is told that the order went through. */
+  buy(order: TrialOrder): Promise<boolean>;
+  /** Gives an accepted order's units back. */
+  cancel(order: TrialOrder): Promise<void>;
+  /** Drops the strategy's Redis keys, and recovers from MySQL. Missing where it has none. */
+  wipe?(): Promise<void>;
+  /** After the last order: waits until MySQL has all that it is going to get. Missing where it never lags. */
+  drain?(): Promise<void>;
+  readStock(sku: SkuRef): Promise<StockReading>;
+  books(shop: number): Books;
+  /** Ends its connections and timers. `sweep` deletes its data. */
+  close?(): Promise<void>;
+}
+
+export type OpenStrategy = (stores: Stores, setup: Setup) => Promise<Strategy>;
