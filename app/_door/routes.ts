@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { MAX_JSON_BYTES } from "@/lib/stock/limits";
 import type { Role } from "@/lib/stock/membership";
 import type { RefusalCode, Result } from "@/lib/stock/results";
 import { runAsSeller, type Service, type ShopParams } from "./seller";
@@ -8,8 +9,8 @@ type Handler = (request: Request, route: ShopParams) => Promise<Response>;
 const STATUSES: Partial<Record<RefusalCode, number>> = { unauthorized: 401, forbidden: 403, not_found: 404 };
 
 /**
- * The GET of a route under /shops/[shopId]/data/, for `useRead`. The schema parses the query string. A service may
- * answer with a `Response` of its own, as a download does.
+ * A route under /shops/[shopId]/data/, for `useRead`. The schema parses the query string of a GET, or the JSON body of
+ * a POST. A service may answer with a `Response` of its own, as a download does.
  */
 export function readRoute<Schema extends z.ZodType>(
   schema: Schema,
@@ -18,7 +19,8 @@ export function readRoute<Schema extends z.ZodType>(
 ): Handler {
   return async (request, { params }) => {
     const { shopId } = await params;
-    return respond(await runAsSeller({ shopId, role, reading: true, schema, input: queryOf(request) }, service));
+    const input = request.method === "POST" ? await bodyOf(request) : queryOf(request);
+    return respond(await runAsSeller({ shopId, role, reading: true, schema, input }, service));
   };
 }
 
@@ -43,6 +45,12 @@ export function uploadRoute<Schema extends z.ZodType>(
 
 function queryOf(request: Request): Record<string, string> {
   return Object.fromEntries(new URL(request.url).searchParams);
+}
+
+/** Undefined, which no schema accepts, for a body that is not JSON or is of unknown or excessive length. */
+async function bodyOf(request: Request): Promise<unknown> {
+  const bytes = Number(request.headers.get("content-length"));
+  return bytes > 0 && bytes <= MAX_JSON_BYTES ? request.json().catch(() => undefined) : undefined;
 }
 
 /** Other refusals are ordinary answers, as from a server action: a browser logs every failing status as an error. */

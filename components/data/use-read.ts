@@ -10,6 +10,8 @@ interface ReadOptions<Value> {
   /** Asks again this long after each answer, while the tab is in view. A function may stop it with `false`. */
   pollMs?: number | ((data: Value | undefined) => number | false);
   enabled?: boolean;
+  /** Sent as JSON in a POST, for input that is too long for a URL. */
+  body?: object;
 }
 
 export interface Read<Value> {
@@ -18,20 +20,20 @@ export interface Read<Value> {
   refusal: Refusal | null;
   /** `data` is for earlier params. */
   outdated: boolean;
-  refetch: () => void;
+  refetch: () => Promise<unknown>;
 }
 
 /** Reads /shops/[shopId]/data/`name`. While the answer is `unavailable`, it keeps trying. */
 export function useRead<Value>(
   name: string,
   params: ReadParams = {},
-  { pollMs, enabled }: ReadOptions<Value> = {},
+  { pollMs, enabled, body }: ReadOptions<Value> = {},
 ): Read<Value> {
   const url = readUrl(useShop().id, name, params);
   const query = useQuery<Value, Refusal>({
-    queryKey: readKey(name, url),
+    queryKey: body ? [...readKey(name, url), body] : readKey(name, url),
     queryFn: async () => {
-      const result = await fetchResult<Value>(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+      const result = await fetchRead<Value>(url, body);
       if (!result.ok) throw result;
       return result;
     },
@@ -48,8 +50,13 @@ export function useRead<Value>(
     data: query.data,
     refusal: query.error ?? (retrying ? UNAVAILABLE : null),
     outdated: query.isPlaceholderData,
-    refetch: () => void query.refetch(),
+    refetch: () => query.refetch(),
   };
+}
+
+export function fetchRead<Value>(url: string, body?: object): Promise<Result<Value>> {
+  const post = body && { method: "POST", body: JSON.stringify(body) };
+  return fetchResult(url, { ...post, signal: AbortSignal.timeout(TIMEOUT_MS) });
 }
 
 /** A request that gets no answer is `unavailable` too. */

@@ -1,0 +1,64 @@
+"use server";
+
+import { runAsSeller } from "@/app/_door/seller";
+import { createProduct } from "@/lib/services/create-product";
+import {
+  AddSkus,
+  addSkus,
+  archiveProduct,
+  EditSku,
+  editSku,
+  OfProduct,
+  OfSku,
+  RenameProduct,
+  renameProduct,
+  restoreProduct,
+  restoreSku,
+  SetLowStockDefault,
+  setLowStockDefault,
+} from "@/lib/services/inventory/edit-catalogue";
+import { archiveSkus, changeStock } from "@/lib/services/stock-commands";
+import { ChangeStock, CreateProduct } from "@/lib/stock/commands";
+import type { Result } from "@/lib/stock/results";
+
+export async function saveCountsAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: ChangeStock, input }, changeStock);
+}
+
+export async function createProductAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: CreateProduct, input }, createProduct);
+}
+
+export async function addSkusAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: AddSkus, input }, addSkus);
+}
+
+export async function renameProductAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: RenameProduct, input }, renameProduct);
+}
+
+export async function editSkuAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: EditSku, input }, editSku);
+}
+
+export async function setLowStockDefaultAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: SetLowStockDefault, input }, setLowStockDefault);
+}
+
+export async function archiveSkuAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: OfSku, input }, (context, seller, { code }) =>
+    archiveSkus(context, seller, { codes: [code] }),
+  );
+}
+
+export async function restoreSkuAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: OfSku, input }, restoreSku);
+}
+
+export async function archiveProductAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: OfProduct, input }, archiveProduct);
+}
+
+export async function restoreProductAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: OfProduct, input }, restoreProduct);
+}

@@ -1,0 +1,60 @@
+// Finding a page in a large shop. Joining every SKU to its product takes most of a second at 100,000, and an index on
+// a number would slow every order. So a scan of one table finds candidates, and only those are joined and sorted.
+import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import type { Database } from "../../db/database";
+import { products, skus } from "../../db/schema/catalogue";
+import { INVENTORY_PAGE_SIZE, type InventoryFilter, parseSort } from "../../stock/inventory";
+import { inView, inventoryOrder, inventoryWhere, leadingOrder, productOfSku, searchHalves } from "./filter";
+import { type NamedSku, selectSkus } from "./stored-skus";
+
+/** One more than a page, which tells whether there is a next. */
+const ROWS = INVENTORY_PAGE_SIZE + 1;
+/** A filter that does not fill a page from this many rows matches few enough to join them all. */
+export const FIRST_LOOK_ROWS = 600;
+
+const FROM = {
+  skus: sql`${skus} FORCE INDEX (PRIMARY)`,
+  skusFirst: sql`${skus} FORCE INDEX (PRIMARY) STRAIGHT_JOIN ${products} ON ${productOfSku}`,
+  productsFirst: sql`${products} FORCE INDEX (by_name) STRAIGHT_JOIN ${skus} FORCE INDEX (by_product) ON ${productOfSku}`,
+};
+
+export async function findPage(
+  db: Database,
+  shopId: number,
+  filter: InventoryFilter,
+  after?: SQL,
+): Promise<NamedSku[]> {
+  const byName = parseSort(filter.sort).column === "name";
+  const { ownText, productName } = searchHalves(filter.q);
+  const view = inView(shopId, filter.view);
+  // In name order whole products are the candidates, which lets MySQL walk their index and stop early.
+  const candidate = byName ? skus.productId : skus.key;
+  const order = sql.join(byName ? leadingOrder(filter.sort) : inventoryOrder(filter.sort), sql`, `);
+
+  async function firstCandidates(from: SQL, where: SQL | undefined, limit = ROWS): Promise<string[]> {
+    const query = sql`SELECT ${candidate} AS id FROM ${from} WHERE ${and(where, after)} ORDER BY ${order} LIMIT ${limit}`;
+    const [rows] = await db.execute(query);
+    return (rows as unknown as { id: Buffer }[]).map(({ id }) => id.toString());
+  }
+
+  async function pageAmong(ids: string[]): Promise<NamedSku[]> {
+    if (ids.length === 0) return [];
+    return selectSkus(db, byName ? "by_product" : "PRIMARY")
+      .where(and(inArray(candidate, [...new Set(ids)]), inventoryWhere(shopId, filter), after))
+      .orderBy(...inventoryOrder(filter.sort))
+      .limit(ROWS);
+  }
+
+  const lookRows = ownText || (byName && filter.view !== "all") ? FIRST_LOOK_ROWS : ROWS;
+  const leading = await (byName
+    ? firstCandidates(FROM.productsFirst, eq(products.shopId, shopId), lookRows)
+    : firstCandidates(FROM.skus, view, lookRows));
+  const page = await pageAmong(leading);
+  if (page.length === ROWS || leading.length < lookRows) return page;
+
+  const matches = await Promise.all([
+    firstCandidates(byName ? FROM.skusFirst : FROM.skus, and(view, ownText)),
+    productName ? firstCandidates(FROM.productsFirst, and(view, productName)) : [],
+  ]);
+  return pageAmong(matches.flat());
+}

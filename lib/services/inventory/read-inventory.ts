@@ -1,0 +1,98 @@
+import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { skus } from "../../db/schema/catalogue";
+import type { Caller } from "../../engine/types";
+import {
+  INVENTORY_PAGE_SIZE,
+  type InventoryPage,
+  type InventoryTotals,
+  type InventoryView,
+  type LiveLevels,
+  type LiveStock,
+  type StoredSkus,
+} from "../../stock/inventory";
+import { MAX_LINES } from "../../stock/limits";
+import { type Result, UNAVAILABLE } from "../../stock/results";
+import { skuKey } from "../../stock/sku";
+import type { Context } from "../context";
+import type { Seller } from "../membership";
+import { orUnavailable } from "../or-unavailable";
+import { pageOf } from "../page";
+import { afterCursor, Cursor, cursorAt } from "./cursor";
+import { InventoryQuery, inView } from "./filter";
+import { findPage } from "./find-page";
+import { describeSkus, readLastSeq, selectSkus } from "./stored-skus";
+
+/** Short, since MySQL's numbers can stand in. */
+const REDIS_WAIT_MS = 1_000;
+
+export const ReadInventory = InventoryQuery.and(z.object({ cursor: Cursor.optional() }));
+export const ReadLiveStock = z.object({ codes: z.array(z.string()).max(MAX_LINES) });
+
+export function readInventory(
+  context: Context,
+  seller: Seller,
+  { cursor, ...filter }: z.output<typeof ReadInventory>,
+): Promise<Result<InventoryPage>> {
+  const { db } = context;
+  return orUnavailable(context, async () => {
+    const lastSeq = await readLastSeq(db, seller.shop.id);
+    const rows = await findPage(db, seller.shop.id, filter, cursor && afterCursor(cursor, filter.sort));
+    const { items, nextCursor } = pageOf(rows, INVENTORY_PAGE_SIZE, (last) => cursorAt(last.sku, last.productName));
+    const [stored, redis] = await Promise.all([
+      describeSkus(db, seller, items, lastSeq),
+      readRedis(
+        context,
+        seller,
+        items.map(({ sku }) => sku.key),
+      ),
+    ]);
+    return { ok: true, stored, redis, nextCursor };
+  });
+}
+
+/** Both stores' numbers for the given SKUs alone, from whichever of the two answers. Unknown codes are left out. */
+export async function readLiveStock(
+  context: Context,
+  seller: Seller,
+  { codes }: z.output<typeof ReadLiveStock>,
+): Promise<Result<LiveStock>> {
+  const { db } = context;
+  const keys = codes.map(skuKey);
+  const mysql = await orUnavailable<{ stored: StoredSkus }>(context, async () => {
+    const lastSeq = await readLastSeq(db, seller.shop.id);
+    const rows = await selectSkus(db, "PRIMARY").where(and(eq(skus.shopId, seller.shop.id), inArray(skus.key, keys)));
+    return { ok: true, stored: await describeSkus(db, seller, rows, lastSeq) };
+  });
+  const redis = await readRedis(context, seller, keys);
+  return mysql.ok || redis ? { ok: true, stored: mysql.ok ? mysql.stored : null, redis } : UNAVAILABLE;
+}
+
+/** Scans the whole shop. */
+export function readInventoryTotals(context: Context, { shop }: Caller): Promise<Result<InventoryTotals>> {
+  const total = (value: SQL): SQL<number> => sql`COALESCE(SUM(${value}), 0)`.mapWith(Number);
+  const size = (view: InventoryView): SQL<number> => total(inView(shop.id, view));
+  return orUnavailable(context, async () => {
+    const lastSeq = await readLastSeq(context.db, shop.id);
+    const [totals] = await context.db
+      .select({
+        actual: total(sql`IF(${skus.archived}, 0, ${skus.actual})`),
+        available: total(sql`IF(${skus.archived}, 0, ${skus.available})`),
+        views: {
+          all: size("all"),
+          low: size("low"),
+          out: size("out"),
+          pending: size("pending"),
+          archived: size("archived"),
+        },
+      })
+      .from(skus, { forceIndex: "PRIMARY" })
+      .where(eq(skus.shopId, shop.id));
+    return totals ? { ok: true, ...totals, lastSeq } : UNAVAILABLE;
+  });
+}
+
+async function readRedis({ engine }: Context, { shop }: Caller, keys: string[]): Promise<LiveLevels | null> {
+  const live = await engine.readSkus(shop, keys, REDIS_WAIT_MS);
+  return live.ok ? [...live.skus] : null;
+}
