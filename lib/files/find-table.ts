@@ -1,6 +1,6 @@
+import { readCount } from "../stock/counts";
 import { COLUMN_ROLES, type Layout, MULTIPLE_ROLES, NO_COLUMN, type ReadOptions } from "../stock/imports";
 import { MAX_FILE_ROWS } from "../stock/limits";
-import { readCount } from "./counts";
 import { headerKey, type Recognised, recogniseColumns } from "./headers";
 import { textSheets } from "./read-text";
 import { workbookSheets } from "./read-xlsx";

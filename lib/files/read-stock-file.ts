@@ -1,7 +1,7 @@
+import { type DecimalMark, provenMark, readCount } from "../stock/counts";
 import type { Layout, ReadOptions, RowCells, RowProblem } from "../stock/imports";
 import { MAX_FILE_ROWS, MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS } from "../stock/limits";
 import { skuKey } from "../stock/sku";
-import { type DecimalMark, provenMark, readCount } from "./counts";
 import { filledRows, findTable, type Table } from "./find-table";
 import { inBatches } from "./pace";
 import { type SheetRow, UnreadableFile } from "./sheet";

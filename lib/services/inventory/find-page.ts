@@ -47,7 +47,7 @@ export async function findPage(
 
   const lookRows = ownText || (byName && filter.view !== "all") ? FIRST_LOOK_ROWS : ROWS;
   const leading = await (byName
-    ? firstCandidates(FROM.productsFirst, eq(products.shopId, shopId), lookRows)
+    ? firstCandidates(FROM.productsFirst, filter.view === "all" ? view : eq(products.shopId, shopId), lookRows)
     : firstCandidates(FROM.skus, view, lookRows));
   const page = await pageAmong(leading);
   if (page.length === ROWS || leading.length < lookRows) return page;

@@ -1,5 +1,5 @@
-import type { RowProblem } from "../stock/imports";
-import { MAX_QUANTITY } from "../stock/limits";
+import type { RowProblem } from "./imports";
+import { MAX_QUANTITY } from "./limits";
 
 export type DecimalMark = "." | ",";
 
