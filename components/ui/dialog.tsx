@@ -20,7 +20,7 @@ interface DialogProps {
 /** Open for as long as it is rendered, so each opening starts with fresh state: `{open && <Dialog …/>}`. */
 export function Dialog({ title, description, size = "sm", onClose, children }: DialogProps): ReactNode {
   const t = useTranslations("common");
-  const opener = useRef(globalThis.document?.activeElement);
+  const opener = useRef(findOpener());
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -54,6 +54,13 @@ export function Dialog({ title, description, size = "sm", onClose, children }: D
   );
 }
 
+/** Where the focus goes back to. A menu's line is gone by then, so its button takes its place. */
+function findOpener(): Element | null | undefined {
+  const focused = globalThis.document?.activeElement;
+  const buttonId = focused?.closest("[role=menu]")?.getAttribute("aria-labelledby");
+  return buttonId ? document.getElementById(buttonId) : focused;
+}
+
 export function DialogFooter({ children }: { children: ReactNode }): ReactNode {
-  return <div className="mt-5 flex flex-wrap justify-end gap-2">{children}</div>;
+  return <div className="mt-5 flex flex-wrap justify-end gap-2 [fieldset>&]:mt-1">{children}</div>;
 }

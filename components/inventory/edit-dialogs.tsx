@@ -1,0 +1,107 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { editSkuAction, renameProductAction, setLowStockDefaultAction } from "@/app/shops/[shopId]/inventory/actions";
+import { useShopAction } from "@/components/data/use-action";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { Input } from "@/components/ui/input";
+import { RefusalNotice } from "@/components/wording/refusal-notice";
+import type { InventorySku } from "@/lib/stock/inventory";
+import { MAX_NAME_CHARACTERS, MAX_QUANTITY } from "@/lib/stock/limits";
+import type { Result } from "@/lib/stock/results";
+
+interface Closable {
+  onClose: () => void;
+}
+
+export function RenameProductDialog({
+  product,
+  onClose,
+}: Closable & { product: { id: string; name: string } }): ReactNode {
+  const t = useTranslations("inventory");
+  return (
+    <EditDialog
+      title={t("actions.renameProduct")}
+      action={renameProductAction}
+      toInput={({ name }) => ({ productId: product.id, name })}
+      onClose={onClose}
+    >
+      <Field label={t("form.productName")}>
+        <Input name="name" defaultValue={product.name} pattern=".*\S.*" maxLength={MAX_NAME_CHARACTERS} required />
+      </Field>
+    </EditDialog>
+  );
+}
+
+export function EditSkuDialog({
+  sku,
+  shopThreshold,
+  onClose,
+}: Closable & { sku: InventorySku; shopThreshold: number }): ReactNode {
+  const t = useTranslations("inventory.form");
+  return (
+    <EditDialog
+      title={sku.code}
+      description={t("codeIsFixed")}
+      action={editSkuAction}
+      toInput={({ name, threshold }) => ({
+        code: sku.code,
+        name,
+        lowStockThreshold: threshold ? Number(threshold) : null,
+      })}
+      onClose={onClose}
+    >
+      <Field label={t("skuName")}>
+        <Input name="name" defaultValue={sku.name} maxLength={MAX_NAME_CHARACTERS} />
+      </Field>
+      <Field label={t("threshold")} hint={t("ownThresholdHint", { shopThreshold })}>
+        <Input name="threshold" type="number" min={0} max={MAX_QUANTITY} defaultValue={sku.lowStockThreshold ?? ""} />
+      </Field>
+    </EditDialog>
+  );
+}
+
+export function LowStockDefaultDialog({ shopThreshold, onClose }: Closable & { shopThreshold: number }): ReactNode {
+  const t = useTranslations("inventory.form");
+  return (
+    <EditDialog
+      title={t("shopThreshold")}
+      action={setLowStockDefaultAction}
+      toInput={({ threshold }) => ({ lowStockThreshold: Number(threshold) })}
+      onClose={onClose}
+    >
+      <Field label={t("threshold")} hint={t("shopThresholdHint")}>
+        <Input name="threshold" type="number" min={0} max={MAX_QUANTITY} defaultValue={shopThreshold} required />
+      </Field>
+    </EditDialog>
+  );
+}
+
+interface EditDialogProps extends Closable {
+  title: string;
+  description?: string;
+  action: (shopId: number, input: unknown) => Promise<Result>;
+  toInput: (fields: Record<string, string>) => object;
+  children: ReactNode;
+}
+
+function EditDialog({ title, description, action, toInput, onClose, children }: EditDialogProps): ReactNode {
+  const t = useTranslations("common");
+  const edit = useShopAction(action);
+  return (
+    <Dialog title={title} description={description} onClose={onClose}>
+      <Form onSubmit={async (fields) => (await edit.run(toInput(fields))).ok && onClose()}>
+        {children}
+        <RefusalNotice refusal={edit.refusal} />
+        <DialogFooter>
+          <Button onClick={onClose}>{t("cancel")}</Button>
+          <Button type="submit" variant="primary" busy={edit.pending}>
+            {t("save")}
+          </Button>
+        </DialogFooter>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,93 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Loaded } from "@/components/data/loaded";
+import { useShop } from "@/components/shell/shop";
+import { Button } from "@/components/ui/button";
+import { Card, CardHeader } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { Pagination } from "@/components/ui/pagination";
+import { parseSort } from "@/lib/stock/inventory";
+import { Grid } from "./grid";
+import { InventoryHeader } from "./header";
+import { NoRows } from "./no-rows";
+import { groupByProduct } from "./rows";
+import { SaveBar } from "./save-bar";
+import { Toolbar } from "./toolbar";
+import { type Counting, useCounting } from "./use-counting";
+import { type Listing, useListing } from "./use-listing";
+
+export function InventoryScreen(): ReactNode {
+  const t = useTranslations("inventory");
+  const shop = useShop();
+  const listing = useListing();
+  const counting = useCounting(listing);
+  const { inventory, history, pasteReport } = counting;
+  return (
+    <>
+      <InventoryHeader filter={listing.filter} totals={inventory.totals} />
+      {pasteReport && <Notice tone={pasteReport.tone}>{pasteReport.text}</Notice>}
+      <Card>
+        {listing.reviewing ? (
+          <CardHeader
+            title={t("review")}
+            actions={<Button onClick={() => listing.review()}>{t("backToList")}</Button>}
+          />
+        ) : (
+          <Toolbar
+            listing={listing}
+            totals={inventory.totals}
+            shopThreshold={inventory.stored?.lowStockThreshold}
+            searchRef={counting.searchRef}
+            onEnter={counting.enterSearch}
+          />
+        )}
+        <Loaded read={inventory.page}>{() => <Rows listing={listing} counting={counting} />}</Loaded>
+      </Card>
+      {shop.can("staff") && inventory.lines.length > 0 && (
+        <p className="px-1 text-muted text-xs max-sm:hidden">{t("keys")}</p>
+      )}
+      {history.drafts.size > 0 && (
+        <SaveBar
+          count={history.drafts.size}
+          save={counting.save}
+          dispatch={counting.dispatch}
+          onReview={counting.reviewDrafts}
+        />
+      )}
+    </>
+  );
+}
+
+function Rows({ listing, counting }: { listing: Listing; counting: Counting }): ReactNode {
+  const t = useTranslations("inventory");
+  const { page, lines, stored, totals } = counting.inventory;
+  const { filter, offset, reviewing } = listing;
+  if (!stored || (lines.length === 0 && offset === 0)) return <NoRows listing={listing} />;
+
+  const grouped = !reviewing && parseSort(filter.sort).column === "name" && filter.view !== "archived";
+  const total = reviewing || filter.q.trim() ? undefined : totals?.views[filter.view];
+  const range = { first: offset + 1, last: offset + lines.length, total: total ?? 0 };
+  const onNext = listing.next(page.data?.nextCursor);
+  return (
+    <div aria-busy={page.outdated}>
+      <Grid
+        groups={grouped ? groupByProduct(lines, stored.products) : [{ lines }]}
+        shopThreshold={stored.lowStockThreshold}
+        history={counting.history}
+        dispatch={counting.dispatch}
+        sort={filter.sort}
+        onSort={(sort) => listing.setFilter({ sort })}
+        {...counting.gridEvents}
+      />
+      {(onNext || listing.previous) && (
+        <Pagination
+          summary={t(total === undefined ? "range" : "rangeOf", range)}
+          onPrevious={listing.previous}
+          onNext={onNext}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import { Ellipsis } from "lucide-react";
+import { useFormatter, useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useShop } from "@/components/shell/shop";
+import { Button } from "@/components/ui/button";
+import { Menu } from "@/components/ui/menu";
+import { Td } from "@/components/ui/table";
+import type { ProductTotals } from "@/lib/stock/inventory";
+import { useProductActions } from "./product-actions";
+import { WIDE_ONLY } from "./store-cells";
+
+interface ProductRowProps extends ProductTotals {
+  name: string;
+  /** How many of its SKUs are beneath it. */
+  shown: number;
+}
+
+export function ProductRow({ id, name, skuCount, actual, available, shown }: ProductRowProps): ReactNode {
+  const t = useTranslations("inventory");
+  const format = useFormatter();
+  const actions = useProductActions({ id, name, archived: false });
+  const trigger = (
+    <Button variant="ghost" size="icon" aria-label={t("actions.menu", { name })}>
+      <Ellipsis />
+    </Button>
+  );
+  return (
+    <tr data-product={name} className="border-t bg-sunken/60 text-muted">
+      <Td>
+        <span className="wrap-anywhere mr-2 font-semibold text-ink">{name}</span>
+        <span className="inline-block text-xs">
+          {t(shown < skuCount ? "someSkus" : "skuCount", { shown, count: skuCount })}
+        </span>
+      </Td>
+      <Td numeric>{format.number(actual)}</Td>
+      <Td numeric>{format.number(actual - available)}</Td>
+      <Td numeric>{format.number(available)}</Td>
+      <Td colSpan={3} className={WIDE_ONLY} />
+      <Td className="text-right max-sm:pr-1! max-sm:pl-0">
+        {useShop().can("staff") && <Menu trigger={trigger}>{actions.items}</Menu>}
+        {actions.dialog}
+      </Td>
+    </tr>
+  );
+}

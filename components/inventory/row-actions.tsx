@@ -1,0 +1,52 @@
+import { Archive, ArchiveRestore, Ellipsis, Pencil } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { archiveSkuAction, restoreSkuAction } from "@/app/shops/[shopId]/inventory/actions";
+import { Button } from "@/components/ui/button";
+import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
+import type { InventorySku } from "@/lib/stock/inventory";
+import type { VersionedStock } from "@/lib/stock/sku";
+import { EditSkuDialog } from "./edit-dialogs";
+import { useProductActions } from "./product-actions";
+import { useQuickAction } from "./use-quick-action";
+
+interface RowActionsProps {
+  sku: InventorySku;
+  stock: VersionedStock;
+  /** Whether this row stands for its product too. */
+  withProduct: boolean;
+  shopThreshold: number;
+}
+
+/** The end of a SKU's row, for staff and owners. */
+export function RowActions({ sku, withProduct, shopThreshold }: RowActionsProps): ReactNode {
+  const t = useTranslations("inventory.actions");
+  const [editing, setEditing] = useState(false);
+  const { code } = sku;
+  const archive = useQuickAction(archiveSkuAction, { code }, t("archived", { name: code }));
+  const restore = useQuickAction(restoreSkuAction, { code }, t("restored", { name: code }));
+  const product = useProductActions({ id: sku.productId, name: sku.productName, archived: sku.archived });
+  const trigger = (
+    <Button variant="ghost" size="icon" aria-label={t("menu", { name: code })}>
+      <Ellipsis />
+    </Button>
+  );
+  return (
+    <div className="flex items-center justify-end">
+      <Menu trigger={trigger}>
+        <MenuItem onSelect={() => setEditing(true)}>
+          <Pencil />
+          {t("editSku")}
+        </MenuItem>
+        <MenuItem onSelect={sku.archived ? restore : archive}>
+          {sku.archived ? <ArchiveRestore /> : <Archive />}
+          {t(sku.archived ? "restoreSku" : "archiveSku")}
+        </MenuItem>
+        {withProduct && <MenuSeparator />}
+        {withProduct && product.items}
+      </Menu>
+      {editing && <EditSkuDialog sku={sku} shopThreshold={shopThreshold} onClose={() => setEditing(false)} />}
+      {product.dialog}
+    </div>
+  );
+}

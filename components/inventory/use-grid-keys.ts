@@ -1,0 +1,68 @@
+import { type Dispatch, type KeyboardEvent, useRef } from "react";
+import { isComposing } from "@/components/ui/keyboard";
+import { countCellKey, countCells, isOverlaid } from "./cells";
+import type { DraftAction } from "./drafts";
+
+/** No hand types this fast, and every barcode scanner does. */
+const SCANNER_GAP_MS = 40;
+const MIN_SCAN_CHARACTERS = 4;
+
+interface GridKeys {
+  dispatch: Dispatch<DraftAction>;
+  /** Gets what may be a code, scanned into the cell of `key`. */
+  onScan: (code: string, key: string) => void;
+  /** May take over Enter in the cell of `key`, and says whether it did. */
+  onEnter: (key: string) => boolean;
+}
+
+/** Moves about the grid as in a spreadsheet. Left and right reach a row's links and menu. */
+export function useGridKeys({ dispatch, onScan, onEnter }: GridKeys): (event: KeyboardEvent<HTMLElement>) => void {
+  const burst = useRef({ text: "", atMs: 0 });
+
+  function scannedCode({ key, timeStamp }: KeyboardEvent): string | undefined {
+    if (key === "Shift") return undefined;
+    const earlier = timeStamp - burst.current.atMs < SCANNER_GAP_MS ? burst.current.text : "";
+    burst.current = { text: key.length === 1 ? earlier + key : "", atMs: timeStamp };
+    return key === "Enter" && earlier.length >= MIN_SCAN_CHARACTERS ? earlier : undefined;
+  }
+
+  return (event) => {
+    const control = event.target as HTMLElement;
+    if (isComposing(event) || isOverlaid(control) || event.defaultPrevented) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = countCellKey(control);
+    if (key !== undefined) {
+      const code = scannedCode(event);
+      if (code) onScan(code, key);
+      if (event.key === "Escape") return dispatch({ type: "escape", key });
+      if (event.key === "Enter" && !event.shiftKey && onEnter(key)) return;
+    }
+    const next = destination(control, event);
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
+  };
+}
+
+function destination(control: HTMLElement, { key, shiftKey }: KeyboardEvent): HTMLElement | undefined {
+  if (key === "ArrowLeft" || key === "ArrowRight")
+    return shiftKey ? undefined : beside(control, key === "ArrowLeft" ? -1 : 1);
+  const advances = countCellKey(control) !== undefined && (key === "Enter" || key === "Tab");
+  const up = key === "ArrowUp" || (advances && shiftKey);
+  if (!up && !advances && key !== "ArrowDown") return undefined;
+  const rowOf = (element: HTMLElement): number => element.closest("tr")?.rowIndex ?? 0;
+  const cells = countCells();
+  return up
+    ? cells.findLast((cell) => rowOf(cell) < rowOf(control))
+    : cells.find((cell) => rowOf(cell) > rowOf(control));
+}
+
+function beside(control: HTMLElement, step: 1 | -1): HTMLElement | undefined {
+  if (control instanceof HTMLInputElement) {
+    // Within text that is being edited, the arrows move the caret.
+    const atEdge = step === 1 ? control.selectionEnd === control.value.length : control.selectionStart === 0;
+    if (!atEdge) return undefined;
+  }
+  const controls = [...(control.closest("tr")?.querySelectorAll<HTMLElement>("a, button, input") ?? [])];
+  return controls[controls.indexOf(control) + step];
+}
