@@ -1,0 +1,99 @@
+import { and, count, desc, eq, inArray, lt, ne, or, type SQL, sql } from "drizzle-orm";
+import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
+import type { OrderStatus } from "../stock/order";
+import type { OrdersQuery, StatusFilter } from "../stock/order-views";
+import { skuKey } from "../stock/sku";
+import { contains } from "./contains";
+import type { Database } from "./database";
+import type { OrderRow } from "./orders";
+import { orders } from "./schema/orders";
+
+/** Up to here, fetching a status's orders through its index beats walking all orders in the hope of meeting them. */
+const FEW_ORDERS = 5_000;
+
+/** Newest first, except that an order whose whole id was searched for leads the first page. */
+export async function searchOrders(
+  db: Database,
+  shopId: number,
+  { q, status, sku, sale, cursor }: OrdersQuery,
+  limit: number,
+): Promise<OrderRow[]> {
+  const ofStatus = and(eq(orders.shopId, shopId), status && inArray(orders.status, statusesOf(status)));
+  const filtered = and(
+    ofStatus,
+    sale ? eq(orders.saleId, sale) : undefined,
+    sku ? hasLine(sku) : undefined,
+    sku && status === "open" ? awaitsShipment(sku) : undefined,
+  );
+  const named =
+    q && !cursor
+      ? await db
+          .select()
+          .from(orders)
+          .where(and(filtered, eq(orders.id, q)))
+      : [];
+  const index = status && (await areFew(db, ofStatus)) ? "by_status" : "PRIMARY";
+  const others = await db
+    .select()
+    .from(orders, { forceIndex: index })
+    .where(
+      and(
+        filtered,
+        cursor ? lt(orders.seq, Number(cursor)) : undefined,
+        q ? and(or(mentions(orders.id, q), mentions(orders.buyer, q), hasLine(q)), ne(orders.id, q)) : undefined,
+      ),
+    )
+    .orderBy(desc(orders.seq))
+    .limit(limit - named.length);
+  return [...named, ...others];
+}
+
+export async function countOpenOrders(db: Database, shopId: number): Promise<{ held: number; paid: number }> {
+  const countOf = async (status: OrderStatus): Promise<number> => {
+    const [row] = await db
+      .select({ orders: count() })
+      .from(orders, { forceIndex: "by_status" })
+      .where(and(eq(orders.shopId, shopId), eq(orders.status, status)));
+    return row?.orders ?? 0;
+  };
+  const [held, paid] = await Promise.all([countOf("held"), countOf("paid")]);
+  return { held, paid };
+}
+
+function statusesOf(status: StatusFilter): OrderStatus[] {
+  return status === "open" ? ["held", "paid"] : [status];
+}
+
+async function areFew(db: Database, condition: SQL | undefined): Promise<boolean> {
+  const beyond = await db
+    .select({ seq: orders.seq })
+    .from(orders, { forceIndex: "by_status" })
+    .where(condition)
+    .limit(1)
+    .offset(FEW_ORDERS);
+  return beyond.length === 0;
+}
+
+/** Ids are stored as bytes, which have no letter case to ignore. */
+function mentions(column: AnyMySqlColumn, text: string): SQL {
+  return contains(sql`CONVERT(${column} USING utf8mb4) COLLATE utf8mb4_general_ci`, text);
+}
+
+// Lines are searched as the bytes of their JSON, since parsing every order takes many times as long.
+const LINES = sql`CAST(${orders.lines} AS BINARY)`;
+
+function lineStart(code: string): string {
+  return `[${JSON.stringify(skuKey(code))},`;
+}
+
+function hasLine(code: string): SQL {
+  return sql`INSTR(${LINES}, CAST(${lineStart(code)} AS BINARY)) > 0`;
+}
+
+/** An order can be open for its other lines alone. */
+function awaitsShipment(code: string): SQL {
+  const numbers = sql`SUBSTRING_INDEX(SUBSTRING_INDEX(${LINES}, CAST(${lineStart(code)} AS BINARY), -1), ']', 1)`;
+  const nth = (place: number): SQL => sql`SUBSTRING_INDEX(SUBSTRING_INDEX(${numbers}, ',', ${place}), ',', -1)`;
+  const [quantity, shipped, cancelled] = [nth(1), nth(2), nth(4)];
+  return sql`${quantity} - ${shipped} - ${cancelled} > 0`;
+}
