@@ -18,6 +18,9 @@ export const NAV: NavItem[][] = [
   // Daily trade.
   [
     { path: "/inventory", label: "inventory.title", icon: icons.Boxes, also: ["/sku"] },
+    { path: "/orders", label: "orders.title", icon: icons.ReceiptText, also: ["/order"] },
+    { path: "/sales", label: "sales.title", icon: icons.Zap, also: ["/sale"] },
+    { path: "/activity", label: "activity.title", icon: icons.History },
     { path: "/import", label: "files.title", icon: icons.FileUp, role: "staff" },
   ],
   // The engine.

@@ -23,8 +23,8 @@ export function readOrderStory(
     const keys = skuKeysOf(row);
     const [skus, moves] = await Promise.all([nameSkus(db, shop.id, keys), readMoves(db, row)]);
     const steps = new Map<number, OrderStep>();
-    for (const { stepSeq, atMs, kind, actor, reference, skuKey, quantity } of moves) {
-      const step = steps.get(stepSeq) ?? { at: new Date(atMs).toISOString(), kind, actor, reference, lines: [] };
+    for (const { stepSeq, atMs, kind, actor, skuKey, quantity } of moves) {
+      const step = steps.get(stepSeq) ?? { at: new Date(atMs).toISOString(), kind, actor, lines: [] };
       step.lines.push({ sku: skus.get(skuKey)?.code ?? skuKey, quantity });
       steps.set(stepSeq, step);
     }

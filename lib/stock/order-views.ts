@@ -41,8 +41,6 @@ export interface OrderStep {
   at: string;
   kind: LedgerKind;
   actor: Actor;
-  /** The caller's id for a shipment, return or part cancellation. */
-  reference: string | null;
   lines: { sku: string; quantity: number }[];
 }
 

@@ -1,9 +1,13 @@
+export { default as activity } from "./activity.json";
 export { default as auth } from "./auth.json";
 export { default as common } from "./common.json";
 export { default as fileProblems } from "./file-problems.json";
 export { default as files } from "./files.json";
 export { default as inventory } from "./inventory.json";
 export { default as keys } from "./keys.json";
+export { default as orders } from "./orders.json";
 export { default as refusals } from "./refusals.json";
+export { default as sales } from "./sales.json";
 export { default as shell } from "./shell.json";
+export { default as sku } from "./sku.json";
 export { default as stock } from "./stock.json";

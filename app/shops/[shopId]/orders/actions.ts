@@ -1,0 +1,32 @@
+"use server";
+
+import { runAsSeller } from "@/app/_door/seller";
+import { shipOrders } from "@/lib/services/ship-orders";
+import { cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "@/lib/services/stock-commands";
+import { PlaceOrder } from "@/lib/stock/commands";
+import { OfOrder, OfOrderPart, OfShipment, ShipOrders, type ShippedOrders } from "@/lib/stock/order-views";
+import type { OrderResult, Result } from "@/lib/stock/results";
+
+export async function placeOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
+  return runAsSeller({ shopId, role: "staff", schema: PlaceOrder, input }, placeOrder);
+}
+
+export async function payOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
+  return runAsSeller({ shopId, role: "staff", schema: OfOrder, input }, payOrder);
+}
+
+export async function shipOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
+  return runAsSeller({ shopId, role: "staff", schema: OfShipment, input }, shipOrder);
+}
+
+export async function cancelOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
+  return runAsSeller({ shopId, role: "staff", schema: OfOrderPart, input }, cancelOrder);
+}
+
+export async function returnOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
+  return runAsSeller({ shopId, role: "staff", schema: OfOrderPart, input }, returnOrder);
+}
+
+export async function shipOrdersAction(shopId: number, input: unknown): Promise<Result<ShippedOrders>> {
+  return runAsSeller({ shopId, role: "staff", schema: ShipOrders, input }, shipOrders);
+}

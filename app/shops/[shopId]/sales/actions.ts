@@ -1,0 +1,15 @@
+"use server";
+
+import { runAsSeller } from "@/app/_door/seller";
+import { createSale, endSale } from "@/lib/services/stock-commands";
+import { CreateSale } from "@/lib/stock/commands";
+import type { SaleResult } from "@/lib/stock/results";
+import { OfSale } from "@/lib/stock/sale-views";
+
+export async function createSaleAction(shopId: number, input: unknown): Promise<SaleResult> {
+  return runAsSeller({ shopId, role: "staff", schema: CreateSale, input }, createSale);
+}
+
+export async function endSaleAction(shopId: number, input: unknown): Promise<SaleResult> {
+  return runAsSeller({ shopId, role: "staff", schema: OfSale, input }, endSale);
+}

@@ -1,0 +1,73 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Field } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/input";
+import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import { useWording } from "@/components/wording/use-wording";
+import { type Actor, LEDGER_KINDS, REASONS } from "@/lib/stock/ledger";
+
+type Filter = Record<string, string | undefined>;
+
+interface ActivityFiltersProps {
+  filter: Filter;
+  actors: Actor[];
+  onChange: (changes: Filter) => void;
+}
+
+export function ActivityFilters({ filter, actors, onChange }: ActivityFiltersProps): ReactNode {
+  const t = useTranslations("activity");
+  const wording = useWording();
+  const hydrated = useHydrated();
+  // A link may name someone who has changed nothing yet.
+  const people = [...new Set(filter.actor ? [...actors, filter.actor as Actor] : actors)];
+
+  function choice<Value extends string>(
+    name: "actor" | "kind" | "reason",
+    values: readonly Value[],
+    wordFor: (value: Value) => string,
+  ): ReactNode {
+    return (
+      <Field label={t(`filter.${name}`)} className={name === "actor" ? "col-span-2 md:col-span-1" : undefined}>
+        <Select
+          disabled={!hydrated}
+          value={filter[name] ?? ""}
+          onChange={(event) => onChange({ [name]: event.target.value })}
+        >
+          <option value="">{t(`any.${name}`)}</option>
+          {values.map((value) => (
+            <option key={value} value={value}>
+              {wordFor(value)}
+            </option>
+          ))}
+        </Select>
+      </Field>
+    );
+  }
+
+  // The URL holds instants, so that the server need not know the viewer's zone.
+  function day(name: "from" | "to", timeOfDay: string): ReactNode {
+    const at = new Date(filter[name] ?? Number.NaN);
+    return (
+      <Field label={t(`filter.${name}`)}>
+        <Input
+          type="date"
+          max="9998-12-31"
+          disabled={!hydrated}
+          value={hydrated && !Number.isNaN(at.getTime()) ? toLocalInput(at).slice(0, 10) : ""}
+          onChange={(event) => onChange({ [name]: fromLocalInput(`${event.target.value}T${timeOfDay}`) })}
+        />
+      </Field>
+    );
+  }
+
+  return (
+    <div className="grid grid-cols-2 gap-3 md:grid-cols-5">
+      {choice("actor", people, wording.actor)}
+      {choice("kind", LEDGER_KINDS, wording.kind)}
+      {choice("reason", REASONS, wording.reason)}
+      {day("from", "00:00:00.000")}
+      {day("to", "23:59:59.999")}
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+"use client";
+
+import { History, SearchX } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { CursorPagination } from "@/components/data/cursor-pagination";
+import { Loaded } from "@/components/data/loaded";
+import { useRead } from "@/components/data/use-read";
+import { useUrlParams } from "@/components/data/use-url-params";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { PageHeader } from "@/components/ui/page-header";
+import { EmptyState } from "@/components/ui/states";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import type { Activity } from "@/lib/stock/activity";
+import { ActivityFilters } from "./activity-filters";
+import { LedgerTable } from "./ledger-table";
+
+const POLL_MS = 3_000;
+
+export function ActivityScreen(): ReactNode {
+  const t = useTranslations();
+  const [params, update] = useUrlParams();
+  const { cursor, ...filter } = params;
+  const read = useRead<Activity>("activity", params, { pollMs: cursor ? undefined : POLL_MS });
+  const zone = useHydrated() ? Intl.DateTimeFormat().resolvedOptions().timeZone.replaceAll("_", " ") : "…";
+  const filtered = Object.keys(params).length > 0;
+  const backwards = Date.parse(filter.from ?? "") > Date.parse(filter.to ?? "");
+
+  function clear(): void {
+    update(Object.fromEntries(Object.keys(params).map((name) => [name, null])));
+  }
+
+  return (
+    <>
+      <PageHeader
+        title={t("activity.title")}
+        description={t("activity.description", { zone })}
+        actions={Object.keys(filter).length > 0 && <Button onClick={clear}>{t("common.clearFilters")}</Button>}
+      />
+      <ActivityFilters
+        filter={filter}
+        actors={read.data?.actors ?? []}
+        onChange={(changes) => update({ ...changes, cursor: null })}
+      />
+      <Card aria-busy={read.outdated}>
+        <Loaded read={read}>
+          {({ items, nextCursor }) => (
+            <>
+              {items.length > 0 ? (
+                <LedgerTable label={t("activity.title")} entries={items} />
+              ) : filtered ? (
+                <EmptyState
+                  icon={SearchX}
+                  title={t("activity.noMatches")}
+                  description={backwards && t("activity.backwards")}
+                />
+              ) : (
+                <EmptyState icon={History} title={t("activity.emptyTitle")} description={t("activity.emptyHelp")} />
+              )}
+              <CursorPagination nextCursor={nextCursor} />
+            </>
+          )}
+        </Loaded>
+      </Card>
+    </>
+  );
+}

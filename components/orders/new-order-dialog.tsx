@@ -1,0 +1,106 @@
+import { Plus, Trash2 } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { placeOrderAction } from "@/app/shops/[shopId]/orders/actions";
+import { newId } from "@/components/data/new-id";
+import { useShopAction } from "@/components/data/use-action";
+import { useShop } from "@/components/shell/shop";
+import { SkuField } from "@/components/sku/sku-field";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { Input, Select } from "@/components/ui/input";
+import { QuantityInput } from "@/components/ui/quantity-input";
+import { useToast } from "@/components/ui/toast";
+import { RefusalNotice } from "@/components/wording/refusal-notice";
+import { MAX_ID_CHARACTERS, MAX_QUANTITY } from "@/lib/stock/limits";
+
+const HOLD_SECONDS = { quarter: 900, hour: 3_600, day: 86_400, week: 604_800 };
+const HOLDS = Object.keys(HOLD_SECONDS) as (keyof typeof HOLD_SECONDS)[];
+
+export function NewOrderDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const t = useTranslations();
+  const shop = useShop();
+  const router = useRouter();
+  const toast = useToast();
+  const place = useShopAction(placeOrderAction);
+  const [suggestedId] = useState(() => `M-${newId().slice(0, 10).toUpperCase()}`);
+  const [rows, setRows] = useState([0]);
+  const idTaken = place.refusal?.code === "id_reused" || place.refusal?.code === "order_cancelled";
+
+  async function submit(fields: Record<string, string>): Promise<void> {
+    const result = await place.run({
+      id: fields.id?.trim(),
+      buyer: fields.buyer?.trim() || undefined,
+      lines: rows.map((row) => ({ sku: fields[`sku${row}`], quantity: Number(fields[`quantity${row}`]) })),
+      ...(fields.hold ? { holdSeconds: Number(fields.hold) } : { paid: true }),
+    });
+    if (!result.ok) return;
+    const { id } = result.order;
+    toast(t(result.replayed ? "orders.new.existed" : "orders.new.done", { id }));
+    router.push(shop.href("/order", { id }));
+  }
+
+  return (
+    <Dialog size="md" title={t("orders.new.title")} description={t("orders.new.help")} onClose={onClose}>
+      <Form onSubmit={submit}>
+        {rows.map((row, index) => (
+          <div key={row} className="grid grid-cols-[1fr_5.5rem_auto] items-start gap-2">
+            <SkuField name={`sku${row}`} label={t("orders.new.sku", { number: index + 1 })} autoFocus={row > 0} />
+            <Field label={t("orders.quantity")}>
+              <QuantityInput name={`quantity${row}`} defaultValue={1} max={MAX_QUANTITY} required />
+            </Field>
+            <Button
+              variant="ghost"
+              size="icon"
+              className="mt-7"
+              aria-label={t("orders.new.removeLine", { number: index + 1 })}
+              disabled={rows.length === 1}
+              onClick={() => setRows(rows.filter((other) => other !== row))}
+            >
+              <Trash2 />
+            </Button>
+          </div>
+        ))}
+        <Button size="sm" className="w-fit" onClick={() => setRows([...rows, Math.max(...rows) + 1])}>
+          <Plus />
+          {t("orders.new.addLine")}
+        </Button>
+        <div className="grid gap-4 border-t pt-4 sm:grid-cols-2">
+          <Field label={t("orders.new.id")} error={idTaken && t("orders.new.idTaken")}>
+            <Input
+              name="id"
+              defaultValue={suggestedId}
+              autoComplete="off"
+              pattern=".*\S.*"
+              maxLength={MAX_ID_CHARACTERS}
+              required
+            />
+          </Field>
+          <Field label={t("orders.new.buyer")}>
+            <Input name="buyer" autoComplete="off" maxLength={MAX_ID_CHARACTERS} />
+          </Field>
+          <Field label={t("orders.new.payment")} className="sm:col-span-2">
+            <Select name="hold">
+              <option value="">{t("orders.new.paid")}</option>
+              {HOLDS.map((hold) => (
+                <option key={hold} value={HOLD_SECONDS[hold]}>
+                  {t(`orders.new.hold.${hold}`)}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        </div>
+        <RefusalNotice refusal={idTaken ? null : place.refusal} />
+        <DialogFooter>
+          <Button onClick={onClose}>{t("common.cancel")}</Button>
+          <Button type="submit" variant="primary" busy={place.pending}>
+            {t("orders.new.submit")}
+          </Button>
+        </DialogFooter>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,107 @@
+"use client";
+
+import { Plus, ReceiptText, SearchX, Truck } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { CursorPagination } from "@/components/data/cursor-pagination";
+import { Loaded } from "@/components/data/loaded";
+import type { ReadParams } from "@/components/data/urls";
+import { useRead } from "@/components/data/use-read";
+import { useUrlParams } from "@/components/data/use-url-params";
+import { useShop } from "@/components/shell/shop";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { PageHeader } from "@/components/ui/page-header";
+import { EmptyState } from "@/components/ui/states";
+import type { OrderList } from "@/lib/stock/order-views";
+import { NewOrderDialog } from "./new-order-dialog";
+import { OrdersFilters } from "./orders-filters";
+import { OrdersTable } from "./orders-table";
+import { ShipManyDialog } from "./ship-many-dialog";
+
+const POLL_MS = 3_000;
+/** These may read every order of the shop. */
+const SEARCH_POLL_MS = 15_000;
+
+export function OrdersScreen(): ReactNode {
+  const t = useTranslations();
+  const canWrite = useShop().can("staff");
+  const [params, update] = useUrlParams();
+  const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
+  const [dialog, setDialog] = useState<"new" | "ship" | null>(null);
+  const pollMs = params.q || params.sku || params.sale ? SEARCH_POLL_MS : POLL_MS;
+  // Rows stand still while the seller picks among them.
+  const read = useRead<OrderList>("orders", params, { pollMs: selected.size > 0 ? undefined : pollMs });
+
+  function filterBy(changes: ReadParams): void {
+    setSelected(new Set());
+    update({ ...changes, cursor: null });
+  }
+
+  function select(ids: string[], on: boolean): void {
+    setSelected(new Set(on ? [...selected, ...ids] : [...selected].filter((id) => !ids.includes(id))));
+  }
+
+  return (
+    <>
+      <PageHeader
+        title={t("orders.title")}
+        actions={
+          canWrite && (
+            <Button variant="primary" onClick={() => setDialog("new")}>
+              <Plus />
+              {t("orders.new.title")}
+            </Button>
+          )
+        }
+      />
+      <OrdersFilters filter={params} counts={read.data?.counts} onChange={filterBy} />
+      <Card aria-busy={read.outdated}>
+        <Loaded read={read}>
+          {({ items, nextCursor }) => (
+            <>
+              {items.length > 0 ? (
+                <OrdersTable
+                  orders={items}
+                  withPending={Boolean(params.sku)}
+                  selection={canWrite ? { ids: selected, change: select } : undefined}
+                />
+              ) : Object.keys(params).length > 0 ? (
+                <EmptyState icon={SearchX} title={t("orders.noMatches")}>
+                  <Button onClick={() => filterBy({ q: null, status: null, sku: null, sale: null })}>
+                    {t("common.clearFilters")}
+                  </Button>
+                </EmptyState>
+              ) : (
+                <EmptyState icon={ReceiptText} title={t("orders.emptyTitle")} description={t("orders.emptyHelp")} />
+              )}
+              <CursorPagination nextCursor={nextCursor} />
+            </>
+          )}
+        </Loaded>
+      </Card>
+      {selected.size > 0 && (
+        <div className="sticky bottom-3 mx-auto flex animate-appear items-center gap-2 rounded-xl border bg-surface py-2 pr-2 pl-4 shadow-float">
+          <span role="status" className="mr-2 font-medium">
+            {t("orders.selected", { count: selected.size })}
+          </span>
+          <Button variant="ghost" onClick={() => setSelected(new Set())}>
+            {t("orders.unselect")}
+          </Button>
+          <Button variant="primary" onClick={() => setDialog("ship")}>
+            <Truck />
+            {t("orders.ship.open")}
+          </Button>
+        </div>
+      )}
+      {dialog === "new" && <NewOrderDialog onClose={() => setDialog(null)} />}
+      {dialog === "ship" && (
+        <ShipManyDialog
+          orderIds={[...selected]}
+          onLeft={(ids) => setSelected(new Set(ids))}
+          onClose={() => setDialog(null)}
+        />
+      )}
+    </>
+  );
+}

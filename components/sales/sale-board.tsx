@@ -1,0 +1,75 @@
+import { useFormatter, useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { StockChart } from "@/components/sku/stock-chart";
+import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Chart } from "@/components/ui/chart";
+import { CopyField } from "@/components/ui/copy-field";
+import { Notice } from "@/components/ui/notice";
+import { Progress } from "@/components/ui/progress";
+import { Stat, Stats } from "@/components/ui/stat";
+import { useTimeFormat } from "@/components/ui/time";
+import type { SaleView, SaleWatch } from "@/lib/stock/sale-views";
+import { isOver } from "./sale-phase";
+
+export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
+  const t = useTranslations();
+  const format = useFormatter();
+  const formatSecond = useTimeFormat("time");
+  const { sku, phase, quota, sold, paid, refused, available } = sale;
+  const left = quota - sold;
+  const peak = Math.max(0, ...pace.map(({ orders }) => orders));
+  return (
+    <>
+      {!isOver(phase) && available < left && <Notice tone="warn">{t("sales.short", { sku, available, left })}</Notice>}
+      <Stats>
+        <Stat label={t("sales.sold")} value={format.number(sold)} hint={t("sales.soldHint", { quota })} />
+        <Stat label={t("sales.paid")} value={format.number(paid)} hint={t("sales.paidHint", { count: sold - paid })} />
+        <Stat label={t("sales.left")} value={format.number(left)} hint={t("sales.leftHint", { count: available })} />
+        <Stat label={t("sales.refused")} value={format.number(refused)} hint={t("sales.refusedHint")} />
+        <Stat
+          label={t("sales.pace")}
+          value={format.number(pace.at(-1)?.orders ?? 0)}
+          hint={peak > 0 && t("sales.peak", { count: peak })}
+        />
+      </Stats>
+      <Progress label={t("sales.sold")} value={sold} max={quota} />
+      {phase !== "scheduled" && phase !== "calledOff" && (
+        <div className="grid gap-4 lg:auto-cols-fr lg:grid-flow-col">
+          {pace.length > 0 && (
+            <Card>
+              <CardHeader title={t("sales.paceChart")} />
+              <CardBody>
+                <Chart
+                  label={t("sales.paceChart")}
+                  kind="bar"
+                  points={pace}
+                  x="atMs"
+                  formatX={formatSecond}
+                  series={[{ key: "orders", label: t("sales.pace"), colour: "accent" }]}
+                />
+              </CardBody>
+            </Card>
+          )}
+          <Card>
+            <CardHeader title={t("sales.stockChart")} />
+            <CardBody>
+              <StockChart code={sku} from={sale.startsAt} to={sale.endsAt} />
+            </CardBody>
+          </Card>
+        </div>
+      )}
+      {!isOver(phase) && (
+        <Card>
+          <CardHeader title={t("sales.join")} description={t("sales.joinHelp")} />
+          <CardBody>
+            <CopyField label="POST /api/v1/orders" text={exampleOrder(sale)} />
+          </CardBody>
+        </Card>
+      )}
+    </>
+  );
+}
+
+function exampleOrder({ id, sku }: SaleView): string {
+  return JSON.stringify({ id: "order-1", sale: id, buyer: "buyer-1", lines: [{ sku, quantity: 1 }] });
+}

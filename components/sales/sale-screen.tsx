@@ -1,0 +1,74 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { Loaded } from "@/components/data/loaded";
+import { useRead } from "@/components/data/use-read";
+import { useUrlParams } from "@/components/data/use-url-params";
+import { SkuLink } from "@/components/shell/links";
+import { useShop } from "@/components/shell/shop";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page-header";
+import { Time } from "@/components/ui/time";
+import type { SaleWatch } from "@/lib/stock/sale-views";
+import { EndDialog } from "./end-dialog";
+import { SaleBoard } from "./sale-board";
+import { isOver, PhaseBadge } from "./sale-phase";
+
+const POLL_MS = 1_000;
+
+export function SaleScreen(): ReactNode {
+  const t = useTranslations();
+  const shop = useShop();
+  const [{ id: saleId }] = useUrlParams();
+  const read = useRead<SaleWatch>("sale", { saleId }, { pollMs: POLL_MS });
+  const [dialog, setDialog] = useState<"end" | null>(null);
+  const sale = read.data?.sale;
+  return (
+    <>
+      <PageHeader
+        back={{ href: shop.href("/sales"), label: t("sales.title") }}
+        title={saleId ?? t("stock.flashSale")}
+        description={read.data && <Rules {...read.data} />}
+        actions={
+          sale && (
+            <>
+              <ButtonLink href={shop.href("/orders", { sale: sale.id })}>{t("orders.title")}</ButtonLink>
+              {shop.can("staff") && !isOver(sale.phase) && (
+                <Button onClick={() => setDialog("end")}>
+                  {t(sale.phase === "scheduled" ? "sales.end.callOff" : "sales.end.open")}
+                </Button>
+              )}
+            </>
+          )
+        }
+      />
+      <Loaded read={read}>{(watch) => <SaleBoard {...watch} />}</Loaded>
+      {sale && dialog === "end" && <EndDialog saleId={sale.id} onClose={() => setDialog(null)} />}
+    </>
+  );
+}
+
+function Rules({ sale: { phase, sku, startsAt, endsAt, perBuyerLimit }, name }: SaleWatch): ReactNode {
+  const t = useTranslations("sales");
+  return (
+    <span className="mt-1.5 flex flex-wrap items-center gap-x-4 gap-y-1">
+      <span role="status" className="flex">
+        <PhaseBadge phase={phase} />
+      </span>
+      <span className="wrap-anywhere">
+        <SkuLink code={sku} /> {name}
+      </span>
+      <span>
+        <Time at={startsAt} />
+        {phase !== "calledOff" && (
+          <>
+            {" – "}
+            <Time at={endsAt} />
+          </>
+        )}
+      </span>
+      <span>{perBuyerLimit === null ? t("noLimit") : t("limit", { count: perBuyerLimit })}</span>
+    </span>
+  );
+}

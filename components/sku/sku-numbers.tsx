@@ -1,0 +1,77 @@
+import { useFormatter, useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { ShopLink } from "@/components/shell/links";
+import { Badge } from "@/components/ui/badge";
+import { Card, CardHeader } from "@/components/ui/card";
+import { Stat, Stats } from "@/components/ui/stat";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import type { SkuView } from "@/lib/stock/catalogue";
+import type { SkuDetail } from "@/lib/stock/sku-history";
+
+const ORDERS_BEHIND = { pending: "open", held: "held", committed: "paid" } as const;
+const AGREEMENT_TONES = { agree: "good", syncing: "info", differ: "bad", away: "warn" } as const;
+
+export function SkuStats({ sku }: { sku: SkuView }): ReactNode {
+  const t = useTranslations();
+  const format = useFormatter();
+  return (
+    <Stats>
+      <Stat label={t("stock.actual")} value={format.number(sku.actual)} hint={t("sku.hint.actual")} />
+      <Stat
+        label={t("stock.available")}
+        value={format.number(sku.available)}
+        hint={t("sku.hint.available")}
+        tone={sku.available === 0 ? "bad" : undefined}
+      />
+      {(["pending", "held", "committed"] as const).map((name) => (
+        <Stat
+          key={name}
+          label={t(`stock.${name}`)}
+          hint={t(`sku.hint.${name}`)}
+          value={
+            <ShopLink path="/orders" params={{ sku: sku.code, status: ORDERS_BEHIND[name] }}>
+              {format.number(sku[name])}
+            </ShopLink>
+          }
+        />
+      ))}
+    </Stats>
+  );
+}
+
+export function SkuStores({ sku, live }: Pick<SkuDetail, "sku" | "live">): ReactNode {
+  const t = useTranslations();
+  const format = useFormatter();
+  const state = live ? sku.stores : "away";
+  const stores = [
+    { name: "Redis", numbers: live ? sku : undefined },
+    { name: "MySQL", numbers: sku.mysql },
+  ];
+  return (
+    <Card>
+      <CardHeader
+        title={t("sku.stores")}
+        actions={<Badge tone={AGREEMENT_TONES[state]}>{t(`sku.state.${state}`)}</Badge>}
+      />
+      <Table label={t("sku.stores")}>
+        <thead>
+          <tr>
+            <Th>{t("sku.store")}</Th>
+            <Th numeric>{t("stock.actual")}</Th>
+            <Th numeric>{t("stock.available")}</Th>
+          </tr>
+        </thead>
+        <tbody>
+          {stores.map(({ name, numbers }) => (
+            <Tr key={name}>
+              <Td className="font-medium">{name}</Td>
+              <Td numeric>{numbers ? format.number(numbers.actual) : "–"}</Td>
+              <Td numeric>{numbers ? format.number(numbers.available) : "–"}</Td>
+            </Tr>
+          ))}
+        </tbody>
+      </Table>
+      <p className="border-t px-4 py-3 text-[13px] text-muted">{t(`sku.stateHelp.${state}`)}</p>
+    </Card>
+  );
+}

@@ -1,0 +1,36 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Loaded } from "@/components/data/loaded";
+import { useRead } from "@/components/data/use-read";
+import { Chart } from "@/components/ui/chart";
+import { useTimeFormat } from "@/components/ui/time";
+import type { StockChartQuery, StockPoint } from "@/lib/stock/sku-history";
+
+const POLL_MS = 5_000;
+const DAY_MS = 86_400_000;
+
+export function StockChart(query: StockChartQuery): ReactNode {
+  const t = useTranslations();
+  const read = useRead<{ points: StockPoint[] }>("stock-chart", query, { pollMs: POLL_MS });
+  const times = read.data?.points.map(({ atMs }) => atMs) ?? [];
+  const formatX = useTimeFormat((times.at(-1) ?? 0) - (times[0] ?? 0) > DAY_MS ? "dateTime" : "time");
+  return (
+    <div className="min-h-60">
+      <Loaded read={read}>
+        {({ points }) => (
+          <Chart
+            label={t("sku.chart")}
+            kind="step"
+            points={points}
+            x="atMs"
+            formatX={formatX}
+            series={[
+              { key: "actual", label: t("stock.actual"), colour: "muted" },
+              { key: "available", label: t("stock.available"), colour: "accent" },
+            ]}
+          />
+        )}
+      </Loaded>
+    </div>
+  );
+}
