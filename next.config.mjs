@@ -3,6 +3,8 @@ export default {
   agentRules: false,
   poweredByHeader: false,
   devIndicators: false,
+  // The optimiser would keep a cache inside the installed package.
+  images: { unoptimized: true },
   // `npm run typecheck` does this, so that a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
   experimental: { optimizePackageImports: ["radix-ui"] },

@@ -3,6 +3,10 @@ import { browserOnPath } from "./e2e/support/browser";
 
 export default defineConfig({
   testDir: "e2e",
+  projects: [
+    { name: "app", testIgnore: "package.spec.ts" },
+    { name: "package", testMatch: "package.spec.ts" },
+  ],
   globalSetup: "./e2e/support/global-setup.ts",
   // A server, its stores and a browser already fill two cores.
   workers: 1,

@@ -1,5 +1,5 @@
 // node bin/build.mjs [dependencies] [server] [dashboard]: brings those parts of a checkout up to date, or all of them.
-import { bringUpToDate } from "./checkout.mjs";
+import { bringUpToDate, EVERYTHING } from "./checkout.mjs";
 
 const names = process.argv.slice(2);
-await bringUpToDate(names.length > 0 ? names : ["dependencies", "server", "dashboard"]);
+await bringUpToDate(names.length > 0 ? names : EVERYTHING);

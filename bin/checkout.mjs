@@ -5,11 +5,14 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, s
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const ROOT = join(import.meta.dirname, "..");
+export const ROOT = join(import.meta.dirname, "..");
 const STAMPS = join(ROOT, "dist", "stamps");
 const BUNDLE = "dist/server/stockade.mjs";
 
 /** @typedef {"dependencies" | "server" | "dashboard"} StepName */
+/** @type {StepName[]} */
+export const EVERYTHING = ["dependencies", "server", "dashboard"];
+
 /** @type {Record<StepName, { doing: string, inputs: string[], skip?: RegExp, output: string, run(): unknown }>} */
 const STEPS = {
   dependencies: {
@@ -24,6 +27,7 @@ const STEPS = {
         "--global=false",
         "--dry-run=false",
         "--no-audit",
+        "--loglevel=error",
         "--no-fund",
       ]),
   },

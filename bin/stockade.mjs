@@ -9,10 +9,10 @@ if (major < 20 || (major === 20 && minor < 20)) {
 
 // An installed package comes ready built, and without its sources.
 if (existsSync(new URL("../lib/cli", import.meta.url))) {
-  const { bringUpToDate } = await import("./checkout.mjs");
+  const { bringUpToDate, EVERYTHING } = await import("./checkout.mjs");
   const [command, ...flags] = process.argv.slice(2);
   const servesPages = command === "start" && !flags.some((flag) => ["--api-only", "--help", "-h"].includes(flag));
-  await bringUpToDate(servesPages ? ["dependencies", "server", "dashboard"] : ["dependencies", "server"]);
+  await bringUpToDate(servesPages ? EVERYTHING : ["dependencies", "server"]);
 }
 
 process.env.NODE_ENV = "production";
