@@ -39,7 +39,6 @@ test("the tarball, installed elsewhere, runs the whole product and writes nothin
     });
 
     await createOwner(page, server.ownerLink as string);
-    await page.goto(shop.url());
     const links = page.getByRole("navigation").getByRole("link");
     await expect(links.first()).toBeVisible();
     for (const address of await links.evaluateAll((all) => all.map((link) => (link as HTMLAnchorElement).href))) {

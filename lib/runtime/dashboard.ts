@@ -4,6 +4,7 @@ import type { Logger } from "pino";
 import { withoutSecrets } from "./log";
 import { PACKAGE_ROOT } from "./paths";
 import { addSecurityHeaders } from "./security-headers";
+import { localUrl, type Settings } from "./settings";
 
 export interface Dashboard {
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
@@ -12,19 +13,25 @@ export interface Dashboard {
 
 /** Starts Next.js inside this process: on the finished build or, with `dev`, with hot reload. */
 export async function openDashboard(
-  options: { dev: boolean; hostname: string; port: number },
+  address: Pick<Settings, "host" | "port">,
+  dev: boolean,
   log: Logger,
 ): Promise<Dashboard> {
   // Next.js and React read these as they load.
-  Object.assign(process.env, { NODE_ENV: options.dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
-  if (!options.dev) sendConsoleTo(log);
+  Object.assign(process.env, {
+    NODE_ENV: dev ? "development" : "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    // Where Next.js calls itself after an action. Behind a TLS proxy it would otherwise try https on this port.
+    __NEXT_PRIVATE_ORIGIN: localUrl(address),
+  });
+  if (!dev) sendConsoleTo(log);
   const { default: next } = await import("next");
-  const app = next({ ...options, dir: PACKAGE_ROOT });
+  const app = next({ dev, hostname: address.host, port: address.port, dir: PACKAGE_ROOT });
   await app.prepare();
   const render = app.getRequestHandler();
   return {
     handle(request, response) {
-      addSecurityHeaders(request, response, options.dev);
+      addSecurityHeaders(request, response, dev);
       return render(request, response);
     },
     close: () => app.close(),

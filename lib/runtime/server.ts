@@ -35,7 +35,8 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     // First, so that a taken port is reported before any store has been started.
     const http = await listen(settings);
     cleanup.add(http.drain);
-    const url = localUrl({ host: settings.host, port: http.port });
+    const address = { host: settings.host, port: http.port };
+    const url = localUrl(address);
 
     const stores = await acquireStores(settings, say);
     cleanup.add(stores.release);
@@ -49,10 +50,7 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     cleanup.add(() => stopping.abort());
     const api = getRequestListener(createApi(context, stopping.signal).fetch);
     const metrics = settings.metricsToken && createMetricsHandler(context.engine, http.answered, settings.metricsToken);
-    const dashboard =
-      mode === "none"
-        ? undefined
-        : await openDashboard({ dev: mode === "dev", hostname: settings.host, port: http.port }, log);
+    const dashboard = mode === "none" ? undefined : await openDashboard(address, mode === "dev", log);
     cleanup.add(() => dashboard?.close());
 
     context.engine.startWorker();
