@@ -24,7 +24,7 @@ export const NAV: NavItem[][] = [
     { path: "/import", label: "files.title", icon: icons.FileUp, role: "staff" },
   ],
   // The engine.
-  [],
+  [{ path: "/simulator", label: "simulator.title", icon: icons.FlaskConical }],
   // The shop itself.
   [{ path: "/settings/keys", label: "keys.title", icon: icons.KeyRound, role: "owner" }],
 ];

@@ -1,0 +1,97 @@
+import { Zap } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { startFlashSaleAction } from "@/app/shops/[shopId]/simulator/actions";
+import { Loaded } from "@/components/data/loaded";
+import { useShopAction } from "@/components/data/use-action";
+import { useRead } from "@/components/data/use-read";
+import { useShop } from "@/components/shell/shop";
+import { pollWhileRunning, RunStatusLine, StartRefusal } from "@/components/simulator/run-status";
+import { StockChart } from "@/components/simulator/stock-chart";
+import { useWorkloadDraft, WorkloadFields } from "@/components/simulator/workload-fields";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { Form } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
+import {
+  DEFAULT_WORKLOAD,
+  type FlashSaleView,
+  type SaleRules,
+  WORKLOAD_RANGES,
+  type Workload,
+} from "@/lib/stock/simulation";
+import { FlashSaleResult } from "./flash-sale-result";
+import { ReleaseOrders } from "./release-orders";
+
+interface FlashSaleProps {
+  sku: string;
+  /** Rehearses a scheduled sale. */
+  sale?: SaleRules;
+}
+
+export default function FlashSaleDialog({ sku, sale, onClose }: FlashSaleProps & { onClose: () => void }): ReactNode {
+  const t = useTranslations("flashSale");
+  const { demo } = useShop();
+  const read = useRead<FlashSaleView>("flash-sale", { sku }, { pollMs: pollWhileRunning });
+  const description = sale
+    ? t("onRehearsal", { quota: sale.quota, limit: sale.perBuyerLimit ?? 0 })
+    : t(demo ? "onSku" : "onCopy");
+  return (
+    <Dialog size="lg" title={t(sale ? "rehearsalTitle" : "title", { sku })} description={description} onClose={onClose}>
+      <Loaded read={read}>{(view) => <FlashSale sku={sku} sale={sale} view={view} />}</Loaded>
+    </Dialog>
+  );
+}
+
+function FlashSale({ sku, sale, view }: FlashSaleProps & { view: FlashSaleView }): ReactNode {
+  const t = useTranslations("flashSale");
+  const start = useShopAction(startFlashSaleAction);
+  const rules = sale && { quota: sale.quota, perBuyerLimit: sale.perBuyerLimit };
+  const run = JSON.stringify(view.run?.plan.sale) === JSON.stringify(rules) ? view.run : null;
+  const draft = useWorkloadDraft(["buyers", "attempts", "units"], run?.plan ?? crowdFor(view.available, sale));
+  const running = run?.status === "running";
+  const heat = run?.heats[0];
+
+  return (
+    <div className="grid grid-cols-1 gap-4">
+      <Form onSubmit={() => draft.values && void start.run({ sku, ...draft.values, sale: rules })}>
+        <div className="grid grid-cols-3 items-start gap-3 sm:grid-cols-[1fr_1fr_1fr_auto]">
+          <WorkloadFields draft={draft} />
+          <Button
+            type="submit"
+            variant="primary"
+            className="col-span-full sm:col-span-1 sm:mt-[25px]"
+            busy={start.pending || running}
+          >
+            {!start.pending && !running && <Zap />}
+            {t("start")}
+          </Button>
+        </div>
+      </Form>
+      {draft.values && !running && (
+        <p className="-mt-2 text-[13px] text-muted">
+          {t("demand", { orders: draft.values.buyers * draft.values.attempts, available: view.available })}
+        </p>
+      )}
+      <StartRefusal refusal={start.refusal} />
+      {view.available === 0 && !running && view.simulatedOrders === 0 && <Notice tone="warn">{t("noStock")}</Notice>}
+      {run && (
+        <section aria-label={t("latest")} className="grid grid-cols-1 gap-4 border-t pt-4">
+          <RunStatusLine run={run} />
+          {heat?.outcome && <FlashSaleResult plan={run.plan} outcome={heat.outcome} />}
+          {(heat || running) && <StockChart samples={heat?.samples ?? []} height={180} />}
+        </section>
+      )}
+      {!sale && view.simulatedOrders > 0 && <ReleaseOrders sku={sku} orders={view.simulatedOrders} />}
+    </div>
+  );
+}
+
+/** About twice as many tries as there are units, so that the sale sells out. */
+function crowdFor(available: number, sale?: SaleRules): Workload {
+  const units = Math.min(available, sale?.quota ?? available);
+  const { attempts } = DEFAULT_WORKLOAD;
+  const buyers = Math.ceil((2 * units) / Math.min(attempts, sale?.perBuyerLimit ?? attempts));
+  const { max } = WORKLOAD_RANGES.buyers;
+  return { ...DEFAULT_WORKLOAD, buyers: Math.min(Math.max(buyers, DEFAULT_WORKLOAD.buyers), max) };
+}
