@@ -2,6 +2,7 @@ import { Archive, ArchiveRestore, Ellipsis, Pencil } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { archiveSkuAction, restoreSkuAction } from "@/app/shops/[shopId]/inventory/actions";
+import { FlashSaleButton } from "@/components/flash-sale/flash-sale-button";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import type { InventorySku } from "@/lib/stock/inventory";
@@ -33,6 +34,7 @@ export function RowActions({ sku, withProduct, shopThreshold }: RowActionsProps)
   );
   return (
     <div className="flex items-center justify-end">
+      {!sku.archived && <FlashSaleButton sku={code} />}
       <Menu trigger={trigger}>
         <MenuItem onSelect={() => setEditing(true)}>
           <Pencil />
