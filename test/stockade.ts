@@ -7,7 +7,7 @@ import { SETTING_NAMES } from "../lib/runtime/settings";
 export type Environment = Record<string, string>;
 
 export interface Finished {
-  exitCode: number | undefined;
+  exitCode?: number;
   stdout: string;
   stderr: string;
 }

@@ -1,0 +1,180 @@
+// Scenarios whose callers run in the benchmark's own process.
+import { randomUUID } from "node:crypto";
+import { openEnginePool, run, withConnection } from "../../lib/engine/mysql";
+import type { ShopRef } from "../../lib/engine/types";
+import type { Context } from "../../lib/services/context";
+import { throughEngine } from "../../lib/simulator/strategies/engine";
+import { STRATEGIES } from "../../lib/simulator/strategies/index";
+import { TrialRows } from "../../lib/simulator/trial/rows";
+import { changeStock } from "../../lib/simulator/trial/tables";
+import type { SkuRef, Strategy, TrialOrder } from "../../lib/simulator/types";
+import type { StrategyName } from "../../lib/stock/simulation";
+import { seedHistory } from "./history";
+import { audit, CALLERS, HOT_SKU, install, PLENTY, type Rig, stockShop } from "./rig";
+import { type Contender, type Findings, percentile, type Standing, takeTurns } from "./turns";
+
+interface Workload {
+  callers: number;
+  skus: SkuRef[];
+  nextOrder(): TrialOrder;
+}
+
+interface Entrant extends Contender {
+  check(standing: Standing): Promise<void>;
+}
+
+const HOT: Workload = {
+  callers: CALLERS,
+  skus: [{ shop: 0, sku: HOT_SKU }],
+  nextOrder: () => ({ id: randomUUID(), shop: 0, lines: [{ sku: HOT_SKU, quantity: 1 }] }),
+};
+
+const SHOPS = 50;
+const SKUS_PER_SHOP = 200;
+const below = (limit: number): number => Math.floor(Math.random() * limit);
+const SPREAD: Workload = {
+  callers: CALLERS,
+  skus: Array.from({ length: SHOPS * SKUS_PER_SHOP }, (_, n) => ({
+    shop: n % SHOPS,
+    sku: `sku-${Math.floor(n / SHOPS)}`,
+  })),
+  nextOrder() {
+    const picked = new Set<number>();
+    while (picked.size < 3) picked.add(below(SKUS_PER_SHOP));
+    return { id: randomUUID(), shop: below(SHOPS), lines: [...picked].map((n) => ({ sku: `sku-${n}`, quantity: 1 })) };
+  },
+};
+
+/** Each caller sends its next order when its last has been answered. */
+function callers(name: string, count: number, buy: () => Promise<number>): Contender {
+  return {
+    name,
+    pids: [process.pid],
+    async run(seconds) {
+      const latencies: number[] = [];
+      let answers = 0;
+      const startedMs = performance.now();
+      const call = async (): Promise<void> => {
+        for (let sentMs = startedMs; sentMs < startedMs + seconds * 1000; ) {
+          const sold = await buy();
+          const answeredMs = performance.now();
+          answers += sold;
+          latencies.push(answeredMs - sentMs);
+          sentMs = answeredMs;
+        }
+      };
+      await Promise.all(Array.from({ length: count }, call));
+      const [p50Ms, p99Ms] = [percentile(latencies, 0.5), percentile(latencies, 0.99)];
+      return { answers, seconds: (performance.now() - startedMs) / 1000, p50Ms, p99Ms };
+    },
+  };
+}
+
+function buyers(name: string, strategy: Strategy, workload: Workload): Contender {
+  return callers(name, workload.callers, async () => {
+    if (!(await strategy.buy(workload.nextOrder()))) throw new Error(`${name} refused an order with stock left.`);
+    return 1;
+  });
+}
+
+const unitsOf = (workload: Workload, { answers }: Standing): number => answers * workload.nextOrder().lines.length;
+
+/** In real shops, each on its own shard, with the worker running. */
+async function engine(rig: Rig, workload: Workload, name = "engine", storedOrders = 0): Promise<Entrant & Context> {
+  const context = await install(rig);
+  const shops: ShopRef[] = [];
+  for (const number of new Set(workload.skus.map(({ shop }) => shop))) {
+    const codes = workload.skus.filter(({ shop }) => shop === number).map(({ sku }) => sku);
+    shops.push(await stockShop(context, codes, PLENTY));
+  }
+  if (storedOrders > 0) await seedHistory(context, shops[0] as ShopRef, storedOrders);
+  context.engine.startWorker();
+  const strategy = throughEngine(context, (number) => shops[number] as ShopRef);
+  const check = (standing: Standing): Promise<void> => audit(context, shops, unitsOf(workload, standing));
+  return { ...context, ...buyers(name, strategy, workload), check };
+}
+
+async function openRival(
+  rig: Rig,
+  name: StrategyName,
+  workload: Workload,
+): Promise<[Strategy, Context, Entrant["check"]]> {
+  const context = await install(rig);
+  const strategy = await STRATEGIES[name](context, { skus: workload.skus.map((sku) => ({ ...sku, stock: PLENTY })) });
+  rig.cleanup.add(() => strategy.close?.());
+  const check = async (standing: Standing): Promise<void> => {
+    let units = 0;
+    for (const sku of workload.skus) units += PLENTY - (await strategy.readStock(sku)).mysql;
+    if (units !== unitsOf(workload, standing)) throw new Error(`${standing.name} deducted the wrong number of units.`);
+  };
+  return [strategy, context, check];
+}
+
+async function rival(rig: Rig, name: StrategyName, workload: Workload): Promise<Entrant> {
+  const [strategy, , check] = await openRival(rig, name, workload);
+  return { ...buyers(name, strategy, workload), check };
+}
+
+/** MySQL alone, writing the same rows in transactions as large as the engine's have been on average. */
+async function ceiling(rig: Rig, { engine: { counters } }: Context): Promise<Entrant> {
+  const [, { databaseUrl }, check] = await openRival(rig, "row-lock", HOT);
+  const pool = openEnginePool(databaseUrl);
+  rig.cleanup.add(() => pool.end());
+  const rows = new TrialRows();
+  const writeBatch = async (): Promise<number> => {
+    const size = Math.round(counters.flushedOperations / counters.flushes);
+    const writes = [
+      ...rows.placed(Array.from({ length: size }, HOT.nextOrder)),
+      changeStock(HOT.skus[0] as SkuRef, -size),
+    ];
+    await withConnection(pool, (connection) => run(connection, ["START TRANSACTION", ...writes, "COMMIT"]));
+    return size;
+  };
+  return { ...callers("ceiling", 1, writeBatch), check };
+}
+
+async function race<Field extends Entrant[]>(rig: Rig, field: [...Field]): Promise<{ [At in keyof Field]: Standing }> {
+  const standings = await takeTurns(rig, field);
+  for (const [index, entrant] of field.entries()) await entrant.check(standings[index] as Standing);
+  return standings;
+}
+
+export async function hot(rig: Rig): Promise<Findings> {
+  const stockade = await engine(rig, HOT);
+  const standings = await race(rig, [
+    stockade,
+    await rival(rig, "row-lock", HOT),
+    await rival(rig, "skip-locked", HOT),
+    await ceiling(rig, stockade),
+    await rival(rig, "lua", HOT),
+  ]);
+  const [{ perSecond }, rowLock, skipLocked, mysqlAlone] = standings;
+  const targets = [
+    { what: "rate ÷ row-lock's", value: perSecond / rowLock.perSecond, atLeast: 12 },
+    { what: "rate ÷ skip-locked's", value: perSecond / skipLocked.perSecond, atLeast: 6 },
+    { what: "rate ÷ the ceiling", value: perSecond / mysqlAlone.perSecond, atLeast: 0.6 },
+  ];
+  return { standings, targets };
+}
+
+export async function alone(rig: Rig): Promise<Findings> {
+  const workload = { ...HOT, callers: 1 };
+  const standings = await race(rig, [await engine(rig, workload), await rival(rig, "row-lock", workload)]);
+  return {
+    standings,
+    targets: [{ what: "p50 ÷ row-lock's", value: standings[0].p50Ms / standings[1].p50Ms, atMost: 2.5 }],
+  };
+}
+
+export async function spread(rig: Rig): Promise<Findings> {
+  const standings = await race(rig, [await engine(rig, SPREAD), await rival(rig, "row-lock", SPREAD)]);
+  const value = standings[0].perSecond / standings[1].perSecond;
+  return { standings, targets: [{ what: "rate ÷ row-lock's", value, atLeast: 2 }] };
+}
+
+export async function history(rig: Rig): Promise<Findings> {
+  const field = [await engine(rig, HOT, "a million orders", 1_000_000), await engine(rig, HOT, "empty")] as const;
+  const standings = await race(rig, [...field]);
+  const value = standings[0].perSecond / standings[1].perSecond;
+  return { standings, targets: [{ what: "rate ÷ an empty database's", value, atLeast: 0.8 }] };
+}

@@ -1,0 +1,169 @@
+// Scenarios in which wrk, in a process of its own, sends orders to real servers.
+import { once } from "node:events";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
+import { randomId } from "../../lib/engine/ids";
+import type { ShopRef } from "../../lib/engine/types";
+import type { Context } from "../../lib/services/context";
+import { createKey } from "../../lib/services/keys/create-key";
+import { startStockade } from "../../test/stockade";
+import { audit, CALLERS, HOT_SKU, install, must, PLENTY, type Rig, residentMb, stockShop } from "./rig";
+import { type Contender, type Findings, type Load, percentile, takeTurns } from "./turns";
+
+interface Server {
+  url: string;
+  pid: number;
+}
+
+interface Storefront {
+  context: Context;
+  shop: ShopRef;
+  apiKey: string;
+  /** Of every answer. */
+  status: 201 | 409;
+}
+
+async function openStorefront(rig: Rig, stock: number): Promise<Storefront> {
+  const context = await install(rig);
+  const shop = await stockShop(context, [HOT_SKU], stock);
+  const { apiKey } = must(await createKey(context, { shop, actor: "cli" }, { name: "Benchmark", access: "write" }));
+  return { context, shop, apiKey, status: stock > 0 ? 201 : 409 };
+}
+
+/** The whole product, dashboard included. */
+async function startServer(rig: Rig, { context }: Storefront): Promise<Server> {
+  const server = await startStockade({ DATABASE_URL: context.databaseUrl, REDIS_URL: rig.redis.url });
+  rig.cleanup.add(() => server.stop());
+  return server;
+}
+
+async function startRival(rig: Rig, kind: "row-lock" | "one-lua", storeUrl: string): Promise<Server> {
+  const file = join(import.meta.dirname, "rival-servers.ts");
+  const child = execa(process.execPath, ["--import", "tsx", file, kind, storeUrl, HOT_SKU], {
+    stderr: "inherit",
+    reject: false,
+  });
+  rig.cleanup.add(() => child.kill());
+  const [line] = await once(child.stdout, "data");
+  return { url: `${line}`.trim(), pid: child.pid as number };
+}
+
+async function wrk(
+  { url }: Server,
+  { apiKey, status }: Storefront,
+  connections: number,
+  seconds: number,
+): Promise<Load> {
+  const options = ["-t1", `-c${connections}`, `-d${seconds}s`, "--timeout", "30s"];
+  const script = ["-s", join(import.meta.dirname, "orders.wrk.lua"), `${url}/api/v1/orders`];
+  const { stdout } = await execa("wrk", [...options, ...script, "--", apiKey, HOT_SKU, `${status}`, randomId()]);
+  const { failures, ...load } = JSON.parse(stdout.trim().split("\n").at(-1) ?? "");
+  if (failures > 0) throw new Error(`${failures} of ${load.answers} requests were not answered ${status}.`);
+  return load;
+}
+
+/** The connections are shared out between the servers. */
+function served(name: string, storefront: Storefront, servers: Server[]): Contender {
+  return {
+    name,
+    pids: servers.map(({ pid }) => pid),
+    async run(seconds) {
+      const loads = await Promise.all(servers.map((each) => wrk(each, storefront, CALLERS / servers.length, seconds)));
+      // wrk leaves its last requests unanswered, and they must not weigh on the next turn.
+      await sleep(500);
+      const worst = (figure: keyof Load): number => Math.max(...loads.map((load) => load[figure]));
+      const answers = loads.reduce((total, load) => total + load.answers, 0);
+      return { answers, seconds: worst("seconds"), p50Ms: worst("p50Ms"), p99Ms: worst("p99Ms") };
+    },
+  };
+}
+
+export async function http(rig: Rig): Promise<Findings> {
+  const storefront = await openStorefront(rig, PLENTY);
+  const standings = await takeTurns(rig, [
+    served("Stockade", storefront, [await startServer(rig, storefront)]),
+    served("bare row lock", storefront, [await startRival(rig, "row-lock", storefront.context.databaseUrl)]),
+  ]);
+  const [stockade, bare] = standings;
+  await audit(storefront.context, [storefront.shop], stockade.answers);
+  const targets = [
+    { what: "rate ÷ the bare server's", value: stockade.perSecond / bare.perSecond, atLeast: 6 },
+    { what: "p99 ÷ the bare server's", value: stockade.p99Ms / bare.p99Ms, atMost: 1 / 3 },
+  ];
+  return { standings, targets };
+}
+
+export async function soldOut(rig: Rig): Promise<Findings> {
+  const storefront = await openStorefront(rig, 0);
+  const field = [
+    served("Stockade", storefront, [await startServer(rig, storefront)]),
+    served("bare Hono, one Lua call", storefront, [await startRival(rig, "one-lua", rig.redis.url)]),
+  ] as const;
+  const statements = async (): Promise<number> => {
+    const [rows] = await storefront.context.db.$client.query({
+      sql: "SHOW GLOBAL STATUS LIKE 'Questions'",
+      rowsAsArray: true,
+    });
+    return Number((rows as string[][])[0]?.[1]);
+  };
+  const before = await statements();
+  const standings = await takeTurns(rig, [...field]);
+  const [stockade, bare] = standings;
+  const perThousand = (((await statements()) - before) / stockade.answers) * 1000;
+  await audit(storefront.context, [storefront.shop], 0);
+  const targets = [
+    { what: "rate ÷ the bare route's", value: stockade.perSecond / bare.perSecond, atLeast: 0.7 },
+    { what: "MySQL statements per 1,000 answers, the worker's included", value: perThousand, atMost: 1 },
+  ];
+  return { standings, targets };
+}
+
+export async function twoServers(rig: Rig): Promise<Findings> {
+  const storefront = await openStorefront(rig, PLENTY);
+  const servers = [await startServer(rig, storefront), await startServer(rig, storefront)];
+  const standings = await takeTurns(rig, [
+    served("two servers", storefront, servers),
+    served("one server", storefront, servers.slice(0, 1)),
+  ]);
+  const [two, one] = standings;
+  await audit(storefront.context, [storefront.shop], two.answers + one.answers);
+  return { standings, targets: [{ what: "rate ÷ one server's", value: two.perSecond / one.perSecond, atLeast: 0.8 }] };
+}
+
+const MEMORY_SECONDS = 300;
+const SIZED_SKUS = 100_000;
+
+export async function memory(rig: Rig): Promise<Findings> {
+  const storefront = await openStorefront(rig, PLENTY);
+  const { context, shop } = storefront;
+  const server = await startServer(rig, storefront);
+  await (await fetch(`${server.url}/sign-in`)).text();
+  const idleMb = residentMb(server.pid);
+  const redisBytes = async (): Promise<number> =>
+    Number(/used_memory:(\d+)/.exec(await context.redis.info("memory"))?.[1]);
+
+  const emptyBytes = await redisBytes();
+  const samples: number[] = [];
+  const sampler = setInterval(() => samples.push(residentMb(server.pid)), 1_000);
+  const { answers } = await wrk(server, storefront, CALLERS, MEMORY_SECONDS).finally(() => clearInterval(sampler));
+  await sleep(2_000);
+  const fullBytes = await redisBytes();
+  await audit(context, [shop], answers);
+
+  for (let first = 0; first < SIZED_SKUS; first += 1_000) {
+    const codes = Array.from({ length: 1_000 }, (_, n) => `SKU-${`${first + n}`.padStart(8, "0")}`);
+    await stockShop(context, codes, 100);
+  }
+  await sleep(2_000);
+  const minute = (number: number): number => percentile(samples.slice((number - 1) * 60, number * 60), 0.5);
+  const targets = [
+    { what: "orders per second, over five minutes", value: answers / MEMORY_SECONDS },
+    { what: "server MB, idle", value: idleMb, atMost: 400 },
+    { what: "server MB, at most", value: Math.max(...samples), atMost: 600 },
+    { what: "server MB, fifth minute ÷ second", value: minute(5) / minute(2), atMost: 1.1 },
+    { what: "Redis bytes per open one-line order", value: (fullBytes - emptyBytes) / answers, atMost: 300 },
+    { what: "Redis bytes per SKU", value: ((await redisBytes()) - fullBytes) / SIZED_SKUS },
+  ];
+  return { standings: [], targets };
+}
