@@ -151,6 +151,27 @@ CREATE TABLE `ledger` (
 	CONSTRAINT `ledger_shop_id_seq_pk` PRIMARY KEY(`shop_id`,`seq`)
 );
 --> statement-breakpoint
+CREATE TABLE `invitations` (
+	`id` int unsigned AUTO_INCREMENT NOT NULL,
+	`shop_id` int unsigned NOT NULL,
+	`digest` varbinary(64) NOT NULL,
+	`name` varchar(255) NOT NULL,
+	`role` enum('viewer','staff','owner') NOT NULL,
+	`invited_by` varbinary(64) NOT NULL,
+	`used_by` varbinary(64),
+	`expires_at_ms` bigint NOT NULL,
+	CONSTRAINT `invitations_id` PRIMARY KEY(`id`),
+	CONSTRAINT `by_digest` UNIQUE(`digest`)
+);
+--> statement-breakpoint
+CREATE TABLE `sign_in_links` (
+	`user_id` varbinary(64) NOT NULL,
+	`digest` varbinary(64) NOT NULL,
+	`expires_at_ms` bigint NOT NULL,
+	CONSTRAINT `sign_in_links_user_id` PRIMARY KEY(`user_id`),
+	CONSTRAINT `sign_in_links_digest_unique` UNIQUE(`digest`)
+);
+--> statement-breakpoint
 CREATE TABLE `checkouts` (
 	`id` varbinary(512) NOT NULL,
 	`outcome` enum('confirmed','aborted') NOT NULL,
@@ -331,6 +352,37 @@ CREATE TABLE `trial_units` (
 	CONSTRAINT `trial_units_shop_id_sku_key_unit_pk` PRIMARY KEY(`shop_id`,`sku_key`,`unit`)
 );
 --> statement-breakpoint
+CREATE TABLE `sku_pace` (
+	`shop_id` int unsigned NOT NULL,
+	`sku_key` varbinary(1536) NOT NULL,
+	`units` bigint NOT NULL,
+	`available` int,
+	`listed_at_ms` bigint NOT NULL,
+	CONSTRAINT `sku_pace_shop_id_sku_key_pk` PRIMARY KEY(`shop_id`,`sku_key`)
+);
+--> statement-breakpoint
+CREATE TABLE `sold_by_slot` (
+	`shop_id` int unsigned NOT NULL,
+	`slot` int NOT NULL,
+	`units` bigint NOT NULL,
+	CONSTRAINT `sold_by_slot_shop_id_slot_pk` PRIMARY KEY(`shop_id`,`slot`)
+);
+--> statement-breakpoint
+CREATE TABLE `sold_by_slot_and_sku` (
+	`shop_id` int unsigned NOT NULL,
+	`slot` int NOT NULL,
+	`sku_key` varbinary(1536) NOT NULL,
+	`units` bigint NOT NULL,
+	CONSTRAINT `sold_by_slot_and_sku_shop_id_slot_sku_key_pk` PRIMARY KEY(`shop_id`,`slot`,`sku_key`)
+);
+--> statement-breakpoint
+CREATE TABLE `sold_cursors` (
+	`shop_id` int unsigned NOT NULL,
+	`last_seq` bigint unsigned NOT NULL DEFAULT 0,
+	`caught_up_at_ms` bigint NOT NULL DEFAULT 0,
+	CONSTRAINT `sold_cursors_shop_id` PRIMARY KEY(`shop_id`)
+);
+--> statement-breakpoint
 ALTER TABLE `accounts` ADD CONSTRAINT `accounts_user_id_users_id_fk` FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE `members` ADD CONSTRAINT `members_user_id_users_id_fk` FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE `sessions` ADD CONSTRAINT `sessions_user_id_users_id_fk` FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -341,6 +393,7 @@ CREATE INDEX `by_product` ON `skus` (`shop_id`,`product_id`,`first_seq`);--> sta
 CREATE INDEX `by_age` ON `import_previews` (`created_at_ms`);--> statement-breakpoint
 CREATE INDEX `by_sku` ON `ledger` (`shop_id`,`sku_key`,`seq`);--> statement-breakpoint
 CREATE INDEX `by_cause` ON `ledger` (`shop_id`,`kind`,`reason`,`actor`,`seq`);--> statement-breakpoint
+CREATE INDEX `by_shop` ON `invitations` (`shop_id`);--> statement-breakpoint
 CREATE INDEX `by_status` ON `orders` (`shop_id`,`status`,`closed_at_ms`);--> statement-breakpoint
 CREATE INDEX `by_shop` ON `repairs` (`shop_id`,`id`);--> statement-breakpoint
 CREATE INDEX `by_shard` ON `shops` (`shard`);--> statement-breakpoint
@@ -348,4 +401,5 @@ CREATE INDEX `by_shop` ON `simulation_runs` (`shop_id`,`id`);--> statement-break
 CREATE INDEX `by_status` ON `simulation_runs` (`status`);--> statement-breakpoint
 CREATE INDEX `by_sku` ON `trial_ledger` (`shop_id`,`sku_key`,`seq`);--> statement-breakpoint
 CREATE INDEX `by_cause` ON `trial_ledger` (`shop_id`,`kind`,`reason`,`actor`,`seq`);--> statement-breakpoint
-CREATE INDEX `by_status` ON `trial_orders` (`shop_id`,`status`,`closed_at_ms`);
+CREATE INDEX `by_status` ON `trial_orders` (`shop_id`,`status`,`closed_at_ms`);--> statement-breakpoint
+CREATE INDEX `by_units` ON `sku_pace` (`shop_id`,`units`);
