@@ -1,7 +1,8 @@
 -- Decides a batch of operations in order, and appends what they changed to the redo log as one entry.
 --
 -- ARGV     a nonce, the operations as JSON
--- Replies  JSON: {token, replies}, a reply per operation; or {} while the shard needs a flush or a rebuild first
+-- Replies  {token, JSON of a reply per operation}, then the position and the entry if one was logged; or nil while the
+--          shard needs a flush or a rebuild first
 --
 -- `token` names the history that the replies rest on. It chains the previous token with the caller's nonce, since
 -- offsets and Lua's random numbers both repeat after a restart. A reply of look_up asks the engine to fetch the
@@ -13,7 +14,7 @@
 local MAX_LOG_ENTRIES = 1000
 
 local token = head_token()
-if not token or redis.call("XLEN", keys.log) > MAX_LOG_ENTRIES then return "{}" end
+if not token or redis.call("XLEN", keys.log) > MAX_LOG_ENTRIES then return nil end
 
 --include includes/records
 --include includes/once
@@ -45,14 +46,14 @@ for index, operation in ipairs(cjson.decode(ARGV[2])) do
   replies[index] = operations[operation.kind](operation)
 end
 
-if #logged > 0 then
-  local entry = cjson.encode({ previous = token, atMs = now_ms, steps = logged })
-  token = redis.sha1hex(token .. ARGV[1])
-  -- A full Redis refuses this first write and no later one. Any other failure leaves the mark, and forces a rebuild.
-  redis.call("HSET", keys.meta, "state", "writing")
-  redis.call("XADD", keys.log, "*", "token", token, "entry", entry)
-  for _, records in ipairs({ skus, orders, applied, sales, buyers, due, closed, unsettled }) do records.write() end
-  redis.call("HSET", keys.meta, "state", "ready", "token", token)
-end
+local replies_json = cjson.encode(replies)
+if #logged == 0 then return { token, replies_json } end
 
-return cjson.encode({ token = token, replies = replies })
+local entry = cjson.encode({ previous = token, atMs = now_ms, steps = logged })
+token = redis.sha1hex(token .. ARGV[1])
+-- A full Redis refuses this first write and no later one. Any other failure leaves the mark, and forces a rebuild.
+redis.call("HSET", keys.meta, "state", "writing")
+local position = redis.call("XADD", keys.log, "*", "token", token, "entry", entry)
+for _, records in ipairs({ skus, orders, applied, sales, buyers, due, closed, unsettled }) do records.write() end
+redis.call("HSET", keys.meta, "state", "ready", "token", token)
+return { token, replies_json, position, entry }

@@ -1,5 +1,5 @@
-import { format, type PoolConnection } from "mysql2/promise";
-import { run } from "./mysql";
+import { format } from "mysql2/promise";
+import type { Read } from "./mysql";
 
 /** See the `checkpoints` table. */
 export interface Checkpoint {
@@ -24,11 +24,14 @@ export const COMMIT = ["COMMIT", "SET SESSION wait_timeout = DEFAULT"];
 type Row = [Buffer, Buffer, Buffer, Buffer, number, number, number];
 
 /** Starts a transaction that has the shard to itself. */
-export async function lockCheckpoint(connection: PoolConnection, shard: number): Promise<Checkpoint> {
+export function lockCheckpoint(shard: number): Read<Checkpoint> {
   const select = `SELECT position, token, recent_tokens, rejected, last_seq, last_at_ms, rebuilt_at_ms
     FROM checkpoints WHERE shard = ${shard} FOR UPDATE`;
-  const [, , [row]] = await run<[unknown, unknown, Row[]]>(connection, [...BEGIN, select]);
-  if (!row) throw new Error(`Shard ${shard} has no checkpoint row.`);
+  return { statements: [...BEGIN, select], parse: (results) => checkpointOf((results[BEGIN.length] as Row[])[0]) };
+}
+
+function checkpointOf(row: Row | undefined): Checkpoint {
+  if (!row) throw new Error("The shard has no checkpoint row.");
   const [position, token, recentTokens, rejected, lastSeq, lastAtMs, rebuiltAtMs] = row;
   return {
     position: `${position}`,

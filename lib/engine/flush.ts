@@ -1,12 +1,12 @@
 import type { PoolConnection } from "mysql2/promise";
 import type { RebuildCause } from "../stock/audit";
 import { advance, type Checkpoint, COMMIT, lockCheckpoint, rejectionOf, saveCheckpoint } from "./checkpoint";
-import { isRejection, run, withConnection } from "./mysql";
+import { both, isRejection, read, run, withConnection } from "./mysql";
 import { type RebuildRequest, rebuild } from "./rebuild";
 import { isScriptFault } from "./scripts";
 import type { Shard } from "./shard";
-import { readStoredState } from "./stored-state";
-import type { LogEntry } from "./wire";
+import { type StoredState, storedStateFor } from "./stored-state";
+import { type LogEntry, parseEntry } from "./wire";
 import { StoresDiffer, WriteSet } from "./write-set";
 
 /** Keeps one transaction's statements well under MySQL's packet limit. A single entry may be larger. */
@@ -19,18 +19,26 @@ export interface Flushed {
   steps: number;
 }
 
-/** Moves the shard's log into MySQL in one transaction, or rebuilds Redis if it turns out to be wrong. */
-export function flush(shard: Shard, previousMs: number, request?: RebuildRequest): Promise<Flushed> {
+/**
+ * Moves log entries into MySQL in one transaction, or rebuilds Redis if it turns out to be wrong. Where `own`, the
+ * entries that this process has just made, follow straight on from the checkpoint, Redis need not be asked for them.
+ */
+export function flush(shard: Shard, own: LogEntry[], previousMs: number): Promise<Flushed> {
   return withConnection(shard.pool, async (connection) => {
-    const checkpoint = await lockCheckpoint(connection, shard.number);
-    if (request) return rebuildAndCommit(shard, connection, checkpoint, request);
-    const log = await readLog(shard, checkpoint);
-    if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
+    const fits = own.reduce((bytes, entry) => bytes + entry.bytes, 0) <= MAX_FLUSH_BYTES;
+    let entries = fits ? own : [];
+    let complete = true;
+    let [checkpoint, state] = await read(connection, both(lockCheckpoint(shard.number), storedStateFor(entries)));
+    if (entries.length === 0 || !followsOn(checkpoint, entries)) {
+      const log = await readLog(shard, checkpoint);
+      if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
+      ({ entries, complete } = log);
+      state = await read(connection, storedStateFor(entries));
+    }
 
-    const { entries, complete } = log;
     const steps = entries.reduce((sum, entry) => sum + entry.steps.length, 0);
     try {
-      const writes = await prepareWrites(connection, checkpoint, entries);
+      const writes = writesFor(entries, state, checkpoint);
       const statistics = { flushed_operations: steps, flush_microseconds: Math.round(previousMs * 1000) };
       if (steps > 0) writes.push(saveCheckpoint(shard.number, checkpoint, statistics));
       await run(connection, [...writes, ...COMMIT]);
@@ -44,9 +52,19 @@ export function flush(shard: Shard, previousMs: number, request?: RebuildRequest
   });
 }
 
+export function reload(shard: Shard, request: RebuildRequest): Promise<Flushed> {
+  return withConnection(shard.pool, async (connection) =>
+    rebuildAndCommit(shard, connection, await read(connection, lockCheckpoint(shard.number)), request),
+  );
+}
+
+function followsOn(checkpoint: Checkpoint, entries: LogEntry[]): boolean {
+  return entries.every((entry, index) => entry.previous === (entries[index - 1] ?? checkpoint).token);
+}
+
 /** Commits the entries before the first that MySQL refuses, and rebuilds without it. The rest are sent again. */
 async function flushAroundBadEntry(shard: Shard, connection: PoolConnection): Promise<Flushed> {
-  let checkpoint = await lockCheckpoint(connection, shard.number);
+  let checkpoint = await read(connection, lockCheckpoint(shard.number));
   const log = await readLog(shard, checkpoint);
   if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
 
@@ -83,7 +101,7 @@ async function findRejected(connection: PoolConnection, checkpoint: Checkpoint, 
 /** Gives MySQL's objection, if it has one. */
 async function tryWriting(connection: PoolConnection, checkpoint: Checkpoint, entry: LogEntry): Promise<unknown> {
   try {
-    await run(connection, await prepareWrites(connection, checkpoint, [entry]));
+    await run(connection, writesFor([entry], await read(connection, storedStateFor([entry])), checkpoint));
     return undefined;
   } catch (error) {
     if (isRefused(error)) return error;
@@ -96,18 +114,10 @@ function isRefused(error: unknown): boolean {
 }
 
 /** Moves `checkpoint` past the entries. */
-async function prepareWrites(
-  connection: PoolConnection,
-  checkpoint: Checkpoint,
-  entries: LogEntry[],
-): Promise<string[]> {
-  const state = await readStoredState(
-    connection,
-    entries.flatMap((entry) => entry.steps),
-  );
+function writesFor(entries: LogEntry[], state: StoredState, checkpoint: Checkpoint): string[] {
+  if (!followsOn(checkpoint, entries)) throw new StoresDiffer("The log has a gap");
   const writes = new WriteSet(state, checkpoint);
   for (const entry of entries) {
-    if (entry.previous !== checkpoint.token) throw new StoresDiffer(`The log has a gap before ${entry.position}`);
     for (const step of entry.steps) writes.add(step, entry.atMs);
     advance(checkpoint, entry.position, entry.token);
   }
@@ -127,7 +137,7 @@ async function readLog(
 
   const entries: LogEntry[] = [];
   for (let index = 1; index < reply.length; index += 3) {
-    entries.push({ position: reply[index], token: reply[index + 1], ...JSON.parse(reply[index + 2] as string) });
+    entries.push(parseEntry(...(reply.slice(index, index + 3) as [string, string, string])));
   }
   return { entries, complete: (entries.at(-1)?.token ?? token) === reply[0] };
 }

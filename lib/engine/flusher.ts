@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Checkpoint } from "./checkpoint";
-import { flush } from "./flush";
+import { flush, reload } from "./flush";
 import type { RebuildRequest } from "./rebuild";
 import { RETRY_PAUSE_MS, type Shard } from "./shard";
+import type { LogEntry } from "./wire";
 
 /** The checkpoint as committed, or undefined where a store was away. */
 type Outcome = Promise<Checkpoint | undefined>;
@@ -13,6 +14,8 @@ export class Flusher {
   running: Outcome | undefined;
   private queued: Outcome | undefined;
   private requests: RebuildRequest[] = [];
+  private own: LogEntry[] = [];
+  private wholeLog = false;
   private lastMs = 0;
   private failing = false;
 
@@ -22,6 +25,17 @@ export class Flusher {
   next(request?: RebuildRequest): Outcome {
     // One plain rebuild serves everyone who wants one. Each repair has a shop of its own to look at.
     if (request && (request.repairer || this.requests.length === 0)) this.requests.push(request);
+    this.wholeLog = true;
+    return this.enqueue();
+  }
+
+  /** A flush that commits this entry, if it belongs to MySQL's history, and may leave the rest of the log alone. */
+  commit(entry: LogEntry): Outcome {
+    this.own.push(entry);
+    return this.enqueue();
+  }
+
+  private enqueue(): Outcome {
     this.queued ??= this.runAfter(this.running);
     return this.queued;
   }
@@ -32,18 +46,21 @@ export class Flusher {
     await nextTurn();
     this.running = this.queued;
     this.queued = undefined;
-    const outcome = await this.drain(this.requests.splice(0));
+    const own = this.wholeLog ? [] : this.own;
+    this.own = [];
+    this.wholeLog = false;
+    const outcome = await this.drain(own, this.requests.splice(0));
     this.running = undefined;
     return outcome;
   }
 
-  private async drain(requests: RebuildRequest[]): Outcome {
+  private async drain(own: LogEntry[], requests: RebuildRequest[]): Outcome {
     const { shard } = this;
     try {
-      for (const request of requests) await flush(shard, this.lastMs, request);
+      for (const request of requests) await reload(shard, request);
       for (;;) {
         const startedMs = performance.now();
-        const { checkpoint, complete, steps } = await flush(shard, this.lastMs);
+        const { checkpoint, complete, steps } = await flush(shard, own.splice(0), this.lastMs);
         if (steps > 0) {
           this.lastMs = performance.now() - startedMs;
           shard.counters.flushes += 1;

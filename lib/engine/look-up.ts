@@ -1,6 +1,6 @@
 import type { Pool } from "mysql2/promise";
 import { fieldOf } from "./keys";
-import { IdsByShop, selectByIds, withConnection } from "./mysql";
+import { IdsByShop, read, selectByIds, withConnection } from "./mysql";
 import { ORDER_COLUMNS, type OrderRow, packOrder } from "./stored-orders";
 import type { Operation } from "./wire";
 
@@ -15,12 +15,11 @@ export async function lookUp(pool: Pool, operations: Operation[]): Promise<void>
     if ("key" in operation) keys.add(operation.shop, operation.key);
   }
 
-  const [orderRows, operationRows] = await withConnection(pool, (connection) =>
-    selectByIds<[OrderRow[], OperationRow[]]>(connection, [
-      [orderIds, "id", (match) => `SELECT ${ORDER_COLUMNS} FROM orders FORCE INDEX (by_id) WHERE ${match}`],
-      [keys, "operation_key", (match) => `SELECT shop_id, operation_key, fingerprint FROM operations WHERE ${match}`],
-    ]),
-  );
+  const select = selectByIds<[OrderRow[], OperationRow[]]>([
+    [orderIds, "id", (match) => `SELECT ${ORDER_COLUMNS} FROM orders FORCE INDEX (by_id) WHERE ${match}`],
+    [keys, "operation_key", (match) => `SELECT shop_id, operation_key, fingerprint FROM operations WHERE ${match}`],
+  ]);
+  const [orderRows, operationRows] = await withConnection(pool, (connection) => read(connection, select));
 
   const orders = new Map(orderRows.map((row) => [fieldOf(row[0], `${row[1]}`), packOrder(row)]));
   const fingerprints = new Map(operationRows.map(([shop, key, print]) => [fieldOf(shop, `${key}`), `${print}`]));

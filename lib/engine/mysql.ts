@@ -74,17 +74,32 @@ export class IdsByShop {
   }
 }
 
-/** Runs, in one round trip, the selects that have any ids to match. The others give no rows. */
-export async function selectByIds<Results extends unknown[][]>(
-  connection: PoolConnection,
+/** Statements and the reading of their results, kept apart from the sending so that two can share a round trip. */
+export interface Read<Value> {
+  statements: string[];
+  parse(results: unknown[]): Value;
+}
+
+export async function read<Value>(connection: PoolConnection, { statements, parse }: Read<Value>): Promise<Value> {
+  return parse(await run(connection, statements));
+}
+
+export function both<First, Second>(first: Read<First>, second: Read<Second>): Read<[First, Second]> {
+  return {
+    statements: [...first.statements, ...second.statements],
+    parse: (results) => [first.parse(results), second.parse(results.slice(first.statements.length))],
+  };
+}
+
+/** Sends only the selects that have any ids to match. The others give no rows. */
+export function selectByIds<Results extends unknown[][]>(
   selects: { [Index in keyof Results]: [ids: IdsByShop, column: string, sql: (condition: string) => string] },
-): Promise<Results> {
+): Read<Results> {
   const needed = selects.filter(([ids]) => !ids.isEmpty);
-  const results = await run(
-    connection,
-    needed.map(([ids, column, sql]) => sql(ids.match(column))),
-  );
-  return selects.map((select) => results[needed.indexOf(select)] ?? []) as Results;
+  return {
+    statements: needed.map(([ids, column, sql]) => sql(ids.match(column))),
+    parse: (results) => selects.map((select) => results[needed.indexOf(select)] ?? []) as Results,
+  };
 }
 
 const CHECK_VIOLATED = 3819;

@@ -47,7 +47,12 @@ export function insert(table: string, columns: string, rows: Row[], updated: str
   if (rows.length === 0) return [];
   const assignments = updated.map((column) => (column.includes("=") ? column : `${column} = VALUES(${column})`));
   const onDuplicate = updated.length > 0 ? ` ON DUPLICATE KEY UPDATE ${assignments.join(", ")}` : "";
-  return [`INSERT INTO ${table} (${columns}) VALUES ${escapeValue(rows)}${onDuplicate}`];
+  // MySQL spends about as long on parsing a NULL as on any value, so columns that no row uses are left out.
+  const names = columns.split(",");
+  const used = names.map((_name, column) => rows.some((row) => row[column] !== null));
+  const isUsed = (_value: unknown, column: number): boolean => used[column] === true;
+  const values = escapeValue(rows.map((row) => row.filter(isUsed)));
+  return [`INSERT INTO ${table} (${names.filter(isUsed)}) VALUES ${values}${onDuplicate}`];
 }
 
 export function insertLedger(rows: LedgerRow[], table = "ledger"): string[] {

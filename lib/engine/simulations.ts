@@ -1,7 +1,7 @@
 import { SIMULATION_SHARD } from "../db/shops";
 import { COMMIT, lockCheckpoint, saveCheckpoint } from "./checkpoint";
 import { KEY_NAMES, shardKey } from "./keys";
-import { run, withConnection } from "./mysql";
+import { read, run, withConnection } from "./mysql";
 import type { Shards } from "./shards";
 
 /** Orders go before their SKUs, so that a rebuild between two slices finds no order without one. */
@@ -19,7 +19,7 @@ export async function clearSimulations(shards: Shards): Promise<void> {
     if (shops.length === 0) return;
 
     // An empty token tells the worker that the shard is unused, so it neither flushes nor reloads it.
-    const checkpoint = await lockCheckpoint(connection, SIMULATION_SHARD);
+    const checkpoint = await read(connection, lockCheckpoint(SIMULATION_SHARD));
     const unused = { ...checkpoint, position: "", token: "", recentTokens: "", rebuiltAtMs: 0 };
     await dropSimulationKeys(shards);
     await run(connection, [saveCheckpoint(SIMULATION_SHARD, unused), ...COMMIT]);

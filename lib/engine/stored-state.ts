@@ -1,9 +1,8 @@
-import type { PoolConnection } from "mysql2/promise";
 import type { OrderStatus } from "../stock/order";
 import { fieldOf } from "./keys";
-import { IdsByShop, selectByIds } from "./mysql";
+import { IdsByShop, type Read, selectByIds } from "./mysql";
 import type { SkuRow } from "./rows";
-import { listOf, type Step } from "./wire";
+import { type LogEntry, listOf } from "./wire";
 
 export interface StoredSku extends SkuRow {
   lowStockThreshold: number;
@@ -31,9 +30,9 @@ type Rows = [
   sales: [number, Buffer, number, number][],
 ];
 
-export async function readStoredState(connection: PoolConnection, steps: Step[]): Promise<StoredState> {
+export function storedStateFor(entries: LogEntry[]): Read<StoredState> {
   const [skuKeys, orderIds, saleIds] = [new IdsByShop(), new IdsByShop(), new IdsByShop()];
-  for (const { shop, moves, orderId, order, saleId } of steps) {
+  for (const { shop, moves, orderId, order, saleId } of entries.flatMap((entry) => entry.steps)) {
     for (const move of listOf(moves)) skuKeys.add(shop, move[1]);
     // A new order has nothing to read: its unique id guards it.
     if (orderId !== undefined && order && order[1] > 1) orderIds.add(shop, orderId);
@@ -41,7 +40,7 @@ export async function readStoredState(connection: PoolConnection, steps: Step[])
   }
 
   const threshold = "COALESCE(low_stock_threshold, (SELECT low_stock_threshold FROM shops WHERE id = shop_id))";
-  const [skus, orders, sales] = await selectByIds<Rows>(connection, [
+  const { statements, parse } = selectByIds<Rows>([
     [
       skuKeys,
       "sku_key",
@@ -56,7 +55,10 @@ export async function readStoredState(connection: PoolConnection, steps: Step[])
     ],
     [saleIds, "id", (match) => `SELECT shop_id, id, version, sold FROM sales WHERE ${match}`],
   ]);
+  return { statements, parse: (results) => stateOf(parse(results)) };
+}
 
+function stateOf([skus, orders, sales]: Rows): StoredState {
   const state: StoredState = { skus: new Map(), orders: new Map(), sales: new Map() };
   for (const [shopId, key, actual, available, held, archived, version, lowStockThreshold] of skus) {
     const sku = { shopId, key: `${key}`, actual, available, held, version, lowStockThreshold };

@@ -143,4 +143,9 @@ export interface LogEntry {
   previous: string;
   atMs: number;
   steps: Step[];
+  bytes: number;
+}
+
+export function parseEntry(position: string, token: string, text: string): LogEntry {
+  return { position, token, bytes: text.length, ...JSON.parse(text) };
 }
