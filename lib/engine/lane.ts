@@ -1,12 +1,13 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { MAX_LINES } from "../stock/limits";
-import { type Checkpoint, holdsToken, rejectionOf, vouchesForToken } from "./checkpoint";
+import { holdsToken, rejectionOf, vouchesForToken } from "./checkpoint";
 import type { Flusher } from "./flusher";
-import { randomId } from "./ids";
-import { lookUp } from "./look-up";
+import type { LookUps } from "./look-up";
 import { isScriptFault } from "./scripts";
 import { RETRY_PAUSE_MS, type Shard, WAIT_MS } from "./shard";
-import type { Operation, Reply } from "./wire";
+import { Stage } from "./stage";
+import { type LogEntry, type Operation, parseEntry, type Reply } from "./wire";
 
 /** About a second's work. Past these, a quick refusal serves callers better than a long queue. */
 const MAX_CALLS_PER_SHARD = 5_000;
@@ -14,6 +15,8 @@ const MAX_LINES_PER_SHARD = 50_000;
 const MAX_CALLS_PER_PROCESS = 20_000;
 /** The first may be Redis's fault and the second a neighbour's, so the third try goes alone. */
 const MAX_SCRIPT_FAULTS = 3;
+/** Below this, a second flush costs more than the overlap gains. */
+const MIN_SPLIT_CALLS = 32;
 
 const UNAVAILABLE: Reply = { code: "unavailable" };
 
@@ -21,9 +24,19 @@ interface Call {
   operation: Operation;
   lines: number;
   scriptFaults: number;
+  /** An earlier try may have been applied, so not even "sold out" goes to the caller on Redis's word alone. */
+  retried?: true;
+  /** Where Redis stood when it asked for a look-up. A rebuild since then may have dropped what the look-up missed. */
+  lookUpToken?: string;
   /** Undefined once answered. */
   resolve: ((reply: Reply) => void) | undefined;
   timer: NodeJS.Timeout | undefined;
+}
+
+interface Outcome {
+  token: string;
+  replies: Reply[];
+  entry: LogEntry | undefined;
 }
 
 interface Decided {
@@ -32,56 +45,19 @@ interface Decided {
   index: number;
 }
 
-/** Works on one batch at a time. What arrives meanwhile forms the next. */
-class Stage {
-  private waiting: Call[] = [];
-  private busy = false;
-
-  constructor(private readonly work: (calls: Call[]) => Promise<void>) {}
-
-  add(call: Call): void {
-    this.waiting.push(call);
-    if (!this.busy) void this.drain();
-  }
-
-  private async drain(): Promise<void> {
-    this.busy = true;
-    while (this.waiting.length > 0) {
-      await nextTurn();
-      const batch = this.takeBatch();
-      if (batch.length > 0) await this.work(batch);
-    }
-    this.busy = false;
-  }
-
-  /** Bounded, because a script blocks all of Redis while it runs. */
-  private takeBatch(): Call[] {
-    const batch: Call[] = [];
-    let lines = 0;
-    let taken = 0;
-    for (const call of this.waiting) {
-      if (call.resolve) {
-        lines += call.scriptFaults === MAX_SCRIPT_FAULTS - 1 ? MAX_LINES : call.lines;
-        if (lines > MAX_LINES && batch.length > 0) break;
-        batch.push(call);
-      }
-      taken += 1;
-    }
-    this.waiting = this.waiting.slice(taken);
-    return batch;
-  }
-}
-
 /** Carries one shard's operations through Lua, MySQL look-ups and flushes, and answers each when it is safe to. */
 export class Lane {
-  private readonly deciding = new Stage((calls) => this.decide(calls));
-  private readonly lookingUp = new Stage((calls) => this.lookUp(calls));
+  private readonly deciding = new Stage<Call>(
+    (calls) => this.decide(calls),
+    (waiting) => this.batchSize(waiting),
+  );
   private calls = 0;
   private lines = 0;
 
   constructor(
     private readonly shard: Shard,
     private readonly flusher: Flusher,
+    private readonly lookUps: LookUps,
   ) {}
 
   submit(operation: Operation, waitMs = WAIT_MS): Promise<Reply> {
@@ -121,19 +97,34 @@ export class Lane {
   private retry(call: Call): void {
     const { lookedUp: _lookedUp, storedOrder: _order, storedFingerprint: _fingerprint, ...operation } = call.operation;
     call.operation = operation;
+    call.retried = true;
+    call.lookUpToken = undefined;
     this.deciding.add(call);
   }
 
-  private async decide(calls: Call[]): Promise<void> {
+  /** Bounded, because a script blocks all of Redis while it runs. */
+  private batchSize(waiting: Call[]): number {
+    // Half at most, so that Lua works on one half while MySQL commits the other.
+    const maxCalls = Math.max(MIN_SPLIT_CALLS, Math.ceil(this.calls / 2));
+    let lines = 0;
+    const firstLeft = waiting.findIndex((call, index) => {
+      if (call.resolve) lines += call.scriptFaults === MAX_SCRIPT_FAULTS - 1 ? MAX_LINES : call.lines;
+      return index > 0 && (lines > MAX_LINES || (index >= maxCalls && call.operation.lookedUp === true));
+    });
+    return firstLeft === -1 ? waiting.length : firstLeft;
+  }
+
+  private async decide(batch: Call[]): Promise<void> {
+    const calls = batch.filter((call) => call.resolve);
+    if (calls.length === 0) return;
     this.shard.counters.scriptCalls += 1;
-    let outcome: { token?: string; replies?: Reply[] };
+    let outcome: Outcome | undefined;
     try {
-      const operations = JSON.stringify(calls.map((call) => call.operation));
-      outcome = JSON.parse(await this.shard.script("apply", randomId(), operations));
+      outcome = await this.apply(calls);
     } catch (error) {
       return this.recover(calls, error);
     }
-    if (!outcome.token || !outcome.replies) {
+    if (!outcome) {
       await this.flusher.next();
       for (const call of calls) this.retry(call);
       return;
@@ -142,11 +133,24 @@ export class Lane {
     const decided: Decided[] = [];
     for (const [index, reply] of outcome.replies.entries()) {
       const call = calls[index] as Call;
-      if (reply.final) this.answer(call, reply);
-      else if (reply.code === "look_up") this.lookingUp.add(call);
+      if (reply.code === "look_up") {
+        call.lookUpToken = outcome.token;
+        this.lookUps.add({ operation: call.operation, resume: () => this.deciding.add(call) });
+      } else if (reply.final && !call.retried) this.answer(call, reply);
       else decided.push({ call, reply, index });
     }
-    if (decided.length > 0) void this.answerOnceCommitted(outcome.token, decided);
+    if (decided.length > 0) void this.answerOnceCommitted(outcome, decided);
+  }
+
+  private async apply(calls: Call[]): Promise<Outcome | undefined> {
+    const reply = await this.shard.script("apply", randomUUID(), JSON.stringify(calls.map((call) => call.operation)));
+    if (!reply) return undefined;
+    const [token, replies, position, entry] = reply;
+    return {
+      token,
+      replies: JSON.parse(replies),
+      entry: position && entry ? parseEntry(position, token, entry) : undefined,
+    };
   }
 
   private async recover(calls: Call[], error: unknown): Promise<void> {
@@ -163,35 +167,25 @@ export class Lane {
     for (const call of calls) this.retry(call);
   }
 
-  private async lookUp(calls: Call[]): Promise<void> {
-    this.shard.counters.lookUps += 1;
-    const operations = calls.map((call) => call.operation);
-    // Back to Lua even if MySQL is away: the SKU may have sold out meanwhile.
-    await lookUp(this.shard.pool, operations).catch(() => sleep(RETRY_PAUSE_MS));
-    for (const call of calls) this.deciding.add(call);
-  }
-
   /** Answer by presence: a reply goes out when the history that it rests on is found in MySQL. */
-  private async answerOnceCommitted(token: string, decided: Decided[]): Promise<void> {
-    const answerApplied = (checkpoint: Checkpoint | undefined): void => {
-      if (!checkpoint || !holdsToken(checkpoint, token)) return;
-      for (const { call, reply } of decided) if (reply.code === "applied") this.answer(call, reply);
-    };
-    if (this.flusher.running) answerApplied(await this.flusher.running);
+  private async answerOnceCommitted({ token, entry }: Outcome, decided: Decided[]): Promise<void> {
+    // A call that wrote nothing leaves no entry to find. Only a later flush shows that Redis was not stale.
+    const confirms = entry ? holdsToken : vouchesForToken;
+    let checkpoint = entry && this.flusher.running && (await this.flusher.running);
+    if (checkpoint && !holdsToken(checkpoint, token)) checkpoint = undefined;
+    while (!checkpoint) {
+      if (!decided.some(({ call }) => call.resolve)) return;
+      checkpoint = await (entry ? this.flusher.commit(entry) : this.flusher.next());
+    }
 
-    while (decided.some(({ call }) => call.resolve)) {
-      // Replays and refusals wrote nothing, so only a flush that began after them shows that Redis was not stale.
-      const checkpoint = await this.flusher.next();
-      if (!checkpoint) continue;
-      answerApplied(checkpoint);
-      const vouched = vouchesForToken(checkpoint, token);
-      for (const { call, reply, index } of decided) {
-        if (!call.resolve) continue;
-        if (vouched) this.answer(call, reply);
-        else if (checkpoint.rejected === rejectionOf(token, index)) this.answer(call, UNAVAILABLE);
-        else this.retry(call);
-      }
-      return;
+    const confirmed = confirms(checkpoint, token);
+    for (const { call, reply, index } of decided) {
+      if (!call.resolve) continue;
+      // MySQL's unique keys have checked what a look-up said of a write, but not of a refusal.
+      const sound = reply.code === "applied" || !call.lookUpToken || vouchesForToken(checkpoint, call.lookUpToken);
+      if (confirmed && sound) this.answer(call, reply);
+      else if (checkpoint.rejected === rejectionOf(token, index)) this.answer(call, UNAVAILABLE);
+      else this.retry(call);
     }
   }
 }

@@ -1,13 +1,33 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool } from "mysql2/promise";
 import { fieldOf } from "./keys";
 import { IdsByShop, read, selectByIds, withConnection } from "./mysql";
+import { RETRY_PAUSE_MS, type Shard } from "./shard";
+import { Stage } from "./stage";
 import { ORDER_COLUMNS, type OrderRow, packOrder } from "./stored-orders";
 import type { Operation } from "./wire";
 
 type OperationRow = [shopId: number, key: Buffer, fingerprint: Buffer];
 
-/** Read-through: gives each operation what MySQL knows of the ids that Redis does not, in one round trip. */
-export async function lookUp(pool: Pool, operations: Operation[]): Promise<void> {
+const MAX_IDS = 1_000;
+
+export type LookUps = Stage<{ operation: Operation; resume(): void }>;
+
+/** Read-through: gives operations what MySQL knows of the ids that Redis does not. All shards share each round trip. */
+export function createLookUps({ pool, counters }: Pick<Shard, "pool" | "counters">): LookUps {
+  return new Stage(
+    async (batch) => {
+      counters.lookUps += 1;
+      const operations = batch.map(({ operation }) => operation);
+      // Back to Lua even if MySQL is away: the SKU may have sold out meanwhile.
+      await lookUp(pool, operations).catch(() => sleep(RETRY_PAUSE_MS));
+      for (const { resume } of batch) resume();
+    },
+    () => MAX_IDS,
+  );
+}
+
+async function lookUp(pool: Pool, operations: Operation[]): Promise<void> {
   const orderIds = new IdsByShop();
   const keys = new IdsByShop();
   for (const operation of operations) {

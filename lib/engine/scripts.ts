@@ -7,7 +7,10 @@ type Argument = string | number;
 
 /** Each script's arguments and reply. Its file in lua/ opens with the contract. */
 interface Signatures {
-  apply: (nonce: string, operations: string) => [token: string, replies: string, position?: string, entry?: string] | null;
+  apply: (
+    nonce: string,
+    operations: string,
+  ) => [token: string, replies: string, position?: string, entry?: string] | null;
   read_log: (position: string, token: string, maxBytes: number) => string | string[];
   read_skus: (fields: string[]) => (string | null)[] | null;
   tend: (position: string, token: string, keepClosedMs: number, unsettledMs: number) => string;

@@ -1,5 +1,6 @@
 import { Flusher } from "./flusher";
 import { Lane } from "./lane";
+import { createLookUps, type LookUps } from "./look-up";
 import { scriptsOfShard } from "./scripts";
 import type { Shard } from "./shard";
 import type { RedisClient } from "./types";
@@ -13,19 +14,22 @@ export interface OpenShard {
 /** This process's handle on each shard, made when first needed. */
 export class Shards {
   private readonly open = new Map<number, OpenShard>();
+  private readonly lookUps: LookUps;
 
   constructor(
     readonly redis: RedisClient,
     readonly keyPrefix: string,
     readonly shared: Omit<Shard, "number" | "script">,
-  ) {}
+  ) {
+    this.lookUps = createLookUps(shared);
+  }
 
   get(number: number): OpenShard {
     let open = this.open.get(number);
     if (!open) {
       const shard = { ...this.shared, number, script: scriptsOfShard(this.redis, this.keyPrefix, number) };
       const flusher = new Flusher(shard);
-      open = { shard, flusher, lane: new Lane(shard, flusher) };
+      open = { shard, flusher, lane: new Lane(shard, flusher, this.lookUps) };
       this.open.set(number, open);
     }
     return open;

@@ -1,0 +1,28 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+
+/** Works on one batch at a time. What arrives meanwhile forms the next. */
+export class Stage<Item> {
+  private readonly waiting: Item[] = [];
+  private busy = false;
+
+  /** `work` must not reject. `batchSize` gives how many of the waiting items go next. */
+  constructor(
+    private readonly work: (batch: Item[]) => Promise<void>,
+    private readonly batchSize: (waiting: Item[]) => number,
+  ) {}
+
+  add(item: Item): void {
+    this.waiting.push(item);
+    if (!this.busy) void this.drain();
+  }
+
+  private async drain(): Promise<void> {
+    this.busy = true;
+    while (this.waiting.length > 0) {
+      // Gathers the requests that have arrived together, without a timer.
+      await nextTurn();
+      await this.work(this.waiting.splice(0, this.batchSize(this.waiting)));
+    }
+    this.busy = false;
+  }
+}
