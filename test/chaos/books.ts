@@ -1,0 +1,84 @@
+// Reads what the stores hold, in plain SQL and over HTTP.
+import { createConnection } from "mysql2/promise";
+import { callApi } from "./http";
+
+export interface Level {
+  actual: number;
+  available: number;
+  held: number;
+}
+
+export interface LedgerRow {
+  shopId: string;
+  seq: number;
+  kind: string;
+  sku: string;
+  quantity: number;
+  actualChange: number;
+  availableChange: number;
+  actual: number;
+  available: number;
+  orderId: string | null;
+  reference: string | null;
+}
+
+export interface OrderRow {
+  shopId: string;
+  id: string;
+  status: string;
+  /** JSON: [sku, quantity, shipped, returned, cancelled] for each. */
+  lines: string;
+}
+
+export interface Books {
+  ledger: LedgerRow[];
+  orders: OrderRow[];
+  skus: ({ shopId: string; sku: string } & Level)[];
+  sales: { shopId: string; id: string; sold: number }[];
+  checkouts: { id: string; outcome: string }[];
+  /** By `${shopId} ${sku}`. */
+  redis: Map<string, Level>;
+}
+
+const SHOP = "CAST(shop_id AS CHAR) AS shopId";
+const SKU = "UPPER(CAST(sku_key AS CHAR)) AS sku";
+
+export async function select<Row>(databaseUrl: string, sql: string): Promise<Row[]> {
+  const connection = await createConnection({ uri: databaseUrl, supportBigNumbers: true });
+  const [rows] = await connection.query(sql).finally(() => connection.destroy());
+  return rows as Row[];
+}
+
+/** Orders that the worker has yet to expire, or to settle for their checkout. */
+export async function countLooseEnds(databaseUrl: string): Promise<number> {
+  const dueSoon = `status = 'held' AND expires_at_ms < ${Date.now() + 60_000}`;
+  return (await select(databaseUrl, `SELECT 1 FROM orders WHERE checkout_id IS NOT NULL OR (${dueSoon})`)).length;
+}
+
+/** Call it at rest. */
+export async function readBooks(
+  databaseUrl: string,
+  serverUrl: string,
+  shops: { shopId: string; apiKey: string }[],
+): Promise<Books> {
+  const redis = new Map<string, Level>();
+  for (const { shopId, apiKey } of shops) {
+    const { body } = await callApi(serverUrl, apiKey, "/skus");
+    for (const { code, actual, available, held } of body.items ?? []) {
+      redis.set(`${shopId} ${code}`, { actual, available, held });
+    }
+  }
+  return {
+    redis,
+    ledger: await select(
+      databaseUrl,
+      `SELECT ${SHOP}, seq, kind, ${SKU}, quantity, actual_change AS actualChange, available_change AS availableChange,
+        actual, available, CAST(order_id AS CHAR) AS orderId, CAST(reference AS CHAR) AS reference
+        FROM ledger ORDER BY shop_id, seq`,
+    ),
+    orders: await select(databaseUrl, `SELECT ${SHOP}, CAST(id AS CHAR) AS id, status, \`lines\` FROM orders`),
+    skus: await select(databaseUrl, `SELECT ${SHOP}, ${SKU}, actual, available, held FROM skus`),
+    sales: await select(databaseUrl, `SELECT ${SHOP}, CAST(id AS CHAR) AS id, sold FROM sales`),
+    checkouts: await select(databaseUrl, "SELECT CAST(id AS CHAR) AS id, outcome FROM checkouts"),
+  };
+}

@@ -1,0 +1,213 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type RedisNode, untilReplicating } from "../redis-topologies";
+import type { Stockade } from "../stockade";
+import type { ThrowawayStore } from "../throwaway-stores";
+import { eventually } from "./eventually";
+import { type Installation, TOPOLOGIES, type Topology } from "./installation";
+import * as moments from "./moments";
+import type { Random } from "./random";
+import type { Caught, Moment } from "./wiretap";
+
+export interface Scene extends Installation {
+  mysql: ThrowawayStore;
+  random: Random;
+}
+
+/** A fault that has happened. The stores can serve again, so selling should resume. */
+export interface Struck {
+  /** The server that is still dead or paused. */
+  without?: number;
+  /** Restores what is still missing, once selling has resumed without it. */
+  mend?(): Promise<unknown>;
+}
+
+export interface Fault {
+  name: string;
+  on: readonly Topology[];
+  /** Undefined where the moment for it never came, or it had no effect. That does not count as a fault. */
+  strike(scene: Scene): Promise<Struck | undefined>;
+}
+
+/** Does the damage while some write stands half done. */
+async function inMidWrite({ wiretap, random }: Scene, damage: () => Promise<unknown>): Promise<Struck | undefined> {
+  const caught = await wiretap.catch(random.pick(moments.MID_WRITE));
+  if (!caught) return undefined;
+  await damage().finally(caught.release);
+  return {};
+}
+
+async function info(node: RedisNode, field: string): Promise<number> {
+  return Number(new RegExp(`^${field}:(?:count=)?(\\d+)`, "m").exec(String(await node.call("INFO")))?.[1] ?? 0);
+}
+
+/** One that holds a shard, with the name of one of the shard's keys. */
+async function busyPrimary({ redis, random }: Scene): Promise<{ primary: RedisNode; key: string }> {
+  for (const primary of random.shuffled(await redis.primaries())) {
+    const keys = (await primary.call("KEYS", "*:meta")) as string[];
+    if (keys.length > 0) return { primary, key: random.pick(keys.sort()) };
+  }
+  throw new Error("No Redis holds a shard.");
+}
+
+async function wipe(scene: Scene): Promise<Struck | undefined> {
+  const { primary } = await busyPrimary(scene);
+  return inMidWrite(scene, () => primary.call("FLUSHALL"));
+}
+
+async function killAndStart(scene: Scene, store: ThrowawayStore): Promise<Struck | undefined> {
+  const struck = await inMidWrite(scene, store.kill);
+  await store.start();
+  return struck;
+}
+
+async function killRedis(scene: Scene): Promise<Struck | undefined> {
+  const { primary } = await busyPrimary(scene);
+  await rm(join(primary.folder, "dump.rdb"), { force: true });
+  return killAndStart(scene, primary);
+}
+
+async function restoreSnapshot(scene: Scene): Promise<Struck | undefined> {
+  const { primary } = await busyPrimary(scene);
+  await primary.call("SAVE");
+  await sleep(scene.random.between(150, 800));
+  const struck = await killAndStart(scene, primary);
+  return (await eventually(() => info(primary, "rdb_last_load_keys_loaded"), 5_000)) ? struck : undefined;
+}
+
+async function fillMemory(scene: Scene): Promise<Struck | undefined> {
+  const { primary } = await busyPrimary(scene);
+  const refusedBefore = await info(primary, "errorstat_OOM");
+  // Just under what it uses, so that some writes get through as buffers come and go.
+  await primary.call("CONFIG", "SET", "maxmemory", Math.round(0.9 * (await info(primary, "used_memory"))));
+  const isFull = await eventually(async () => (await info(primary, "errorstat_OOM")) > refusedBefore, 3_000);
+  await sleep(scene.random.between(200, 800));
+  await primary.call("CONFIG", "SET", "maxmemory", 0);
+  return isFull ? {} : undefined;
+}
+
+/** A paused primary comes back with its old data, and at first still believes that it is the primary. */
+function failOver(signal: "SIGKILL" | "SIGSTOP"): Fault["strike"] {
+  return async (scene) => {
+    const { redis, random } = scene;
+    const { primary } = await busyPrimary(scene);
+    const [, , [follower]] = (await primary.call("ROLE")) as [string, number, string[][]];
+    const replica = redis.nodes.find(({ port }) => port === Number(follower?.[1]));
+    if (!replica) return undefined;
+
+    // With a password that the primary does not know, the replica cannot connect again.
+    await replica.call("CONFIG", "SET", "masterauth", "wrong");
+    await replica.call("CLIENT", "KILL", "TYPE", "master");
+    await sleep(random.between(150, 600));
+    const isBehind = (await info(replica, "slave_repl_offset")) < (await info(primary, "master_repl_offset"));
+    const struck = await inMidWrite(scene, async () =>
+      signal === "SIGKILL" ? primary.kill() : process.kill(primary.pid, signal),
+    );
+    await replica.call("CONFIG", "SET", "masterauth", "");
+    if (!struck) return untilReplicating([replica]).then(() => undefined);
+
+    const isPromoted = await eventually(async () => ((await replica.call("ROLE")) as string[])[0] === "master");
+    if (!isPromoted) throw new Error("Redis did not fail over.");
+    const mend = async (): Promise<void> => {
+      if (signal === "SIGKILL") await primary.start();
+      else process.kill(primary.pid, "SIGCONT");
+      // Sentinel would take ten seconds or more to do this. A cluster does it at once, and refuses the command.
+      await sleep(300);
+      await primary.call("REPLICAOF", "127.0.0.1", replica.port).catch(() => {});
+      await untilReplicating([primary]);
+    };
+    return isBehind ? { mend } : mend().then(() => undefined);
+  };
+}
+
+async function moveSlot(scene: Scene): Promise<Struck> {
+  const { primary: source, key } = await busyPrimary(scene);
+  const others = (await scene.redis.primaries()).filter((node) => node !== source);
+  const target = scene.random.pick(others);
+  const slot = (await source.call("CLUSTER", "KEYSLOT", key)) as number;
+  const [sourceId, targetId] = (await Promise.all([source, target].map((node) => node.call("CLUSTER", "MYID")))) as [
+    string,
+    string,
+  ];
+  await target.call("CLUSTER", "SETSLOT", slot, "IMPORTING", sourceId);
+  await source.call("CLUSTER", "SETSLOT", slot, "MIGRATING", targetId);
+  // A key at a time, so that requests meet a shard that is split over two nodes.
+  for (;;) {
+    const [next] = (await source.call("CLUSTER", "GETKEYSINSLOT", slot, 1)) as string[];
+    if (!next) break;
+    await source.call("MIGRATE", "127.0.0.1", target.port, next, 0, 5_000, "REPLACE");
+    await sleep(40);
+  }
+  for (const node of new Set([target, source, ...others]))
+    await node.call("CLUSTER", "SETSLOT", slot, "NODE", targetId);
+  return {};
+}
+
+type Ambush = (scene: Scene) => Promise<Caught | undefined>;
+
+const at =
+  (...choices: Moment[]): Ambush =>
+  ({ wiretap, random }) =>
+    wiretap.catch(random.pick(choices));
+
+const inRebuild: Ambush = async (scene) => {
+  const { primary } = await busyPrimary(scene);
+  const [caught] = await Promise.all([at(...moments.MID_REBUILD)(scene), primary.call("FLUSHALL")]);
+  return caught;
+};
+
+function cut(ambush: Ambush): Fault["strike"] {
+  return async (scene) => {
+    const caught = await ambush(scene);
+    caught?.cut();
+    return caught && {};
+  };
+}
+
+function killServer(ambush: Ambush): Fault["strike"] {
+  return async (scene) => {
+    const caught = await ambush(scene);
+    if (!caught) return undefined;
+    await scene.servers[caught.server]?.stop("SIGKILL");
+    caught.cut();
+    return { without: caught.server, mend: () => scene.restart(caught.server) };
+  };
+}
+
+/** Some pauses are short. Others outlast the server's locks and deadlines, and it wakes to a world that has moved on. */
+function pauseServer(ambush: Ambush): Fault["strike"] {
+  return async (scene) => {
+    const caught = await ambush(scene);
+    if (!caught) return undefined;
+    const { pid } = scene.servers[caught.server] as Stockade;
+    process.kill(pid, "SIGSTOP");
+    caught.release();
+    const woken = sleep(scene.random.pick([700, 1_800, 3_600, 5_500])).then(() => process.kill(pid, "SIGCONT"));
+    return { without: caught.server, mend: () => woken };
+  };
+}
+
+const anywhere = (name: string, strike: Fault["strike"]): Fault => ({ name, on: TOPOLOGIES, strike });
+
+export const FAULTS: Fault[] = [
+  anywhere("Redis wiped", wipe),
+  { name: "Redis killed", on: ["standalone"], strike: killRedis },
+  { name: "Redis restored from an old snapshot", on: ["standalone"], strike: restoreSnapshot },
+  anywhere("Redis full", fillMemory),
+  { name: "Sentinel failover, primary killed", on: ["sentinel"], strike: failOver("SIGKILL") },
+  { name: "Sentinel failover, primary paused", on: ["sentinel"], strike: failOver("SIGSTOP") },
+  { name: "Cluster failover, primary killed", on: ["cluster"], strike: failOver("SIGKILL") },
+  { name: "Cluster failover, primary paused", on: ["cluster"], strike: failOver("SIGSTOP") },
+  { name: "Cluster slot moved", on: ["cluster"], strike: moveSlot },
+  anywhere("MySQL killed", (scene) => killAndStart(scene, scene.mysql)),
+  anywhere("Redis reply lost", cut(at(moments.SCRIPT_RAN, moments.SCRIPT_RAN, moments.LOG_READ))),
+  anywhere("MySQL reply lost", cut(at(moments.LOOK_UP_SENT, moments.OUTCOME_SENT))),
+  anywhere("COMMIT's reply lost", cut(at(moments.COMMIT_SENT))),
+  anywhere("Server killed in mid-flush", killServer(at(...moments.MID_FLUSH))),
+  anywhere("Server killed in mid-rebuild", killServer(inRebuild)),
+  anywhere("Server killed in mid-checkout", killServer(at(...moments.MID_CHECKOUT))),
+  anywhere("Server paused in mid-flush", pauseServer(at(...moments.MID_FLUSH))),
+  anywhere("Server paused in mid-rebuild", pauseServer(inRebuild)),
+  anywhere("Server paused in mid-checkout", pauseServer(at(...moments.MID_CHECKOUT))),
+];

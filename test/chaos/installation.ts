@@ -1,0 +1,122 @@
+import { rm } from "node:fs/promises";
+import { Cleanup } from "../../lib/runtime/cleanup";
+import { openContext } from "../../lib/runtime/context";
+import { createLog } from "../../lib/runtime/log";
+import { createShopWithKey } from "../../lib/services/create-shop-with-key";
+import { createPlatformKey } from "../../lib/services/keys/create-key";
+import type { Result } from "../../lib/stock/results";
+import {
+  freePort,
+  type RedisNode,
+  type RedisSet,
+  startRedisCluster,
+  startRedisNode,
+  startRedisSentinel,
+} from "../redis-topologies";
+import { type Stockade, startStockade } from "../stockade";
+import { createThrowawayDatabase, temporaryFolder } from "../throwaway-stores";
+import { type Bug, copyPackage } from "./package-copy";
+import { Wiretap } from "./wiretap";
+
+export const TOPOLOGIES = ["standalone", "sentinel", "cluster"] as const;
+export type Topology = (typeof TOPOLOGIES)[number];
+
+/** The first four shards fall on all three nodes of a cluster. */
+const SHOPS = 4;
+export const METRICS_TOKEN = "for-the-fault-suite";
+
+export interface Shop {
+  shopId: string;
+  apiKey: string;
+}
+
+/** Real servers on real stores, with a wiretap between them. */
+export interface Installation {
+  /** Straight to MySQL, past the wiretap. */
+  databaseUrl: string;
+  redis: RedisSet;
+  wiretap: Wiretap;
+  /** Each keeps its address when it is started again. */
+  servers: Stockade[];
+  shops: Shop[];
+  platformKey: string;
+  restart(server: number): Promise<void>;
+  /** All that the servers have logged, the dead ones included. */
+  logs(): string;
+  close(): Promise<void>;
+}
+
+export interface InstallationOptions {
+  mysqlUrl: string;
+  topology: Topology;
+  serverCount?: number;
+  bug?: Bug;
+}
+
+export function install({ mysqlUrl, topology, serverCount = 2, bug }: InstallationOptions): Promise<Installation> {
+  return Cleanup.guard(async (cleanup) => {
+    const folder = await temporaryFolder();
+    cleanup.add(() => rm(folder, { recursive: true }));
+    const bin = await copyPackage(folder, bug);
+    const redis = await startRedis(topology);
+    cleanup.add(redis.close);
+    const databaseUrl = await createThrowawayDatabase(mysqlUrl);
+    const keys = await createKeys(databaseUrl, redis.url);
+    const wiretap = new Wiretap();
+    cleanup.add(() => wiretap.close());
+
+    const started: Stockade[] = [];
+    cleanup.add(() => Promise.all(started.map((server) => server.stop("SIGKILL"))));
+    const start = async (env: Stockade["env"]): Promise<Stockade> => {
+      const server = await startStockade(env, ["--api-only"], bin);
+      started.push(server);
+      return server;
+    };
+    const redisPorts = [...redis.nodes, ...(redis.sentinels ?? [])].map(({ port }) => port);
+    const servers = await Promise.all(
+      Array.from({ length: serverCount }, async (_, server) =>
+        start({
+          PORT: String(await freePort()),
+          DATABASE_URL: await wiretap.proxyMysql(server, databaseUrl),
+          REDIS_URL: await wiretap.proxyRedis(server, redis.url, redisPorts),
+          METRICS_TOKEN,
+        }),
+      ),
+    );
+    return {
+      ...keys,
+      databaseUrl,
+      redis,
+      wiretap,
+      servers,
+      async restart(server) {
+        servers[server] = await start((servers[server] as Stockade).env);
+      },
+      logs: () => started.map((server) => server.output()).join(""),
+      close: cleanup.run,
+    };
+  });
+}
+
+async function startRedis(topology: Topology): Promise<RedisSet & { sentinels?: RedisNode[] }> {
+  if (topology === "sentinel") return startRedisSentinel();
+  if (topology === "cluster") return startRedisCluster();
+  const node = await startRedisNode();
+  return { url: node.url, nodes: [node], primaries: async () => [node], close: node.close };
+}
+
+/** As `stockade shop create` and `stockade key create` do, without a process for each. */
+async function createKeys(databaseUrl: string, redisUrl: string): Promise<Pick<Installation, "shops" | "platformKey">> {
+  const { context, close } = await openContext({ databaseUrl, redisUrl, publicUrl: "", log: createLog("silent") });
+  const made = <Value>(result: Result<Value>): Value => {
+    if (!result.ok) throw new Error(`A key could not be made: ${result.code}.`);
+    return result;
+  };
+  try {
+    const shops: Shop[] = [];
+    while (shops.length < SHOPS) shops.push(made(await createShopWithKey(context, { name: `Shop ${shops.length}` })));
+    return { shops, platformKey: made(await createPlatformKey(context, { name: "Marketplace" })).apiKey };
+  } finally {
+    await close();
+  }
+}

@@ -1,0 +1,61 @@
+// npm run chaos: the full fault suite. docs/faults.md describes it.
+import { randomInt } from "node:crypto";
+import { Command, Option } from "commander";
+import { startThrowawayMysql } from "../throwaway-stores";
+import { FAULTS } from "./faults";
+import { wasAccepted } from "./history";
+import { TOPOLOGIES, type Topology } from "./installation";
+import { type FaultRecord, type Outcome, type Plan, runChaos, saveFailure } from "./run";
+
+const options = new Command("npm run chaos --")
+  .option("--seed <text>", "the seed of the clients' and the faults' choices", String(randomInt(1e9)))
+  .option("--faults <count>", "at least this many faults", Number, 200)
+  .option("--operations <count>", "at least this many operations", Number, 200_000)
+  .option("--only <text>", "only the faults with this in their name", "")
+  .addOption(new Option("--topology <names...>", "the kinds of Redis").choices(TOPOLOGIES).default(TOPOLOGIES))
+  .parse()
+  .opts<{ seed: string; faults: number; operations: number; only: string; topology: Topology[] }>();
+
+const chosen = FAULTS.filter(({ name }) => name.toLowerCase().includes(options.only.toLowerCase()));
+const topologies = options.topology.filter((topology) => chosen.some(({ on }) => on.includes(topology)));
+if (topologies.length === 0) throw new Error(`No fault on that Redis has "${options.only}" in its name.`);
+if (!(options.faults >= 1 && options.operations >= 0)) throw new Error("--faults and --operations must be counts.");
+
+console.log(`Seed ${options.seed}`);
+const mysql = await startThrowawayMysql();
+const outcomes: Outcome[] = [];
+for (const topology of topologies) {
+  const plan: Plan = {
+    seed: options.seed,
+    mysql,
+    topology,
+    faults: chosen.filter(({ on }) => on.includes(topology)),
+    minFaults: options.faults / topologies.length,
+    minOperations: options.operations / topologies.length,
+    onFault: ({ name, recoveryMs }) =>
+      console.log(`${Math.round(process.uptime())} s, ${topology}: ${name}; selling again after ${recoveryMs} ms`),
+  };
+  const outcome = await runChaos(plan);
+  outcomes.push(outcome);
+  if (outcome.violations.length > 0) console.error(await saveFailure(plan, outcome));
+}
+await mysql.close();
+
+const faults = outcomes.flatMap((outcome) => outcome.faults);
+const history = outcomes.flatMap((outcome) => outcome.history);
+const violations = outcomes.flatMap((outcome) => outcome.violations);
+const requests = history.reduce((sum, { attempts }) => sum + attempts.length, 0);
+console.table(recoveryTimes(faults));
+console.log(
+  `Seed ${options.seed}: ${faults.length} faults, ${history.length} operations (${history.filter(wasAccepted).length} accepted) in ${requests} requests, ${violations.length} violations, ${Math.round(process.uptime())} s`,
+);
+process.exit(violations.length > 0 ? 1 : 0);
+
+function recoveryTimes(records: FaultRecord[]): Record<string, object> {
+  const rows = chosen.map(({ name }) => {
+    const times = records.filter((record) => record.name === name).map(({ recoveryMs }) => recoveryMs);
+    times.sort((a, b) => a - b);
+    return [name, { times: times.length, "median ms": times[times.length >> 1], "worst ms": times.at(-1) }];
+  });
+  return Object.fromEntries(rows);
+}

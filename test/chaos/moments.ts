@@ -1,0 +1,35 @@
+// What the engine says to its stores at the points where a fault hurts most.
+import type { Moment } from "./wiretap";
+
+const FLUSH_COMMIT = /flushed_operations.*COMMIT/s;
+const OUTCOME = /insert into `checkouts`.*confirmed/s;
+
+/** Lua has written, and the server does not know it yet. */
+export const SCRIPT_RAN: Moment = { store: "redis", at: "reply", pattern: /"applied"/ };
+/** The flush holds the shard's lock, and Redis has handed over the log. */
+export const LOG_READ: Moment = { store: "redis", at: "reply", pattern: /"previous"/ };
+export const COMMIT_UNSENT: Moment = { store: "mysql", at: "unsent", pattern: FLUSH_COMMIT };
+export const COMMIT_SENT: Moment = { store: "mysql", at: "sent", pattern: FLUSH_COMMIT };
+export const LOOK_UP_SENT: Moment = { store: "mysql", at: "sent", pattern: /fingerprint FROM operations/ };
+/** Every part of a checkout is reserved, and its outcome is on the way. */
+export const OUTCOME_UNSENT: Moment = { store: "mysql", at: "unsent", pattern: OUTCOME };
+export const OUTCOME_SENT: Moment = { store: "mysql", at: "sent", pattern: OUTCOME };
+
+export const MID_FLUSH = [LOG_READ, COMMIT_UNSENT, COMMIT_SENT];
+export const MID_WRITE = [SCRIPT_RAN, LOOK_UP_SENT, ...MID_FLUSH];
+
+export const MID_REBUILD: Moment[] = [
+  // About to empty the shard.
+  { store: "mysql", at: "sent", pattern: /SELECT id FROM shops WHERE shard/ },
+  // Its orders are loaded, and its SKUs are not.
+  { store: "mysql", at: "sent", pattern: /LEFT JOIN ledger/ },
+  // Open for trade again, with the checkpoint not yet moved.
+  { store: "mysql", at: "unsent", pattern: /REPLACE INTO rebuilds/ },
+];
+
+export const MID_CHECKOUT: Moment[] = [
+  // One part is reserved in Redis.
+  { store: "redis", at: "reply", pattern: /^(?=.*"applied").*"cart-/s },
+  OUTCOME_UNSENT,
+  OUTCOME_SENT,
+];

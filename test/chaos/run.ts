@@ -1,0 +1,138 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { PACKAGE_ROOT } from "../../lib/runtime/paths";
+import type { ThrowawayStore } from "../throwaway-stores";
+import { countLooseEnds, readBooks } from "./books";
+import { check, type Violation } from "./checker";
+import { Clients } from "./clients";
+import { eventually } from "./eventually";
+import type { Fault, Scene } from "./faults";
+import type { Operation } from "./history";
+import { type Installation, install, type Topology } from "./installation";
+import type { Bug } from "./package-copy";
+import { Random } from "./random";
+import { marketOf, orderRequest, productRequest, Trader } from "./trade";
+
+const TRADERS = 96;
+const CALM_MS = 250;
+/** A fault that misses so often cannot happen at all: perhaps the engine no longer says what its moment waits for. */
+const MAX_MISSES = 6;
+
+export interface Plan {
+  seed: string;
+  mysql: ThrowawayStore;
+  topology: Topology;
+  /** Each happens once a round, in a seeded order. */
+  faults: Fault[];
+  /** Rounds go on until both are reached. */
+  minFaults: number;
+  minOperations: number;
+  bug?: Bug;
+  onFault?(fault: FaultRecord): void;
+}
+
+export interface FaultRecord {
+  name: string;
+  startedMs: number;
+  /** From the stores being able to serve, until every running server has sold in every shop. */
+  recoveryMs: number;
+}
+
+export interface Outcome {
+  faults: FaultRecord[];
+  history: Operation[];
+  violations: (Violation | { rule: "stuck"; detail: string })[];
+  logs: string;
+}
+
+/** Trades on a new installation while faults strike, lets it come to rest, and checks it. */
+export async function runChaos(plan: Plan): Promise<Outcome> {
+  const installation = await install({ mysqlUrl: plan.mysql.url, topology: plan.topology, bug: plan.bug });
+  const clients = new Clients(installation);
+  const faults: FaultRecord[] = [];
+  const violations = await tradeThroughFaults(plan, installation, clients, faults)
+    .then(() => checkAtRest(installation, clients))
+    .catch((error: Error) => [{ rule: "stuck" as const, detail: error.stack ?? error.message }]);
+  clients.close();
+  await installation.close();
+  return { faults, history: clients.history, violations, logs: installation.logs() };
+}
+
+export async function stockShops({ shops }: Installation, clients: Clients): Promise<void> {
+  await Promise.all(shops.map(({ shopId }) => clients.send(clients.record(productRequest(shopId)), [0])));
+}
+
+export async function checkAtRest(
+  { databaseUrl, servers, shops }: Installation,
+  clients: Clients,
+): Promise<Violation[]> {
+  await clients.settleDoubts();
+  if (!(await eventually(async () => (await countLooseEnds(databaseUrl)) === 0, 30_000))) {
+    throw new Error("Some holds never expired, or some checkouts were never settled.");
+  }
+  return check(clients.history, await readBooks(databaseUrl, servers[0]?.url as string, shops));
+}
+
+async function tradeThroughFaults(
+  plan: Plan,
+  installation: Installation,
+  clients: Clients,
+  faults: FaultRecord[],
+): Promise<void> {
+  await stockShops(installation, clients);
+  const stop = new AbortController();
+  const markets = installation.shops.map(({ shopId }) => marketOf(shopId));
+  const trading = Array.from({ length: TRADERS }, (_, number) =>
+    new Trader(clients, markets, new Random(`${plan.seed} ${plan.topology} trader ${number}`)).run(stop.signal),
+  );
+  const scene = { ...installation, mysql: plan.mysql, random: new Random(`${plan.seed} ${plan.topology} faults`) };
+  const striking = async (): Promise<void> => {
+    while (faults.length < plan.minFaults || clients.history.length < plan.minOperations) {
+      for (const fault of scene.random.shuffled(plan.faults)) {
+        const record = await inflict(fault, scene, clients);
+        faults.push(record);
+        plan.onFault?.(record);
+      }
+    }
+  };
+  await Promise.all([striking().finally(() => stop.abort()), ...trading]);
+}
+
+async function inflict({ name, strike }: Fault, scene: Scene, clients: Clients): Promise<FaultRecord> {
+  const sellEverywhere = (without?: number): Promise<unknown> => {
+    const servers = [...scene.servers.keys()].filter((server) => server !== without);
+    const probe = (shopId: string): Operation => clients.record(orderRequest(shopId, [{ sku: "PLENTY", quantity: 1 }]));
+    return Promise.all(
+      scene.shops.flatMap(({ shopId }) => servers.map((server) => clients.send(probe(shopId), [server]))),
+    );
+  };
+  for (let misses = 0; misses < MAX_MISSES; misses++) {
+    await sellEverywhere();
+    await sleep(CALM_MS);
+    const startedMs = Date.now();
+    const struck = await strike(scene);
+    if (!struck) continue;
+    const backMs = Date.now();
+    await sellEverywhere(struck.without);
+    const recoveryMs = Date.now() - backMs;
+    await struck.mend?.();
+    return { name, startedMs, recoveryMs };
+  }
+  throw new Error(`"${name}" could not be made to happen.`);
+}
+
+/** Saves a failed run, and gives the words to print about it. */
+export async function saveFailure(
+  { seed, topology }: Plan,
+  { violations, faults, history, logs }: Outcome,
+): Promise<string> {
+  const folder = join(PACKAGE_ROOT, "chaos-results", `${seed}-${topology}`);
+  await mkdir(folder, { recursive: true });
+  for (const [name, records] of Object.entries({ violations, faults, history })) {
+    await writeFile(join(folder, `${name}.jsonl`), records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+  }
+  await writeFile(join(folder, "servers.log"), logs);
+  const first = violations.slice(0, 10).map(({ rule, detail }) => `  ${rule}: ${detail}\n`);
+  return `${violations.length} violations on ${topology} with seed ${seed}:\n${first.join("")}The history is in ${folder}`;
+}

@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Clients, Request } from "./clients";
+import type { Line, Operation } from "./history";
+import type { Random } from "./random";
+
+/** PLENTY never sells out. The others do all the time, and are restocked. */
+const STOCK = { PLENTY: 100_000_000, RARE: 30, SCARCE: 30, FLASH: 1_000, COUNTED: 10 };
+const LONG_HOLD_SECONDS = 3_600;
+/** Clients send together on a beat. That makes them race, and makes batches that keep the CPU cost low. */
+const BEAT_MS = 125;
+
+let lastId = 0;
+const newId = (prefix: string): string => `${prefix}-${++lastId}`;
+
+export function productRequest(shopId: string): Request {
+  const lines = Object.entries(STOCK).map(([sku, quantity]) => ({ sku, quantity }));
+  const body = { name: "Goods", skus: lines.map(({ sku, quantity }) => ({ code: sku, actual: quantity })) };
+  return { kind: "create", shopId, lines, path: "/products", body };
+}
+
+export function orderRequest(shopId: string, lines: Line[], terms: object = {}): Request & { orderId: string } {
+  const id = newId("order");
+  const body = { id, lines, holdSeconds: LONG_HOLD_SECONDS, ...terms };
+  return { kind: "reserve", shopId, orderId: id, lines, path: "/orders", body };
+}
+
+export function checkoutRequest(lines: (Line & { shopId: string })[]): Request {
+  return {
+    kind: "checkout",
+    lines,
+    path: "/checkouts",
+    body: { id: newId("cart"), lines, holdSeconds: LONG_HOLD_SECONDS },
+  };
+}
+
+/** What the traders of one shop know together. */
+export interface Market {
+  shopId: string;
+  sale?: string;
+  counted: number;
+}
+
+export const marketOf = (shopId: string): Market => ({ shopId, counted: STOCK.COUNTED });
+
+/** One client: a seeded mix of buying, fulfilling and editing, one request at a time. */
+export class Trader {
+  private readonly repeatable: Operation[] = [];
+
+  constructor(
+    private readonly clients: Clients,
+    private readonly markets: Market[],
+    private readonly random: Random,
+  ) {}
+
+  async run(stop: AbortSignal): Promise<void> {
+    while (!stop.aborted) {
+      const market = this.random.pick(this.markets);
+      const roll = this.random.between(1, 100);
+      if (roll <= 45) await this.buy(market);
+      else if (roll <= 60) await this.buyInSale(market);
+      else if (roll <= 68) await this.checkOut();
+      else if (roll <= 86) await this.adjust(market);
+      else if (roll <= 90) await this.count(market);
+      else if (roll <= 91) await this.scheduleSale(market);
+      else if (this.repeatable.length > 0) await this.send(this.random.pick(this.repeatable));
+    }
+  }
+
+  /** Now and then to both servers at once, as after a double click. */
+  private async send(operation: Operation): Promise<boolean> {
+    await sleep(BEAT_MS - (Date.now() % BEAT_MS));
+    const routes = this.random.shuffled([
+      [0, 1],
+      [1, 0],
+    ]);
+    const copies = routes.slice(0, this.random.percent(5) ? 2 : 1);
+    return (await Promise.all(copies.map((servers) => this.clients.send(operation, servers)))).includes(true);
+  }
+
+  private async ask(request: Request): Promise<Operation | undefined> {
+    const operation = this.clients.record(request);
+    if (!(await this.send(operation))) return undefined;
+    if ("id" in operation.body) this.repeatable.push(operation);
+    return operation;
+  }
+
+  private someLines(): Line[] {
+    const skus = this.random.shuffled(["PLENTY", "RARE", "SCARCE"]).slice(0, this.random.between(1, 2));
+    return skus.map((sku) => ({ sku, quantity: this.random.between(1, 3) }));
+  }
+
+  private async buy({ shopId }: Market, lines = this.someLines(), terms = {}): Promise<void> {
+    const paid = this.random.percent(15);
+    const holdSeconds = this.random.percent(25) ? 1 : LONG_HOLD_SECONDS;
+    const request = orderRequest(shopId, lines, { ...terms, paid, holdSeconds });
+    if (!(await this.ask(request))) return;
+    if (!paid && holdSeconds === 1) {
+      if (this.random.percent(70)) return;
+      // Races the expiry.
+      await sleep(this.random.between(800, 1_500));
+    }
+    await this.fulfil(shopId, request.orderId, lines, paid);
+  }
+
+  private async buyInSale(market: Market): Promise<void> {
+    if (!market.sale) return this.scheduleSale(market);
+    const terms = { sale: market.sale, buyer: `buyer-${this.random.between(1, 12)}` };
+    await this.buy(market, [{ sku: "FLASH", quantity: this.random.between(1, 2) }], terms);
+  }
+
+  private async checkOut(): Promise<void> {
+    const markets = this.random.shuffled(this.markets).slice(0, this.random.between(2, 3));
+    const parts = markets.map(({ shopId }) => ({ shopId, lines: this.someLines().slice(0, 1) }));
+    const cart = await this.ask(
+      checkoutRequest(parts.flatMap(({ shopId, lines }) => lines.map((line) => ({ shopId, ...line })))),
+    );
+    if (cart?.kind !== "checkout") return;
+    for (const { shopId, lines } of parts) {
+      await this.fulfil(shopId, cart.orders?.find((order) => order.shopId === shopId)?.id as string, lines, false);
+    }
+  }
+
+  /** The rest of an order's life. */
+  private async fulfil(shopId: string, orderId: string, ordered: Line[], paid: boolean): Promise<void> {
+    const { random } = this;
+    const step = (kind: "pay" | "cancel" | "ship" | "return", lines: Line[], body = {}): Promise<unknown> => {
+      const path = `/orders/${orderId}/${{ pay: "pay", cancel: "cancel", ship: "shipments", return: "returns" }[kind]}`;
+      return this.ask({ kind, shopId, orderId, lines, path, body });
+    };
+    if (!paid && random.percent(20)) return void (await step("cancel", ordered));
+    if (!paid && !(await step("pay", ordered))) return;
+
+    let left = ordered;
+    const [first, ...others] = ordered as [Line, ...Line[]];
+    if (first.quantity > 1 && random.percent(30)) {
+      const lines = [{ sku: first.sku, quantity: 1 }];
+      if (!(await step(random.pick(["cancel", "ship"]), lines, { id: newId("part"), lines }))) return;
+      left = [{ sku: first.sku, quantity: first.quantity - 1 }, ...others];
+    }
+    if (random.percent(5)) return;
+    if (random.percent(15)) return void (await step("cancel", left));
+    const shipped = await step("ship", left, { id: newId("shipment") });
+    if (shipped && random.percent(15)) await step("return", left, { id: newId("return"), lines: left });
+  }
+
+  private async adjust({ shopId }: Market): Promise<void> {
+    const sku = this.random.pick(["RARE", "SCARCE", "RARE", "SCARCE", "FLASH"]);
+    const by = this.random.between(-4, 12);
+    const body = { id: newId("change"), changes: [{ sku, by }] };
+    await this.ask({ kind: "adjust", shopId, lines: [{ sku, quantity: by }], path: "/stock-changes", body });
+  }
+
+  /** Two traders who start from the same count race, and one must be refused. */
+  private async count(market: Market): Promise<void> {
+    const [sku, actual] = ["COUNTED", market.counted + this.random.between(1, 5)];
+    const body = { id: newId("count"), changes: [{ sku, actual, expectedActual: market.counted }] };
+    const lines = [{ sku, quantity: actual }];
+    if (await this.ask({ kind: "set", shopId: market.shopId, lines, path: "/stock-changes", body })) {
+      market.counted = Math.max(market.counted, actual);
+    }
+  }
+
+  private async scheduleSale(market: Market): Promise<void> {
+    const window = { startsAt: "2020-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z" };
+    const body = { id: newId("sale"), sku: "FLASH", quota: 12, perBuyerLimit: 2, ...window };
+    if (await this.ask({ kind: "sale", shopId: market.shopId, lines: [], path: "/sales", body })) market.sale = body.id;
+  }
+}
