@@ -38,14 +38,24 @@ async function inMidWrite({ wiretap, random }: Scene, damage: () => Promise<unkn
   return {};
 }
 
+/** Tries twice, since Sentinel drops a node's clients whenever it gives the node a role. */
+function tell(node: RedisNode, ...command: Parameters<RedisNode["call"]>): Promise<unknown> {
+  return node.call(...command).catch(() => node.call(...command));
+}
+
 async function info(node: RedisNode, field: string): Promise<number> {
-  return Number(new RegExp(`^${field}:(?:count=)?(\\d+)`, "m").exec(String(await node.call("INFO")))?.[1] ?? 0);
+  return Number(new RegExp(`^${field}:(?:count=)?(\\d+)`, "m").exec(String(await tell(node, "INFO")))?.[1] ?? 0);
+}
+
+async function isPrimary(node: RedisNode): Promise<boolean> {
+  return ((await tell(node, "ROLE")) as string[])[0] === "master";
 }
 
 /** One that holds a shard, with the name of one of the shard's keys. */
 async function busyPrimary({ redis, random }: Scene): Promise<{ primary: RedisNode; key: string }> {
-  for (const primary of random.shuffled(await redis.primaries())) {
-    const keys = (await primary.call("KEYS", "*:meta")) as string[];
+  for (const primary of random.shuffled(redis.nodes)) {
+    if (!(await isPrimary(primary))) continue;
+    const keys = (await tell(primary, "KEYS", "*:meta")) as string[];
     if (keys.length > 0) return { primary, key: random.pick(keys.sort()) };
   }
   throw new Error("No Redis holds a shard.");
@@ -53,7 +63,7 @@ async function busyPrimary({ redis, random }: Scene): Promise<{ primary: RedisNo
 
 async function wipe(scene: Scene): Promise<Struck | undefined> {
   const { primary } = await busyPrimary(scene);
-  return inMidWrite(scene, () => primary.call("FLUSHALL"));
+  return inMidWrite(scene, () => tell(primary, "FLUSHALL"));
 }
 
 async function killAndStart(scene: Scene, store: ThrowawayStore): Promise<Struck | undefined> {
@@ -70,7 +80,7 @@ async function killRedis(scene: Scene): Promise<Struck | undefined> {
 
 async function restoreSnapshot(scene: Scene): Promise<Struck | undefined> {
   const { primary } = await busyPrimary(scene);
-  await primary.call("SAVE");
+  await tell(primary, "SAVE");
   await sleep(scene.random.between(150, 800));
   const struck = await killAndStart(scene, primary);
   return (await eventually(() => info(primary, "rdb_last_load_keys_loaded"), 5_000)) ? struck : undefined;
@@ -79,11 +89,11 @@ async function restoreSnapshot(scene: Scene): Promise<Struck | undefined> {
 async function fillMemory(scene: Scene): Promise<Struck | undefined> {
   const { primary } = await busyPrimary(scene);
   const refusedBefore = await info(primary, "errorstat_OOM");
-  // Just under what it uses, so that some writes get through as buffers come and go.
-  await primary.call("CONFIG", "SET", "maxmemory", Math.round(0.9 * (await info(primary, "used_memory"))));
+  // Below what it holds already, so it is full at once.
+  await tell(primary, "CONFIG", "SET", "maxmemory", Math.round(0.9 * (await info(primary, "used_memory"))));
   const isFull = await eventually(async () => (await info(primary, "errorstat_OOM")) > refusedBefore, 3_000);
   await sleep(scene.random.between(200, 800));
-  await primary.call("CONFIG", "SET", "maxmemory", 0);
+  await tell(primary, "CONFIG", "SET", "maxmemory", 0);
   return isFull ? {} : undefined;
 }
 
@@ -92,23 +102,22 @@ function failOver(signal: "SIGKILL" | "SIGSTOP"): Fault["strike"] {
   return async (scene) => {
     const { redis, random } = scene;
     const { primary } = await busyPrimary(scene);
-    const [, , [follower]] = (await primary.call("ROLE")) as [string, number, string[][]];
+    const [, , [follower]] = (await tell(primary, "ROLE")) as [string, number, string[][]];
     const replica = redis.nodes.find(({ port }) => port === Number(follower?.[1]));
     if (!replica) return undefined;
 
     // With a password that the primary does not know, the replica cannot connect again.
-    await replica.call("CONFIG", "SET", "masterauth", "wrong");
-    await replica.call("CLIENT", "KILL", "TYPE", "master");
+    await tell(replica, "CONFIG", "SET", "masterauth", "wrong");
+    await tell(replica, "CLIENT", "KILL", "TYPE", "master");
     await sleep(random.between(150, 600));
     const isBehind = (await info(replica, "slave_repl_offset")) < (await info(primary, "master_repl_offset"));
     const struck = await inMidWrite(scene, async () =>
       signal === "SIGKILL" ? primary.kill() : process.kill(primary.pid, signal),
     );
-    await replica.call("CONFIG", "SET", "masterauth", "");
+    await tell(replica, "CONFIG", "SET", "masterauth", "");
     if (!struck) return untilReplicating([replica]).then(() => undefined);
 
-    const isPromoted = await eventually(async () => ((await replica.call("ROLE")) as string[])[0] === "master");
-    if (!isPromoted) throw new Error("Redis did not fail over.");
+    if (!(await eventually(() => isPrimary(replica)))) throw new Error("Redis did not fail over.");
     const mend = async (): Promise<void> => {
       if (signal === "SIGKILL") await primary.start();
       else process.kill(primary.pid, "SIGCONT");
@@ -125,22 +134,22 @@ async function moveSlot(scene: Scene): Promise<Struck> {
   const { primary: source, key } = await busyPrimary(scene);
   const others = (await scene.redis.primaries()).filter((node) => node !== source);
   const target = scene.random.pick(others);
-  const slot = (await source.call("CLUSTER", "KEYSLOT", key)) as number;
-  const [sourceId, targetId] = (await Promise.all([source, target].map((node) => node.call("CLUSTER", "MYID")))) as [
+  const slot = (await tell(source, "CLUSTER", "KEYSLOT", key)) as number;
+  const [sourceId, targetId] = (await Promise.all([source, target].map((node) => tell(node, "CLUSTER", "MYID")))) as [
     string,
     string,
   ];
-  await target.call("CLUSTER", "SETSLOT", slot, "IMPORTING", sourceId);
-  await source.call("CLUSTER", "SETSLOT", slot, "MIGRATING", targetId);
+  await tell(target, "CLUSTER", "SETSLOT", slot, "IMPORTING", sourceId);
+  await tell(source, "CLUSTER", "SETSLOT", slot, "MIGRATING", targetId);
   // A key at a time, so that requests meet a shard that is split over two nodes.
   for (;;) {
-    const [next] = (await source.call("CLUSTER", "GETKEYSINSLOT", slot, 1)) as string[];
+    const [next] = (await tell(source, "CLUSTER", "GETKEYSINSLOT", slot, 1)) as string[];
     if (!next) break;
-    await source.call("MIGRATE", "127.0.0.1", target.port, next, 0, 5_000, "REPLACE");
+    await tell(source, "MIGRATE", "127.0.0.1", target.port, next, 0, 5_000, "REPLACE");
     await sleep(40);
   }
   for (const node of new Set([target, source, ...others]))
-    await node.call("CLUSTER", "SETSLOT", slot, "NODE", targetId);
+    await tell(node, "CLUSTER", "SETSLOT", slot, "NODE", targetId);
   return {};
 }
 
@@ -153,7 +162,7 @@ const at =
 
 const inRebuild: Ambush = async (scene) => {
   const { primary } = await busyPrimary(scene);
-  const [caught] = await Promise.all([at(...moments.MID_REBUILD)(scene), primary.call("FLUSHALL")]);
+  const [caught] = await Promise.all([at(...moments.MID_REBUILD)(scene), tell(primary, "FLUSHALL")]);
   return caught;
 };
 

@@ -14,7 +14,7 @@ import type { Bug } from "./package-copy";
 import { Random } from "./random";
 import { marketOf, orderRequest, productRequest, Trader } from "./trade";
 
-const TRADERS = 96;
+const TRADERS = 256;
 const CALM_MS = 250;
 /** A fault that misses so often cannot happen at all: perhaps the engine no longer says what its moment waits for. */
 const MAX_MISSES = 6;
