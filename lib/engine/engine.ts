@@ -42,6 +42,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
   const checkouts = new Checkouts(db, submit);
   const saleRefusals = new SaleRefusals(db);
   let worker: Worker | undefined;
+  let lastAudit: Promise<unknown> = Promise.resolve();
 
   const onCodes =
     (kind: "archive_skus" | "restore_skus") =>
@@ -97,11 +98,15 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     health: () => checkHealth(shards),
     async audit(shop) {
       const { shard, flusher } = shards.get(shop.shard);
-      const report = await auditShop(shard, flusher, shop.id).catch((error: unknown) => {
-        log.warn({ shop: shop.id, error: `${error}` }, "An audit could not finish");
-        return undefined;
-      });
-      return resultOf(report);
+      // In turn, because each holds one of the connections that orders need.
+      const report = lastAudit
+        .then(() => auditShop(shard, flusher, shop.id))
+        .catch((error: unknown) => {
+          log.warn({ shop: shop.id, error: `${error}` }, "An audit could not finish");
+          return undefined;
+        });
+      lastAudit = report;
+      return resultOf(await report);
     },
     async repair(repairer) {
       const repaired = await shards.get(repairer.shop.shard).flusher.next({ cause: "repair", repairer });

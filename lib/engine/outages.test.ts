@@ -69,6 +69,13 @@ it("waits for a Redis that is restarting", async () => {
   expect(await shop.level("A")).toBe("10/6");
 });
 
+it("does not call a full Redis healthy", async () => {
+  await context.redis.config("SET", "maxmemory", "1");
+  const health = await context.engine.health();
+  await context.redis.config("SET", "maxmemory", "0");
+  expect(health).toMatchObject({ redisMs: null });
+});
+
 it("refuses to start on a Redis that evicts", async () => {
   await context.redis.config("SET", "maxmemory-policy", "allkeys-lru");
   await expect(openTestContext({ databaseUrl: mysql.url, redisUrl: redis.url })).rejects.toThrow(/noeviction/);

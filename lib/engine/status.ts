@@ -33,8 +33,8 @@ async function roundTripMs(work: () => Promise<unknown>): Promise<number | null>
 
 export async function checkHealth({ redis, keyPrefix, shared }: Shards): Promise<StoreHealth> {
   const [redisMs, mysqlMs] = await Promise.all([
-    // A keyed command, since PING also succeeds on a cluster that is down.
-    roundTripMs(() => redis.exists(`${keyPrefix}worker`)),
+    // A write, since PING also succeeds on a Redis that is full or read-only, and on a cluster that is down.
+    roundTripMs(() => redis.set(`${keyPrefix}health`, "", "PX", HEALTH_WAIT_MS)),
     roundTripMs(() => withConnection(shared.pool, (connection) => run(connection, ["SELECT 1"]))),
   ]);
   return { redisMs, mysqlMs };
