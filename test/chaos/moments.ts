@@ -6,8 +6,9 @@ const OUTCOME = /insert into `checkouts`.*confirmed/s;
 
 /** Lua has written, and the server does not know it yet. */
 export const SCRIPT_RAN: Moment = { store: "redis", at: "reply", pattern: /"applied"/ };
+export const LOCK_TAKEN: Moment = { store: "mysql", at: "reply", pattern: /recent_tokens/ };
 /** The flush holds the shard's lock, and Redis has handed over the log. */
-export const LOG_READ: Moment = { store: "redis", at: "reply", pattern: /"previous"/ };
+export const LOG_READ: Moment = { store: "redis", at: "reply", pattern: /^(?!.*"code":).*"previous"/s };
 export const COMMIT_UNSENT: Moment = { store: "mysql", at: "unsent", pattern: FLUSH_COMMIT };
 export const COMMIT_SENT: Moment = { store: "mysql", at: "sent", pattern: FLUSH_COMMIT };
 export const LOOK_UP_SENT: Moment = { store: "mysql", at: "sent", pattern: /fingerprint FROM operations/ };
@@ -15,7 +16,7 @@ export const LOOK_UP_SENT: Moment = { store: "mysql", at: "sent", pattern: /fing
 export const OUTCOME_UNSENT: Moment = { store: "mysql", at: "unsent", pattern: OUTCOME };
 export const OUTCOME_SENT: Moment = { store: "mysql", at: "sent", pattern: OUTCOME };
 
-export const MID_FLUSH = [LOG_READ, COMMIT_UNSENT, COMMIT_SENT];
+export const MID_FLUSH = [LOCK_TAKEN, LOG_READ, COMMIT_UNSENT, COMMIT_SENT];
 export const MID_WRITE = [SCRIPT_RAN, LOOK_UP_SENT, ...MID_FLUSH];
 
 export const MID_REBUILD: Moment[] = [
