@@ -25,7 +25,7 @@ export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
   return json;
 }
 
-function refusalsOf(route: Route): RefusalCode[] {
+export function refusalsOf(route: Route): RefusalCode[] {
   const codes = new Set<RefusalCode>([
     "invalid_request",
     "unauthorized",

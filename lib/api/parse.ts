@@ -11,9 +11,13 @@ export function parse<Value>(schema: z.ZodType<Value>, input: unknown): Result<{
 
 /** No bytes at all reach the schema as `undefined`. */
 export function parseJson<Value>(schema: z.ZodType<Value>, bytes: Uint8Array): Result<{ value: Value }> {
+  if (bytes.length === 0) {
+    const parsed = parse(schema, undefined);
+    return parsed.ok ? parsed : invalidRequest([{ path: [], message: "The body is empty, and must be a JSON object" }]);
+  }
   let json: unknown;
   try {
-    json = bytes.length === 0 ? undefined : JSON.parse(utf8.decode(bytes));
+    json = JSON.parse(utf8.decode(bytes));
   } catch (error) {
     const message = error instanceof SyntaxError ? `The body is not JSON: ${error.message}` : "The body is not UTF-8";
     return invalidRequest([{ path: [], message }]);

@@ -3,11 +3,12 @@ import { version } from "../../package.json";
 import { withoutSecrets } from "../runtime/log";
 import { backupCommand, restoreCommand } from "./backup";
 import { importCommand } from "./import";
+import { keyCommand } from "./key";
 import { say } from "./output";
 import { shopCommand } from "./shop";
 import { startCommand } from "./start";
 
-const COMMANDS = [startCommand, shopCommand, backupCommand, restoreCommand, importCommand];
+const COMMANDS = [startCommand, shopCommand, keyCommand, backupCommand, restoreCommand, importCommand];
 
 const SETTINGS_HELP = `
 Settings, from the environment (docs/operating.md has them all):

@@ -2,6 +2,7 @@ import { setInterval } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { Logger } from "pino";
 import { createApi } from "../api/app";
+import { startQueue } from "../queue/start-queue";
 import { type Context, shareContext } from "../services/context";
 import { Cleanup } from "./cleanup";
 import { openContext } from "./context";
@@ -55,6 +56,7 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
 
     context.engine.startWorker();
     context.simulator.watch();
+    if (settings.amqpUrl) cleanup.add((await startQueue(context, settings.amqpUrl)).close);
     void keepStoresRunning(stores, log, stopping.signal);
     http.serve((request, response) => {
       const path = request.url ?? "";

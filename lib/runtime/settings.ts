@@ -39,6 +39,10 @@ const Variables = z.object({
   DATABASE_CA_FILE: PemFile.optional(),
   REDIS_URL: z.string().optional(),
   REDIS_CA_FILE: PemFile.optional(),
+  AMQP_URL: z
+    .string()
+    .refine((url) => /^amqps?:\/\/./.test(url) && URL.canParse(url), "must be like amqp://user:password@host:5672")
+    .optional(),
   LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`).optional(),
   METRICS_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
 });
@@ -55,6 +59,7 @@ export interface Settings {
   databaseUrl?: string;
   redisUrl?: string;
   redisCa?: string;
+  amqpUrl?: string;
   logLevel?: (typeof LOG_LEVELS)[number];
   metricsToken?: string;
 }
@@ -74,6 +79,7 @@ export function readSettings(environment: Record<string, string | undefined> = p
     databaseUrl: data.DATABASE_URL && parseDatabaseUrl(data.DATABASE_URL, data.DATABASE_CA_FILE),
     redisUrl: data.REDIS_URL,
     redisCa: data.REDIS_CA_FILE,
+    amqpUrl: data.AMQP_URL,
     logLevel: data.LOG_LEVEL,
     metricsToken: data.METRICS_TOKEN,
   };

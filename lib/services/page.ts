@@ -1,5 +1,6 @@
 /** How many rows a screen lists at a time. */
 export const SCREEN_ROWS = 50;
+export const WRONG_CURSOR = "Must be a cursor that this call gave this shop";
 
 export interface Page<Item> {
   items: Item[];

@@ -10,6 +10,7 @@ import { MAX_LINES } from "../stock/limits";
 import { invalidRequest, type Result } from "../stock/results";
 import type { Context } from "./context";
 import { orUnavailable } from "./or-unavailable";
+import { WRONG_CURSOR } from "./page";
 
 // A ledger row gives up to three events. A cursor is the row's `seq` times three, plus the event's slot.
 const SLOTS = 3;
@@ -39,7 +40,7 @@ export function readEvents(
       const rows = await readSteps(db, shop.id, nextSeq, limit + 1);
       // Reading on from another shop's cursor would skip events without a word.
       if (rowsRead === 0 && cursor > 0 && rows[0]?.entry.seq !== firstSeq) {
-        return invalidRequest([{ path: ["after"], message: "Must be a cursor from this shop's feed" }]);
+        return invalidRequest([{ path: ["after"], message: WRONG_CURSOR }]);
       }
       events.push(...eventsOf(rows).filter((event) => Number(event.cursor) > cursor));
       if (rows.length <= limit) break;

@@ -31,7 +31,7 @@ export type Refusal = { ok: false } & (
   | { code: "sale_ended"; endsAt: string }
   | { code: "sale_sold_out"; requested: number; left: number }
   | { code: "buyer_limit"; requested: number; limit: number; left: number }
-  | { code: "not_found"; what?: "sale" | "product" | "preview" | "shop"; id?: string }
+  | { code: "not_found"; what?: "sale" | "product" | "preview" | "shop" | "key"; id?: string }
   | { code: "id_reused" | "order_not_found" | "order_cancelled" | "checkout_aborted" }
   | { code: "unauthorized" | "forbidden" }
   | { code: "unreadable_file" | "too_large"; detail: string; problem?: FileProblem }

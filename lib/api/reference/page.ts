@@ -94,7 +94,7 @@ function curlOf(route: Route): string {
     '-H "Authorization: Bearer $KEY"',
   ];
   if (route.body === FileBody) lines.push("--data-binary @stock.csv");
-  else if (route.example) lines.push(`--json '${JSON.stringify(route.example)}'`);
+  else if (route.example) lines.push(`-d '${JSON.stringify(route.example)}'`);
   return lines.join(" \\\n  ");
 }
 

@@ -1,15 +1,12 @@
 import { z } from "zod";
+import { WRONG_CURSOR } from "../../services/page";
 import { MAX_PAGE_SIZE } from "../../stock/limits";
 
 const error = `Must be a whole number from 1 to ${MAX_PAGE_SIZE}`;
 export const Limit = z.coerce.number({ error }).int(error).min(1, error).max(MAX_PAGE_SIZE, error).default(100);
 
 export function cursorLike(pattern: RegExp): z.ZodOptional<z.ZodString> {
-  return z
-    .string()
-    .regex(pattern, "Must be a cursor that this call gave out")
-    .optional()
-    .describe("The `nextCursor` of the page before.");
+  return z.string().regex(pattern, WRONG_CURSOR).optional().describe("The `nextCursor` of the page before.");
 }
 
 export function pageSchema<Item>(item: z.ZodType<Item>): z.ZodType<{ items: Item[]; nextCursor: string | null }> {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { createProduct } from "../../services/create-product";
-import { listSkus, SKU_CURSOR_PATTERN } from "../../services/list-skus";
+import { listSkus } from "../../services/list-skus";
 import { readProduct } from "../../services/read-product";
 import { readSku } from "../../services/read-sku";
 import { readSkuLedger } from "../../services/read-sku-ledger";
@@ -50,7 +50,7 @@ export const STOCK_ROUTES: Route[] = [
     query: z.object({
       q: OptionalName.describe("Part of a code, of a SKU's name or of its product's name."),
       limit: Limit,
-      cursor: cursorLike(SKU_CURSOR_PATTERN),
+      cursor: cursorLike(/^[\w-]{2,700}$/),
     }),
     status: 200,
     answer: pageSchema(Sku),

@@ -9,7 +9,7 @@ import { digestOf, newSecret } from "./secret";
 /** The only time that the key itself is known. */
 export type NewKeyResult = Result<{ id: number; apiKey: string }>;
 
-export function createKey(context: Context, caller: Caller, input: CreateKey): Promise<NewKeyResult> {
+export function createKey(context: Context, caller: Pick<Caller, "shop">, input: CreateKey): Promise<NewKeyResult> {
   return insertKey(context, { shopId: caller.shop.id, name: input.name, access: input.access });
 }
 

@@ -12,6 +12,6 @@ export function revokeKey(context: Context, owner: KeyOwner, input: RevokeKey): 
       .update(apiKeys)
       .set({ revokedAtMs: sql`COALESCE(${apiKeys.revokedAtMs}, ${Date.now()})` })
       .where(and(ownedBy(owner), eq(apiKeys.id, input.id)));
-    return affectedRows === 0 ? { ok: false, code: "not_found" } : { ok: true };
+    return affectedRows === 0 ? { ok: false, code: "not_found", what: "key" } : { ok: true };
   });
 }

@@ -1,0 +1,109 @@
+import { drizzle } from "drizzle-orm/mysql2";
+import { afterAll, beforeAll, expect, inject, it } from "vitest";
+import { callWith, openApiShop, startApi } from "../../test/api";
+import { parseResult, runStockade } from "../../test/stockade";
+import { apiKeys } from "../db/schema/api-keys";
+import { shops } from "../db/schema/shops";
+import { findShop } from "../db/shops";
+import type { RunningServer } from "../runtime/server";
+import { createKey, createPlatformKey } from "../services/keys/create-key";
+import { Keyring } from "../services/keys/keyring";
+import { revokeKey } from "../services/keys/revoke-key";
+import { newSecret } from "../services/keys/secret";
+import { FileBody } from "./route";
+import { ROUTES } from "./routes";
+
+let server: RunningServer;
+beforeAll(async () => {
+  server = await startApi();
+});
+afterAll(() => server.close());
+
+const routes = Object.values(ROUTES).flat();
+const refOf = ({ shopId }) => ({ shop: { id: Number(shopId) } });
+
+/** Makes a route's documented example call, on the things that `ids` names. */
+function callRoute(call, route, ids = {}) {
+  const path = route.path.replace(/(\w+)\/{\w+}/, (_, things) => `${things}/${ids[things] ?? "x"}`);
+  return call(`${route.method} ${path}`, route.example);
+}
+
+it("lets no call of one shop see or change another's, even on the same shard", async () => {
+  const owner = await openApiShop(server);
+  const product = await owner.call("POST /products", { name: "Secret", skus: [{ code: "MUG-BLUE", actual: 7_654 }] });
+  await owner.call("POST /orders", { id: "order-1001", paid: true, lines: [{ sku: "MUG-BLUE", quantity: 3 }] });
+  await callRoute(
+    owner.call,
+    routes.find(({ name }) => name === "createSale"),
+  );
+  const ids = { products: product.body.id, skus: "MUG-BLUE", orders: "order-1001", sales: "spring" };
+  const reads = ["/skus", "/events", "/orders/order-1001", "/sales/spring"];
+  const everything = () => Promise.all(reads.map(async (path) => (await owner.call(`GET ${path}`)).body));
+  const before = await everything();
+
+  const { db } = server.context;
+  const { shard } = await findShop(db, Number(owner.shopId));
+  const [{ insertId: id }] = await db.insert(shops).values({ name: "Next door", kind: "real", shard, createdAtMs: 1 });
+  const { apiKey } = await createKey(server.context, { shop: { id, shard } }, { name: "Key", access: "write" });
+  const neighbour = callWith(server.url, apiKey);
+  // Last, since it gives the neighbour a MUG-BLUE of its own.
+  const creation = routes.find(({ name }) => name === "createProduct");
+  for (const route of routes.filter((each) => each !== creation)) {
+    const { status, body } = await callRoute(neighbour, route, ids);
+    const namesTheirs = route.params || (route.example && !route.platform && route.body !== FileBody);
+    if (namesTheirs) expect(status, route.name).toBe(404);
+    expect(JSON.stringify(body), route.name).not.toMatch(/Secret|765\d/);
+  }
+  expect((await neighbour("POST /orders/order-1001/cancel")).body.lines).toEqual([]);
+  expect((await callRoute(neighbour, creation)).status).toBe(201);
+  expect(await everything()).toEqual(before);
+});
+
+it("gives each kind of key its own calls and no others", async () => {
+  const shop = await openApiShop(server);
+  const reader = await createKey(server.context, refOf(shop), { name: "Reports", access: "read" });
+  const platform = await createPlatformKey(server.context, { name: "Market" });
+  for (const route of routes) {
+    const codeFor = async (apiKey) => (await callRoute(callWith(server.url, apiKey), route)).body?.code;
+    expect([await codeFor(""), await codeFor("guess")], route.name).toEqual(["unauthorized", "unauthorized"]);
+    const forbidden = [];
+    for (const { apiKey } of [reader, shop, platform]) forbidden.push((await codeFor(apiKey)) === "forbidden");
+    expect(forbidden, route.name).toEqual([route.method !== "GET", Boolean(route.platform), !route.platform]);
+  }
+  const stranger = await callWith(server.url, newSecret())("GET /skus");
+  expect([stranger.status, stranger.headers.get("www-authenticate")]).toEqual([401, "Bearer"]);
+});
+
+it("stores only a key's hash, and revokes it only for its own shop", async () => {
+  const [shop, other] = [await openApiShop(server), await openApiShop(server)];
+  const { id, apiKey } = await createKey(server.context, refOf(shop), { name: "Till", access: "write" });
+  expect(JSON.stringify(await server.context.db.select().from(apiKeys))).not.toContain(apiKey.slice(4, 20));
+  expect(await revokeKey(server.context, refOf(other), { id })).toMatchObject({ code: "not_found" });
+  expect((await callWith(server.url, apiKey)("GET /skus")).status).toBe(200);
+});
+
+it("follows at once a key that a command makes, and drops it once a command revokes it", async () => {
+  const env = { DATABASE_URL: server.context.databaseUrl, REDIS_URL: inject("redisUrl") };
+  const run = async (...args) => parseResult(await runStockade(env, ["key", ...args, "--platform", "--json"]));
+  const { id, apiKey } = await run("create");
+  const status = async () => (await callWith(server.url, apiKey)("POST /checkouts", {})).status;
+  expect(await status()).toBe(400);
+  await run("revoke", String(id));
+  await expect.poll(status).toBe(401);
+});
+
+it("looks up a crowd of unknown keys with one query, and none of them twice", async () => {
+  let queries = 0;
+  const db = drizzle(server.context.db.$client, { logger: { logQuery: () => queries++ } });
+  const stop = new AbortController();
+  const keyring = new Keyring({ ...server.context, db }, stop.signal);
+  stop.abort();
+  await keyring.lookUp(newSecret());
+  queries = 0;
+  const strangers = Array.from({ length: 500 }, newSecret);
+  for (const _ of ["first", "again"]) {
+    const results = await Promise.all(strangers.map((secret) => keyring.lookUp(secret)));
+    expect(new Set(results.map(({ code }) => code))).toEqual(new Set(["unauthorized"]));
+  }
+  expect(queries).toBe(1);
+});

@@ -1,0 +1,95 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { callWith, openApiShop, startApi } from "../../test/api";
+import type { RunningServer } from "../runtime/server";
+
+let server: RunningServer;
+beforeAll(async () => {
+  server = await startApi();
+});
+afterAll(() => server.close());
+
+const mugs = (quantity) => [{ sku: "MUG", quantity }];
+
+async function readFeed(call, limit, after = "") {
+  const events = [];
+  for (let cursor = after; ; ) {
+    const { items, nextCursor } = (await call(`GET /events?limit=${limit}&after=${cursor}`)).body;
+    events.push(...items);
+    cursor = nextCursor;
+    if (items.length < limit) return { events, cursor };
+  }
+}
+
+function brief({ type, orderId, lines, actual, available }) {
+  return lines ? `${type} ${orderId} ×${lines[0].quantity}` : `${type} ${actual}/${available}`;
+}
+
+it("tells each step of an order, and each move of stock", async () => {
+  const { call } = await openApiShop(server, { MUG: 10 });
+  await call("POST /orders", { id: "a", lines: mugs(6), paid: true });
+  await call("POST /orders", { id: "b", lines: mugs(4) });
+  await call("POST /orders/b/cancel");
+  await call("POST /orders/a/shipments", { id: "parcel" });
+  await call("POST /orders/a/returns", { id: "back", lines: mugs(5) });
+  await call("POST /stock-changes", { id: "count", changes: [{ sku: "MUG", by: 11 }] });
+  await call("POST /orders", { id: "c", lines: mugs(1), holdSeconds: 1 });
+  await expect.poll(async () => (await call("GET /orders/c")).body.status).toBe("expired");
+  expect((await readFeed(call, 100)).events.map(brief)).toEqual([
+    "stock.changed 10/10",
+    ...["order.held a ×6", "stock.changed 10/4", "stock.low 10/4", "order.paid a ×6"],
+    ...["order.held b ×4", "stock.changed 10/0", "stock.out 10/0"],
+    ...["order.cancelled b ×4", "stock.changed 10/4"],
+    ...["order.shipped a ×6", "stock.changed 4/4"],
+    ...["order.returned a ×5", "stock.changed 9/9"],
+    "stock.changed 20/20",
+    ...["order.held c ×1", "stock.changed 20/19"],
+    ...["order.expired c ×1", "stock.changed 20/20"],
+  ]);
+});
+
+it("gives the same feed at every page size, also where a page ends inside a step", async () => {
+  const codes = ["A", "B", "C", "D", "E", "F"];
+  const { call } = await openApiShop(server, Object.fromEntries(codes.map((code) => [code, 2])));
+  const lines = codes.map((sku) => ({ sku, quantity: 1 }));
+  for (const id of ["a", "b"]) await call("POST /orders", { id, lines, paid: true });
+  await call("POST /orders/a/cancel");
+  const whole = await readFeed(call, 1_000);
+  expect(whole.events.flatMap((event) => (event.lines ? [event.lines] : []))).toEqual(Array(5).fill(lines));
+  for (const limit of [1, 2, 3, 5, 7]) expect(await readFeed(call, limit)).toEqual(whole);
+});
+
+it("misses nothing while two servers commit at once", async () => {
+  const { call, apiKey } = await openApiShop(server, { MUG: 1_000 });
+  const second = await startApi({ DATABASE_URL: server.context.databaseUrl });
+  let writing = true;
+  const writers = Promise.all(
+    [call, callWith(second.url, apiKey)].flatMap((send, door) =>
+      [1, 2, 3, 4].map(async (buyer) => {
+        for (let n = 0; n < 25; n++) await send("POST /orders", { id: `${door}-${buyer}-${n}`, lines: mugs(1) });
+      }),
+    ),
+  ).finally(() => {
+    writing = false;
+    return second.close();
+  });
+  const seen = [];
+  for (let cursor = "", last = false; !last; ) {
+    last = !writing;
+    const read = await readFeed(call, 13, cursor);
+    seen.push(...read.events);
+    cursor = read.cursor;
+  }
+  await writers;
+  expect(seen).toEqual((await readFeed(call, 1_000)).events);
+  const balances = seen.filter(({ type }) => type === "stock.changed").map(({ available }) => available);
+  expect(balances).toEqual(Array.from({ length: 201 }, (_, sold) => 1_000 - sold));
+});
+
+it("starts from now on request, and refuses a cursor that is not the shop's", async () => {
+  const [{ call }, empty] = [await openApiShop(server, { MUG: 10 }), await openApiShop(server)];
+  const { nextCursor } = (await call("GET /events?after=now")).body;
+  await call("POST /orders", { id: "a", lines: mugs(1) });
+  expect((await readFeed(call, 9, nextCursor)).events.map(brief)).toEqual(["order.held a ×1", "stock.changed 10/9"]);
+  expect((await empty.call("GET /events")).body).toEqual({ items: [], nextCursor: "0" });
+  expect((await empty.call(`GET /events?after=${nextCursor}`)).body.code).toBe("invalid_request");
+});

@@ -1,0 +1,171 @@
+import { type ChannelModel, type ConfirmChannel, connect } from "amqplib";
+import { eq } from "drizzle-orm";
+import { afterAll, afterEach, beforeAll, describe, expect, inject, it, onTestFinished } from "vitest";
+import { type ApiShop, openApiShop, startApi } from "../../test/api";
+import { startStockade } from "../../test/stockade";
+import { BROKER_AT_HAND, startThrowawayBroker, type ThrowawayBroker } from "../../test/throwaway-broker";
+import { orders } from "../db/schema/orders";
+import type { RunningServer } from "../runtime/server";
+import { COMMANDS_QUEUE, DEAD_LETTERS_QUEUE, EVENTS_EXCHANGE, RESULTS_QUEUE } from "./broker";
+import { startQueue } from "./start-queue";
+
+const EVENTS_QUEUE = "test.events";
+const PATIENTLY = { timeout: 100_000, interval: 100 };
+
+describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
+  let broker: ThrowawayBroker;
+  let server: RunningServer;
+  let connection: ChannelModel;
+  let channel: ConfirmChannel;
+
+  async function reconnect() {
+    connection = (await connect(broker.url)).on("error", () => {});
+    channel = await connection.createConfirmChannel();
+  }
+
+  beforeAll(async () => {
+    [broker, server] = await Promise.all([startThrowawayBroker(), startApi()]);
+    await reconnect();
+    await channel.assertQueue(COMMANDS_QUEUE, { arguments: { "x-single-active-consumer": true } });
+    await channel.assertExchange(EVENTS_EXCHANGE, "topic");
+    for (const queue of [RESULTS_QUEUE, DEAD_LETTERS_QUEUE, EVENTS_QUEUE]) await channel.assertQueue(queue);
+  }, 400_000);
+  afterEach(async () => {
+    await connection.close();
+    await reconnect();
+  });
+  afterAll(async () => {
+    await connection?.close();
+    await Promise.all([broker?.close(), server?.close()]);
+  });
+
+  async function consumeHere() {
+    const queue = await startQueue(server.context, broker.url);
+    onTestFinished(queue.close);
+    return queue;
+  }
+
+  async function send({ shopId }: ApiShop, commands) {
+    for (const command of commands) {
+      const text = typeof command === "string" ? command : JSON.stringify({ shopId, ...command });
+      channel.sendToQueue(COMMANDS_QUEUE, Buffer.from(text), { persistent: true });
+    }
+    await channel.waitForConfirms();
+  }
+
+  /** A list that fills with what arrives on `queue`. */
+  async function collect(queue, read = (message) => JSON.parse(message.content)) {
+    const received = [];
+    await channel.consume(queue, (message) => received.push(read(message)), { noAck: true });
+    return received;
+  }
+
+  /** An earlier test's last messages may be delivered again. */
+  async function collectResults({ shopId }: ApiShop) {
+    const results = [];
+    await collect(RESULTS_QUEUE, ({ content }) => {
+      const result = JSON.parse(content);
+      if (result.shopId === shopId) results.push(result);
+    });
+    return results;
+  }
+
+  const mugs = (quantity) => [{ sku: "MUG", quantity }];
+  const place = (id, quantity) => ({ messageId: `place-${id}`, type: "place", order: { id, lines: mugs(quantity) } });
+  const step = (type, orderId, more) => ({ messageId: `${type}-${orderId}`, type, orderId, ...more });
+
+  it("sets malformed messages aside with the reason, and goes on", async () => {
+    const shop = await openApiShop(server, { MUG: 5 });
+    const results = await collectResults(shop);
+    const dead = await collect(DEAD_LETTERS_QUEUE, ({ content, properties }) => [
+      `${content}`.slice(0, 12),
+      properties.headers["x-stockade-reason"],
+    ]);
+    await consumeHere();
+    await send(shop, [
+      "{oops",
+      place("a", 0),
+      step("steal", "a"),
+      " ".repeat(2 ** 20 + 1),
+      { ...place("a", 1), shopId: "999" },
+      place("a", 2),
+    ]);
+    await expect.poll(() => [dead.length, results.length], PATIENTLY).toEqual([5, 1]);
+    expect(dead[0]).toEqual(["{oops", expect.stringContaining("not JSON")]);
+    expect(dead.slice(1).map(([, reason]) => reason)).toEqual([
+      expect.stringMatching(/^order.lines.0.quantity: /),
+      expect.stringMatching(/^type: /),
+      "The body is larger than 1 MB.",
+      "There is no shop with the id 999.",
+    ]);
+    expect(results).toMatchObject([{ messageId: "place-a", orderId: "a", ok: true, order: { status: "held" } }]);
+  });
+
+  it("refuses a refused message again, on another consumer and after stock has come in", async () => {
+    const shop = await openApiShop(server, { MUG: 0 });
+    const results = await collectResults(shop);
+    const first = await consumeHere();
+    await send(shop, [place("a", 1)]);
+    await expect.poll(() => results[0]?.problem.code, PATIENTLY).toBe("insufficient_stock");
+    await first.close();
+
+    await shop.call("POST /stock-changes", { id: "in", changes: [{ sku: "MUG", by: 5 }] });
+    await consumeHere();
+    await send(shop, [place("a", 1), { ...place("a", 1), messageId: "second-try" }]);
+    await expect.poll(() => results.at(-1), PATIENTLY).toMatchObject({ messageId: "second-try", replayed: false });
+    expect(results.slice(1, -1)).toContainEqual(results[0]);
+  });
+
+  it("ends 10,000 messages with the right stock, through duplicates and a kill of consumer and broker", async () => {
+    const shop = await openApiShop(server, { MUG: 10_000 });
+    await channel.bindQueue(EVENTS_QUEUE, EVENTS_EXCHANGE, `${shop.shopId}.#`);
+    // 2,500 orders of 3 units, in 4 messages each. Half are shipped, a quarter cancelled, and a quarter cut to 2.
+    const commands = Array.from({ length: 2_500 }, (_, n) => {
+      const id = `order-${n}`;
+      const [placed, paid] = [place(id, 3), step("pay", id)];
+      if (n % 2 === 0) return [placed, placed, paid, step("ship", id, { shipment: { id: "parcel" } })];
+      const cancelled = step("cancel", id, n % 4 === 1 ? {} : { part: { id: "less", lines: mugs(1) } });
+      return [placed, paid, cancelled, cancelled];
+    }).flat();
+    await send(shop, commands);
+    const { db, databaseUrl } = server.context;
+    const placedSoFar = () => db.$count(orders, eq(orders.shopId, Number(shop.shopId)));
+    const waiting = async () => (await channel.checkQueue(COMMANDS_QUEUE)).messageCount;
+
+    const env = { DATABASE_URL: databaseUrl, REDIS_URL: inject("redisUrl"), AMQP_URL: broker.url };
+    const doomed = await startStockade(env, ["--api-only"]);
+    await expect.poll(placedSoFar, { ...PATIENTLY, interval: 10 }).toBeGreaterThan(300);
+    await doomed.stop("SIGKILL");
+    await expect.poll(waiting).toBeGreaterThan(0);
+
+    const atFirstKill = await placedSoFar();
+    await Promise.all([consumeHere(), consumeHere()]);
+    await expect.poll(placedSoFar, { ...PATIENTLY, interval: 10 }).toBeGreaterThan(atFirstKill + 300);
+    await broker.kill();
+    expect(await placedSoFar()).toBeLessThan(2_500);
+    await broker.start();
+    await reconnect();
+
+    const results = await collectResults(shop);
+    const answered = () => new Set(results.map(({ messageId }) => messageId)).size;
+    await expect.poll(answered, PATIENTLY).toBe(7_500);
+    // Only a payment that is delivered again after its order's cancellation has a reason to be refused.
+    expect(
+      results.filter(({ ok, type, problem }) => !ok && `${type} ${problem.code}` !== "pay order_cancelled"),
+    ).toEqual([]);
+    expect((await shop.call("GET /skus/MUG")).body).toMatchObject({
+      ...{ actual: 6_250, available: 5_000, held: 0, committed: 1_250 },
+      mysql: { actual: 6_250, available: 5_000 },
+    });
+    expect((await shop.call("GET /audit")).body.problems).toEqual([]);
+
+    const feed = [];
+    for (let page = { items: [0], nextCursor: "" }; page.items.length > 0; feed.push(...page.items)) {
+      page = (await shop.call(`GET /events?limit=1000&after=${page.nextCursor}`)).body;
+    }
+    const published = await collect(EVENTS_QUEUE);
+    await expect.poll(() => published.at(-1)?.cursor, PATIENTLY).toBe(feed.at(-1).cursor);
+    expect([...new Set(published.map(({ cursor }) => cursor))]).toEqual(feed.map(({ cursor }) => cursor));
+    expect(published.at(-1)).toEqual({ shopId: shop.shopId, ...feed.at(-1) });
+  });
+});
