@@ -39,6 +39,7 @@ export async function startThrowawayBroker(): Promise<ThrowawayBroker> {
   await writeFile(join(folder, "rabbitmq.conf"), `${config.join("\n")}\n`);
   const erlang = join(root, "usr/lib/erlang/bin");
   const env = {
+    NODE_ENV: process.env.NODE_ENV,
     PATH: erlang + delimiter + process.env.PATH,
     HOME: folder,
     LANG: "C.UTF-8",

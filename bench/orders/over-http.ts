@@ -27,7 +27,7 @@ interface Storefront {
 async function openStorefront(rig: Rig, stock: number): Promise<Storefront> {
   const context = await install(rig);
   const shop = await stockShop(context, [HOT_SKU], stock);
-  const { apiKey } = must(await createKey(context, { shop, actor: "cli" }, { name: "Benchmark", access: "write" }));
+  const { apiKey } = must(await createKey(context, { shop }, { name: "Benchmark", access: "write" }));
   return { context, shop, apiKey, status: stock > 0 ? 201 : 409 };
 }
 

@@ -27,7 +27,7 @@ export function createApi(context: Context, stop?: AbortSignal): Hono<ApiEnv> {
     return jsonResponse(document);
   });
   app.get(`${BASE_PATH}/reference`, () => {
-    reference ??= referencePage();
+    reference ??= referencePage(context.publicUrl);
     return new Response(reference, { headers: REFERENCE_HEADERS });
   });
   for (const route of Object.values(ROUTES).flat()) {

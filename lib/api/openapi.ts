@@ -36,6 +36,11 @@ export function refusalsOf(route: Route): RefusalCode[] {
   return [...(route.body ? codes.add("too_large") : codes)];
 }
 
+/** Whether a repeat answers 200 in place of 201, which takes an id of the caller's. */
+export function answersRepeats(route: Route): boolean {
+  return route.status === 201 && route.refusals.includes("id_reused");
+}
+
 export function needsBody(body: z.ZodType): boolean {
   return !body.safeParse(undefined).success;
 }
@@ -66,7 +71,7 @@ export function openApiDocument(): object {
         shopKey: {
           type: "http",
           scheme: "bearer",
-          description: "A key from Settings, or from `stockade shop create`.",
+          description: "A key from the dashboard, or from `stockade shop create`.",
         },
         platformKey: { type: "http", scheme: "bearer", description: "A key from `stockade key create --platform`." },
       },
@@ -109,7 +114,7 @@ function parametersOf(place: "path" | "query", object: JsonSchema): object[] {
 function responsesOf(route: Route, convert: Convert): object {
   const content = route.answer && { "application/json": { schema: convert(route.answer) } };
   const responses: Record<number, object> = { [route.status]: { description: "Done.", content } };
-  if (route.status === 201) responses[200] = { description: "Done before: nothing moved this time.", content };
+  if (answersRepeats(route)) responses[200] = { description: "Done before: nothing moved this time.", content };
   const refusals = refusalsOf(route);
   for (const status of new Set(refusals.map((code) => PROBLEMS[code].status))) {
     const codes = refusals.filter((code) => PROBLEMS[code].status === status);

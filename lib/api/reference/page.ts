@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { html, raw } from "hono/html";
-import { API_SUMMARY, needsBody } from "../openapi";
+import { API_SUMMARY, answersRepeats, needsBody } from "../openapi";
 import { PROBLEMS } from "../problems";
 import { BASE_PATH, FileBody, type Route } from "../route";
 import { ROUTES } from "../routes";
@@ -15,10 +15,9 @@ export const REFERENCE_HEADERS = {
   "x-content-type-options": "nosniff",
 };
 
-const SET_UP = `STOCKADE=http://127.0.0.1:3000${BASE_PATH}\nKEY=stk_…`;
 const EXAMPLE_IDS: Record<string, string> = { skus: "MUG-BLUE", orders: "order-1001", sales: "spring" };
 
-export function referencePage(): string {
+export function referencePage(publicUrl: string): string {
   const groups = Object.entries(ROUTES);
   return html`<!doctype html>
 <html lang="en">
@@ -41,10 +40,10 @@ export function referencePage(): string {
     <div class="columns">
       <div>
         <p>${API_SUMMARY}</p>
-        <p>${prose("Make a key in Settings, under API keys, and send it as `Authorization: Bearer KEY`. It sees only its own shop. Percent-encode ids and SKU codes in paths.")}</p>
+        <p>${prose("Make a key in the dashboard, under API keys, and send it as `Authorization: Bearer KEY`. It sees only its own shop. Percent-encode ids and SKU codes in paths.")}</p>
         <p>To generate a client, use the <a href="${BASE_PATH}/openapi.json">OpenAPI 3.1 document</a>.</p>
       </div>
-      <div><p class="choice">The examples assume</p><pre>${SET_UP}</pre></div>
+      <div><p class="choice">The examples assume</p><pre>STOCKADE=${publicUrl}${BASE_PATH}\nKEY=stk_…</pre></div>
     </div>
     ${groups.map(([heading, routes]) => html`<h2>${heading}</h2>${routes.map(callSection)}`)}
     ${errorsSection()}
@@ -78,7 +77,7 @@ function callSection(route: Route): Markup {
       <div>
         <h4>Example</h4>
         <pre>${curlOf(route)}</pre>
-        <h4>Answer: ${route.status}${route.status === 201 && ", or 200 if repeated"}</h4>
+        <h4>Answer: ${route.status}${answersRepeats(route) && ", or 200 if repeated"}</h4>
         ${answer && html`<details><summary>Fields</summary>${fieldList(answer, "received")}</details>`}
         ${refusals.length > 0 && html`<h4>Refusals</h4>`}
         <div class="codes">${refusals.map((code) => html`<a href="#${code}"><code>${code}</code></a>`)}</div>
@@ -94,7 +93,7 @@ function curlOf(route: Route): string {
     '-H "Authorization: Bearer $KEY"',
   ];
   if (route.body === FileBody) lines.push("--data-binary @stock.csv");
-  else if (route.example) lines.push(`-d '${JSON.stringify(route.example)}'`);
+  else if (route.example) lines.push(`-d '${JSON.stringify(route.example, null, 2)}'`);
   return lines.join(" \\\n  ");
 }
 

@@ -12,17 +12,17 @@ export const STYLES = `
 }
 * { box-sizing: border-box; }
 body { margin: 0; background: var(--page); color: var(--text); font: 15px/1.55 system-ui, sans-serif; }
-a { color: var(--post); }
+a { color: var(--get); }
 code, pre, .method { font-family: ui-monospace, "SF Mono", Menlo, Consolas, monospace; font-size: 13px; }
 p code { padding: 1px 4px; border-radius: 4px; background: var(--panel); }
 pre { margin: 0; padding: 14px 16px; border: 1px solid var(--line); border-radius: 8px; background: var(--panel);
   white-space: pre-wrap; overflow-wrap: anywhere; }
 nav { padding: 20px; border-bottom: 1px solid var(--line); background: var(--panel); font-size: 14px; }
-nav a { display: block; padding: 3px 0; color: var(--text); text-decoration: none; }
+nav a { display: flex; align-items: baseline; padding: 3px 0; color: var(--text); text-decoration: none; }
 nav a:hover { text-decoration: underline; }
 nav p, h4, .choice { margin: 18px 0 6px; color: var(--muted); font-size: 12px; font-weight: 600;
   letter-spacing: .04em; text-transform: uppercase; }
-nav .method { display: inline-block; width: 52px; font-size: 11px; }
+nav .method { flex: 0 0 52px; font-size: 11px; }
 main { max-width: 1200px; padding: 12px 20px 80px; }
 h1 { font-size: 28px; letter-spacing: -.02em; }
 h2 { margin: 56px 0 12px; font-size: 22px; letter-spacing: -.01em; }
