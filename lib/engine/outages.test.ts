@@ -60,6 +60,25 @@ it("answers unavailable while MySQL is down, and applies each retry once when it
   expect(await shop.problems()).toEqual([]);
 });
 
+it("stops the log from growing while MySQL is down", async () => {
+  const shop = await openTrader(context, { A: 1_200 });
+  await times(1_200, (n) => untilAnswered(() => shop.place(`o${n}`, { A: 1 })));
+  await mysql.kill();
+  // A cancellation needs no look-up. Each is let through to Redis alone, so each asks for an entry of its own.
+  const answers = [];
+  for (let n = 0; n < 1_200; n++) {
+    answers.push(shop.cancel(`o${n}`));
+    for (let trip = 0; trip < 3; trip++) await context.redis.ping();
+  }
+  expect(tally(await Promise.all(answers))).toEqual({ unavailable: 1_200 });
+  expect(await context.redis.xlen(shop.key("log"))).toBe(1_001);
+
+  await mysql.start();
+  await times(1_200, (n) => untilAnswered(() => shop.cancel(`o${n}`)));
+  expect(await shop.level("A")).toBe("1200/1200");
+  expect(await shop.problems()).toEqual([]);
+});
+
 it("waits for a Redis that is restarting", async () => {
   const shop = await openTrader(context, { A: 10 });
   await redis.kill();

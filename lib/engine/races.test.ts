@@ -3,7 +3,7 @@ import { LOOK_UP_SENT, SCRIPT_RAN } from "../../test/chaos/moments";
 import { Wiretap } from "../../test/chaos/wiretap";
 import { openTestContext, type TestContext } from "../../test/context";
 import { type RedisNode, startRedisNode } from "../../test/redis-topologies";
-import { codeOf, openTrader, times, traderFor, untilAnswered } from "../../test/trader";
+import { codeOf, openTrader, tally, times, traderFor, untilAnswered } from "../../test/trader";
 
 const wiretap = new Wiretap();
 let redis: RedisNode;
@@ -56,4 +56,18 @@ it("leaves a connection for the flush, however many audits are asked for", async
   const shop = await openTrader(direct, { A: 10 });
   await shop.wipe();
   expect((await times(40, () => shop.problems())).flat()).toEqual([]);
+});
+
+it("keeps no look-ups for callers who have given up on a silent MySQL", async () => {
+  const shop = traderFor(tapped, (await openTrader(direct, { A: 10 })).caller);
+  const catching = wiretap.catch(LOOK_UP_SENT);
+  const first = shop.change([{ sku: "A", by: 1 }]);
+  const caught = await catching;
+  const answers = await Promise.all([first, times(4_000, (n) => shop.place(`o${n}`, { A: 1 }))]);
+  expect(tally(answers.flat())).toEqual({ unavailable: 4_001 });
+
+  const before = tapped.engine.counters.lookUps;
+  caught.release();
+  await untilAnswered(() => shop.place("next", { A: 1 }));
+  expect(tapped.engine.counters.lookUps - before).toBe(1);
 });

@@ -29,6 +29,7 @@ for (const topology of topologies) {
     seed: options.seed,
     mysql,
     topology,
+    traders: 256,
     faults: chosen.filter(({ on }) => on.includes(topology)),
     minFaults: options.faults / topologies.length,
     minOperations: options.operations / topologies.length,

@@ -14,7 +14,6 @@ import type { Bug } from "./package-copy";
 import { Random } from "./random";
 import { marketOf, orderRequest, productRequest, Trader } from "./trade";
 
-const TRADERS = 256;
 const CALM_MS = 250;
 /** A fault that misses so often cannot happen at all: perhaps the engine no longer says what its moment waits for. */
 const MAX_MISSES = 6;
@@ -23,6 +22,7 @@ export interface Plan {
   seed: string;
   mysql: ThrowawayStore;
   topology: Topology;
+  traders: number;
   /** Each happens once a round, in a seeded order. */
   faults: Fault[];
   /** Rounds go on until both are reached. */
@@ -83,7 +83,7 @@ async function tradeThroughFaults(
   await stockShops(installation, clients);
   const stop = new AbortController();
   const markets = installation.shops.map(({ shopId }) => marketOf(shopId));
-  const trading = Array.from({ length: TRADERS }, (_, number) =>
+  const trading = Array.from({ length: plan.traders }, (_, number) =>
     new Trader(clients, markets, new Random(`${plan.seed} ${plan.topology} trader ${number}`)).run(stop.signal),
   );
   const scene = { ...installation, mysql: plan.mysql, random: new Random(`${plan.seed} ${plan.topology} faults`) };

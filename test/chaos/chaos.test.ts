@@ -1,0 +1,45 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { startThrowawayMysql, type ThrowawayStore } from "../throwaway-stores";
+import { FAULTS } from "./faults";
+import type { Topology } from "./installation";
+import { type Plan, runChaos, saveFailure } from "./run";
+
+const RUN_TIMEOUT_MS = 600_000;
+
+let mysql: ThrowawayStore;
+beforeAll(async () => {
+  mysql = await startThrowawayMysql();
+});
+afterAll(() => mysql.close());
+
+function planOf(topology: Topology, names: RegExp, rest: Partial<Plan> = {}): Plan {
+  const faults = FAULTS.filter(({ name, on }) => on.includes(topology) && names.test(name));
+  return { seed: "short", mysql, topology, traders: 32, faults, minFaults: 1, minOperations: 0, ...rest };
+}
+
+it.each([
+  [
+    "standalone",
+    /Redis (wiped|restored|full|reply)|MySQL|COMMIT|killed in mid-(flush|rebuild)|paused in mid-flush/,
+    10,
+  ],
+  ["sentinel", /failover, primary paused/, 1],
+  ["cluster", /failover, primary killed|slot/, 2],
+] as const)(
+  "keeps its promises through faults on a %s Redis",
+  { timeout: RUN_TIMEOUT_MS },
+  async (topology, names, count) => {
+    const plan = planOf(topology, names);
+    const outcome = await runChaos(plan);
+    if (outcome.violations.length > 0) throw new Error(await saveFailure(plan, outcome));
+    expect(outcome.faults).toHaveLength(count);
+  },
+);
+
+it.each([
+  ["answers before the flush", /wiped/, "lost"],
+  ["applies a retry twice", /Redis reply lost/, "applied twice"],
+] as const)("catches an engine that %s", { timeout: RUN_TIMEOUT_MS }, async (bug, names, rule) => {
+  const { violations } = await runChaos(planOf("standalone", names, { bug, traders: 128, minFaults: 3 }));
+  expect(violations.map((violation) => violation.rule)).toContain(rule);
+});
