@@ -16,7 +16,7 @@ async function measure(rig: Rig): Promise<Findings> {
   const context = await install(rig);
   const codes = Array.from({ length: LINES }, (_, n) => `SKU-${n}`);
   const shop = await stockShop(context, codes, PLENTY);
-  const { apiKey } = must(await createKey(context, { shop, actor: "cli" }, { name: "Benchmark", access: "write" }));
+  const { apiKey } = must(await createKey(context, { shop }, { name: "Benchmark", access: "write" }));
   const server = await startStockade({ DATABASE_URL: context.databaseUrl, REDIS_URL: rig.redis.url }, ["--api-only"]);
   rig.cleanup.add(() => server.stop());
 

@@ -50,6 +50,7 @@ export class Lane {
   private readonly deciding = new Stage<Call>(
     (calls) => this.decide(calls),
     (waiting) => this.batchSize(waiting),
+    isAwaited,
   );
   private calls = 0;
   private lines = 0;
@@ -108,15 +109,13 @@ export class Lane {
     const maxCalls = Math.max(MIN_SPLIT_CALLS, Math.ceil(this.calls / 2));
     let lines = 0;
     const firstLeft = waiting.findIndex((call, index) => {
-      if (call.resolve) lines += call.scriptFaults === MAX_SCRIPT_FAULTS - 1 ? MAX_LINES : call.lines;
+      lines += call.scriptFaults === MAX_SCRIPT_FAULTS - 1 ? MAX_LINES : call.lines;
       return index > 0 && (lines > MAX_LINES || (index >= maxCalls && call.operation.lookedUp === true));
     });
     return firstLeft === -1 ? waiting.length : firstLeft;
   }
 
-  private async decide(batch: Call[]): Promise<void> {
-    const calls = batch.filter((call) => call.resolve);
-    if (calls.length === 0) return;
+  private async decide(calls: Call[]): Promise<void> {
     this.shard.counters.scriptCalls += 1;
     let outcome: Outcome | undefined;
     try {
@@ -135,7 +134,11 @@ export class Lane {
       const call = calls[index] as Call;
       if (reply.code === "look_up") {
         call.lookUpToken = outcome.token;
-        this.lookUps.add({ operation: call.operation, resume: () => this.deciding.add(call) });
+        this.lookUps.add({
+          operation: call.operation,
+          resume: () => this.deciding.add(call),
+          isAwaited: () => isAwaited(call),
+        });
       } else if (reply.final && !call.retried) this.answer(call, reply);
       else decided.push({ call, reply, index });
     }
@@ -188,6 +191,10 @@ export class Lane {
       else this.retry(call);
     }
   }
+}
+
+function isAwaited(call: Call): boolean {
+  return call.resolve !== undefined;
 }
 
 /** Where only Redis knows an order's lines, a guess keeps batches of such operations small. */

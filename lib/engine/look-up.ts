@@ -11,7 +11,7 @@ type OperationRow = [shopId: number, key: Buffer, fingerprint: Buffer];
 
 const MAX_IDS = 1_000;
 
-export type LookUps = Stage<{ operation: Operation; resume(): void }>;
+export type LookUps = Stage<{ operation: Operation; resume(): void; isAwaited(): boolean }>;
 
 /** Read-through: gives operations what MySQL knows of the ids that Redis does not. All shards share each round trip. */
 export function createLookUps({ pool, counters }: Pick<Shard, "pool" | "counters">): LookUps {
@@ -24,6 +24,7 @@ export function createLookUps({ pool, counters }: Pick<Shard, "pool" | "counters
       for (const { resume } of batch) resume();
     },
     () => MAX_IDS,
+    (item) => item.isAwaited(),
   );
 }
 
