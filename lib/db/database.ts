@@ -1,10 +1,11 @@
+import type { Socket } from "node:net";
 import { drizzle, type MySql2Database } from "drizzle-orm/mysql2";
 import { createPool, type Pool } from "mysql2/promise";
 
 export type Database = MySql2Database & { $client: Pool };
 
 /** The pool for everything but the engine, which keeps its own so that a slow page cannot hold up an order. */
-export function openDatabase(url: string): Database {
+export function openDatabase(url: string, maxSilenceMs = 30_000): Database {
   const pool = createPool({
     uri: url,
     supportBigNumbers: true,
@@ -12,6 +13,11 @@ export function openDatabase(url: string): Database {
     connectionLimit: 10,
     queueLimit: 2_000,
     connectTimeout: 3_000,
+  });
+  // A host that vanishes closes nothing, and TCP would keep the whole pool waiting for a quarter of an hour.
+  pool.pool.on("connection", (connection) => {
+    const { stream } = connection as unknown as { stream: Socket };
+    stream.setTimeout(maxSilenceMs, () => stream.destroy());
   });
   return drizzle(pool);
 }
