@@ -82,7 +82,7 @@ function rowReader({ columns, layout }: Table): (row: SheetRow) => FileRow {
       quantity: texts(columns.quantity).join(CELL_BREAK),
       count: null,
       currentCount: null,
-      problem: shifted ? { kind: "extra_cells" } : codeProblem(code, sku, title),
+      problem: shifted ? { kind: "extra_cells" } : codeProblem(code, sku, cells, title),
     };
   };
 }
@@ -94,8 +94,8 @@ function cleanName(cells: string[]): string {
   return (name.length > MAX_NAME_CHARACTERS ? [...name].slice(0, MAX_NAME_CHARACTERS).join("") : name).trim();
 }
 
-function codeProblem(cell: string, sku: string, title: string): RowProblem | undefined {
-  if (sku === "") return { kind: TOTAL.test(title) ? "total" : "no_sku" };
+function codeProblem(cell: string, sku: string, cells: string[], title: string): RowProblem | undefined {
+  if (sku === "") return { kind: cells.some((each) => TOTAL.test(each)) ? "total" : "no_sku" };
   if (TOTAL.test(cell) && title === "") return { kind: "total" };
   if (isRuined(cell)) return { kind: "ruined_code", text: cell };
   if (UNPRINTABLE.test(sku)) return { kind: "unprintable_code" };
@@ -105,19 +105,22 @@ function codeProblem(cell: string, sku: string, title: string): RowProblem | und
 
 function readCounts(row: FileRow, mark: DecimalMark | undefined): void {
   const cells = row.quantity.split(CELL_BREAK);
-  const counts = cells.map((cell) => readCount(cell, mark));
-  const current = readCount(row.current, mark);
-  row.quantity = cells.filter(Boolean).join(" + ");
-  for (const count of counts) if (typeof count === "number") row.count = (row.count ?? 0) + count;
-  if (typeof current === "number") row.currentCount = current;
-
-  const [problem] = counts.filter((count) => count !== null && typeof count === "object");
-  // A new count is how a seller mends a current one that is negative.
-  const currentProblem =
-    typeof current === "object" && !(row.count !== null && current?.kind === "negative") && current;
-  if (row.count === null && current === null && !problem && row.problem?.kind !== "extra_cells") {
-    row.problem = { kind: "blank" };
+  let problem: RowProblem | undefined;
+  for (const cell of cells) {
+    const count = readCount(cell, mark);
+    if (typeof count === "number") row.count = (row.count ?? 0) + count;
+    else problem ??= count ?? undefined;
   }
-  row.problem ??= problem ?? (currentProblem || undefined);
-  if (!problem && cells.length > 1 && row.count !== null) row.quantity = String(row.count);
+  if (cells.length > 1) row.quantity = problem ? cells.join(" + ") : String(row.count ?? "");
+
+  const current = readCount(row.current, mark);
+  if (typeof current === "number") row.currentCount = current;
+  // Other systems let stock go below zero, and a new count is how a seller mends that.
+  else if (current?.kind === "negative" && row.count !== null)
+    row.currentCount = -Number(current.text.replace(/\D/g, ""));
+  else problem ??= current ?? undefined;
+
+  const isBlank = row.count === null && row.currentCount === null && !problem;
+  if (isBlank && row.problem?.kind !== "extra_cells") row.problem = { kind: "blank" };
+  else row.problem ??= problem;
 }

@@ -143,11 +143,11 @@ describe("counts", () => {
   });
 
   it("take the new column only while the current one holds", async () => {
-    await send("sku,qty\nA,5\nB,5\nC,5\nD,5");
-    const report = await send("sku,current,new\nA,5,8\nB,6,8\nC,6,\nD,5,\nE,3,\nF,3,4");
-    expect(kinds(report.refused)).toEqual(["3 current_differs"]);
+    await send("sku,qty\nA,5\nB,5\nC,5\nD,5\nG,5");
+    const report = await send("sku,current,new\nA,5,8\nB,6,8\nC,6,\nD,5,\nE,3,\nF,3,4\nG,-5,1\nH,-5,1");
+    expect(kinds(report.refused)).toEqual(["3 current_differs", "8 current_differs"]);
     expect(kinds(report.skipped)).toEqual(["4 left_differs"]);
-    expect(await stock()).toEqual({ A: 8, B: 5, C: 5, D: 5, E: 3, F: 4 });
+    expect(await stock()).toEqual({ A: 8, B: 5, C: 5, D: 5, E: 3, F: 4, G: 5, H: 1 });
   });
 });
 

@@ -1,0 +1,81 @@
+import { readFile } from "node:fs/promises";
+import type { Page } from "@playwright/test";
+import { expect, expectAccessible, test } from "./support/seller";
+
+const sample = (name: string) => `test/stock-files/${name}`;
+const csv = (content: string | Buffer) => ({ name: "count.csv", mimeType: "text/csv", buffer: Buffer.from(content) });
+const choose = (page: Page, file) => page.getByLabel(/Choose (a|another) file/).setInputFiles(file);
+const rowOf = (page: Page, text: string) => page.getByRole("row").filter({ hasText: text });
+
+async function apply(page: Page, outcome: string) {
+  await page.getByRole("button", { name: "Apply" }).click();
+  await expect(page.getByText(`Imported ${outcome}.`)).toBeVisible();
+}
+
+async function download(page: Page, menu: string, format: RegExp) {
+  await page.getByRole("button", { name: menu }).click();
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("menuitem", { name: format }).click(),
+  ]);
+  return readFile(await file.path());
+}
+
+async function stockOf(shop) {
+  const { items } = await shop.api("/skus?limit=1000");
+  return Object.fromEntries(items.map(({ code, actual }) => [code, actual]));
+}
+
+test("a seller previews a catalogue, applies it, and mends the refused row", async ({ page, shop }) => {
+  await shop.addProduct("Oak spoon", { SPOON: 4 });
+  await page.goto(shop.url("/import"));
+  await expectAccessible(page);
+  await choose(page, sample("shopify-products.csv"));
+
+  await expect(rowOf(page, "SPOON")).toContainText("4 → 25");
+  await expect(rowOf(page, "Gift wrap")).toContainText("a quantity but no SKU");
+  await expect(page.getByLabel("New count", { exact: true }).locator("option:checked")).toHaveText(
+    "Variant Inventory Qty",
+  );
+  await expectAccessible(page);
+  expect(await stockOf(shop)).toEqual({ SPOON: 4 });
+  await apply(page, "3 new SKUs and 1 changed count");
+  expect(await stockOf(shop)).toEqual({ "APRON-SG-S": 12, "APRON-SG-L": 0, "0412": 7, SPOON: 25 });
+
+  const refused = String(await download(page, "Download refused rows", /CSV/));
+  await choose(page, csv(refused.replace(",Gift wrap", "WRAP,Gift wrap")));
+  await apply(page, "1 new SKU and 0 changed counts");
+  expect(await stockOf(shop)).toMatchObject({ WRAP: 1 });
+});
+
+test("a seller picks the columns and the encoding where the file does not say", async ({ page, shop }) => {
+  await page.goto(shop.url("/import"));
+  await choose(page, sample("shopify-locations.csv"));
+  await expect(page.getByText(/The headers found are: .*Market stall, Barn/)).toBeVisible();
+  await page.getByLabel("New count", { exact: true }).selectOption("Market stall");
+  await page.getByLabel("New count, column 2").selectOption("Barn");
+  await expect(rowOf(page, "JUG-S")).toContainText("→ 15");
+
+  await choose(page, csv(Buffer.from("bbf5bac52cbfe2b4e60ab2e8b1ad2c33", "hex")));
+  await expect(page.getByText("not text in the UTF-8 encoding")).toBeVisible();
+  await page.getByLabel("Text encoding").selectOption("gb18030");
+  await apply(page, "1 new SKU and 0 changed counts");
+  expect(await stockOf(shop)).toEqual({ 茶杯: 3 });
+});
+
+test("a big preview is paged, outlives a reload, and refuses a count that has gone stale", async ({ page, shop }) => {
+  await shop.addProduct("Mug", { MUG: 40 });
+  // Its notes take it past what a server action could carry.
+  const rows = Array.from({ length: 600 }, (_, at) => `BULK-${at},1,${"x".repeat(2_000)}`);
+  await page.goto(shop.url("/import"));
+  await choose(page, csv(["sku,quantity,notes", ...rows, "MUG,50,"].join("\n")));
+  await page.getByRole("button", { name: "Next" }).click();
+  await expect(rowOf(page, "BULK-99")).toBeVisible();
+
+  await shop.api("/stock-changes", { id: "broken", changes: [{ sku: "MUG", by: -3 }] });
+  await page.reload();
+  await apply(page, "600 new SKUs and 0 changed counts");
+  await page.getByRole("button", { name: /^Refused/ }).click();
+  await expect(rowOf(page, "MUG")).toContainText("actual went from 40 to 37 since the preview");
+  expect(await stockOf(shop)).toMatchObject({ MUG: 37, "BULK-599": 1 });
+});
