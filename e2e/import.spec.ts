@@ -34,9 +34,7 @@ test("a seller previews a catalogue, applies it, and mends the refused row", asy
 
   await expect(rowOf(page, "SPOON")).toContainText("4 → 25");
   await expect(rowOf(page, "Gift wrap")).toContainText("a quantity but no SKU");
-  await expect(page.getByLabel("New count", { exact: true }).locator("option:checked")).toHaveText(
-    "Variant Inventory Qty",
-  );
+  await expect(page.getByLabel("Columns read")).toContainText("Variant Inventory Qty");
   await expectAccessible(page);
   expect(await stockOf(shop)).toEqual({ SPOON: 4 });
   await apply(page, "3 new SKUs and 1 changed count");
@@ -54,7 +52,7 @@ test("a seller picks the columns and the encoding where the file does not say", 
   await expect(page.getByText(/The headers found are: .*Market stall, Barn/)).toBeVisible();
   await page.getByLabel("New count", { exact: true }).selectOption("Market stall");
   await page.getByLabel("New count, column 2").selectOption("Barn");
-  await expect(rowOf(page, "JUG-S")).toContainText("→ 15");
+  await expect(rowOf(page, "JUG-S")).toContainText("15");
 
   await choose(page, csv(Buffer.from("bbf5bac52cbfe2b4e60ab2e8b1ad2c33", "hex")));
   await expect(page.getByText("not text in the UTF-8 encoding")).toBeVisible();
@@ -78,4 +76,31 @@ test("a big preview is paged, outlives a reload, and refuses a count that has go
   await page.getByRole("button", { name: /^Refused/ }).click();
   await expect(rowOf(page, "MUG")).toContainText("actual went from 40 to 37 since the preview");
   expect(await stockOf(shop)).toMatchObject({ MUG: 37, "BULK-599": 1 });
+});
+
+test("a seller exports stock, edits it and imports it, safe from what shipped in between", async ({ page, shop }) => {
+  const codes = ["0017", "1320633609858965506", "=1+1", "红色-XL"];
+  await shop.addProduct("Odd codes", Object.fromEntries(codes.map((code) => [code, 10])));
+  await shop.addProduct("Other", { OTHER: 10 });
+  await page.goto(shop.url("/inventory?q=odd"));
+  const workbook = await download(page, "Export", /xlsx/);
+  const exported = String(await download(page, "Export", /CSV/));
+  expect(exported).not.toContain("OTHER");
+
+  await shop.api("/orders", { id: "1", lines: [{ sku: "红色-XL", quantity: 2 }], paid: true });
+  await shop.api("/orders/1/shipments", { id: "1" });
+  await page.goto(shop.url("/import"));
+  await choose(page, { name: "stock.xlsx", mimeType: "application/octet-stream", buffer: workbook });
+  await expect(page.getByText("This file changes nothing.")).toBeVisible();
+  await choose(page, csv(exported.replaceAll(",10,,", ",10,25,")));
+  await expect(rowOf(page, "红色-XL")).toContainText("the file has 10 as current, but actual is now 8");
+  await apply(page, "0 new SKUs and 3 changed counts");
+  expect(await stockOf(shop)).toEqual({ "0017": 25, "1320633609858965506": 25, "=1+1": 25, "红色-XL": 8, OTHER: 10 });
+
+  await page.goto(shop.url("/activity?kind=set"));
+  const ledger = String(await download(page, "Export", /CSV/))
+    .trim()
+    .split("\r\n");
+  expect(ledger).toHaveLength(4);
+  expect(ledger[3]).toContain("'0017,Count set,15,15,25,25,user:owner@example.com,Stock count,Import: count.csv");
 });

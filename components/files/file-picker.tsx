@@ -17,6 +17,15 @@ interface FileButtonProps {
 export function FileButton({ label, variant, disabled, onFile }: FileButtonProps): ReactNode {
   const className =
     "relative cursor-pointer outline-accent outline-offset-1 has-disabled:opacity-50 has-focus-visible:outline-2";
+
+  function take(input: HTMLInputElement | null): void {
+    const file = input?.files?.[0];
+    if (!file) return;
+    // Otherwise choosing the same file again, once mended, would be no change.
+    input.value = "";
+    onFile(file);
+  }
+
   return (
     <label className={buttonClass({ variant, className })}>
       {label}
@@ -25,12 +34,9 @@ export function FileButton({ label, variant, disabled, onFile }: FileButtonProps
         accept=".csv,.tsv,.txt,.xlsx"
         className="sr-only"
         disabled={disabled}
-        onChange={({ target }) => {
-          const file = target.files?.[0];
-          // Otherwise choosing the same file again, once mended, would be no change.
-          target.value = "";
-          if (file) onFile(file);
-        }}
+        // A file may have been chosen before the page's script had loaded.
+        ref={take}
+        onChange={({ target }) => take(target)}
       />
     </label>
   );

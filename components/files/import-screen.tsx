@@ -58,6 +58,7 @@ export function ImportScreen(): ReactNode {
               layout={layout}
               choices={upload?.choices ?? {}}
               askEncoding={askEncoding}
+              isStuck={Boolean(problem)}
               disabled={!upload || applying.running || Boolean(summary?.chunksApplied)}
               onChange={(choices) => upload && send(upload.file, choices)}
             />

@@ -97,18 +97,18 @@ function RowTable({ rows }: { rows: ImportRow[] }): ReactNode {
   );
 }
 
-function Change({ row: { outcome, before, after, restored } }: { row: ImportRow }): ReactNode {
+function Change({ row: { outcome, before, after = 0 } }: { row: ImportRow }): ReactNode {
   const format = useFormatter();
-  const was = before === undefined || restored ? "–" : format.number(before);
-  if (after === undefined || (outcome !== "changed" && outcome !== "created")) {
-    return <span className="text-muted">{was}</span>;
-  }
+  const was = <span className="text-muted">{before !== undefined && format.number(before)}</span>;
+  const becomes = <span className="inline-block min-w-[3ch] font-semibold">{format.number(after)}</span>;
+  if (outcome === "created") return becomes;
+  if (outcome !== "changed") return was;
   return (
     <>
-      <span className="text-muted">{was}</span>
+      {was}
       <span className="sr-only"> → </span>
       <ArrowRight className="mx-1.5 inline size-3.5 align-[-2px] text-muted" />
-      <span className="inline-block min-w-[3ch] font-semibold">{format.number(after)}</span>
+      {becomes}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { COLUMN_ROLES, type ColumnRole, ENCODINGS, type Layout, MULTIPLE_ROLES } from "@/lib/stock/imports";
@@ -14,15 +15,44 @@ interface ReadingChoicesProps {
 }
 
 /** Shows how the file was read, and lets the seller say otherwise. */
-export function ReadingChoices({ layout, choices, askEncoding, disabled, onChange }: ReadingChoicesProps): ReactNode {
+export function ReadingChoices({ isStuck, ...props }: ReadingChoicesProps & { isStuck: boolean }): ReactNode {
+  const t = useTranslations("files");
+  const [isAsked, setAsked] = useState(false);
+  const { layout, choices, disabled } = props;
+  if (!layout || isStuck || (!disabled && (isAsked || Object.keys(choices).length > 0))) return <Pickers {...props} />;
+
+  const headersOf = (role: ColumnRole): string =>
+    layout.columns[role].map((at) => layout.headers[at] || t("reading.unnamed", { number: at + 1 })).join(" + ");
+  const facts = [
+    ...(layout.sheets.length > 1 ? [[t("reading.sheet"), layout.sheet]] : []),
+    ...COLUMN_ROLES.map((role) => [t(`role.${role}`), headersOf(role)]),
+  ];
+  return (
+    <section aria-label={t("reading.title")} className="flex flex-wrap items-center gap-3 border-t px-4 py-3">
+      <dl className="flex min-w-48 flex-1 flex-wrap gap-x-8 gap-y-2">
+        {facts
+          .filter(([, value]) => value)
+          .map(([name, value]) => (
+            <div key={name}>
+              <dt className="text-muted text-xs">{name}</dt>
+              <dd className="wrap-anywhere">{value}</dd>
+            </div>
+          ))}
+      </dl>
+      {!disabled && (
+        <Button size="sm" onClick={() => setAsked(true)}>
+          {t("reading.change")}
+        </Button>
+      )}
+    </section>
+  );
+}
+
+function Pickers({ layout, choices, askEncoding, onChange }: ReadingChoicesProps): ReactNode {
   const t = useTranslations("files");
   const { encoding } = choices;
   return (
-    <fieldset
-      aria-label={t("reading.title")}
-      disabled={disabled}
-      className="grid min-w-0 grid-cols-2 gap-3 border-t p-4 md:grid-cols-3 xl:grid-cols-6"
-    >
+    <fieldset aria-label={t("reading.title")} className="grid min-w-0 grid-cols-2 gap-3 border-t p-4 md:grid-cols-3">
       {askEncoding && (
         <Field label={t("reading.encoding")} className="col-span-full max-w-80">
           <Select value={encoding ?? ENCODINGS[0]} onChange={({ target }) => onChange({ encoding: target.value })}>

@@ -24,6 +24,18 @@ const FORMATS = {
   xlsx: { write: writeXlsx, contentType: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet" },
 };
 
+/** From each column's width, in order. */
+export function columnsOf<Name extends string>(
+  widths: Record<Name, number>,
+  header: (name: Name) => string,
+): OutputTable["columns"] {
+  return (Object.keys(widths) as Name[]).map((name) => ({
+    header: header(name),
+    width: widths[name],
+    isText: name === "sku",
+  }));
+}
+
 export function writeTable(table: OutputTable, format: FileFormat): Download {
   const { write, contentType } = FORMATS[format];
   const day = new Date().toISOString().slice(0, 10);

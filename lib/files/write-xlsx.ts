@@ -86,12 +86,13 @@ function sheetStart(columns: OutputTable["columns"]): string {
 /** For up to 26 columns. */
 function rowXml(cells: Cell[], row: number, textStyle = STYLE.text): string {
   const xml = cells.map((cell, index) => {
-    if (cell === null || cell === "") return "";
+    if (cell === null) return "";
     const start = `<c r="${String.fromCharCode(65 + index)}${row}"`;
     if (typeof cell === "number") return `${start}><v>${cell}</v></c>`;
     if (cell instanceof Date)
       return `${start} s="${STYLE.time}"><v>${cell.getTime() / DAY_MS + UNIX_EPOCH_DAY}</v></c>`;
     const text = typeof cell === "string" ? cell.replace(/^'/, "''") : markForReader(cell.exact);
+    if (text === "") return "";
     return `${start} s="${textStyle}" t="inlineStr"><is><t xml:space="preserve">${escapeText(text)}</t></is></c>`;
   });
   return `<row r="${row}">${xml.join("")}</row>`;

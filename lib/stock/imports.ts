@@ -161,3 +161,4 @@ export function tallyOf(rows: readonly Pick<ImportRow, "outcome">[]): Tally {
 
 export const FILE_FORMATS = ["xlsx", "csv"] as const;
 export type FileFormat = (typeof FILE_FORMATS)[number];
+export const OfFormat = z.object({ format: z.enum(FILE_FORMATS) });

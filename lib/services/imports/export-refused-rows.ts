@@ -1,13 +1,15 @@
 import type { Caller } from "../../engine/types";
-import { type Cell, type Download, writeTable } from "../../files/write-table";
-import type { ColumnRole, FileFormat, ImportRow, RowProblem } from "../../stock/imports";
+import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
+import type { FileFormat, ImportRow, RowProblem } from "../../stock/imports";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { rowsWith } from "./list-import-rows";
 import { openPreview } from "./read-import";
 
+const WIDTHS = { sku: 24, product: 32, variant: 18, location: 14, current: 18, quantity: 16, row: 18, problem: 100 };
+
 export interface RefusedRowsWording {
-  header(name: ColumnRole | "row" | "problem"): string;
+  header(name: keyof typeof WIDTHS): string;
   problem(problem: RowProblem): string;
 }
 
@@ -19,16 +21,7 @@ export async function exportRefusedRows(
 ): Promise<Result<{ download: Download }>> {
   const opened = await openPreview(context, caller, previewId);
   if (!opened.ok) return opened;
-  const columns = [
-    { header: wording.header("sku"), width: 24, isText: true },
-    { header: wording.header("product"), width: 32 },
-    { header: wording.header("variant"), width: 18 },
-    { header: wording.header("location"), width: 14 },
-    { header: wording.header("current"), width: 18 },
-    { header: wording.header("quantity"), width: 16 },
-    { header: wording.header("row"), width: 18 },
-    { header: wording.header("problem"), width: 100 },
-  ];
+  const columns = columnsOf(WIDTHS, wording.header);
   const refused = rowsWith(context, opened, ["refused"]);
   async function* batches(): AsyncGenerator<Cell[][]> {
     for await (const rows of refused) {

@@ -1,0 +1,58 @@
+import type { Caller } from "../../engine/types";
+import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
+import type { ActivityFilter } from "../../stock/activity";
+import type { FileFormat } from "../../stock/imports";
+import type { LedgerKind, Reason } from "../../stock/ledger";
+import type { Context } from "../context";
+import { readActivity } from "../read-activity";
+
+const BATCH_ROWS = 500;
+const WIDTHS = {
+  time: 20,
+  sku: 24,
+  kind: 14,
+  actualChange: 15,
+  availableChange: 17,
+  actualAfter: 15,
+  availableAfter: 15,
+  actor: 28,
+  reason: 14,
+  note: 36,
+  order: 24,
+};
+
+export interface LedgerWording {
+  header(name: keyof typeof WIDTHS): string;
+  kind(kind: LedgerKind): string;
+  reason(reason: Reason): string;
+}
+
+/** The ledger under the Activity page's filter, newest first. Rows written meanwhile are left out. */
+export function exportLedger(
+  context: Context,
+  caller: Caller,
+  { format, wording, ...filter }: ActivityFilter & { format: FileFormat; wording: LedgerWording },
+): Download {
+  async function* batches(): AsyncGenerator<Cell[][]> {
+    let cursor: string | undefined;
+    do {
+      const page = await readActivity(context, caller, { ...filter, cursor, limit: BATCH_ROWS });
+      if (!page.ok) throw new Error(`The ledger could not be read: ${page.code}`);
+      yield page.items.map((entry) => [
+        new Date(entry.at),
+        { exact: entry.sku },
+        wording.kind(entry.kind),
+        entry.actualChange,
+        entry.availableChange,
+        entry.actual,
+        entry.available,
+        entry.actor,
+        entry.reason && wording.reason(entry.reason),
+        entry.note,
+        { exact: entry.orderId ?? "" },
+      ]);
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor);
+  }
+  return writeTable({ name: "ledger", columns: columnsOf(WIDTHS, wording.header), batches: batches() }, format);
+}

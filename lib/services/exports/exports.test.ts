@@ -1,0 +1,70 @@
+import { buffer } from "node:stream/consumers";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { CATALOGUE } from "../../../messages/catalogue";
+import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
+import type { Caller } from "../../engine/types";
+import { readStockFile } from "../../files/read-stock-file";
+import { parseFilter } from "../../stock/inventory";
+import { importFile } from "../imports/import-file";
+import { exportLedger } from "./export-ledger";
+import { exportStock } from "./export-stock";
+
+const SKUS = 1_100;
+let context: TestContext;
+let caller: Caller;
+
+beforeAll(async () => {
+  context = await openTestContext();
+  const fill = async (file) => {
+    caller = await createTestShop(context);
+    await importFile(context, caller, {
+      bytes: Buffer.from(`sku,product,qty\n${file}`),
+      name: "=first.csv",
+      apply: true,
+    });
+  };
+  await fill("FOREIGN,Item,1");
+  await fill(Array.from({ length: SKUS }, (_, at) => `00${at},Item ${at % 7},${at}`).join("\n"));
+});
+afterAll(() => context.close());
+
+async function stockFile(query, format = "csv", locale = "en") {
+  const header = (name) => CATALOGUE[locale].files.header[name];
+  return buffer((await exportStock(context, caller, { ...parseFilter(query), format, header })).bytes);
+}
+
+it.each([
+  ["csv", "en"],
+  ["xlsx", "zh"],
+])("a %s export with %s headers is imported as it stands, and changes nothing", async (format, locale) => {
+  const { report } = await importFile(context, caller, { bytes: await stockFile({}, format, locale), name: "x" });
+  expect(report).toMatchObject({ created: 0, changed: 0, unchanged: SKUS, skipped: [], refused: [] });
+  const { header } = CATALOGUE[locale].files;
+  expect(report.columns).toMatchObject({
+    current: [header.current],
+    quantity: [header.quantity],
+    variant: [header.variant],
+  });
+});
+
+it("a stock export follows the view's filter and order", async () => {
+  const counts = async (query) => (await readStockFile(await stockFile(query))).rows.map((row) => row.currentCount);
+  expect(await counts({ sort: "-actual" })).toEqual(Array.from({ length: SKUS }, (_, at) => SKUS - 1 - at));
+  expect(await counts({ view: "low", q: "item 3" })).toEqual([3]);
+});
+
+it("a ledger export has each matching row once, newest first", async () => {
+  const wording = { header: String, kind: String, reason: String };
+  const lines = async (filter) => {
+    const file = await buffer(exportLedger(context, caller, { ...filter, format: "csv", wording }).bytes);
+    return String(file).trim().split("\r\n").slice(1);
+  };
+  const created = await lines({ kind: "create" });
+  expect(created.map((line) => Number(line.split(",")[3]))).toEqual(
+    Array.from({ length: SKUS }, (_, at) => SKUS - 1 - at),
+  );
+  expect(created[0]).toMatch(
+    /^[\d-]{10} [\d:]{8},'001099,create,1099,1099,1099,1099,key:test,count,Import: =first.csv,$/,
+  );
+  expect(await lines({ kind: "ship" })).toEqual([]);
+});
