@@ -7,6 +7,7 @@ import { CursorPagination } from "@/components/data/cursor-pagination";
 import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
 import { useUrlParams } from "@/components/data/use-url-params";
+import { ExportMenu } from "@/components/files/export-menu";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
@@ -36,7 +37,12 @@ export function ActivityScreen(): ReactNode {
       <PageHeader
         title={t("activity.title")}
         description={t("activity.description", { zone })}
-        actions={Object.keys(filter).length > 0 && <Button onClick={clear}>{t("common.clearFilters")}</Button>}
+        actions={
+          <>
+            {Object.keys(filter).length > 0 && <Button onClick={clear}>{t("common.clearFilters")}</Button>}
+            <ExportMenu name="ledger-export" params={filter} />
+          </>
+        }
       />
       <ActivityFilters
         filter={filter}

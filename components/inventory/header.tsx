@@ -1,6 +1,7 @@
 import { Plus } from "lucide-react";
 import { useFormatter, useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
+import { ExportMenu } from "@/components/files/export-menu";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
@@ -14,7 +15,7 @@ interface HeaderProps {
   totals: InventoryTotals | undefined;
 }
 
-export function InventoryHeader({ totals }: HeaderProps): ReactNode {
+export function InventoryHeader({ filter, totals }: HeaderProps): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const shop = useShop();
@@ -24,7 +25,12 @@ export function InventoryHeader({ totals }: HeaderProps): ReactNode {
       <PageHeader
         title={t("inventory.title")}
         description={shop.demo && t("inventory.sandbox")}
-        actions={shop.can("staff") && <AddProductButton />}
+        actions={
+          <>
+            <ExportMenu name="stock-export" params={{ ...filter }} />
+            {shop.can("staff") && <AddProductButton />}
+          </>
+        }
       />
       <Stats className="max-sm:hidden">
         <Stat label={t("inventory.skus")} value={show(totals?.views.all)} />

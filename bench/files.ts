@@ -1,0 +1,115 @@
+// Imports and exports on a real server, while orders arrive in the same shop. Linux only, as memory comes from /proc.
+import { buffer } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { z } from "zod";
+import { inBatches } from "../lib/files/pace";
+import { readStockFile } from "../lib/files/read-stock-file";
+import { writeTable } from "../lib/files/write-table";
+import { SESSION_COOKIE } from "../lib/services/auth/better-auth";
+import { createOwner } from "../lib/services/auth/create-owner";
+import { signIn } from "../lib/services/auth/sessions";
+import { ownerSetupToken } from "../lib/services/auth/settings";
+import type { Context } from "../lib/services/context";
+import { createShopWithKey } from "../lib/services/create-shop-with-key";
+import { FILE_FORMATS, type FileFormat } from "../lib/stock/imports";
+import { startStockade } from "../test/stockade";
+import { figure } from "./orders/report";
+import { HOT_SKU, install, must, PLENTY, type Rig, residentMb, withRig } from "./orders/rig";
+
+const ORDERS_PER_SECOND = 200;
+const VARIANTS = ["S", "M", "L", "XL"];
+
+const { values } = parseArgs({
+  options: {
+    skus: { type: "string", multiple: true, default: ["10000", "100000"] },
+    format: { type: "string", multiple: true, default: [...FILE_FORMATS] },
+  },
+});
+const options = z
+  .object({ skus: z.coerce.number().int().positive().array(), format: z.enum(FILE_FORMATS).array() })
+  .parse(values);
+
+function printRow(cells: string[]): void {
+  process.stdout.write(`| ${cells.join(" | ")} |\n`);
+}
+
+function stockFile(skus: number, format: FileFormat, extraUnits: number): Promise<Buffer> {
+  const columns = ["SKU", "Product", "Variant", "Quantity"].map((header) => ({ header, width: 20 }));
+  const rows = Array.from({ length: skus }, (_, at) => {
+    const product = Math.floor(at / VARIANTS.length);
+    const variant = VARIANTS[at % VARIANTS.length] ?? "";
+    return [`SHIRT-${product}-${variant}`, `Linen shirt, pattern ${product}`, variant, (at % 90) + extraUnits];
+  });
+  return buffer(writeTable({ name: "stock", columns, batches: inBatches(rows) }, format).bytes);
+}
+
+async function ownerCookie(context: Context): Promise<string> {
+  const credentials = { email: "owner@example.com", password: crypto.randomUUID() };
+  await createOwner(context, { ...credentials, name: "Owner", token: (await ownerSetupToken(context.db)) ?? "" });
+  const session = await signIn(context, new Headers(), credentials);
+  if (!session.ok) throw new Error(`The owner could not sign in: ${session.code}`);
+  return `${SESSION_COOKIE}=${session.sessionCookie}`;
+}
+
+async function measure(rig: Rig, skus: number, format: FileFormat): Promise<void> {
+  const context = await install(rig);
+  const cookie = await ownerCookie(context);
+  const { shopId, apiKey } = must(await createShopWithKey(context, { name: "Benchmark" }));
+  const [catalogue, stockTake] = [await stockFile(skus, format, 0), await stockFile(skus, format, 1)];
+  const server = await startStockade({ DATABASE_URL: context.databaseUrl, REDIS_URL: rig.redis.url });
+  rig.cleanup.add(async () => void (await server.stop()));
+
+  async function call(path: string, body?: string | Buffer): Promise<Buffer> {
+    const headers = { authorization: `Bearer ${apiKey}`, cookie };
+    const response = await fetch(server.url + path, { method: body ? "POST" : "GET", headers, body: body as BodyInit });
+    const bytes = Buffer.from(await response.arrayBuffer());
+    if (!response.ok) throw new Error(`${path} answered ${response.status}: ${bytes}`);
+    return bytes;
+  }
+  const download = (name: string): Promise<Buffer> => call(`/shops/${shopId}/data/${name}-export?format=${format}`);
+  let idleMb: number | undefined;
+
+  /** Orders are sent on a schedule, not in turn, so that a stall counts against every order that it holds up. */
+  async function timed<Value>(step: string, work: () => Promise<Value>): Promise<Value> {
+    const orders: Promise<number>[] = [];
+    let peakMb = 0;
+    const sender = setInterval(() => {
+      const sentAt = performance.now();
+      const order = JSON.stringify({ id: crypto.randomUUID(), lines: [{ sku: HOT_SKU, quantity: 1 }] });
+      orders.push(call("/api/v1/orders", order).then(() => performance.now() - sentAt));
+      if (orders.length % 10 === 1) peakMb = Math.max(peakMb, residentMb(server.pid));
+    }, 1000 / ORDERS_PER_SECOND);
+    const startedAt = performance.now();
+    const value = await work().finally(() => clearInterval(sender));
+    const seconds = (performance.now() - startedAt) / 1000;
+    const latencies = (await Promise.all(orders)).sort((left, right) => left - right);
+    const p99Ms = latencies[Math.floor(latencies.length * 0.99)] ?? 0;
+    idleMb ??= peakMb;
+    printRow([step, format, ...[skus, seconds, Math.max(0, peakMb - idleMb), p99Ms].map(figure)]);
+    return value;
+  }
+
+  function check(what: string, found: number, expected: number): void {
+    if (found !== expected) throw new Error(`${what}: ${found}, not ${expected}.`);
+  }
+
+  await call("/api/v1/products", JSON.stringify({ name: "Hot", skus: [{ code: HOT_SKU, actual: PLENTY }] }));
+  // Next.js loads a route on its first use.
+  await Promise.all([download("stock"), download("ledger")]);
+  await timed("orders alone", () => setTimeout(3_000));
+  const created = await timed("import, all new", () => call("/api/v1/imports?apply=true", catalogue));
+  check("SKUs created", JSON.parse(String(created)).created, skus);
+  const exported = await timed("export stock", () => download("stock"));
+  check("Rows exported", (await readStockFile(exported)).rows.length, skus + 1);
+  await timed("export ledger", () => download("ledger"));
+  const changed = await timed("import, all changed", () => call("/api/v1/imports?apply=true", stockTake));
+  check("SKUs changed", JSON.parse(String(changed)).changed, skus);
+}
+
+const head = ["step", "format", "SKUs", "seconds", "more MB", "orders' p99 ms"];
+printRow(head);
+printRow(head.map(() => "---"));
+for (const skus of options.skus) {
+  for (const format of options.format) await withRig({ seconds: 0, rounds: 0 }, (rig) => measure(rig, skus, format));
+}
