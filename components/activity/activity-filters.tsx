@@ -1,11 +1,11 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
-import { Input, Select } from "@/components/ui/input";
-import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
+import { Select } from "@/components/ui/input";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { useWording } from "@/components/wording/use-wording";
 import { type Actor, LEDGER_KINDS, REASONS } from "@/lib/stock/ledger";
+import { DayInput } from "./day-input";
 
 type Filter = Record<string, string | undefined>;
 
@@ -45,29 +45,17 @@ export function ActivityFilters({ filter, actors, onChange }: ActivityFiltersPro
     );
   }
 
-  // The URL holds instants, so that the server need not know the viewer's zone.
-  function day(name: "from" | "to", timeOfDay: string): ReactNode {
-    const at = new Date(filter[name] ?? Number.NaN);
-    return (
-      <Field label={t(`filter.${name}`)}>
-        <Input
-          type="date"
-          max="9998-12-31"
-          disabled={!hydrated}
-          value={hydrated && !Number.isNaN(at.getTime()) ? toLocalInput(at).slice(0, 10) : ""}
-          onChange={(event) => onChange({ [name]: fromLocalInput(`${event.target.value}T${timeOfDay}`) })}
-        />
-      </Field>
-    );
-  }
-
   return (
-    <div className="grid grid-cols-2 gap-3 md:grid-cols-5">
+    <div className="grid grid-cols-2 gap-3 border-b p-3 md:grid-cols-5">
       {choice("actor", people, wording.actor)}
       {choice("kind", LEDGER_KINDS, wording.kind)}
       {choice("reason", REASONS, wording.reason)}
-      {day("from", "00:00:00.000")}
-      {day("to", "23:59:59.999")}
+      <Field label={t("filter.from")}>
+        <DayInput at={filter.from} edge="start" onPick={(from) => onChange({ from })} />
+      </Field>
+      <Field label={t("filter.to")}>
+        <DayInput at={filter.to} edge="end" onPick={(to) => onChange({ to })} />
+      </Field>
     </div>
   );
 }

@@ -44,12 +44,12 @@ export function ActivityScreen(): ReactNode {
           </>
         }
       />
-      <ActivityFilters
-        filter={filter}
-        actors={read.data?.actors ?? []}
-        onChange={(changes) => update({ ...changes, cursor: null })}
-      />
       <Card aria-busy={read.outdated}>
+        <ActivityFilters
+          filter={filter}
+          actors={read.data?.actors ?? []}
+          onChange={(changes) => update({ ...changes, cursor: null })}
+        />
         <Loaded read={read}>
           {({ items, nextCursor }) => (
             <>

@@ -16,7 +16,7 @@ export function FlashSaleButton({ sku, sale }: { sku: string; sale?: SaleRules }
   const [open, setOpen] = useState(false);
   if (!useShop().can("staff")) return null;
   const look = sale
-    ? ({ size: "sm" } as const)
+    ? {}
     : ({ size: "icon", variant: "ghost", "aria-label": t("title", { sku }), title: t("title", { sku }) } as const);
   return (
     <>

@@ -20,7 +20,13 @@ export function OrdersFilters({ filter, counts, onChange }: OrdersFiltersProps):
   const t = useTranslations("orders");
   const countOf: Record<string, number> = counts ? { ...counts, open: counts.held + counts.paid } : {};
   return (
-    <div className="flex flex-wrap items-center gap-2">
+    <div className="flex flex-wrap items-center gap-2 border-b p-3">
+      <SearchInput
+        label={t("search")}
+        value={filter.q ?? ""}
+        onSearch={(q) => onChange({ q })}
+        className="w-full sm:w-72"
+      />
       <Segmented
         label={t("statusLabel")}
         value={filter.status ?? "all"}
@@ -43,12 +49,6 @@ export function OrdersFilters({ filter, counts, onChange }: OrdersFiltersProps):
           )
         );
       })}
-      <SearchInput
-        label={t("search")}
-        value={filter.q ?? ""}
-        onSearch={(q) => onChange({ q })}
-        className="w-full md:ml-auto md:w-72"
-      />
     </div>
   );
 }

@@ -55,8 +55,8 @@ export function OrdersScreen(): ReactNode {
           )
         }
       />
-      <OrdersFilters filter={params} counts={read.data?.counts} onChange={filterBy} />
       <Card aria-busy={read.outdated}>
+        <OrdersFilters filter={params} counts={read.data?.counts} onChange={filterBy} />
         <Loaded read={read}>
           {({ items, nextCursor }) => (
             <>

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
 import { useUrlParams } from "@/components/data/use-url-params";
+import { FlashSaleButton } from "@/components/flash-sale/flash-sale-button";
 import { SkuLink } from "@/components/shell/links";
 import { useShop } from "@/components/shell/shop";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -22,7 +23,7 @@ export function SaleScreen(): ReactNode {
   const shop = useShop();
   const [{ id: saleId }] = useUrlParams();
   const read = useRead<SaleWatch>("sale", { saleId }, { pollMs: POLL_MS });
-  const [dialog, setDialog] = useState<"end" | null>(null);
+  const [ending, setEnding] = useState(false);
   const sale = read.data?.sale;
   return (
     <>
@@ -34,8 +35,9 @@ export function SaleScreen(): ReactNode {
           sale && (
             <>
               <ButtonLink href={shop.href("/orders", { sale: sale.id })}>{t("orders.title")}</ButtonLink>
+              {!isOver(sale.phase) && <FlashSaleButton sku={sale.sku} sale={sale} />}
               {shop.can("staff") && !isOver(sale.phase) && (
-                <Button onClick={() => setDialog("end")}>
+                <Button onClick={() => setEnding(true)}>
                   {t(sale.phase === "scheduled" ? "sales.end.callOff" : "sales.end.open")}
                 </Button>
               )}
@@ -44,7 +46,7 @@ export function SaleScreen(): ReactNode {
         }
       />
       <Loaded read={read}>{(watch) => <SaleBoard {...watch} />}</Loaded>
-      {sale && dialog === "end" && <EndDialog saleId={sale.id} onClose={() => setDialog(null)} />}
+      {sale && ending && <EndDialog saleId={sale.id} onClose={() => setEnding(false)} />}
     </>
   );
 }

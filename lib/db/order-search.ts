@@ -23,7 +23,7 @@ export async function searchOrders(
     ofStatus,
     sale ? eq(orders.saleId, sale) : undefined,
     sku ? hasLine(sku) : undefined,
-    sku && status === "open" ? awaitsShipment(sku) : undefined,
+    sku && (status === "open" || status === "held" || status === "paid") ? awaitsShipment(sku) : undefined,
   );
   const named =
     q && !cursor

@@ -1,0 +1,95 @@
+// npx tsx bench/pages.ts, after `npm run build`.
+// Times the Orders, SKU, Activity and Sales pages on a production server, in a large shop against a small one.
+import { insertShop } from "../lib/db/shops";
+import { openContext } from "../lib/runtime/context";
+import { createLog } from "../lib/runtime/log";
+import { SESSION_COOKIE } from "../lib/services/auth/better-auth";
+import { createOwner } from "../lib/services/auth/create-owner";
+import { signIn } from "../lib/services/auth/sessions";
+import { ownerSetupToken } from "../lib/services/auth/settings";
+import type { Context } from "../lib/services/context";
+import { startStockade } from "../test/stockade";
+import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
+import { DAY_MS, DAYS, HOT_SKU, IDLE_SKU, orderId, SALE, seedHistory, staffMember } from "./pages-seed";
+
+const SMALL_SHOP_ORDERS = 100;
+const LARGE_SHOP_ORDERS = 100_000;
+const TIMED_REQUESTS = 5;
+
+const daysAgo = (days: number): string => new Date(Date.now() - days * DAY_MS).toISOString();
+
+/** With text that the answer must hold, so that a quick error page cannot pass for a quick page. */
+const CASES: [name: string, path: string, proof: string][] = [
+  // First, while its orders are still in the last minute.
+  ["Sale, in a rush", `/sale?id=${SALE}`, "Orders per second</dt>"],
+  ["Sales", "/sales", `>${SALE}</a>`],
+  ["Orders", "/orders", ">ORD-"],
+  ["Orders: open", "/orders?status=open", ">ORD-"],
+  ["Orders: shipped, all old", "/orders?status=shipped", ">ORD-"],
+  ["Orders: cancelled, rare", "/orders?status=cancelled", ">ORD-"],
+  ["Orders: search for the oldest", `/orders?q=${orderId(0).slice(0, 10).toLowerCase()}`, `>${orderId(0)}</a>`],
+  ["Orders: search with no match", "/orders?q=nobody", "No orders match</p>"],
+  ["Orders: pending of a hot SKU", `/orders?status=open&sku=${HOT_SKU}`, ">ORD-"],
+  ["Orders: pending of an idle SKU", `/orders?status=open&sku=${IDLE_SKU}`, "No orders match</p>"],
+  ["Orders: every filter, no match", `/orders?status=open&sku=${HOT_SKU}&sale=${SALE}&q=x-y`, "No orders match</p>"],
+  ["Order", `/order?id=${orderId(50)}`, "Shipped</h3>"],
+  ["SKU, in every order", `/sku?code=${HOT_SKU}`, ">ORD-"],
+  ["SKU's chart, 30 days", `/data/stock-chart?code=${HOT_SKU}&hours=720`, '"atMs"'],
+  ["SKU's chart, all time", `/data/stock-chart?code=${HOT_SKU}`, '"atMs"'],
+  ["Activity", "/activity", ">SKU-"],
+  ["Activity: the oldest kind", "/activity?kind=create", ">SKU-"],
+  ["Activity: one person", `/activity?actor=${staffMember(3)}`, ">SKU-"],
+  ["Activity: a kind by 20 people, dates", `/activity?kind=adjust&from=${daysAgo(DAYS - 5)}&to=${daysAgo(9)}`, ">SKU-"],
+  ["Activity: no match", "/activity?kind=ship&reason=lost", "Nothing matches these filters</p>"],
+];
+
+async function ownerCookie(context: Context): Promise<string> {
+  const owner = { name: "Owner", email: "owner@example.com", password: crypto.randomUUID() };
+  await createOwner(context, { ...owner, token: (await ownerSetupToken(context.db)) ?? "" });
+  const session = await signIn(context, new Headers(), owner);
+  if (!session.ok) throw new Error(`Signing in gave ${session.code}.`);
+  return `${SESSION_COOKIE}=${encodeURIComponent(session.sessionCookie)}`;
+}
+
+/** Milliseconds to the answer's last byte, fastest first, after one request that is not timed. */
+async function time(url: string, cookie: string, proof: string): Promise<number[]> {
+  const times: number[] = [];
+  for (let request = 0; request <= TIMED_REQUESTS; request++) {
+    const startMs = performance.now();
+    const body = await (await fetch(url, { headers: { cookie } })).text();
+    if (request > 0) times.push(performance.now() - startMs);
+    if (request > 0 && !body.includes(proof)) throw new Error(`${url} does not show ${proof}`);
+  }
+  return times.sort((a, b) => a - b);
+}
+
+const [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
+const stores = { databaseUrl: mysql.url, redisUrl: redis.url };
+const { context, close } = await openContext({ ...stores, publicUrl: "", log: createLog("error") });
+const cookie = await ownerCookie(context);
+const small = await insertShop(context.db, "Small", "real");
+const large = await insertShop(context.db, "Large", "real");
+console.error(`Writing ${LARGE_SHOP_ORDERS} orders and their ledger…`);
+await seedHistory(context, small, SMALL_SHOP_ORDERS);
+await seedHistory(context, large, LARGE_SHOP_ORDERS);
+await close();
+
+const server = await startStockade({ DATABASE_URL: mysql.url, REDIS_URL: redis.url });
+try {
+  const table: Record<string, object> = {};
+  const median = (times: number[]): number => times[TIMED_REQUESTS >> 1] as number;
+  for (const [name, path, proof] of CASES) {
+    const inSmall = await time(`${server.url}/shops/${small.id}${path}`, cookie, proof);
+    const inLarge = await time(`${server.url}/shops/${large.id}${path}`, cookie, proof);
+    table[name] = {
+      "small: median ms": Math.round(median(inSmall)),
+      "large: median ms": Math.round(median(inLarge)),
+      "large: slowest ms": Math.round(Math.max(...inLarge)),
+      "large ÷ small": Number((median(inLarge) / median(inSmall)).toFixed(1)),
+    };
+  }
+  console.table(table);
+} finally {
+  await server.stop();
+  await Promise.all([mysql.close(), redis.close()]);
+}

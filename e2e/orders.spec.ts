@@ -1,0 +1,143 @@
+import { eq } from "drizzle-orm";
+import { members } from "../lib/db/schema/accounts";
+import { expect, expectAccessible, test } from "./support/seller";
+
+const line = (sku: string, quantity: number) => ({ sku, quantity });
+const button = (scope, name: string) => scope.getByRole("button", { name, exact: true });
+const listedIds = (page) => page.getByRole("table", { name: "Orders" }).getByRole("link");
+
+async function level(shop, code: string): Promise<string> {
+  const { actual, available } = await shop.api(`/skus/${code}`);
+  return `${actual}/${available}`;
+}
+
+test.beforeEach(({ shop }) => shop.addProduct("Mug", { "MUG-BLUE": 40, "MUG-RED": 10 }));
+
+test("takes an order from hold to return", async ({ page, shop }) => {
+  const id = "<b>#1/订单?&";
+  const dialog = page.getByRole("dialog");
+  await shop.api("/orders", { id, buyer: "Lin", lines: [line("MUG-BLUE", 5), line("MUG-RED", 2)] });
+  await page.goto(shop.url("/orders"));
+  await page.getByRole("link", { name: id }).click();
+  await expect(page.getByText("The stock is held until")).toBeVisible();
+  await expect(button(page, "Ship")).toHaveCount(0);
+
+  await button(page, "Mark paid").click();
+  await button(page, "Ship").click();
+  await expect(dialog.getByLabel("Quantity of MUG-BLUE")).toHaveValue("5");
+  await dialog.getByLabel("Quantity of MUG-BLUE").fill("6");
+  await button(dialog, "Ship 8 units").click();
+  await expect(dialog.getByRole("alert")).toHaveText("The order has 5 of MUG-BLUE left for this, not 6.");
+  expect(await level(shop, "MUG-RED")).toBe("10/8");
+  await expectAccessible(page);
+
+  await dialog.getByLabel("Quantity of MUG-BLUE").fill("3");
+  await button(dialog, "Ship 5 units").click();
+  await expect(page.getByText("Partly shipped")).toBeVisible();
+  await button(page, "Cancel units").click();
+  await button(dialog, "Cancel 2 units").click();
+  await button(page, "Return").click();
+  await dialog.getByLabel("Quantity of MUG-BLUE").fill("1");
+  await dialog.getByLabel("Quantity of MUG-RED").fill("0");
+  await button(dialog, "Return 1 unit").click();
+
+  await expect(page.getByRole("list", { name: "Timeline" }).getByRole("listitem")).toHaveText([
+    /^Ordered5 × MUG-BLUE, 2 × MUG-RED.*API key First key$/,
+    /^Paid.*owner@example.com$/,
+    /^Shipped3 × MUG-BLUE, 2 × MUG-RED/,
+    /^Cancelled2 × MUG-BLUE/,
+    /^Returned1 × MUG-BLUE/,
+  ]);
+  await expect(page.getByText("Partly returned")).toBeVisible();
+  expect([await level(shop, "MUG-BLUE"), await level(shop, "MUG-RED")]).toEqual(["38/38", "8/8"]);
+  await expectAccessible(page);
+});
+
+test("ships once when the answer is lost and the seller tries again", async ({ page, shop, pageProblems }) => {
+  await shop.api("/orders", { id: "1001", paid: true, lines: [line("MUG-BLUE", 5)] });
+  await page.goto(shop.url("/order?id=1001"));
+  await button(page, "Ship").click();
+  await page.getByLabel("Quantity of MUG-BLUE").fill("2");
+  await page.route(
+    (url) => url.pathname === `/shops/${shop.id}/order`,
+    (route) => route.fetch().then(() => route.abort()),
+    { times: 1 },
+  );
+  await button(page, "Ship 2 units").click();
+  await expect(page.getByText("It is safe to try again.")).toBeVisible();
+  expect(await level(shop, "MUG-BLUE")).toBe("38/35");
+
+  await button(page, "Ship 2 units").click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  expect(await level(shop, "MUG-BLUE")).toBe("38/35");
+  pageProblems.length = 0;
+});
+
+test("ships many orders at once, and names the one that it could not", async ({ page, shop }) => {
+  for (const id of ["A", "B", "C"]) await shop.api("/orders", { id, paid: true, lines: [line("MUG-BLUE", 2)] });
+  await shop.api("/orders", { id: "unpaid", lines: [line("MUG-BLUE", 1)] });
+  await page.goto(shop.url("/orders"));
+  await page.getByLabel("Select all paid orders on this page").check();
+  await expect(page.getByText("3 selected")).toBeVisible();
+  await expectAccessible(page);
+  await shop.api("/orders/B/cancel", { id: "c", lines: [line("MUG-BLUE", 2)] });
+
+  await button(page, "Ship").click();
+  await button(page, "Ship 3 orders").click();
+  await expect(page.getByRole("dialog")).toContainText("2 shipped, 1 not:B This order has been cancelled.");
+  await button(page, "Done").click();
+  await button(page, "Shipped").click();
+  await expect(listedIds(page)).toHaveText(["C", "A"]);
+  expect(await level(shop, "MUG-BLUE")).toBe("36/35");
+});
+
+test("enters an order by hand, and finds it again", async ({ page, shop }) => {
+  await shop.api("/orders", { id: "1001", lines: [line("MUG-BLUE", 1)] });
+  await page.goto(shop.url("/orders"));
+  await button(page, "New order").click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("SKU 1").fill("mug-blue");
+  await expect(dialog.getByText("Mug · 39 available")).toBeVisible();
+  await button(dialog, "Add a line").click();
+  await dialog.getByLabel("SKU 2").fill("MUG-RED");
+  await dialog.getByLabel("Quantity").last().fill("11");
+  await dialog.getByLabel("Buyer").fill("Chen Wei");
+  await button(dialog, "Place order").click();
+  await expect(dialog.getByRole("alert")).toHaveText("MUG-RED has 10 available, and this needs 11.");
+
+  await dialog.getByLabel("Quantity").last().fill("4");
+  await dialog.getByLabel("Order number").fill("1001");
+  await button(dialog, "Place order").click();
+  await expect(dialog.getByRole("alert")).toHaveText("There is already an order with this number.");
+  await dialog.getByLabel("Order number").fill("1002");
+  await button(dialog, "Place order").click();
+  await expect(page.getByRole("heading", { name: "Order 1002" })).toBeVisible();
+  expect(await shop.api("/orders/1002")).toMatchObject({
+    status: "paid",
+    lines: [line("MUG-BLUE", 1), line("MUG-RED", 4)],
+  });
+
+  await page.getByRole("main").getByRole("link", { name: "Orders" }).click();
+  await expect(listedIds(page)).toHaveText(["1002", "1001"]);
+  await page.getByRole("searchbox").fill("chen");
+  await expect(listedIds(page)).toHaveText(["1002"]);
+  await expect(page).toHaveURL(/q=chen/);
+});
+
+test("refuses the writes of someone who has become a viewer, and then offers none", async ({
+  page,
+  shop,
+  services,
+}) => {
+  await shop.api("/orders", { id: "1001", paid: true, lines: [line("MUG-BLUE", 1)] });
+  await page.goto(shop.url("/order?id=1001"));
+  await button(page, "Ship").click();
+  await services.db.update(members).set({ role: "viewer" }).where(eq(members.shopId, shop.id));
+  await button(page, "Ship 1 unit").click();
+  await expect(page.getByText("Your role in this shop does not allow this.")).toBeVisible();
+  expect(await level(shop, "MUG-BLUE")).toBe("40/39");
+
+  await page.reload();
+  await expect(page.getByRole("heading", { name: "Timeline" })).toBeVisible();
+  await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+});
