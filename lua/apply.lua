@@ -6,12 +6,14 @@
 --
 -- `token` names the history that the replies rest on. It chains the previous token with the caller's nonce, since
 -- offsets and Lua's random numbers both repeat after a restart. A reply of look_up asks the engine to fetch the
--- operation's ids from MySQL and to call again.
+-- operation's ids from MySQL and to call again; later, simply to call again.
 
 --include includes/shard
 
 -- Bounds the log while MySQL is away.
 local MAX_LOG_ENTRIES = 1000
+-- Bounds how long one call blocks Redis.
+local MAX_ORDER_LINES = 1000
 
 local token = head_token()
 if not token or redis.call("XLEN", keys.log) > MAX_LOG_ENTRIES then return nil end
@@ -43,7 +45,7 @@ local operations = {}
 local replies = {}
 for index, operation in ipairs(cjson.decode(ARGV[2])) do
   operation.index = index - 1
-  replies[index] = operations[operation.kind](operation)
+  replies[index] = order_lines_read < MAX_ORDER_LINES and operations[operation.kind](operation) or { code = "later" }
 end
 
 local replies_json = cjson.encode(replies)

@@ -25,6 +25,11 @@ export async function auditShop(shard: Shard, flusher: Flusher, shopId: number):
       skusChecked += skus.length;
       problems.push(...skus.flatMap((sku) => bookProblems(sku, openUnits)));
       suspects.push(...(await findSuspects(shard, flusher, shopId, skus)));
+      for (const { key } of skus) openUnits.delete(key);
+    }
+    // These have lost their row altogether.
+    for (const [sku, orders] of openUnits) {
+      problems.push({ sku, kind: "orders_differ", mysql: { actual: 0, available: 0 }, held: 0, orders });
     }
   });
   return { problems: [...problems, ...(await confirmDrift(shard, flusher, shopId, suspects))], skusChecked };

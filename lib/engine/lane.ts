@@ -132,7 +132,8 @@ export class Lane {
     const decided: Decided[] = [];
     for (const [index, reply] of outcome.replies.entries()) {
       const call = calls[index] as Call;
-      if (reply.code === "look_up") {
+      if (reply.code === "later") this.deciding.add(call);
+      else if (reply.code === "look_up") {
         call.lookUpToken = outcome.token;
         this.lookUps.add({
           operation: call.operation,
@@ -197,10 +198,7 @@ function isAwaited(call: Call): boolean {
   return call.resolve !== undefined;
 }
 
-/** Where only Redis knows an order's lines, a guess keeps batches of such operations small. */
-const UNKNOWN_LINES = 4;
-
 function linesOf(operation: Operation): number {
   if (operation.kind === "expire") return operation.maxLines;
-  return ("lines" in operation && operation.lines?.length) || UNKNOWN_LINES;
+  return ("lines" in operation && operation.lines?.length) || 1;
 }

@@ -117,6 +117,16 @@ describe("an order's life", () => {
     expect(await shop.level("A")).toBe("8/5");
   });
 
+  it("spreads payments of very long orders over several script calls", async () => {
+    const units = Object.fromEntries(Array.from({ length: 600 }, (_, n) => [`S${n}`, 1]));
+    const shop = await openTrader(context, Object.fromEntries(Object.keys(units).map((sku) => [sku, 4])));
+    for (const id of "abcd") await untilAnswered(() => shop.place(id, units));
+    const before = context.engine.counters.scriptCalls;
+    await times(4, (n) => untilAnswered(() => shop.pay("abcd"[n])));
+    expect(context.engine.counters.scriptCalls - before).toBeGreaterThan(1);
+    expect(await times(4, (n) => shop.status("abcd"[n]))).toEqual(["paid", "paid", "paid", "paid"]);
+  });
+
   it("lets an expired order be paid only while its stock is still there", async () => {
     const shop = await openTrader(context, { A: 3 });
     await shop.place("slow", { A: 2 });

@@ -6,7 +6,7 @@ import { ORDER_STATUSES } from "../stock/order";
 import { type Checkpoint, startHistory } from "./checkpoint";
 import { fieldOf, type KeyName } from "./keys";
 import { run } from "./mysql";
-import { reconcile } from "./reconcile";
+import { reconcile, recoverSkus } from "./reconcile";
 import { KEEP_CLOSED_MS, type Shard } from "./shard";
 import { addOpenUnits, type OpenUnits, orderPages, pages, skuPages } from "./shop-reader";
 import { packOrder } from "./stored-orders";
@@ -41,13 +41,10 @@ export async function rebuild(
   for (const [shopId] of shops) {
     const openUnits = await loadOrders(load, connection, shopId);
     const repairing = repairer?.shop.id === shopId ? repairer : undefined;
-    for await (const skus of skuPages(connection, shopId, repairing ? "sum" : "last_row")) {
-      await run(connection, reconcile(shopId, skus, openUnits, checkpoint, repairing?.actor ?? "system"));
-      const records = skus.flatMap(({ key, code, actual, available, held, version, archived }) => [
-        fieldOf(shopId, key),
-        JSON.stringify({ code, actual, available, held, version, archived }),
-      ]);
-      await load.add("HSET", "skus", records);
+    const missing = await loadSkus(load, connection, shopId, { openUnits, checkpoint, repairing });
+    if (missing.length > 0) {
+      await run(connection, recoverSkus(shopId, missing));
+      await loadSkus(load, connection, shopId, { openUnits, checkpoint, repairing });
     }
     await loadSales(load, connection, shopId);
   }
@@ -117,6 +114,26 @@ async function loadOrders(load: Load, connection: PoolConnection, shopId: number
     }
   }
   return openUnits;
+}
+
+/** Gives the keys that open orders name and that no SKU has. */
+async function loadSkus(
+  load: Load,
+  connection: PoolConnection,
+  shopId: number,
+  { openUnits, checkpoint, repairing }: { openUnits: OpenUnits; checkpoint: Checkpoint; repairing: Caller | undefined },
+): Promise<string[]> {
+  const missing = new Set(openUnits.keys());
+  for await (const skus of skuPages(connection, shopId, repairing ? "sum" : "last_row")) {
+    await run(connection, reconcile(shopId, skus, openUnits, checkpoint, repairing?.actor ?? "system"));
+    const records: string[] = [];
+    for (const { key, code, actual, available, held, version, archived } of skus) {
+      missing.delete(key);
+      records.push(fieldOf(shopId, key), JSON.stringify({ code, actual, available, held, version, archived }));
+    }
+    await load.add("HSET", "skus", records);
+  }
+  return [...missing];
 }
 
 type SaleRow = [Buffer, Buffer, number, number | null, number, number, number, number, number, Buffer];

@@ -1,7 +1,28 @@
+import { format } from "mysql2/promise";
 import type { Actor } from "../stock/ledger";
 import type { Checkpoint } from "./checkpoint";
-import { insertLedger, type LedgerRow, type SkuRow, upsertSkus } from "./rows";
+import { insertLedger, insertProducts, type LedgerRow, type SkuRow, upsertSkus } from "./rows";
 import type { OpenUnits, ShopSku } from "./shop-reader";
+
+const RECOVERED_PRODUCT = "recovered";
+
+/**
+ * Gives back a row to each SKU that open orders name but that was deleted by hand. Without one those orders could never
+ * end. The ledger has its numbers; its product and the spelling of its code are lost.
+ */
+export function recoverSkus(shopId: number, keys: string[]): string[] {
+  if (keys.length === 0) return [];
+  const lastRows = format("SELECT MAX(seq) FROM ledger WHERE shop_id = ? AND sku_key IN (?) GROUP BY sku_key", [
+    shopId,
+    keys,
+  ]);
+  return [
+    ...insertProducts([[shopId, RECOVERED_PRODUCT, "Recovered SKUs"]]),
+    `INSERT INTO skus (shop_id, sku_key, code, product_id, name, actual, available, held, archived, version, first_seq, last_seq)
+      SELECT shop_id, sku_key, LEFT(CONVERT(sku_key USING utf8mb4), 128), '${RECOVERED_PRODUCT}', '', actual, available, 0, FALSE, 1, seq, seq
+      FROM ledger WHERE shop_id = ${shopId} AND seq IN (${lastRows})`,
+  ];
+}
 
 /**
  * Corrects, in place, the SKUs whose MySQL numbers were changed behind the engine's back, and gives the statements that

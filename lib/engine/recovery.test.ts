@@ -85,6 +85,16 @@ it("finds and repairs an edit in Redis and a lost ledger row", async () => {
   expect((await shop.ledger()).at(-1)).toMatchObject({ kind: "reconcile", sku_key: "b", actor: "key:test" });
 });
 
+it("brings back a SKU whose row was deleted under an open order", async () => {
+  const shop = await openTrader(context, { A: 10 });
+  await shop.place("o", { A: 4 });
+  await shop.query("DELETE FROM skus WHERE shop_id = ?", [shop.shop.id]);
+  expect(await shop.problems()).toMatchObject([{ sku: "a", kind: "orders_differ", orders: { pending: 4 } }]);
+  expect(codeOf(await untilAnswered(() => shop.cancel("o")))).toBe("ok");
+  expect(await shop.level("A")).toBe("10/10");
+  expect(await shop.problems()).toEqual([]);
+});
+
 it("raises no false alarm in mid-sale", async () => {
   const shop = await openTrader(context, { A: 1_000_000 });
   let auditing = true;

@@ -107,7 +107,7 @@ export type Reply = { final?: boolean } & (
   | { code: "id_reused" | "order_not_found" | "order_cancelled" | "sale_sku_missing" | "buyer_missing" }
   | { code: "unsettled"; checkout: string }
   | { code: "expired"; count: number }
-  | { code: "look_up" | "known" | "possible" | "unavailable" }
+  | { code: "look_up" | "later" | "known" | "possible" | "unavailable" }
 );
 
 export type Move = [

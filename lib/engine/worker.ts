@@ -43,7 +43,7 @@ export class Worker {
     await Promise.all(this.jobs.values());
   }
 
-  private get onDuty(): boolean {
+  get onDuty(): boolean {
     return this.lease.held && !this.stopped;
   }
 
@@ -96,7 +96,8 @@ export class Worker {
     }
   }
 
-  private async slowRound(): Promise<void> {
+  /** Compares every SKU in both stores, and forgets old sales' buyers. */
+  async slowRound(): Promise<void> {
     const shops = await this.select<[number, number]>(`SELECT id, shard FROM shops WHERE shard <> ${SIMULATION_SHARD}`);
     for (const [shopId, number] of shops) {
       if (!this.onDuty) return;

@@ -24,9 +24,15 @@ local orders = cached_hash(
   function(order) return cjson.encode(order.packed) end
 )
 
+-- The engine cannot know these when it sizes a batch, so the script counts them.
+local order_lines_read = 0
+
 -- Redis forgets closed orders. The engine then fetches them from MySQL and sends them along.
 local function find_order(operation)
-  return orders.get(operation.shop, operation.orderId) or (operation.storedOrder and unpack_order(operation.storedOrder))
+  local order = orders.get(operation.shop, operation.orderId)
+    or (operation.storedOrder and unpack_order(operation.storedOrder))
+  if order then order_lines_read = order_lines_read + #order.lines end
+  return order
 end
 
 local function unknown_order(operation)
