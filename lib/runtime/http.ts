@@ -53,7 +53,7 @@ export async function listen({ host, port, trustedProxies }: Settings): Promise<
       for (const response of inFlight) response.shouldKeepAlive = false;
       for (const [, response] of early) response.writeHead(503).end();
       const deadline = Date.now() + DRAIN_MS;
-      while (Date.now() < deadline && ![...inFlight].every(isEventStream)) await sleep(20);
+      while (Date.now() < deadline && inFlight.size > 0) await sleep(20);
       server.closeAllConnections();
     },
   };
@@ -72,11 +72,6 @@ function stampClientIp({ headers, rawHeaders, socket }: IncomingMessage, trusted
   }
   rawHeaders.push(CLIENT_IP_HEADER, ip);
   headers[CLIENT_IP_HEADER] = ip;
-}
-
-/** These never end by themselves, and browsers open them again. */
-function isEventStream(response: ServerResponse): boolean {
-  return String(response.getHeader("content-type")).startsWith("text/event-stream");
 }
 
 function whyNotListening(error: NodeJS.ErrnoException, host: string, port: number): string {

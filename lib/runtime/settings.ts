@@ -93,7 +93,9 @@ export function localUrl({ host, port }: Pick<Settings, "host" | "port">): strin
 
 /** npx runs a command through a shell, which on a SIGTERM dies without passing it on. */
 export function isRunByNpx(): boolean {
-  return process.env.npm_lifecycle_event === "npx" && /^"?stockade"?$/.test(process.env.npm_lifecycle_script ?? "");
+  return (
+    process.env.npm_lifecycle_event === "npx" && /^["']?stockade["']?$/.test(process.env.npm_lifecycle_script ?? "")
+  );
 }
 
 /** The names of all settings, for those who must clear them. */

@@ -46,13 +46,11 @@ async function* dump(connection: Connection, summary: BackupSummary): AsyncGener
   const migration = Math.max(...(await readProgress(connection)).keys());
   yield line({ format: FORMAT, migration, takenAt: summary.takenAt } satisfies Header);
 
-  // Only the connection beneath mysql2's promises can stream.
-  const streaming = (connection as unknown as { connection: CallbackConnection }).connection;
   for (const table of tables.filter((name) => !LEFT_OUT.includes(name))) {
     const select = `SELECT * FROM ${escapeId(table)}`;
     const [, fields] = await connection.query<RowDataPacket[]>(`${select} LIMIT 0`);
     let chunk = line({ table, columns: fields.map((field) => field.name) } satisfies TableStart);
-    for await (const row of streaming.query({ sql: select, rowsAsArray: true }).stream()) {
+    for await (const row of streamRows(connection, select)) {
       summary.rows++;
       chunk += line(row.map(encodeCell));
       if (chunk.length < CHUNK_CHARACTERS) continue;
@@ -61,6 +59,16 @@ async function* dump(connection: Connection, summary: BackupSummary): AsyncGener
     }
     yield chunk;
   }
+}
+
+async function* streamRows(connection: Connection, sql: string): AsyncGenerator<unknown[]> {
+  // Only the connection beneath mysql2's promises can stream, and it does not tell the stream when it is lost.
+  const inner = (connection as unknown as { connection: CallbackConnection }).connection;
+  const rows = inner.query({ sql, rowsAsArray: true }).stream();
+  const fail = (error: Error): unknown => rows.destroy(error);
+  inner.on("error", fail);
+  yield* rows;
+  inner.off("error", fail);
 }
 
 function line(value: unknown): string {

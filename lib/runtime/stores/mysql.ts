@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import type { Daemon, Launch } from "./daemon";
 import { findPrograms, type Program, run, type Say } from "./programs";
 import { compareSeries, OLDEST_DATABASES, type Release } from "./releases";
 
 /** In the data folder: the release that last opened it. */
 const MAKER_FILE = "stockade-maker.json";
+const DRAFT_PREFIX = "mysql.unfinished-";
 
 const COMMON_OPTIONS = [
   "--skip-networking",
@@ -69,10 +70,11 @@ function baseOptions(program: Program, folder: string): string[] {
 async function initialise(folder: string, say: Say): Promise<Program> {
   const [program] = await findPrograms(OLDEST_DATABASES, say);
   say(`Creating a database in ${folder} (once)…`);
-  // Made under another name, so that a first start that is cut short leaves nothing half made.
-  const draft = `${folder}.new`;
-  await rm(draft, { recursive: true, force: true, maxRetries: 10 });
-  await mkdir(draft, { mode: 0o700 });
+  // A first start that is killed leaves a draft, and perhaps a process still writing to it, but no half-made folder.
+  for (const name of await readdir(dirname(folder))) {
+    if (name.startsWith(DRAFT_PREFIX)) await rm(join(dirname(folder), name), { recursive: true, maxRetries: 10 });
+  }
+  const draft = await mkdtemp(join(dirname(folder), DRAFT_PREFIX));
   if (program.kind === "MySQL") {
     await run(program.path, [...baseOptions(program, draft), "--initialize-insecure"], { env: program.env });
   } else {

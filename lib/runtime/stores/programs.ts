@@ -21,24 +21,32 @@ interface Source {
   conda?: string;
   /** The package that has the binary and no system service, and the binary's place in it. */
   debian?: { name: string; binary: string };
-  brew: string;
 }
 
 const SOURCES: Record<ProgramKind, Source> = {
-  MySQL: { names: ["mysqld"], conda: "mysql-server=8.4", brew: "mysql@8.4 && brew link --force mysql@8.4" },
+  MySQL: { names: ["mysqld"], conda: "mysql-server=8.4" },
   MariaDB: {
     names: ["mariadbd"],
     debian: { name: "mariadb-server-core", binary: "usr/sbin/mariadbd" },
-    brew: "mariadb",
   },
   Redis: {
     names: ["redis-server", "valkey-server"],
     conda: "redis-server",
     // One binary, which acts on the name that it is called by.
     debian: { name: "redis-tools", binary: "usr/bin/redis-check-rdb" },
-    brew: "redis",
   },
 };
+
+const PACKAGE_MANAGERS: { program: string; install: string; packages: Partial<Record<ProgramKind, string>> }[] = [
+  { program: "brew", install: "brew install", packages: { MySQL: "mysql", MariaDB: "mariadb", Redis: "redis" } },
+  {
+    program: "apt-get",
+    install: "sudo apt-get install",
+    packages: { MariaDB: "mariadb-server-core", Redis: "redis-server" },
+  },
+  { program: "dnf", install: "sudo dnf install", packages: { MariaDB: "mariadb-server", Redis: "valkey" } },
+  { program: "pacman", install: "sudo pacman -S", packages: { MariaDB: "mariadb", Redis: "valkey" } },
+];
 
 const TOOL_LINKS = join(TOOL_FOLDER, "bin");
 
@@ -91,20 +99,19 @@ async function install(accepted: Release[], say: Say): Promise<void> {
   const sources = accepted.map(({ kind }) => ({ kind, ...SOURCES[kind] }));
   const conda = sources.find((source) => source.conda);
   const debian = sources.find((source) => source.debian);
-  const hasApt = findOnPath("apt-get").length > 0;
 
   if (conda?.conda && findOnPath("micromamba").length > 0) {
     say(`Installing ${conda.kind} from conda-forge into ${TOOL_FOLDER} (once)…`);
     const folder = await emptyToolFolder(`conda-${conda.kind}`);
     await run("micromamba", ["create", "-y", "-p", folder, "--override-channels", "-c", "conda-forge", conda.conda]);
     await linkTool(conda.names[0], join(folder, "bin", conda.names[0]));
-  } else if (debian?.debian && hasApt && process.getuid?.() === 0) {
+  } else if (debian?.debian && findOnPath("apt-get").length > 0 && process.getuid?.() === 0) {
     say(`Unpacking ${debian.kind} from Debian's packages into ${TOOL_FOLDER} (once)…`);
     const folder = await emptyToolFolder(`debian-${debian.kind}`);
     await unpackDebian(debian.debian.name, folder);
     await linkTool(debian.names[0], join(folder, debian.debian.binary));
   } else {
-    throw new Error(`Stockade needs ${describe(accepted)}; to install it, run: ${installLine(accepted, hasApt)}`);
+    throw new Error(`Stockade needs ${describe(accepted)}; to install it, run: ${installLine(accepted)}`);
   }
 }
 
@@ -126,13 +133,13 @@ export async function unpackDebian(name: string, folder: string): Promise<void> 
   }
 }
 
-function installLine(accepted: Release[], hasApt: boolean): string {
-  const kinds = accepted.map(({ kind }) => kind);
-  if (process.platform === "darwin") return `brew install ${SOURCES[kinds[0] ?? "MySQL"].brew}`;
-  if (hasApt && kinds.join() !== "MySQL") return "sudo apt-get install mariadb-server-core redis-server";
-  if (findOnPath("dnf").length > 0 && kinds.join() !== "MySQL") return "sudo dnf install mariadb-server redis";
-  if (findOnPath("pacman").length > 0 && kinds.join() !== "MySQL") return "sudo pacman -S mariadb valkey";
-  return "bash <(curl -L https://micro.mamba.pm/install.sh)  # micromamba, with which Stockade installs it";
+/** The database is looked for first, so its line brings Redis along. */
+function installLine(accepted: Release[]): string {
+  const manager = PACKAGE_MANAGERS.find(({ program }) => findOnPath(program).length > 0);
+  const name = accepted.map(({ kind }) => manager?.packages[kind]).find(Boolean);
+  if (!manager || !name)
+    return "bash <(curl -L https://micro.mamba.pm/install.sh)  # micromamba, which Stockade then uses";
+  return `${manager.install} ${[...new Set([name, manager.packages.Redis])].join(" ")}`;
 }
 
 function describe(accepted: Release[]): string {

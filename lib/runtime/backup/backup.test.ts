@@ -1,0 +1,56 @@
+import { readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { freshDatabaseUrl } from "../../../test/context";
+import { temporaryFolder } from "../../../test/throwaway-stores";
+import { migrateDatabase } from "../../db/migrate";
+import { withConnection } from "../database";
+import { MIGRATIONS_FOLDER } from "../paths";
+import { restoreIntoEmpty } from "./restore";
+import { writeBackup } from "./write";
+
+let folder: string;
+let file: string;
+let source: string;
+const query = (url: string, sql: string, values?: unknown[]) =>
+  withConnection(url, async (connection) => (await connection.query(sql, values))[0] as Record<string, unknown>[]);
+
+beforeEach(async () => {
+  [folder, source] = await Promise.all([temporaryFolder(), freshDatabaseUrl()]);
+  file = join(folder, "test.backup");
+  await migrateDatabase(source, MIGRATIONS_FOLDER);
+});
+afterEach(() => rm(folder, { recursive: true }));
+
+it("brings back every byte and digit, and names a table that is not its own", async () => {
+  const everyByte = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
+  await query(source, "INSERT INTO checkouts VALUES (?, 'aborted', '', 9007199254740993)", [everyByte]);
+  await query(source, "CREATE TABLE visitors (id int) SELECT 1 AS id");
+  await writeBackup(source, file);
+
+  const target = await freshDatabaseUrl();
+  expect(await restoreIntoEmpty(target, file)).toMatchObject({ rows: 1, skippedTables: ["visitors"] });
+  expect(await query(target, "SELECT id, CONCAT(decided_at_ms) AS digits FROM checkouts")).toEqual([
+    { id: everyByte, digits: "9007199254740993" },
+  ]);
+  await expect(restoreIntoEmpty(target, file)).rejects.toThrow("an empty database");
+});
+
+it("leaves no file when the connection is lost in mid-table", async () => {
+  // Far more than a socket holds, so MySQL is still sending when it is told to stop.
+  await query(
+    source,
+    `CREATE TABLE bulk (filler mediumtext) WITH RECURSIVE numbers (n) AS (SELECT 1 UNION SELECT n + 1 FROM numbers WHERE n < 200)
+      SELECT REPEAT('x', 100000) AS filler FROM numbers`,
+  );
+  const outcome = writeBackup(source, file).catch((error) => error.message);
+  await withConnection(source, async (connection) => {
+    const find = async () =>
+      ((await connection.query("SHOW PROCESSLIST"))[0] as Record<string, unknown>[]).find(
+        ({ Info }) => Info === "SELECT * FROM `bulk`",
+      );
+    await connection.query("KILL ?", [(await vi.waitUntil(find, { interval: 1, timeout: 60_000 })).Id]);
+  });
+  expect(await outcome).toContain("No backup was written");
+  expect(await readdir(folder)).toEqual([]);
+});
