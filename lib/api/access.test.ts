@@ -1,5 +1,5 @@
 import { drizzle } from "drizzle-orm/mysql2";
-import { afterAll, beforeAll, expect, inject, it } from "vitest";
+import { afterAll, beforeAll, expect, inject, it, onTestFinished } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
 import { parseResult, runStockade } from "../../test/stockade";
 import { apiKeys } from "../db/schema/api-keys";
@@ -82,9 +82,14 @@ it("stores only a key's hash, and revokes it only for its own shop", async () =>
   expect((await callWith(server.url, apiKey)("GET /skus")).status).toBe(200);
 });
 
-it("follows at once a key that a command makes, and drops it once a command revokes it", async () => {
+it("follows at once a key that a command makes, and drops it once revoked, however busy the server's pool", async () => {
   const env = { DATABASE_URL: server.context.databaseUrl, REDIS_URL: inject("redisUrl") };
   const run = async (...args) => parseResult(await runStockade(env, ["key", ...args, "--platform", "--json"]));
+  const pool = server.context.db.$client;
+  const taken = await Promise.all(Array.from({ length: pool.pool.config.connectionLimit }, () => pool.getConnection()));
+  onTestFinished(() => {
+    for (const connection of taken) connection.release();
+  });
   const { id, apiKey } = await run("create");
   const status = async () => (await callWith(server.url, apiKey)("POST /checkouts", {})).status;
   expect(await status()).toBe(400);
@@ -95,9 +100,7 @@ it("follows at once a key that a command makes, and drops it once a command revo
 it("looks up a crowd of unknown keys with one query, and none of them twice", async () => {
   let queries = 0;
   const db = drizzle(server.context.db.$client, { logger: { logQuery: () => queries++ } });
-  const stop = new AbortController();
-  const keyring = new Keyring({ ...server.context, db }, stop.signal);
-  stop.abort();
+  const keyring = new Keyring({ ...server.context, db });
   await keyring.lookUp(newSecret());
   queries = 0;
   const strangers = Array.from({ length: 500 }, newSecret);

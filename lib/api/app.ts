@@ -10,8 +10,8 @@ import { ROUTES } from "./routes";
 import { type ApiEnv, serveRoute } from "./serve-route";
 
 /** Serves /healthz and /api/v1 through @hono/node-server. It keeps its copy of the API keys fresh until `stop`. */
-export function createApi(context: Context, stop?: AbortSignal): Hono<ApiEnv> {
-  const keyring = new Keyring(context, stop);
+export function createApi(context: Context, stop: AbortSignal): Hono<ApiEnv> {
+  const keyring = Keyring.open(context, stop);
   const app = new Hono<ApiEnv>({ getPath: encodedPath });
 
   app.get("/healthz", async () => {

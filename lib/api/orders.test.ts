@@ -109,6 +109,7 @@ describe("orders", () => {
       ["POST /orders/paid/shipments", { id: "s", lines: mugs(3) }, 409, exceeds(2)],
       ["POST /orders/paid/cancel", { id: "c", lines: mugs(3) }, 409, exceeds(2)],
       ["POST /orders/paid/returns", { id: "r", lines: mugs(3) }, 409, exceeds(0)],
+      ["POST /orders/paid/cancel", "[".repeat(100_000) + "]".repeat(100_000), 400, { code: "invalid_request" }],
       ["POST /orders/paid/cancel", { id: "c" }, 400, { issues: [{ path: "lines" }] }],
     ];
     for (const [request, body, status, problem] of cases) {
@@ -137,6 +138,13 @@ describe("flash sales", () => {
     expect(await buy("2", "bob", 1)).toMatchObject({ code: "sale_ended", endsAt: ended.endsAt });
     expect((await call("GET /sales/now")).body).toEqual({ ...ended, sold: 2, paid: 0 });
   });
+});
+
+it("keeps a sale's times to the millisecond, however far off", async () => {
+  const { call } = await openApiShop(server, { MUG: 10 });
+  const times = { startsAt: "0001-01-01T00:00:00.001Z", endsAt: "9999-12-31T23:59:59.999Z" };
+  expect((await call("POST /sales", { id: "s", sku: "MUG", quota: 1, ...times })).body).toMatchObject(times);
+  expect((await call("GET /sales/s")).body).toMatchObject(times);
 });
 
 describe("checkouts", () => {

@@ -15,6 +15,7 @@ Settings, from the environment (docs/operating.md has them all):
   HOST, PORT          where to listen (127.0.0.1, 3000)
   DATABASE_URL        mysql://user:password@host:3306/database (a private MySQL)
   REDIS_URL           redis://host:6379 (a private Redis)
+  AMQP_URL            amqp://user:password@host:5672 (no queue)
   STOCKADE_DATA_DIR   where the private stores keep their data`;
 
 const program = new Command("stockade")

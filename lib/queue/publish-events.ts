@@ -9,6 +9,7 @@ import type { ShopRef } from "../engine/types";
 import type { Context } from "../services/context";
 import { orUnavailable } from "../services/or-unavailable";
 import { readEvents } from "../services/read-events";
+import type { ShopEvent } from "../stock/events";
 import { MAX_PAGE_SIZE } from "../stock/limits";
 import type { Result } from "../stock/results";
 import { EVENTS_EXCHANGE, publish, type Session } from "./broker";
@@ -44,8 +45,13 @@ class Publisher {
   private async round(): Promise<boolean> {
     if (!(await this.holdLease())) return false;
     await orUnavailable(this.context, () => this.findNews());
-    for (const shop of this.waiting.values()) {
-      if (!(await this.holdLease()) || !(await this.publishPage(shop)).ok) return false;
+    for (const shop of [...this.waiting.values()]) {
+      if (!(await this.holdLease())) return false;
+      this.waiting.delete(shop.id);
+      const page = await this.publishPage(shop);
+      // A shop that fails goes to the back, where it blocks no other.
+      if (!page.ok || page.items.length > 0) this.waiting.set(shop.id, shop);
+      if (!page.ok) return false;
     }
     return this.waiting.size > 0;
   }
@@ -82,17 +88,13 @@ class Publisher {
     return { ok: true };
   }
 
-  private async publishPage(shop: ShopRef): Promise<Result> {
+  private async publishPage(shop: ShopRef): Promise<Result<{ items: ShopEvent[] }>> {
     const { context } = this;
     const page = await orUnavailable(context, async () => {
       const [last] = await context.db.select().from(publishedEvents).where(eq(publishedEvents.shopId, shop.id));
       return readEvents(context, { shop }, { after: String(last?.cursor ?? 0), limit: MAX_PAGE_SIZE });
     });
-    if (!page.ok) return page;
-    if (page.items.length === 0) {
-      this.waiting.delete(shop.id);
-      return page;
-    }
+    if (!page.ok || page.items.length === 0) return page;
     const shopId = String(shop.id);
     await Promise.all(
       page.items.map((event) =>
@@ -110,7 +112,7 @@ class Publisher {
         .insert(publishedEvents)
         .values({ shopId: shop.id, cursor })
         .onDuplicateKeyUpdate({ set: { cursor: sql`GREATEST(${publishedEvents.cursor}, ${cursor})` } });
-      return { ok: true };
+      return page;
     });
   }
 }

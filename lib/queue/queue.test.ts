@@ -4,6 +4,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, inject, it, onTestFin
 import { type ApiShop, openApiShop, startApi } from "../../test/api";
 import { startStockade } from "../../test/stockade";
 import { BROKER_AT_HAND, startThrowawayBroker, type ThrowawayBroker } from "../../test/throwaway-broker";
+import { startThrowawayRedis } from "../../test/throwaway-stores";
 import { orders } from "../db/schema/orders";
 import type { RunningServer } from "../runtime/server";
 import { COMMANDS_QUEUE, DEAD_LETTERS_QUEUE, EVENTS_EXCHANGE, RESULTS_QUEUE } from "./broker";
@@ -167,5 +168,22 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     await expect.poll(() => published.at(-1)?.cursor, PATIENTLY).toBe(feed.at(-1).cursor);
     expect([...new Set(published.map(({ cursor }) => cursor))]).toEqual(feed.map(({ cursor }) => cursor));
     expect(published.at(-1)).toEqual({ shopId: shop.shopId, ...feed.at(-1) });
+  });
+
+  // Last, since its installation numbers shops afresh.
+  it("keeps an order's commands waiting, and in order, while Redis is away", async () => {
+    const redis = await startThrowawayRedis();
+    onTestFinished(redis.close);
+    const other = await startApi({ REDIS_URL: redis.url, AMQP_URL: broker.url });
+    onTestFinished(other.close);
+    const shop = await openApiShop(other, { MUG: 5 });
+    const results = await collect(RESULTS_QUEUE);
+    await redis.kill();
+    await send(shop, [place("away", 2), step("pay", "away"), step("ship", "away", { shipment: { id: "parcel" } })]);
+    const delivered = async () => (await channel.checkQueue(COMMANDS_QUEUE)).messageCount === 0;
+    await expect.poll(delivered, PATIENTLY).toBe(true);
+    await redis.start();
+    const statuses = () => results.filter(({ orderId }) => orderId === "away").map(({ order }) => order?.status);
+    await expect.poll(statuses, PATIENTLY).toEqual(["held", "paid", "shipped"]);
   });
 });

@@ -3,6 +3,9 @@ import { type Result, UNAVAILABLE } from "../stock/results";
 import type { Context } from "./context";
 
 const DEADLINE_MS = 5_000;
+/** In an outage every request fails alike. */
+const LOG_GAP_MS = 10_000;
+let quietUntil = 0;
 
 /** For work that queries MySQL directly: a store that fails or hangs becomes `unavailable`, as it does in the engine. */
 export async function orUnavailable<Value>(
@@ -18,7 +21,10 @@ export async function orUnavailable<Value>(
     return await Promise.race([work(), deadline]);
   } catch (error) {
     if (!isQueryError(error)) throw error;
-    context.log.warn({ cause: String(error.cause) }, "A MySQL query failed");
+    if (performance.now() >= quietUntil) {
+      quietUntil = performance.now() + LOG_GAP_MS;
+      context.log.warn({ cause: String(error.cause) }, "A MySQL query failed");
+    }
     return UNAVAILABLE;
   } finally {
     clearTimeout(timer);

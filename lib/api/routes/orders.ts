@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { checkOut } from "../../services/check-out";
 import { readOrder } from "../../services/read-order";
@@ -20,7 +21,7 @@ const RESERVE_REFUSALS: RefusalCode[] = [
 ];
 
 // Many clients send `{}` with a POST that has no body.
-const Cancellation = z.preprocess((body) => (JSON.stringify(body) === "{}" ? undefined : body), OrderPart.optional());
+const Cancellation = z.preprocess((body) => (isDeepStrictEqual(body, {}) ? undefined : body), OrderPart.optional());
 
 export const ORDER_ROUTES: Route[] = [
   route({

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { count, eq, isNull } from "drizzle-orm";
+import { openDatabase } from "../../db/database";
 import { apiKeys } from "../../db/schema/api-keys";
 import { shops } from "../../db/schema/shops";
 import type { Caller } from "../../engine/types";
@@ -27,13 +28,19 @@ export class Keyring {
   private refreshesStarted = 0;
   private newestApplied = 0;
 
-  constructor(
-    private readonly context: Context,
-    stop?: AbortSignal,
-  ) {
-    void this.refresh();
-    const timer = setInterval(() => void this.refresh(), REFRESH_EVERY_MS).unref();
-    stop?.addEventListener("abort", () => clearInterval(timer));
+  constructor(private readonly context: Context) {}
+
+  /** Keeps itself fresh until `stop`. Its pool is its own, or a key that floods the shared one would outlive its end. */
+  static open(context: Context, stop: AbortSignal): Keyring {
+    const db = openDatabase(context.databaseUrl);
+    const keyring = new Keyring({ ...context, db });
+    void keyring.refresh();
+    const timer = setInterval(() => void keyring.refresh(), REFRESH_EVERY_MS);
+    stop.addEventListener("abort", () => {
+      clearInterval(timer);
+      db.$client.end().catch(() => {});
+    });
+    return keyring;
   }
 
   /** Synchronous, for the order path. On a miss, ask `lookUp`. */
