@@ -82,13 +82,16 @@ export function orderPart(kind: "cancel_part" | "ship" | "take_back", orderId: s
   };
 }
 
+/** Lua's JSON keeps 14 digits, which would round the last moment of 9999, a common "never", into the year 10000. */
+const LATEST_MS = Date.parse("9999-12-31T23:59:59Z");
+
 export function createSale(command: CreateSale): OperationBody {
   const terms = {
     sku: skuKey(command.sku),
     quota: command.quota,
     perBuyerLimit: command.perBuyerLimit ?? 0,
-    startsAtMs: Date.parse(command.startsAt),
-    endsAtMs: Date.parse(command.endsAt),
+    startsAtMs: Math.min(Date.parse(command.startsAt), LATEST_MS),
+    endsAtMs: Math.min(Date.parse(command.endsAt), LATEST_MS),
   };
   return {
     kind: "create_sale",
