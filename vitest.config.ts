@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    include: ["{app,bench,components,lib,test}/**/*.test.{ts,tsx}"],
+    include: ["{app,bench,components,lib,messages,test}/**/*.test.{ts,tsx}"],
     globalSetup: "test/global-setup.ts",
     maxWorkers: 2,
     // These only end a hung test, so they leave room for a loaded machine.

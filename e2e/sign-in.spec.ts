@@ -9,6 +9,7 @@ async function signIn(page, password) {
 test("a one-time link creates the owner, who opens the demo shop, signs out and signs in", async ({
   page,
   startServer,
+  pageProblems,
 }) => {
   const { url, ownerLink } = await startServer();
   await page.goto(url);
@@ -29,6 +30,8 @@ test("a one-time link creates the owner, who opens the demo shop, signs out and 
     headers: { cookie: `${session.name}=${session.value}` },
   });
   expect(afterwards.status).toBe(401);
+  // A poll may have been on its way when the session ended.
+  expect(pageProblems.splice(0).filter((problem) => !problem.includes("401"))).toEqual([]);
 
   // Under another name for the same server.
   await page.goto(ownerLink.replace("127.0.0.1", "localhost"));

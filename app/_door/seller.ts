@@ -1,6 +1,7 @@
 // The one door from a browser to a service. Every server action, read route and page goes through it.
 import { cookies, headers } from "next/headers";
 import { notFound, redirect, unstable_rethrow } from "next/navigation";
+import { cache } from "react";
 import type { z } from "zod";
 import { checkAccess } from "@/lib/services/access";
 import { findSignedInUser } from "@/lib/services/auth/sessions";
@@ -8,6 +9,7 @@ import { type Context, sharedContext } from "@/lib/services/context";
 import type { Seller } from "@/lib/services/membership";
 import type { Role, User } from "@/lib/stock/membership";
 import { invalidRequest, type Refusal, UNAVAILABLE } from "@/lib/stock/results";
+import { MYSQL_AWAY_DIGEST } from "./digests";
 
 export type Service<Command, Outcome, Who = Seller> = (
   context: Context,
@@ -43,7 +45,7 @@ export function runAsSeller<Schema extends z.ZodType, Outcome>(
   service: Service<z.output<Schema>, Outcome>,
 ): Promise<Outcome | Refusal> {
   return answerFailures(async (context) => {
-    const access = await checkAccess(context, { headers: await requestHeaders(), shopId, role, reading });
+    const access = await accessOf(shopId, role, reading);
     return access.ok ? withParsed(input, (command) => service(context, access.seller, command)) : access;
   });
 }
@@ -71,7 +73,7 @@ export function runAsStranger<Schema extends z.ZodType, Outcome>(
 
 /** For pages. A layout's check does not cover them, since Next may render a page alone. */
 export async function requireSeller(shopId: string, role: Role = "viewer"): Promise<Seller> {
-  const access = await checkAccess(sharedContext(), { headers: await requestHeaders(), shopId, role, reading: true });
+  const access = await forPage(() => accessOf(shopId, role, true));
   if (access.ok) return access.seller;
   return access.code === "unauthorized" ? redirect("/sign-in") : notFound();
 }
@@ -82,8 +84,26 @@ export async function requireUser(): Promise<User> {
 
 export async function currentUser(): Promise<User | undefined> {
   const sent = await requestHeaders();
-  return findSignedInUser(sharedContext(), sent);
+  return forPage((context) => findSignedInUser(context, sent));
 }
+
+/** For what a page cannot do without. Where MySQL is the cause of a failure, the error page can then say so. */
+export async function forPage<Value>(read: (context: Context) => Promise<Value>): Promise<Value> {
+  try {
+    return await read(sharedContext());
+  } catch (error) {
+    unstable_rethrow(error);
+    if ((await sharedContext().engine.health()).mysqlMs !== null) throw error;
+    // The digest is all of an error that Next lets a browser see.
+    throw Object.assign(new Error("MySQL is not answering."), { digest: MYSQL_AWAY_DIGEST });
+  }
+}
+
+/** Cached, so that a layout, its page and the page's reads ask MySQL once between them. */
+const accessOf = cache(async (shopId: unknown, role: Role, reading: boolean) => {
+  const sent = await requestHeaders();
+  return checkAccess(sharedContext(), { headers: sent, shopId, role, reading });
+});
 
 /** In the render that follows an action, only `cookies()` knows of a cookie which that action set. */
 export async function requestHeaders(): Promise<Headers> {

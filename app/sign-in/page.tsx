@@ -1,19 +1,18 @@
 import { redirect } from "next/navigation";
 import { getTranslations } from "next-intl/server";
 import type { ReactNode } from "react";
-import { currentUser } from "@/app/_door/seller";
+import { currentUser, forPage } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { Gate } from "@/components/auth/gate";
 import { SignInForm } from "@/components/auth/sign-in-form";
 import { loadAuthSettings } from "@/lib/services/auth/settings";
-import { sharedContext } from "@/lib/services/context";
 
 export const generateMetadata = titled("auth.signIn");
 
 export default async function SignInPage(): Promise<ReactNode> {
   const t = await getTranslations("auth");
   if (await currentUser()) redirect("/");
-  const { ownerId } = await loadAuthSettings(sharedContext().db);
+  const { ownerId } = await forPage(({ db }) => loadAuthSettings(db));
   if (!ownerId) return <Gate title={t("noOwner")} description={t("noOwnerHelp")} />;
   return (
     <Gate title={t("signIn")}>

@@ -25,7 +25,8 @@ export function readEntry({ text, pasted }: Pick<Draft, "text" | "pasted">): Ent
   const plain = text.normalize("NFKC").trim();
   if (plain === "") return { error: "blank" };
   const sign = /^[+\-−–]/.exec(plain)?.[0] ?? "";
-  const number = readCount(plain.slice(sign.length));
+  // "1,200" is how the grid itself writes it. "1.200" stays ambiguous.
+  const number = readCount(plain.slice(sign.length), plain.includes(".") ? undefined : ".");
   if (typeof number !== "number") {
     const known = (["negative", "fraction", "ambiguous", "too_big"] as const).find((kind) => kind === number?.kind);
     return { error: known ?? "not_a_number" };

@@ -36,14 +36,13 @@ export function Grid({ groups, shopThreshold, history, dispatch, sort, onSort, .
           <SortHeading column="name" {...sorting}>
             {t("stock.product")}
           </SortHeading>
-          <SortHeading column="actual" className="sm:w-48" {...sorting}>
+          <SortHeading column="actual" className="sm:w-40" {...sorting}>
             {t("stock.actual")}
           </SortHeading>
           <SortHeading column="pending" {...sorting}>
-            <span className="max-xl:hidden">{t("stock.pending")}</span>
-            <span className="xl:hidden">{t("inventory.pendingShort")}</span>
+            <span title={t("stock.pending")}>{t("inventory.pendingShort")}</span>
           </SortHeading>
-          <SortHeading column="available" className="sm:w-28" {...sorting}>
+          <SortHeading column="available" className="sm:w-26" {...sorting}>
             {t("stock.available")}
           </SortHeading>
           <StoreHeadings />

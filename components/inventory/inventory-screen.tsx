@@ -73,7 +73,7 @@ function Rows({ listing, counting }: { listing: Listing; counting: Counting }): 
   return (
     <div aria-busy={page.outdated}>
       <Grid
-        groups={grouped ? groupByProduct(lines, stored.products) : [{ lines }]}
+        groups={grouped ? groupByProduct(lines, page.data?.products ?? []) : [{ lines }]}
         shopThreshold={stored.lowStockThreshold}
         history={counting.history}
         dispatch={counting.dispatch}

@@ -39,7 +39,7 @@ export function SkuRow({ nested, shopThreshold, draft, typing, dispatch, ...line
       <Tr data-sku={sku.code} className={clsx(nested && "border-line/50", problem && "bg-bad-soft/40")}>
         <Td>
           <div className={clsx("wrap-anywhere flex flex-wrap items-center gap-x-2", nested && "sm:pl-4")}>
-            {!nested && <span className="font-semibold max-sm:w-full">{sku.productName}</span>}
+            {!nested && <span className="w-full font-semibold">{sku.productName}</span>}
             <Link
               prefetch={false}
               href={shop.href("/sku", { code: sku.code })}

@@ -22,13 +22,13 @@ export function StoreHeadings(): ReactNode {
         ["Redis", "bg-redis"],
         ["MySQL", "bg-mysql"],
       ].map(([name, colour]) => (
-        <Th key={name} numeric className={`${WIDE_ONLY} w-32`}>
+        <Th key={name} numeric className={`${WIDE_ONLY} w-24`}>
           <span className={`${colour} mr-1.5 inline-block size-1.5 rounded-full align-middle`} />
           {name}
           <span className="block font-normal text-[10px] leading-3">{t("numbers")}</span>
         </Th>
       ))}
-      <Th className={`${WIDE_ONLY} w-26`}>{t("title")}</Th>
+      <Th className={`${WIDE_ONLY} w-24`}>{t("title")}</Th>
     </>
   );
 }

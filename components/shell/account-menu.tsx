@@ -28,7 +28,7 @@ export function AccountMenu({ user }: { user: User }): ReactNode {
       <Preferences />
       <MenuSeparator />
       {/* A full load, so that nothing that was read stays in the tab. */}
-      <MenuItem onSelect={() => signOutAction().finally(() => window.location.assign("/sign-in"))}>
+      <MenuItem data-leaves onSelect={() => signOutAction().finally(() => window.location.assign("/sign-in"))}>
         <LogOut />
         {t("signOut")}
       </MenuItem>

@@ -18,7 +18,7 @@ export function Form({ onSubmit, className, children, ...props }: FormProps): Re
       {...props}
     >
       {/* Sent before its script has loaded, a form would put its fields, passwords too, in the URL. */}
-      <fieldset disabled={!hydrated} className={clsx("grid min-w-0 gap-4", className)}>
+      <fieldset disabled={!hydrated} className={clsx("grid min-w-0 gap-4 disabled:**:opacity-100!", className)}>
         {children}
       </fieldset>
     </form>

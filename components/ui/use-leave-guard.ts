@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 
-/** While `active`, asks before a reload, a link or the Back button leaves this page. */
+/** While `active`, asks before a reload, a link, the Back button or a control marked `data-leaves` leaves this page. */
 export function useLeaveGuard(active: boolean, question: string): void {
   useEffect(() => {
     if (!active) return;
@@ -8,10 +8,10 @@ export function useLeaveGuard(active: boolean, question: string): void {
       new URL(url).pathname !== window.location.pathname && !window.confirm(question);
 
     function onClick(event: MouseEvent): void {
-      const link = event.target instanceof Element ? event.target.closest("a") : null;
+      const link = event.target instanceof Element ? event.target.closest<HTMLAnchorElement>("a, [data-leaves]") : null;
       const keepsPage =
         !link || link.target || link.hasAttribute("download") || event.ctrlKey || event.metaKey || event.shiftKey;
-      if (keepsPage || !stays(link.href)) return;
+      if (keepsPage || !stays(link.href ?? window.location.origin)) return;
       event.preventDefault();
       event.stopPropagation();
     }

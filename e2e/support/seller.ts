@@ -59,13 +59,31 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     { scope: "worker" },
   ],
   storageState: ({ ownerSession }, use) => use(ownerSession),
+  // A click that comes before the page's script has run does nothing, so these wait for it.
+  page: async ({ page }, use) => {
+    for (const method of ["goto", "reload"] as const) {
+      const load = page[method].bind(page);
+      page[method] = async (...args) => {
+        const response = await load(...args);
+        // Next adds this element once it has hydrated.
+        if (response?.headers()["content-security-policy"]?.includes("nonce-")) {
+          await page.locator("next-route-announcer").waitFor({ state: "attached" });
+        }
+        return response;
+      };
+    }
+    await use(page);
+  },
   shop: async ({ server, services }, use) => {
     await use(testShop(server.url, await createShopWithKey(services, { name: "Test shop" })));
   },
   pageProblems: [
     async ({ context }, use) => {
       const problems: string[] = [];
-      context.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+      context.on(
+        "console",
+        (message) => message.type() === "error" && problems.push(`${message.text()} ${message.location().url}`),
+      );
       context.on("weberror", (failure) => problems.push(String(failure.error())));
       context.on("request", (request) => {
         const { hostname } = new URL(request.url());

@@ -54,7 +54,6 @@ export interface ProductTotals {
 /** What MySQL says of some SKUs. */
 export interface StoredSkus {
   skus: InventorySku[];
-  products: ProductTotals[];
   /** The shop's default. */
   lowStockThreshold: number;
   /** The shop's newest ledger row. Until it moves, no list or total needs reading again. */
@@ -72,6 +71,7 @@ export interface LiveStock {
 
 export interface InventoryPage extends LiveStock {
   stored: StoredSkus;
+  products: ProductTotals[];
   nextCursor: string | null;
 }
 

@@ -2,8 +2,11 @@ import type { ReactNode } from "react";
 import { requireSeller, type ShopParams } from "@/app/_door/seller";
 import { Shell } from "@/components/shell/shell";
 import { ShopProvider } from "@/components/shell/shop";
+import { within } from "@/lib/engine/within";
 import { sharedContext } from "@/lib/services/context";
 import { listMemberShops, toMemberShop } from "@/lib/services/membership";
+
+const SHOPS_WAIT_MS = 5_000;
 
 export default async function ShopLayout({
   params,
@@ -12,7 +15,7 @@ export default async function ShopLayout({
   const seller = await requireSeller((await params).shopId);
   const shop = toMemberShop(seller);
   // While MySQL is away, the switcher has only this shop.
-  const shops = await listMemberShops(sharedContext(), seller.user).catch(() => [shop]);
+  const shops = (await within(SHOPS_WAIT_MS, listMemberShops(sharedContext(), seller.user))) ?? [shop];
   return (
     <ShopProvider key={shop.id} shop={shop}>
       <Shell user={seller.user} shops={shops}>

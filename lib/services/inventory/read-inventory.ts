@@ -21,7 +21,7 @@ import { pageOf } from "../page";
 import { afterCursor, Cursor, cursorAt } from "./cursor";
 import { InventoryQuery, inView } from "./filter";
 import { findPage } from "./find-page";
-import { describeSkus, readLastSeq, selectSkus } from "./stored-skus";
+import { describeSkus, readLastSeq, readProductTotals, selectSkus } from "./stored-skus";
 
 /** Short, since MySQL's numbers can stand in. */
 const REDIS_WAIT_MS = 1_000;
@@ -39,15 +39,15 @@ export function readInventory(
     const lastSeq = await readLastSeq(db, seller.shop.id);
     const rows = await findPage(db, seller.shop.id, filter, cursor && afterCursor(cursor, filter.sort));
     const { items, nextCursor } = pageOf(rows, INVENTORY_PAGE_SIZE, (last) => cursorAt(last.sku, last.productName));
-    const [stored, redis] = await Promise.all([
-      describeSkus(db, seller, items, lastSeq),
+    const [products, redis] = await Promise.all([
+      readProductTotals(db, seller.shop.id, items),
       readRedis(
         context,
         seller,
         items.map(({ sku }) => sku.key),
       ),
     ]);
-    return { ok: true, stored, redis, nextCursor };
+    return { ok: true, stored: describeSkus(seller, items, lastSeq), redis, products, nextCursor };
   });
 }
 
@@ -62,7 +62,7 @@ export async function readLiveStock(
   const mysql = await orUnavailable<{ stored: StoredSkus }>(context, async () => {
     const lastSeq = await readLastSeq(db, seller.shop.id);
     const rows = await selectSkus(db, "PRIMARY").where(and(eq(skus.shopId, seller.shop.id), inArray(skus.key, keys)));
-    return { ok: true, stored: await describeSkus(db, seller, rows, lastSeq) };
+    return { ok: true, stored: describeSkus(seller, rows, lastSeq) };
   });
   const redis = await readRedis(context, seller, keys);
   return mysql.ok || redis ? { ok: true, stored: mysql.ok ? mysql.stored : null, redis } : UNAVAILABLE;

@@ -29,19 +29,8 @@ export async function readLastSeq(db: Database, shopId: number): Promise<number>
   return row?.seq ?? 0;
 }
 
-export async function describeSkus(
-  db: Database,
-  { shop }: Seller,
-  rows: NamedSku[],
-  lastSeq: number,
-): Promise<StoredSkus> {
-  const productIds = [...new Set(rows.map(({ sku }) => sku.productId))];
-  return {
-    skus: rows.map(inventorySku),
-    products: productIds.length > 0 ? await readProductTotals(db, shop.id, productIds) : [],
-    lowStockThreshold: shop.lowStockThreshold,
-    lastSeq,
-  };
+export function describeSkus({ shop }: Seller, rows: NamedSku[], lastSeq: number): StoredSkus {
+  return { skus: rows.map(inventorySku), lowStockThreshold: shop.lowStockThreshold, lastSeq };
 }
 
 function inventorySku({ sku, productName }: NamedSku): InventorySku {
@@ -58,7 +47,8 @@ function inventorySku({ sku, productName }: NamedSku): InventorySku {
   };
 }
 
-function readProductTotals(db: Database, shopId: number, ids: string[]): Promise<ProductTotals[]> {
+export function readProductTotals(db: Database, shopId: number, rows: NamedSku[]): Promise<ProductTotals[]> {
+  const ids = [...new Set(rows.map(({ sku }) => sku.productId))];
   return db
     .select({
       id: skus.productId,

@@ -1,0 +1,1 @@
+export const MYSQL_AWAY_DIGEST = "mysql_away";

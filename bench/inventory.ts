@@ -1,0 +1,102 @@
+// Times the inventory's reads on throwaway stores: npx tsx bench/inventory.ts
+import { insertShop } from "../lib/db/shops";
+import type { SkuRow } from "../lib/db/skus";
+import { newProductId } from "../lib/engine/ids";
+import { openContext } from "../lib/runtime/context";
+import { createLog } from "../lib/runtime/log";
+import { cursorAt } from "../lib/services/inventory/cursor";
+import {
+  ReadInventory,
+  readInventory,
+  readInventoryTotals,
+  readLiveStock,
+} from "../lib/services/inventory/read-inventory";
+import type { Seller } from "../lib/services/membership";
+import { INVENTORY_PAGE_SIZE } from "../lib/stock/inventory";
+import { MAX_LINES } from "../lib/stock/limits";
+import type { Result } from "../lib/stock/results";
+import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
+
+const SIZES = [10_000, 100_000];
+const RUNS = 7;
+const BRANDS = ["Alpine", "Brass", "Canvas", "Denim", "Enamel", "Flannel", "Granite", "Harbour", "Indigo", "Juniper"];
+const lastPages = cursorAt(
+  { productId: "", actual: 0, available: 0, firstSeq: 0 } as SkuRow,
+  "Juniper stoneware mug 98",
+);
+
+const QUERIES: Record<string, object> = {
+  "First page": {},
+  "A page near the end": { cursor: lastPages },
+  "Sort by available": { sort: "-available" },
+  "Sort by pending": { sort: "-pending" },
+  "Low stock": { view: "low" },
+  "An empty view": { view: "archived" },
+  "Search for one code": { q: "sku-9876-" },
+  "Search for a tenth, last by name": { q: "juniper" },
+  "Search that finds all": { q: "mug" },
+  "Search that finds none": { q: "teapot" },
+  "Search for one code, sorted": { q: "sku-9876-", sort: "actual" },
+  "Search that finds all, sorted": { q: "mug", sort: "actual" },
+  "Search that finds all, in low stock": { q: "mug", view: "low" },
+};
+
+const [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
+const { context, close } = await openContext({
+  databaseUrl: mysql.url,
+  redisUrl: redis.url,
+  publicUrl: "",
+  log: createLog("warn"),
+});
+
+/** A product for each SKU, which is the most that a page has to join. */
+async function seedShop(size: number): Promise<Seller> {
+  const shop = await insertShop(context.db, `${size} SKUs`, "real");
+  const seller: Seller = { shop, actor: "cli", role: "owner", user: { id: "", name: "", email: "" } };
+  for (let start = 0; start < size; start += MAX_LINES) {
+    const skus = Array.from({ length: MAX_LINES }, (_, offset) => start + offset).map((index) => ({
+      code: `SKU-${index}-XL`,
+      name: "Large, blue",
+      actual: (index * 7) % 499,
+      productId: newProductId(),
+      productName: `${BRANDS[index % BRANDS.length]} stoneware mug ${index}`,
+    }));
+    await mustSucceed(context.engine.createSkus(seller, { skus }));
+  }
+  return seller;
+}
+
+async function mustSucceed(work: Promise<Result>): Promise<void> {
+  const result = await work;
+  if (!result.ok) throw new Error(`Refused: ${result.code}`);
+}
+
+async function medianMs(read: () => Promise<Result>): Promise<number> {
+  const times: number[] = [];
+  for (let run = 0; run < RUNS; run++) {
+    const startedMs = performance.now();
+    await mustSucceed(read());
+    times.push(performance.now() - startedMs);
+  }
+  return times.sort((a, b) => a - b)[RUNS >> 1] as number;
+}
+
+const codes = Array.from({ length: INVENTORY_PAGE_SIZE }, (_, index) => `SKU-${index * 100}-XL`);
+const reads = new Map<string, (seller: Seller) => Promise<Result>>();
+for (const [name, query] of Object.entries(QUERIES)) {
+  reads.set(name, (seller) => readInventory(context, seller, ReadInventory.parse(query)));
+}
+reads.set("Totals", (seller) => readInventoryTotals(context, seller));
+reads.set("Live numbers of a page", (seller) => readLiveStock(context, seller, { codes }));
+
+const sellers = await Promise.all(SIZES.map(seedShop));
+console.log(`| Median of ${RUNS}, in ms | ${SIZES.map((size) => `${size.toLocaleString("en")} SKUs`).join(" | ")} |`);
+console.log(`| --- |${" ---: |".repeat(SIZES.length)}`);
+for (const [name, read] of reads) {
+  const figures: string[] = [];
+  for (const seller of sellers) figures.push((await medianMs(() => read(seller))).toFixed(0));
+  console.log(`| ${name} | ${figures.join(" | ")} |`);
+}
+
+await close();
+await Promise.all([mysql.close(), redis.close()]);

@@ -1,0 +1,127 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
+import { findShop } from "../../db/shops";
+import { parseSort } from "../../stock/inventory";
+import type { Seller } from "../membership";
+import { addSkus, archiveProduct, editSku, renameProduct } from "./edit-catalogue";
+import { FIRST_LOOK_ROWS } from "./find-page";
+import { ReadInventory, readInventory, readInventoryTotals, readLiveStock } from "./read-inventory";
+
+// Products of one to three SKUs, some of one name. Those that a search finds sort past the first look.
+const catalogue = Array.from({ length: FIRST_LOOK_ROWS + 200 }, (_, index) => {
+  const product = index - Math.max(0, (index % 5) - 2);
+  return {
+    code: `C${index}`,
+    name: index % 97 === 0 ? "100% Rare" : "",
+    productId: `p${String((product * 37) % 1000).padStart(3, "0")}`,
+    productName: `${product % 9 === 0 ? "zinc" : "alder"} ${product % 50}`,
+    actual: (index * 7) % 40,
+    pending: index % 11 === 0 ? Math.min((index * 7) % 40, 3) : 0,
+    archived: index % 11 === 5,
+    index,
+  };
+}).map((sku) => ({ ...sku, available: sku.actual - sku.pending }));
+
+const VIEWS = {
+  all: (sku) => !sku.archived,
+  low: (sku) => !sku.archived && sku.available > 0 && sku.available <= (sku.code === "C3" ? 30 : 5),
+  out: (sku) => !sku.archived && sku.available === 0,
+  pending: (sku) => sku.pending > 0,
+  archived: (sku) => sku.archived,
+};
+
+let context: TestContext;
+let seller: Seller;
+let neighbour: Seller;
+
+async function openSeller() {
+  const caller = await createTestShop(context);
+  return { ...caller, shop: await findShop(context.db, caller.shop.id) };
+}
+
+beforeAll(async () => {
+  context = await openTestContext();
+  [seller, neighbour] = [await openSeller(), await openSeller()];
+  const { engine } = context;
+  await engine.createSkus(seller, { skus: catalogue });
+  await engine.createSkus(neighbour, { skus: [{ ...catalogue[0], code: "THEIRS", productId: "theirs" }] });
+  const lines = catalogue.filter(VIEWS.pending).map(({ code, pending }) => ({ sku: code, quantity: pending }));
+  await engine.placeOrder(seller, { id: "1", lines, holdSeconds: 900, paid: true });
+  await engine.archiveSkus(
+    seller,
+    catalogue.filter(VIEWS.archived).map(({ code }) => code),
+  );
+  await editSku(context, seller, { code: "c3", lowStockThreshold: 30 });
+});
+afterAll(() => context.close());
+
+async function pageThrough(filter) {
+  const codes = [];
+  for (let cursor: string | undefined; cursor !== null; ) {
+    const page = await readInventory(context, seller, ReadInventory.parse({ ...filter, cursor }));
+    codes.push(...page.stored.skus.map(({ code }) => code));
+    cursor = page.nextCursor;
+  }
+  return codes;
+}
+
+function plainList({ q = "", view = "all", sort = "name" }) {
+  const { column, descending } = parseSort(sort);
+  const byName = (a, b) =>
+    a.productName.localeCompare(b.productName, "en") || a.productId.localeCompare(b.productId, "en");
+  return catalogue
+    .filter(
+      (sku) =>
+        VIEWS[view](sku) && `${sku.code}|${sku.name}|${sku.productName}`.toLowerCase().includes(q.trim().toLowerCase()),
+    )
+    .sort(
+      (a, b) => (column === "name" ? byName(a, b) : a[column] - b[column]) * (descending ? -1 : 1) || a.index - b.index,
+    )
+    .map(({ code }) => code);
+}
+
+it.each([
+  {},
+  { sort: "-name", view: "pending" },
+  { view: "low" },
+  { view: "out" },
+  { view: "archived" },
+  { sort: "-available" },
+  { sort: "pending", view: "low" },
+  { q: " ZINC " },
+  { q: "zinc", sort: "-actual" },
+  { q: "0% r" },
+  { q: "7", view: "low" },
+  { q: "c7", sort: "actual" },
+])("pages through %j as a plain filter and sort would", async (filter) => {
+  const expected = plainList(filter);
+  expect(expected.length).toBeGreaterThan(0);
+  expect(await pageThrough(filter)).toEqual(expected);
+});
+
+it("counts each view, and leaves archived units out of the totals", async () => {
+  const sum = (field) => catalogue.filter(VIEWS.all).reduce((total, sku) => total + sku[field], 0);
+  const views = Object.fromEntries(Object.entries(VIEWS).map(([view, test]) => [view, catalogue.filter(test).length]));
+  expect(await readInventoryTotals(context, seller)).toMatchObject({
+    actual: sum("actual"),
+    available: sum("available"),
+    views,
+  });
+});
+
+it("refuses a cursor that it did not make", () => {
+  expect(ReadInventory.safeParse({ cursor: "nonsense" }).success).toBe(false);
+});
+
+it("neither shows nor changes another shop's things", async () => {
+  const live = await readLiveStock(context, seller, { codes: ["THEIRS", " c1"] });
+  expect([live.stored.skus.map(({ code }) => code), live.redis.map(([key]) => key)]).toEqual([["C1"], ["c1"]]);
+  const productId = "theirs";
+  const refusals = await Promise.all([
+    renameProduct(context, seller, { productId, name: "Mine" }),
+    addSkus(context, seller, { productId, skus: [{ code: "NEW", actual: 1 }] }),
+    archiveProduct(context, seller, { productId }),
+    editSku(context, seller, { code: "THEIRS", lowStockThreshold: 1 }),
+  ]);
+  expect(refusals.map(({ code }) => code)).toEqual(["not_found", "not_found", "not_found", "sku_not_found"]);
+});
