@@ -41,6 +41,7 @@ test("a one-time link creates the owner, who opens the demo shop, signs out and 
   await expect(page.getByText("That email and password do not match.")).toBeVisible();
   await signIn(page, OWNER.password);
   await expect(page.getByRole("button", { name: "Switch shop" })).toContainText("Demo shop");
+  await page.close();
 });
 
 test("the language follows the browser until chosen, and the theme is there from the first byte", async ({

@@ -108,7 +108,7 @@ test("on a phone, a scanned code jumps to that SKU's count", async ({ page, shop
   };
   await page.waitForResponse(/inventory-live/);
 
-  await scan("BIN");
+  await scan("bin");
   await expect(cell(page, "BIN")).toBeFocused();
   await page.keyboard.type("3\n");
   await scan("BIN-057");
@@ -130,7 +130,7 @@ test("the inventory ships under 250 kB of gzipped JavaScript", async ({ page, sh
   const scripts = new Set(withoutPolyfills.match(/\/_next\/static\/[\w/.~-]+\.js/g));
   let bytes = 0;
   for (const script of scripts) bytes += gzipSync(await (await page.request.get(script)).body()).length;
-  console.log(`Inventory JavaScript: ${Math.round(bytes / 1000)} kB gzipped, in ${scripts.size} files`);
+  console.log(`The inventory's JavaScript is ${Math.round(bytes / 1000)} kB gzipped.`);
   expect(bytes).toBeGreaterThan(50_000);
   expect(bytes).toBeLessThan(250_000);
 });

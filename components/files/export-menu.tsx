@@ -5,7 +5,7 @@ import { type ReadParams, readUrl } from "@/components/data/urls";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuLink } from "@/components/ui/menu";
-import { FILE_FORMATS } from "@/lib/stock/imports";
+import { FILE_FORMATS } from "@/lib/stock/limits";
 
 interface ExportMenuProps {
   /** The data route that makes the file, and the filter to give it. */

@@ -47,7 +47,7 @@ export function CountCell({ sku, actual, draft, problemId, dispatch }: CountCell
         dispatch({ type: "type", sku, text: event.target.value, actual });
       }}
       className={clsx(
-        "-mr-2 h-8 w-16 scroll-mt-24 scroll-mb-48 rounded-md border px-2 text-right text-base tabular-nums -outline-offset-1 sm:w-21 sm:text-sm",
+        "-mr-1.5 h-8 w-16 scroll-mt-24 scroll-mb-48 rounded-md border px-1.5 text-right text-base tabular-nums -outline-offset-1 sm:w-21 sm:text-sm",
         problemId
           ? "border-bad bg-bad-soft outline-bad"
           : draft

@@ -46,7 +46,7 @@ export function Grid({ groups, shopThreshold, history, dispatch, sort, onSort, .
             {t("stock.available")}
           </SortHeading>
           <StoreHeadings />
-          <Th className="w-0">
+          <Th className="w-0 max-sm:p-0!">
             <span className="sr-only">{t("common.actions")}</span>
           </Th>
         </tr>

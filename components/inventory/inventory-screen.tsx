@@ -29,18 +29,21 @@ export function InventoryScreen(): ReactNode {
       <InventoryHeader filter={listing.filter} totals={inventory.totals} />
       {pasteReport && <Notice tone={pasteReport.tone}>{pasteReport.text}</Notice>}
       <Card>
-        {listing.reviewing ? (
+        <Toolbar
+          listing={listing}
+          totals={inventory.totals}
+          shopThreshold={inventory.stored?.lowStockThreshold}
+          searchRef={counting.searchRef}
+          onEnter={counting.enterSearch}
+        />
+        {listing.reviewing && (
           <CardHeader
             title={t("review")}
-            actions={<Button onClick={() => listing.review()}>{t("backToList")}</Button>}
-          />
-        ) : (
-          <Toolbar
-            listing={listing}
-            totals={inventory.totals}
-            shopThreshold={inventory.stored?.lowStockThreshold}
-            searchRef={counting.searchRef}
-            onEnter={counting.enterSearch}
+            actions={
+              <Button size="sm" onClick={() => listing.review()}>
+                {t("backToList")}
+              </Button>
+            }
           />
         )}
         <Loaded read={inventory.page}>{() => <Rows listing={listing} counting={counting} />}</Loaded>

@@ -36,7 +36,7 @@ export function ProductRow({ id, name, skuCount, actual, available, shown }: Pro
       <Td numeric>{format.number(actual - available)}</Td>
       <Td numeric>{format.number(available)}</Td>
       <Td colSpan={3} className={WIDE_ONLY} />
-      <Td className="text-right max-sm:pr-1! max-sm:pl-0">
+      <Td className="text-right max-sm:pr-1.5! max-sm:pl-0 max-sm:*:w-6">
         {useShop().can("staff") && <Menu trigger={trigger}>{actions.items}</Menu>}
         {actions.dialog}
       </Td>

@@ -6,14 +6,12 @@ import { FlashSaleButton } from "@/components/flash-sale/flash-sale-button";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import type { InventorySku } from "@/lib/stock/inventory";
-import type { VersionedStock } from "@/lib/stock/sku";
 import { EditSkuDialog } from "./edit-dialogs";
 import { useProductActions } from "./product-actions";
 import { useQuickAction } from "./use-quick-action";
 
 interface RowActionsProps {
   sku: InventorySku;
-  stock: VersionedStock;
   /** Whether this row stands for its product too. */
   withProduct: boolean;
   shopThreshold: number;
@@ -33,7 +31,7 @@ export function RowActions({ sku, withProduct, shopThreshold }: RowActionsProps)
     </Button>
   );
   return (
-    <div className="flex items-center justify-end">
+    <div className="flex items-center justify-end max-sm:*:w-6">
       {!sku.archived && <FlashSaleButton sku={code} />}
       <Menu trigger={trigger}>
         <MenuItem onSelect={() => setEditing(true)}>

@@ -43,7 +43,7 @@ export function SkuRow({ nested, shopThreshold, draft, typing, dispatch, ...line
             <Link
               prefetch={false}
               href={shop.href("/sku", { code: sku.code })}
-              className="link font-mono text-[12.5px] leading-6"
+              className="link font-mono text-[12.5px] leading-5 sm:leading-6"
             >
               {sku.code}
             </Link>
@@ -95,10 +95,8 @@ export function SkuRow({ nested, shopThreshold, draft, typing, dispatch, ...line
           )}
         </Td>
         <StoreCells line={line} />
-        <Td className="max-sm:pr-1! max-sm:pl-0">
-          {shop.can("staff") && (
-            <RowActions sku={sku} stock={stock} withProduct={!nested} shopThreshold={shopThreshold} />
-          )}
+        <Td className="max-sm:pr-1.5! max-sm:pl-0">
+          {shop.can("staff") && <RowActions sku={sku} withProduct={!nested} shopThreshold={shopThreshold} />}
         </Td>
       </Tr>
       {problem && (

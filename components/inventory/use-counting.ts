@@ -61,7 +61,7 @@ export function useCounting(listing: Listing): Counting {
     const found = await lookUpSkus(shop.id, [code]);
     const sku = found.ok ? found.lines[0]?.sku : undefined;
     if (!sku) return false;
-    listing.jumpTo(sku);
+    listing.jumpTo(sku, code);
     if (!sku.archived) focusCell(sku.key);
     return true;
   }
@@ -70,7 +70,10 @@ export function useCounting(listing: Listing): Counting {
     drafts,
     dispatch,
     refresh: inventory.refreshLines,
-    onSaved: () => setPasteReport(null),
+    onSaved() {
+      setPasteReport(null);
+      if (listing.reviewing) listing.review();
+    },
     onRefused(keys) {
       if (!keys.every(onScreen)) review(keys.flatMap((key) => drafts.get(key)?.sku ?? []));
       focusCell(keys[0]);

@@ -27,7 +27,7 @@ export interface Listing {
   setFilter: (changes: Partial<InventoryFilter>) => void;
   /** Without SKUs, goes back to the list. */
   review: (skus?: InventorySku[]) => void;
-  jumpTo: (sku: InventorySku) => void;
+  jumpTo: (sku: InventorySku, typedCode: string) => void;
 }
 
 const DEFAULT_FILTER = parseFilter({});
@@ -81,6 +81,6 @@ export function useListing(): Listing {
     },
     setFilter,
     review: (skus) => setPlace({ ...place, review: skus && { skus, page: 0 } }),
-    jumpTo: (sku) => setFilter({ q: sku.code, view: sku.archived ? "archived" : "all" }, sku),
+    jumpTo: (sku, q) => setFilter({ q, view: sku.archived ? "archived" : "all" }, sku),
   };
 }

@@ -23,6 +23,7 @@ export function Nav({ onNavigate }: { onNavigate: () => void }): ReactNode {
                   <Link
                     key={path}
                     href={shop.href(path)}
+                    prefetch={false}
                     aria-current={current ? "page" : undefined}
                     onClick={onNavigate}
                     className={clsx(

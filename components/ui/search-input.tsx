@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { Search } from "lucide-react";
-import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { Input } from "./input";
 import { isComposing } from "./keyboard";
 
@@ -20,13 +20,14 @@ export function SearchInput({ label, value, onSearch, onEnter, className, ...pro
   // Null while the box shows `value`, which others may change.
   const [typed, setTyped] = useState<string | null>(null);
   const [composing, setComposing] = useState(false);
+  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   const search = useEffectEvent(onSearch);
   if (typed === value && !composing) setTyped(null);
 
   useEffect(() => {
     if (typed === null || composing) return;
-    const timer = setTimeout(() => search(typed), PAUSE_MS);
-    return () => clearTimeout(timer);
+    timer.current = setTimeout(() => search(typed), PAUSE_MS);
+    return () => clearTimeout(timer.current);
   }, [typed, composing]);
 
   return (
@@ -45,7 +46,9 @@ export function SearchInput({ label, value, onSearch, onEnter, className, ...pro
         onCompositionStart={() => setComposing(true)}
         onCompositionEnd={() => setComposing(false)}
         onKeyDown={(event) => {
-          if (event.key === "Enter" && !isComposing(event)) (onEnter ?? onSearch)(event.currentTarget.value);
+          if (event.key !== "Enter" || isComposing(event)) return;
+          clearTimeout(timer.current);
+          (onEnter ?? onSearch)(event.currentTarget.value);
         }}
         {...props}
       />

@@ -15,7 +15,7 @@ export function Tr({ className, ...props }: ComponentProps<"tr">): ReactNode {
   return <tr className={clsx("border-t hover:bg-sunken/60", className)} {...props} />;
 }
 
-const CELL = "px-2 first:pl-4 last:pr-4 sm:px-3";
+const CELL = "px-1.5 first:pl-4 last:pr-4 sm:px-3";
 
 export function Th({ numeric, className, ...props }: ComponentProps<"th"> & { numeric?: boolean }): ReactNode {
   const look = "h-9 whitespace-nowrap font-medium text-muted text-xs";

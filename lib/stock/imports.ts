@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Id, Name } from "./commands";
+import { FILE_FORMATS } from "./limits";
 
 /** What a column can mean. `quantity` is the new count; `current` is the count that the file's author last saw. */
 export const COLUMN_ROLES = ["sku", "quantity", "current", "product", "variant", "location"] as const;
@@ -159,6 +160,5 @@ export function tallyOf(rows: readonly Pick<ImportRow, "outcome">[]): Tally {
   return tally;
 }
 
-export const FILE_FORMATS = ["xlsx", "csv"] as const;
 export type FileFormat = (typeof FILE_FORMATS)[number];
 export const OfFormat = z.object({ format: z.enum(FILE_FORMATS) });

@@ -13,3 +13,4 @@ export const MAX_JSON_BYTES = MEGABYTE;
 export const MAX_FILE_BYTES = 50 * MEGABYTE;
 export const MAX_UNPACKED_BYTES = 200 * MEGABYTE;
 export const MAX_FILE_ROWS = 200_000;
+export const FILE_FORMATS = ["xlsx", "csv"] as const;
