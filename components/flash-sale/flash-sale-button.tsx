@@ -1,30 +1,25 @@
 "use client";
 
 import { Zap } from "lucide-react";
-import dynamic from "next/dynamic";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, use } from "react";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
-import type { SaleRules } from "@/lib/stock/simulation";
-
-const FlashSaleDialog = dynamic(() => import("./flash-sale-dialog"), { ssr: false });
+import type { FlashSaleProps } from "./flash-sale-dialog";
+import { OpenFlashSale } from "./flash-sale-host";
 
 /** An icon for a SKU's row or, given a sale's rules, a "Rehearse" button. */
-export function FlashSaleButton({ sku, sale }: { sku: string; sale?: SaleRules }): ReactNode {
+export function FlashSaleButton({ sku, sale }: FlashSaleProps): ReactNode {
   const t = useTranslations("flashSale");
-  const [open, setOpen] = useState(false);
+  const open = use(OpenFlashSale);
   if (!useShop().can("staff")) return null;
   const look = sale
     ? {}
     : ({ size: "icon", variant: "ghost", "aria-label": t("title", { sku }), title: t("title", { sku }) } as const);
   return (
-    <>
-      <Button {...look} onClick={() => setOpen(true)}>
-        <Zap />
-        {sale && t("rehearse")}
-      </Button>
-      {open && <FlashSaleDialog sku={sku} sale={sale} onClose={() => setOpen(false)} />}
-    </>
+    <Button {...look} onClick={() => open({ sku, sale })}>
+      <Zap />
+      {sale && t("rehearse")}
+    </Button>
   );
 }

@@ -23,7 +23,7 @@ import {
 import { FlashSaleResult } from "./flash-sale-result";
 import { ReleaseOrders } from "./release-orders";
 
-interface FlashSaleProps {
+export interface FlashSaleProps {
   sku: string;
   /** Rehearses a scheduled sale. */
   sale?: SaleRules;

@@ -1,26 +1,30 @@
 import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { useMilliseconds } from "@/components/simulator/use-milliseconds";
-import { useFinding, VERDICT_TONES } from "@/components/simulator/verdict";
+import { VERDICT_TONES } from "@/components/simulator/verdict-tones";
 import { Notice } from "@/components/ui/notice";
 import { Stat, Stats } from "@/components/ui/stat";
+import { useMilliseconds } from "@/components/ui/use-milliseconds";
 import type { Outcome, Plan } from "@/lib/stock/simulation";
+import { describeFinding } from "@/lib/stock/simulation-words";
 
 export function FlashSaleResult({ plan, outcome }: { plan: Plan; outcome: Outcome }): ReactNode {
-  const t = useTranslations("simulator.figures");
+  const t = useTranslations("simulator");
   const format = useFormatter();
   const milliseconds = useMilliseconds();
-  const finding = useFinding();
   return (
     <>
       <Stats>
-        <Stat label={t("sold")} value={format.number(outcome.sold)} />
-        <Stat label={t("refused")} value={format.number(outcome.refused)} />
-        <Stat label={t("oversold")} value={format.number(outcome.oversold)} tone={outcome.oversold ? "bad" : "good"} />
-        <Stat label={t("perSecond")} value={format.number(Math.round(outcome.perSecond))} />
-        <Stat label={t("p99Ms")} value={milliseconds(outcome.p99Ms)} />
+        <Stat label={t("figures.sold")} value={format.number(outcome.sold)} />
+        <Stat label={t("figures.refused")} value={format.number(outcome.refused)} />
+        <Stat
+          label={t("figures.oversold")}
+          value={format.number(outcome.oversold)}
+          tone={outcome.oversold ? "bad" : "good"}
+        />
+        <Stat label={t("figures.perSecond")} value={format.number(Math.round(outcome.perSecond))} />
+        <Stat label={t("figures.p99Ms")} value={milliseconds(outcome.p99Ms)} />
       </Stats>
-      <Notice tone={VERDICT_TONES[outcome.verdict]}>{finding(outcome, plan)}</Notice>
+      <Notice tone={VERDICT_TONES[outcome.verdict]}>{describeFinding(t, outcome, plan)}</Notice>
     </>
   );
 }

@@ -24,7 +24,10 @@ export const NAV: NavItem[][] = [
     { path: "/import", label: "files.title", icon: icons.FileUp, role: "staff" },
   ],
   // The engine.
-  [{ path: "/simulator", label: "simulator.title", icon: icons.FlaskConical }],
+  [
+    { path: "/simulator", label: "simulator.title", icon: icons.FlaskConical },
+    { path: "/sync", label: "sync.title", icon: icons.RefreshCw },
+  ],
   // The shop itself.
   [{ path: "/settings/keys", label: "keys.title", icon: icons.KeyRound, role: "owner" }],
 ];

@@ -8,8 +8,15 @@ import { Card, CardBody } from "@/components/ui/card";
 import { Form } from "@/components/ui/form";
 import { Switch } from "@/components/ui/input";
 import { Segmented } from "@/components/ui/segmented";
-import { type Plan, STRATEGY_NAMES, type StrategyName, WORKLOAD_RANGES, type Workload } from "@/lib/stock/simulation";
-import { PRESETS, type PresetName } from "./presets";
+import {
+  type Plan,
+  PRESETS,
+  type PresetName,
+  STRATEGY_NAMES,
+  type StrategyName,
+  WORKLOAD_RANGES,
+  type Workload,
+} from "@/lib/stock/simulation";
 import { StartRefusal } from "./run-status";
 import { StrategyPicker } from "./strategy-picker";
 import { useWorkloadDraft, WorkloadFields } from "./workload-fields";

@@ -1,8 +1,8 @@
 import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { useMilliseconds } from "@/components/ui/use-milliseconds";
 import type { Outcome } from "@/lib/stock/simulation";
-import { useMilliseconds } from "./use-milliseconds";
 
 const COLOURS = {
   sold: "bg-accent",

@@ -3,9 +3,10 @@ import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Table, Td, Th } from "@/components/ui/table";
+import { useMilliseconds } from "@/components/ui/use-milliseconds";
 import type { Outcome, Plan } from "@/lib/stock/simulation";
-import { useMilliseconds } from "./use-milliseconds";
-import { useCause, useFinding, VERDICT_TONES } from "./verdict";
+import { describeCause, describeFinding } from "@/lib/stock/simulation-words";
+import { VERDICT_TONES } from "./verdict-tones";
 
 const COUNTS = ["sold", "refused", "oversold", "unsold", "lost", "redisStock", "mysqlStock", "perSecond"] as const;
 const DURATIONS = ["p50Ms", "p99Ms", "pauseMs"] as const;
@@ -14,7 +15,6 @@ export function ResultsTable({ plan, outcomes }: { plan: Plan; outcomes: Outcome
   const t = useTranslations("simulator");
   const format = useFormatter();
   const milliseconds = useMilliseconds();
-  const [finding, cause] = [useFinding(), useCause()];
   return (
     <div className="@container">
       <Table label={t("results")}>
@@ -56,7 +56,7 @@ export function ResultsTable({ plan, outcomes }: { plan: Plan; outcomes: Outcome
               <td colSpan={1 + COUNTS.length + DURATIONS.length}>
                 {/* As wide as the card, so that it can be read without scrolling the table. */}
                 <p className="sticky left-0 -mt-1 max-w-[100cqw] px-4 pb-2.5 text-[13px] text-muted">
-                  {finding(outcome, plan)} {cause(outcome)}
+                  {describeFinding(t, outcome, plan)} {describeCause(t, outcome)}
                 </p>
               </td>
             </tr>

@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Chart, type ChartSeries } from "@/components/ui/chart";
+import { useMilliseconds } from "@/components/ui/use-milliseconds";
 import type { Sample } from "@/lib/stock/simulation";
-import { useMilliseconds } from "./use-milliseconds";
 
 export function StockChart({ samples, height }: { samples: Sample[]; height?: number }): ReactNode {
   const t = useTranslations("simulator.chart");

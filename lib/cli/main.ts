@@ -1,14 +1,25 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
 import { withoutSecrets } from "../runtime/log";
+import { auditCommand } from "./audit";
 import { backupCommand, restoreCommand } from "./backup";
 import { importCommand } from "./import";
 import { keyCommand } from "./key";
 import { say } from "./output";
 import { shopCommand } from "./shop";
+import { simulateCommand } from "./simulate";
 import { startCommand } from "./start";
 
-const COMMANDS = [startCommand, shopCommand, keyCommand, backupCommand, restoreCommand, importCommand];
+const COMMANDS = [
+  startCommand,
+  shopCommand,
+  keyCommand,
+  backupCommand,
+  restoreCommand,
+  importCommand,
+  auditCommand,
+  simulateCommand,
+];
 
 const SETTINGS_HELP = `
 Settings, from the environment (docs/operating.md has them all):

@@ -55,6 +55,14 @@ export const DEFAULT_WORKLOAD: Workload = {
   seconds: 60,
 };
 
+export const PRESETS = {
+  race: DEFAULT_WORKLOAD,
+  stampede: { ...DEFAULT_WORKLOAD, stock: 1_000, buyers: 500, attempts: 200, pauseMs: 0, seconds: 30 },
+  sustained: { ...DEFAULT_WORKLOAD, stock: 1_000_000, buyers: 200, attempts: 1_000, pauseMs: 0, seconds: 5 },
+} satisfies Record<string, Workload>;
+
+export type PresetName = keyof typeof PRESETS;
+
 export interface SaleRules {
   quota: number;
   perBuyerLimit: number | null;

@@ -13,3 +13,4 @@ export { default as shell } from "./shell.json";
 export { default as simulator } from "./simulator.json";
 export { default as sku } from "./sku.json";
 export { default as stock } from "./stock.json";
+export { default as sync } from "./sync.json";

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { requireSeller, type ShopParams } from "@/app/_door/seller";
+import { FlashSaleHost } from "@/components/flash-sale/flash-sale-host";
 import { Shell } from "@/components/shell/shell";
 import { ShopProvider } from "@/components/shell/shop";
 import { within } from "@/lib/engine/within";
@@ -19,7 +20,7 @@ export default async function ShopLayout({
   return (
     <ShopProvider key={shop.id} shop={shop}>
       <Shell user={seller.user} shops={shops}>
-        {children}
+        <FlashSaleHost>{children}</FlashSaleHost>
       </Shell>
     </ShopProvider>
   );

@@ -1,0 +1,23 @@
+"use client";
+
+import dynamic from "next/dynamic";
+import { usePathname } from "next/navigation";
+import { createContext, type ReactNode, useEffect, useState } from "react";
+import type { FlashSaleProps } from "./flash-sale-dialog";
+
+const FlashSaleDialog = dynamic(() => import("./flash-sale-dialog"), { ssr: false });
+
+export const OpenFlashSale = createContext<(subject: FlashSaleProps) => void>(() => {});
+
+/** Keeps the dialog outside the row that opened it, since selling out can take that row off a filtered list. */
+export function FlashSaleHost({ children }: { children: ReactNode }): ReactNode {
+  const [subject, setSubject] = useState<FlashSaleProps>();
+  const pathname = usePathname();
+  useEffect(() => setSubject(undefined), [pathname]);
+  return (
+    <OpenFlashSale value={setSubject}>
+      {children}
+      {subject && <FlashSaleDialog {...subject} onClose={() => setSubject(undefined)} />}
+    </OpenFlashSale>
+  );
+}

@@ -1,0 +1,19 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { SkuLink } from "@/components/shell/links";
+import { describeProblem, type Problems } from "@/lib/stock/sync";
+
+export function ProblemList({ problems, problemCount }: Problems): ReactNode {
+  const t = useTranslations("sync");
+  const more = problemCount - problems.length;
+  return (
+    <ul className="wrap-anywhere grid gap-1">
+      {problems.map((problem) => (
+        <li key={`${problem.kind} ${problem.sku}`}>
+          <SkuLink code={problem.sku} /> <span className="ml-1">{describeProblem(t, problem)}</span>
+        </li>
+      ))}
+      {more > 0 && <li className="text-muted">{t("more", { count: more })}</li>}
+    </ul>
+  );
+}

@@ -1,0 +1,33 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Loaded } from "@/components/data/loaded";
+import { useRead } from "@/components/data/use-read";
+import { PageHeader } from "@/components/ui/page-header";
+import type { SyncView } from "@/lib/stock/sync";
+import { AuditCard } from "./audit-card";
+import { Rebuilds, Reconciliations, Repairs } from "./history";
+import { LiveStats } from "./live-stats";
+
+const POLL_MS = 1_000;
+
+export function SyncScreen(): ReactNode {
+  const t = useTranslations("sync");
+  const read = useRead<SyncView>("sync", {}, { pollMs: POLL_MS });
+  const history = read.data?.history;
+  return (
+    <>
+      <PageHeader title={t("title")} description={t("description")} />
+      <Loaded read={read}>{(view) => <LiveStats view={view} />}</Loaded>
+      <AuditCard />
+      {history && (
+        <>
+          <Reconciliations rows={history.reconciliations} />
+          <Repairs rows={history.repairs} />
+          <Rebuilds rows={history.rebuilds} />
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { findShop } from "../lib/db/shops";
+import { editInMysql, editInRedis } from "../test/hand-edits";
+import { expect, expectAccessible, OWNER, test } from "./support/seller";
+
+test("numbers edited by hand in each store are found, shown and repaired", async ({ page, shop, services }) => {
+  await shop.addProduct("Mug", { "MUG-BLUE": 40, "MUG-RED": 10 });
+  await page.goto(shop.url("/sync"));
+  const agreed = page.getByText("Redis and MySQL agree on 2 SKUs");
+  await expect(agreed).toBeVisible();
+  await expect(page.getByText("Healthy")).toHaveCount(2);
+
+  const stored = await findShop(services.db, shop.id);
+  await editInRedis(services, stored, "MUG-BLUE", { available: 33 });
+  await editInMysql(services, stored, "MUG-RED", { actual: 15, available: 15 });
+  await page.getByRole("button", { name: "Audit again" }).click();
+  const redisProblem = "MUG-BLUE Redis has 33 available of 40, but MySQL has 40 of 40.";
+  await expect(page.getByText(redisProblem)).toBeVisible();
+  await expect(
+    page.getByText("MUG-RED MySQL has 15 available of 15, but its history adds up to 10 of 10."),
+  ).toBeVisible();
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Repair" }).click();
+  await expect(agreed).toBeVisible();
+  const table = (name) => page.getByRole("table", { name });
+  await expect(table("Repairs")).toContainText(redisProblem);
+  await expect(table("Repairs")).toContainText(OWNER.email);
+  await expect(table("Changed outside Stockade")).toContainText(/MUG-RED.*10 → 15/);
+  await expect(table("Rebuilds")).toContainText("Someone asked for a repair");
+  expect(await shop.api("/skus/MUG-BLUE")).toMatchObject({ available: 40 });
+});

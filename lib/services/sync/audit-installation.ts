@@ -1,0 +1,44 @@
+import { and, eq, ne } from "drizzle-orm";
+import { shops } from "../../db/schema/shops";
+import type { AuditProblem } from "../../stock/audit";
+import type { Result } from "../../stock/results";
+import type { Context } from "../context";
+import { auditShop } from "../stock-commands";
+import { repairShop } from "./repair-shop";
+
+export type ShopProblem = AuditProblem & { shopId: string };
+
+export interface InstallationAudit {
+  shopsChecked: number;
+  skusChecked: number;
+  /** What is wrong now, after any repair. */
+  problems: ShopProblem[];
+  repaired: ShopProblem[];
+}
+
+/** For the command line: every shop, or the one named. */
+export async function auditInstallation(
+  context: Context,
+  { shopId, repair }: { shopId?: number; repair?: boolean },
+): Promise<Result<InstallationAudit>> {
+  const chosen = await context.db
+    .select({ id: shops.id, shard: shops.shard })
+    .from(shops)
+    .where(and(ne(shops.kind, "simulation"), shopId === undefined ? undefined : eq(shops.id, shopId)))
+    .orderBy(shops.id);
+  if (shopId !== undefined && chosen.length === 0)
+    return { ok: false, code: "not_found", what: "shop", id: `${shopId}` };
+
+  const total: InstallationAudit = { shopsChecked: chosen.length, skusChecked: 0, problems: [], repaired: [] };
+  for (const shop of chosen) {
+    const caller = { shop, actor: "cli" } as const;
+    const mended = repair ? await repairShop(context, caller) : { ok: true as const, repaired: [] };
+    if (!mended.ok) return mended;
+    const audit = await auditShop(context, caller);
+    if (!audit.ok) return audit;
+    total.skusChecked += audit.skusChecked;
+    for (const problem of mended.repaired) total.repaired.push({ shopId: `${shop.id}`, ...problem });
+    for (const problem of audit.problems) total.problems.push({ shopId: `${shop.id}`, ...problem });
+  }
+  return { ok: true, ...total };
+}

@@ -1,0 +1,51 @@
+import { and, desc, eq, gte } from "drizzle-orm";
+import type { Database } from "../../db/database";
+import { skus } from "../../db/schema/catalogue";
+import { ledger } from "../../db/schema/ledger";
+import { repairs } from "../../db/schema/repairs";
+import { checkpoints, rebuilds } from "../../db/schema/shards";
+import type { Shop } from "../../db/shops";
+import { skuOf } from "../../db/skus";
+import type { Result } from "../../stock/results";
+import type { SyncHistory, SyncView } from "../../stock/sync";
+import type { Context } from "../context";
+
+const ROWS_SHOWN = 10;
+
+/** Answers even while a store is away, since that is when people look. */
+export async function readSync({ db, engine }: Context, { shop }: { shop: Shop }): Promise<Result<SyncView>> {
+  const health = await engine.health();
+  if (health.mysqlMs === null) return { ok: true, ...health, backlog: null, history: null };
+  const backlog = health.redisMs === null ? undefined : await engine.backlog(shop);
+  return { ok: true, ...health, backlog: backlog?.ok ? backlog : null, history: await readHistory(db, shop) };
+}
+
+async function readHistory(db: Database, shop: Shop): Promise<SyncHistory> {
+  const { seq, atMs, actualChange, availableChange, actual, available, actor, note } = ledger;
+  const [checkpoint] = await db.select().from(checkpoints).where(eq(checkpoints.shard, shop.shard));
+  return {
+    flush: checkpoint?.flushedOperations
+      ? { operations: checkpoint.flushedOperations, ms: checkpoint.flushMicroseconds / 1000 }
+      : null,
+    rebuilds: await db
+      .select({ atMs: rebuilds.atMs, cause: rebuilds.cause, durationMs: rebuilds.durationMs })
+      .from(rebuilds)
+      .where(and(eq(rebuilds.shard, shop.shard), gte(rebuilds.atMs, shop.createdAtMs)))
+      .orderBy(desc(rebuilds.atMs))
+      .limit(ROWS_SHOWN),
+    reconciliations: await db
+      .select({ seq, atMs, sku: skus.code, actualChange, availableChange, actual, available, actor, note })
+      // Or MySQL may walk the whole ledger backwards in search of these rare rows.
+      .from(ledger, { forceIndex: "by_cause" })
+      .innerJoin(skus, skuOf(ledger))
+      .where(and(eq(ledger.shopId, shop.id), eq(ledger.kind, "reconcile")))
+      .orderBy(desc(seq))
+      .limit(ROWS_SHOWN),
+    repairs: await db
+      .select()
+      .from(repairs)
+      .where(eq(repairs.shopId, shop.id))
+      .orderBy(desc(repairs.id))
+      .limit(ROWS_SHOWN),
+  };
+}
