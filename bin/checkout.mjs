@@ -85,7 +85,7 @@ export async function bringUpToDate(names) {
 
 /** @returns {Promise<void>} */
 async function bundleServer() {
-  const { build } = await import("esbuild");
+  const { build, stop } = await import("esbuild");
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
     entryPoints: ["lib/cli/main.ts"],
@@ -100,6 +100,8 @@ async function bundleServer() {
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
     write: false,
   });
+  // Or its process would stay, with all its memory, for as long as the server runs.
+  await stop();
   // Renamed into place, as another command may be loading it.
   const path = join(ROOT, BUNDLE);
   mkdirSync(join(path, ".."), { recursive: true });
