@@ -14,7 +14,7 @@ afterAll(() => mysql.close());
 
 function planOf(topology: Topology, names: RegExp, rest: Partial<Plan> = {}): Plan {
   const faults = FAULTS.filter(({ name, on }) => on.includes(topology) && names.test(name));
-  return { seed: "short", mysql, topology, traders: 32, faults, minFaults: 1, minOperations: 0, ...rest };
+  return { seed: "short", mysql, topology, faults, minFaults: 1, minOperations: 300 * faults.length, ...rest };
 }
 
 it.each([
@@ -40,6 +40,6 @@ it.each([
   ["answers before the flush", /wiped/, "lost"],
   ["applies a retry twice", /Redis reply lost/, "applied twice"],
 ] as const)("catches an engine that %s", { timeout: RUN_TIMEOUT_MS }, async (bug, names, rule) => {
-  const { violations } = await runChaos(planOf("standalone", names, { bug, traders: 128, minFaults: 3 }));
+  const { violations } = await runChaos(planOf("standalone", names, { bug, minFaults: 3, minOperations: 1_500 }));
   expect(violations.map((violation) => violation.rule)).toContain(rule);
 });

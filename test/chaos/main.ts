@@ -29,7 +29,6 @@ for (const topology of topologies) {
     seed: options.seed,
     mysql,
     topology,
-    traders: 256,
     faults: chosen.filter(({ on }) => on.includes(topology)),
     minFaults: options.faults / topologies.length,
     minOperations: options.operations / topologies.length,
@@ -37,6 +36,7 @@ for (const topology of topologies) {
       console.log(`${Math.round(process.uptime())} s, ${topology}: ${name}; selling again after ${recoveryMs} ms`),
   };
   const outcome = await runChaos(plan);
+  console.log(`${topology}: ${outcome.history.length} operations, ${outcome.violations.length} violations`);
   outcomes.push(outcome);
   if (outcome.violations.length > 0) console.error(await saveFailure(plan, outcome));
 }

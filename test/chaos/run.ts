@@ -1,31 +1,28 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { PACKAGE_ROOT } from "../../lib/runtime/paths";
 import type { ThrowawayStore } from "../throwaway-stores";
 import { countLooseEnds, readBooks } from "./books";
 import { check, type Violation } from "./checker";
 import { Clients } from "./clients";
+import { Crowd } from "./crowd";
 import { eventually } from "./eventually";
 import type { Fault, Scene } from "./faults";
 import type { Operation } from "./history";
 import { type Installation, install, type Topology } from "./installation";
 import type { Bug } from "./package-copy";
 import { Random } from "./random";
-import { marketOf, orderRequest, productRequest, Trader } from "./trade";
+import { orderRequest, productRequest } from "./trade";
 
-const CALM_MS = 250;
 /** A fault that misses so often cannot happen at all: perhaps the engine no longer says what its moment waits for. */
-const MAX_MISSES = 6;
+const MAX_MISSES = 12;
 
 export interface Plan {
   seed: string;
   mysql: ThrowawayStore;
   topology: Topology;
-  traders: number;
   /** Each happens once a round, in a seeded order. */
   faults: Fault[];
-  /** Rounds go on until both are reached. */
   minFaults: number;
   minOperations: number;
   bug?: Bug;
@@ -81,22 +78,20 @@ async function tradeThroughFaults(
   faults: FaultRecord[],
 ): Promise<void> {
   await stockShops(installation, clients);
-  const stop = new AbortController();
-  const markets = installation.shops.map(({ shopId }) => marketOf(shopId));
-  const trading = Array.from({ length: plan.traders }, (_, number) =>
-    new Trader(clients, markets, new Random(`${plan.seed} ${plan.topology} trader ${number}`)).run(stop.signal),
-  );
-  const scene = { ...installation, mysql: plan.mysql, random: new Random(`${plan.seed} ${plan.topology} faults`) };
+  const crowd = new Crowd(clients, installation.shops, `${plan.seed} ${plan.topology}`);
+  const random = new Random(`${plan.seed} ${plan.topology} faults`);
+  const scene = { ...installation, mysql: plan.mysql, random };
+  const rounds = Math.ceil(plan.minFaults / plan.faults.length);
+  const schedule = Array.from({ length: rounds }, () => random.shuffled(plan.faults)).flat();
   const striking = async (): Promise<void> => {
-    while (faults.length < plan.minFaults || clients.history.length < plan.minOperations) {
-      for (const fault of scene.random.shuffled(plan.faults)) {
-        const record = await inflict(fault, scene, clients);
-        faults.push(record);
-        plan.onFault?.(record);
-      }
+    for (const [index, fault] of schedule.entries()) {
+      await crowd.rushUntil((plan.minOperations * (index + 1)) / schedule.length);
+      const record = await inflict(fault, scene, clients);
+      faults.push(record);
+      plan.onFault?.(record);
     }
   };
-  await Promise.all([striking().finally(() => stop.abort()), ...trading]);
+  await Promise.all([striking().finally(() => crowd.stop()), crowd.finished]);
 }
 
 async function inflict({ name, strike }: Fault, scene: Scene, clients: Clients): Promise<FaultRecord> {
@@ -108,15 +103,13 @@ async function inflict({ name, strike }: Fault, scene: Scene, clients: Clients):
     );
   };
   for (let misses = 0; misses < MAX_MISSES; misses++) {
-    await sellEverywhere();
-    await sleep(CALM_MS);
     const startedMs = Date.now();
     const struck = await strike(scene);
     if (!struck) continue;
     const backMs = Date.now();
     await sellEverywhere(struck.without);
     const recoveryMs = Date.now() - backMs;
-    await struck.mend?.();
+    if (struck.mend) await struck.mend().then(() => sellEverywhere());
     return { name, startedMs, recoveryMs };
   }
   throw new Error(`"${name}" could not be made to happen.`);

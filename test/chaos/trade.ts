@@ -6,8 +6,6 @@ import type { Random } from "./random";
 /** PLENTY never sells out. The others do all the time, and are restocked. */
 const STOCK = { PLENTY: 100_000_000, RARE: 30, SCARCE: 30, FLASH: 1_000, COUNTED: 10 };
 const LONG_HOLD_SECONDS = 3_600;
-/** Clients send together on a beat. That makes them race, and makes batches that keep the CPU cost low. */
-const BEAT_MS = 125;
 
 let lastId = 0;
 const newId = (prefix: string): string => `${prefix}-${++lastId}`;
@@ -50,6 +48,8 @@ export class Trader {
     private readonly clients: Clients,
     private readonly markets: Market[],
     private readonly random: Random,
+    /** Resolves when it may send its next request. */
+    private readonly turn: () => Promise<unknown>,
   ) {}
 
   async run(stop: AbortSignal): Promise<void> {
@@ -62,13 +62,12 @@ export class Trader {
       else if (roll <= 86) await this.adjust(market);
       else if (roll <= 90) await this.count(market);
       else if (roll <= 91) await this.scheduleSale(market);
-      else if (this.repeatable.length > 0) await this.send(this.random.pick(this.repeatable));
+      else if (this.repeatable.length > 0) await this.turn().then(() => this.send(this.random.pick(this.repeatable)));
     }
   }
 
   /** Now and then to both servers at once, as after a double click. */
   private async send(operation: Operation): Promise<boolean> {
-    await sleep(BEAT_MS - (Date.now() % BEAT_MS));
     const routes = this.random.shuffled([
       [0, 1],
       [1, 0],
@@ -78,6 +77,7 @@ export class Trader {
   }
 
   private async ask(request: Request): Promise<Operation | undefined> {
+    await this.turn();
     const operation = this.clients.record(request);
     if (!(await this.send(operation))) return undefined;
     if ("id" in operation.body) this.repeatable.push(operation);
