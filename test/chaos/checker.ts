@@ -14,7 +14,10 @@ export function check(history: Operation[], books: Books): Violation[] {
   const violations: Violation[] = [];
   const report: Report = (rule, detail) => violations.push({ rule, detail });
   const accepted = history.filter(wasAccepted);
-  for (const operation of history) checkAnswers(operation, report);
+  const cancelledMs = new Map(
+    accepted.filter(({ kind }) => kind === "cancel").map((each) => [orderOf(each), firstSentMs(each)]),
+  );
+  for (const operation of history) checkAnswers(operation, cancelledMs.get(orderOf(operation)), report);
   const rolledBack = checkCheckouts(accepted, books, report);
   matchLedger(accepted, books.ledger, rolledBack, report);
   const replay = new Replay(accepted, report);
@@ -23,6 +26,10 @@ export function check(history: Operation[], books: Books): Violation[] {
   return violations;
 }
 
+const orderOf = (operation: Operation): string =>
+  "orderId" in operation ? `${operation.shopId} ${operation.orderId}` : "";
+const firstSentMs = ({ attempts }: Operation): number => Math.min(...attempts.map(({ sentMs }) => sentMs));
+
 const SOLD_OUT = ["insufficient_stock", "sale_sold_out", "buyer_limit"];
 /** The clients ask for nothing that could earn any other. */
 const FAIR_REFUSALS: Partial<Record<Operation["kind"], string[]>> = {
@@ -30,11 +37,11 @@ const FAIR_REFUSALS: Partial<Record<Operation["kind"], string[]>> = {
   adjust: ["below_pending"],
   set: ["stale_count"],
   reserve: SOLD_OUT,
-  pay: [...SOLD_OUT, "order_cancelled"],
+  pay: SOLD_OUT,
   checkout: ["insufficient_stock", "checkout_aborted"],
 };
 
-function checkAnswers(operation: Operation, report: Report): void {
+function checkAnswers(operation: Operation, cancelledMs: number | undefined, report: Report): void {
   const { kind, attempts, lines } = operation;
   const about = (): string => JSON.stringify(operation);
   // Two coordinators of one checkout may each reserve a part of it.
@@ -43,11 +50,11 @@ function checkAnswers(operation: Operation, report: Report): void {
 
   const acceptedMs = attempts.find(isSuccess)?.endedMs ?? Number.POSITIVE_INFINITY;
   const isWrong = attempts.some((attempt) => {
-    const { status, code = "", sentMs } = attempt;
+    const { status, code = "", sentMs, endedMs } = attempt;
     if (isSuccess(attempt) || isUnknown(attempt)) return status === 500;
     if (code === "insufficient_stock" && lines.every(({ sku }) => sku === "PLENTY")) return true;
-    // Only a payment that was held up somewhere can meet the cancellation that followed it.
-    if (code === "order_cancelled" && !wasAccepted(operation)) return true;
+    // A copy of a payment that was held up somewhere can meet the cancellation that followed it.
+    if (code === "order_cancelled" && kind === "pay") return cancelledMs === undefined || endedMs < cancelledMs;
     // "Sold out" comes from Redis alone, so one that has just gone back in time may say it even to a repeat.
     if (sentMs > acceptedMs) return kind === "pay" || !SOLD_OUT.includes(code);
     return !FAIR_REFUSALS[kind]?.includes(code);

@@ -1,4 +1,5 @@
-import { rm } from "node:fs/promises";
+import { rmSync } from "node:fs";
+import { onExit } from "signal-exit";
 import { Cleanup } from "../../lib/runtime/cleanup";
 import { openContext } from "../../lib/runtime/context";
 import { createLog } from "../../lib/runtime/log";
@@ -56,7 +57,10 @@ export interface InstallationOptions {
 export function install({ mysqlUrl, topology, serverCount = 2, bug }: InstallationOptions): Promise<Installation> {
   return Cleanup.guard(async (cleanup) => {
     const folder = await temporaryFolder();
-    cleanup.add(() => rm(folder, { recursive: true }));
+    const removeFolder = (): void => rmSync(folder, { recursive: true });
+    cleanup.add(removeFolder);
+    // For a run that is interrupted.
+    cleanup.add(onExit(removeFolder));
     const bin = await copyPackage(folder, bug);
     const redis = await startRedis(topology);
     cleanup.add(redis.close);
