@@ -4,19 +4,21 @@ import { cookies, headers } from "next/headers";
 import { forgetAccess } from "@/lib/services/access";
 import { SESSION_COOKIE } from "@/lib/services/auth/better-auth";
 import { CreateOwner, createOwner } from "@/lib/services/auth/create-owner";
-import { Credentials, signIn, signOut } from "@/lib/services/auth/sessions";
+import { ChangePassword, changePassword } from "@/lib/services/auth/passwords";
+import { Credentials, signIn, signOut, startSession } from "@/lib/services/auth/sessions";
+import { RecoverAccount, recoverAccount } from "@/lib/services/auth/sign-in-link";
 import { sharedContext } from "@/lib/services/context";
 import { CreateShop, openShop } from "@/lib/services/open-shop";
 import type { AccountRefusal } from "@/lib/stock/membership";
 import type { Result } from "@/lib/stock/results";
-import { runAsStranger, runAsUser } from "./_door/seller";
+import { requestHeaders, runAsStranger, runAsUser } from "./_door/seller";
 import { keepSession } from "./_door/session-cookie";
 
 export async function createOwnerAction(input: unknown): Promise<Result | AccountRefusal> {
-  return runAsStranger({ schema: CreateOwner, input }, async (context, requestHeaders, command) => {
+  return runAsStranger({ schema: CreateOwner, input }, async (context, sent, command) => {
     const created = await createOwner(context, command);
     const { email, password } = command;
-    return created.ok ? keepSession(await signIn(context, requestHeaders, { email, password })) : created;
+    return created.ok ? keepSession(await startSession(context, sent, { email, password })) : created;
   });
 }
 
@@ -25,11 +27,25 @@ export async function signInAction(input: unknown): Promise<Result | AccountRefu
 }
 
 export async function signOutAction(): Promise<void> {
-  const requestHeaders = new Headers(await headers());
+  const sent = new Headers(await headers());
   // First, so that this browser is signed out even while MySQL is away.
   (await cookies()).delete(SESSION_COOKIE);
-  forgetAccess(requestHeaders);
-  await signOut(sharedContext(), requestHeaders);
+  forgetAccess(sent);
+  await signOut(sharedContext(), sent);
+}
+
+export async function recoverAccountAction(input: unknown): Promise<Result | AccountRefusal> {
+  return runAsStranger({ schema: RecoverAccount, input }, async (context, sent, command) => {
+    const recovered = await recoverAccount(context, command);
+    if (!recovered.ok) return recovered;
+    return keepSession(await startSession(context, sent, { email: recovered.email, password: command.password }));
+  });
+}
+
+export async function changePasswordAction(input: unknown): Promise<Result | AccountRefusal> {
+  return runAsUser({ schema: ChangePassword, input }, async (context, _user, command) =>
+    changePassword(context, await requestHeaders(), command),
+  );
 }
 
 export async function createShopAction(input: unknown): Promise<Result<{ shopId: number }>> {

@@ -55,9 +55,9 @@ export function runAsUser<Schema extends z.ZodType, Outcome>(
   input: Input<Schema>,
   service: Service<z.output<Schema>, Outcome, User>,
 ): Promise<Outcome | Refusal> {
-  return runAsStranger(input, async (context, sent, command): Promise<Outcome | Refusal> => {
-    const user = await findSignedInUser(context, sent);
-    return user ? service(context, user, command) : { ok: false, code: "unauthorized" };
+  return answerFailures(async (context): Promise<Outcome | Refusal> => {
+    const user = await currentUser();
+    return user ? withParsed(input, (command) => service(context, user, command)) : { ok: false, code: "unauthorized" };
   });
 }
 

@@ -5,9 +5,9 @@ import type { ShopPageProps } from "@/app/_door/seller";
 import { currentUser } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { createOwnerAction } from "@/app/actions";
+import { DeadLink } from "@/components/auth/dead-link";
 import { Gate } from "@/components/auth/gate";
 import { NewAccountForm } from "@/components/auth/new-account-form";
-import { ButtonLink } from "@/components/ui/button";
 import { isOwnerSetupToken } from "@/lib/services/auth/create-owner";
 import { sharedContext } from "@/lib/services/context";
 
@@ -18,13 +18,7 @@ export default async function SetupPage({ searchParams }: Pick<ShopPageProps, "s
   const token = String((await searchParams).token);
   if (!(await isOwnerSetupToken(sharedContext(), token))) {
     if (await currentUser()) redirect("/");
-    return (
-      <Gate title={t("auth.linkInvalid")} description={t("refusals.link_invalid")}>
-        <ButtonLink href="/sign-in" variant="primary" className="w-full">
-          {t("auth.signIn")}
-        </ButtonLink>
-      </Gate>
-    );
+    return <DeadLink />;
   }
   return (
     <Gate title={t("auth.setup")} description={t("auth.setupHelp")}>

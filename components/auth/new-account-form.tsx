@@ -9,8 +9,9 @@ import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
-import { type AccountRefusal, MAX_PASSWORD_CHARACTERS, MIN_PASSWORD_CHARACTERS } from "@/lib/stock/membership";
+import type { AccountRefusal } from "@/lib/stock/membership";
 import type { Result } from "@/lib/stock/results";
+import { NewPasswordField } from "./new-password-field";
 
 interface NewAccountFormProps {
   /** From the one-time link that entitles this person to an account. */
@@ -32,16 +33,7 @@ export function NewAccountForm({ token, action }: NewAccountFormProps): ReactNod
       <Field label={t("email")} error={badEmail && t("badEmail")}>
         <Input name="email" type="email" autoComplete="username" required />
       </Field>
-      <Field label={t("password")} hint={t("passwordHint", { min: MIN_PASSWORD_CHARACTERS })}>
-        <Input
-          name="password"
-          type="password"
-          autoComplete="new-password"
-          minLength={MIN_PASSWORD_CHARACTERS}
-          maxLength={MAX_PASSWORD_CHARACTERS}
-          required
-        />
-      </Field>
+      <NewPasswordField label={t("password")} />
       {!badEmail && <RefusalNotice refusal={create.refusal} />}
       <Button type="submit" variant="primary" busy={create.pending}>
         {t("createAccount")}

@@ -25,6 +25,10 @@ export function SignInForm(): ReactNode {
       <Button type="submit" variant="primary" busy={signIn.pending}>
         {t("signIn")}
       </Button>
+      <details className="text-[13px] text-muted">
+        <summary className="cursor-pointer">{t("forgot")}</summary>
+        <p className="mt-1">{t.rich("forgotHelp", { code: (text) => <code className="font-mono">{text}</code> })}</p>
+      </details>
     </Form>
   );
 }

@@ -17,6 +17,7 @@ interface NavItem {
 export const NAV: NavItem[][] = [
   // Daily trade.
   [
+    { path: "", label: "overview.title", icon: icons.LayoutDashboard, also: ["/pace"] },
     { path: "/inventory", label: "inventory.title", icon: icons.Boxes, also: ["/sku"] },
     { path: "/orders", label: "orders.title", icon: icons.ReceiptText, also: ["/order"] },
     { path: "/sales", label: "sales.title", icon: icons.Zap, also: ["/sale"] },
@@ -29,5 +30,9 @@ export const NAV: NavItem[][] = [
     { path: "/sync", label: "sync.title", icon: icons.RefreshCw },
   ],
   // The shop itself.
-  [{ path: "/settings/keys", label: "keys.title", icon: icons.KeyRound, role: "owner" }],
+  [
+    { path: "/settings/team", label: "team.title", icon: icons.Users },
+    { path: "/settings/keys", label: "keys.title", icon: icons.KeyRound, role: "owner" },
+    { path: "/settings", label: "settings.title", icon: icons.Settings },
+  ],
 ];

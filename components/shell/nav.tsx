@@ -9,7 +9,7 @@ import { useShop } from "./shop";
 export function Nav({ onNavigate }: { onNavigate: () => void }): ReactNode {
   const t = useTranslations();
   const shop = useShop();
-  const section = usePathname().slice(shop.href().length).split("/", 2).join("/");
+  const section = usePathname().slice(shop.href().length);
   const groups = NAV.map((items) => items.filter(({ role = "viewer" }) => shop.can(role)));
   return (
     <nav aria-label={t("shell.menu")} className="grid gap-4">

@@ -7,12 +7,14 @@ import { importCommand } from "./import";
 import { keyCommand } from "./key";
 import { say } from "./output";
 import { shopCommand } from "./shop";
+import { signInLinkCommand } from "./sign-in-link";
 import { simulateCommand } from "./simulate";
 import { startCommand } from "./start";
 
 const COMMANDS = [
   startCommand,
   shopCommand,
+  signInLinkCommand,
   keyCommand,
   backupCommand,
   restoreCommand,

@@ -52,6 +52,11 @@ export function forgetAccess(headers: Headers): void {
   for (const key of [...lastSeen.keys()]) if (key.startsWith(prefix)) lastSeen.delete(key);
 }
 
+/** For when a person loses access, so that no old answer stands in for them. */
+export function forgetUser(userId: string): void {
+  for (const [key, { user }] of [...lastSeen]) if (user.id === userId) lastSeen.delete(key);
+}
+
 function sessionOf(headers: Headers): string {
   return parseCookies(headers.get("cookie") ?? "").get(SESSION_COOKIE) ?? "";
 }

@@ -8,6 +8,7 @@ export const MAX_LINES = 1_000;
 export const MAX_PAGE_SIZE = 1_000;
 export const DEFAULT_HOLD_SECONDS = 900;
 export const MAX_HOLD_SECONDS = 30 * 24 * 60 * 60;
+export const DAY_MS = 24 * 60 * 60 * 1000;
 export const MEGABYTE = 1024 * 1024;
 export const MAX_JSON_BYTES = MEGABYTE;
 export const MAX_FILE_BYTES = 50 * MEGABYTE;

@@ -27,11 +27,12 @@ export function userActor(user: User): Actor {
   return `user:${user.email}`;
 }
 
+export const INVITATION_DAYS = 7;
 export const MIN_PASSWORD_CHARACTERS = 10;
 export const MAX_PASSWORD_CHARACTERS = 128;
 
 /** Refusals that only the dashboard's doors give. */
 export type AccountRefusal = { ok: false } & (
-  | { code: "wrong_credentials" | "link_invalid" }
+  | { code: "wrong_credentials" | "wrong_password" | "link_invalid" | "email_taken" | "invitation_used" | "last_owner" }
   | { code: "too_many_attempts"; waitMinutes: number }
 );

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { eq, lte, sql } from "drizzle-orm";
+import type { MySql2Database } from "drizzle-orm/mysql2";
 import type { Database } from "../../db/database";
 import { passwordAttempts } from "../../db/schema/accounts";
 import type { AccountRefusal } from "../../stock/membership";
@@ -25,13 +26,17 @@ export async function limitGuessing<Outcome extends { ok: boolean }>(
 
   const outcome = await check();
   if (outcome.ok) {
-    await db.delete(passwordAttempts).where(eq(passwordAttempts.subject, byAccount));
+    await forgetAttempts(db, email);
     await db
       .update(passwordAttempts)
       .set({ attempts: sql`${passwordAttempts.attempts} - 1` })
       .where(eq(passwordAttempts.subject, byAddress));
   }
   return outcome;
+}
+
+export async function forgetAttempts(db: MySql2Database, email: string): Promise<void> {
+  await db.delete(passwordAttempts).where(eq(passwordAttempts.subject, subjectOf(`account:${email}`)));
 }
 
 function subjectOf(name: string): string {

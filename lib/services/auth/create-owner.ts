@@ -3,13 +3,12 @@ import { z } from "zod";
 import { authSettings } from "../../db/schema/accounts";
 import type { AccountRefusal, User } from "../../stock/membership";
 import type { Context } from "../context";
+import { LINK_INVALID } from "./link-token";
 import { ownerSetupToken } from "./settings";
 import { insertUser, NewUser } from "./users";
 
 export const CreateOwner = NewUser.extend({ token: z.string() });
 export type CreateOwner = z.output<typeof CreateOwner>;
-
-const LINK_INVALID: AccountRefusal = { ok: false, code: "link_invalid" };
 
 export async function isOwnerSetupToken({ db }: Context, token: string): Promise<boolean> {
   const expected = await ownerSetupToken(db);

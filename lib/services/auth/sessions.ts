@@ -11,20 +11,22 @@ export type Credentials = z.output<typeof Credentials>;
 
 export type SignInResult = { ok: true; sessionCookie: string } | AccountRefusal;
 
-export async function signIn({ db }: Context, headers: Headers, credentials: Credentials): Promise<SignInResult> {
-  const auth = await openAuth(db);
-  const address = headers.get(CLIENT_ADDRESS_HEADER) ?? "";
-  return limitGuessing(db, { address, email: credentials.email }, async (): Promise<SignInResult> => {
-    try {
-      const answer = await auth.api.signInEmail({ body: credentials, headers, returnHeaders: true });
-      const cookie = parseSetCookieHeader(answer.headers.get("set-cookie") ?? "").get(SESSION_COOKIE);
-      if (!cookie) throw new Error("better-auth set no session cookie.");
-      return { ok: true, sessionCookie: cookie.value };
-    } catch (error) {
-      if (isAPIError(error) && error.statusCode < 500) return { ok: false, code: "wrong_credentials" };
-      throw error;
-    }
-  });
+export function signIn(context: Context, headers: Headers, credentials: Credentials): Promise<SignInResult> {
+  const guesser = { address: headers.get(CLIENT_ADDRESS_HEADER) ?? "", email: credentials.email };
+  return limitGuessing(context.db, guesser, () => startSession(context, headers, credentials));
+}
+
+/** Has no limit on guesses, so it is only for a password that the same request has just set. */
+export async function startSession({ db }: Context, headers: Headers, body: Credentials): Promise<SignInResult> {
+  try {
+    const answer = await (await openAuth(db)).api.signInEmail({ body, headers, returnHeaders: true });
+    const cookie = parseSetCookieHeader(answer.headers.get("set-cookie") ?? "").get(SESSION_COOKIE);
+    if (!cookie) throw new Error("better-auth set no session cookie.");
+    return { ok: true, sessionCookie: cookie.value };
+  } catch (error) {
+    if (isAPIError(error) && error.statusCode < 500) return { ok: false, code: "wrong_credentials" };
+    throw error;
+  }
 }
 
 export async function findSignedInUser({ db }: Context, headers: Headers): Promise<User | undefined> {

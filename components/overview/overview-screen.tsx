@@ -1,0 +1,61 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Loaded } from "@/components/data/loaded";
+import { useRead } from "@/components/data/use-read";
+import { SalesTable } from "@/components/sales/sales-table";
+import { useShop } from "@/components/shell/shop";
+import { Card, CardHeader } from "@/components/ui/card";
+import { PageHeader } from "@/components/ui/page-header";
+import { type Overview, PACE_DAYS, RANKINGS } from "@/lib/stock/overview";
+import { Attention } from "./attention";
+import { Counting, pollWhile } from "./counting";
+import { FirstSteps } from "./first-steps";
+import { PaceTable } from "./pace-table";
+import { SeeAll } from "./see-all";
+import { SoldCard } from "./sold-card";
+
+export function OverviewScreen(): ReactNode {
+  const t = useTranslations("overview");
+  const read = useRead<Overview>("overview", {}, { pollMs: (data) => pollWhile(!data?.sold) });
+  return (
+    <>
+      <PageHeader title={t("title")} description={useShop().name} />
+      <Loaded read={read}>{(overview) => (overview.empty ? <FirstSteps /> : <Trade overview={overview} />)}</Loaded>
+    </>
+  );
+}
+
+function Trade({ overview }: { overview: Overview }): ReactNode {
+  const t = useTranslations("overview");
+  const { sales, sold, nowMs } = overview;
+  return (
+    <>
+      <Attention overview={overview} />
+      {sales.length > 0 && (
+        <Card>
+          <CardHeader
+            title={t("sales")}
+            description={t("salesHelp")}
+            actions={<SeeAll list={t("sales")} path="/sales" />}
+          />
+          <SalesTable sales={sales} />
+        </Card>
+      )}
+      <SoldCard slots={sold?.slots} nowMs={nowMs} />
+      <div className="grid gap-4 xl:grid-cols-2">
+        {RANKINGS.map((ranking) => (
+          <Card key={ranking}>
+            <CardHeader
+              title={t(`pace.${ranking}`)}
+              description={t(`pace.${ranking}Help`, { days: PACE_DAYS })}
+              actions={<SeeAll list={t(`pace.${ranking}`)} path="/pace" params={{ ranking }} />}
+            />
+            {sold ? <PaceTable ranking={ranking} skus={sold[ranking]} brief /> : <Counting />}
+          </Card>
+        ))}
+      </div>
+    </>
+  );
+}

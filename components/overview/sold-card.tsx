@@ -1,0 +1,58 @@
+import { ChartColumn } from "lucide-react";
+import { useFormatter, useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { Chart } from "@/components/ui/chart";
+import { Stat } from "@/components/ui/stat";
+import { EmptyState } from "@/components/ui/states";
+import { useTimeFormat } from "@/components/ui/time";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import { CHART_DAYS, type SoldSlot, soldByLocalDay } from "@/lib/stock/overview";
+import { Counting } from "./counting";
+import { SeeAll } from "./see-all";
+
+export function SoldCard({ slots, nowMs }: { slots: SoldSlot[] | undefined; nowMs: number }): ReactNode {
+  const t = useTranslations("overview.sold");
+  const payments = <SeeAll list={t("title")} path="/activity" params={{ kind: "pay" }} />;
+  return (
+    <Card>
+      <CardHeader title={t("title")} description={t("help")} actions={payments} />
+      {slots ? <SoldByDay slots={slots} nowMs={nowMs} /> : <Counting />}
+    </Card>
+  );
+}
+
+function SoldByDay({ slots, nowMs }: { slots: SoldSlot[]; nowMs: number }): ReactNode {
+  const t = useTranslations("overview.sold");
+  const format = useFormatter();
+  const formatDay = useTimeFormat("day");
+  // Only the browser knows where the viewer's days begin.
+  const hydrated = useHydrated();
+  if (slots.every(([, units]) => units === 0)) {
+    return <EmptyState icon={ChartColumn} title={t("none", { days: CHART_DAYS })} description={t("noneHelp")} />;
+  }
+
+  const days = hydrated ? soldByLocalDay(slots, nowMs) : [];
+  const total = (period: typeof days): string =>
+    hydrated ? format.number(period.reduce((sum, { units }) => sum + units, 0)) : "–";
+  return (
+    <div className="grid md:grid-cols-[11rem_minmax(0,1fr)]">
+      <dl className="flex max-md:border-b md:flex-col md:divide-y md:border-r md:*:basis-0 md:*:content-center">
+        <Stat label={t("today")} value={total(days.slice(-1))} />
+        <Stat label={t("yesterday")} value={total(days.slice(-2, -1))} />
+        <Stat label={t("period", { days: CHART_DAYS })} value={total(days)} />
+      </dl>
+      <CardBody className="min-w-0">
+        <Chart
+          kind="bar"
+          label={t("chart")}
+          points={days}
+          x="startMs"
+          formatX={formatDay}
+          series={[{ key: "units", label: t("chart"), colour: "accent" }]}
+          height={200}
+        />
+      </CardBody>
+    </div>
+  );
+}

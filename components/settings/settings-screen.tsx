@@ -1,0 +1,23 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { PageHeader } from "@/components/ui/page-header";
+import type { MemberShop } from "@/lib/stock/membership";
+import { PasswordCard } from "./password-card";
+import { ShopCard } from "./shop-card";
+import { ShopsCard } from "./shops-card";
+
+export function SettingsScreen({ email, shops }: { email: string; shops: MemberShop[] }): ReactNode {
+  const t = useTranslations("settings");
+  return (
+    <>
+      <PageHeader title={t("title")} />
+      <div className="grid max-w-2xl gap-4">
+        <ShopCard />
+        <ShopsCard shops={shops} />
+        <PasswordCard email={email} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import { hashPassword, verifyPassword } from "better-auth/crypto";
+import { and, eq, ne } from "drizzle-orm";
+import type { MySql2Database } from "drizzle-orm/mysql2";
+import { z } from "zod";
+import { accounts, sessions } from "../../db/schema/accounts";
+import { signInLinks } from "../../db/schema/links";
+import { type AccountRefusal, MAX_PASSWORD_CHARACTERS } from "../../stock/membership";
+import type { Result } from "../../stock/results";
+import { forgetUser } from "../access";
+import type { Context } from "../context";
+import { limitGuessing } from "./attempts";
+import { CLIENT_ADDRESS_HEADER, openAuth } from "./better-auth";
+import { Password } from "./users";
+
+export const ChangePassword = z.strictObject({ current: z.string().max(MAX_PASSWORD_CHARACTERS), password: Password });
+export type ChangePassword = z.output<typeof ChangePassword>;
+
+/** Ends every session but the one that asks. */
+export async function changePassword(
+  { db }: Context,
+  headers: Headers,
+  { current, password }: ChangePassword,
+): Promise<Result | AccountRefusal> {
+  const signedIn = await (await openAuth(db)).api.getSession({ headers });
+  if (!signedIn) return { ok: false, code: "unauthorized" };
+  const { user, session } = signedIn;
+  const address = headers.get(CLIENT_ADDRESS_HEADER) ?? "";
+  return limitGuessing(db, { address, email: user.email }, () =>
+    db.transaction(async (tx): Promise<Result | AccountRefusal> => {
+      // Locked, so that a password which is being replaced cannot be used to replace its successor.
+      const [account] = await tx.select().from(accounts).where(eq(accounts.userId, user.id)).for("update");
+      const right = account?.password && (await verifyPassword({ hash: account.password, password: current }));
+      if (!right) return { ok: false, code: "wrong_password" };
+      await replacePassword(tx, user.id, password, session.id);
+      return { ok: true };
+    }),
+  );
+}
+
+/** Also ends the other ways into the account: its sessions and its sign-in link. */
+export async function replacePassword(
+  tx: MySql2Database,
+  userId: string,
+  password: string,
+  keptSessionId = "",
+): Promise<void> {
+  const changes = { password: await hashPassword(password), updatedAt: new Date() };
+  await tx.update(accounts).set(changes).where(eq(accounts.userId, userId));
+  await tx.delete(sessions).where(and(eq(sessions.userId, userId), ne(sessions.id, keptSessionId)));
+  await tx.delete(signInLinks).where(eq(signInLinks.userId, userId));
+  forgetUser(userId);
+}

@@ -1,0 +1,96 @@
+import { and, asc, desc, eq, gt, gte, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Database } from "../../db/database";
+import { skuPace, soldBySlot, soldCursors } from "../../db/schema/sold";
+import { nameSkus } from "../../db/skus";
+import type { Caller } from "../../engine/types";
+import { within } from "../../engine/within";
+import { DAY_MS } from "../../stock/limits";
+import { PACE_DAYS, type PaceList, RANKINGS, type Ranking, type SkuPace, type SoldSummary } from "../../stock/overview";
+import type { Result } from "../../stock/results";
+import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+import { pageOf, SCREEN_ROWS } from "../page";
+import { firstChartSlot, rollUp } from "./roll-up";
+
+const SUMMARY_ROWS = 6;
+const ROLL_UP_WAIT_MS = 50;
+const FRESH_MS = 60_000;
+
+/** The cursor counts the SKUs on earlier pages. */
+export const PaceQuery = z.object({
+  ranking: z.enum(RANKINGS).catch("bestSellers"),
+  cursor: z.coerce.number().int().min(0).catch(0),
+});
+export type PaceQuery = z.output<typeof PaceQuery>;
+
+const rollingUp = new WeakMap<Database, Map<number, Promise<void>>>();
+
+export async function readSoldSummary(context: Context, shopId: number): Promise<SoldSummary | null> {
+  if (!(await catchUp(context, shopId))) return null;
+  const { db } = context;
+  const [slots, bestSellers, runningOut] = await Promise.all([
+    db
+      .select({ slot: soldBySlot.slot, units: soldBySlot.units })
+      .from(soldBySlot)
+      .where(and(eq(soldBySlot.shopId, shopId), gte(soldBySlot.slot, firstChartSlot(Date.now())))),
+    rankSkus(db, shopId, "bestSellers", SUMMARY_ROWS),
+    rankSkus(db, shopId, "runningOut", SUMMARY_ROWS),
+  ]);
+  return { slots: slots.map(({ slot, units }) => [slot, units]), bestSellers, runningOut };
+}
+
+export function listPace(
+  context: Context,
+  { shop }: Caller,
+  { ranking, cursor }: PaceQuery,
+): Promise<Result<PaceList>> {
+  return orUnavailable<PaceList>(context, async () => {
+    if (!(await catchUp(context, shop.id))) return { ok: true, items: null, nextCursor: null };
+    const ranked = await rankSkus(context.db, shop.id, ranking, SCREEN_ROWS + 1, cursor);
+    return { ok: true, ...pageOf(ranked, SCREEN_ROWS, () => String(cursor + SCREEN_ROWS)) };
+  });
+}
+
+/** Waits only briefly: a backlog goes on being counted after the answer. Says whether the totals are fit to show. */
+async function catchUp({ db, log }: Context, shopId: number): Promise<boolean> {
+  const running = rollingUp.get(db) ?? new Map<number, Promise<void>>();
+  rollingUp.set(db, running);
+  const job =
+    running.get(shopId) ??
+    rollUp(db, shopId)
+      .catch((error: Error) => log.warn({ cause: String(error.cause ?? error) }, "Sales could not be counted"))
+      .finally(() => running.delete(shopId));
+  running.set(shopId, job);
+  await within(ROLL_UP_WAIT_MS, job);
+  const fresh = and(eq(soldCursors.shopId, shopId), gt(soldCursors.caughtUpAtMs, Date.now() - FRESH_MS));
+  return (await db.$count(soldCursors, fresh)) > 0;
+}
+
+async function rankSkus(db: Database, shopId: number, ranking: Ranking, limit: number, skip = 0): Promise<SkuPace[]> {
+  // A new SKU's sales are spread over its own age, though never over less than a day.
+  const sellingMs = sql`LEAST(GREATEST(${Date.now()} - ${skuPace.listedAtMs}, ${DAY_MS}), ${PACE_DAYS * DAY_MS})`;
+  // The literal makes it floating point, which neither overflows nor is as slow as DECIMAL.
+  const msLeft = sql`${skuPace.available} * 1e0 * ${sellingMs} / ${skuPace.units}`;
+  const plans: Record<Ranking, { index: string; where?: SQL; order: SQL }> = {
+    bestSellers: { index: "by_units", order: desc(skuPace.units) },
+    runningOut: { index: "PRIMARY", where: gt(skuPace.available, 0), order: asc(msLeft) },
+  };
+  const { index, where, order } = plans[ranking];
+  const rows = await db
+    .select({ key: skuPace.skuKey, sold: skuPace.units, available: skuPace.available, ms: sellingMs.mapWith(Number) })
+    .from(skuPace, { forceIndex: index })
+    .where(and(eq(skuPace.shopId, shopId), gt(skuPace.units, 0), where))
+    .orderBy(order, desc(skuPace.skuKey))
+    .limit(limit)
+    .offset(skip);
+  const names = await nameSkus(
+    db,
+    shopId,
+    rows.map(({ key }) => key),
+  );
+  return rows.map(({ key, sold, available, ms }) => {
+    const { code = key, name = "" } = names.get(key) ?? {};
+    return { code, name, sold, perDay: (sold * DAY_MS) / ms, available };
+  });
+}

@@ -1,0 +1,38 @@
+import { and, eq, gt, isNull, type SQL } from "drizzle-orm";
+import { invitations } from "../../db/schema/links";
+import { DAY_MS } from "../../stock/limits";
+import { INVITATION_DAYS } from "../../stock/membership";
+import type { Result } from "../../stock/results";
+import type { Invite } from "../../stock/team";
+import { newLinkToken } from "../auth/link-token";
+import type { Context } from "../context";
+import type { Seller } from "../membership";
+import type { TeamResult } from "./members";
+import { changeTeamAs } from "./team-lock";
+
+/** Its answer is the only time that the token is known. */
+export function invite({ db }: Context, seller: Seller, { name, role }: Invite): Promise<Result<{ token: string }>> {
+  return changeTeamAs(db, seller, "owner", async (tx) => {
+    const { token, digest } = newLinkToken();
+    const expiresAtMs = Date.now() + INVITATION_DAYS * DAY_MS;
+    await tx
+      .insert(invitations)
+      .values({ shopId: seller.shop.id, digest, name, role, invitedBy: seller.user.id, expiresAtMs });
+    return { ok: true, token };
+  });
+}
+
+export function revokeInvitation({ db }: Context, seller: Seller, { id }: { id: number }): Promise<TeamResult> {
+  return changeTeamAs(db, seller, "owner", async (tx): Promise<TeamResult> => {
+    const own = and(eq(invitations.shopId, seller.shop.id), eq(invitations.id, id));
+    const [invitation] = await tx.select().from(invitations).where(own);
+    if (!invitation) return { ok: false, code: "not_found" };
+    if (invitation.usedBy) return { ok: false, code: "invitation_used" };
+    await tx.delete(invitations).where(own);
+    return { ok: true };
+  });
+}
+
+export function isOpenInvitation(): SQL | undefined {
+  return and(isNull(invitations.usedBy), gt(invitations.expiresAtMs, Date.now()));
+}
