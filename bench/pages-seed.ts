@@ -18,7 +18,7 @@ import type { OrderStatus } from "../lib/stock/order";
 
 /** In every order. */
 export const HOT_SKU = "sku-0";
-/** In no order. */
+/** In no order, in a shop of the usual size. */
 export const IDLE_SKU = "sku-999";
 export const SALE = "rush";
 export const DAYS = 60;
@@ -55,10 +55,11 @@ export function staffMember(number: number): Actor {
 }
 
 /** The shop must be new, and alone on its shard. */
-export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: number): Promise<void> {
+export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: number, skuCount = SKUS): Promise<void> {
+  const half = skuCount / 2;
   const firstInRush = orderCount * (1 - RUSH_SHARE);
   const startMs = Date.now() - DAYS * DAY_MS;
-  const skus = Array.from({ length: SKUS }, (_, number): SkuRow => {
+  const skus = Array.from({ length: skuCount }, (_, number): SkuRow => {
     const key = `sku-${number}`;
     const created = { code: key.toUpperCase(), name: "", productId: `p${number}`, seq: number + 1 };
     return { shopId: shop.id, key, actual: 0, available: 0, held: 0, archived: false, version: 0, lastSeq: 0, created };
@@ -116,12 +117,12 @@ export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: nu
     atMs = inRush ? Date.now() : Math.max(atMs + 50, startMs + Math.floor((number / firstInRush) * DAYS) * DAY_MS);
     const status = inRush ? (number % 2 ? "paid" : "held") : number < 10 ? "cancelled" : "shipped";
     const id = orderId(number);
-    const numbers = [0, 1 + (number % 499), 500 + (number % 499)];
+    const numbers = [0, 1 + (number % (half - 1)), half + (number % (half - 1))];
     const lastSeq = seq + ROWS_PER_ORDER;
     const steps = (STEPS[status] ?? []).map((kind) => step(kind, numbers, "key:Storefront", null, id));
     while (seq < lastSeq) {
       const reason = REASONS[number % REASONS.length] ?? null;
-      step(number % 3 ? "adjust" : "set", [seq % (SKUS - 1)], staffMember(number % STAFF), reason, null);
+      step(number % 3 ? "adjust" : "set", [seq % (skuCount - 1)], staffMember(number % STAFF), reason, null);
     }
     if (status === "paid") paidInRush++;
     const lines = numbers.map((sku) => [`sku-${sku}`, 1, +(status === "shipped"), 0, +(status === "cancelled")]);

@@ -3,18 +3,13 @@
 import { insertShop } from "../lib/db/shops";
 import { openContext } from "../lib/runtime/context";
 import { createLog } from "../lib/runtime/log";
-import { SESSION_COOKIE } from "../lib/services/auth/better-auth";
-import { createOwner } from "../lib/services/auth/create-owner";
-import { signIn } from "../lib/services/auth/sessions";
-import { ownerSetupToken } from "../lib/services/auth/settings";
-import type { Context } from "../lib/services/context";
 import { startStockade } from "../test/stockade";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
 import { DAY_MS, DAYS, HOT_SKU, IDLE_SKU, orderId, SALE, seedHistory, staffMember } from "./pages-seed";
+import { median, ownerCookie, time } from "./pages-timing";
 
 const SMALL_SHOP_ORDERS = 100;
 const LARGE_SHOP_ORDERS = 100_000;
-const TIMED_REQUESTS = 5;
 
 const daysAgo = (days: number): string => new Date(Date.now() - days * DAY_MS).toISOString();
 
@@ -43,26 +38,6 @@ const CASES: [name: string, path: string, proof: string][] = [
   ["Activity: no match", "/activity?kind=ship&reason=lost", "Nothing matches these filters</p>"],
 ];
 
-async function ownerCookie(context: Context): Promise<string> {
-  const owner = { name: "Owner", email: "owner@example.com", password: crypto.randomUUID() };
-  await createOwner(context, { ...owner, token: (await ownerSetupToken(context.db)) ?? "" });
-  const session = await signIn(context, new Headers(), owner);
-  if (!session.ok) throw new Error(`Signing in gave ${session.code}.`);
-  return `${SESSION_COOKIE}=${encodeURIComponent(session.sessionCookie)}`;
-}
-
-/** Milliseconds to the answer's last byte, fastest first, after one request that is not timed. */
-async function time(url: string, cookie: string, proof: string): Promise<number[]> {
-  const times: number[] = [];
-  for (let request = 0; request <= TIMED_REQUESTS; request++) {
-    const startMs = performance.now();
-    const body = await (await fetch(url, { headers: { cookie } })).text();
-    if (request > 0) times.push(performance.now() - startMs);
-    if (request > 0 && !body.includes(proof)) throw new Error(`${url} does not show ${proof}`);
-  }
-  return times.sort((a, b) => a - b);
-}
-
 const [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
 const stores = { databaseUrl: mysql.url, redisUrl: redis.url };
 const { context, close } = await openContext({ ...stores, publicUrl: "", log: createLog("error") });
@@ -77,7 +52,6 @@ await close();
 const server = await startStockade({ DATABASE_URL: mysql.url, REDIS_URL: redis.url });
 try {
   const table: Record<string, object> = {};
-  const median = (times: number[]): number => times[TIMED_REQUESTS >> 1] as number;
   for (const [name, path, proof] of CASES) {
     const inSmall = await time(`${server.url}/shops/${small.id}${path}`, cookie, proof);
     const inLarge = await time(`${server.url}/shops/${large.id}${path}`, cookie, proof);

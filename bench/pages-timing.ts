@@ -1,0 +1,31 @@
+import { SESSION_COOKIE } from "../lib/services/auth/better-auth";
+import { createOwner } from "../lib/services/auth/create-owner";
+import { signIn } from "../lib/services/auth/sessions";
+import { ownerSetupToken } from "../lib/services/auth/settings";
+import type { Context } from "../lib/services/context";
+
+const TIMED_REQUESTS = 5;
+
+export async function ownerCookie(context: Context): Promise<string> {
+  const owner = { name: "Owner", email: "owner@example.com", password: "only for a benchmark" };
+  await createOwner(context, { ...owner, token: (await ownerSetupToken(context.db)) ?? "" });
+  const session = await signIn(context, new Headers(), owner);
+  if (!session.ok) throw new Error(`Signing in gave ${session.code}.`);
+  return `${SESSION_COOKIE}=${encodeURIComponent(session.sessionCookie)}`;
+}
+
+/** Milliseconds to the answer's last byte, fastest first, after one request that is not timed. */
+export async function time(url: string, cookie: string, proof: string): Promise<number[]> {
+  const times: number[] = [];
+  for (let request = 0; request <= TIMED_REQUESTS; request++) {
+    const startMs = performance.now();
+    const body = await (await fetch(url, { headers: { cookie } })).text();
+    if (request > 0) times.push(performance.now() - startMs);
+    if (request > 0 && !body.includes(proof)) throw new Error(`${url} does not show ${proof}`);
+  }
+  return times.sort((a, b) => a - b);
+}
+
+export function median(times: number[]): number {
+  return times[times.length >> 1] as number;
+}
