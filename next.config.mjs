@@ -5,6 +5,8 @@ export default {
   devIndicators: false,
   // The optimiser would keep a cache inside the installed package.
   images: { unoptimized: true },
+  // A browser asks for this in the moment between two pages, when neither names an icon.
+  redirects: async () => [{ source: "/favicon.ico", destination: "/icon.svg", permanent: false }],
   // `npm run typecheck` does this, so that a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
   experimental: { optimizePackageImports: ["radix-ui"] },
