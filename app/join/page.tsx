@@ -1,14 +1,13 @@
 import { redirect } from "next/navigation";
 import { getTranslations } from "next-intl/server";
 import type { ReactNode } from "react";
-import { currentUser, type ShopPageProps } from "@/app/_door/seller";
+import { currentUser, forPage, type ShopPageProps } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { DeadLink } from "@/components/auth/dead-link";
 import { Gate } from "@/components/auth/gate";
 import { SignedInAs } from "@/components/auth/signed-in-as";
 import { shopUrl } from "@/components/data/urls";
 import { JoinAsStranger, JoinAsUser } from "@/components/team/join";
-import { sharedContext } from "@/lib/services/context";
 import { findSeller } from "@/lib/services/membership";
 import { findInvitation } from "@/lib/services/team/join";
 
@@ -18,8 +17,8 @@ export default async function JoinPage({ searchParams }: Pick<ShopPageProps, "se
   const t = await getTranslations("team");
   const token = String((await searchParams).token);
   const user = await currentUser();
-  const invitation = await findInvitation(sharedContext(), token);
-  const member = user && invitation && (await findSeller(sharedContext(), user, invitation.shopId));
+  const invitation = await forPage((context) => findInvitation(context, token));
+  const member = user && invitation && (await forPage((context) => findSeller(context, user, invitation.shopId)));
   if (member && invitation.usedBy === user.id) redirect(shopUrl(invitation.shopId));
   if (!invitation?.open) return <DeadLink />;
 

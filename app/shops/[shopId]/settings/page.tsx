@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
-import { requireSeller, type ShopParams } from "@/app/_door/seller";
+import { forPage, requireSeller, type ShopParams } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { SettingsScreen } from "@/components/settings/settings-screen";
-import { sharedContext } from "@/lib/services/context";
 import { listMemberShops } from "@/lib/services/membership";
 
 export const generateMetadata = titled("settings.title");
 
 export default async function SettingsPage({ params }: ShopParams): Promise<ReactNode> {
   const { user } = await requireSeller((await params).shopId);
-  return <SettingsScreen email={user.email} shops={await listMemberShops(sharedContext(), user)} />;
+  const shops = await forPage((context) => listMemberShops(context, user));
+  return <SettingsScreen email={user.email} shops={shops} />;
 }
