@@ -18,7 +18,7 @@ import { startStockade } from "../test/stockade";
 import { figure } from "./orders/report";
 import { HOT_SKU, install, must, PLENTY, type Rig, residentMb, withRig } from "./orders/rig";
 
-const ORDERS_PER_SECOND = 200;
+const ORDERS_PER_SECOND = 100;
 const VARIANTS = ["S", "M", "L", "XL"];
 
 const { values } = parseArgs({

@@ -4,10 +4,11 @@ import type { Database } from "./database";
 import { importChunks, importPreviews } from "./schema/imports";
 
 /** Orders in the same shard wait while a chunk is written, so it is well below the engine's limit. */
-export const CHUNK_ROWS = 250;
+export const CHUNK_ROWS = 400;
 const PREVIEW_LIFE_MS = 24 * 60 * 60 * 1000;
 /** A shop keeps its newest previews, up to this many chunks: three of the largest files. */
-const MAX_KEPT_CHUNKS = 2_400;
+const MAX_KEPT_CHUNKS = 1_500;
+const CHUNKS_INSERTED_AT_ONCE = 2;
 const EXPIRED_DELETED_AT_ONCE = 10;
 
 export type Preview = typeof importPreviews.$inferSelect;
@@ -36,11 +37,18 @@ export async function insertPreview(
   const preview = { ...facts, chunks: Math.ceil(rows.length / CHUNK_ROWS), createdAtMs: Date.now() };
   await db.insert(importPreviews).values(preview);
   await deleteOldPreviews(db, preview.shopId);
-  for (let position = 0; position < preview.chunks; position++) {
+  const chunks = Array.from({ length: preview.chunks }, (_, position) => {
     const chunk = rows.slice(position * CHUNK_ROWS, (position + 1) * CHUNK_ROWS);
-    const place = { shopId: preview.shopId, previewId: preview.id, position };
-    await db.insert(importChunks).values({ ...place, applied: false, tally: tallyOf(chunk), rows: chunk });
-  }
+    return {
+      shopId: preview.shopId,
+      previewId: preview.id,
+      position,
+      applied: false,
+      tally: tallyOf(chunk),
+      rows: chunk,
+    };
+  });
+  while (chunks.length > 0) await db.insert(importChunks).values(chunks.splice(0, CHUNKS_INSERTED_AT_ONCE));
   return preview;
 }
 

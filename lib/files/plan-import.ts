@@ -1,11 +1,10 @@
-import type { ImportRow, RowProblem } from "../stock/imports";
+import type { ImportRow, Outcome, RowProblem } from "../stock/imports";
 import { MAX_QUANTITY } from "../stock/limits";
 import { skuKey } from "../stock/sku";
 import { inBatches } from "./pace";
 import type { FileRow } from "./read-stock-file";
 
 export interface KnownSku {
-  key: string;
   name: string;
   productId: string;
   productName: string;
@@ -21,7 +20,7 @@ export interface Product {
 
 /** What planning needs to know of a shop. Each call names at most 1,000 things. */
 export interface Catalogue {
-  findSkus(keys: string[]): Promise<KnownSku[]>;
+  findSkus(keys: string[]): Promise<Map<string, KnownSku>>;
   findProducts(names: string[]): Promise<Product[]>;
   newProductId(): string;
 }
@@ -40,10 +39,9 @@ export async function planImport(rows: FileRow[], catalogue: Catalogue): Promise
   const homeless: { row: ImportRow; family: string }[] = [];
 
   for await (const groups of inBatches(await groupBySku(rows), LOOK_UP_SIZE)) {
-    const found = await catalogue.findSkus(groups.map(([first]) => skuKey(first.sku)));
-    const known = new Map(found.map((sku) => [sku.key, sku]));
+    const known = await catalogue.findSkus(groups.map(([first]) => first.key));
     for (const group of groups) {
-      const key = skuKey(group[0].sku);
+      const { key } = group[0];
       const family = group[0].family || `sku:${key}`;
       const sku = known.get(key);
       if (sku && !homes.has(family)) homes.set(family, { id: sku.productId, name: sku.productName });
@@ -61,7 +59,7 @@ async function groupBySku(rows: FileRow[]): Promise<Group[]> {
   const groups = new Map<string | FileRow, Group>();
   for await (const batch of inBatches(rows)) {
     for (const row of batch) {
-      const key = row.problem && WITHOUT_SKU.includes(row.problem.kind) ? row : skuKey(row.sku);
+      const key = row.problem && WITHOUT_SKU.includes(row.problem.kind) ? row : row.key;
       const group = groups.get(key);
       if (group) group.push(row);
       else groups.set(key, [row]);
@@ -75,7 +73,7 @@ function planGroup(group: Group, sku: KnownSku | undefined): ImportRow[] {
   const leaveOut = (problemOf: (row: FileRow) => RowProblem): ImportRow[] =>
     group.map((row) => {
       const problem = problemOf(row);
-      return { ...cellsOf(row, sku), outcome: SKIPPED.includes(problem.kind) ? "skipped" : "refused", problem };
+      return plannedRow(row, sku, SKIPPED.includes(problem.kind) ? "skipped" : "refused", problem);
     });
 
   const twins = findTwins(group);
@@ -92,15 +90,15 @@ function planGroup(group: Group, sku: KnownSku | undefined): ImportRow[] {
   const problem = countProblem(sku, count, isCounted, expected);
   if (problem) return leaveOut(() => problem);
 
-  const row: ImportRow = { ...cellsOf(first, sku), outcome: "created", after: count };
+  const outcome = !sku || sku.archived ? "created" : count === sku.actual ? "unchanged" : "changed";
+  const row = plannedRow(first, sku, outcome);
+  if (isCounted || !sku) row.after = count;
+  if (sku?.archived) Object.assign(row, { productId: sku.productId, restored: true });
   if (group.length > 1) {
     const otherRows = group.slice(1).map((other) => other.row);
     Object.assign(row, { otherRows, location: "", current: String(expected ?? ""), quantity: String(count) });
   }
-  if (!sku) return [row];
-  if (sku.archived) return [{ ...row, productId: sku.productId, restored: true }];
-  if (!isCounted) return [{ ...row, outcome: "unchanged", after: undefined }];
-  return [{ ...row, outcome: count === sku.actual ? "unchanged" : "changed" }];
+  return [row];
 }
 
 function findTwins(group: Group): [FileRow, FileRow] | undefined {
@@ -136,19 +134,11 @@ function countProblem(
 }
 
 /** A SKU that the shop has keeps its names: an import is a stock-take, and renames nothing. */
-function cellsOf(fileRow: FileRow, known: KnownSku | undefined): Omit<ImportRow, "outcome"> {
+function plannedRow(fileRow: FileRow, known: KnownSku | undefined, outcome: Outcome, problem?: RowProblem): ImportRow {
   const { row, sku, location, current, quantity } = fileRow;
   const product = known?.productName ?? fileRow.product;
-  return {
-    row,
-    sku,
-    product,
-    variant: known?.name ?? fileRow.variant,
-    location,
-    current,
-    quantity,
-    before: known?.actual,
-  };
+  const variant = known?.name ?? fileRow.variant;
+  return { row, sku, product, variant, location, current, quantity, outcome, before: known?.actual, problem };
 }
 
 /** A new SKU joins its siblings in the file, or else the shop's product of the same name, or else a new one. */

@@ -13,6 +13,7 @@ const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 const CELL_BREAK = "\0";
 
 export interface FileRow extends RowCells {
+  key: string;
   /** What the rows of one product share: its handle, or else its name. */
   family: string;
   /** The quantity and current cells as numbers; null where blank. */
@@ -75,7 +76,9 @@ function rowReader({ columns, layout }: Table): (row: SheetRow) => FileRow {
     return {
       row,
       sku,
-      ...above,
+      key: skuKey(sku),
+      family: above.family,
+      product: above.product,
       variant: name(columns.variant) || (parent ? title : ""),
       location: name(columns.location),
       current: texts(columns.current).join(""),
@@ -89,6 +92,7 @@ function rowReader({ columns, layout }: Table): (row: SheetRow) => FileRow {
 
 /** A name is only a label, so one that is too long or on several lines is tidied, not refused. */
 function cleanName(cells: string[]): string {
+  if (cells.length === 0) return "";
   const parts = cells.map(withoutTextMark).filter((part) => part !== "" && part !== "Default Title");
   const name = parts.join(" / ").replace(/[\s\p{Cc}\p{Cs}]+/gu, " ");
   return (name.length > MAX_NAME_CHARACTERS ? [...name].slice(0, MAX_NAME_CHARACTERS).join("") : name).trim();
@@ -99,7 +103,8 @@ function codeProblem(cell: string, sku: string, cells: string[], title: string):
   if (TOTAL.test(cell) && title === "") return { kind: "total" };
   if (isRuined(cell)) return { kind: "ruined_code", text: cell };
   if (UNPRINTABLE.test(sku)) return { kind: "unprintable_code" };
-  if ([...sku].length > MAX_ID_CHARACTERS) return { kind: "long_code", max: MAX_ID_CHARACTERS };
+  if (sku.length > MAX_ID_CHARACTERS && [...sku].length > MAX_ID_CHARACTERS)
+    return { kind: "long_code", max: MAX_ID_CHARACTERS };
   return undefined;
 }
 

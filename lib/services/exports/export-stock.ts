@@ -1,14 +1,14 @@
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { plainRows } from "../../db/bulk";
 import { products, skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
 import { inBatches } from "../../files/pace";
+import { findSkus } from "../../files/shop-catalogue";
 import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
 import type { FileFormat } from "../../stock/imports";
 import type { InventoryFilter } from "../../stock/inventory";
 import { skuKey } from "../../stock/sku";
 import type { Context } from "../context";
 import { inventoryOrder, inventoryWhere, productOfSku } from "../inventory/filter";
-import { selectSkus } from "../inventory/stored-skus";
 
 const BATCH_ROWS = 500;
 const WIDTHS = { sku: 24, product: 36, variant: 20, current: 18, quantity: 16, pending: 18, available: 12 };
@@ -26,20 +26,23 @@ export async function exportStock(
   { format, header, ...filter }: ExportStock,
 ): Promise<Download> {
   // The list is fixed first, so that trade cannot move a SKU past the export, and a slow download holds no connection.
-  const [listed] = await db.execute(sql`
-    SELECT ${skus.code} FROM ${skus} FORCE INDEX (PRIMARY) STRAIGHT_JOIN ${products} FORCE INDEX (PRIMARY) ON ${productOfSku}
-    WHERE ${inventoryWhere(shop.id, filter)} ORDER BY ${sql.join(inventoryOrder(filter.sort), sql`, `)}`);
+  const query = db
+    .select({ code: skus.code })
+    .from(skus, { forceIndex: "PRIMARY" })
+    .leftJoin(products, productOfSku, { forceIndex: "PRIMARY" })
+    .where(inventoryWhere(shop.id, filter))
+    .orderBy(...inventoryOrder(filter.sort));
+  const listed = await plainRows<[code: string]>(db, query);
 
   async function* batches(): AsyncGenerator<Cell[][]> {
-    for await (const batch of inBatches(listed as unknown as { code: string }[], BATCH_ROWS)) {
-      const keys = batch.map(({ code }) => skuKey(code));
-      const found = await selectSkus(db, "PRIMARY").where(and(eq(skus.shopId, shop.id), inArray(skus.key, keys)));
-      const byKey = new Map(found.map((row) => [row.sku.key, row]));
-      yield keys
-        .flatMap((key) => byKey.get(key) ?? [])
-        .map(({ sku: { code, name, actual, available }, productName }) => {
-          return [{ exact: code }, productName, name, actual, null, actual - available, available];
-        });
+    for await (const batch of inBatches(listed, BATCH_ROWS)) {
+      const known = await findSkus(db, shop.id, batch.flat().map(skuKey));
+      yield batch.flatMap(([code]) => {
+        const sku = known.get(skuKey(code));
+        if (!sku) return [];
+        const { productName, name, actual, available } = sku;
+        return [[{ exact: code }, productName, name, actual, null, actual - available, available]];
+      });
     }
   }
   return writeTable({ name: "stock", columns: columnsOf(WIDTHS, header), batches: batches() }, format);

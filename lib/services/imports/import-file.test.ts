@@ -197,7 +197,7 @@ describe("a preview", () => {
     await age(old.previewId, { createdAtMs: Date.now() - 25 * 3_600_000 });
     expect(await send("", { previewId: old.previewId })).toMatchObject({ code: "not_found" });
     const big = await preview("sku,qty\nA,1");
-    await age(big.previewId, { createdAtMs: Date.now() - 1_000, chunks: 2_400 });
+    await age(big.previewId, { createdAtMs: Date.now() - 1_000, chunks: 1_500 });
     await preview("sku,qty\nA,1");
     expect(await chunksKept()).toBe(1);
   });

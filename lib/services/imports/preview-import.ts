@@ -13,7 +13,7 @@ import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { readImport } from "./read-import";
 
-/** The largest file takes a quarter of this on two busy cores. */
+/** Only ends a wait for a MySQL that hangs: the largest file needs far less. */
 export const WHOLE_FILE_DEADLINE_MS = 120_000;
 
 export function fileHash(bytes: Buffer): string {
