@@ -18,7 +18,7 @@ import type { Result } from "../lib/stock/results";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
 
 const SIZES = [10_000, 100_000];
-const RUNS = 7;
+const RUNS = 5;
 const BRANDS = ["Alpine", "Brass", "Canvas", "Denim", "Enamel", "Flannel", "Granite", "Harbour", "Indigo", "Juniper"];
 const lastPages = cursorAt(
   { productId: "", actual: 0, available: 0, firstSeq: 0 } as SkuRow,
@@ -39,6 +39,7 @@ const QUERIES: Record<string, object> = {
   "Search for one code, sorted": { q: "sku-9876-", sort: "actual" },
   "Search that finds all, sorted": { q: "mug", sort: "actual" },
   "Search that finds all, in low stock": { q: "mug", view: "low" },
+  "Search that finds all, in an empty view": { q: "mug", view: "archived" },
 };
 
 const [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
