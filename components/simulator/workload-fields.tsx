@@ -47,7 +47,7 @@ export function WorkloadFields<Name extends Setting>({ draft }: { draft: Workloa
         type="number"
         required
         {...WORKLOAD_RANGES[name]}
-        className="text-right tabular-nums"
+        className="tabular-nums"
         value={text}
         onChange={(event) => draft.change({ [name]: event.target.value })}
       />

@@ -1,4 +1,4 @@
-import { createTranslator } from "next-intl";
+import { createTranslator } from "use-intl/core";
 import { z } from "zod";
 import sync from "../../messages/en/sync.json" with { type: "json" };
 import { auditInstallation, type InstallationAudit, type ShopProblem } from "../services/sync/audit-installation";

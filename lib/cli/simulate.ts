@@ -1,6 +1,6 @@
 import Table from "cli-table3";
 import { Option } from "commander";
-import { createTranslator } from "next-intl";
+import { createTranslator } from "use-intl/core";
 import { z } from "zod";
 import messages from "../../messages/en/simulator.json" with { type: "json" };
 import { Comparison, startComparison } from "../services/simulations/start-comparison";
