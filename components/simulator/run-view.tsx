@@ -20,7 +20,7 @@ export function RunView({ run }: { run: Run }): ReactNode {
     <>
       <Card>
         <CardHeader title={wording.title(plan)} description={wording.conditions(plan)} />
-        <CardBody className="grid grid-cols-1 gap-4">
+        <CardBody className="grid grid-cols-1 gap-4 [&>fieldset]:flex-wrap">
           <RunStatusLine run={run} />
           {shown && plan.strategies.length > 1 && (
             <Segmented

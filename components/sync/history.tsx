@@ -26,10 +26,10 @@ function Log<Row extends { atMs: number }>({ name, rows, keyOf, headings, cells 
       {rows.length === 0 ? (
         <CardBody className="text-muted">{t("none")}</CardBody>
       ) : (
-        <Table label={t(`${name}.title`)} className="min-w-2xl">
+        <Table label={t(`${name}.title`)}>
           <thead>
             <tr>
-              <Th className="w-56">{t("when")}</Th>
+              <Th className="w-0 sm:w-56">{t("when")}</Th>
               {headings}
             </tr>
           </thead>
@@ -75,10 +75,10 @@ export function Reconciliations({ rows }: { rows: Reconciliation[] }): ReactNode
       }
       cells={(row) => (
         <>
-          <Td>
+          <Td className="min-w-28">
             <SkuLink code={row.sku} />
           </Td>
-          <Td className="text-muted tabular-nums">{row.note}</Td>
+          <Td className="whitespace-nowrap text-muted tabular-nums">{row.note}</Td>
           {balance(row.actual, row.actualChange)}
           {balance(row.available, row.availableChange)}
           <Td>{actor(row.actor)}</Td>
@@ -104,7 +104,7 @@ export function Repairs({ rows }: { rows: Repair[] }): ReactNode {
       }
       cells={(row) => (
         <>
-          <Td className="py-2">
+          <Td className="min-w-72 py-2">
             <ProblemList {...row} />
           </Td>
           <Td>{actor(row.actor)}</Td>
@@ -130,7 +130,7 @@ export function Rebuilds({ rows }: { rows: Rebuild[] }): ReactNode {
       }
       cells={(row) => (
         <>
-          <Td>{t(`cause.${row.cause}`)}</Td>
+          <Td className="min-w-36">{t(`cause.${row.cause}`)}</Td>
           <Td numeric>{milliseconds(row.durationMs)}</Td>
         </>
       )}
