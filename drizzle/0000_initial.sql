@@ -394,12 +394,12 @@ CREATE INDEX `by_age` ON `import_previews` (`created_at_ms`);--> statement-break
 CREATE INDEX `by_sku` ON `ledger` (`shop_id`,`sku_key`,`seq`);--> statement-breakpoint
 CREATE INDEX `by_cause` ON `ledger` (`shop_id`,`kind`,`reason`,`actor`,`seq`);--> statement-breakpoint
 CREATE INDEX `by_shop` ON `invitations` (`shop_id`);--> statement-breakpoint
-CREATE INDEX `by_status` ON `orders` (`shop_id`,`status`,`closed_at_ms`);--> statement-breakpoint
+CREATE INDEX `by_status` ON `orders` (`shop_id`,`status`,`closed_at_ms`,`seq`);--> statement-breakpoint
 CREATE INDEX `by_shop` ON `repairs` (`shop_id`,`id`);--> statement-breakpoint
 CREATE INDEX `by_shard` ON `shops` (`shard`);--> statement-breakpoint
 CREATE INDEX `by_shop` ON `simulation_runs` (`shop_id`,`id`);--> statement-breakpoint
 CREATE INDEX `by_status` ON `simulation_runs` (`status`);--> statement-breakpoint
 CREATE INDEX `by_sku` ON `trial_ledger` (`shop_id`,`sku_key`,`seq`);--> statement-breakpoint
 CREATE INDEX `by_cause` ON `trial_ledger` (`shop_id`,`kind`,`reason`,`actor`,`seq`);--> statement-breakpoint
-CREATE INDEX `by_status` ON `trial_orders` (`shop_id`,`status`,`closed_at_ms`);--> statement-breakpoint
+CREATE INDEX `by_status` ON `trial_orders` (`shop_id`,`status`,`closed_at_ms`,`seq`);--> statement-breakpoint
 CREATE INDEX `by_units` ON `sku_pace` (`shop_id`,`units`);

@@ -31,7 +31,8 @@ export const ordersTable = (name: string) =>
     (table) => [
       primaryKey({ columns: [table.shopId, table.seq] }),
       unique("by_id").on(table.shopId, table.id),
-      index("by_status").on(table.shopId, table.status, table.closedAtMs),
+      // InnoDB would add `seq` anyway, but unless it is named MySQL sorts all remaining orders for every page.
+      index("by_status").on(table.shopId, table.status, table.closedAtMs, table.seq),
     ],
   );
 
