@@ -70,7 +70,10 @@ export function install({ mysqlUrl, topology, serverCount = 2, bug }: Installati
     cleanup.add(() => wiretap.close());
 
     const started: Stockade[] = [];
-    cleanup.add(() => Promise.all(started.map((server) => server.stop("SIGKILL"))));
+    // No other signal ends a paused server.
+    const killServers = (): Promise<unknown> => Promise.all(started.map((server) => server.stop("SIGKILL")));
+    cleanup.add(killServers);
+    cleanup.add(onExit(() => void killServers()));
     const start = async (env: Stockade["env"]): Promise<Stockade> => {
       const server = await startStockade(env, ["--api-only"], bin);
       started.push(server);

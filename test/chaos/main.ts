@@ -46,17 +46,18 @@ const faults = outcomes.flatMap((outcome) => outcome.faults);
 const history = outcomes.flatMap((outcome) => outcome.history);
 const violations = outcomes.flatMap((outcome) => outcome.violations);
 const requests = history.reduce((sum, { attempts }) => sum + attempts.length, 0);
-console.table(recoveryTimes(faults));
+console.log(recoveryTimes(faults));
 console.log(
   `Seed ${options.seed}: ${faults.length} faults, ${history.length} operations (${history.filter(wasAccepted).length} accepted) in ${requests} requests, ${violations.length} violations, ${Math.round(process.uptime())} s`,
 );
 process.exit(violations.length > 0 ? 1 : 0);
 
-function recoveryTimes(records: FaultRecord[]): Record<string, object> {
-  const rows = chosen.map(({ name }) => {
+/** As Markdown, ready for docs/faults.md. */
+function recoveryTimes(records: FaultRecord[]): string {
+  const rows = chosen.flatMap(({ name }) => {
     const times = records.filter((record) => record.name === name).map(({ recoveryMs }) => recoveryMs);
     times.sort((a, b) => a - b);
-    return [name, { times: times.length, "median ms": times[times.length >> 1], "worst ms": times.at(-1) }];
+    return times.length > 0 ? `| ${name} | ${times.length} | ${times[times.length >> 1]} | ${times.at(-1)} |\n` : [];
   });
-  return Object.fromEntries(rows);
+  return `\n| fault | times | selling again, median ms | worst ms |\n| --- | ---: | ---: | ---: |\n${rows.join("")}`;
 }
