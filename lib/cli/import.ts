@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { findShop } from "../db/shops";
+import { findShops } from "../services/find-shops";
 import { importFile } from "../services/imports/import-file";
 import { Id, Name } from "../stock/commands";
 import { FILE_TOO_LARGE } from "../stock/import-messages";
@@ -32,7 +32,7 @@ export const importCommand = defineCommand("import", "preview a stock file, or a
     if (bytes.length > MAX_FILE_BYTES) accepted(FILE_TOO_LARGE);
     const file = { ...options, bytes, name: Name.catch("stock file").parse(basename(path)), onProgress };
     const result = await withContext(async (context) => {
-      const shop = /^\d+$/.test(shopId) ? await findShop(context.db, Number(shopId)) : undefined;
+      const shop = accepted(await findShops(context, [shopId])).shops.get(shopId);
       if (!shop) throw new Error(`There is no shop with the id ${shopId}.`);
       return importFile(context, { shop, actor: "cli" }, file);
     });

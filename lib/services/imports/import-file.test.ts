@@ -3,6 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { and, eq } from "drizzle-orm";
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
+import { parseResult, runStockade } from "../../../test/stockade";
 import { CHUNK_ROWS } from "../../db/import-previews";
 import { products, skus } from "../../db/schema/catalogue";
 import { importChunks, importPreviews } from "../../db/schema/imports";
@@ -278,4 +279,15 @@ it("loses no order and oversells nothing when it is applied twice at once in a f
   expect(sold).toBe(report.refused.length === 0 ? 60 : 100);
   expect(await stock()).toMatchObject({ S0: 60, S598: 60, S599: sold });
   expect(await context.engine.audit(caller.shop)).toMatchObject({ problems: [] });
+});
+
+it("previews and then applies a file from the command line", async () => {
+  const env = { DATABASE_URL: context.databaseUrl, REDIS_URL: context.redisUrl };
+  const command = ["import", "test/stock-files/shopify-locations.csv", "--shop", String(caller.shop.id)];
+  const shown = await runStockade(env, [...command, "--quantity-column", "Barn"]);
+  expect(shown.stdout).toContain("row 2  JUG-S  new → 11");
+  expect(await stock()).toEqual({});
+  const advice = /To apply it, add: (.*)/.exec(shown.stdout)[1].split(" ");
+  expect(parseResult(await runStockade(env, [...command, ...advice, "--json"]))).toMatchObject({ created: 2 });
+  expect(await stock()).toEqual({ "JUG-S": 11, "JUG-L": 9 });
 });
