@@ -11,7 +11,7 @@ import { readSettings } from "../lib/runtime/settings";
 import { acquireStores } from "../lib/runtime/stores/private-stores";
 import { startStockade } from "../test/stockade";
 import { seedHistory } from "./pages-seed";
-import { median, ownerCookie, time } from "./pages-timing";
+import { compare, ownerCookie, time } from "./pages-timing";
 
 const [SMALL, LARGE] = [100, 100_000];
 /** The name of the SKU that is in every order, which only the rankings show. */
@@ -43,12 +43,7 @@ try {
   const table: Record<string, object> = {};
   for (const [name, path, proof] of CASES) {
     const [inSmall, inLarge] = [await time(small + path, cookie, proof), await time(large + path, cookie, proof)];
-    table[name] = {
-      "small: median ms": Math.round(median(inSmall)),
-      "large: median ms": Math.round(median(inLarge)),
-      "large: slowest ms": Math.round(Math.max(...inLarge)),
-      "large ÷ small": Number((median(inLarge) / median(inSmall)).toFixed(1)),
-    };
+    table[name] = compare(inSmall, inLarge);
   }
   console.table(table);
   console.log(`${await db.$count(ledger)} ledger rows; ${await db.$count(skuPace)} SKUs sold in the last week.`);

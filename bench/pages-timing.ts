@@ -26,6 +26,16 @@ export async function time(url: string, cookie: string, proof: string): Promise<
   return times.sort((a, b) => a - b);
 }
 
-export function median(times: number[]): number {
+/** A row of a benchmark's table. */
+export function compare(inSmall: number[], inLarge: number[]): Record<string, number> {
+  return {
+    "small: median ms": Math.round(median(inSmall)),
+    "large: median ms": Math.round(median(inLarge)),
+    "large: slowest ms": Math.round(Math.max(...inLarge)),
+    "large ÷ small": Number((median(inLarge) / median(inSmall)).toFixed(1)),
+  };
+}
+
+function median(times: number[]): number {
   return times[times.length >> 1] as number;
 }

@@ -6,7 +6,7 @@ import { createLog } from "../lib/runtime/log";
 import { startStockade } from "../test/stockade";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
 import { DAY_MS, DAYS, HOT_SKU, IDLE_SKU, orderId, SALE, seedHistory, staffMember } from "./pages-seed";
-import { median, ownerCookie, time } from "./pages-timing";
+import { compare, ownerCookie, time } from "./pages-timing";
 
 const SMALL_SHOP_ORDERS = 100;
 const LARGE_SHOP_ORDERS = 100_000;
@@ -55,12 +55,7 @@ try {
   for (const [name, path, proof] of CASES) {
     const inSmall = await time(`${server.url}/shops/${small.id}${path}`, cookie, proof);
     const inLarge = await time(`${server.url}/shops/${large.id}${path}`, cookie, proof);
-    table[name] = {
-      "small: median ms": Math.round(median(inSmall)),
-      "large: median ms": Math.round(median(inLarge)),
-      "large: slowest ms": Math.round(Math.max(...inLarge)),
-      "large ÷ small": Number((median(inLarge) / median(inSmall)).toFixed(1)),
-    };
+    table[name] = compare(inSmall, inLarge);
   }
   console.table(table);
 } finally {
