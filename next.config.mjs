@@ -9,7 +9,11 @@ export default {
   redirects: async () => [{ source: "/favicon.ico", destination: "/icon.svg", permanent: false }],
   // `npm run typecheck` does this, so that a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
-  experimental: { optimizePackageImports: ["radix-ui"] },
+  experimental: {
+    // Or serving a static route, such as the icon, would write a copy of it into the installed package.
+    isrFlushToDisk: false,
+    optimizePackageImports: ["radix-ui"],
+  },
   // All that next-intl's plugin would do for us, without loading its message compiler into the running server.
   turbopack: { resolveAlias: { "next-intl/config": "./messages/request.ts" } },
 };
