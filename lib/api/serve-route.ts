@@ -4,7 +4,7 @@ import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
 import type { KeyHolder, Keyring } from "../services/keys/keyring";
 import { MAX_FILE_BYTES, MAX_JSON_BYTES } from "../stock/limits";
-import { invalidRequest, type Result } from "../stock/results";
+import { invalidRequest, type Result, UNAVAILABLE } from "../stock/results";
 import { parse, parseJson } from "./parse";
 import { readBody } from "./read-body";
 import { jsonResponse, refusalResponse } from "./responses";
@@ -29,6 +29,9 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Ha
       holder = found.holder;
     }
     if (!mayCall(holder, route)) return refusalResponse({ ok: false, code: "forbidden" });
+    if (route.method !== "GET" && "shop" in holder && context.engine.turnsAway(holder.shop)) {
+      return refusalResponse(UNAVAILABLE);
+    }
 
     const params = route.params ? parseParams(route.params, req) : NOTHING;
     if (!params.ok) return refusalResponse(params);

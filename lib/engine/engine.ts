@@ -59,6 +59,8 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     keyPrefix,
     counters,
 
+    turnsAway: (shop) => shards.get(shop.shard).lane.turnsAway(),
+
     createSkus: async (caller, command) => skusResult(await submit(caller, operations.createSkus(command)), []),
     archiveSkus: onCodes("archive_skus"),
     restoreSkus: onCodes("restore_skus"),

@@ -61,16 +61,19 @@ export class Lane {
     private readonly lookUps: LookUps,
   ) {}
 
-  submit(operation: Operation, waitMs = WAIT_MS): Promise<Reply> {
+  /** True, and counted as a refusal, where there is no room for one more call. */
+  turnsAway(): boolean {
     const { counters } = this.shard;
     const full =
       this.calls >= MAX_CALLS_PER_SHARD ||
       this.lines >= MAX_LINES_PER_SHARD ||
       counters.inFlight >= MAX_CALLS_PER_PROCESS;
-    if (full) {
-      counters.unavailable += 1;
-      return Promise.resolve(UNAVAILABLE);
-    }
+    if (full) counters.unavailable += 1;
+    return full;
+  }
+
+  submit(operation: Operation, waitMs = WAIT_MS): Promise<Reply> {
+    if (this.turnsAway()) return Promise.resolve(UNAVAILABLE);
     return new Promise((resolve) => {
       const call: Call = { operation, lines: linesOf(operation), scriptFaults: 0, resolve, timer: undefined };
       call.timer = setTimeout(() => this.answer(call, UNAVAILABLE), waitMs);

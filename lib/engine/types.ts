@@ -95,6 +95,9 @@ export interface Engine {
   readonly keyPrefix: string;
   readonly counters: Readonly<EngineCounters>;
 
+  /** Whether a write would be refused for a full queue. Asking first spares an overloaded server the parsing. */
+  turnsAway(shop: ShopRef): boolean;
+
   createSkus(caller: Caller, command: CreateSkus): Promise<SkusResult>;
   /** All or none, up to 1,000 codes. */
   archiveSkus(caller: Caller, codes: string[]): Promise<SkusResult>;
