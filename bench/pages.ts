@@ -47,6 +47,8 @@ const large = await insertShop(context.db, "Large", "real");
 console.error(`Writing ${LARGE_SHOP_ORDERS} orders and their ledger…`);
 await seedHistory(context, small, SMALL_SHOP_ORDERS);
 await seedHistory(context, large, LARGE_SHOP_ORDERS);
+// Loads Redis now, so that no page is timed against that.
+for (const shop of [small, large]) await context.engine.readSkus(shop, [HOT_SKU], 60_000);
 await close();
 
 const server = await startStockade({ DATABASE_URL: mysql.url, REDIS_URL: redis.url });
