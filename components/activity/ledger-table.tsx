@@ -86,13 +86,10 @@ function Balance({ change, balance }: { change: number; balance: number }): Reac
       {change !== 0 && (
         <span className={clsx("font-medium max-md:block", change > 0 ? "text-good" : "text-bad")}>
           {change > 0 ? "+" : "−"}
-          {format.number(Math.abs(change))}{" "}
+          {format.number(Math.abs(change))} <span className="font-normal text-muted">→</span>{" "}
         </span>
       )}
-      <span className={clsx("inline-block md:min-w-14", change === 0 && "text-muted")}>
-        {change !== 0 && <span className="text-muted">→ </span>}
-        {format.number(balance)}
-      </span>
+      <span className={clsx("inline-block md:min-w-7", change === 0 && "text-muted")}>{format.number(balance)}</span>
     </Td>
   );
 }

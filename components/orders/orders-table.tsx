@@ -47,7 +47,7 @@ export function OrdersTable({ orders, withPending, selection }: OrdersTableProps
           <Th className="max-md:hidden">{t("orders.buyer")}</Th>
           <Th className="max-md:hidden">{t("orders.items")}</Th>
           <Th>{t("orders.statusLabel")}</Th>
-          <Th numeric className={withPending ? "max-md:whitespace-normal" : "max-md:hidden"}>
+          <Th numeric className={withPending ? "break-keep max-md:whitespace-normal" : "max-md:hidden"}>
             {t(withPending ? "stock.pending" : "orders.units")}
           </Th>
         </tr>
@@ -60,7 +60,7 @@ export function OrdersTable({ orders, withPending, selection }: OrdersTableProps
                 {order.status === "paid" && checkbox([order.id], t("orders.select", { id: order.id }))}
               </Td>
             )}
-            <Td className="max-w-72 max-md:py-2">
+            <Td className="max-w-72 max-md:py-2 md:min-w-32">
               <span className="font-medium">
                 <OrderLink id={order.id} />
               </span>
@@ -72,7 +72,9 @@ export function OrdersTable({ orders, withPending, selection }: OrdersTableProps
             <Td className="text-muted max-md:hidden">
               <Time at={order.placedAt} />
             </Td>
-            <Td className="wrap-anywhere max-w-56 max-md:hidden">{order.buyer}</Td>
+            <Td className="max-w-48 truncate max-md:hidden" title={order.buyer ?? undefined}>
+              {order.buyer}
+            </Td>
             <Td className="max-md:hidden">
               <Items order={order} />
             </Td>
@@ -97,9 +99,11 @@ function Items({ order: { lines, lineCount } }: { order: OrderSummary }): ReactN
   const t = useTranslations("orders");
   const more = lineCount - lines.length;
   return (
-    <span className="wrap-anywhere">
-      {lines.map(({ sku, quantity }) => t("line", { sku, quantity })).join(", ")}
-      {more > 0 && <span className="whitespace-nowrap text-muted"> {t("moreLines", { count: more })}</span>}
+    <span className="wrap-anywhere flex flex-wrap gap-x-3">
+      {lines.map(({ sku, quantity }) => (
+        <span key={sku}>{t("line", { sku, quantity })}</span>
+      ))}
+      {more > 0 && <span className="text-muted">{t("moreLines", { count: more })}</span>}
     </span>
   );
 }

@@ -54,7 +54,7 @@ export function SaleScreen(): ReactNode {
 function Rules({ sale: { phase, sku, startsAt, endsAt, perBuyerLimit }, name }: SaleWatch): ReactNode {
   const t = useTranslations("sales");
   return (
-    <span className="mt-1.5 flex flex-wrap items-center gap-x-4 gap-y-1">
+    <span className="mt-1.5 flex max-w-xl flex-wrap items-center gap-x-4 gap-y-1">
       <span role="status" className="flex">
         <PhaseBadge phase={phase} />
       </span>

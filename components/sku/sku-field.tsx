@@ -1,25 +1,32 @@
 import { useTranslations } from "next-intl";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useEffect, useId, useState } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import type { InventoryPage, InventorySku } from "@/lib/stock/inventory";
 import { skuKey } from "@/lib/stock/sku";
 
+const PAUSE_MS = 200;
+
 interface SkuFieldProps {
   name: string;
   label: ReactNode;
-  error?: ReactNode;
   autoFocus?: boolean;
 }
 
 /** Takes a SKU's code, and suggests codes by any part of a code or name. */
-export function SkuField({ label, error, ...props }: SkuFieldProps): ReactNode {
+export function SkuField({ label, ...props }: SkuFieldProps): ReactNode {
   const t = useTranslations("sku");
   const listId = useId();
   const [text, setText] = useState("");
-  const skus = useRead<InventoryPage>("inventory", { q: text.trim() }).data?.stored.skus ?? [];
+  const [q, setQ] = useState("");
+  const skus = useRead<InventoryPage>("inventory", { q }).data?.stored.skus ?? [];
   const chosen = skus.find(({ key }) => key === skuKey(text));
+
+  useEffect(() => {
+    const timer = setTimeout(() => setQ(text.trim()), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
 
   function describe({ productName, name, mysql }: InventorySku): string {
     return [productName, name, t("availableCount", { count: mysql.available })].filter(Boolean).join(" · ");
@@ -27,7 +34,7 @@ export function SkuField({ label, error, ...props }: SkuFieldProps): ReactNode {
 
   return (
     <div className="min-w-0">
-      <Field label={label} error={error} hint={chosen && describe(chosen)}>
+      <Field label={label} hint={chosen && describe(chosen)}>
         <Input
           list={listId}
           required

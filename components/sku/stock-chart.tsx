@@ -25,7 +25,7 @@ export function StockChart(query: StockChartQuery): ReactNode {
             x="atMs"
             formatX={formatX}
             series={[
-              { key: "actual", label: t("stock.actual"), colour: "muted" },
+              { key: "actual", label: t("stock.actual"), colour: "info", dashed: true },
               { key: "available", label: t("stock.available"), colour: "accent" },
             ]}
           />

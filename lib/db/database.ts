@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { sql } from "drizzle-orm";
 import { drizzle, type MySql2Database } from "drizzle-orm/mysql2";
 import { createPool, type Pool } from "mysql2/promise";
 
@@ -20,4 +21,10 @@ export function openDatabase(url: string, maxSilenceMs = 30_000): Database {
     stream.setTimeout(maxSilenceMs, () => stream.destroy());
   });
   return drizzle(pool);
+}
+
+/** For a statement of hundreds of parts, which mysql2's `format` builds far faster than Drizzle does. */
+export async function selectRaw<Row>(db: Database, statement: string): Promise<Row[]> {
+  const [rows] = await db.execute(sql.raw(statement));
+  return rows as unknown as Row[];
 }

@@ -1,5 +1,6 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
-import type { Database } from "./database";
+import { eq } from "drizzle-orm";
+import { format } from "mysql2/promise";
+import { type Database, selectRaw } from "./database";
 import type { LedgerRow } from "./ledger";
 import { ledger } from "./schema/ledger";
 
@@ -19,19 +20,18 @@ export async function newestSeqs(
   db: Database,
   shopId: number,
   causes: Cause[],
-  seqs: SQL | undefined,
+  [fromSeq, untilSeq]: [number, number],
   limit: number,
 ): Promise<number[]> {
   if (causes.length === 0) return [];
-  const ofEach = causes.map(
-    ({ kind, reason, actor }) => sql`(SELECT seq FROM ${ledger} FORCE INDEX (by_cause)
-      WHERE ${and(eq(ledger.shopId, shopId), seqs)} AND kind = ${kind} AND reason <=> ${reason} AND actor = ${actor}
-      ORDER BY shop_id DESC, kind DESC, reason DESC, actor DESC, seq DESC LIMIT ${limit})`,
+  const ofEach = causes.map(({ kind, reason, actor }) =>
+    format(
+      `(SELECT seq FROM ledger FORCE INDEX (by_cause)
+        WHERE shop_id = ? AND kind = ? AND reason <=> ? AND actor = ? AND seq >= ? AND seq < ?
+        ORDER BY shop_id DESC, kind DESC, reason DESC, actor DESC, seq DESC LIMIT ?)`,
+      [shopId, kind, reason, actor, fromSeq, untilSeq, limit],
+    ),
   );
-  const rows = await db
-    .select({ seq: sql`seq`.mapWith(Number) })
-    .from(sql`(${sql.join(ofEach, sql` UNION ALL `)}) merged`)
-    .orderBy(sql`seq DESC`)
-    .limit(limit);
+  const rows = await selectRaw<{ seq: number }>(db, `${ofEach.join(" UNION ALL ")} ORDER BY seq DESC LIMIT ${limit}`);
   return rows.map(({ seq }) => seq);
 }

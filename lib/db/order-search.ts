@@ -7,6 +7,7 @@ import { contains } from "./contains";
 import type { Database } from "./database";
 import type { OrderRow } from "./orders";
 import { orders } from "./schema/orders";
+import { findSku } from "./skus";
 
 /** Up to here, fetching a status's orders through its index beats walking all orders in the hope of meeting them. */
 const FEW_ORDERS = 5_000;
@@ -33,18 +34,25 @@ export async function searchOrders(
           .where(and(filtered, eq(orders.id, q)))
       : [];
   const index = status && (await areFew(db, ofStatus)) ? "by_status" : "PRIMARY";
-  const others = await db
-    .select()
+  // This may pass over every order, so it reads no column that the filter does not need.
+  const found = await db
+    .select({ seq: orders.seq })
     .from(orders, { forceIndex: index })
     .where(
       and(
         filtered,
         cursor ? lt(orders.seq, Number(cursor)) : undefined,
-        q ? and(or(mentions(orders.id, q), mentions(orders.buyer, q), hasLine(q)), ne(orders.id, q)) : undefined,
+        q ? and(await matchesText(db, shopId, q), ne(orders.id, q)) : undefined,
       ),
     )
     .orderBy(desc(orders.seq))
     .limit(limit - named.length);
+  const seqs = found.map(({ seq }) => seq);
+  const others = await db
+    .select()
+    .from(orders)
+    .where(and(eq(orders.shopId, shopId), inArray(orders.seq, seqs)))
+    .orderBy(desc(orders.seq));
   return [...named, ...others];
 }
 
@@ -72,6 +80,11 @@ async function areFew(db: Database, condition: SQL | undefined): Promise<boolean
     .limit(1)
     .offset(FEW_ORDERS);
   return beyond.length === 0;
+}
+
+async function matchesText(db: Database, shopId: number, text: string): Promise<SQL | undefined> {
+  const sku = await findSku(db, shopId, text);
+  return or(mentions(orders.id, text), mentions(orders.buyer, text), sku && hasLine(text));
 }
 
 /** Ids are stored as bytes, which have no letter case to ignore. */

@@ -1,7 +1,6 @@
-import { type SQL, sql } from "drizzle-orm";
+import { format } from "mysql2/promise";
 import type { StockPoint } from "../stock/sku-history";
-import type { Database } from "./database";
-import { ledger } from "./schema/ledger";
+import { type Database, selectRaw } from "./database";
 import type { SkuRow } from "./skus";
 
 interface Sample extends StockPoint {
@@ -12,6 +11,7 @@ interface Sample extends StockPoint {
 type Gap = [before: Sample, after: Sample];
 
 const SLICES = 60;
+const ROWS_OF_SKU = "FROM ledger FORCE INDEX (by_sku) WHERE shop_id = ? AND sku_key = ?";
 
 /**
  * A SKU's balances over a period, oldest first, exact at both ends and to within a slice between them. The first may
@@ -47,26 +47,19 @@ export async function sampleStock(db: Database, sku: SkuRow, fromMs: number, toM
 
   const upToEnd = [...found.values()].filter(({ atMs }) => atMs <= toMs).sort((a, b) => a.seq - b.seq);
   const opening = upToEnd.findLastIndex(({ atMs }) => atMs <= fromMs);
-  return upToEnd.slice(Math.max(opening, 0)).map(({ seq, ...point }) => point);
+  return upToEnd.slice(Math.max(opening, 0)).map(({ atMs, actual, available }) => ({ atMs, actual, available }));
 }
 
-function rowUpTo(sku: SkuRow, seq: number): SQL {
-  return sql`${rowsOf(sku)} AND seq <= ${seq} ORDER BY seq DESC LIMIT 1`;
+function rowUpTo({ shopId, key }: SkuRow, seq: number): string {
+  return format(`${ROWS_OF_SKU} AND seq <= ? ORDER BY seq DESC LIMIT 1`, [shopId, key, seq]);
 }
 
-function rowAfter(sku: SkuRow, seq: number): SQL {
-  return sql`${rowsOf(sku)} AND seq > ${seq} ORDER BY seq LIMIT 1`;
-}
-
-function rowsOf({ shopId, key }: SkuRow): SQL {
-  return sql`FROM ${ledger} FORCE INDEX (by_sku) WHERE shop_id = ${shopId} AND sku_key = ${key}`;
+function rowAfter({ shopId, key }: SkuRow, seq: number): string {
+  return format(`${ROWS_OF_SKU} AND seq > ? ORDER BY seq LIMIT 1`, [shopId, key, seq]);
 }
 
 /** In one statement, and in the order asked. */
-async function readSamples(db: Database, rows: SQL[]): Promise<Sample[]> {
-  const selects = rows.map(
-    (row, place) => sql`(SELECT ${place} AS place, seq, at_ms AS atMs, actual, available ${row})`,
-  );
-  const [found] = await db.execute(sql`${sql.join(selects, sql` UNION ALL `)} ORDER BY place`);
-  return (found as unknown as Sample[]).map(({ seq, atMs, actual, available }) => ({ seq, atMs, actual, available }));
+function readSamples(db: Database, rows: string[]): Promise<Sample[]> {
+  const selects = rows.map((row, place) => `(SELECT ${place} AS place, seq, at_ms AS atMs, actual, available ${row})`);
+  return selectRaw<Sample>(db, `${selects.join(" UNION ALL ")} ORDER BY place`);
 }

@@ -20,6 +20,7 @@ beforeAll(async () => {
     await ann.change([{ sku: "CAP", by: 3 }], undefined, { reason: "received" });
     await neighbour.change([{ sku: "Mug-A", by: -1 }], undefined, { reason: "damaged" });
   }
+  await traderFor(context, { ...trader.caller, actor: "key:it's? a \\" }).change([{ sku: "CAP", by: 1 }]);
   // Seven rows a day, with gaps in `seq` as a shop that shares its shard has.
   await trader.query("UPDATE ledger SET at_ms = FLOOR(seq / 7) * ?, seq = seq * 3 ORDER BY seq DESC", [DAY_MS]);
   rows = (await trader.ledger()).toReversed();
@@ -40,17 +41,18 @@ async function readAll(filter) {
 const day = (number: number) => new Date(number * DAY_MS).toISOString();
 
 it.each([
-  [{}, 50],
+  [{}, 51],
   [{ actor: "user:ann@example.com" }, 21],
   [{ reason: "damaged" }, 6],
-  [{ kind: "adjust" }, 12],
+  [{ kind: "adjust" }, 13],
   [{ kind: "adjust", actor: "key:test" }, 3],
   [{ kind: "ship", reason: "damaged" }, 0],
   [{ actor: "user:ANN@example.com" }, 0],
+  [{ kind: "adjust", actor: "key:it's? a \\" }, 1],
   [{ from: day(2), to: day(3) }, 14],
   [{ from: day(2), to: day(2), kind: "reserve" }, 2],
   [{ to: day(0) }, 6],
-  [{ from: day(8) }, 0],
+  [{ from: day(9) }, 0],
   [{ from: day(3), to: day(2) }, 0],
 ])("pages through exactly the rows that match %j", async (filter, count) => {
   const expected = rows.filter(
@@ -67,7 +69,7 @@ it.each([
 
 it("names everyone who acted, whatever the filter, and each SKU as first typed", async () => {
   expect(await readActivity(context, trader.caller, { kind: "create" })).toMatchObject({
-    actors: ["key:test", "user:ann@example.com"],
+    actors: ["key:it's? a \\", "key:test", "user:ann@example.com"],
     items: [{ sku: "CAP" }, { sku: "Mug-A" }],
   });
 });

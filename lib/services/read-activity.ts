@@ -17,22 +17,19 @@ export function readActivity(
 ): Promise<Result<Activity>> {
   const { db } = context;
   return orUnavailable<Activity>(context, async () => {
-    const [causes, fromSeq, untilSeq] = await Promise.all([
+    const [causes, fromSeq, afterToSeq] = await Promise.all([
       listCauses(db, shop.id),
-      from ? seqAt(db, shop.id, Date.parse(from)) : undefined,
-      to ? seqAt(db, shop.id, Date.parse(to) + 1) : undefined,
+      from ? seqAt(db, shop.id, Date.parse(from)) : 0,
+      to ? seqAt(db, shop.id, Date.parse(to) + 1) : Number.MAX_SAFE_INTEGER,
     ]);
-    let seqs = and(
-      fromSeq === undefined ? undefined : gte(ledger.seq, fromSeq),
-      untilSeq === undefined ? undefined : lt(ledger.seq, untilSeq),
-      cursor ? lt(ledger.seq, Number(cursor)) : undefined,
-    );
+    const untilSeq = cursor ? Math.min(Number(cursor), afterToSeq) : afterToSeq;
+    let seqs = and(gte(ledger.seq, fromSeq), lt(ledger.seq, untilSeq));
     if (actor || kind || reason) {
       const wanted = causes.filter(
         (cause) =>
           (!actor || cause.actor === actor) && (!kind || cause.kind === kind) && (!reason || cause.reason === reason),
       );
-      seqs = inArray(ledger.seq, await newestSeqs(db, shop.id, wanted, seqs, limit + 1));
+      seqs = inArray(ledger.seq, await newestSeqs(db, shop.id, wanted, [fromSeq, untilSeq], limit + 1));
     }
     const page = pageOf(await readLedgerRows(db, shop.id, seqs, limit + 1), limit, ({ row }) => String(row.seq));
     return {
