@@ -15,8 +15,10 @@ export function openDatabase(url: string, maxSilenceMs = 30_000): Database {
     queueLimit: 2_000,
     connectTimeout: 3_000,
   });
-  // A host that vanishes closes nothing, and TCP would keep the whole pool waiting for a quarter of an hour.
   pool.pool.on("connection", (connection) => {
+    // Whatever the server's default: under NO_BACKSLASH_ESCAPES, a quote that mysql2 has escaped would end its string.
+    connection.query("SET SESSION sql_mode = 'STRICT_ALL_TABLES'", (error) => error && connection.destroy());
+    // A host that vanishes closes nothing, and TCP would keep the whole pool waiting for a quarter of an hour.
     const { stream } = connection as unknown as { stream: Socket };
     stream.setTimeout(maxSilenceMs, () => stream.destroy());
   });

@@ -95,6 +95,16 @@ it("does not call a full Redis healthy", async () => {
   expect(health).toMatchObject({ redisMs: null });
 });
 
+it("keeps quotes as text on a MySQL that is set to ignore backslashes", async () => {
+  await context.db.$client.query("SET GLOBAL sql_mode = 'NO_BACKSLASH_ESCAPES'");
+  const server = await openTestContext({ databaseUrl: mysql.url, redisUrl: redis.url });
+  const text = "it's \\ fine";
+  const shop = await openTrader(server, { [text]: 3 });
+  expect(await shop.level(text)).toBe("3/3");
+  await server.close();
+  await context.db.$client.query("SET GLOBAL sql_mode = DEFAULT");
+});
+
 it("refuses to start on a Redis that evicts", async () => {
   await context.redis.config("SET", "maxmemory-policy", "allkeys-lru");
   await expect(openTestContext({ databaseUrl: mysql.url, redisUrl: redis.url })).rejects.toThrow(/noeviction/);
