@@ -43,7 +43,7 @@ export function Skeleton({ className }: { className?: string }): ReactNode {
 export function LoadingState(): ReactNode {
   const t = useTranslations("common");
   return (
-    <div role="status" aria-label={t("loading")} className="grid gap-4 p-4">
+    <div role="status" aria-busy aria-label={t("loading")} className="grid gap-4 p-4">
       {["w-1/3", "w-full", "w-5/6", "w-11/12", "w-2/3"].map((width) => (
         <Skeleton key={width} className={clsx("h-5", width)} />
       ))}

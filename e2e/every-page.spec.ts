@@ -1,0 +1,68 @@
+import { openShop } from "../lib/services/open-shop";
+import { expect, expectAccessible, OWNER, test } from "./support/seller";
+
+// SCREENSHOTS=folder also saves each page, in every combination.
+const folder = process.env.SCREENSHOTS;
+const WIDTHS = { wide: 1360, phone: 390 };
+const EVERY_LOOK = ["en", "zh"].flatMap((language) =>
+  ["light", "dark"].flatMap((theme) => ["wide", "phone"].map((width) => [language, theme, width])),
+);
+const LOOKS = folder ? EVERY_LOOK : [EVERY_LOOK[0], EVERY_LOOK.at(-1)];
+
+const PAGES = {
+  overview: "",
+  pace: "/pace",
+  inventory: "/inventory",
+  sku: "/sku?code=MUG-BLUE",
+  orders: "/orders",
+  order: "/order?id=DEMO-1002",
+  sales: "/sales",
+  sale: "/sale?id=spring-drop",
+  activity: "/activity",
+  import: "/import",
+  simulator: "/simulator",
+  sync: "/sync",
+  settings: "/settings",
+  team: "/settings/team",
+  keys: "/settings/keys",
+};
+
+async function demoShopWithSale(services): Promise<number> {
+  const [[owner]] = await services.db.$client.query("SELECT id, name, email FROM users WHERE email = ?", [OWNER.email]);
+  const { shopId } = await openShop(services, { ...owner, id: `${owner.id}` }, { name: "Demo shop", demo: true });
+  const [[shop]] = await services.db.$client.query("SELECT id, shard FROM shops WHERE id = ?", [shopId]);
+  const caller = { shop, actor: "key:Storefront" };
+  const window = { startsAt: "2026-01-01T09:00:00Z", endsAt: "2099-01-01T09:00:00Z" };
+  await services.engine.createSale(caller, { id: "spring-drop", sku: "MUG-SAND", quota: 20, ...window });
+  for (const n of [1, 2, 3]) {
+    const lines = [{ sku: "MUG-SAND", quantity: n }];
+    await services.engine.placeOrder(caller, { id: `WEB-${n}`, lines, holdSeconds: 900, paid: n > 1, sale: "spring-drop" });
+  }
+  return shopId;
+}
+
+for (const [language, theme, width] of LOOKS) {
+  test(`every page is accessible and fits: ${language}, ${theme}, ${width}`, async ({ page, server, services }) => {
+    test.slow();
+    const shopId = await demoShopWithSale(services);
+    await page.setViewportSize({ width: WIDTHS[width], height: 860 });
+    await page.emulateMedia({ colorScheme: theme, reducedMotion: "reduce" });
+    await page.context().addCookies([{ name: "stockade_language", value: language, url: server.url }]);
+
+    const inspect = (name: string, path: string) =>
+      test.step(name, async () => {
+        await page.goto(server.url + path);
+        await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
+        await expect(page.locator('[aria-busy="true"]')).toHaveCount(0);
+        await expect(page.locator("html")).toHaveAttribute("lang", new RegExp(`^${language}`));
+        await expectAccessible(page);
+        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(WIDTHS[width]);
+        if (folder) await page.screenshot({ path: `${folder}/${name}-${language}-${theme}-${width}.png` });
+      });
+    for (const [name, path] of Object.entries(PAGES)) await inspect(name, `/shops/${shopId}${path}`);
+    await inspect("welcome", "/welcome");
+    await page.goto("about:blank");
+    await page.context().clearCookies({ name: "stockade_session" });
+    await inspect("sign-in", "/sign-in");
+  });
+}
