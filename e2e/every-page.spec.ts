@@ -36,7 +36,13 @@ async function demoShopWithSale(services): Promise<number> {
   await services.engine.createSale(caller, { id: "spring-drop", sku: "MUG-SAND", quota: 20, ...window });
   for (const n of [1, 2, 3]) {
     const lines = [{ sku: "MUG-SAND", quantity: n }];
-    await services.engine.placeOrder(caller, { id: `WEB-${n}`, lines, holdSeconds: 900, paid: n > 1, sale: "spring-drop" });
+    await services.engine.placeOrder(caller, {
+      id: `WEB-${n}`,
+      lines,
+      holdSeconds: 900,
+      paid: n > 1,
+      sale: "spring-drop",
+    });
   }
   return shopId;
 }
