@@ -66,3 +66,16 @@ test("in a real shop, a sale runs on a copy, refuses too many tries, and can be 
   expect(await shop.api("/skus/MUG")).toMatchObject({ available: 1_000_000, pending: 0 });
   expect((await shop.api("/skus/MUG/ledger")).items).toHaveLength(1);
 });
+
+test("a dialog that cannot be loaded leaves unsaved counts alone", async ({ page, shop, pageProblems }) => {
+  await shop.addProduct("Mug", { MUG: 40 });
+  await page.goto(shop.url("/inventory"));
+  await page.getByLabel("Actual of MUG").fill("41");
+  await page.route("**/_next/static/**", (route) => route.abort());
+  await page.getByRole("button", { name: "Flash sale on MUG" }).click();
+  await expect(page.getByText("This could not be loaded")).toBeVisible();
+  await expect(page.getByLabel("Actual of MUG")).toHaveValue("41");
+  await page.unrouteAll();
+  await page.goto("about:blank");
+  pageProblems.length = 0;
+});

@@ -8,7 +8,7 @@ import type { ShopRef } from "../../lib/engine/types";
 import type { Context } from "../../lib/services/context";
 import { createKey } from "../../lib/services/keys/create-key";
 import { startStockade } from "../../test/stockade";
-import { audit, CALLERS, HOT_SKU, install, must, PLENTY, type Rig, residentMb, stockShop } from "./rig";
+import { addSkus, audit, CALLERS, HOT_SKU, install, must, PLENTY, type Rig, residentMb, stockShop } from "./rig";
 import { type Contender, type Findings, type Load, percentile, takeTurns } from "./turns";
 
 interface Server {
@@ -153,7 +153,7 @@ export async function memory(rig: Rig): Promise<Findings> {
 
   for (let first = 0; first < SIZED_SKUS; first += 1_000) {
     const codes = Array.from({ length: 1_000 }, (_, n) => `SKU-${`${first + n}`.padStart(8, "0")}`);
-    await stockShop(context, codes, 100);
+    await addSkus(context, shop, codes, 100);
   }
   await sleep(2_000);
   const minute = (number: number): number => percentile(samples.slice((number - 1) * 60, number * 60), 0.5);

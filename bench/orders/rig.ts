@@ -61,11 +61,15 @@ export function must<Value>(result: Result<Value>): Value {
   return result;
 }
 
-export async function stockShop({ db, engine }: Context, codes: string[], actual: number): Promise<ShopRef> {
-  const shop = await insertShop(db, "Benchmark", "real");
+export async function stockShop(context: Context, codes: string[], actual: number): Promise<ShopRef> {
+  const shop = await insertShop(context.db, "Benchmark", "real");
+  await addSkus(context, shop, codes, actual);
+  return shop;
+}
+
+export async function addSkus({ engine }: Context, shop: ShopRef, codes: string[], actual: number): Promise<void> {
   const product = { name: "", productId: newProductId(), productName: "Benchmark" };
   must(await engine.createSkus({ shop, actor: "cli" }, { skus: codes.map((code) => ({ ...product, code, actual })) }));
-  return shop;
 }
 
 /** The books must balance, and hold at least every unit that a caller was promised. */

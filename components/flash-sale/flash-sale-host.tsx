@@ -1,23 +1,38 @@
 "use client";
 
-import dynamic from "next/dynamic";
 import { usePathname } from "next/navigation";
-import { createContext, type ReactNode, useEffect, useState } from "react";
+import { useTranslations } from "next-intl";
+import { type ComponentType, createContext, type ReactNode, useCallback, useEffect, useState } from "react";
+import { useToast } from "@/components/ui/toast";
 import type { FlashSaleProps } from "./flash-sale-dialog";
-
-const FlashSaleDialog = dynamic(() => import("./flash-sale-dialog"), { ssr: false });
 
 export const OpenFlashSale = createContext<(subject: FlashSaleProps) => void>(() => {});
 
+interface Open {
+  Dialog: ComponentType<FlashSaleProps & { onClose(): void }>;
+  subject: FlashSaleProps;
+}
+
 /** Keeps the dialog outside the row that opened it, since selling out can take that row off a filtered list. */
 export function FlashSaleHost({ children }: { children: ReactNode }): ReactNode {
-  const [subject, setSubject] = useState<FlashSaleProps>();
+  const t = useTranslations("common");
+  const toast = useToast();
+  const [open, setOpen] = useState<Open>();
   const pathname = usePathname();
-  useEffect(() => setSubject(undefined), [pathname]);
+  useEffect(() => setOpen(undefined), [pathname]);
+  // Not `dynamic()`: offline, its failure would replace the page, and with it any unsaved counts.
+  const show = useCallback(
+    (subject: FlashSaleProps): void =>
+      void import("./flash-sale-dialog").then(
+        ({ default: Dialog }) => setOpen({ Dialog, subject }),
+        () => toast(t("loadFailed"), "bad"),
+      ),
+    [t, toast],
+  );
   return (
-    <OpenFlashSale value={setSubject}>
+    <OpenFlashSale value={show}>
       {children}
-      {subject && <FlashSaleDialog {...subject} onClose={() => setSubject(undefined)} />}
+      {open && <open.Dialog {...open.subject} onClose={() => setOpen(undefined)} />}
     </OpenFlashSale>
   );
 }

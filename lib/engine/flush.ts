@@ -1,7 +1,7 @@
 import type { PoolConnection } from "mysql2/promise";
 import type { RebuildCause } from "../stock/audit";
 import { advance, type Checkpoint, COMMIT, lockCheckpoint, rejectionOf, saveCheckpoint } from "./checkpoint";
-import { both, isRejection, read, run, withConnection } from "./mysql";
+import { both, isRejection, read, run } from "./mysql";
 import { type RebuildRequest, rebuild } from "./rebuild";
 import { isScriptFault } from "./scripts";
 import type { Shard } from "./shard";
@@ -23,39 +23,40 @@ export interface Flushed {
  * Moves log entries into MySQL in one transaction, or rebuilds Redis if it turns out to be wrong. Where `own`, the
  * entries that this process has just made, follow straight on from the checkpoint, Redis need not be asked for them.
  */
-export function flush(shard: Shard, own: LogEntry[], previousMs: number): Promise<Flushed> {
-  return withConnection(shard.pool, async (connection) => {
-    const fits = own.reduce((bytes, entry) => bytes + entry.bytes, 0) <= MAX_FLUSH_BYTES;
-    let entries = fits ? own : [];
-    let complete = true;
-    let [checkpoint, state] = await read(connection, both(lockCheckpoint(shard.number), storedStateFor(entries)));
-    if (entries.length === 0 || !followsOn(checkpoint, entries)) {
-      const log = await readLog(shard, checkpoint);
-      if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
-      ({ entries, complete } = log);
-      state = await read(connection, storedStateFor(entries));
-    }
+export async function flush(
+  shard: Shard,
+  connection: PoolConnection,
+  own: LogEntry[],
+  previousMs: number,
+): Promise<Flushed> {
+  const fits = own.reduce((bytes, entry) => bytes + entry.bytes, 0) <= MAX_FLUSH_BYTES;
+  let entries = fits ? own : [];
+  let complete = true;
+  let [checkpoint, state] = await read(connection, both(lockCheckpoint(shard.number), storedStateFor(entries)));
+  if (entries.length === 0 || !followsOn(checkpoint, entries)) {
+    const log = await readLog(shard, checkpoint);
+    if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
+    ({ entries, complete } = log);
+    state = await read(connection, storedStateFor(entries));
+  }
 
-    const steps = entries.reduce((sum, entry) => sum + entry.steps.length, 0);
-    try {
-      const writes = writesFor(entries, state, checkpoint);
-      const statistics = { flushed_operations: steps, flush_microseconds: Math.round(previousMs * 1000) };
-      if (steps > 0) writes.push(saveCheckpoint(shard.number, checkpoint, statistics));
-      await run(connection, [...writes, ...COMMIT]);
-      return { checkpoint, complete, steps };
-    } catch (error) {
-      if (!isRefused(error)) throw error;
-      shard.log.warn({ shard: shard.number, error: `${error}` }, "MySQL refused a flush");
-      await run(connection, ["ROLLBACK"]);
-      return flushAroundBadEntry(shard, connection);
-    }
-  });
+  const steps = entries.reduce((sum, entry) => sum + entry.steps.length, 0);
+  try {
+    const writes = writesFor(entries, state, checkpoint);
+    const statistics = { flushed_operations: steps, flush_microseconds: Math.round(previousMs * 1000) };
+    if (steps > 0) writes.push(saveCheckpoint(shard.number, checkpoint, statistics));
+    await run(connection, [...writes, ...COMMIT]);
+    return { checkpoint, complete, steps };
+  } catch (error) {
+    if (!isRefused(error)) throw error;
+    shard.log.warn({ shard: shard.number, error: `${error}` }, "MySQL refused a flush");
+    await run(connection, ["ROLLBACK"]);
+    return flushAroundBadEntry(shard, connection);
+  }
 }
 
-export function reload(shard: Shard, request: RebuildRequest): Promise<Flushed> {
-  return withConnection(shard.pool, async (connection) =>
-    rebuildAndCommit(shard, connection, await read(connection, lockCheckpoint(shard.number)), request),
-  );
+export async function reload(shard: Shard, connection: PoolConnection, request: RebuildRequest): Promise<Flushed> {
+  return rebuildAndCommit(shard, connection, await read(connection, lockCheckpoint(shard.number)), request);
 }
 
 function followsOn(checkpoint: Checkpoint, entries: LogEntry[]): boolean {

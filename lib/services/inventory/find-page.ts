@@ -11,6 +11,7 @@ import { type NamedSku, selectSkus } from "./stored-skus";
 const ROWS = INVENTORY_PAGE_SIZE + 1;
 /** A filter that does not fill a page from this many rows matches few enough to join them all. */
 export const FIRST_LOOK_ROWS = 600;
+const NARROW_VIEW_ROWS = 5_000;
 
 const FROM = {
   skus: sql`${skus} FORCE INDEX (PRIMARY)`,
@@ -52,9 +53,23 @@ export async function findPage(
   const page = await pageAmong(leading);
   if (page.length === ROWS || leading.length < lookRows) return page;
 
+  // Starting from products, a search that matches most of them would join them all to find the few in this view.
+  if (byName && productName && filter.view !== "all" && (await isNarrow(db, view))) {
+    return pageAmong(await firstCandidates(FROM.skusFirst, inventoryWhere(shopId, filter)));
+  }
   const matches = await Promise.all([
     firstCandidates(byName ? FROM.skusFirst : FROM.skus, and(view, ownText)),
     productName ? firstCandidates(FROM.productsFirst, and(view, productName)) : [],
   ]);
   return pageAmong(matches.flat());
+}
+
+async function isNarrow(db: Database, view: SQL): Promise<boolean> {
+  const beyond = await db
+    .select({ one: sql`1` })
+    .from(skus, { forceIndex: "PRIMARY" })
+    .where(view)
+    .limit(1)
+    .offset(NARROW_VIEW_ROWS);
+  return beyond.length === 0;
 }
