@@ -1,5 +1,5 @@
 import { useTranslations } from "next-intl";
-import { type Dispatch, useRef, useState } from "react";
+import { type Dispatch, useEffect, useRef, useState } from "react";
 import { saveCountsAction } from "@/app/shops/[shopId]/inventory/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
@@ -45,6 +45,11 @@ export function useSave({ drafts, dispatch, refresh, onSaved, onRefused }: SaveO
   // Kept until it is known to be used, so that saving again after a timeout cannot add "+5" twice.
   const id = useRef<string | null>(null);
   if (failure && drafts.size === 0) setFailure(null);
+
+  // Once the drafts are discarded, the same "+5" is a new change, and must not be answered as a replay.
+  useEffect(() => {
+    if (drafts.size === 0) id.current = null;
+  }, [drafts]);
 
   function refuse(keys: string[], problems: LineProblem[]): void {
     dispatch({ type: "refused", problems });
