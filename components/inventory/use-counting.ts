@@ -83,7 +83,7 @@ export function useCounting(listing: Listing): Counting {
   const edit: Dispatch<DraftAction> = save.saving ? ignore : dispatch;
 
   usePaste({
-    enabled: shop.can("staff"),
+    enabled: shop.can("staff") && !save.saving,
     lines: inventory.lines,
     dispatch: edit,
     onPasted: (skus) => skus.every(({ key }) => onScreen(key)) || review(skus),
