@@ -2,6 +2,7 @@ import { Plus } from "lucide-react";
 import { useFormatter, useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { ExportMenu } from "@/components/files/export-menu";
+import { ShopLink } from "@/components/shell/links";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
@@ -35,7 +36,14 @@ export function InventoryHeader({ filter, totals }: HeaderProps): ReactNode {
       <Stats className="max-sm:hidden">
         <Stat label={t("inventory.skus")} value={show(totals?.views.all)} />
         <Stat label={t("stock.actual")} value={show(totals?.actual)} />
-        <Stat label={t("stock.pending")} value={show(totals && totals.actual - totals.available)} />
+        <Stat
+          label={t("stock.pending")}
+          value={
+            <ShopLink path="/orders" params={{ status: "open" }}>
+              {show(totals && totals.actual - totals.available)}
+            </ShopLink>
+          }
+        />
         <Stat label={t("stock.available")} value={show(totals?.available)} />
       </Stats>
     </>
