@@ -1,22 +1,20 @@
 import { redirect } from "next/navigation";
 import { getTranslations } from "next-intl/server";
 import type { ReactNode } from "react";
-import type { ShopPageProps } from "@/app/_door/seller";
-import { currentUser } from "@/app/_door/seller";
+import { currentUser, forPage, type ShopPageProps } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { createOwnerAction } from "@/app/actions";
 import { DeadLink } from "@/components/auth/dead-link";
 import { Gate } from "@/components/auth/gate";
 import { NewAccountForm } from "@/components/auth/new-account-form";
 import { isOwnerSetupToken } from "@/lib/services/auth/create-owner";
-import { sharedContext } from "@/lib/services/context";
 
 export const generateMetadata = titled("auth.setup");
 
 export default async function SetupPage({ searchParams }: Pick<ShopPageProps, "searchParams">): Promise<ReactNode> {
   const t = await getTranslations();
   const token = String((await searchParams).token);
-  if (!(await isOwnerSetupToken(sharedContext(), token))) {
+  if (!(await forPage((context) => isOwnerSetupToken(context, token)))) {
     if (await currentUser()) redirect("/");
     return <DeadLink />;
   }
