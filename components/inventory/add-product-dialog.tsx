@@ -1,4 +1,3 @@
-import { Plus, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { addSkusAction, createProductAction } from "@/app/shops/[shopId]/inventory/actions";
@@ -7,6 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { FormRows } from "@/components/ui/form-rows";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { useToast } from "@/components/ui/toast";
@@ -53,43 +53,35 @@ export function AddProductDialog({ product, onClose }: AddProductDialogProps): R
             <Input name="name" pattern=".*\S.*" maxLength={MAX_NAME_CHARACTERS} required />
           </Field>
         )}
-        {rows.map((row, index) => (
-          <div
-            key={row}
-            className="grid grid-cols-[1fr_1fr_4.5rem_auto] items-end gap-2 sm:grid-cols-[1fr_1fr_6rem_auto]"
-          >
-            <Field label={t("code")}>
-              <Input
-                name={`code-${row}`}
-                pattern=".*\S.*"
-                maxLength={MAX_ID_CHARACTERS}
-                autoComplete="off"
-                autoFocus={index > 0}
-                required
-              />
-            </Field>
-            <Field label={t("skuName")}>
-              <Input name={`name-${row}`} maxLength={MAX_NAME_CHARACTERS} autoComplete="off" />
-            </Field>
-            <Field label={t("onShelf")}>
-              <Input name={`actual-${row}`} type="number" min={0} max={MAX_QUANTITY} defaultValue={0} required />
-            </Field>
-            <Button
-              variant="ghost"
-              size="icon"
-              className="mb-0.5"
-              aria-label={t("removeSku")}
-              disabled={rows.length === 1}
-              onClick={() => setRows(rows.filter((other) => other !== row))}
-            >
-              <Trash2 />
-            </Button>
-          </div>
-        ))}
-        <Button size="sm" className="w-fit" onClick={() => setRows([...rows, Math.max(...rows) + 1])}>
-          <Plus />
-          {t("anotherSku")}
-        </Button>
+        <FormRows
+          rows={rows}
+          onChange={setRows}
+          addLabel={t("anotherSku")}
+          removeLabel={() => t("removeSku")}
+          rowClassName="grid grid-cols-[1fr_1fr_4.5rem_auto] items-end gap-2 sm:grid-cols-[1fr_1fr_6rem_auto]"
+          removeClassName="mb-0.5"
+        >
+          {(row, index) => (
+            <>
+              <Field label={t("code")}>
+                <Input
+                  name={`code-${row}`}
+                  pattern=".*\S.*"
+                  maxLength={MAX_ID_CHARACTERS}
+                  autoComplete="off"
+                  autoFocus={index > 0}
+                  required
+                />
+              </Field>
+              <Field label={t("skuName")}>
+                <Input name={`name-${row}`} maxLength={MAX_NAME_CHARACTERS} autoComplete="off" />
+              </Field>
+              <Field label={t("onShelf")}>
+                <Input name={`actual-${row}`} type="number" min={0} max={MAX_QUANTITY} defaultValue={0} required />
+              </Field>
+            </>
+          )}
+        </FormRows>
         {repeated ? (
           <Notice tone="bad">{t("repeated", { code: repeated })}</Notice>
         ) : (

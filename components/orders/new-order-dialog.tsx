@@ -1,4 +1,3 @@
-import { Plus, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
@@ -11,6 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { FormRows } from "@/components/ui/form-rows";
 import { Input, Select } from "@/components/ui/input";
 import { QuantityInput } from "@/components/ui/quantity-input";
 import { useToast } from "@/components/ui/toast";
@@ -46,28 +46,23 @@ export function NewOrderDialog({ onClose }: { onClose: () => void }): ReactNode 
   return (
     <Dialog size="md" title={t("orders.new.title")} description={t("orders.new.help")} onClose={onClose}>
       <Form onSubmit={submit}>
-        {rows.map((row, index) => (
-          <div key={row} className="grid grid-cols-[1fr_5.5rem_auto] items-start gap-2">
-            <SkuField name={`sku${row}`} label={t("orders.new.sku", { number: index + 1 })} autoFocus={row > 0} />
-            <Field label={t("orders.quantity")}>
-              <QuantityInput name={`quantity${row}`} defaultValue={1} max={MAX_QUANTITY} required />
-            </Field>
-            <Button
-              variant="ghost"
-              size="icon"
-              className="mt-7"
-              aria-label={t("orders.new.removeLine", { number: index + 1 })}
-              disabled={rows.length === 1}
-              onClick={() => setRows(rows.filter((other) => other !== row))}
-            >
-              <Trash2 />
-            </Button>
-          </div>
-        ))}
-        <Button size="sm" className="w-fit" onClick={() => setRows([...rows, Math.max(...rows) + 1])}>
-          <Plus />
-          {t("orders.new.addLine")}
-        </Button>
+        <FormRows
+          rows={rows}
+          onChange={setRows}
+          addLabel={t("orders.new.addLine")}
+          removeLabel={(index) => t("orders.new.removeLine", { number: index + 1 })}
+          rowClassName="grid grid-cols-[1fr_5.5rem_auto] items-start gap-2"
+          removeClassName="mt-7"
+        >
+          {(row, index) => (
+            <>
+              <SkuField name={`sku${row}`} label={t("orders.new.sku", { number: index + 1 })} autoFocus={row > 0} />
+              <Field label={t("orders.quantity")}>
+                <QuantityInput name={`quantity${row}`} defaultValue={1} max={MAX_QUANTITY} required />
+              </Field>
+            </>
+          )}
+        </FormRows>
         <div className="grid gap-4 border-t pt-4 sm:grid-cols-2">
           <Field label={t("orders.new.id")} error={idTaken && t("orders.new.idTaken")}>
             <Input
