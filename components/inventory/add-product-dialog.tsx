@@ -2,8 +2,7 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { addSkusAction, createProductAction } from "@/app/shops/[shopId]/inventory/actions";
 import { useShopAction } from "@/components/data/use-action";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Dialog, FormFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { FormRows } from "@/components/ui/form-rows";
@@ -22,7 +21,6 @@ interface AddProductDialogProps {
 
 export function AddProductDialog({ product, onClose }: AddProductDialogProps): ReactNode {
   const t = useTranslations("inventory.form");
-  const common = useTranslations("common");
   const toast = useToast();
   const add = useShopAction(product ? addSkusAction : createProductAction);
   const [rows, setRows] = useState([0]);
@@ -87,12 +85,7 @@ export function AddProductDialog({ product, onClose }: AddProductDialogProps): R
         ) : (
           <RefusalNotice refusal={add.refusal} />
         )}
-        <DialogFooter>
-          <Button onClick={onClose}>{common("cancel")}</Button>
-          <Button type="submit" variant="primary" busy={add.pending}>
-            {t("add")}
-          </Button>
-        </DialogFooter>
+        <FormFooter submitLabel={t("add")} busy={add.pending} onCancel={onClose} />
       </Form>
     </Dialog>
   );

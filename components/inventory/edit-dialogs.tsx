@@ -2,8 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { editSkuAction, renameProductAction, setLowStockDefaultAction } from "@/app/shops/[shopId]/inventory/actions";
 import { useShopAction } from "@/components/data/use-action";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Dialog, FormFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
@@ -95,12 +94,7 @@ function EditDialog({ title, description, action, toInput, onClose, children }: 
       <Form onSubmit={async (fields) => (await edit.run(toInput(fields))).ok && onClose()}>
         {children}
         <RefusalNotice refusal={edit.refusal} />
-        <DialogFooter>
-          <Button onClick={onClose}>{t("cancel")}</Button>
-          <Button type="submit" variant="primary" busy={edit.pending}>
-            {t("save")}
-          </Button>
-        </DialogFooter>
+        <FormFooter submitLabel={t("save")} busy={edit.pending} onCancel={onClose} />
       </Form>
     </Dialog>
   );

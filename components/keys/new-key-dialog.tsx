@@ -4,7 +4,7 @@ import { createKeyAction } from "@/app/shops/[shopId]/settings/keys/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { CopyField } from "@/components/ui/copy-field";
-import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Dialog, DialogFooter, FormFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input, Select } from "@/components/ui/input";
@@ -52,12 +52,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
           </Select>
         </Field>
         <RefusalNotice refusal={create.refusal} />
-        <DialogFooter>
-          <Button onClick={onClose}>{t("common.cancel")}</Button>
-          <Button type="submit" variant="primary" busy={create.pending}>
-            {t("keys.create")}
-          </Button>
-        </DialogFooter>
+        <FormFooter submitLabel={t("keys.create")} busy={create.pending} onCancel={onClose} />
       </Form>
     </Dialog>
   );

@@ -6,8 +6,7 @@ import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { useShop } from "@/components/shell/shop";
 import { SkuField } from "@/components/sku/sku-field";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Dialog, FormFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { FormRows } from "@/components/ui/form-rows";
@@ -89,12 +88,7 @@ export function NewOrderDialog({ onClose }: { onClose: () => void }): ReactNode 
           </Field>
         </div>
         <RefusalNotice refusal={idTaken ? null : place.refusal} />
-        <DialogFooter>
-          <Button onClick={onClose}>{t("common.cancel")}</Button>
-          <Button type="submit" variant="primary" busy={place.pending}>
-            {t("orders.new.submit")}
-          </Button>
-        </DialogFooter>
+        <FormFooter submitLabel={t("orders.new.submit")} busy={place.pending} onCancel={onClose} />
       </Form>
     </Dialog>
   );

@@ -5,8 +5,7 @@ import { createSaleAction } from "@/app/shops/[shopId]/sales/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { useShop } from "@/components/shell/shop";
 import { SkuField } from "@/components/sku/sku-field";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Dialog, FormFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
@@ -69,12 +68,7 @@ export function ScheduleDialog({ onClose }: { onClose: () => void }): ReactNode 
           </Field>
         </div>
         <RefusalNotice refusal={nameTaken ? null : create.refusal} />
-        <DialogFooter>
-          <Button onClick={onClose}>{t("common.cancel")}</Button>
-          <Button type="submit" variant="primary" busy={create.pending}>
-            {t("sales.schedule.submit")}
-          </Button>
-        </DialogFooter>
+        <FormFooter submitLabel={t("sales.schedule.submit")} busy={create.pending} onCancel={onClose} />
       </Form>
     </Dialog>
   );

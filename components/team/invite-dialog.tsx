@@ -4,7 +4,7 @@ import { inviteAction } from "@/app/shops/[shopId]/settings/team/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { CopyField } from "@/components/ui/copy-field";
-import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Dialog, DialogFooter, FormFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
@@ -52,12 +52,7 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
         </Field>
         <RoleChoice initial="staff" />
         <RefusalNotice refusal={invite.refusal} />
-        <DialogFooter>
-          <Button onClick={onClose}>{t("common.cancel")}</Button>
-          <Button type="submit" variant="primary" busy={invite.pending}>
-            {t("team.invite.submit")}
-          </Button>
-        </DialogFooter>
+        <FormFooter submitLabel={t("team.invite.submit")} busy={invite.pending} onCancel={onClose} />
       </Form>
     </Dialog>
   );

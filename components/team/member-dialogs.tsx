@@ -4,7 +4,7 @@ import { changeRoleAction, leaveShopAction, removeMemberAction } from "@/app/sho
 import { useShopAction } from "@/components/data/use-action";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Dialog, DialogFooter, FormFooter } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
@@ -33,12 +33,7 @@ export function RoleDialog({ member: { id, name, role, you }, onClose }: MemberD
       <Form onSubmit={submit}>
         <RoleChoice initial={role} />
         <RefusalNotice refusal={change.refusal} />
-        <DialogFooter>
-          <Button onClick={onClose}>{t("common.cancel")}</Button>
-          <Button type="submit" variant="primary" busy={change.pending}>
-            {t("common.save")}
-          </Button>
-        </DialogFooter>
+        <FormFooter submitLabel={t("common.save")} busy={change.pending} onCancel={onClose} />
       </Form>
     </Dialog>
   );

@@ -64,3 +64,22 @@ function findOpener(): Element | null | undefined {
 export function DialogFooter({ children }: { children: ReactNode }): ReactNode {
   return <div className="mt-5 flex flex-wrap justify-end gap-2 [fieldset>&]:mt-1">{children}</div>;
 }
+
+interface FormFooterProps {
+  submitLabel: string;
+  busy: boolean;
+  onCancel: () => void;
+}
+
+/** Ends a dialog's `Form`. */
+export function FormFooter({ submitLabel, busy, onCancel }: FormFooterProps): ReactNode {
+  const t = useTranslations("common");
+  return (
+    <DialogFooter>
+      <Button onClick={onCancel}>{t("cancel")}</Button>
+      <Button type="submit" variant="primary" busy={busy}>
+        {submitLabel}
+      </Button>
+    </DialogFooter>
+  );
+}
