@@ -4,10 +4,10 @@ import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
 import { Chart } from "@/components/ui/chart";
 import { useTimeFormat } from "@/components/ui/time";
+import { DAY_MS } from "@/lib/stock/limits";
 import type { StockChartQuery, StockPoint } from "@/lib/stock/sku-history";
 
 const POLL_MS = 5_000;
-const DAY_MS = 86_400_000;
 
 export function StockChart(query: StockChartQuery): ReactNode {
   const t = useTranslations();

@@ -7,6 +7,7 @@ import type { SkuView } from "../stock/catalogue";
 import { invalidRequest, type Result } from "../stock/results";
 import { skuKey } from "../stock/sku";
 import type { Context } from "./context";
+import { productOfSku } from "./inventory/filter";
 import { orUnavailable } from "./or-unavailable";
 import { type Page, pageOf, WRONG_CURSOR } from "./page";
 import { withLiveStock } from "./sku-views";
@@ -27,7 +28,7 @@ export function listSkus(context: Context, { shop }: Caller, input: ListSkus): P
     const found = await context.db
       .select({ sku: skus })
       .from(skus)
-      .leftJoin(products, and(eq(products.shopId, skus.shopId), eq(products.id, skus.productId)))
+      .leftJoin(products, productOfSku)
       .where(
         and(
           eq(skus.shopId, shop.id),

@@ -1,4 +1,4 @@
-import { and, between, eq, gte, max, type SQL } from "drizzle-orm";
+import { and, between, eq, gte, type SQL } from "drizzle-orm";
 import type { Database } from "../db/database";
 import { skus } from "../db/schema/catalogue";
 import { ledger } from "../db/schema/ledger";
@@ -9,6 +9,7 @@ import type { LedgerKind } from "../stock/ledger";
 import { MAX_LINES } from "../stock/limits";
 import { invalidRequest, type Result } from "../stock/results";
 import type { Context } from "./context";
+import { readLastSeq } from "./inventory/stored-skus";
 import { orUnavailable } from "./or-unavailable";
 import { WRONG_CURSOR } from "./page";
 
@@ -53,11 +54,8 @@ export function readEvents(
 }
 
 async function endCursor(db: Database, shopId: number): Promise<string> {
-  const [last] = await db
-    .select({ seq: max(ledger.seq) })
-    .from(ledger)
-    .where(eq(ledger.shopId, shopId));
-  return last?.seq ? String(last.seq * SLOTS + SLOT.alert) : "0";
+  const lastSeq = await readLastSeq(db, shopId);
+  return lastSeq ? String(lastSeq * SLOTS + SLOT.alert) : "0";
 }
 
 /** `count` rows, and then the rest of the last order's step, since its event lists every line. */

@@ -8,6 +8,7 @@ import { MAX_LINES } from "../../stock/limits";
 import type { Refusal, Result } from "../../stock/results";
 import { skuKey } from "../../stock/sku";
 import type { Context } from "../context";
+import { skuNotFound } from "../read-sku";
 
 export const OfProduct = z.strictObject({ productId: Id });
 export const OfSku = z.strictObject({ code: SkuCode });
@@ -61,9 +62,7 @@ export async function editSku(
     .update(skus)
     .set(details)
     .where(and(eq(skus.shopId, shop.id), eq(skus.key, skuKey(code))));
-  return affectedRows > 0
-    ? { ok: true }
-    : { ok: false, code: "sku_not_found", lines: [{ sku: code, code: "sku_not_found" }] };
+  return affectedRows > 0 ? { ok: true } : skuNotFound(code);
 }
 
 export async function setLowStockDefault(
