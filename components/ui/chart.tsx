@@ -8,7 +8,7 @@ export interface ChartSeries {
   /** The field of each point that it draws. */
   key: string;
   label: string;
-  colour: "accent" | "redis" | "mysql" | "good" | "warn" | "bad" | "info" | "muted";
+  colour: "accent" | "redis" | "mysql" | "info";
   /** Lets a line be seen where it lies on another. */
   dashed?: boolean;
 }

@@ -7,7 +7,7 @@ interface FieldProps {
   /** Takes the hint's place, and marks the control invalid. */
   error?: ReactNode;
   className?: string;
-  /** One `Input`, `Select` or `Textarea`. */
+  /** One `Input` or `Select`. */
   children: ReactElement<HTMLAttributes<HTMLElement>>;
 }
 

@@ -7,7 +7,7 @@ import { DropdownMenu as Radix } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
 
 const ITEM =
-  "flex min-h-8 cursor-pointer select-none items-center gap-2 rounded-md px-2 outline-none data-disabled:opacity-50 " +
+  "flex min-h-8 cursor-pointer select-none items-center gap-2 rounded-md px-2 outline-none " +
   "data-highlighted:bg-ink/8 [&_svg]:size-4 [&_svg]:shrink-0";
 
 interface MenuProps {
@@ -38,7 +38,6 @@ export function Menu({ trigger, align = "end", children }: MenuProps): ReactNode
 interface MenuItemProps {
   onSelect: () => void;
   danger?: boolean;
-  disabled?: boolean;
   children: ReactNode;
 }
 

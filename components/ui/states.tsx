@@ -25,12 +25,12 @@ export function EmptyState({ icon: Icon = Inbox, title, description, children }:
   );
 }
 
-export function ErrorState({ description, onRetry }: { description: ReactNode; onRetry?: () => void }): ReactNode {
+export function ErrorState({ description, onRetry }: { description: ReactNode; onRetry: () => void }): ReactNode {
   const t = useTranslations("common");
   return (
     <div role="alert">
       <EmptyState icon={CircleAlert} title={t("loadFailed")} description={description}>
-        {onRetry && <Button onClick={onRetry}>{t("retry")}</Button>}
+        <Button onClick={onRetry}>{t("retry")}</Button>
       </EmptyState>
     </div>
   );

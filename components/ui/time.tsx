@@ -7,12 +7,11 @@ import { useHydrated } from "./use-hydrated";
 const STYLES = {
   dateTime: { dateStyle: "medium", timeStyle: "short" },
   precise: { dateStyle: "medium", timeStyle: "medium" },
-  date: { dateStyle: "medium" },
   day: { month: "short", day: "numeric" },
   time: { timeStyle: "medium" },
 } satisfies Record<string, Intl.DateTimeFormatOptions>;
 
-export type TimeStyle = keyof typeof STYLES;
+type TimeStyle = keyof typeof STYLES;
 
 /** Formats in the viewer's zone. The server cannot know it, so until the page has hydrated the text is empty. */
 export function useTimeFormat(style: TimeStyle = "dateTime"): (at: string | number) => string {
