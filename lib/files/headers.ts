@@ -47,7 +47,8 @@ export interface Recognised extends Columns {
 }
 
 export function recogniseColumns(headers: string[]): Recognised {
-  const keys = headers.map(headerKey);
+  // A question, as WooCommerce's "In stock?", is answered with 1 or 0, which must not pass for a count.
+  const keys = headers.map((header) => (/[?？]\s*$/.test(header) ? "" : headerKey(header)));
   const taken = new Set<number>();
   const all = (meaning: Meaning): number[] =>
     (KEYS.get(meaning) ?? []).map((key) => keys.indexOf(key)).filter((at) => at >= 0 && !taken.has(at));
@@ -60,8 +61,11 @@ export function recogniseColumns(headers: string[]): Recognised {
   // Of two columns with one header, the seller must say which is meant.
   const ifUnique = (columns: number[]): number[] => columns.filter((at) => !keys.includes(keys[at] ?? "", at + 1));
 
+  // Beside another quantity and no "current" one, a plain "New" may as well flag new products.
+  const [firstCount = -1, otherCount] = all("quantity");
+  const isUnclear = keys[firstCount] === "new" && otherCount !== undefined && all("current").length === 0;
   // A "current" column with no "new" one beside it is simply the count.
-  const quantity = ifUnique(best("quantity", "current", "available"));
+  const quantity = isUnclear ? [] : ifUnique(best("quantity", "current", "available"));
   const product = best("product", "description");
   const variant = best("variant");
   return {

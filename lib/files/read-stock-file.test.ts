@@ -105,6 +105,13 @@ describe("columns", () => {
     ]);
   });
 
+  it("never take a yes-or-no column for the count", async () => {
+    expect(await problemOf("SKU,Name,In stock?\nA,Mug,1")).toMatchObject({ kind: "columns_unknown" });
+    expect(await problemOf("SKU,Qty,New\nA,40,1")).toMatchObject({ kind: "columns_unknown" });
+    expect(await read("SKU,Qty,New?\nA,40,1")).toEqual([[2, "A", 40]]);
+    expect(await read("SKU,Current,New\nA,40,37")).toEqual([[2, "A", 37]]);
+  });
+
   it("prefer what is on hand to what is available", async () => {
     expect(await read("SKU,Available,On hand\nA,1,3")).toEqual([[2, "A", 3]]);
     expect(await read("SKU,Available,Actual (current)\nA,1,3")).toEqual([[2, "A", 3]]);
