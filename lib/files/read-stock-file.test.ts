@@ -67,6 +67,11 @@ describe("a text file", () => {
     expect((await read("sku;qty\nA;1.250\nB;4,0\nC;4.0"))[0]).toEqual([2, "A", "ambiguous"]);
   });
 
+  it("reads a negative current count by the rules of any other", async () => {
+    const { rows } = await readStockFile(Buffer.from("sku,current,new\nA,-3.0000,5\nB,(2),5\nC,-1.5,5"));
+    expect(rows.map((row) => row.problem?.kind ?? row.currentCount)).toEqual([-3, -2, "negative"]);
+  });
+
   it("tidies a name that is too long or on several lines", async () => {
     const { rows } = await readStockFile(Buffer.from(`sku,name,qty\nA,"a\n\tb",1\nB,${"😀".repeat(400)},1`));
     expect(rows.map((row) => row.product)).toEqual(["a b", "😀".repeat(255)]);

@@ -121,9 +121,11 @@ function readCounts(row: FileRow, mark: DecimalMark | undefined): void {
   const current = readCount(row.current, mark);
   if (typeof current === "number") row.currentCount = current;
   // Other systems let stock go below zero, and a new count is how a seller mends that.
-  else if (current?.kind === "negative" && row.count !== null)
-    row.currentCount = -Number(current.text.replace(/\D/g, ""));
-  else problem ??= current ?? undefined;
+  else if (current?.kind === "negative" && row.count !== null) {
+    const units = readCount(current.text.normalize("NFKC").replace(/[-−–()]/g, ""), mark);
+    if (typeof units === "number") row.currentCount = -units;
+    else problem ??= current;
+  } else problem ??= current ?? undefined;
 
   const isBlank = row.count === null && row.currentCount === null && !problem;
   if (isBlank && row.problem?.kind !== "extra_cells") row.problem = { kind: "blank" };
