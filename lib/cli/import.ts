@@ -1,13 +1,13 @@
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { findShops } from "../services/find-shops";
 import { importFile } from "../services/imports/import-file";
 import { Id, Name } from "../stock/commands";
 import { FILE_TOO_LARGE } from "../stock/import-messages";
 import { COLUMN_ROLES, type ImportReport, type ImportSummary, ReadOptions, type RowMessage } from "../stock/imports";
 import { MAX_FILE_BYTES } from "../stock/limits";
 import { accepted, checkedBy, defineCommand } from "./command";
+import { namedShop } from "./named-shop";
 import { type OutputOptions, print, say } from "./output";
 import { withContext } from "./with-context";
 
@@ -32,8 +32,7 @@ export const importCommand = defineCommand("import", "preview a stock file, or a
     if (bytes.length > MAX_FILE_BYTES) accepted(FILE_TOO_LARGE);
     const file = { ...options, bytes, name: Name.catch("stock file").parse(basename(path)), onProgress };
     const result = await withContext(async (context) => {
-      const shop = accepted(await findShops(context, [shopId])).shops.get(shopId);
-      if (!shop) throw new Error(`There is no shop with the id ${shopId}.`);
+      const shop = await namedShop(context, shopId);
       return importFile(context, { shop, actor: "cli" }, file);
     });
     const { report } = accepted(result);

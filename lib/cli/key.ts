@@ -1,12 +1,12 @@
 import { Command, Option } from "commander";
 import { z } from "zod";
 import type { Context } from "../services/context";
-import { findShops } from "../services/find-shops";
 import { createKey, createPlatformKey } from "../services/keys/create-key";
 import { type KeyOwner, listKeys } from "../services/keys/list-keys";
 import { revokeKey } from "../services/keys/revoke-key";
 import { KeyName, type KeySummary } from "../stock/api-key";
 import { accepted, checkedBy, defineCommand } from "./command";
+import { namedShop } from "./named-shop";
 import { type OutputOptions, print } from "./output";
 import { withContext } from "./with-context";
 
@@ -25,8 +25,7 @@ async function withOwner<T>(options: Options, work: (context: Context, owner: Ke
   if (shopId === undefined && !platform) throw new Error("Say whose key it is, with --shop ID or --platform.");
   return withContext(async (context) => {
     if (shopId === undefined) return work(context, "platform");
-    const shop = accepted(await findShops(context, [shopId])).shops.get(shopId);
-    if (!shop) throw new Error(`There is no shop with the id ${shopId}.`);
+    const shop = await namedShop(context, shopId);
     return work(context, { shop });
   });
 }

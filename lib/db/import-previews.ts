@@ -1,11 +1,12 @@
 import { and, desc, eq, gt, lte, type SQL } from "drizzle-orm";
 import { type ImportRow, type Tally, tallyOf } from "../stock/imports";
+import { DAY_MS } from "../stock/limits";
 import type { Database } from "./database";
 import { importChunks, importPreviews } from "./schema/imports";
 
 /** Orders in the same shard wait while a chunk is written, so it is well below the engine's limit. */
 export const CHUNK_ROWS = 400;
-const PREVIEW_LIFE_MS = 24 * 60 * 60 * 1000;
+const PREVIEW_LIFE_MS = DAY_MS;
 /** A shop keeps its newest previews, up to this many chunks: three of the largest files. */
 const MAX_KEPT_CHUNKS = 1_500;
 const CHUNKS_INSERTED_AT_ONCE = 2;

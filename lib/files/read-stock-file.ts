@@ -1,3 +1,4 @@
+import { UNPRINTABLE } from "../stock/commands";
 import { type DecimalMark, provenMark, readCount } from "../stock/counts";
 import type { Layout, ReadOptions, RowCells, RowProblem } from "../stock/imports";
 import { MAX_FILE_ROWS, MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS } from "../stock/limits";
@@ -8,7 +9,6 @@ import { type SheetRow, UnreadableFile } from "./sheet";
 import { isRuined, withoutTextMark } from "./text-mark";
 
 const TOTAL = /^((grand |sub)?totals?|合计|总计|小计)[:：]?$/i;
-const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 /** Joins the cells of several quantity columns. No cell holds it: the text reader refuses it, and XML forbids it. */
 const CELL_BREAK = "\0";
 

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { ZipFile } from "yazl";
+import { DAY_MS } from "../stock/limits";
 import { MAX_SHEET_ROWS } from "./sheet";
 import { markForReader } from "./text-mark";
 import type { Cell, OutputTable } from "./write-table";
@@ -9,7 +10,6 @@ const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 const SCHEMAS = "http://schemas.openxmlformats.org";
 const MAIN = `${SCHEMAS}/spreadsheetml/2006/main`;
 const LINKS = `${SCHEMAS}/officeDocument/2006/relationships`;
-const DAY_MS = 24 * 60 * 60 * 1000;
 /** 1970-01-01, in days since a spreadsheet's own first day. */
 const UNIX_EPOCH_DAY = 25_569;
 

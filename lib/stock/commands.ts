@@ -12,7 +12,7 @@ import {
 import { skuKey } from "./sku";
 
 // Control characters separate the parts of Redis fields, and half a surrogate pair has no UTF-8 form.
-const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
+export const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 
 function printable(text: z.ZodString, maxCharacters: number): z.ZodString {
   return text

@@ -1,4 +1,5 @@
 import type { FileProblem } from "./imports";
+import { MEGABYTE } from "./limits";
 import type { Order, OrderStatus } from "./order";
 import type { Sale } from "./sale";
 import type { SkuStock } from "./sku";
@@ -51,7 +52,7 @@ export type SaleResult = WriteResult<{ sale: Sale }>;
 export const UNAVAILABLE: Refusal = { ok: false, code: "unavailable" };
 
 export function tooLarge(maxBytes: number): Refusal {
-  return { ok: false, code: "too_large", detail: `The body is larger than ${maxBytes / 1024 / 1024} MB.` };
+  return { ok: false, code: "too_large", detail: `The body is larger than ${maxBytes / MEGABYTE} MB.` };
 }
 
 export function invalidRequest(issues: readonly { path: readonly PropertyKey[]; message: string }[]): Refusal {

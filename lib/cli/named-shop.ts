@@ -1,0 +1,11 @@
+import type { ShopRef } from "../engine/types";
+import type { Context } from "../services/context";
+import { findShops } from "../services/find-shops";
+import { accepted } from "./command";
+
+/** The shop that --shop names. Ends the command if there is none. */
+export async function namedShop(context: Context, shopId: string): Promise<ShopRef> {
+  const shop = accepted(await findShops(context, [shopId])).shops.get(shopId);
+  if (!shop) throw new Error(`There is no shop with the id ${shopId}.`);
+  return shop;
+}
