@@ -39,17 +39,7 @@ const STEPS = {
   },
   dashboard: {
     doing: "Building the dashboard (about a minute)",
-    inputs: [
-      "package-lock.json",
-      "next.config.mjs",
-      "postcss.config.mjs",
-      "proxy.ts",
-      "app",
-      "components",
-      "lib",
-      "messages",
-      "public",
-    ],
+    inputs: ["package-lock.json", "next.config.mjs", "postcss.config.mjs", "app", "components", "lib", "messages"],
     skip: /^lib.(api|cli|runtime)\b/,
     output: ".next/BUILD_ID",
     run: () => run("node", ["node_modules/next/dist/bin/next", "build"], { NODE_ENV: "production" }),

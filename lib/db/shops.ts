@@ -3,7 +3,7 @@ import type { MySql2Database } from "drizzle-orm/mysql2";
 import { checkpoints } from "./schema/shards";
 import { type ShopKind, shops } from "./schema/shops";
 
-export const SHARD_COUNT = 50;
+const SHARD_COUNT = 50;
 /** No real shop is given this shard, so its keys and rows can be thrown away. */
 export const SIMULATION_SHARD = SHARD_COUNT;
 

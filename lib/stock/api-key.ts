@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Name } from "./commands";
 
-export const SHOP_KEY_ACCESS = ["read", "write"] as const;
+const SHOP_KEY_ACCESS = ["read", "write"] as const;
 /** A platform key belongs to no shop, and can only check out carts. */
 export const KEY_ACCESS = [...SHOP_KEY_ACCESS, "platform"] as const;
 export type KeyAccess = (typeof KEY_ACCESS)[number];

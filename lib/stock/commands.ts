@@ -49,7 +49,7 @@ export const Id = printable(z.string().min(1, "Must not be empty"), MAX_ID_CHARA
 export const SkuCode = printable(z.string().trim().min(1, "Must not be blank"), MAX_ID_CHARACTERS);
 export const Name = printable(z.string().trim().min(1, "Must not be blank"), MAX_NAME_CHARACTERS);
 export const OptionalName = printable(z.string().trim(), MAX_NAME_CHARACTERS).optional();
-export const Note = z
+const Note = z
   .string()
   .max(MAX_NOTE_CHARACTERS)
   .refine((value) => value.isWellFormed(), { error: "Must be valid Unicode text" });

@@ -3,7 +3,7 @@ import type { VersionedStock } from "./sku";
 export const INVENTORY_VIEWS = ["all", "low", "out", "pending", "archived"] as const;
 export type InventoryView = (typeof INVENTORY_VIEWS)[number];
 
-export const SORT_COLUMNS = ["name", "actual", "pending", "available"] as const;
+const SORT_COLUMNS = ["name", "actual", "pending", "available"] as const;
 export type SortColumn = (typeof SORT_COLUMNS)[number];
 /** A leading minus puts the highest first. */
 export type InventorySort = SortColumn | `-${SortColumn}`;

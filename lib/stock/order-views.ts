@@ -8,7 +8,7 @@ import { ORDER_STATUSES, type Order, type OrderLine } from "./order";
 import type { Refusal } from "./results";
 
 /** `open` is held or paid: the orders behind "pending". */
-export const STATUS_FILTERS = ["open", ...ORDER_STATUSES] as const;
+const STATUS_FILTERS = ["open", ...ORDER_STATUSES] as const;
 export type StatusFilter = (typeof STATUS_FILTERS)[number];
 
 export const OrdersQuery = z.object({

@@ -7,7 +7,7 @@ export const installation = mysqlTable("installation", {
   id: exactText("id", 32).notNull(),
 });
 
-export const SHOP_KINDS = ["real", "demo", "simulation"] as const;
+const SHOP_KINDS = ["real", "demo", "simulation"] as const;
 export type ShopKind = (typeof SHOP_KINDS)[number];
 
 export const shops = mysqlTable(
