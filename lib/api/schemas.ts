@@ -155,7 +155,7 @@ export const Problem = z
     requested: count.describe("With `sale_sold_out` and `buyer_limit`."),
     left: count.describe("With `sale_sold_out` and `buyer_limit`."),
     limit: count.describe("With `buyer_limit`."),
-    what: z.string().optional().describe("With `not_found`: a product, a sale or a shop."),
+    what: z.string().optional().describe("With `not_found`: a product, a sale, a preview or a shop."),
     id: z.string().optional().describe("With `not_found` in a checkout: the shop's id."),
   })
   .meta({ id: "Problem" });
