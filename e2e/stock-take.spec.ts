@@ -114,6 +114,8 @@ test("on a phone, a scanned code jumps to that SKU's count", async ({ page, shop
   await scan("BIN-057");
   await expect(cell(page, "BIN-057")).toBeFocused();
   // Scanned into the count itself, a barcode must not become a count of forty million.
+  await scan("49999999");
+  await expect(page.getByText(/not in this shop: 49999999/)).toBeVisible();
   await scan("40123455");
   await expect(cell(page, "40123455")).toBeFocused();
   await page.keyboard.type("8");

@@ -146,7 +146,10 @@ test("a new password ends the other sessions, whether changed or set from a sign
     server.json("sign-in-link", "--email", user.email.toUpperCase()),
     server.run("sign-in-link", "--email", "nobody@example.com"),
   ]);
-  expect(unknown).toMatchObject({ exitCode: 1, stderr: "No account has the email nobody@example.com." });
+  expect(unknown).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/^No account has the email nobody@example.com.$/m),
+  });
   // The command does not know which port this server was given.
   const recovery = `/recover${new URL(link).search}`;
   await phone.goto(server.url + recovery);

@@ -10,6 +10,8 @@ interface ReadOptions<Value> {
   /** Asks again this long after each answer, while the tab is in view. A function may stop it with `false`. */
   pollMs?: number | ((data: Value | undefined) => number | false);
   enabled?: boolean;
+  /** Not read again on coming back to the tab, or online. */
+  held?: boolean;
   /** Sent as JSON in a POST, for input that is too long for a URL. */
   body?: object;
 }
@@ -27,7 +29,7 @@ export interface Read<Value> {
 export function useRead<Value>(
   name: string,
   params: ReadParams = {},
-  { pollMs, enabled, body }: ReadOptions<Value> = {},
+  { pollMs, enabled, held, body }: ReadOptions<Value> = {},
 ): Read<Value> {
   const url = readUrl(useShop().id, name, params);
   const query = useQuery<Value, Refusal>({
@@ -43,6 +45,7 @@ export function useRead<Value>(
     },
     placeholderData: keepPreviousData,
     enabled,
+    ...(held && { refetchOnWindowFocus: false, refetchOnReconnect: false }),
   });
   // React Query forgets the error while it retries a read that has never succeeded.
   const retrying = query.errorUpdatedAt > query.dataUpdatedAt;

@@ -32,7 +32,8 @@ export function SkuRow({ nested, shopThreshold, draft, typing, dispatch, ...line
   const pending = stock.actual - stock.available;
   const problem = useProblem(typing ? undefined : draft, line);
   const result = draft && resultOf(readEntry(draft), stock.actual);
-  const editable = shop.can("staff") && !sku.archived;
+  // A draft keeps its cell when the SKU is archived under it, or it could never be cleared.
+  const editable = shop.can("staff") && (!sku.archived || draft !== undefined);
 
   return (
     <>

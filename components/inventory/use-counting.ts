@@ -12,6 +12,9 @@ import { usePageKeys } from "./use-page-keys";
 import { type PasteReport, usePaste } from "./use-paste";
 import { type Save, useSave } from "./use-save";
 
+/** EAN-8. Anything shorter that names no SKU may be a count from a keypad. */
+const MIN_BARCODE_CHARACTERS = 8;
+
 export interface Counting {
   inventory: Inventory;
   history: DraftHistory;
@@ -27,7 +30,7 @@ export interface Counting {
 
 /** Ties typing, pasting, scanning and saving to the rows on screen, and moves the focus to where work goes on. */
 export function useCounting(listing: Listing): Counting {
-  const t = useTranslations("inventory.save");
+  const t = useTranslations("inventory");
   const shop = useShop();
   const [history, dispatch] = useReducer(reduceDrafts, NO_DRAFTS);
   const { drafts } = history;
@@ -90,11 +93,16 @@ export function useCounting(listing: Listing): Counting {
     report: setPasteReport,
   });
   usePageKeys({ dispatch: edit, save: save.run, focusSearch });
-  useLeaveGuard(drafts.size > 0, t("leave", { count: drafts.size }));
+  useLeaveGuard(drafts.size > 0, t("save.leave", { count: drafts.size }));
 
   const onKeyDown = useGridKeys({
     dispatch: edit,
-    onScan: async (code, key) => (await jumpToCode(code)) && edit({ type: "unscan", key, code }),
+    async onScan(code, key) {
+      const known = await jumpToCode(code);
+      if (!known && code.length < MIN_BARCODE_CHARACTERS) return;
+      edit({ type: "unscan", key, code });
+      if (!known) setPasteReport({ text: t("paste.unknown", { count: 1, codes: code }), tone: "warn" });
+    },
     onEnter(key) {
       if (key === listing.scannedKey) focusSearch();
       return key === listing.scannedKey;

@@ -44,7 +44,7 @@ export function useInventory({ filter, cursor, select, holdRows }: InventoryRequ
   const page = useRead<InventoryPage>(
     "inventory",
     { ...filter, cursor },
-    { pollMs: (data) => !holdRows && whenBehind(data?.stored.lastSeq) },
+    { held: holdRows, pollMs: (data) => !holdRows && whenBehind(data?.stored.lastSeq) },
   );
   const skus = select(page.data?.stored.skus ?? []);
   const live = useRead<LiveStock>(

@@ -51,7 +51,7 @@ export async function listen({ host, port, trustedProxies }: Settings): Promise<
     async drain(): Promise<void> {
       server.close();
       for (const response of inFlight) response.shouldKeepAlive = false;
-      for (const [, response] of early) response.writeHead(503).end();
+      for (const [, response] of early) response.writeHead(503, { "retry-after": "1" }).end();
       const deadline = Date.now() + DRAIN_MS;
       while (Date.now() < deadline && inFlight.size > 0) await sleep(20);
       server.closeAllConnections();

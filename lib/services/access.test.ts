@@ -76,6 +76,7 @@ it("holds a member to their role, and shuts them out as soon as they are removed
 });
 
 it("opens one demo shop for a person, whose kettles are free for a flash sale", async () => {
+  await createOwnShop(context, other, "First", "real");
   const opened = await openShop(context, other, { name: "Demo", demo: true });
   expect(await openShop(context, other, { name: "Demo", demo: true })).toEqual(opened);
   const { seller } = await checkAccess(context, {
@@ -102,4 +103,10 @@ it("limits guesses that arrive together, by account and by address, until the wi
   expect(await signInAsOwner()).toMatchObject({ code: "too_many_attempts" });
   await context.db.update(passwordAttempts).set({ resetsAtMs: Date.now() });
   expect(await signInAsOwner()).toMatchObject({ ok: true });
+});
+
+it("lets nobody open a shop who belongs to none, but for the installation's owner", async () => {
+  const removed = await insertUser(context.db, person("removed"));
+  expect(await openShop(context, removed, { name: "Mine", demo: false })).toEqual({ ok: false, code: "forbidden" });
+  expect(await openShop(context, owner, { name: "Mine", demo: false })).toMatchObject({ ok: true });
 });

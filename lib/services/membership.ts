@@ -30,6 +30,11 @@ export function toMemberShop({ shop, role }: Pick<Seller, "shop" | "role">): Mem
   return { id: shop.id, name: shop.name, demo: shop.kind === "demo", role };
 }
 
+/** Someone who has been removed from every shop keeps an account, but must not start afresh with it. */
+export async function mayOpenShop({ db }: Context, user: User): Promise<boolean> {
+  return (await adoptShops(db, user)) || (await selectMemberships(db, user)).length > 0;
+}
+
 export async function createOwnShop({ db }: Context, user: User, name: string, kind: "real" | "demo"): Promise<Seller> {
   // One transaction: a shop seen without members would go to the installation's owner.
   return db.transaction(async (tx) => {

@@ -5,7 +5,7 @@ import type { User } from "../stock/membership";
 import type { Result } from "../stock/results";
 import type { Context } from "./context";
 import { DEMO_CATALOGUE } from "./demo-catalogue";
-import { createOwnShop, findSeller, listMemberShops } from "./membership";
+import { createOwnShop, findSeller, listMemberShops, mayOpenShop } from "./membership";
 
 export const CreateShop = z.strictObject({ name: Name, demo: z.boolean() });
 export type CreateShop = z.output<typeof CreateShop>;
@@ -15,6 +15,7 @@ export async function openShop(
   user: User,
   { name, demo }: CreateShop,
 ): Promise<Result<{ shopId: number }>> {
+  if (!(await mayOpenShop(context, user))) return { ok: false, code: "forbidden" };
   if (demo) return openDemoShop(context, user, name);
   const { shop } = await createOwnShop(context, user, name, "real");
   return { ok: true, shopId: shop.id };
