@@ -1,6 +1,7 @@
 // Finding a page in a large shop. Joining every SKU to its product takes most of a second at 100,000, and an index on
 // a number would slow every order. So a scan of one table finds candidates, and only those are joined and sorted.
 import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { inList, plainRows } from "../../db/bulk";
 import type { Database } from "../../db/database";
 import { products, skus } from "../../db/schema/catalogue";
 import { INVENTORY_PAGE_SIZE, type InventoryFilter, parseSort } from "../../stock/inventory";
@@ -54,8 +55,10 @@ export async function findPage(
   if (page.length === ROWS || leading.length < lookRows) return page;
 
   // Starting from products, a search that matches most of them would join them all to find the few in this view.
-  if (byName && productName && filter.view !== "all" && (await isNarrow(db, view))) {
-    return pageAmong(await firstCandidates(FROM.skusFirst, inventoryWhere(shopId, filter)));
+  const narrow = byName && productName && filter.view !== "all" && (await keysIfFew(db, view));
+  if (narrow) {
+    const inNarrow = and(inList(skus.key, narrow), inventoryWhere(shopId, filter));
+    return narrow.length > 0 ? pageAmong(await firstCandidates(FROM.skusFirst, inNarrow)) : [];
   }
   const matches = await Promise.all([
     firstCandidates(byName ? FROM.skusFirst : FROM.skus, and(view, ownText)),
@@ -64,12 +67,8 @@ export async function findPage(
   return pageAmong(matches.flat());
 }
 
-async function isNarrow(db: Database, view: SQL): Promise<boolean> {
-  const beyond = await db
-    .select({ one: sql`1` })
-    .from(skus, { forceIndex: "PRIMARY" })
-    .where(view)
-    .limit(1)
-    .offset(NARROW_VIEW_ROWS);
-  return beyond.length === 0;
+async function keysIfFew(db: Database, view: SQL): Promise<string[] | undefined> {
+  const query = db.select({ key: skus.key }).from(skus, { forceIndex: "PRIMARY" }).where(view);
+  const rows = await plainRows<[Buffer]>(db, query.limit(NARROW_VIEW_ROWS + 1));
+  return rows.length <= NARROW_VIEW_ROWS ? rows.map(([key]) => key.toString()) : undefined;
 }
