@@ -1,4 +1,5 @@
 import { setInterval } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import { getRequestListener } from "@hono/node-server";
 import type { Logger } from "pino";
 import { createApi } from "../api/app";
@@ -31,6 +32,8 @@ export interface RunningServer {
 }
 
 export function startServer(settings: Settings, { dashboard: mode, say }: ServerOptions): Promise<RunningServer> {
+  // Where memory is plentiful V8 lets garbage grow to three times the live heap: hundreds of megabytes in one import.
+  setFlagsFromString("--heap-growing-percent=50");
   return Cleanup.guard(async (cleanup) => {
     const log = createLog(settings.logLevel ?? "info");
     // First, so that a taken port is reported before any store has been started.
