@@ -20,39 +20,44 @@ export async function searchOrders(
   limit: number,
 ): Promise<OrderRow[]> {
   const ofStatus = and(eq(orders.shopId, shopId), status && inArray(orders.status, statusesOf(status)));
-  const filtered = and(
-    ofStatus,
-    sale ? eq(orders.saleId, sale) : undefined,
-    sku ? hasLine(sku) : undefined,
-    sku && (status === "open" || status === "held" || status === "paid") ? awaitsShipment(sku) : undefined,
-  );
+  // MySQL tests conditions in the order written, so the dearest comes last.
+  const matching = (text: SQL | undefined): SQL | undefined =>
+    and(
+      ofStatus,
+      sale ? eq(orders.saleId, sale) : undefined,
+      text,
+      sku ? hasLine(sku) : undefined,
+      sku && (status === "open" || status === "held" || status === "paid") ? awaitsShipment(sku) : undefined,
+    );
   const named =
     q && !cursor
       ? await db
           .select()
           .from(orders)
-          .where(and(filtered, eq(orders.id, q)))
+          .where(matching(eq(orders.id, q)))
       : [];
+  const wanted = limit - named.length;
   const index = status && (await areFew(db, ofStatus)) ? "by_status" : "PRIMARY";
-  // This may pass over every order, so it reads no column that the filter does not need.
-  const found = await db
-    .select({ seq: orders.seq })
-    .from(orders, { forceIndex: index })
-    .where(
-      and(
-        filtered,
-        cursor ? lt(orders.seq, Number(cursor)) : undefined,
-        q ? and(await matchesText(db, shopId, q), ne(orders.id, q)) : undefined,
-      ),
-    )
-    .orderBy(desc(orders.seq))
-    .limit(limit - named.length);
-  const seqs = found.map(({ seq }) => seq);
+  // Each may pass over every order, so they run side by side, and read no column that they do not need.
+  const found = await Promise.all(
+    (q ? await waysToMatch(db, shopId, q) : [undefined]).map((text) =>
+      db
+        .select({ seq: orders.seq })
+        .from(orders, { forceIndex: index })
+        .where(
+          and(matching(text), cursor ? lt(orders.seq, Number(cursor)) : undefined, q ? ne(orders.id, q) : undefined),
+        )
+        .orderBy(desc(orders.seq))
+        .limit(wanted),
+    ),
+  );
+  const seqs = found.flat().map(({ seq }) => seq);
   const others = await db
     .select()
     .from(orders)
     .where(and(eq(orders.shopId, shopId), inArray(orders.seq, seqs)))
-    .orderBy(desc(orders.seq));
+    .orderBy(desc(orders.seq))
+    .limit(wanted);
   return [...named, ...others];
 }
 
@@ -82,9 +87,9 @@ async function areFew(db: Database, condition: SQL | undefined): Promise<boolean
   return beyond.length === 0;
 }
 
-async function matchesText(db: Database, shopId: number, text: string): Promise<SQL | undefined> {
-  const sku = await findSku(db, shopId, text);
-  return or(mentions(orders.id, text), mentions(orders.buyer, text), sku && hasLine(text));
+async function waysToMatch(db: Database, shopId: number, text: string): Promise<(SQL | undefined)[]> {
+  const byName = or(mentions(orders.id, text), mentions(orders.buyer, text));
+  return (await findSku(db, shopId, text)) ? [byName, hasLine(text)] : [byName];
 }
 
 /** Ids are stored as bytes, which have no letter case to ignore. */

@@ -10,7 +10,7 @@ interface Sample extends StockPoint {
 /** Two rows of a SKU, with an unknown number of others between them. */
 type Gap = [before: Sample, after: Sample];
 
-const SLICES = 60;
+const SLICES = 30;
 const ROWS_OF_SKU = "FROM ledger FORCE INDEX (by_sku) WHERE shop_id = ? AND sku_key = ?";
 
 /**

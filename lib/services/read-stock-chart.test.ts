@@ -38,10 +38,10 @@ it.each([
   [1_150_000, 1_160_000],
 ])("draws a busy SKU from %i to %i with few points, exact at the ends and in every silence", async (fromMs, toMs) => {
   const points = await chart("hot", fromMs, toMs);
-  expect(points.length).toBeLessThan(260);
+  expect(points.length).toBeLessThan(135);
   expect([points[0].atMs, points.at(-1).atMs]).toEqual([fromMs, toMs]);
   for (const { atMs, available } of points) expect(available).toBe(availableAt(atMs));
-  const sliceMs = (toMs - fromMs) / 60;
+  const sliceMs = (toMs - fromMs) / 30;
   for (let atMs = fromMs + sliceMs; atMs < toMs; atMs += sliceMs / 3) {
     const drawn = points.findLast((point) => point.atMs <= atMs).available;
     expect(drawn).toBeGreaterThanOrEqual(availableAt(atMs));
