@@ -33,7 +33,7 @@ export interface RunningServer {
 
 export function startServer(settings: Settings, { dashboard: mode, say }: ServerOptions): Promise<RunningServer> {
   // Where memory is plentiful V8 lets garbage grow to three times the live heap: hundreds of megabytes in one import.
-  setFlagsFromString("--heap-growing-percent=50");
+  setFlagsFromString("--heap-growing-percent=100");
   return Cleanup.guard(async (cleanup) => {
     const log = createLog(settings.logLevel ?? "info");
     // First, so that a taken port is reported before any store has been started.
