@@ -32,6 +32,12 @@ test("explains a SKU's numbers, and leads from pending to its orders", async ({ 
 
   await page.getByRole("link", { name: "5", exact: true }).click();
   await expect(rowsOf(page, "Orders")).toHaveText([/paid.*Paid\s+3$/s, /held.*Held\s+2$/s], { useInnerText: true });
+
+  await shop.addProduct("Plate", { PLATE: 1 });
+  await shop.api("/orders", { id: "plate", lines: [{ sku: "PLATE", quantity: 1 }] });
+  await page.goto(shop.url("/inventory"));
+  await page.locator('[data-product="Mug"]').getByRole("link", { name: "6", exact: true }).click();
+  await expect(rowsOf(page, "Orders")).toHaveText([/other/, /paid/, /held/]);
 });
 
 test("filters activity by person, kind, reason and the viewer's own days", async ({ page, shop, services }) => {

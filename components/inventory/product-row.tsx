@@ -6,6 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Menu } from "@/components/ui/menu";
 import { Td } from "@/components/ui/table";
 import type { ProductTotals } from "@/lib/stock/inventory";
+import { PendingLink } from "./pending-link";
 import { useProductActions } from "./product-actions";
 import { WIDE_ONLY } from "./store-cells";
 
@@ -33,7 +34,9 @@ export function ProductRow({ id, name, skuCount, actual, available, shown }: Pro
         </span>
       </Td>
       <Td numeric>{format.number(actual)}</Td>
-      <Td numeric>{format.number(actual - available)}</Td>
+      <Td numeric>
+        <PendingLink units={actual - available} of={{ product: id }} />
+      </Td>
       <Td numeric>{format.number(available)}</Td>
       <Td colSpan={3} className={WIDE_ONLY} />
       <Td className="text-right max-sm:pr-1.5! max-sm:pl-0 max-sm:*:w-6">

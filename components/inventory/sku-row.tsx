@@ -9,6 +9,7 @@ import { useWording } from "@/components/wording/use-wording";
 import { MAX_QUANTITY } from "@/lib/stock/limits";
 import { CountCell } from "./count-cell";
 import { type Draft, type DraftAction, readEntry, resultOf } from "./drafts";
+import { PendingLink } from "./pending-link";
 import { RowActions } from "./row-actions";
 import type { SkuLine } from "./rows";
 import { agreementOf, DifferBadge, StoreCells } from "./store-cells";
@@ -72,18 +73,11 @@ export function SkuRow({ nested, shopThreshold, draft, typing, dispatch, ...line
           )}
         </Td>
         <Td numeric data-number="pending">
-          {pending > 0 ? (
-            <Link
-              prefetch={false}
-              href={shop.href("/orders", { sku: sku.code, status: "open" })}
-              title={t("pendingParts", { held: stock.held, committed: pending - stock.held })}
-              className="link inline-block min-w-6 leading-6"
-            >
-              {format.number(pending)}
-            </Link>
-          ) : (
-            <span className="text-muted">0</span>
-          )}
+          <PendingLink
+            units={pending}
+            of={{ sku: sku.code }}
+            title={t("pendingParts", { held: stock.held, committed: pending - stock.held })}
+          />
         </Td>
         <Td numeric data-number="available" className="font-semibold">
           {result === undefined || result === stock.actual ? (

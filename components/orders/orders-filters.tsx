@@ -33,7 +33,7 @@ export function OrdersFilters({ filter, counts, onChange }: OrdersFiltersProps):
         options={TABS.map((value) => ({ value, label: t(`status.${value}`), count: countOf[value] }))}
         onChange={(status) => onChange({ status: status === "all" ? null : status })}
       />
-      {(["sku", "sale"] as const).map((name) => {
+      {(["sku", "product", "sale"] as const).map((name) => {
         const text = filter[name] && t(`only.${name}`, { value: filter[name] });
         return (
           text && (

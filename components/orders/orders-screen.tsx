@@ -29,7 +29,7 @@ export function OrdersScreen(): ReactNode {
   const [params, update] = useUrlParams();
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const [dialog, setDialog] = useState<"new" | "ship" | null>(null);
-  const pollMs = params.q || params.sku || params.sale ? SEARCH_POLL_MS : POLL_MS;
+  const pollMs = params.q || params.sku || params.product || params.sale ? SEARCH_POLL_MS : POLL_MS;
   // Rows stand still while the seller picks among them.
   const read = useRead<OrderList>("orders", params, { pollMs: selected.size > 0 ? undefined : pollMs });
 

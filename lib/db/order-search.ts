@@ -6,6 +6,7 @@ import { skuKey } from "../stock/sku";
 import { contains } from "./contains";
 import type { Database } from "./database";
 import type { OrderRow } from "./orders";
+import { skus } from "./schema/catalogue";
 import { orders } from "./schema/orders";
 import { findSku } from "./skus";
 
@@ -16,10 +17,11 @@ const FEW_ORDERS = 5_000;
 export async function searchOrders(
   db: Database,
   shopId: number,
-  { q, status, sku, sale, cursor }: OrdersQuery,
+  { q, status, sku, product, sale, cursor }: OrdersQuery,
   limit: number,
 ): Promise<OrderRow[]> {
   const ofStatus = and(eq(orders.shopId, shopId), status && inArray(orders.status, statusesOf(status)));
+  const ofProduct = product ? await owesProduct(db, shopId, product) : undefined;
   // MySQL tests conditions in the order written, so the dearest comes last.
   const matching = (text: SQL | undefined): SQL | undefined =>
     and(
@@ -28,6 +30,7 @@ export async function searchOrders(
       text,
       sku ? hasLine(sku) : undefined,
       sku && (status === "open" || status === "held" || status === "paid") ? awaitsShipment(sku) : undefined,
+      ofProduct,
     );
   const named =
     q && !cursor
@@ -90,6 +93,14 @@ async function areFew(db: Database, condition: SQL | undefined): Promise<boolean
 async function waysToMatch(db: Database, shopId: number, text: string): Promise<(SQL | undefined)[]> {
   const byName = or(mentions(orders.id, text), mentions(orders.buyer, text));
   return (await findSku(db, shopId, text)) ? [byName, hasLine(text)] : [byName];
+}
+
+async function owesProduct(db: Database, shopId: number, productId: string): Promise<SQL> {
+  const pending = await db
+    .select({ code: skus.code })
+    .from(skus)
+    .where(and(eq(skus.shopId, shopId), eq(skus.productId, productId), lt(skus.available, skus.actual)));
+  return or(...pending.map(({ code }) => and(hasLine(code), awaitsShipment(code)))) ?? sql`FALSE`;
 }
 
 /** Ids are stored as bytes, which have no letter case to ignore. */

@@ -13,11 +13,11 @@ const LINES_SHOWN = 2;
 
 export function listOrders(context: Context, { shop }: Caller, query: OrdersQuery): Promise<Result<OrderList>> {
   const { db } = context;
-  const { q, sku, sale } = query;
+  const { q, sku, product, sale } = query;
   return orUnavailable<OrderList>(context, async () => {
     const [rows, counts] = await Promise.all([
       searchOrders(db, shop.id, query, SCREEN_ROWS + 1),
-      q || sku || sale ? undefined : countOpenOrders(db, shop.id),
+      q || sku || product || sale ? undefined : countOpenOrders(db, shop.id),
     ]);
     const page = pageOf(rows, SCREEN_ROWS, (last) => String(last.seq));
     const shortened = page.items.map((row) => shorten(row, skuKey(sku ?? q ?? "")));

@@ -16,6 +16,8 @@ export const OrdersQuery = z.object({
   q: z.string().trim().optional(),
   status: z.enum(STATUS_FILTERS).optional(),
   sku: SkuCode.optional(),
+  /** A product's id: only orders that still owe one of its SKUs. */
+  product: Id.optional(),
   sale: Id.optional(),
   cursor: SeqCursor.optional(),
 });
