@@ -82,6 +82,20 @@ test("a save whose answer is lost is applied once", async ({ page, shop, pagePro
   pageProblems.length = 0;
 });
 
+test("after a lost answer and Discard, the same change is a new one", async ({ page, shop, pageProblems }) => {
+  await shop.addProduct("Mug", { MUG: 10 });
+  await page.goto(shop.url("/inventory"));
+  await cell(page, "MUG").fill("+5");
+  await page.route(shop.url("/inventory"), (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await page.keyboard.press("Control+s");
+  await expect(unsaved(page)).toContainText("It is safe to try again.");
+  await page.getByRole("button", { name: "Discard" }).click();
+  await cell(page, "MUG").fill("+5");
+  await save(page);
+  expect(await shop.api("/skus/MUG")).toMatchObject({ actual: 20 });
+  pageProblems.length = 0;
+});
+
 test("views, sorting, thresholds, renaming and archiving", async ({ page, shop }) => {
   await shop.addProduct("Mug", { PLENTY: 40, FEW: 3, NONE: 0 });
   await shop.api("/orders", { id: "1", lines: [{ sku: "PLENTY", quantity: 1 }] });
