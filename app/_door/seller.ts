@@ -1,6 +1,7 @@
 // The one door from a browser to a service. Every server action, read route and page goes through it.
 import { cookies, headers } from "next/headers";
 import { notFound, redirect, unstable_rethrow } from "next/navigation";
+import { getLocale, getTranslations } from "next-intl/server";
 import { cache } from "react";
 import type { z } from "zod";
 import { checkAccess } from "@/lib/services/access";
@@ -10,6 +11,7 @@ import type { Seller } from "@/lib/services/membership";
 import type { Role, User } from "@/lib/stock/membership";
 import { invalidRequest, type Refusal, UNAVAILABLE } from "@/lib/stock/results";
 import { MYSQL_AWAY_DIGEST } from "./digests";
+import { issueInChinese } from "./word-issues";
 
 export type Service<Command, Outcome, Who = Seller> = (
   context: Context,
@@ -117,7 +119,11 @@ async function withParsed<Schema extends z.ZodType, Outcome>(
   run: (command: z.output<Schema>) => Promise<Outcome>,
 ): Promise<Outcome | Refusal> {
   const parsed = schema.safeParse(input);
-  return parsed.success ? run(parsed.data) : invalidRequest(parsed.error.issues);
+  if (parsed.success) return run(parsed.data);
+  const { issues } = parsed.error;
+  if (!(await getLocale()).startsWith("zh")) return invalidRequest(issues);
+  const t = await getTranslations("refusals.rule");
+  return invalidRequest(issues.map((issue) => issueInChinese(issue, (rule, max) => t(rule, { max }))));
 }
 
 /** After a throw the outcome is unknown, which is what `unavailable` says. */

@@ -14,12 +14,20 @@ import { skuKey } from "./sku";
 // Control characters separate the parts of Redis fields, and half a surrogate pair has no UTF-8 form.
 export const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 
+/** Our own checks, named so that screens can word them. */
+export const RULES = ["too_long", "unprintable", "repeated", "ends_too_early"] as const;
+export type Rule = (typeof RULES)[number];
+
 function printable(text: z.ZodString, maxCharacters: number): z.ZodString {
   return text
     .refine((value) => value.length <= maxCharacters || [...value].length <= maxCharacters, {
       error: `Must be at most ${maxCharacters} characters`,
+      params: { rule: "too_long", max: maxCharacters },
     })
-    .refine((value) => !UNPRINTABLE.test(value), { error: "Must be printable text on one line" })
+    .refine((value) => !UNPRINTABLE.test(value), {
+      error: "Must be printable text on one line",
+      params: { rule: "unprintable" },
+    })
     .meta({ maxLength: maxCharacters });
 }
 
@@ -38,7 +46,12 @@ function oncePerSku<Field extends string>(field: Field) {
     items.forEach((item, index) => {
       const key = skuKey(item[field]);
       if (seen.has(key)) {
-        context.addIssue({ code: "custom", path: [index, field], message: `${item[field]} is listed twice` });
+        context.addIssue({
+          code: "custom",
+          path: [index, field],
+          message: `${item[field]} is listed twice`,
+          params: { rule: "repeated" },
+        });
       }
       seen.add(key);
     });
@@ -120,6 +133,7 @@ export const CreateSale = z
   .refine((sale) => !(Date.parse(sale.endsAt) <= Date.parse(sale.startsAt)), {
     path: ["endsAt"],
     error: "Must be after startsAt",
+    params: { rule: "ends_too_early" },
   });
 export type CreateSale = z.output<typeof CreateSale>;
 
