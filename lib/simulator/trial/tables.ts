@@ -7,6 +7,7 @@ import { TrialRows } from "./rows";
 
 const CONNECTIONS = 32;
 const INSERTED_AT_ONCE = 5_000;
+const MAX_DEADLOCKS = 20;
 const SUBQUERY_HAS_MANY_ROWS = 1242;
 
 export function whereSku({ shop, sku }: SkuRef): string {
@@ -86,8 +87,18 @@ export class TrialTables {
     return Number((rows as unknown[][])[0]?.[0]);
   }
 
-  withConnection<Value>(work: (connection: PoolConnection) => Promise<Value>): Promise<Value> {
-    return withConnection(this.pool, work);
+  /**
+   * `work` is one transaction, run again after a deadlock. Inserts can deadlock on the ids of the previous strategy,
+   * which MySQL has deleted but not yet purged.
+   */
+  async withConnection<Value>(work: (connection: PoolConnection) => Promise<Value>): Promise<Value> {
+    for (let tries = 1; ; tries += 1) {
+      try {
+        return await withConnection(this.pool, work);
+      } catch (error) {
+        if ((error as { code?: string }).code !== "ER_LOCK_DEADLOCK" || tries === MAX_DEADLOCKS) throw error;
+      }
+    }
   }
 
   query<Results extends unknown[]>(statements: string[]): Promise<Results> {
