@@ -70,25 +70,24 @@ test("each refusal is explained on its row, what was typed stays, and nothing is
   });
 });
 
-test("a save whose answer is lost is applied once", async ({ page, shop, pageProblems }) => {
+async function addFiveAndLoseTheAnswer(page, shop) {
   await shop.addProduct("Mug", { MUG: 10 });
   await page.goto(shop.url("/inventory"));
   await cell(page, "MUG").fill("+5");
   await page.route(shop.url("/inventory"), (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await page.keyboard.press("Control+s");
   await expect(unsaved(page)).toContainText("It is safe to try again.");
+}
+
+test("a save whose answer is lost is applied once", async ({ page, shop, pageProblems }) => {
+  await addFiveAndLoseTheAnswer(page, shop);
   await save(page);
   expect(await shop.api("/skus/MUG")).toMatchObject({ actual: 15 });
   pageProblems.length = 0;
 });
 
 test("after a lost answer and Discard, the same change is a new one", async ({ page, shop, pageProblems }) => {
-  await shop.addProduct("Mug", { MUG: 10 });
-  await page.goto(shop.url("/inventory"));
-  await cell(page, "MUG").fill("+5");
-  await page.route(shop.url("/inventory"), (route) => route.fetch().then(() => route.abort()), { times: 1 });
-  await page.keyboard.press("Control+s");
-  await expect(unsaved(page)).toContainText("It is safe to try again.");
+  await addFiveAndLoseTheAnswer(page, shop);
   await page.getByRole("button", { name: "Discard" }).click();
   await cell(page, "MUG").fill("+5");
   await save(page);
