@@ -4,7 +4,6 @@ import { ledger } from "../db/schema/ledger";
 import { publishedEvents } from "../db/schema/published-events";
 import { checkpoints } from "../db/schema/shards";
 import { shops } from "../db/schema/shops";
-import { randomId } from "../engine/ids";
 import type { ShopRef } from "../engine/types";
 import type { Context } from "../services/context";
 import { orUnavailable } from "../services/or-unavailable";
@@ -16,11 +15,11 @@ import { EVENTS_EXCHANGE, publish, type Session } from "./broker";
 
 const IDLE_MS = 250;
 const LEASE_MS = 5_000;
-const PROCESS_ID = randomId();
 
-export async function publishEvents(context: Context, session: Session): Promise<void> {
+/** `holderId` names the lease's holder. It outlives a session, so that a reconnection keeps the lease. */
+export async function publishEvents(context: Context, session: Session, holderId: string): Promise<void> {
   await session.channel.assertExchange(EVENTS_EXCHANGE, "topic");
-  new Publisher(context, session).run().catch(session.fail);
+  new Publisher(context, session, holderId).run().catch(session.fail);
 }
 
 class Publisher {
@@ -32,6 +31,7 @@ class Publisher {
   constructor(
     private readonly context: Context,
     private readonly session: Session,
+    private readonly holderId: string,
   ) {}
 
   async run(): Promise<void> {
@@ -61,8 +61,8 @@ class Publisher {
     const { redis, engine } = this.context;
     const key = `${engine.keyPrefix}event-publisher`;
     try {
-      const holder = await redis.set(key, PROCESS_ID, "PX", LEASE_MS, "NX", "GET");
-      return holder === null || (holder === PROCESS_ID && (await redis.pexpire(key, LEASE_MS)) === 1);
+      const holder = await redis.set(key, this.holderId, "PX", LEASE_MS, "NX", "GET");
+      return holder === null || (holder === this.holderId && (await redis.pexpire(key, LEASE_MS)) === 1);
     } catch {
       return false;
     }

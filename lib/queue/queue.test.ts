@@ -164,10 +164,28 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     for (let page = { items: [0], nextCursor: "" }; page.items.length > 0; feed.push(...page.items)) {
       page = (await shop.call(`GET /events?limit=1000&after=${page.nextCursor}`)).body;
     }
-    const published = await collect(EVENTS_QUEUE);
-    await expect.poll(() => published.at(-1)?.cursor, PATIENTLY).toBe(feed.at(-1).cursor);
-    expect([...new Set(published.map(({ cursor }) => cursor))]).toEqual(feed.map(({ cursor }) => cursor));
-    expect(published.at(-1)).toEqual({ shopId: shop.shopId, ...feed.at(-1) });
+    // Repeats may come at any point, also after the last event. They are dropped as the manual says.
+    const handled = [];
+    await collect(EVENTS_QUEUE, ({ content }) => {
+      const event = JSON.parse(content);
+      if (Number(event.cursor) > Number(handled.at(-1)?.cursor ?? 0)) handled.push(event);
+    });
+    await expect.poll(() => handled.at(-1)?.cursor, PATIENTLY).toBe(feed.at(-1).cursor);
+    expect(handled).toEqual(feed.map((event) => ({ shopId: shop.shopId, ...event })));
+  });
+
+  it("lets one of two publishers work, so that nothing is repeated without a fault", async () => {
+    const shop = await openApiShop(server, { MUG: 100 });
+    const { queue } = await channel.assertQueue("", { exclusive: true });
+    await channel.bindQueue(queue, EVENTS_EXCHANGE, `${shop.shopId}.order.held`);
+    const published = await collect(queue, ({ content }) => JSON.parse(content).orderId);
+    await Promise.all([consumeHere(), consumeHere()]);
+    const ids = ["a", "b", "c", "d", "e", "f"];
+    for (const id of ids) {
+      await shop.call("POST /orders", { id, lines: mugs(1) });
+      await expect.poll(() => published, PATIENTLY).toContain(id);
+    }
+    expect(published).toEqual(ids);
   });
 
   // Last, since its installation numbers shops afresh.
