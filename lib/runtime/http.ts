@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
-import { type AddressInfo, isIP } from "node:net";
+import { type AddressInfo, isIP, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Settings } from "./settings";
 
@@ -23,20 +23,22 @@ export interface HttpServer {
 export async function listen({ host, port, trustedProxies }: Settings): Promise<HttpServer> {
   const early: Parameters<RequestListener>[] = [];
   let handle: RequestListener = (...exchange) => early.push(exchange);
-  const inFlight = new Set<ServerResponse>();
+  // By connection, because a collection whose keys come and go with each request keeps its garbage from dying young.
+  const answering = new Map<Socket, ServerResponse | undefined>();
   const answered = new Map<number, number>();
 
   function onClose(this: ServerResponse): void {
-    inFlight.delete(this);
+    if (answering.get(this.req.socket) === this) answering.set(this.req.socket, undefined);
     if (this.headersSent) answered.set(this.statusCode, (answered.get(this.statusCode) ?? 0) + 1);
   }
 
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     stampClientIp(request, trustedProxies);
-    inFlight.add(response.on("close", onClose));
+    answering.set(request.socket, response.on("close", onClose));
     if (!server.listening) response.shouldKeepAlive = false;
     handle(request, response);
   });
+  server.on("connection", (socket) => socket.on("close", () => answering.delete(socket)));
   await once(server.listen({ host, port, backlog: 4096 }), "listening").catch((error: NodeJS.ErrnoException) => {
     throw new Error(whyNotListening(error, host, port));
   });
@@ -50,10 +52,11 @@ export async function listen({ host, port, trustedProxies }: Settings): Promise<
     },
     async drain(): Promise<void> {
       server.close();
-      for (const response of inFlight) response.shouldKeepAlive = false;
+      const inFlight = (): ServerResponse[] => [...answering.values()].filter((response) => response !== undefined);
+      for (const response of inFlight()) response.shouldKeepAlive = false;
       for (const [, response] of early) response.writeHead(503, { "retry-after": "1" }).end();
       const deadline = Date.now() + DRAIN_MS;
-      while (Date.now() < deadline && inFlight.size > 0) await sleep(20);
+      while (Date.now() < deadline && inFlight().length > 0) await sleep(20);
       server.closeAllConnections();
     },
   };

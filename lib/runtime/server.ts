@@ -34,6 +34,8 @@ export interface RunningServer {
 export function startServer(settings: Settings, { dashboard: mode, say }: ServerOptions): Promise<RunningServer> {
   // Where memory is plentiful V8 lets garbage grow to three times the live heap: hundreds of megabytes in one import.
   setFlagsFromString("--heap-growing-percent=100");
+  // A rush looks to V8 as if requests lived long. It would make them in the old heap, where they cost a third more.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   return Cleanup.guard(async (cleanup) => {
     const log = createLog(settings.logLevel ?? "info");
     // First, so that a taken port is reported before any store has been started.
