@@ -7,6 +7,7 @@ import type { LookUps } from "./look-up";
 import { isScriptFault } from "./scripts";
 import { RETRY_PAUSE_MS, type Shard, WAIT_MS } from "./shard";
 import { Stage } from "./stage";
+import type { Taker, Turns } from "./turns";
 import { type LogEntry, type Operation, parseEntry, type Reply } from "./wire";
 
 /** About a second's work. Past these, a quick refusal serves callers better than a long queue. */
@@ -24,6 +25,7 @@ interface Call {
   operation: Operation;
   lines: number;
   scriptFaults: number;
+  admitted: boolean;
   /** An earlier try may have been applied, so not even "sold out" goes to the caller on Redis's word alone. */
   retried?: true;
   /** Where Redis stood when it asked for a look-up. A rebuild since then may have dropped what the look-up missed. */
@@ -46,12 +48,16 @@ interface Decided {
 }
 
 /** Carries one shard's operations through Lua, MySQL look-ups and flushes, and answers each when it is safe to. */
-export class Lane {
+export class Lane implements Taker {
   private readonly deciding = new Stage<Call>(
     (calls) => this.decide(calls),
     (waiting) => this.batchSize(waiting),
     isAwaited,
   );
+  /** Calls that wait for the shard's turn. */
+  private readonly keptBack: Call[] = [];
+  /** Calls that have had their turn and no answer yet. */
+  private underWay = 0;
   private calls = 0;
   private lines = 0;
 
@@ -59,6 +65,7 @@ export class Lane {
     private readonly shard: Shard,
     private readonly flusher: Flusher,
     private readonly lookUps: LookUps,
+    private readonly turns: Turns,
   ) {}
 
   /** True, and counted as a refusal, where there is no room for one more call. */
@@ -75,11 +82,21 @@ export class Lane {
   submit(operation: Operation, waitMs = WAIT_MS): Promise<Reply> {
     if (this.turnsAway()) return Promise.resolve(UNAVAILABLE);
     return new Promise((resolve) => {
-      const call: Call = { operation, lines: linesOf(operation), scriptFaults: 0, resolve, timer: undefined };
+      const call: Call = { operation, lines: linesOf(operation), scriptFaults: 0, admitted: false, resolve, timer: undefined };
       call.timer = setTimeout(() => this.answer(call, UNAVAILABLE), waitMs);
       this.count(call, 1);
-      this.deciding.add(call);
+      this.keptBack.push(call);
+      this.turns.ask(this);
     });
+  }
+
+  admit(): void {
+    for (const call of this.keptBack.splice(0).filter(isAwaited)) {
+      call.admitted = true;
+      this.underWay += 1;
+      this.deciding.add(call);
+    }
+    if (this.underWay === 0) this.turns.end(this);
   }
 
   private count(call: Call, sign: 1 | -1): void {
@@ -95,6 +112,7 @@ export class Lane {
     if (reply === UNAVAILABLE) this.shard.counters.unavailable += 1;
     call.resolve(reply);
     call.resolve = undefined;
+    if (call.admitted && --this.underWay === 0) this.turns.end(this);
   }
 
   /** Under the same id, and from the start: what MySQL said of it may be out of date by now. */

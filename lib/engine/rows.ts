@@ -91,10 +91,10 @@ export function upsertSkus(skus: SkuRow[]): string[] {
   const columns =
     "shop_id, sku_key, actual, available, held, archived, version, last_seq, code, name, product_id, first_seq";
   const numbers = ["actual", "available", "held", "archived", "version", "last_seq"];
-  const rowOf = ({ shopId, key, actual, available, held, archived, version, lastSeq, created }: SkuRow): Row => [
-    ...[shopId, key, actual, available, held, archived, version, lastSeq],
-    ...(created ? [created.code, created.name, created.productId, created.seq] : ["", "", "", 0]),
-  ];
+  const rowOf = ({ shopId, key, actual, available, held, archived, version, lastSeq, created }: SkuRow): Row => {
+    const { code = "", name = "", productId = "", seq = 0 } = created ?? {};
+    return [shopId, key, actual, available, held, archived, version, lastSeq, code, name, productId, seq];
+  };
   return [
     ...insert("skus", columns, skus.filter((sku) => sku.created).map(rowOf), [
       ...numbers,

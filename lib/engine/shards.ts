@@ -3,6 +3,7 @@ import { Lane } from "./lane";
 import { createLookUps, type LookUps } from "./look-up";
 import { scriptsOfShard } from "./scripts";
 import type { Shard } from "./shard";
+import { Turns } from "./turns";
 import type { RedisClient } from "./types";
 
 export interface OpenShard {
@@ -15,6 +16,7 @@ export interface OpenShard {
 export class Shards {
   private readonly open = new Map<number, OpenShard>();
   private readonly lookUps: LookUps;
+  private readonly turns = new Turns();
 
   constructor(
     readonly redis: RedisClient,
@@ -29,7 +31,7 @@ export class Shards {
     if (!open) {
       const shard = { ...this.shared, number, script: scriptsOfShard(this.redis, this.keyPrefix, number) };
       const flusher = new Flusher(shard);
-      open = { shard, flusher, lane: new Lane(shard, flusher, this.lookUps) };
+      open = { shard, flusher, lane: new Lane(shard, flusher, this.lookUps, this.turns) };
       this.open.set(number, open);
     }
     return open;

@@ -60,9 +60,10 @@ export function storedStateFor(entries: LogEntry[]): Read<StoredState> {
 
 function stateOf([skus, orders, sales]: Rows): StoredState {
   const state: StoredState = { skus: new Map(), orders: new Map(), sales: new Map() };
-  for (const [shopId, key, actual, available, held, archived, version, lowStockThreshold] of skus) {
-    const sku = { shopId, key: `${key}`, actual, available, held, version, lowStockThreshold };
-    state.skus.set(fieldOf(shopId, sku.key), { ...sku, archived: archived === 1, lastSeq: 0 });
+  for (const [shopId, keyBytes, actual, available, held, archivedFlag, version, lowStockThreshold] of skus) {
+    const [key, archived] = [keyBytes.toString(), archivedFlag === 1];
+    const sku = { shopId, key, actual, available, held, archived, version, lastSeq: 0, lowStockThreshold };
+    state.skus.set(fieldOf(shopId, key), sku);
   }
   for (const [shopId, id, seq, version, status, steps, closedAtMs] of orders) {
     const order = { seq, version, status, steps: JSON.parse(steps), createdAtMs: 0, closedAtMs };
