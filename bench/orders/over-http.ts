@@ -31,10 +31,11 @@ async function openStorefront(rig: Rig, stock: number): Promise<Storefront> {
   return { context, shop, apiKey, status: stock > 0 ? 201 : 409 };
 }
 
-/** The whole product, dashboard included. */
+/** The whole product, with a page served first: before Node.js 24, Next.js slows every promise from then on. */
 async function startServer(rig: Rig, { context }: Storefront): Promise<Server> {
   const server = await startStockade({ DATABASE_URL: context.databaseUrl, REDIS_URL: rig.redis.url });
   rig.cleanup.add(() => server.stop());
+  await (await fetch(`${server.url}/sign-in`)).text();
   return server;
 }
 
@@ -138,7 +139,6 @@ export async function memory(rig: Rig): Promise<Findings> {
   const storefront = await openStorefront(rig, PLENTY);
   const { context, shop } = storefront;
   const server = await startServer(rig, storefront);
-  await (await fetch(`${server.url}/sign-in`)).text();
   const idleMb = residentMb(server.pid);
   const redisBytes = async (): Promise<number> =>
     Number(/used_memory:(\d+)/.exec(await context.redis.info("memory"))?.[1]);

@@ -1,56 +1,55 @@
-import type { HttpBindings } from "@hono/node-server";
-import type { Handler, HonoRequest } from "hono";
+import type { IncomingMessage } from "node:http";
+import type { HonoRequest } from "hono";
 import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
 import type { KeyHolder, Keyring } from "../services/keys/keyring";
 import { MAX_FILE_BYTES, MAX_JSON_BYTES } from "../stock/limits";
 import { invalidRequest, type Result, UNAVAILABLE } from "../stock/results";
+import { type Answer, jsonAnswer, refusalAnswer } from "./answers";
 import { parse, parseJson } from "./parse";
 import { readBody } from "./read-body";
-import { jsonResponse, refusalResponse } from "./responses";
 import { FileBody, type Route } from "./route";
 
-export interface ApiEnv {
-  Bindings: HttpBindings;
-}
+/** Hono's view of the request is needed only by a route with parameters or a query. */
+type Serve = (incoming: IncomingMessage, routed?: HonoRequest) => Promise<Answer>;
 
 const BEARER = /^Bearer +(\S+)$/i;
 const NOTHING = { ok: true, value: undefined } as const;
 
 /** One function from key to answer, with no middleware: in a flash sale this is most of the server's work. */
-export function serveRoute(context: Context, keyring: Keyring, route: Route): Handler<ApiEnv> {
+export function serveRoute(context: Context, keyring: Keyring, route: Route): Serve {
   const takesFile = route.body === FileBody;
-  return async ({ req, env: { incoming } }) => {
+  return async (incoming, routed) => {
     const secret = BEARER.exec(incoming.headers.authorization ?? "")?.[1] ?? "";
     let holder = keyring.known(secret);
     if (!holder) {
       const found = await keyring.lookUp(secret);
-      if (!found.ok) return refusalResponse(found);
+      if (!found.ok) return refusalAnswer(found);
       holder = found.holder;
     }
-    if (!mayCall(holder, route)) return refusalResponse({ ok: false, code: "forbidden" });
+    if (!mayCall(holder, route)) return refusalAnswer({ ok: false, code: "forbidden" });
     if (route.method !== "GET" && "shop" in holder && context.engine.turnsAway(holder.shop)) {
-      return refusalResponse(UNAVAILABLE);
+      return refusalAnswer(UNAVAILABLE);
     }
 
-    const params = route.params ? parseParams(route.params, req) : NOTHING;
-    if (!params.ok) return refusalResponse(params);
-    const query = route.query ? parse(route.query, filledIn(req.query())) : NOTHING;
-    if (!query.ok) return refusalResponse(query);
+    const params = route.params && routed ? parseParams(route.params, routed) : NOTHING;
+    if (!params.ok) return refusalAnswer(params);
+    const query = route.query && routed ? parse(route.query, filledIn(routed.query())) : NOTHING;
+    if (!query.ok) return refusalAnswer(query);
     let body: Result<{ value: unknown }> = NOTHING;
     if (route.body) {
       const read = await readBody(incoming, takesFile ? MAX_FILE_BYTES : MAX_JSON_BYTES);
-      if (!read.ok) return refusalResponse(read);
+      if (!read.ok) return refusalAnswer(read);
       body = takesFile ? { ok: true, value: read.bytes } : parseJson(route.body, read.bytes);
-      if (!body.ok) return refusalResponse(body);
+      if (!body.ok) return refusalAnswer(body);
     }
 
     const input = { params: params.value, query: query.value, body: body.value };
     // A platform key has no shop, and `mayCall` lets it reach only routes that ask for none.
     const result = await route.run(context, holder as Caller, input);
-    if (!result.ok) return refusalResponse(result);
-    if (!route.present) return new Response(null, { status: route.status });
-    return jsonResponse(route.present(result), "replayed" in result && result.replayed ? 200 : route.status);
+    if (!result.ok) return refusalAnswer(result);
+    if (!route.present) return { status: route.status };
+    return jsonAnswer(route.present(result), "replayed" in result && result.replayed ? 200 : route.status);
   };
 }
 

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -178,6 +179,28 @@ describe("bad input", () => {
       sent.end();
     });
     expect(await json(response)).toMatchObject({ status: 413 });
+  });
+
+  it.each([
+    ["a bad key", () => "stk_0", "{}"],
+    ["a bad body", () => shop.apiKey, "{"],
+    ["too many units", () => shop.apiKey, JSON.stringify({ id: "a", lines: lines(1_000) })],
+  ])("refuses an order with %s in the same words, whether or not it says its length", async (_case, key, body) => {
+    const answers = [];
+    for (const framing of [{ "content-length": body.length }, { "transfer-encoding": "chunked" }]) {
+      const headers = { authorization: `Bearer ${key()}`, ...framing };
+      const [response] = await once(
+        request(`${server.url}/api/v1/orders`, { method: "POST", headers }).end(body),
+        "response",
+      );
+      answers.push({
+        status: response.statusCode,
+        headers: { ...response.headers, date: "" },
+        body: await json(response),
+      });
+    }
+    expect(answers[0].status).toBeGreaterThanOrEqual(400);
+    expect(answers[0]).toEqual(answers[1]);
   });
 
   it("takes 1,000 lines, and says that an unknown call is unknown", async () => {

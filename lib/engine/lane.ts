@@ -82,7 +82,14 @@ export class Lane implements Taker {
   submit(operation: Operation, waitMs = WAIT_MS): Promise<Reply> {
     if (this.turnsAway()) return Promise.resolve(UNAVAILABLE);
     return new Promise((resolve) => {
-      const call: Call = { operation, lines: linesOf(operation), scriptFaults: 0, admitted: false, resolve, timer: undefined };
+      const call: Call = {
+        operation,
+        lines: linesOf(operation),
+        scriptFaults: 0,
+        admitted: false,
+        resolve,
+        timer: undefined,
+      };
       call.timer = setTimeout(() => this.answer(call, UNAVAILABLE), waitMs);
       this.count(call, 1);
       this.keptBack.push(call);

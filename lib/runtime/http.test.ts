@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { expect, it, onTestFinished } from "vitest";
 import { listen } from "./http";
 import { readSettings } from "./settings";
@@ -21,4 +22,16 @@ it.each([
   });
   const headers = { "X-Stockade-Client-Ip": "192.0.2.99", "x-forwarded-for": forwardedFor };
   expect(await (await fetch(url, { headers })).json()).toEqual([client, client]);
+});
+
+it("drains until a request in flight has its answer, which tells the client to close", async () => {
+  const { http, url } = await open();
+  const arrived = new Promise((resolve) => http.serve((_request, response) => resolve(response)));
+  const fetching = fetch(url);
+  const response = await arrived;
+  const draining = http.drain();
+  await setImmediate();
+  response.end("late");
+  const [answer] = await Promise.all([fetching, draining]);
+  expect([await answer.text(), answer.headers.get("connection")]).toEqual(["late", "close"]);
 });

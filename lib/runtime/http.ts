@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import { type AddressInfo, isIP, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { CLIENT_ADDRESS_HEADER } from "../services/auth/attempts";
 import type { Settings } from "./settings";
 
-const CLIENT_IP_HEADER = "x-stockade-client-ip";
 /** Longer than a proxy's usual minute, so that the proxy is the one to close an idle connection. */
 const KEEP_ALIVE_MS = 65_000;
 /** Twice as long as the engine may wait for a store. */
@@ -67,14 +67,14 @@ function stampClientIp({ headers, rawHeaders, socket }: IncomingMessage, trusted
   // Each proxy appends the address that it saw. Anything further left is the client's own word.
   const forwarded = trustedProxies > 0 ? String(headers["x-forwarded-for"]).split(",").at(-trustedProxies)?.trim() : "";
   const ip = forwarded && isIP(forwarded) ? forwarded : (socket.remoteAddress ?? "");
-  // Next.js reads `headers`, and Hono `rawHeaders`.
-  if (CLIENT_IP_HEADER in headers) {
+  // A request has its headers in two forms, and either may be read.
+  if (CLIENT_ADDRESS_HEADER in headers) {
     for (let at = rawHeaders.length - 2; at >= 0; at -= 2) {
-      if (rawHeaders[at]?.toLowerCase() === CLIENT_IP_HEADER) rawHeaders.splice(at, 2);
+      if (rawHeaders[at]?.toLowerCase() === CLIENT_ADDRESS_HEADER) rawHeaders.splice(at, 2);
     }
   }
-  rawHeaders.push(CLIENT_IP_HEADER, ip);
-  headers[CLIENT_IP_HEADER] = ip;
+  rawHeaders.push(CLIENT_ADDRESS_HEADER, ip);
+  headers[CLIENT_ADDRESS_HEADER] = ip;
 }
 
 function whyNotListening(error: NodeJS.ErrnoException, host: string, port: number): string {

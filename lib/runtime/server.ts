@@ -1,6 +1,5 @@
 import { setInterval } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
-import { getRequestListener } from "@hono/node-server";
 import type { Logger } from "pino";
 import { createApi } from "../api/app";
 import { startQueue } from "../queue/start-queue";
@@ -54,7 +53,7 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
 
     const stopping = new AbortController();
     cleanup.add(() => stopping.abort());
-    const api = getRequestListener(createApi(context, stopping.signal).fetch);
+    const api = createApi(context, stopping.signal);
     const metrics = settings.metricsToken && createMetricsHandler(context.engine, http.answered, settings.metricsToken);
     const dashboard = mode === "none" ? undefined : await openDashboard(address, mode === "dev", log);
     cleanup.add(() => dashboard?.close());
@@ -65,7 +64,8 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     void keepStoresRunning(stores, log, stopping.signal);
     http.serve((request, response) => {
       const path = request.url ?? "";
-      const handle = API_PATH.test(path) ? api : metrics && path === "/metrics" ? metrics : (dashboard?.handle ?? api);
+      const handle = metrics && path === "/metrics" ? metrics : dashboard?.handle;
+      if (!handle || API_PATH.test(path)) return api(request, response);
       handle(request, response).catch((error: unknown) => {
         log.error({ err: error }, "A request failed");
         response.destroy();

@@ -23,23 +23,25 @@ const RESERVE_REFUSALS: RefusalCode[] = [
 // Many clients send `{}` with a POST that has no body.
 const Cancellation = z.preprocess((body) => (isDeepStrictEqual(body, {}) ? undefined : body), OrderPart.optional());
 
+export const PLACE_ORDER: Route = route({
+  name: "placeOrder",
+  method: "POST",
+  path: "/orders",
+  summary: "Place an order",
+  description:
+    "Holds stock for every line or for none. Unless it is paid within `holdSeconds`, the order expires and its " +
+    "stock comes back. With `sale`, that sale's window, quota and limit per `buyer` apply too.",
+  body: PlaceOrder,
+  example: { id: "order-1001", lines: [{ sku: "MUG-BLUE", quantity: 3 }] },
+  status: 201,
+  answer: Order,
+  refusals: [...RESERVE_REFUSALS, "id_reused"],
+  run: (context, caller, { body }) => placeOrder(context, caller, body),
+  present: ({ order }) => order,
+});
+
 export const ORDER_ROUTES: Route[] = [
-  route({
-    name: "placeOrder",
-    method: "POST",
-    path: "/orders",
-    summary: "Place an order",
-    description:
-      "Holds stock for every line or for none. Unless it is paid within `holdSeconds`, the order expires and its " +
-      "stock comes back. With `sale`, that sale's window, quota and limit per `buyer` apply too.",
-    body: PlaceOrder,
-    example: { id: "order-1001", lines: [{ sku: "MUG-BLUE", quantity: 3 }] },
-    status: 201,
-    answer: Order,
-    refusals: [...RESERVE_REFUSALS, "id_reused"],
-    run: (context, caller, { body }) => placeOrder(context, caller, body),
-    present: ({ order }) => order,
-  }),
+  PLACE_ORDER,
   route({
     name: "getOrder",
     method: "GET",

@@ -5,6 +5,8 @@ import type { Database } from "../../db/database";
 import { passwordAttempts } from "../../db/schema/accounts";
 import type { AccountRefusal } from "../../stock/membership";
 
+/** The server overwrites this header with the address that the request really came from. */
+export const CLIENT_ADDRESS_HEADER = "x-stockade-client-ip";
 const WINDOW_MS = 15 * 60_000;
 export const MAX_ATTEMPTS_PER_ACCOUNT = 10;
 /** Higher, since a whole stockroom may share an address. */

@@ -4,10 +4,9 @@ import type { Auth, BetterAuthOptions } from "better-auth/types";
 import type { Database } from "../../db/database";
 import { accounts, sessions, users, verifications } from "../../db/schema/accounts";
 import { MAX_PASSWORD_CHARACTERS, MIN_PASSWORD_CHARACTERS } from "../../stock/membership";
+import { CLIENT_ADDRESS_HEADER } from "./attempts";
 import { loadAuthSettings } from "./settings";
 
-/** The server overwrites this header with the address that the request really came from. */
-export const CLIENT_ADDRESS_HEADER = "x-stockade-client-ip";
 export const SESSION_COOKIE = "stockade_session";
 const IDLE_SESSION_SECONDS = 14 * 24 * 60 * 60;
 

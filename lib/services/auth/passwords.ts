@@ -8,8 +8,8 @@ import { type AccountRefusal, MAX_PASSWORD_CHARACTERS } from "../../stock/member
 import type { Result } from "../../stock/results";
 import { forgetUser } from "../access";
 import type { Context } from "../context";
-import { limitGuessing } from "./attempts";
-import { CLIENT_ADDRESS_HEADER, openAuth } from "./better-auth";
+import { CLIENT_ADDRESS_HEADER, limitGuessing } from "./attempts";
+import { openAuth } from "./better-auth";
 import { Password } from "./users";
 
 export const ChangePassword = z.strictObject({ current: z.string().max(MAX_PASSWORD_CHARACTERS), password: Password });

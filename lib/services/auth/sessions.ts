@@ -3,8 +3,8 @@ import { parseSetCookieHeader } from "better-auth/cookies";
 import { z } from "zod";
 import type { AccountRefusal, User } from "../../stock/membership";
 import type { Context } from "../context";
-import { limitGuessing } from "./attempts";
-import { CLIENT_ADDRESS_HEADER, openAuth, SESSION_COOKIE } from "./better-auth";
+import { CLIENT_ADDRESS_HEADER, limitGuessing } from "./attempts";
+import { openAuth, SESSION_COOKIE } from "./better-auth";
 
 export const Credentials = z.object({ email: z.string().trim().toLowerCase(), password: z.string() });
 export type Credentials = z.output<typeof Credentials>;
