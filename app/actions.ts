@@ -1,12 +1,12 @@
 "use server";
 
 import { cookies, headers } from "next/headers";
-import { forgetAccess } from "@/lib/services/access";
 import { SESSION_COOKIE } from "@/lib/services/auth/better-auth";
 import { CreateOwner, createOwner } from "@/lib/services/auth/create-owner";
 import { ChangePassword, changePassword } from "@/lib/services/auth/passwords";
 import { Credentials, signIn, signOut, startSession } from "@/lib/services/auth/sessions";
 import { RecoverAccount, recoverAccount } from "@/lib/services/auth/sign-in-link";
+import { forgetSession } from "@/lib/services/auth/stand-ins";
 import { sharedContext } from "@/lib/services/context";
 import { CreateShop, openShop } from "@/lib/services/open-shop";
 import type { AccountRefusal } from "@/lib/stock/membership";
@@ -30,7 +30,7 @@ export async function signOutAction(): Promise<void> {
   const sent = new Headers(await headers());
   // First, so that this browser is signed out even while MySQL is away.
   (await cookies()).delete(SESSION_COOKIE);
-  forgetAccess(sent);
+  await forgetSession(sharedContext(), sent);
   await signOut(sharedContext(), sent);
 }
 

@@ -1,10 +1,8 @@
-import { parseCookies } from "better-auth/cookies";
-import { LRUCache } from "lru-cache";
 import { within } from "../engine/within";
 import { hasRole, type Role } from "../stock/membership";
 import type { Result } from "../stock/results";
-import { SESSION_COOKIE } from "./auth/better-auth";
 import { findSignedInUser } from "./auth/sessions";
+import { findStandIn, noteAccess, type StandIn, wasRevoked } from "./auth/stand-ins";
 import type { Context } from "./context";
 import { findSeller, type Seller } from "./membership";
 
@@ -23,42 +21,18 @@ type Access = Result<{ seller: Seller }>;
 const SHOP_ID = /^[1-9]\d{0,8}$/;
 const MYSQL_WAIT_MS = 2_000;
 
-/**
- * Sessions live in MySQL. So that its outage does not lock out those who are already here, the last answer for each
- * stands in while it is away, for reading only. On `globalThis`, as pages and routes each load this module.
- */
-const shared = globalThis as { stockadeLastSeen?: LRUCache<string, Seller> };
-shared.stockadeLastSeen ??= new LRUCache({ max: 5_000, ttl: 60 * 60_000 });
-const lastSeen = shared.stockadeLastSeen;
-
 /** Checks the session, the shop and the role. Throws where MySQL is away and nothing can stand in. */
 export async function checkAccess(
   context: Context,
   { headers, shopId, role, reading }: AccessRequest,
 ): Promise<Access> {
-  const key = `${sessionOf(headers)} ${shopId}`;
   const lookUp = identify(context, headers, String(shopId)).then((access) => {
-    if (access.ok) lastSeen.set(key, access.seller);
-    else lastSeen.delete(key);
+    noteAccess(headers, String(shopId), access.ok ? access.seller : undefined);
     return access;
   });
-  const known = reading && lastSeen.get(key);
-  const access = await (known ? orWhileMysqlIsAway(context, lookUp, { ok: true, seller: known }) : lookUp);
+  const standIn = reading && findStandIn(headers, String(shopId));
+  const access = await (standIn ? orWhileMysqlIsAway(context, lookUp, standIn) : lookUp);
   return !access.ok || hasRole(access.seller.role, role) ? access : { ok: false, code: "forbidden" };
-}
-
-export function forgetAccess(headers: Headers): void {
-  const prefix = `${sessionOf(headers)} `;
-  for (const key of [...lastSeen.keys()]) if (key.startsWith(prefix)) lastSeen.delete(key);
-}
-
-/** For when a person loses access, so that no old answer stands in for them. */
-export function forgetUser(userId: string): void {
-  for (const [key, { user }] of [...lastSeen]) if (user.id === userId) lastSeen.delete(key);
-}
-
-function sessionOf(headers: Headers): string {
-  return parseCookies(headers.get("cookie") ?? "").get(SESSION_COOKIE) ?? "";
 }
 
 async function identify(context: Context, headers: Headers, shopId: string): Promise<Access> {
@@ -69,8 +43,9 @@ async function identify(context: Context, headers: Headers, shopId: string): Pro
 }
 
 /** A MySQL that is merely slow is waited for. */
-async function orWhileMysqlIsAway(context: Context, lookUp: Promise<Access>, standIn: Access): Promise<Access> {
+async function orWhileMysqlIsAway(context: Context, lookUp: Promise<Access>, standIn: StandIn): Promise<Access> {
   const prompt = await within(MYSQL_WAIT_MS, lookUp);
   if (prompt) return prompt;
-  return (await context.engine.health()).mysqlMs === null ? standIn : lookUp;
+  const isAway = (await context.engine.health()).mysqlMs === null;
+  return isAway && !(await wasRevoked(context, standIn)) ? { ok: true, seller: standIn.seller } : lookUp;
 }

@@ -6,10 +6,10 @@ import { accounts, sessions } from "../../db/schema/accounts";
 import { signInLinks } from "../../db/schema/links";
 import { type AccountRefusal, MAX_PASSWORD_CHARACTERS } from "../../stock/membership";
 import type { Result } from "../../stock/results";
-import { forgetUser } from "../access";
 import type { Context } from "../context";
 import { CLIENT_ADDRESS_HEADER, limitGuessing } from "./attempts";
 import { openAuth } from "./better-auth";
+import { forgetUser } from "./stand-ins";
 import { Password } from "./users";
 
 export const ChangePassword = z.strictObject({ current: z.string().max(MAX_PASSWORD_CHARACTERS), password: Password });
@@ -17,10 +17,11 @@ export type ChangePassword = z.output<typeof ChangePassword>;
 
 /** Ends every session but the one that asks. */
 export async function changePassword(
-  { db }: Context,
+  context: Context,
   headers: Headers,
   { current, password }: ChangePassword,
 ): Promise<Result | AccountRefusal> {
+  const { db } = context;
   const signedIn = await (await openAuth(db)).api.getSession({ headers });
   if (!signedIn) return { ok: false, code: "unauthorized" };
   const { user, session } = signedIn;
@@ -31,7 +32,7 @@ export async function changePassword(
       const [account] = await tx.select().from(accounts).where(eq(accounts.userId, user.id)).for("update");
       const right = account?.password && (await verifyPassword({ hash: account.password, password: current }));
       if (!right) return { ok: false, code: "wrong_password" };
-      await replacePassword(tx, user.id, password, session.id);
+      await replacePassword(context, tx, user.id, password, session.id);
       return { ok: true };
     }),
   );
@@ -39,6 +40,7 @@ export async function changePassword(
 
 /** Also ends the other ways into the account: its sessions and its sign-in link. */
 export async function replacePassword(
+  context: Context,
   tx: MySql2Database,
   userId: string,
   password: string,
@@ -48,5 +50,5 @@ export async function replacePassword(
   await tx.update(accounts).set(changes).where(eq(accounts.userId, userId));
   await tx.delete(sessions).where(and(eq(sessions.userId, userId), ne(sessions.id, keptSessionId)));
   await tx.delete(signInLinks).where(eq(signInLinks.userId, userId));
-  forgetUser(userId);
+  await forgetUser(context, userId);
 }

@@ -58,7 +58,7 @@ export async function recoverAccount(
   return context.db.transaction(async (tx) => {
     const [{ affectedRows }] = await tx.delete(signInLinks).where(isOpen(token));
     if (affectedRows === 0) return LINK_INVALID;
-    await replacePassword(tx, user.id, password);
+    await replacePassword(context, tx, user.id, password);
     await forgetAttempts(tx, user.email);
     return { ok: true, email: user.email };
   });

@@ -5,27 +5,34 @@ import { invitations } from "../../db/schema/links";
 import type { AccountRefusal, Role } from "../../stock/membership";
 import type { Result } from "../../stock/results";
 import type { ChangeRole } from "../../stock/team";
-import { forgetUser } from "../access";
+import { forgetUser } from "../auth/stand-ins";
 import type { Context } from "../context";
 import type { Seller } from "../membership";
 import { changeTeamAs, type Roles } from "./team-lock";
 
 export type TeamResult = Result | AccountRefusal;
 
-export function changeRole({ db }: Context, seller: Seller, { userId, role }: ChangeRole): Promise<TeamResult> {
-  return changeTeamAs(db, seller, "owner", (tx, roles) => setRole(tx, roles, seller.shop.id, userId, role));
+export function changeRole(context: Context, seller: Seller, { userId, role }: ChangeRole): Promise<TeamResult> {
+  return changeTeamAs(context.db, seller, "owner", (tx, roles) =>
+    setRole(context, tx, roles, seller.shop.id, userId, role),
+  );
 }
 
-export function removeMember({ db }: Context, seller: Seller, { userId }: { userId: string }): Promise<TeamResult> {
-  return changeTeamAs(db, seller, "owner", (tx, roles) => setRole(tx, roles, seller.shop.id, userId, null));
+export function removeMember(context: Context, seller: Seller, { userId }: { userId: string }): Promise<TeamResult> {
+  return changeTeamAs(context.db, seller, "owner", (tx, roles) =>
+    setRole(context, tx, roles, seller.shop.id, userId, null),
+  );
 }
 
-export function leaveShop({ db }: Context, seller: Seller): Promise<TeamResult> {
-  return changeTeamAs(db, seller, "viewer", (tx, roles) => setRole(tx, roles, seller.shop.id, seller.user.id, null));
+export function leaveShop(context: Context, seller: Seller): Promise<TeamResult> {
+  return changeTeamAs(context.db, seller, "viewer", (tx, roles) =>
+    setRole(context, tx, roles, seller.shop.id, seller.user.id, null),
+  );
 }
 
 /** No role takes the member off the team. */
 async function setRole(
+  context: Context,
   tx: MySql2Database,
   roles: Roles,
   shopId: number,
@@ -42,6 +49,6 @@ async function setRole(
   }
   const member = and(eq(members.shopId, shopId), eq(members.userId, userId));
   await (role ? tx.update(members).set({ role }).where(member) : tx.delete(members).where(member));
-  forgetUser(userId);
+  await forgetUser(context, userId);
   return { ok: true };
 }
