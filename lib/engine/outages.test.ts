@@ -60,6 +60,18 @@ it("answers unavailable while MySQL is down, and applies each retry once when it
   expect(await shop.problems()).toEqual([]);
 });
 
+it("still says sold out while more shards than there are turns wait for MySQL", async () => {
+  const stuck = [];
+  while (stuck.length < 20) stuck.push(await openTrader(context, { A: 1 }));
+  const soldOut = await openTrader(context, { GONE: 0 });
+  await mysql.kill();
+  let givenUp = 0;
+  const waiting = stuck.map((shop) => shop.place("o", { A: 1 }).finally(() => (givenUp += 1)));
+  expect([codeOf(await soldOut.place("o", { GONE: 1 })), givenUp]).toEqual(["insufficient_stock", 0]);
+  await mysql.start();
+  await Promise.all(waiting);
+});
+
 it("stops the log from growing while MySQL is down", async () => {
   const shop = await openTrader(context, { A: 1_200 });
   await times(1_200, (n) => untilAnswered(() => shop.place(`o${n}`, { A: 1 })));
