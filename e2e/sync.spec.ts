@@ -1,6 +1,18 @@
 import { findShop } from "../lib/db/shops";
 import { editInMysql, editInRedis } from "../test/hand-edits";
-import { expect, expectAccessible, OWNER, test } from "./support/seller";
+import { test as base, expect, expectAccessible, OWNER } from "./support/seller";
+
+const test = base.extend({
+  // Takes the worker's lease, or its round every five minutes could mend the edits before the page does.
+  idleWorker: [
+    async ({ services: { redis, engine } }, use) => {
+      await redis.set(`${engine.keyPrefix}worker`, "test");
+      await use(undefined);
+      await redis.del(`${engine.keyPrefix}worker`);
+    },
+    { auto: true },
+  ],
+});
 
 test("numbers edited by hand in each store are found, shown and repaired", async ({ page, shop, services }) => {
   await shop.addProduct("Mug", { "MUG-BLUE": 40, "MUG-RED": 10 });
