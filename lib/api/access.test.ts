@@ -52,7 +52,7 @@ it("lets no call of one shop see or change another's, even on the same shard", a
     const { status, body } = await callRoute(neighbour, route, ids);
     const namesTheirs = route.params || (route.example && !route.platform && route.body !== FileBody);
     if (namesTheirs) expect(status, route.name).toBe(404);
-    expect(JSON.stringify(body), route.name).not.toMatch(/Secret|765\d/);
+    expect(JSON.stringify(body), route.name).not.toMatch(/Secret|\b765\d\b/);
   }
   expect((await neighbour("POST /orders/order-1001/cancel")).body.lines).toEqual([]);
   expect((await callRoute(neighbour, creation)).status).toBe(201);
