@@ -1,6 +1,7 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { afterEach, beforeEach, expect, it, onTestFinished } from "vitest";
+import { Wiretap } from "../../../test/chaos/wiretap";
 import { freshDatabaseUrl } from "../../../test/context";
 import { temporaryFolder } from "../../../test/throwaway-stores";
 import { migrateDatabase } from "../../db/migrate";
@@ -37,20 +38,16 @@ it("brings back every byte and digit, and names a table that is not its own", as
 });
 
 it("leaves no file when the connection is lost in mid-table", async () => {
-  // Far more than a socket holds, so MySQL is still sending when it is told to stop.
   await query(
     source,
-    `CREATE TABLE bulk (filler mediumtext) WITH RECURSIVE numbers (n) AS (SELECT 1 UNION SELECT n + 1 FROM numbers WHERE n < 200)
-      SELECT REPEAT('x', 100000) AS filler FROM numbers`,
+    `CREATE TABLE bulk (filler mediumtext) WITH RECURSIVE numbers (n) AS (SELECT 1 UNION SELECT n + 1 FROM numbers WHERE n < 20)
+      SELECT REPEAT(IF(n <= 10, 'early', 'late'), 20000) AS filler FROM numbers`,
   );
-  const outcome = writeBackup(source, file).catch((error) => error.message);
-  await withConnection(source, async (connection) => {
-    const find = async () =>
-      ((await connection.query("SHOW PROCESSLIST"))[0] as Record<string, unknown>[]).find(
-        ({ Info }) => Info === "SELECT * FROM `bulk`",
-      );
-    await connection.query("KILL ?", [(await vi.waitUntil(find, { interval: 1, timeout: 60_000 })).Id]);
-  });
+  const wiretap = new Wiretap();
+  onTestFinished(() => wiretap.close());
+  const catching = wiretap.catch({ store: "mysql", at: "reply", pattern: /latelate/ }, 60_000);
+  const outcome = writeBackup(await wiretap.proxyMysql(0, source), file).catch((error) => error.message);
+  (await catching).cut();
   expect(await outcome).toContain("No backup was written");
   expect(await readdir(folder)).toEqual([]);
 });
