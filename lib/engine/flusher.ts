@@ -17,6 +17,8 @@ interface Work {
   requests: RebuildRequest[];
 }
 
+const OVERDUE_MS = 250;
+
 const noWork = (): Work => ({ own: [], wholeLog: false, requests: [] });
 
 /** Runs one flush of a shard at a time. Whoever asks meanwhile shares the next. */
@@ -27,8 +29,14 @@ export class Flusher {
   private work = noWork();
   private lastMs = 0;
   private failing = false;
+  /** Since when a flush has been wanted and none has been committed. */
+  private owedSinceMs: number | undefined;
 
   constructor(private readonly shard: Shard) {}
+
+  get isOverdue(): boolean {
+    return this.owedSinceMs !== undefined && performance.now() - this.owedSinceMs > OVERDUE_MS;
+  }
 
   /** A flush that starts after this call, and goes on until it has reached the end of the log. */
   next(request?: RebuildRequest): Outcome {
@@ -45,6 +53,7 @@ export class Flusher {
   }
 
   private enqueue(): Outcome {
+    this.owedSinceMs ??= performance.now();
     this.queued ??= this.runAfter(this.running);
     return this.queued;
   }
@@ -58,6 +67,7 @@ export class Flusher {
       // Starts only once it has a connection, so that what arrives during that wait joins it.
       const checkpoint = await withConnection(shard.pool, (connection) => this.drain(connection, this.start()));
       this.failing = false;
+      this.owedSinceMs = this.queued && performance.now();
       return checkpoint;
     } catch (error) {
       if (!this.running) this.start();

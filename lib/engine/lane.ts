@@ -4,6 +4,7 @@ import { MAX_LINES } from "../stock/limits";
 import { holdsToken, rejectionOf, vouchesForToken } from "./checkpoint";
 import type { Flusher } from "./flusher";
 import type { LookUps } from "./look-up";
+import type { PastOrders } from "./past-orders";
 import { isScriptFault } from "./scripts";
 import { RETRY_PAUSE_MS, type Shard, WAIT_MS } from "./shard";
 import { Stage } from "./stage";
@@ -12,7 +13,7 @@ import { type LogEntry, type Operation, parseEntry, type Reply } from "./wire";
 
 /** About a second's work. Past these, a quick refusal serves callers better than a long queue. */
 const MAX_CALLS_PER_SHARD = 5_000;
-const MAX_LINES_PER_SHARD = 50_000;
+const MAX_LINES_PER_SHARD = 25_000;
 const MAX_CALLS_PER_PROCESS = 20_000;
 /** The first may be Redis's fault and the second a neighbour's, so the third try goes alone. */
 const MAX_SCRIPT_FAULTS = 3;
@@ -65,6 +66,7 @@ export class Lane implements Taker {
     private readonly shard: Shard,
     private readonly flusher: Flusher,
     private readonly lookUps: LookUps,
+    private readonly pastOrders: PastOrders,
     private readonly turns: Turns,
   ) {}
 
@@ -99,11 +101,18 @@ export class Lane implements Taker {
 
   admit(): void {
     for (const call of this.keptBack.splice(0).filter(isAwaited)) {
+      if (this.needsNoLookUp(call.operation)) call.operation.lookedUp = true;
       call.admitted = true;
       this.underWay += 1;
       this.deciding.add(call);
     }
     if (this.underWay === 0) this.turns.end(this);
+  }
+
+  /** While MySQL is away, the look-up is also what keeps new orders from filling the log and taking stock. */
+  private needsNoLookUp(operation: Operation): boolean {
+    if (operation.kind !== "reserve" || this.flusher.isOverdue) return false;
+    return this.pastOrders.rulesOut(operation.shop, operation.orderId);
   }
 
   private count(call: Call, sign: 1 | -1): void {

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool } from "mysql2/promise";
 import { fieldOf } from "./keys";
-import { IdsByShop, read, selectByIds, withConnection } from "./mysql";
+import { both, IdsByShop, read, selectByIds, withConnection } from "./mysql";
+import type { PastOrders } from "./past-orders";
 import { RETRY_PAUSE_MS, type Shard } from "./shard";
 import { Stage } from "./stage";
 import { ORDER_COLUMNS, type OrderRow, packOrder } from "./stored-orders";
@@ -14,13 +15,13 @@ const MAX_IDS = 1_000;
 export type LookUps = Stage<{ operation: Operation; resume(): void; isAwaited(): boolean }>;
 
 /** Read-through: gives operations what MySQL knows of the ids that Redis does not. All shards share each round trip. */
-export function createLookUps({ pool, counters }: Pick<Shard, "pool" | "counters">): LookUps {
+export function createLookUps({ pool, counters }: Pick<Shard, "pool" | "counters">, pastOrders: PastOrders): LookUps {
   return new Stage(
     async (batch) => {
       counters.lookUps += 1;
       const operations = batch.map(({ operation }) => operation);
       // Back to Lua even if MySQL is away: the SKU may have sold out meanwhile.
-      await lookUp(pool, operations).catch(() => sleep(RETRY_PAUSE_MS));
+      await lookUp(pool, pastOrders, operations).catch(() => sleep(RETRY_PAUSE_MS));
       for (const { resume } of batch) resume();
     },
     () => MAX_IDS,
@@ -28,7 +29,7 @@ export function createLookUps({ pool, counters }: Pick<Shard, "pool" | "counters
   );
 }
 
-async function lookUp(pool: Pool, operations: Operation[]): Promise<void> {
+async function lookUp(pool: Pool, pastOrders: PastOrders, operations: Operation[]): Promise<void> {
   const orderIds = new IdsByShop();
   const keys = new IdsByShop();
   for (const operation of operations) {
@@ -40,7 +41,8 @@ async function lookUp(pool: Pool, operations: Operation[]): Promise<void> {
     [orderIds, "id", (match) => `SELECT ${ORDER_COLUMNS} FROM orders FORCE INDEX (by_id) WHERE ${match}`],
     [keys, "operation_key", (match) => `SELECT shop_id, operation_key, fingerprint FROM operations WHERE ${match}`],
   ]);
-  const [orderRows, operationRows] = await withConnection(pool, (connection) => read(connection, select));
+  const page = pastOrders.nextPage(operations.filter(({ kind }) => kind === "reserve").map(({ shop }) => shop));
+  const [[orderRows, operationRows]] = await withConnection(pool, (connection) => read(connection, both(select, page)));
 
   const orders = new Map(orderRows.map((row) => [fieldOf(row[0], `${row[1]}`), packOrder(row)]));
   const fingerprints = new Map(operationRows.map(([shop, key, print]) => [fieldOf(shop, `${key}`), `${print}`]));

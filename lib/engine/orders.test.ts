@@ -1,6 +1,7 @@
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { openTestContext, type TestContext } from "../../test/context";
 import { codeOf, openTrader, tally, times, traderFor, untilAnswered } from "../../test/trader";
+import { KEEP_CLOSED_MS } from "./shard";
 
 let context: TestContext;
 beforeAll(async () => {
@@ -148,6 +149,9 @@ describe("an order's life", () => {
     }
     await expect.poll(() => context.redis.hkeys(shop.key("orders"))).toEqual(["sentinel"]);
     expect(await context.redis.hkeys(shop.key("operations"))).toEqual(["sentinel"]);
+    // The hour has to pass for the server too.
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + KEEP_CLOSED_MS });
+    onTestFinished(() => vi.useRealTimers());
 
     expect(codeOf(await shop.place("o", { A: 4 }, { paid: true }))).toBe("replayed");
     expect(codeOf(await shop.ship("o", "s"))).toBe("replayed");

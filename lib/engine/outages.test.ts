@@ -60,6 +60,19 @@ it("answers unavailable while MySQL is down, and applies each retry once when it
   expect(await shop.problems()).toEqual([]);
 });
 
+it("lets no new order take stock once MySQL is known to be away", async () => {
+  const shop = await openTrader(context, { A: 10 });
+  await shop.place("earlier", { A: 1 });
+  await mysql.kill();
+  expect(codeOf(await shop.cancel("earlier"))).toBe("unavailable");
+  const waiting = shop.place("o", { A: 1 });
+  // Its script call is behind the order's, or the same one.
+  await shop.place("too-many", { A: 11 });
+  expect(await context.redis.hexists(shop.key("orders"), shop.field("o"))).toBe(0);
+  await mysql.start();
+  await waiting;
+});
+
 it("still says sold out while more shards than there are turns wait for MySQL", async () => {
   const stuck = [];
   while (stuck.length < 20) stuck.push(await openTrader(context, { A: 1 }));

@@ -1,6 +1,7 @@
 import { Flusher } from "./flusher";
 import { Lane } from "./lane";
 import { createLookUps, type LookUps } from "./look-up";
+import { PastOrders } from "./past-orders";
 import { scriptsOfShard } from "./scripts";
 import type { Shard } from "./shard";
 import { Turns } from "./turns";
@@ -16,6 +17,7 @@ export interface OpenShard {
 export class Shards {
   private readonly open = new Map<number, OpenShard>();
   private readonly lookUps: LookUps;
+  private readonly pastOrders = new PastOrders();
   private readonly turns = new Turns();
 
   constructor(
@@ -23,7 +25,7 @@ export class Shards {
     readonly keyPrefix: string,
     readonly shared: Omit<Shard, "number" | "script">,
   ) {
-    this.lookUps = createLookUps(shared);
+    this.lookUps = createLookUps(shared, this.pastOrders);
   }
 
   get(number: number): OpenShard {
@@ -31,7 +33,7 @@ export class Shards {
     if (!open) {
       const shard = { ...this.shared, number, script: scriptsOfShard(this.redis, this.keyPrefix, number) };
       const flusher = new Flusher(shard);
-      open = { shard, flusher, lane: new Lane(shard, flusher, this.lookUps, this.turns) };
+      open = { shard, flusher, lane: new Lane(shard, flusher, this.lookUps, this.pastOrders, this.turns) };
       this.open.set(number, open);
     }
     return open;

@@ -83,7 +83,7 @@ export type OperationBody =
 export type Operation = OperationBody & {
   shop: string;
   actor: Actor;
-  /** MySQL has been asked about the operation's ids, and the next two hold what it knew. */
+  /** The next two hold what MySQL knows of the operation's ids, beyond what Redis does. */
   lookedUp?: true;
   storedOrder?: PackedOrder;
   storedFingerprint?: string;
