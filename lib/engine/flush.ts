@@ -9,7 +9,7 @@ import { type StoredState, storedStateFor } from "./stored-state";
 import { type LogEntry, parseEntry } from "./wire";
 import { StoresDiffer, WriteSet } from "./write-set";
 
-/** Keeps one transaction's statements well under MySQL's packet limit. A single entry may be larger. */
+/** Of the log, in one transaction, which bounds how long the shard stays locked. A single entry may be larger. */
 const MAX_FLUSH_BYTES = 1024 * 1024;
 
 export interface Flushed {

@@ -4,6 +4,9 @@ import { createPool, escape as escapeValue, type Pool, type PoolConnection } fro
 /** Longer than a lock wait, so that it only ever catches a server or a network that has gone silent. */
 const QUERY_TIMEOUT_MS = 8_000;
 
+/** Well within `max_allowed_packet`, which is checked at the start. */
+const MAX_TRIP_CHARACTERS = 1_000_000;
+
 const SESSION_SETTINGS = `
   SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
   SET SESSION sql_mode = 'STRICT_ALL_TABLES', innodb_lock_wait_timeout = 5, net_write_timeout = 3, net_read_timeout = 3
@@ -26,12 +29,24 @@ export function openEnginePool(url: string, connectionLimit = 16): Pool {
   return pool;
 }
 
-/** Sends statements in one round trip. MySQL stops at the first that fails. Gives each one's rows, as arrays. */
+/**
+ * Sends statements in one round trip, unless they are too long for one packet. MySQL stops at the first that fails.
+ * Gives each one's rows, as arrays.
+ */
 export async function run<Results extends unknown[] = unknown[]>(
   connection: PoolConnection,
   statements: string[],
 ): Promise<Results> {
   if (statements.length === 0) return [] as unknown[] as Results;
+  let characters = 0;
+  const cut = statements.findIndex(({ length }, index) => {
+    characters += length;
+    return index > 0 && characters > MAX_TRIP_CHARACTERS;
+  });
+  if (cut !== -1) {
+    const first = await run(connection, statements.slice(0, cut));
+    return first.concat(await run(connection, statements.slice(cut))) as Results;
+  }
   const [results] = await connection.query({ sql: statements.join(";"), timeout: QUERY_TIMEOUT_MS });
   return (statements.length === 1 ? [results] : results) as Results;
 }

@@ -130,6 +130,26 @@ it("keeps quotes as text on a MySQL that is set to ignore backslashes", async ()
   await context.db.$client.query("SET GLOBAL sql_mode = DEFAULT");
 });
 
+it("flushes more than MySQL takes in one packet", async () => {
+  await context.db.$client.query("SET GLOBAL max_allowed_packet = 16 * 1024 * 1024");
+  const server = await openTestContext({ databaseUrl: mysql.url, redisUrl: redis.url });
+  const codes = Array.from({ length: 1_000 }, (_, n) => `SKU-${n}`);
+  const shop = await openTrader(server, Object.fromEntries(codes.map((code) => [code, 0])));
+  const blocker = await context.db.$client.getConnection();
+  await blocker.query("BEGIN");
+  await blocker.query("SELECT * FROM checkpoints WHERE shard = ? FOR UPDATE", [shop.shop.shard]);
+  // Each of the 12,000 ledger rows repeats the note's 1,500 bytes.
+  const changes = codes.map((sku) => ({ sku, by: 1 }));
+  const answers = times(12, (n) => untilAnswered(() => shop.change(changes, `${n}`, { note: "货".repeat(500) })));
+  await expect.poll(() => context.redis.hlen(shop.key("operations"))).toBeGreaterThan(13);
+  await blocker.query("ROLLBACK");
+  blocker.release();
+
+  await answers;
+  expect([await shop.level("SKU-999"), await shop.problems()]).toEqual(["12/12", []]);
+  await server.close();
+});
+
 it("refuses to start on a Redis that evicts", async () => {
   await context.redis.config("SET", "maxmemory-policy", "allkeys-lru");
   await expect(openTestContext({ databaseUrl: mysql.url, redisUrl: redis.url })).rejects.toThrow(/noeviction/);

@@ -42,9 +42,19 @@ export type NewOrderRow = [
   closedAtMs: number,
 ];
 
-/** A list of one statement, or of none where there are no rows. Rows that exist get the `updated` columns. */
+/** Keeps a statement to a few megabytes, however long the texts that each ledger row repeats. */
+const MAX_ROWS = 500;
+
+/** As many statements as the rows need, which may be none. Rows that exist get the `updated` columns. */
 export function insert(table: string, columns: string, rows: Row[], updated: string[] = []): string[] {
-  if (rows.length === 0) return [];
+  const statements: string[] = [];
+  for (let first = 0; first < rows.length; first += MAX_ROWS) {
+    statements.push(insertStatement(table, columns, rows.slice(first, first + MAX_ROWS), updated));
+  }
+  return statements;
+}
+
+function insertStatement(table: string, columns: string, rows: Row[], updated: string[]): string {
   const assignments = updated.map((column) => (column.includes("=") ? column : `${column} = VALUES(${column})`));
   const onDuplicate = updated.length > 0 ? ` ON DUPLICATE KEY UPDATE ${assignments.join(", ")}` : "";
   // MySQL spends about as long on parsing a NULL as on any value, so columns that no row uses are left out.
@@ -52,7 +62,7 @@ export function insert(table: string, columns: string, rows: Row[], updated: str
   const used = names.map((_name, column) => rows.some((row) => row[column] !== null));
   const isUsed = (_value: unknown, column: number): boolean => used[column] === true;
   const values = escapeValue(rows.map((row) => row.filter(isUsed)));
-  return [`INSERT INTO ${table} (${names.filter(isUsed)}) VALUES ${values}${onDuplicate}`];
+  return `INSERT INTO ${table} (${names.filter(isUsed)}) VALUES ${values}${onDuplicate}`;
 }
 
 export function insertLedger(rows: LedgerRow[], table = "ledger"): string[] {

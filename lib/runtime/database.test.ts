@@ -53,3 +53,8 @@ it.each([
   await asRoot(`SET GLOBAL ${name} = 1`);
   await checkDatabase(mysql.url);
 });
+
+it("refuses a server whose packets are too small", async () => {
+  await asRoot("SET GLOBAL max_allowed_packet = 4 * 1024 * 1024");
+  await expect(checkDatabase(mysql.url)).rejects.toThrow("set max_allowed_packet=16M.");
+});

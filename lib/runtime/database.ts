@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
 import { type Connection, type ConnectionOptions, createConnection, type RowDataPacket } from "mysql2/promise";
+import { MEGABYTE } from "../stock/limits";
 import { compareSeries, OLDEST_DATABASES } from "./stores/releases";
 import { hostOf, isDecodable } from "./urls";
 
@@ -56,19 +57,26 @@ export async function createDatabase(url: string): Promise<void> {
   );
 }
 
+/** MariaDB's default, and a quarter of MySQL's. */
+const MIN_PACKET_MEGABYTES = 16;
+
 /** Refuses a server that could lose a commit, or on which the engine's statements would fail. */
 export async function checkDatabase(url: string): Promise<void> {
   const [[server]] = await withConnection(url, (connection) =>
     connection.query<RowDataPacket[]>(
       `SELECT @@version AS version, @@innodb_flush_log_at_trx_commit AS flushAtCommit, @@log_bin AS hasBinlog,
-        @@sync_binlog AS syncBinlog, @@binlog_format AS binlogFormat, @@default_storage_engine AS engine`,
+        @@sync_binlog AS syncBinlog, @@binlog_format AS binlogFormat, @@default_storage_engine AS engine,
+        @@max_allowed_packet AS maxPacket`,
     ),
   );
-  const { version, flushAtCommit, hasBinlog, syncBinlog, binlogFormat, engine } = server as RowDataPacket;
+  const { version, flushAtCommit, hasBinlog, syncBinlog, binlogFormat, engine, maxPacket } = server as RowDataPacket;
   const kind = version.includes("MariaDB") ? "MariaDB" : "MySQL";
   const oldest = OLDEST_DATABASES.find((release) => release.kind === kind)?.series ?? "";
   if (compareSeries(version, oldest) < 0) {
     throw new Error(`DATABASE_URL names ${kind} ${version}, and Stockade needs ${oldest} or later.`);
+  }
+  if (Number(maxPacket) < MIN_PACKET_MEGABYTES * MEGABYTE) {
+    throw new Error(`${kind} would refuse Stockade's larger writes: set max_allowed_packet=${MIN_PACKET_MEGABYTES}M.`);
   }
   const wrong = [
     // MariaDB's 3 syncs twice.
