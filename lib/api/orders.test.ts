@@ -157,16 +157,23 @@ describe("checkouts", () => {
     const short = { code: "insufficient_stock", lines: [{ shopId: b.shopId, requested: 2, available: 1 }] };
     expect((await cart("big", 2)).body).toMatchObject(short);
     expect((await cart("odd", 1, [a.shopId, "999"])).body).toMatchObject({ code: "not_found", id: "999" });
+    const crowd = Array.from({ length: 101 }, (_, n) => `${n + 1}`);
+    expect((await cart("wide", 1, crowd)).body).toMatchObject({
+      status: 400,
+      detail: "lines: Must name at most 100 shops.",
+    });
     expect(await stockOf(a.call)).toBe("5/5");
 
     // On a loaded machine a checkout may miss its deadline, which aborts that id for good.
     let [id, placed] = [0, undefined];
-    do placed = await cart(`cart-${++id}`, 1);
-    while (placed.body.code === "checkout_aborted" && id < 20);
+    do {
+      await expect.poll(() => stockOf(b.call)).toBe("1/1");
+      placed = await cart(`cart-${++id}`, 1);
+    } while (placed.body.code === "checkout_aborted" && id < 20);
     expect(placed).toMatchObject({ status: 201, body: { orders: [{ shopId: a.shopId }, { shopId: b.shopId }] } });
     expect(await cart(`cart-${id}`, 1)).toMatchObject({ status: 200, body: placed.body });
     expect((await b.call(`POST /orders/${placed.body.orders[1].id}/pay`)).body.status).toBe("paid");
-    expect([await stockOf(a.call), await stockOf(b.call)]).toEqual(["5/4", "1/0"]);
+    await expect.poll(async () => [await stockOf(a.call), await stockOf(b.call)]).toEqual(["5/4", "1/0"]);
 
     await server.context.db
       .insert(checkouts)

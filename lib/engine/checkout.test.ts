@@ -75,6 +75,8 @@ it("has the worker roll back a checkout whose coordinator could not record the o
     IF NEW.fingerprint <> '' THEN SIGNAL SQLSTATE '45000'; END IF`);
   expect(codeOf(await coordinator.engine.checkout(cart("orphan", shops, 2)))).toBe("unavailable");
   await coordinator.close();
+  // On a loaded machine the coordinator may have given up before its part was in MySQL.
+  await expect.poll(async () => (await shops[0].ledger()).length).toBeGreaterThan(1);
   await shops[0].wipe();
 
   const kinds = async () => (await shops[0].ledger()).map(({ kind, actor }) => `${kind} ${actor}`).slice(1);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { REASONS } from "./ledger";
 import {
   DEFAULT_HOLD_SECONDS,
+  MAX_CHECKOUT_SHOPS,
   MAX_HOLD_SECONDS,
   MAX_ID_CHARACTERS,
   MAX_LINES,
@@ -139,7 +140,10 @@ export type CreateSale = z.output<typeof CreateSale>;
 
 export const Checkout = z.strictObject({
   id: Id,
-  lines: listOf(z.strictObject({ shopId: Id, sku: SkuCode, quantity: Quantity })),
+  lines: listOf(z.strictObject({ shopId: Id, sku: SkuCode, quantity: Quantity })).refine(
+    (lines) => new Set(lines.map(({ shopId }) => shopId)).size <= MAX_CHECKOUT_SHOPS,
+    `Must name at most ${MAX_CHECKOUT_SHOPS} shops`,
+  ),
   holdSeconds: HoldSeconds,
 });
 export type Checkout = z.output<typeof Checkout>;

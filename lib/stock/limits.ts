@@ -5,6 +5,8 @@ export const MAX_NAME_CHARACTERS = 255;
 export const MAX_NOTE_CHARACTERS = 500;
 /** In one order, product or stock change. */
 export const MAX_LINES = 1_000;
+/** More could not all be reserved within a checkout's deadline. */
+export const MAX_CHECKOUT_SHOPS = 100;
 export const MAX_PAGE_SIZE = 1_000;
 export const DEFAULT_HOLD_SECONDS = 900;
 export const MAX_HOLD_SECONDS = 30 * 24 * 60 * 60;
