@@ -9,7 +9,7 @@ import { isScriptFault } from "./scripts";
 import { RETRY_PAUSE_MS, type Shard, WAIT_MS } from "./shard";
 import { Stage } from "./stage";
 import type { Taker, Turns } from "./turns";
-import { type LogEntry, type Operation, parseEntry, type Reply } from "./wire";
+import { type LogEntry, listOf, type Operation, parseEntry, type Reply } from "./wire";
 
 /** About a second's work. Past these, a quick refusal serves callers better than a long queue. */
 const MAX_CALLS_PER_SHARD = 5_000;
@@ -146,7 +146,7 @@ export class Lane implements Taker {
     const maxCalls = Math.max(MIN_SPLIT_CALLS, Math.ceil(this.calls / 2));
     let lines = 0;
     const firstLeft = waiting.findIndex((call, index) => {
-      lines += call.scriptFaults === MAX_SCRIPT_FAULTS - 1 ? MAX_LINES : call.lines;
+      lines += call.scriptFaults === MAX_SCRIPT_FAULTS - 1 ? MAX_LINES : Math.max(call.lines, storedLinesOf(call));
       return index > 0 && (lines > MAX_LINES || (index >= maxCalls && call.operation.lookedUp === true));
     });
     return firstLeft === -1 ? waiting.length : firstLeft;
@@ -233,6 +233,11 @@ export class Lane implements Taker {
 
 function isAwaited(call: Call): boolean {
   return call.resolve !== undefined;
+}
+
+/** An order that Redis has forgotten travels with its call, whole. */
+function storedLinesOf({ operation }: Call): number {
+  return operation.storedOrder ? listOf(operation.storedOrder[4]).length : 0;
 }
 
 function linesOf(operation: Operation): number {

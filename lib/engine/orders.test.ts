@@ -163,6 +163,19 @@ describe("an order's life", () => {
   });
 });
 
+it("sends Lua a forgotten order no more often than its calls need", async () => {
+  const stock = Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`SKU-${n}`, 1]));
+  const shop = await openTrader(context, stock);
+  await shop.place("o", stock, { paid: true });
+  await shop.ship("o", "s");
+  await context.redis.hdel(shop.key("orders"), shop.field("o"));
+  const script = vi.spyOn(context.redis, "stockade_apply");
+  onTestFinished(() => script.mockRestore());
+
+  expect(tally(await times(20, () => shop.pay("o")))).toEqual({ replayed: 20 });
+  expect(script.mock.calls.flatMap((call) => call.at(-1).match(/"storedOrder"/g) ?? [])).toHaveLength(20);
+});
+
 describe("SKUs", () => {
   it("archives only what has nothing pending, and brings a code back with its history", async () => {
     const shop = await openTrader(context, { Mug: 5 });

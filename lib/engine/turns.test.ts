@@ -28,6 +28,15 @@ it("takes the turn from shards that are stuck", () => {
   expect(admitted).toEqual([16, 17, 18, 19]);
 });
 
+it("keeps nothing back once the rush is over", () => {
+  const { turns, shards, admitted } = crowd();
+  turns.ask(shards[0]);
+  for (const shard of shards.slice(2)) turns.end(shard);
+  admitted.length = 0;
+  for (const n of [1, 0, 1]) turns.ask(shards[n]);
+  expect(admitted).toEqual([1, 0, 1]);
+});
+
 it("keeps nothing back while no other shard waits", () => {
   const turns = new Turns();
   const shard = { admit: vi.fn() };

@@ -18,7 +18,9 @@ export class Turns {
 
   /** Has the taker admit its calls: at once where there is room, or else when its turn comes. */
   ask(taker: Taker): void {
-    if (this.waiting.size === 0 && this.running.has(taker)) {
+    const isContested = this.running.size >= MAX_TURNS && this.waiting.size > 0;
+    if (this.running.has(taker) && !isContested) {
+      this.waiting.delete(taker);
       taker.admit();
     } else {
       this.waiting.add(taker);

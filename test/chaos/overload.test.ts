@@ -4,8 +4,8 @@ import { times } from "../trader";
 import { callApi } from "./http";
 import { type Installation, install, METRICS_TOKEN } from "./installation";
 
-/** A shard queues 50,000 lines, so this many orders of 1,000. */
-const QUEUE = 50;
+/** A shard queues 25,000 lines, so this many orders of 1,000. */
+const QUEUE = 25;
 
 let site: Installation;
 beforeAll(async () => {
