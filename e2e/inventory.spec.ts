@@ -41,7 +41,7 @@ test("each refusal is explained on its row, what was typed stays, and nothing is
   await expect(cell(page, "STALE")).toBeFocused();
 
   await page.keyboard.press("Control+s");
-  await expect(page.getByText("Nothing was saved: 2 rows need another look.")).toBeVisible();
+  await expect(page.getByText("Nothing was saved: 2 entries are not counts.")).toBeVisible();
   await expect(cell(page, "BLANK")).toHaveAccessibleDescription(/blank.*keep 7/);
   await expect(cell(page, "HALF")).toHaveAccessibleDescription(/2\.5 is not a whole number/);
   await page.keyboard.press("Escape");

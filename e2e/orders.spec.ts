@@ -27,7 +27,7 @@ test("takes an order from hold to return", async ({ page, shop }) => {
   await expect(dialog.getByLabel("Quantity of MUG-BLUE")).toHaveValue("5");
   await dialog.getByLabel("Quantity of MUG-BLUE").fill("6");
   await button(dialog, "Ship 8 units").click();
-  await expect(dialog.getByRole("alert")).toHaveText("The order has 5 of MUG-BLUE left for this, not 6.");
+  await expect(dialog.getByRole("alert")).toHaveText("You asked for 6 of MUG-BLUE, but this order allows at most 5.");
   expect(await level(shop, "MUG-RED")).toBe("10/8");
   await expectAccessible(page);
 

@@ -61,7 +61,7 @@ test("refuses an end in the past, rehearses a sale, and calls it off", async ({ 
 
   await button(page, "Rehearse").click();
   await expect(page.getByRole("dialog")).toContainText("a quota of 10, and at most 1 per buyer");
-  await button(page, "Start the sale").click();
+  await button(page, "Start the rehearsal").click();
   await expect(figure(page.getByRole("dialog"), "Sold")).toHaveText("10");
   await button(page, "Close").click();
   await expect(figure(page, "Sold")).toHaveText("0");

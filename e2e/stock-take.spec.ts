@@ -94,10 +94,11 @@ test("on a phone, a scanned code jumps to that SKU's count", async ({ page, shop
   await page.setViewportSize({ width: 390, height: 800 });
   await page.goto(shop.url("/inventory?view=out"));
   const browser = await page.context().newCDPSession(page);
-  // With one timestamp for all its keys, however slow the machine.
-  const scan = async (code) => {
-    const timestamp = Date.now() / 1000;
-    for (const key of [...code, "Enter"]) {
+  // With timestamps of its own for its keys, however slow the machine.
+  const scan = async (code, gapMs = 50) => {
+    const startMs = Date.now();
+    for (const [index, key] of [...code, "Enter"].entries()) {
+      const timestamp = (startMs + index * gapMs) / 1000;
       await browser.send("Input.dispatchKeyEvent", {
         type: "keyDown",
         key,
@@ -118,7 +119,10 @@ test("on a phone, a scanned code jumps to that SKU's count", async ({ page, shop
   await expect(page.getByText(/not in this shop: 49999999/)).toBeVisible();
   await scan("40123455");
   await expect(cell(page, "40123455")).toBeFocused();
-  await page.keyboard.type("8");
+  // Too slow to tell from typing, it is kept as the count, and pointed out.
+  await scan("40123455", 300);
+  await expect(page.getByText(/40123455 looks like a scanned code/)).toBeVisible();
+  await cell(page, "40123455").fill("8");
 
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   await expectAccessible(page);

@@ -64,7 +64,7 @@ function FlashSale({ sku, sale, view }: FlashSaleProps & { view: FlashSaleView }
             busy={start.pending || running}
           >
             {!start.pending && !running && <Zap />}
-            {t("start")}
+            {t(sale ? "startRehearsal" : "start")}
           </Button>
         </div>
       </Form>

@@ -4,8 +4,8 @@ import { useShop } from "@/components/shell/shop";
 import { useLeaveGuard } from "@/components/ui/use-leave-guard";
 import type { InventorySku } from "@/lib/stock/inventory";
 import { countCellKey, countCells } from "./cells";
-import { type DraftAction, type DraftHistory, NO_DRAFTS, reduceDrafts } from "./drafts";
-import { useGridKeys } from "./use-grid-keys";
+import { type Draft, type DraftAction, type DraftHistory, NO_DRAFTS, reduceDrafts } from "./drafts";
+import { MIN_SCAN_CHARACTERS, useGridKeys } from "./use-grid-keys";
 import { type Inventory, lookUpSkus, useInventory } from "./use-inventory";
 import type { Listing } from "./use-listing";
 import { usePageKeys } from "./use-page-keys";
@@ -69,6 +69,14 @@ export function useCounting(listing: Listing): Counting {
     return true;
   }
 
+  /** Keys that came slowly may still be the next scan, so a count that looks like a code is pointed out. */
+  async function doubtCount({ sku, text }: Draft): Promise<void> {
+    if (text.length < MIN_SCAN_CHARACTERS) return;
+    const found = await lookUpSkus(shop.id, [text]);
+    if (text.length < MIN_BARCODE_CHARACTERS && !(found.ok && found.lines.length > 0)) return;
+    setPasteReport({ text: t("maybeScanned", { text, code: sku.code }), tone: "warn" });
+  }
+
   const save = useSave({
     drafts,
     dispatch,
@@ -103,16 +111,22 @@ export function useCounting(listing: Listing): Counting {
       edit({ type: "unscan", key, code });
       if (!known) setPasteReport({ text: t("paste.unknown", { count: 1, codes: code }), tone: "warn" });
     },
-    onEnter(key) {
-      if (key === listing.scannedKey) focusSearch();
-      return key === listing.scannedKey;
+    onEnter(key, scanned) {
+      if (key !== listing.scannedKey) return false;
+      const draft = drafts.get(key);
+      if (draft && !scanned) void doubtCount(draft);
+      focusSearch();
+      return true;
     },
   });
 
   return {
     inventory,
     history,
-    dispatch: edit,
+    dispatch(action) {
+      if (action.type === "discard") setPasteReport(null);
+      edit(action);
+    },
     save,
     pasteReport,
     searchRef,
@@ -125,6 +139,7 @@ export function useCounting(listing: Listing): Counting {
     async enterSearch(text) {
       // Selected, so that the next scan replaces a code that was not found.
       searchRef.current?.select();
+      if (drafts.size === 0) setPasteReport(null);
       if (!(await jumpToCode(text))) listing.setFilter({ q: text });
     },
   };

@@ -3,16 +3,16 @@ import { isComposing } from "@/components/ui/keyboard";
 import { countCellKey, countCells, isOverlaid } from "./cells";
 import type { DraftAction } from "./drafts";
 
-/** No hand types this fast, and every barcode scanner does. */
-const SCANNER_GAP_MS = 40;
-const MIN_SCAN_CHARACTERS = 4;
+/** No hand keeps up this pace through a number and Enter. A scanner does, even over Bluetooth. */
+const SCANNER_GAP_MS = 80;
+export const MIN_SCAN_CHARACTERS = 4;
 
 interface GridKeys {
   dispatch: Dispatch<DraftAction>;
   /** Gets what may be a code, scanned into the cell of `key`. */
   onScan: (code: string, key: string) => void;
   /** May take over Enter in the cell of `key`, and says whether it did. */
-  onEnter: (key: string) => boolean;
+  onEnter: (key: string, scanned: boolean) => boolean;
 }
 
 /** Moves about the grid as in a spreadsheet. Left and right reach a row's links and menu. */
@@ -35,7 +35,7 @@ export function useGridKeys({ dispatch, onScan, onEnter }: GridKeys): (event: Ke
       const code = scannedCode(event);
       if (code) onScan(code, key);
       if (event.key === "Escape") return dispatch({ type: "escape", key });
-      if (event.key === "Enter" && !event.shiftKey && onEnter(key)) return;
+      if (event.key === "Enter" && !event.shiftKey && onEnter(key, code !== undefined)) return;
     }
     const next = destination(control, event);
     if (!next) return;

@@ -53,7 +53,8 @@ export function useSave({ drafts, dispatch, refresh, onSaved, onRefused }: SaveO
 
   function refuse(keys: string[], problems: LineProblem[]): void {
     dispatch({ type: "refused", problems });
-    setFailure(t("refused", { count: keys.length }));
+    // Until every draft can be read, the server has not been asked which others it would refuse.
+    setFailure(t(problems.length > 0 ? "refused" : "unreadable", { count: keys.length }));
     onRefused(keys);
   }
 

@@ -67,7 +67,11 @@ export function OrdersScreen(): ReactNode {
                   selection={canWrite ? { ids: selected, change: select } : undefined}
                 />
               ) : Object.keys(params).length > 0 ? (
-                <EmptyState icon={SearchX} title={t("orders.noMatches")}>
+                <EmptyState
+                  icon={SearchX}
+                  title={t("orders.noMatches")}
+                  description={params.q ? t("orders.searchHelp") : undefined}
+                >
                   <Button onClick={() => filterBy({ q: null, status: null, sku: null, sale: null })}>
                     {t("common.clearFilters")}
                   </Button>

@@ -8,6 +8,7 @@ const TONES: Record<SalePhase, Tone> = {
   scheduled: "info",
   live: "good",
   soldOut: "warn",
+  noStock: "warn",
   ended: "neutral",
   calledOff: "neutral",
 };

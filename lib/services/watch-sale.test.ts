@@ -29,7 +29,7 @@ it("lists running sales, then coming ones, then past ones, each with its phase",
   expect(items.map(({ id, phase }) => `${id}: ${phase}`)).toEqual([
     "running: live",
     "taken: soldOut",
-    "no stock: soldOut",
+    "no stock: noStock",
     "coming: scheduled",
     "dropped: calledOff",
     "past: ended",

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Id } from "./commands";
 import type { Sale } from "./sale";
 
-export type SalePhase = "scheduled" | "live" | "soldOut" | "ended" | "calledOff";
+export type SalePhase = "scheduled" | "live" | "soldOut" | "noStock" | "ended" | "calledOff";
 
 export interface SaleView extends Sale {
   phase: SalePhase;
@@ -35,5 +35,6 @@ export function salePhase(sale: Sale, available: number, nowMs: number): SalePha
   if (endsAtMs <= startsAtMs) return "calledOff";
   if (nowMs >= endsAtMs) return "ended";
   if (nowMs < startsAtMs) return "scheduled";
-  return sale.sold === sale.quota || available === 0 ? "soldOut" : "live";
+  if (sale.sold === sale.quota) return "soldOut";
+  return available === 0 ? "noStock" : "live";
 }
