@@ -28,6 +28,7 @@ export async function flush(
   connection: PoolConnection,
   own: LogEntry[],
   previousMs: number,
+  onSending: () => void,
 ): Promise<Flushed> {
   const fits = own.reduce((bytes, entry) => bytes + entry.bytes, 0) <= MAX_FLUSH_BYTES;
   let entries = fits ? own : [];
@@ -45,6 +46,7 @@ export async function flush(
     const writes = writesFor(entries, state, checkpoint);
     const statistics = { flushed_operations: steps, flush_microseconds: Math.round(previousMs * 1000) };
     if (steps > 0) writes.push(saveCheckpoint(shard.number, checkpoint, statistics));
+    onSending();
     await run(connection, [...writes, ...COMMIT]);
     return { checkpoint, complete, steps };
   } catch (error) {

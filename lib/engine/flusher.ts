@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { PoolConnection } from "mysql2/promise";
-import type { Checkpoint } from "./checkpoint";
+import { type Checkpoint, holdsToken } from "./checkpoint";
 import { flush, reload } from "./flush";
 import { withConnection } from "./mysql";
 import type { RebuildRequest } from "./rebuild";
 import { RETRY_PAUSE_MS, type Shard } from "./shard";
 import type { LogEntry } from "./wire";
+import { within } from "./within";
 
 /** The checkpoint as committed, or undefined where a store was away. */
 type Outcome = Promise<Checkpoint | undefined>;
@@ -18,15 +19,19 @@ interface Work {
 }
 
 const OVERDUE_MS = 250;
+/** Enough to take a free lock and write the statements. */
+const MAX_HEAD_START_MS = 3;
 
 const noWork = (): Work => ({ own: [], wholeLog: false, requests: [] });
 
 /** Runs one flush of a shard at a time. Whoever asks meanwhile shares the next. */
 export class Flusher {
   /** The flush under way, which may have read the log before the asker's entry was in it. */
-  running: Outcome | undefined;
+  private running: Outcome | undefined;
   private queued: Outcome | undefined;
   private work = noWork();
+  private nextSending: Promise<void> | undefined;
+  private noteSending = (): void => {};
   private lastMs = 0;
   private failing = false;
   /** Since when a flush has been wanted and none has been committed. */
@@ -47,9 +52,27 @@ export class Flusher {
   }
 
   /** A flush that commits this entry, if it belongs to MySQL's history, and may leave the rest of the log alone. */
-  commit(entry: LogEntry): Outcome {
-    this.work.own.push(entry);
-    return this.enqueue();
+  async commit(entry: LogEntry): Outcome {
+    let checkpoint = await this.running;
+    if (!checkpoint || !holdsToken(checkpoint, entry.token)) {
+      this.work.own.push(entry);
+      checkpoint = await this.enqueue();
+    }
+    await this.giveHeadStart();
+    return checkpoint;
+  }
+
+  /** Answering a batch keeps this thread busy, so MySQL is first given the next one to work on. */
+  private async giveHeadStart(): Promise<void> {
+    await nextTurn();
+    if (!this.queued && !this.running) return;
+    this.nextSending ??= new Promise((resolve) => {
+      this.noteSending = () => {
+        this.nextSending = undefined;
+        resolve();
+      };
+    });
+    await within(MAX_HEAD_START_MS, this.nextSending);
   }
 
   private enqueue(): Outcome {
@@ -93,7 +116,9 @@ export class Flusher {
     for (const request of requests) await reload(shard, connection, request);
     for (let entries = wholeLog ? [] : own; ; entries = []) {
       const startedMs = performance.now();
-      const { checkpoint, complete, steps } = await flush(shard, connection, entries, this.lastMs);
+      const { checkpoint, complete, steps } = await flush(shard, connection, entries, this.lastMs, () =>
+        this.noteSending(),
+      );
       if (steps > 0) {
         this.lastMs = performance.now() - startedMs;
         shard.counters.flushes += 1;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MAX_LINES } from "../stock/limits";
-import { holdsToken, rejectionOf, vouchesForToken } from "./checkpoint";
+import { type Checkpoint, holdsToken, rejectionOf, vouchesForToken } from "./checkpoint";
 import type { Flusher } from "./flusher";
 import type { LookUps } from "./look-up";
 import type { PastOrders } from "./past-orders";
@@ -212,8 +212,7 @@ export class Lane implements Taker {
   private async answerOnceCommitted({ token, entry }: Outcome, decided: Decided[]): Promise<void> {
     // A call that wrote nothing leaves no entry to find. Only a later flush shows that Redis was not stale.
     const confirms = entry ? holdsToken : vouchesForToken;
-    let checkpoint = entry && this.flusher.running && (await this.flusher.running);
-    if (checkpoint && !holdsToken(checkpoint, token)) checkpoint = undefined;
+    let checkpoint: Checkpoint | undefined;
     while (!checkpoint) {
       if (!decided.some(({ call }) => call.resolve)) return;
       checkpoint = await (entry ? this.flusher.commit(entry) : this.flusher.next());
