@@ -38,7 +38,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
   const pool = openEnginePool(databaseUrl);
   const shards = new Shards(redis, keyPrefix, { pool, counters, log });
   const submit: Submit = ({ shop, actor }, operation, waitMs) =>
-    shards.get(shop.shard).lane.submit(Object.assign(operation, { shop: `${shop.id}`, actor }), waitMs);
+    shards.get(shop.shard).lane.admission.submit(Object.assign(operation, { shop: `${shop.id}`, actor }), waitMs);
   const checkouts = new Checkouts(db, submit);
   const saleRefusals = new SaleRefusals(db);
   let worker: Worker | undefined;
@@ -59,7 +59,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     keyPrefix,
     counters,
 
-    turnsAway: (shop) => shards.get(shop.shard).lane.turnsAway(),
+    turnsAway: (shop) => shards.get(shop.shard).lane.admission.turnsAway(),
 
     createSkus: async (caller, command) => skusResult(await submit(caller, operations.createSkus(command)), []),
     archiveSkus: onCodes("archive_skus"),

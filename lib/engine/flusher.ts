@@ -113,12 +113,11 @@ export class Flusher {
 
   private async drain(connection: PoolConnection, { own, wholeLog, requests }: Work): Promise<Checkpoint> {
     const { shard } = this;
+    const onSending = (): void => this.noteSending();
     for (const request of requests) await reload(shard, connection, request);
     for (let entries = wholeLog ? [] : own; ; entries = []) {
       const startedMs = performance.now();
-      const { checkpoint, complete, steps } = await flush(shard, connection, entries, this.lastMs, () =>
-        this.noteSending(),
-      );
+      const { checkpoint, complete, steps } = await flush(shard, connection, entries, this.lastMs, onSending);
       if (steps > 0) {
         this.lastMs = performance.now() - startedMs;
         shard.counters.flushes += 1;

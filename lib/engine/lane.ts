@@ -1,40 +1,21 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MAX_LINES } from "../stock/limits";
+import { Admission, type Call, isAwaited, UNAVAILABLE } from "./admission";
 import { type Checkpoint, holdsToken, rejectionOf, vouchesForToken } from "./checkpoint";
 import type { Flusher } from "./flusher";
 import type { LookUps } from "./look-up";
 import type { PastOrders } from "./past-orders";
 import { isScriptFault } from "./scripts";
-import { RETRY_PAUSE_MS, type Shard, WAIT_MS } from "./shard";
+import { RETRY_PAUSE_MS, type Shard } from "./shard";
 import { Stage } from "./stage";
-import type { Taker, Turns } from "./turns";
+import type { Turns } from "./turns";
 import { type LogEntry, listOf, type Operation, parseEntry, type Reply } from "./wire";
 
-/** About a second's work. Past these, a quick refusal serves callers better than a long queue. */
-const MAX_CALLS_PER_SHARD = 5_000;
-const MAX_LINES_PER_SHARD = 25_000;
-const MAX_CALLS_PER_PROCESS = 20_000;
 /** The first may be Redis's fault and the second a neighbour's, so the third try goes alone. */
 const MAX_SCRIPT_FAULTS = 3;
 /** Below this, a second flush costs more than the overlap gains. */
 const MIN_SPLIT_CALLS = 32;
-
-const UNAVAILABLE: Reply = { code: "unavailable" };
-
-interface Call {
-  operation: Operation;
-  lines: number;
-  scriptFaults: number;
-  admitted: boolean;
-  /** An earlier try may have been applied, so not even "sold out" goes to the caller on Redis's word alone. */
-  retried?: true;
-  /** Where Redis stood when it asked for a look-up. A rebuild since then may have dropped what the look-up missed. */
-  lookUpToken?: string;
-  /** Undefined once answered. */
-  resolve: ((reply: Reply) => void) | undefined;
-  timer: NodeJS.Timeout | undefined;
-}
 
 interface Outcome {
   token: string;
@@ -49,86 +30,32 @@ interface Decided {
 }
 
 /** Carries one shard's operations through Lua, MySQL look-ups and flushes, and answers each when it is safe to. */
-export class Lane implements Taker {
+export class Lane {
+  /** The way in. */
+  readonly admission: Admission;
   private readonly deciding = new Stage<Call>(
     (calls) => this.decide(calls),
     (waiting) => this.batchSize(waiting),
     isAwaited,
   );
-  /** Calls that wait for the shard's turn. */
-  private readonly keptBack: Call[] = [];
-  /** Calls that have had their turn and no answer yet. */
-  private underWay = 0;
-  private calls = 0;
-  private lines = 0;
 
   constructor(
     private readonly shard: Shard,
     private readonly flusher: Flusher,
     private readonly lookUps: LookUps,
     private readonly pastOrders: PastOrders,
-    private readonly turns: Turns,
-  ) {}
-
-  /** True, and counted as a refusal, where there is no room for one more call. */
-  turnsAway(): boolean {
-    const { counters } = this.shard;
-    const full =
-      this.calls >= MAX_CALLS_PER_SHARD ||
-      this.lines >= MAX_LINES_PER_SHARD ||
-      counters.inFlight >= MAX_CALLS_PER_PROCESS;
-    if (full) counters.unavailable += 1;
-    return full;
-  }
-
-  submit(operation: Operation, waitMs = WAIT_MS): Promise<Reply> {
-    if (this.turnsAway()) return Promise.resolve(UNAVAILABLE);
-    return new Promise((resolve) => {
-      const call: Call = {
-        operation,
-        lines: linesOf(operation),
-        scriptFaults: 0,
-        admitted: false,
-        resolve,
-        timer: undefined,
-      };
-      call.timer = setTimeout(() => this.answer(call, UNAVAILABLE), waitMs);
-      this.count(call, 1);
-      this.keptBack.push(call);
-      this.turns.ask(this);
-    });
-  }
-
-  admit(): void {
-    for (const call of this.keptBack.splice(0).filter(isAwaited)) {
+    turns: Turns,
+  ) {
+    this.admission = new Admission(shard.counters, turns, (call) => {
       if (this.needsNoLookUp(call.operation)) call.operation.lookedUp = true;
-      call.admitted = true;
-      this.underWay += 1;
       this.deciding.add(call);
-    }
-    if (this.underWay === 0) this.turns.end(this);
+    });
   }
 
   /** While MySQL is away, the look-up is also what keeps new orders from filling the log and taking stock. */
   private needsNoLookUp(operation: Operation): boolean {
     if (operation.kind !== "reserve" || this.flusher.isOverdue) return false;
     return this.pastOrders.rulesOut(operation.shop, operation.orderId);
-  }
-
-  private count(call: Call, sign: 1 | -1): void {
-    this.calls += sign;
-    this.lines += sign * call.lines;
-    this.shard.counters.inFlight += sign;
-  }
-
-  private answer(call: Call, reply: Reply): void {
-    if (!call.resolve) return;
-    clearTimeout(call.timer);
-    this.count(call, -1);
-    if (reply === UNAVAILABLE) this.shard.counters.unavailable += 1;
-    call.resolve(reply);
-    call.resolve = undefined;
-    if (call.admitted && --this.underWay === 0) this.turns.end(this);
   }
 
   /** Under the same id, and from the start: what MySQL said of it may be out of date by now. */
@@ -143,7 +70,7 @@ export class Lane implements Taker {
   /** Bounded, because a script blocks all of Redis while it runs. */
   private batchSize(waiting: Call[]): number {
     // Half at most, so that Lua works on one half while MySQL commits the other.
-    const maxCalls = Math.max(MIN_SPLIT_CALLS, Math.ceil(this.calls / 2));
+    const maxCalls = Math.max(MIN_SPLIT_CALLS, Math.ceil(this.admission.unanswered / 2));
     let lines = 0;
     const firstLeft = waiting.findIndex((call, index) => {
       lines += call.scriptFaults === MAX_SCRIPT_FAULTS - 1 ? MAX_LINES : Math.max(call.lines, storedLinesOf(call));
@@ -177,7 +104,7 @@ export class Lane implements Taker {
           resume: () => this.deciding.add(call),
           isAwaited: () => isAwaited(call),
         });
-      } else if (reply.final && !call.retried) this.answer(call, reply);
+      } else if (reply.final && !call.retried) this.admission.answer(call, reply);
       else decided.push({ call, reply, index });
     }
     if (decided.length > 0) void this.answerOnceCommitted(outcome, decided);
@@ -199,7 +126,7 @@ export class Lane implements Taker {
       this.shard.log.error({ shard: this.shard.number, error: `${error}` }, "A script failed");
       for (const call of calls) {
         call.scriptFaults += 1;
-        if (call.scriptFaults === MAX_SCRIPT_FAULTS) this.answer(call, UNAVAILABLE);
+        if (call.scriptFaults === MAX_SCRIPT_FAULTS) this.admission.answer(call, UNAVAILABLE);
       }
       if (calls.some((call) => call.scriptFaults === 1)) await this.flusher.next({ cause: "script_error" });
     } else {
@@ -223,23 +150,14 @@ export class Lane implements Taker {
       if (!call.resolve) continue;
       // MySQL's unique keys have checked what a look-up said of a write, but not of a refusal.
       const sound = reply.code === "applied" || !call.lookUpToken || vouchesForToken(checkpoint, call.lookUpToken);
-      if (confirmed && sound) this.answer(call, reply);
-      else if (checkpoint.rejected === rejectionOf(token, index)) this.answer(call, UNAVAILABLE);
+      if (confirmed && sound) this.admission.answer(call, reply);
+      else if (checkpoint.rejected === rejectionOf(token, index)) this.admission.answer(call, UNAVAILABLE);
       else this.retry(call);
     }
   }
 }
 
-function isAwaited(call: Call): boolean {
-  return call.resolve !== undefined;
-}
-
 /** An order that Redis has forgotten travels with its call, whole. */
 function storedLinesOf({ operation }: Call): number {
   return operation.storedOrder ? listOf(operation.storedOrder[4]).length : 0;
-}
-
-function linesOf(operation: Operation): number {
-  if (operation.kind === "expire") return operation.maxLines;
-  return ("lines" in operation && operation.lines?.length) || 1;
 }

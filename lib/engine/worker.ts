@@ -91,7 +91,12 @@ export class Worker {
 
   private async expire({ lane }: OpenShard): Promise<void> {
     while (this.onDuty) {
-      const reply = await lane.submit({ kind: "expire", shop: "", actor: "system", maxLines: EXPIRED_LINES_PER_CALL });
+      const reply = await lane.admission.submit({
+        kind: "expire",
+        shop: "",
+        actor: "system",
+        maxLines: EXPIRED_LINES_PER_CALL,
+      });
       if (reply.code !== "expired" || reply.count === 0) return;
     }
   }

@@ -1,0 +1,108 @@
+import { WAIT_MS } from "./shard";
+import type { Taker, Turns } from "./turns";
+import type { EngineCounters } from "./types";
+import type { Operation, Reply } from "./wire";
+
+/** About a second's work. Past these, a quick refusal serves callers better than a long queue. */
+const MAX_CALLS_PER_SHARD = 5_000;
+const MAX_LINES_PER_SHARD = 25_000;
+const MAX_CALLS_PER_PROCESS = 20_000;
+
+export const UNAVAILABLE: Reply = { code: "unavailable" };
+
+export interface Call {
+  operation: Operation;
+  lines: number;
+  scriptFaults: number;
+  admitted: boolean;
+  /** An earlier try may have been applied, so not even "sold out" goes to the caller on Redis's word alone. */
+  retried?: true;
+  /** Where Redis stood when it asked for a look-up. A rebuild since then may have dropped what the look-up missed. */
+  lookUpToken?: string;
+  /** Undefined once answered. */
+  resolve: ((reply: Reply) => void) | undefined;
+  timer: NodeJS.Timeout | undefined;
+}
+
+/** Bounds how many calls wait on one shard and for how long, and starts them when it is the shard's turn. */
+export class Admission implements Taker {
+  /** Calls that wait for the shard's turn. */
+  private readonly keptBack: Call[] = [];
+  /** Calls that have had their turn and no answer yet. */
+  private underWay = 0;
+  private calls = 0;
+  private lines = 0;
+
+  constructor(
+    private readonly counters: EngineCounters,
+    private readonly turns: Turns,
+    private readonly start: (call: Call) => void,
+  ) {}
+
+  get unanswered(): number {
+    return this.calls;
+  }
+
+  /** True, and counted as a refusal, where there is no room for one more call. */
+  turnsAway(): boolean {
+    const { counters } = this;
+    const full =
+      this.calls >= MAX_CALLS_PER_SHARD ||
+      this.lines >= MAX_LINES_PER_SHARD ||
+      counters.inFlight >= MAX_CALLS_PER_PROCESS;
+    if (full) counters.unavailable += 1;
+    return full;
+  }
+
+  submit(operation: Operation, waitMs = WAIT_MS): Promise<Reply> {
+    if (this.turnsAway()) return Promise.resolve(UNAVAILABLE);
+    return new Promise((resolve) => {
+      const call: Call = {
+        operation,
+        lines: linesOf(operation),
+        scriptFaults: 0,
+        admitted: false,
+        resolve,
+        timer: undefined,
+      };
+      call.timer = setTimeout(() => this.answer(call, UNAVAILABLE), waitMs);
+      this.count(call, 1);
+      this.keptBack.push(call);
+      this.turns.ask(this);
+    });
+  }
+
+  admit(): void {
+    for (const call of this.keptBack.splice(0).filter(isAwaited)) {
+      call.admitted = true;
+      this.underWay += 1;
+      this.start(call);
+    }
+    if (this.underWay === 0) this.turns.end(this);
+  }
+
+  private count(call: Call, sign: 1 | -1): void {
+    this.calls += sign;
+    this.lines += sign * call.lines;
+    this.counters.inFlight += sign;
+  }
+
+  answer(call: Call, reply: Reply): void {
+    if (!call.resolve) return;
+    clearTimeout(call.timer);
+    this.count(call, -1);
+    if (reply === UNAVAILABLE) this.counters.unavailable += 1;
+    call.resolve(reply);
+    call.resolve = undefined;
+    if (call.admitted && --this.underWay === 0) this.turns.end(this);
+  }
+}
+
+export function isAwaited(call: Call): boolean {
+  return call.resolve !== undefined;
+}
+
+function linesOf(operation: Operation): number {
+  if (operation.kind === "expire") return operation.maxLines;
+  return ("lines" in operation && operation.lines?.length) || 1;
+}
