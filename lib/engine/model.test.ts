@@ -68,7 +68,9 @@ it("agrees with a plain model through random operations, retries and wipes", asy
         else if (name === "expire") {
           model.expire(args[0]);
           await context.redis.zadd(shop.key("due"), "XX", 0, shop.field(args[0]));
-          await shards.get(shop.shop.shard).lane.submit({ kind: "expire", shop: "", actor: "system", maxLines: 10 });
+          await shards
+            .get(shop.shop.shard)
+            .lane.admission.submit({ kind: "expire", shop: "", actor: "system", maxLines: 10 });
         } else if (name !== "retry") {
           const code = codeOf(await shop[name](...args));
           expect(code, JSON.stringify([name, ...args])).toBe(model[name](...args));
