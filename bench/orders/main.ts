@@ -22,7 +22,7 @@ const command = new Command("npm run bench --")
   .description("Races Stockade against its rivals on throwaway stores. Needs Linux, and wrk for the HTTP scenarios.")
   .addArgument(new Argument("[scenarios...]", "which to run (default: all)").choices(Object.keys(SCENARIOS)))
   .option("--seconds <n>", "of each turn", Number, 4)
-  .option("--rounds <n>", "after the warm-up", Number, 3)
+  .option("--rounds <n>", "after the warm-up", Number, 5)
   .option("--chart <file>", "draws the hot scenario as SVG")
   .parse();
 const { chart: chartFile, ...options } = command.opts<{ seconds: number; rounds: number; chart?: string }>();

@@ -48,13 +48,16 @@ export function percentile(values: number[], share: number): number {
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-/** Contenders alternate, so that a slow spell of the machine falls on all alike. The first round only warms up. */
+/** After one, V8 is still compiling. */
+const WARM_UP_ROUNDS = 2;
+
+/** Contenders alternate, so that a slow spell of the machine falls on all alike. */
 export async function takeTurns<Field extends Contender[]>(
   rig: Rig,
   contenders: [...Field],
 ): Promise<{ [Index in keyof Field]: Standing }> {
   const turns = contenders.map((): Turn[] => []);
-  for (let round = 0; round <= rig.rounds; round++) {
+  for (let round = 0; round < WARM_UP_ROUNDS + rig.rounds; round++) {
     for (const [index, contender] of contenders.entries()) turns[index]?.push(await takeTurn(rig, contender));
   }
   return contenders.map(({ name }, index) => standingOf(name, turns[index] ?? [])) as {
@@ -74,7 +77,7 @@ async function takeTurn({ mysql, redis, seconds }: Rig, { pids, run }: Contender
 }
 
 function standingOf(name: string, turns: Turn[]): Standing {
-  const measured = (figure: keyof Turn): number[] => turns.slice(1).map((turn) => turn[figure]);
+  const measured = (figure: keyof Turn): number[] => turns.slice(WARM_UP_ROUNDS).map((turn) => turn[figure]);
   const median = (figure: keyof Turn): number => percentile(measured(figure), 0.5);
   return {
     name,
