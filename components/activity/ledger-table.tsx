@@ -40,7 +40,7 @@ export function LedgerTable({
           return (
             <Tr key={index}>
               <Td className="w-48 text-muted max-md:hidden">{when}</Td>
-              {withSku && <Td className="font-medium max-md:hidden xl:min-w-44">{sku}</Td>}
+              {withSku && <Td className="font-medium max-md:hidden xl:min-w-36">{sku}</Td>}
               <Td className="max-md:py-2 max-md:pl-4">
                 <span className="whitespace-nowrap max-md:font-medium">{wording.kind(entry.kind)}</span>{" "}
                 <span className="md:hidden">{sku}</span>
@@ -51,7 +51,7 @@ export function LedgerTable({
                 </div>
               </Td>
               <Td className="max-w-80 max-md:hidden">{why}</Td>
-              <Td className="wrap-anywhere text-muted max-md:hidden xl:min-w-48">{who}</Td>
+              <Td className="wrap-anywhere text-muted max-md:hidden xl:min-w-40">{who}</Td>
               <Balance change={entry.actualChange} balance={entry.actual} />
               <Balance change={entry.availableChange} balance={entry.available} />
             </Tr>
