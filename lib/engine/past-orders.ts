@@ -1,5 +1,6 @@
 import { BloomFilter } from "bloomfilter";
 import { LRUCache } from "lru-cache";
+import { DAY_MS } from "../stock/limits";
 import type { Read } from "./mysql";
 
 /** Far below `KEEP_CLOSED_MS`, so an order that MySQL got after the last reading is still in Redis. */
@@ -10,7 +11,7 @@ const BITS_PER_ID = 16;
 const HASHES = 11;
 /** 64 MB. A shop that would need more has all its ids looked up. */
 const MAX_IDS = 32 * 1024 * 1024;
-const KEEP_IDLE_MS = 24 * 60 * 60_000;
+const KEEP_IDLE_MS = DAY_MS;
 
 interface Learnt {
   /** A filter cannot grow, so a full one is followed by a larger. */
