@@ -1,11 +1,10 @@
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { redisDaemon } from "../lib/runtime/stores/redis";
 import type { Certificates } from "./certificates";
+import { freePort } from "./free-port";
 import { sayInstalls, startThrowaway, type ThrowawayStore } from "./throwaway-stores";
 
 export interface RedisNode extends ThrowawayStore {
@@ -32,21 +31,6 @@ export interface NodeOptions {
 export const SENTINEL_PRIMARY = "stockade";
 const FAILURE_TIMEOUT_MS = 1_000;
 const SLOT_COUNT = 16_384;
-
-const portsGiven = new Set<number>();
-
-/** From below the range that the system hands out, so that it is still free when a killed server comes back. */
-export async function freePort(): Promise<number> {
-  for (;;) {
-    const port = 10_000 + Math.floor(Math.random() * 22_000);
-    if (portsGiven.has(port)) continue;
-    portsGiven.add(port);
-    const probe = createServer().listen(port, "127.0.0.1");
-    const isFree = await once(probe, "listening").then(Boolean, () => false);
-    await new Promise((resolve) => probe.close(resolve));
-    if (isFree) return port;
-  }
-}
 
 /** One Redis on a loopback port. `lines` go into its configuration file. */
 export async function startRedisNode({ password, tls }: NodeOptions = {}, lines: string[] = []): Promise<RedisNode> {

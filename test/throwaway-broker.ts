@@ -2,13 +2,13 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, rmSync } from "node:fs";
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { type AddressInfo, createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "amqplib";
 import { onExit } from "signal-exit";
 import { TOOL_FOLDER } from "../lib/runtime/paths";
 import { unpackDebian } from "../lib/runtime/stores/programs";
+import { freePort } from "./free-port";
 import { temporaryFolder } from "./throwaway-stores";
 
 const UNPACKED = join(TOOL_FOLDER, "debian-rabbitmq");
@@ -113,12 +113,4 @@ function accepts(url: string): Promise<boolean> {
     (connection) => connection.close().then(() => true),
     () => false,
   );
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }

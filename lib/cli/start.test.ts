@@ -1,7 +1,7 @@
 import { createConnection } from "mysql2/promise";
 import { afterAll, beforeAll, expect, inject, it } from "vitest";
 import { freshDatabaseUrl } from "../../test/context";
-import { freePort } from "../../test/redis-topologies";
+import { freePort } from "../../test/free-port";
 import { type Environment, runStockade, type Stockade, startStockade } from "../../test/stockade";
 import { openShopOn, type StorefrontShop } from "../../test/storefront";
 

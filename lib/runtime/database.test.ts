@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { type Certificates, createCertificates } from "../../test/certificates";
 import { createTestShop, openTestContext } from "../../test/context";
-import { freePort } from "../../test/redis-topologies";
+import { freePort } from "../../test/free-port";
 import { sayInstalls, startThrowaway, type ThrowawayStore } from "../../test/throwaway-stores";
 import { checkDatabase, createDatabase, parseDatabaseUrl, withConnection } from "./database";
 import { mysqlDaemon } from "./stores/mysql";

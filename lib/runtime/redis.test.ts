@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { type Certificates, createCertificates } from "../../test/certificates";
 import { createTestShop, openTestContext } from "../../test/context";
-import { freePort, startRedisCluster, startRedisNode, startRedisSentinel } from "../../test/redis-topologies";
+import { freePort } from "../../test/free-port";
+import { startRedisCluster, startRedisNode, startRedisSentinel } from "../../test/redis-topologies";
 import { newProductId } from "../engine/ids";
 import { PlaceOrder } from "../stock/commands";
 import { skuKey } from "../stock/sku";

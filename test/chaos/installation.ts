@@ -6,8 +6,8 @@ import { createLog } from "../../lib/runtime/log";
 import { createShopWithKey } from "../../lib/services/create-shop-with-key";
 import { createPlatformKey } from "../../lib/services/keys/create-key";
 import type { Result } from "../../lib/stock/results";
+import { freePort } from "../free-port";
 import {
-  freePort,
   type RedisNode,
   type RedisSet,
   startRedisCluster,

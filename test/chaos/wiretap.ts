@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { connect, createServer, type NetConnectOpts, type Server, type Socket } from "node:net";
-import { freePort } from "../redis-topologies";
+import { freePort } from "../free-port";
 
 /** A point in a server's talk with a store. */
 export interface Moment {
