@@ -8,7 +8,7 @@ import { Credentials, signIn, signOut, startSession } from "@/lib/services/auth/
 import { RecoverAccount, recoverAccount } from "@/lib/services/auth/sign-in-link";
 import { forgetSession } from "@/lib/services/auth/stand-ins";
 import { sharedContext } from "@/lib/services/context";
-import { CreateShop, openShop } from "@/lib/services/open-shop";
+import { CreateShop, openShop } from "@/lib/services/shops/open-shop";
 import type { AccountRefusal } from "@/lib/stock/membership";
 import type { Result } from "@/lib/stock/results";
 import { requestHeaders, runAsStranger, runAsUser } from "./_door/seller";

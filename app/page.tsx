@@ -3,7 +3,7 @@ import { redirect } from "next/navigation";
 import { shopUrl } from "@/components/data/urls";
 import { LAST_SHOP_COOKIE } from "@/components/shell/cookies";
 import { sharedContext } from "@/lib/services/context";
-import { listMemberShops } from "@/lib/services/membership";
+import { listMemberShops } from "@/lib/services/shops/membership";
 import { requireUser } from "./_door/seller";
 
 export default async function HomePage(): Promise<never> {

@@ -1,9 +1,9 @@
 // npx tsx bench/audit.ts: audits a shop of 100,000 SKUs and 20,000 open orders, on throwaway stores.
 import { insertShop } from "../lib/db/shops";
-import { newProductId } from "../lib/engine/ids";
 import type { Caller } from "../lib/engine/types";
 import type { Context } from "../lib/services/context";
 import { MAX_LINES } from "../lib/stock/limits";
+import { newProductId } from "../lib/util/ids";
 import { editInRedis } from "../test/hand-edits";
 import { install, must, withRig } from "./orders/rig";
 

@@ -11,7 +11,7 @@ import { createOwner } from "../lib/services/auth/create-owner";
 import { signIn } from "../lib/services/auth/sessions";
 import { ownerSetupToken } from "../lib/services/auth/settings";
 import type { Context } from "../lib/services/context";
-import { createShopWithKey } from "../lib/services/create-shop-with-key";
+import { createShopWithKey } from "../lib/services/shops/create-shop-with-key";
 import type { FileFormat } from "../lib/stock/imports";
 import { FILE_FORMATS } from "../lib/stock/limits";
 import { startStockade } from "../test/stockade";

@@ -1,7 +1,6 @@
 // Times the inventory's reads on throwaway stores: npx tsx bench/inventory.ts
 import { insertShop } from "../lib/db/shops";
 import type { SkuRow } from "../lib/db/skus";
-import { newProductId } from "../lib/engine/ids";
 import { openContext } from "../lib/runtime/context";
 import { createLog } from "../lib/runtime/log";
 import { cursorAt } from "../lib/services/inventory/cursor";
@@ -11,10 +10,11 @@ import {
   readInventoryTotals,
   readLiveStock,
 } from "../lib/services/inventory/read-inventory";
-import type { Seller } from "../lib/services/membership";
-import { INVENTORY_PAGE_SIZE } from "../lib/stock/inventory";
+import type { Seller } from "../lib/services/shops/membership";
 import { MAX_LINES } from "../lib/stock/limits";
 import type { Result } from "../lib/stock/results";
+import { INVENTORY_PAGE_SIZE } from "../lib/stock/views/inventory";
+import { newProductId } from "../lib/util/ids";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
 
 const SIZES = [10_000, 100_000];

@@ -1,10 +1,10 @@
 // How soon a large shard sells again, and how promptly holds end. Run: npx tsx bench/recovery.ts
 import { setTimeout as sleep } from "node:timers/promises";
-import { newProductId } from "../lib/engine/ids";
 import type { Caller } from "../lib/engine/types";
 import { openContext } from "../lib/runtime/context";
 import type { Context } from "../lib/services/context";
 import { PlaceOrder } from "../lib/stock/commands";
+import { newProductId } from "../lib/util/ids";
 import type { ThrowawayStore } from "../test/throwaway-stores";
 import { report } from "./orders/report";
 import { audit, HOT_SKU, install, must, PLENTY, type Rig, stockShop, withRig } from "./orders/rig";

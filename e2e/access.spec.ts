@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../lib/runtime/paths";
-import { createOwnShop } from "../lib/services/membership";
+import { createOwnShop } from "../lib/services/shops/membership";
 import { expect } from "./support/seller";
 import { addMember, test as base, newUser, sessionOf } from "./support/team";
 

@@ -1,4 +1,4 @@
-import { openShop } from "../lib/services/open-shop";
+import { openShop } from "../lib/services/shops/open-shop";
 import { expect, expectAccessible, OWNER, test } from "./support/seller";
 
 // SCREENSHOTS=folder also saves each page, in every combination.

@@ -4,7 +4,7 @@ import { ROUTES } from "../lib/api/routes";
 import { Problem } from "../lib/api/schemas";
 import { type RunningServer, startServer } from "../lib/runtime/server";
 import { readSettings } from "../lib/runtime/settings";
-import { createShopWithKey } from "../lib/services/create-shop-with-key";
+import { createShopWithKey } from "../lib/services/shops/create-shop-with-key";
 import { freshDatabaseUrl } from "./context";
 import type { Environment } from "./stockade";
 

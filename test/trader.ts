@@ -1,9 +1,9 @@
 import { expect } from "vitest";
-import { newProductId } from "../lib/engine/ids";
 import { KEY_NAMES, type KeyName, shardKey } from "../lib/engine/keys";
 import type { Caller } from "../lib/engine/types";
 import { ChangeStock, CreateSale, PlaceOrder } from "../lib/stock/commands";
 import { skuKey } from "../lib/stock/sku";
+import { newProductId } from "../lib/util/ids";
 import { createTestShop, type TestContext } from "./context";
 
 export const linesOf = (units: Record<string, number>) =>

@@ -7,7 +7,7 @@ import type { z } from "zod";
 import { checkAccess } from "@/lib/services/access";
 import { findSignedInUser } from "@/lib/services/auth/sessions";
 import { type Context, sharedContext } from "@/lib/services/context";
-import type { Seller } from "@/lib/services/membership";
+import type { Seller } from "@/lib/services/shops/membership";
 import type { Role, User } from "@/lib/stock/membership";
 import { invalidRequest, type Refusal, UNAVAILABLE } from "@/lib/stock/results";
 import { MYSQL_AWAY_DIGEST } from "./digests";

@@ -8,7 +8,7 @@ import { Gate } from "@/components/auth/gate";
 import { SignedInAs } from "@/components/auth/signed-in-as";
 import { shopUrl } from "@/components/data/urls";
 import { JoinAsStranger, JoinAsUser } from "@/components/team/join";
-import { findSeller } from "@/lib/services/membership";
+import { findSeller } from "@/lib/services/shops/membership";
 import { findInvitation } from "@/lib/services/team/join";
 
 export const generateMetadata = titled("team.join.pageTitle");

@@ -1,6 +1,6 @@
 // Scenarios whose callers run in the benchmark's own process.
 import { randomUUID } from "node:crypto";
-import { openEnginePool, run, withConnection } from "../../lib/engine/mysql";
+import { openEnginePool, run, withConnection } from "../../lib/db/plain-mysql";
 import type { ShopRef } from "../../lib/engine/types";
 import type { Context } from "../../lib/services/context";
 import { throughEngine } from "../../lib/simulator/strategies/engine";

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { insertShop } from "../../lib/db/shops";
-import { newProductId } from "../../lib/engine/ids";
 import type { ShopRef } from "../../lib/engine/types";
 import { Cleanup } from "../../lib/runtime/cleanup";
 import { openContext } from "../../lib/runtime/context";
 import { createLog } from "../../lib/runtime/log";
 import type { Context } from "../../lib/services/context";
 import type { Result } from "../../lib/stock/results";
+import { newProductId } from "../../lib/util/ids";
 import {
   createThrowawayDatabase,
   startThrowawayMysql,

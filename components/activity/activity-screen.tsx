@@ -13,7 +13,7 @@ import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import type { Activity } from "@/lib/stock/activity";
+import type { Activity } from "@/lib/stock/views/activity";
 import { ActivityFilters } from "./activity-filters";
 import { LedgerTable } from "./ledger-table";
 

@@ -1,10 +1,10 @@
 import { useRef, useState } from "react";
 import { fetchResult } from "@/components/data/use-read";
 import { useShop } from "@/components/shell/shop";
-import { FILE_TOO_LARGE } from "@/lib/stock/import-messages";
 import { type Columns, type ImportSummary, type Layout, NO_COLUMN } from "@/lib/stock/imports";
 import { MAX_FILE_BYTES } from "@/lib/stock/limits";
 import type { Refusal } from "@/lib/stock/results";
+import { FILE_TOO_LARGE } from "@/lib/stock/views/import-messages";
 
 /** What the seller has said about how to read the file. The server works out the rest. */
 export interface Choices {

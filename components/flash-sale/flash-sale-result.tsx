@@ -5,7 +5,7 @@ import { Notice } from "@/components/ui/notice";
 import { Stat, Stats } from "@/components/ui/stat";
 import { useMilliseconds } from "@/components/ui/use-milliseconds";
 import type { Outcome, Plan } from "@/lib/stock/simulation";
-import { describeFinding } from "@/lib/stock/simulation-words";
+import { describeFinding } from "@/lib/stock/views/simulation-words";
 
 export function FlashSaleResult({ plan, outcome }: { plan: Plan; outcome: Outcome }): ReactNode {
   const t = useTranslations("simulator");

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { useFormatter, useTranslations } from "next-intl";
 import { type Dispatch, type ReactNode, useLayoutEffect, useRef } from "react";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import type { InventorySku } from "@/lib/stock/inventory";
+import type { InventorySku } from "@/lib/stock/views/inventory";
 import type { Draft, DraftAction } from "./drafts";
 
 interface CountCellProps {

@@ -1,9 +1,9 @@
 // Counts that are typed and not yet saved. They are kept by SKU, so they outlast searching and paging.
 import type { StockChange } from "@/lib/stock/commands";
 import { readCount } from "@/lib/stock/counts";
-import type { InventorySku } from "@/lib/stock/inventory";
 import type { LineProblem } from "@/lib/stock/results";
 import { skuKey } from "@/lib/stock/sku";
+import type { InventorySku } from "@/lib/stock/views/inventory";
 
 export interface Draft {
   sku: InventorySku;

@@ -7,9 +7,9 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
-import type { InventorySku } from "@/lib/stock/inventory";
 import { MAX_NAME_CHARACTERS, MAX_QUANTITY } from "@/lib/stock/limits";
 import type { Result } from "@/lib/stock/results";
+import type { InventorySku } from "@/lib/stock/views/inventory";
 
 interface Closable {
   onClose: () => void;

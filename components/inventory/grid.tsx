@@ -3,7 +3,7 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ComponentProps, type Dispatch, memo, type ReactNode } from "react";
 import { Table, Th } from "@/components/ui/table";
-import { type InventorySort, parseSort, type SortColumn } from "@/lib/stock/inventory";
+import { type InventorySort, parseSort, type SortColumn } from "@/lib/stock/views/inventory";
 import type { DraftAction, DraftHistory } from "./drafts";
 import { ProductRow } from "./product-row";
 import type { LineGroup } from "./rows";

@@ -7,7 +7,7 @@ import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { Stat, Stats } from "@/components/ui/stat";
-import type { InventoryFilter, InventoryTotals } from "@/lib/stock/inventory";
+import type { InventoryFilter, InventoryTotals } from "@/lib/stock/views/inventory";
 import { AddProductDialog } from "./add-product-dialog";
 
 interface HeaderProps {

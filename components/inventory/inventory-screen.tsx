@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Pagination } from "@/components/ui/pagination";
-import { parseSort } from "@/lib/stock/inventory";
+import { parseSort } from "@/lib/stock/views/inventory";
 import { Grid } from "./grid";
 import { InventoryHeader } from "./header";
 import { NoRows } from "./no-rows";

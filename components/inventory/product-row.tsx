@@ -5,7 +5,7 @@ import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { Menu } from "@/components/ui/menu";
 import { Td } from "@/components/ui/table";
-import type { ProductTotals } from "@/lib/stock/inventory";
+import type { ProductTotals } from "@/lib/stock/views/inventory";
 import { PendingLink } from "./pending-link";
 import { useProductActions } from "./product-actions";
 import { WIDE_ONLY } from "./store-cells";

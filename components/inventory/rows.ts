@@ -1,5 +1,5 @@
-import type { InventorySku, LiveStock, ProductTotals } from "@/lib/stock/inventory";
 import type { VersionedStock } from "@/lib/stock/sku";
+import type { InventorySku, LiveStock, ProductTotals } from "@/lib/stock/views/inventory";
 
 /** A SKU as the grid shows it. */
 export interface SkuLine {

@@ -5,7 +5,7 @@ import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { SearchInput } from "@/components/ui/search-input";
 import { Segmented } from "@/components/ui/segmented";
-import { INVENTORY_VIEWS, type InventoryTotals } from "@/lib/stock/inventory";
+import { INVENTORY_VIEWS, type InventoryTotals } from "@/lib/stock/views/inventory";
 import { LowStockDefaultDialog } from "./edit-dialogs";
 import type { Listing } from "./use-listing";
 

@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import { type ComponentProps, type Dispatch, type RefObject, useEffect, useReducer, useRef, useState } from "react";
 import { useShop } from "@/components/shell/shop";
 import { useLeaveGuard } from "@/components/ui/use-leave-guard";
-import type { InventorySku } from "@/lib/stock/inventory";
+import type { InventorySku } from "@/lib/stock/views/inventory";
 import { countCellKey, countCells } from "./cells";
 import { type Draft, type DraftAction, type DraftHistory, NO_DRAFTS, reduceDrafts } from "./drafts";
 import { MIN_SCAN_CHARACTERS, useGridKeys } from "./use-grid-keys";

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { readUrl } from "@/components/data/urls";
 import { fetchRead, type Read, useRead } from "@/components/data/use-read";
+import { type Result, UNAVAILABLE } from "@/lib/stock/results";
 import type {
   InventoryFilter,
   InventoryPage,
@@ -8,8 +9,7 @@ import type {
   InventoryTotals,
   LiveStock,
   StoredSkus,
-} from "@/lib/stock/inventory";
-import { type Result, UNAVAILABLE } from "@/lib/stock/results";
+} from "@/lib/stock/views/inventory";
 import { type SkuLine, withLiveStock } from "./rows";
 
 const LIVE_POLL_MS = 400;

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useUrlParams } from "@/components/data/use-url-params";
-import { INVENTORY_PAGE_SIZE, type InventoryFilter, type InventorySku, parseFilter } from "@/lib/stock/inventory";
+import { INVENTORY_PAGE_SIZE, type InventoryFilter, type InventorySku, parseFilter } from "@/lib/stock/views/inventory";
 
 interface Place {
   /** The filter that this place is in. Under another, the list starts over. */

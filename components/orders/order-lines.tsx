@@ -2,7 +2,7 @@ import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { SkuLink } from "@/components/shell/links";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
-import type { OrderStory } from "@/lib/stock/order-views";
+import type { OrderStory } from "@/lib/stock/views/orders";
 
 const COLUMNS = ["quantity", "shipped", "cancelled", "returned"] as const;
 

@@ -17,7 +17,7 @@ import { useTimeFormat } from "@/components/ui/time";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import type { Order } from "@/lib/stock/order";
-import type { OrderStory } from "@/lib/stock/order-views";
+import type { OrderStory } from "@/lib/stock/views/orders";
 import { OrderLines } from "./order-lines";
 import { OrderBadges } from "./order-status";
 import { STEPS, type Step, StepDialog } from "./step-dialog";

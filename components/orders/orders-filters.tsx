@@ -6,7 +6,7 @@ import { Button } from "@/components/ui/button";
 import { SearchInput } from "@/components/ui/search-input";
 import { Segmented } from "@/components/ui/segmented";
 import { ORDER_STATUSES } from "@/lib/stock/order";
-import type { OrderList } from "@/lib/stock/order-views";
+import type { OrderList } from "@/lib/stock/views/orders";
 
 const TABS = ["all", "open", ...ORDER_STATUSES] as const;
 

@@ -13,7 +13,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
-import type { OrderList } from "@/lib/stock/order-views";
+import type { OrderList } from "@/lib/stock/views/orders";
 import { NewOrderDialog } from "./new-order-dialog";
 import { OrdersFilters } from "./orders-filters";
 import { OrdersTable } from "./orders-table";

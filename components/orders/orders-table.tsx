@@ -5,7 +5,7 @@ import { Checkbox } from "@/components/ui/input";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { unshipped } from "@/lib/stock/order";
-import type { OrderSummary } from "@/lib/stock/order-views";
+import type { OrderSummary } from "@/lib/stock/views/orders";
 import { OrderBadges } from "./order-status";
 
 export interface Selection {

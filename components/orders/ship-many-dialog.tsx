@@ -10,7 +10,7 @@ import { Notice } from "@/components/ui/notice";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { useWording } from "@/components/wording/use-wording";
-import type { ShippedOrders } from "@/lib/stock/order-views";
+import type { ShippedOrders } from "@/lib/stock/views/orders";
 
 interface ShipManyDialogProps {
   orderIds: string[];

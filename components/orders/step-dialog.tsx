@@ -12,7 +12,7 @@ import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_QUANTITY } from "@/lib/stock/limits";
 import { type OrderLine, unshipped } from "@/lib/stock/order";
-import type { OrderStory } from "@/lib/stock/order-views";
+import type { OrderStory } from "@/lib/stock/views/orders";
 
 /** What can be done to some of an order's units, and to how many of a line's. */
 export const STEPS = {

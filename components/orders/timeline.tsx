@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Time } from "@/components/ui/time";
 import { useWording } from "@/components/wording/use-wording";
 import type { LedgerKind } from "@/lib/stock/ledger";
-import type { OrderStep } from "@/lib/stock/order-views";
+import type { OrderStep } from "@/lib/stock/views/orders";
 
 const ICONS: Partial<Record<LedgerKind, LucideIcon>> = {
   pay: CreditCard,

@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { useShop } from "@/components/shell/shop";
 import { Time } from "@/components/ui/time";
 import { TONES, type Tone } from "@/components/ui/tone";
-import { DRIFT_DAYS, type Overview } from "@/lib/stock/overview";
+import { DRIFT_DAYS, type Overview } from "@/lib/stock/views/overview";
 
 export function Attention({
   overview: { outOfStock, lowStock, orders, driftAtMs },

@@ -8,7 +8,7 @@ import { SalesTable } from "@/components/sales/sales-table";
 import { useShop } from "@/components/shell/shop";
 import { Card, CardHeader } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
-import { type Overview, PACE_DAYS, RANKINGS } from "@/lib/stock/overview";
+import { type Overview, PACE_DAYS, RANKINGS } from "@/lib/stock/views/overview";
 import { Attention } from "./attention";
 import { Counting, pollWhile } from "./counting";
 import { FirstSteps } from "./first-steps";

@@ -10,7 +10,7 @@ import { useShop } from "@/components/shell/shop";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { Segmented } from "@/components/ui/segmented";
-import { PACE_DAYS, type PaceList, RANKINGS } from "@/lib/stock/overview";
+import { PACE_DAYS, type PaceList, RANKINGS } from "@/lib/stock/views/overview";
 import { Counting, pollWhile } from "./counting";
 import { PaceTable } from "./pace-table";
 

@@ -4,7 +4,7 @@ import { SkuLink } from "@/components/shell/links";
 import { Badge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/states";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
-import { PACE_DAYS, type Ranking, type SkuPace } from "@/lib/stock/overview";
+import { PACE_DAYS, type Ranking, type SkuPace } from "@/lib/stock/views/overview";
 
 const URGENT_DAYS = 3;
 const SOON_DAYS = 7;

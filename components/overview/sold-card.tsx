@@ -7,7 +7,7 @@ import { Stat } from "@/components/ui/stat";
 import { EmptyState } from "@/components/ui/states";
 import { useTimeFormat } from "@/components/ui/time";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import { CHART_DAYS, type SoldSlot, soldByLocalDay } from "@/lib/stock/overview";
+import { CHART_DAYS, type SoldSlot, soldByLocalDay } from "@/lib/stock/views/overview";
 import { Counting } from "./counting";
 import { SeeAll } from "./see-all";
 

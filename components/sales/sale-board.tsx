@@ -8,7 +8,7 @@ import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { Stat, Stats } from "@/components/ui/stat";
 import { useTimeFormat } from "@/components/ui/time";
-import type { SaleView, SaleWatch } from "@/lib/stock/sale-views";
+import type { SaleView, SaleWatch } from "@/lib/stock/views/sales";
 import { isOver } from "./sale-phase";
 
 export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {

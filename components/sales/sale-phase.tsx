@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
-import type { SalePhase } from "@/lib/stock/sale-views";
+import type { SalePhase } from "@/lib/stock/views/sales";
 
 const TONES: Record<SalePhase, Tone> = {
   scheduled: "info",

@@ -11,7 +11,7 @@ import { useShop } from "@/components/shell/shop";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { Time } from "@/components/ui/time";
-import type { SaleWatch } from "@/lib/stock/sale-views";
+import type { SaleWatch } from "@/lib/stock/views/sales";
 import { EndDialog } from "./end-dialog";
 import { SaleBoard } from "./sale-board";
 import { isOver, PhaseBadge } from "./sale-phase";

@@ -12,7 +12,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
-import type { SaleList } from "@/lib/stock/sale-views";
+import type { SaleList } from "@/lib/stock/views/sales";
 import { SalesTable } from "./sales-table";
 import { ScheduleDialog } from "./schedule-dialog";
 

@@ -4,7 +4,7 @@ import { SaleLink, SkuLink } from "@/components/shell/links";
 import { Progress } from "@/components/ui/progress";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { SaleView } from "@/lib/stock/sale-views";
+import type { SaleView } from "@/lib/stock/views/sales";
 import { PhaseBadge } from "./sale-phase";
 
 export function SalesTable({ sales }: { sales: SaleView[] }): ReactNode {

@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Table, Td, Th } from "@/components/ui/table";
 import { useMilliseconds } from "@/components/ui/use-milliseconds";
 import type { Outcome, Plan } from "@/lib/stock/simulation";
-import { describeCause, describeFinding } from "@/lib/stock/simulation-words";
+import { describeCause, describeFinding } from "@/lib/stock/views/simulation-words";
 import { VERDICT_TONES } from "./verdict-tones";
 
 const COUNTS = ["sold", "refused", "oversold", "unsold", "lost", "redisStock", "mysqlStock", "perSecond"] as const;

@@ -3,8 +3,8 @@ import { type ReactNode, useEffect, useId, useState } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import type { InventoryPage, InventorySku } from "@/lib/stock/inventory";
 import { skuKey } from "@/lib/stock/sku";
+import type { InventoryPage, InventorySku } from "@/lib/stock/views/inventory";
 
 const PAUSE_MS = 200;
 

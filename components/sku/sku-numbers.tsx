@@ -5,8 +5,8 @@ import { Badge } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Stat, Stats } from "@/components/ui/stat";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
-import type { SkuView } from "@/lib/stock/catalogue";
-import type { SkuDetail } from "@/lib/stock/sku-history";
+import type { SkuView } from "@/lib/stock/views/catalogue";
+import type { SkuDetail } from "@/lib/stock/views/sku-history";
 
 const ORDERS_BEHIND = { pending: "open", held: "held", committed: "paid" } as const;
 const AGREEMENT_TONES = { agree: "good", syncing: "info", differ: "bad", away: "warn" } as const;

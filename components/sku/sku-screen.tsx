@@ -14,7 +14,7 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Segmented } from "@/components/ui/segmented";
 import type { LedgerEntry } from "@/lib/stock/ledger";
-import type { SkuDetail } from "@/lib/stock/sku-history";
+import type { SkuDetail } from "@/lib/stock/views/sku-history";
 import { SkuStats, SkuStores } from "./sku-numbers";
 import { StockChart } from "./stock-chart";
 

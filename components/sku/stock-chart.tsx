@@ -5,7 +5,7 @@ import { useRead } from "@/components/data/use-read";
 import { Chart } from "@/components/ui/chart";
 import { useTimeFormat } from "@/components/ui/time";
 import { DAY_MS } from "@/lib/stock/limits";
-import type { StockChartQuery, StockPoint } from "@/lib/stock/sku-history";
+import type { StockChartQuery, StockPoint } from "@/lib/stock/views/sku-history";
 
 const POLL_MS = 5_000;
 

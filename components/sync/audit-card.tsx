@@ -14,7 +14,7 @@ import { Skeleton } from "@/components/ui/states";
 import { useTimeFormat } from "@/components/ui/time";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
-import type { AuditView } from "@/lib/stock/sync";
+import type { AuditView } from "@/lib/stock/views/sync";
 import { ProblemList } from "./problem-list";
 
 export function AuditCard(): ReactNode {

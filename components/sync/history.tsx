@@ -6,7 +6,7 @@ import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { useMilliseconds } from "@/components/ui/use-milliseconds";
 import { useWording } from "@/components/wording/use-wording";
-import type { Rebuild, Reconciliation, Repair } from "@/lib/stock/sync";
+import type { Rebuild, Reconciliation, Repair } from "@/lib/stock/views/sync";
 import { ProblemList } from "./problem-list";
 
 interface LogProps<Row> {

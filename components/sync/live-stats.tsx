@@ -2,7 +2,7 @@ import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Stat, Stats } from "@/components/ui/stat";
 import { useMilliseconds } from "@/components/ui/use-milliseconds";
-import type { SyncView } from "@/lib/stock/sync";
+import type { SyncView } from "@/lib/stock/views/sync";
 
 /** A healthy flush takes milliseconds. */
 const LATE_MS = 2_000;

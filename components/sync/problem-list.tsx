@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { SkuLink } from "@/components/shell/links";
-import { describeProblem, type Problems } from "@/lib/stock/sync";
+import { describeProblem, type Problems } from "@/lib/stock/views/sync";
 
 export function ProblemList({ problems, problemCount }: Problems): ReactNode {
   const t = useTranslations("sync");

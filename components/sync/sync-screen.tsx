@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
 import { PageHeader } from "@/components/ui/page-header";
-import type { SyncView } from "@/lib/stock/sync";
+import type { SyncView } from "@/lib/stock/views/sync";
 import { AuditCard } from "./audit-card";
 import { Rebuilds, Reconciliations, Repairs } from "./history";
 import { LiveStats } from "./live-stats";

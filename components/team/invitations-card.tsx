@@ -8,7 +8,7 @@ import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
-import type { OpenInvitation } from "@/lib/stock/team";
+import type { OpenInvitation } from "@/lib/stock/views/team";
 import { RoleBadge } from "./roles";
 
 export function InvitationsCard({ invitations }: { invitations: OpenInvitation[] }): ReactNode {

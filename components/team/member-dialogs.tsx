@@ -9,7 +9,7 @@ import { Form } from "@/components/ui/form";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import type { Role } from "@/lib/stock/membership";
-import type { Member } from "@/lib/stock/team";
+import type { Member } from "@/lib/stock/views/team";
 import { RoleChoice } from "./roles";
 
 interface MemberDialogProps {

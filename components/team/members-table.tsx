@@ -6,7 +6,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
-import type { Member } from "@/lib/stock/team";
+import type { Member } from "@/lib/stock/views/team";
 import { RemoveDialog, RoleDialog } from "./member-dialogs";
 import { RoleBadge } from "./roles";
 

@@ -9,7 +9,7 @@ import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
-import type { Team } from "@/lib/stock/team";
+import type { Team } from "@/lib/stock/views/team";
 import { InvitationsCard } from "./invitations-card";
 import { InviteDialog } from "./invite-dialog";
 import { MembersTable } from "./members-table";

@@ -3,7 +3,7 @@ import type { BrowserContext, Page } from "@playwright/test";
 import { openContext } from "../../lib/runtime/context";
 import { createLog } from "../../lib/runtime/log";
 import type { Context } from "../../lib/services/context";
-import { createShopWithKey } from "../../lib/services/create-shop-with-key";
+import { createShopWithKey } from "../../lib/services/shops/create-shop-with-key";
 import { test as base, expect } from "./server";
 
 export const OWNER = { name: "Owner", email: "owner@example.com", password: "a long test password" };

@@ -5,7 +5,7 @@ import { SESSION_COOKIE } from "../../lib/services/auth/better-auth";
 import { startSession } from "../../lib/services/auth/sessions";
 import { insertUser } from "../../lib/services/auth/users";
 import type { Context } from "../../lib/services/context";
-import { listMemberShops } from "../../lib/services/membership";
+import { listMemberShops } from "../../lib/services/shops/membership";
 import type { Role, User } from "../../lib/stock/membership";
 import { test as base, OWNER, type TestShop } from "./seller";
 

@@ -3,7 +3,7 @@ import { openTestContext } from "../../test/context";
 import { editInMysql, editInRedis } from "../../test/hand-edits";
 import { runStockade } from "../../test/stockade";
 import { insertShop } from "../db/shops";
-import { createProduct } from "../services/create-product";
+import { createProduct } from "../services/catalogue/create-product";
 import { readAudit } from "../services/sync/read-audit";
 import { readSync } from "../services/sync/read-sync";
 

@@ -2,7 +2,7 @@ import { createTranslator } from "use-intl/core";
 import { z } from "zod";
 import sync from "../../messages/en/sync.json" with { type: "json" };
 import { auditInstallation, type InstallationAudit, type ShopProblem } from "../services/sync/audit-installation";
-import { describeProblem } from "../stock/sync";
+import { describeProblem } from "../stock/views/sync";
 import { accepted, checkedBy, defineCommand } from "./command";
 import { type OutputOptions, print } from "./output";
 import { withContext } from "./with-context";

@@ -1,6 +1,6 @@
 import type { ShopRef } from "../engine/types";
 import type { Context } from "../services/context";
-import { findShops } from "../services/find-shops";
+import { findShops } from "../services/shops/find-shops";
 import { accepted } from "./command";
 
 /** The shop that --shop names. Ends the command if there is none. */

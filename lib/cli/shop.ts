@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { createShopWithKey } from "../services/create-shop-with-key";
+import { createShopWithKey } from "../services/shops/create-shop-with-key";
 import { Name } from "../stock/commands";
 import { accepted, checkedBy, defineCommand } from "./command";
 import { type OutputOptions, print } from "./output";

@@ -16,7 +16,7 @@ import {
   STRATEGY_NAMES,
   type Workload,
 } from "../stock/simulation";
-import { describeCause, describeFinding } from "../stock/simulation-words";
+import { describeCause, describeFinding } from "../stock/views/simulation-words";
 import { checkedBy, defineCommand } from "./command";
 import { type OutputOptions, print } from "./output";
 import { withContext } from "./with-context";

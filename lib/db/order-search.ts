@@ -1,8 +1,8 @@
 import { and, count, desc, eq, inArray, lt, ne, or, type SQL, sql } from "drizzle-orm";
 import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
 import type { OrderStatus } from "../stock/order";
-import type { OrdersQuery, StatusFilter } from "../stock/order-views";
 import { skuKey } from "../stock/sku";
+import type { OrdersQuery, StatusFilter } from "../stock/views/orders";
 import { contains } from "./contains";
 import type { Database } from "./database";
 import type { OrderRow } from "./orders";

@@ -1,5 +1,5 @@
 import { format } from "mysql2/promise";
-import type { StockPoint } from "../stock/sku-history";
+import type { StockPoint } from "../stock/views/sku-history";
 import { type Database, selectRaw } from "./database";
 import type { SkuRow } from "./skus";
 

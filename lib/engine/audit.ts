@@ -1,9 +1,9 @@
 import type { PoolConnection } from "mysql2/promise";
+import { IdsByShop, run, withConnection } from "../db/plain-mysql";
 import type { AuditProblem, AuditReport } from "../stock/audit";
 import { compareStores, type VersionedStock } from "../stock/sku";
 import type { Flusher } from "./flusher";
 import { readLiveSkus } from "./live";
-import { IdsByShop, run, withConnection } from "./mysql";
 import { type Shard, WAIT_MS } from "./shard";
 import { addOpenUnits, OPEN_STATUSES, type OpenUnits, orderPages, type ShopSku, skuPages } from "./shop-reader";
 import { packOrder } from "./stored-orders";

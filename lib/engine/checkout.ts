@@ -4,13 +4,13 @@ import type { Database } from "../db/database";
 import { checkouts } from "../db/schema/orders";
 import type { Actor } from "../stock/ledger";
 import { type Refusal, UNAVAILABLE } from "../stock/results";
-import { fingerprintOf } from "./ids";
+import { fingerprintOf } from "../util/ids";
+import { within } from "../util/within";
 import { mergeLines, sortedBySku } from "./operations";
 import { refusalOf } from "./replies";
 import { WAIT_MS } from "./shard";
 import type { Caller, CheckoutRequest, CheckoutResult, ShopRef } from "./types";
 import type { OperationBody, Reply } from "./wire";
-import { within } from "./within";
 
 const DEADLINE_MS = 500;
 const PARTS_AT_ONCE = 50;

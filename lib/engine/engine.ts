@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Database } from "../db/database";
-import { installation } from "../db/schema/shops";
+import { openEnginePool } from "../db/plain-mysql";
+import { installation } from "../db/schema/installation";
 import type { Shipment } from "../stock/commands";
 import { type OrderResult, type Result, type SkusResult, UNAVAILABLE } from "../stock/results";
+import { randomId } from "../util/ids";
+import { within } from "../util/within";
 import { auditShop } from "./audit";
 import { Checkouts, type Submit } from "./checkout";
-import { randomId } from "./ids";
+import { checkHealth, refuseEviction } from "./health";
 import { readLiveSkus } from "./live";
-import { openEnginePool } from "./mysql";
 import * as operations from "./operations";
 import { orderResult, saleResult, skusResult } from "./replies";
 import { SaleRefusals } from "./sale-refusals";
@@ -15,9 +17,8 @@ import { defineScripts } from "./scripts";
 import { WAIT_MS } from "./shard";
 import { Shards } from "./shards";
 import { clearSimulations, dropSimulationKeys } from "./simulations";
-import { checkHealth, readBacklog, refuseEviction } from "./status";
+import { readBacklog } from "./status";
 import type { Caller, Engine, EngineCounters, EngineOptions } from "./types";
-import { within } from "./within";
 import { Worker } from "./worker";
 
 /** Needs a migrated database and a connected Redis. */
@@ -97,7 +98,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
       return resultOf(skus && { skus });
     },
     backlog: async (shop) => resultOf(await within(WAIT_MS, readBacklog(shards, shop))),
-    health: () => checkHealth(shards),
+    health: () => checkHealth({ redis, keyPrefix, pool, log }),
     async audit(shop) {
       const { shard, flusher } = shards.get(shop.shard);
       // In turn, because each holds one of the connections that orders need.

@@ -1,7 +1,7 @@
 import type { PoolConnection } from "mysql2/promise";
+import { both, isRejection, read, run } from "../db/plain-mysql";
 import type { RebuildCause } from "../stock/audit";
 import { advance, type Checkpoint, COMMIT, lockCheckpoint, rejectionOf, saveCheckpoint } from "./checkpoint";
-import { both, isRejection, read, run } from "./mysql";
 import { type RebuildRequest, rebuild } from "./rebuild";
 import { isScriptFault } from "./scripts";
 import type { Shard } from "./shard";

@@ -1,4 +1,4 @@
-import { randomId } from "./ids";
+import { randomId } from "../util/ids";
 import type { RedisClient } from "./types";
 
 const LEASE_MS = 1_200;

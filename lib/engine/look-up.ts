@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool } from "mysql2/promise";
+import { both, IdsByShop, read, selectByIds, withConnection } from "../db/plain-mysql";
 import { fieldOf } from "./keys";
-import { both, IdsByShop, read, selectByIds, withConnection } from "./mysql";
 import type { PastOrders } from "./past-orders";
 import { RETRY_PAUSE_MS, type Shard } from "./shard";
 import { Stage } from "./stage";

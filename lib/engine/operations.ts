@@ -1,7 +1,7 @@
 // Commands, as the scripts take them.
 import type { ChangeStock, CreateSale, Line, PlaceOrder, Shipment } from "../stock/commands";
 import { skuKey } from "../stock/sku";
-import { fingerprintOf, randomId } from "./ids";
+import { fingerprintOf, randomId } from "../util/ids";
 import type { CreateSkus } from "./types";
 import type { Details, OperationBody, OperationLine } from "./wire";
 

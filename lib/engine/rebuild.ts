@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { format, type PoolConnection } from "mysql2/promise";
+import { run } from "../db/plain-mysql";
 import type { RebuildCause } from "../stock/audit";
 import { ORDER_STATUSES } from "../stock/order";
 import { type Checkpoint, startHistory } from "./checkpoint";
 import { fieldOf, type KeyName } from "./keys";
-import { run } from "./mysql";
 import { reconcile, recoverSkus } from "./reconcile";
 import { KEEP_CLOSED_MS, type Shard } from "./shard";
 import { addOpenUnits, type OpenUnits, orderPages, pages, skuPages } from "./shop-reader";

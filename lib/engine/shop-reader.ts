@@ -1,7 +1,7 @@
 // Reads one shop out of MySQL in pages, for rebuilds and audits.
 import { format, type PoolConnection } from "mysql2/promise";
+import { run } from "../db/plain-mysql";
 import type { OrderStatus } from "../stock/order";
-import { run } from "./mysql";
 import { ORDER_COLUMNS, type OrderRow } from "./stored-orders";
 import type { LiveSku } from "./types";
 import { listOf, type PackedOrder } from "./wire";

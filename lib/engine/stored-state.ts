@@ -1,6 +1,6 @@
+import { IdsByShop, type Read, selectByIds } from "../db/plain-mysql";
 import type { OrderStatus } from "../stock/order";
 import { fieldOf } from "./keys";
-import { IdsByShop, type Read, selectByIds } from "./mysql";
 import type { SkuRow } from "./rows";
 import { type LogEntry, listOf } from "./wire";
 

@@ -6,6 +6,7 @@ import type { ChangeStock, CreateSale, Line, OrderPart, PlaceOrder, Shipment } f
 import type { Actor, Reason } from "../stock/ledger";
 import type { OrderResult, Result, SaleResult, SkusResult, WriteResult } from "../stock/results";
 import type { VersionedStock } from "../stock/sku";
+import type { StoreHealth } from "./health";
 
 export type RedisClient = Redis | Cluster;
 
@@ -48,12 +49,6 @@ export type CheckoutResult = WriteResult<{ orders: { shopId: number; id: string 
 
 export interface LiveSku extends VersionedStock {
   archived: boolean;
-}
-
-export interface StoreHealth {
-  /** Round trips in milliseconds; null where the store does not answer. */
-  redisMs: number | null;
-  mysqlMs: number | null;
 }
 
 export interface Backlog {

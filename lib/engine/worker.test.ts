@@ -1,8 +1,8 @@
 import { afterAll, expect, it } from "vitest";
 import { openTestContext } from "../../test/context";
 import { openTrader } from "../../test/trader";
+import { openEnginePool } from "../db/plain-mysql";
 import { Checkouts } from "./checkout";
-import { openEnginePool } from "./mysql";
 import { Shards } from "./shards";
 import { Worker } from "./worker";
 

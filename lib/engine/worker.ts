@@ -1,8 +1,8 @@
+import { run, withConnection } from "../db/plain-mysql";
 import { SIMULATION_SHARD } from "../db/shops";
 import { hasDrifted } from "./audit";
 import { type Checkouts, UNSETTLED_MS } from "./checkout";
 import { Lease } from "./lease";
-import { run, withConnection } from "./mysql";
 import { isScriptFault } from "./scripts";
 import { KEEP_CLOSED_MS } from "./shard";
 import type { OpenShard, Shards } from "./shards";

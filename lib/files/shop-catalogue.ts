@@ -2,7 +2,7 @@ import { and, desc, eq } from "drizzle-orm";
 import { inList, plainRows } from "../db/bulk";
 import type { Database } from "../db/database";
 import { products, skus } from "../db/schema/catalogue";
-import { newProductId } from "../engine/ids";
+import { newProductId } from "../util/ids";
 import type { Catalogue, KnownSku } from "./plan-import";
 
 /** MySQL has every answered write, and Lua checks each count again when it is applied. */

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ConsumeMessage } from "amqplib";
 import { problemOf } from "../api/problems";
-import { fingerprintOf } from "../engine/ids";
 import type { Context } from "../services/context";
-import { findShops } from "../services/find-shops";
+import { findShops } from "../services/shops/find-shops";
 import type { OrderResult, Refusal, Result } from "../stock/results";
+import { fingerprintOf } from "../util/ids";
 import { COMMANDS_QUEUE, DEAD_LETTERS_QUEUE, publish, RESULTS_QUEUE, type Session } from "./broker";
 import { type Command, orderIdOf, parseCommand, resultMessage, runCommand } from "./messages";
 import { RecentRefusals } from "./recent-refusals";

@@ -3,7 +3,7 @@ import { parseJson } from "../api/parse";
 import { problemOf } from "../api/problems";
 import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
-import { cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../services/stock-commands";
+import { cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../services/orders/commands";
 import { Id, OrderPart, PlaceOrder, Shipment } from "../stock/commands";
 import { MAX_JSON_BYTES } from "../stock/limits";
 import { type OrderResult, type Result, tooLarge } from "../stock/results";

@@ -1,5 +1,5 @@
-import { randomId } from "../engine/ids";
 import type { Context } from "../services/context";
+import { randomId } from "../util/ids";
 import { type Closable, keepSession } from "./broker";
 import { consumeCommands } from "./consume-commands";
 import { publishEvents } from "./publish-events";

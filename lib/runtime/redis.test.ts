@@ -3,9 +3,9 @@ import { type Certificates, createCertificates } from "../../test/certificates";
 import { createTestShop, openTestContext } from "../../test/context";
 import { freePort } from "../../test/free-port";
 import { startRedisCluster, startRedisNode, startRedisSentinel } from "../../test/redis-topologies";
-import { newProductId } from "../engine/ids";
 import { PlaceOrder } from "../stock/commands";
 import { skuKey } from "../stock/sku";
+import { newProductId } from "../util/ids";
 import { connectRedis, parseRedisUrl } from "./redis";
 
 const password = "p@ss/w:rd#%?";

@@ -10,8 +10,8 @@ import { createOwner } from "./auth/create-owner";
 import { signIn } from "./auth/sessions";
 import { ownerSetupToken } from "./auth/settings";
 import { insertUser } from "./auth/users";
-import { createOwnShop, listMemberShops } from "./membership";
-import { openShop } from "./open-shop";
+import { createOwnShop, listMemberShops } from "./shops/membership";
+import { openShop } from "./shops/open-shop";
 
 const password = "a long test password";
 const person = (name) => ({ name, email: `${name}@example.com`, password });

@@ -1,10 +1,10 @@
-import { within } from "../engine/within";
 import { hasRole, type Role } from "../stock/membership";
 import type { Result } from "../stock/results";
+import { within } from "../util/within";
 import { findSignedInUser } from "./auth/sessions";
 import { findStandIn, noteAccess, type StandIn, wasRevoked } from "./auth/stand-ins";
 import type { Context } from "./context";
-import { findSeller, type Seller } from "./membership";
+import { findSeller, type Seller } from "./shops/membership";
 
 export interface AccessRequest {
   headers: Headers;

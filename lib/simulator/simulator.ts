@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { ShopRef } from "../engine/types";
-import { within } from "../engine/within";
 import type { Actor } from "../stock/ledger";
 import { type Heat, PAUSING_STRATEGIES, type Plan, type Run, type SimulatorBusy } from "../stock/simulation";
+import { within } from "../util/within";
 import { runHeat } from "./heat";
 import { type Lock, takeLock } from "./lock";
 import { repeat } from "./repeat";

@@ -3,8 +3,8 @@ import { onExit } from "signal-exit";
 import { Cleanup } from "../../lib/runtime/cleanup";
 import { openContext } from "../../lib/runtime/context";
 import { createLog } from "../../lib/runtime/log";
-import { createShopWithKey } from "../../lib/services/create-shop-with-key";
 import { createPlatformKey } from "../../lib/services/keys/create-key";
+import { createShopWithKey } from "../../lib/services/shops/create-shop-with-key";
 import type { Result } from "../../lib/stock/results";
 import { freePort } from "../free-port";
 import {

@@ -3,9 +3,9 @@ import { requireSeller, type ShopParams } from "@/app/_door/seller";
 import { FlashSaleHost } from "@/components/flash-sale/flash-sale-host";
 import { Shell } from "@/components/shell/shell";
 import { ShopProvider } from "@/components/shell/shop";
-import { within } from "@/lib/engine/within";
 import { sharedContext } from "@/lib/services/context";
-import { listMemberShops, toMemberShop } from "@/lib/services/membership";
+import { listMemberShops, toMemberShop } from "@/lib/services/shops/membership";
+import { within } from "@/lib/util/within";
 
 const SHOPS_WAIT_MS = 5_000;
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readEvents } from "../../services/read-events";
+import { readEvents } from "../../services/history/read-events";
 import { type Route, route } from "../route";
 import { OrderEvent, StockEvent } from "../schemas";
 import { cursorLike, Limit } from "./paging";

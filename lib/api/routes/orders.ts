@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { checkOut } from "../../services/check-out";
-import { readOrder } from "../../services/read-order";
-import { cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../../services/stock-commands";
+import { checkOut } from "../../services/orders/check-out";
+import { cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../../services/orders/commands";
+import { readOrder } from "../../services/orders/read-order";
 import { Checkout, Id, OrderPart, PlaceOrder, Shipment } from "../../stock/commands";
 import type { RefusalCode } from "../../stock/results";
 import { platformRoute, type Route, route } from "../route";

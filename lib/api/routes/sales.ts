@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { readSale } from "../../services/read-sale";
-import { createSale, endSale } from "../../services/stock-commands";
+import { createSale, endSale } from "../../services/sales/commands";
+import { readSale } from "../../services/sales/read-sale";
 import { CreateSale, Id } from "../../stock/commands";
 import { type Route, route } from "../route";
 import { Sale } from "../schemas";

@@ -1,10 +1,11 @@
 import { z } from "zod";
-import { createProduct } from "../../services/create-product";
-import { listSkus } from "../../services/list-skus";
-import { readProduct } from "../../services/read-product";
-import { readSku } from "../../services/read-sku";
-import { readSkuLedger } from "../../services/read-sku-ledger";
-import { archiveSkus, auditShop, changeStock } from "../../services/stock-commands";
+import { archiveSkus, changeStock } from "../../services/catalogue/commands";
+import { createProduct } from "../../services/catalogue/create-product";
+import { listSkus } from "../../services/catalogue/list-skus";
+import { readProduct } from "../../services/catalogue/read-product";
+import { readSku } from "../../services/catalogue/read-sku";
+import { readSkuLedger } from "../../services/history/read-sku-ledger";
+import { auditShop } from "../../services/sync/audit-shop";
 import { ChangeStock, CreateProduct, Id, OptionalName, SkuCode } from "../../stock/commands";
 import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
 import { type Route, route } from "../route";

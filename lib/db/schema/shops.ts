@@ -1,11 +1,5 @@
-import { index, int, mysqlEnum, mysqlTable, smallint, tinyint, varchar } from "drizzle-orm/mysql-core";
-import { exactText, timeColumn } from "./columns";
-
-/** One row. Its id starts every Redis key, so that installations can share a Redis. */
-export const installation = mysqlTable("installation", {
-  singleton: tinyint("singleton").primaryKey(),
-  id: exactText("id", 32).notNull(),
-});
+import { index, int, mysqlEnum, mysqlTable, smallint, varchar } from "drizzle-orm/mysql-core";
+import { timeColumn } from "./columns";
 
 const SHOP_KINDS = ["real", "demo", "simulation"] as const;
 export type ShopKind = (typeof SHOP_KINDS)[number];

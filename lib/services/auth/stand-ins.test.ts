@@ -3,7 +3,7 @@ import { openTestContext } from "../../../test/context";
 import { startThrowawayMysql } from "../../../test/throwaway-stores";
 import { members } from "../../db/schema/accounts";
 import { checkAccess } from "../access";
-import { createOwnShop } from "../membership";
+import { createOwnShop } from "../shops/membership";
 import { removeMember } from "../team/members";
 import { SESSION_COOKIE } from "./better-auth";
 import { signIn } from "./sessions";

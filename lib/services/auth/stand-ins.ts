@@ -4,7 +4,7 @@ import { hash } from "node:crypto";
 import { parseCookies } from "better-auth/cookies";
 import { LRUCache } from "lru-cache";
 import type { Context } from "../context";
-import type { Seller } from "../membership";
+import type { Seller } from "../shops/membership";
 import { SESSION_COOKIE } from "./better-auth";
 
 const KEEP_MS = 60 * 60_000;

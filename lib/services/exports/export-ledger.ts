@@ -1,10 +1,10 @@
 import type { Caller } from "../../engine/types";
 import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
-import type { ActivityFilter } from "../../stock/activity";
 import type { FileFormat } from "../../stock/imports";
 import type { LedgerKind, Reason } from "../../stock/ledger";
+import type { ActivityFilter } from "../../stock/views/activity";
 import type { Context } from "../context";
-import { readActivity } from "../read-activity";
+import { readActivity } from "../history/read-activity";
 
 const BATCH_ROWS = 500;
 const WIDTHS = {

@@ -5,8 +5,8 @@ import { inBatches } from "../../files/pace";
 import { findSkus } from "../../files/shop-catalogue";
 import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
 import type { FileFormat } from "../../stock/imports";
-import type { InventoryFilter } from "../../stock/inventory";
 import { skuKey } from "../../stock/sku";
+import type { InventoryFilter } from "../../stock/views/inventory";
 import type { Context } from "../context";
 import { inventoryOrder, inventoryWhere, productOfSku } from "../inventory/filter";
 

@@ -4,7 +4,7 @@ import { CATALOGUE } from "../../../messages/catalogue";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
 import type { Caller } from "../../engine/types";
 import { readStockFile } from "../../files/read-stock-file";
-import { parseFilter } from "../../stock/inventory";
+import { parseFilter } from "../../stock/views/inventory";
 import { importFile } from "../imports/import-file";
 import { exportLedger } from "./export-ledger";
 import { exportStock } from "./export-stock";

@@ -10,7 +10,7 @@ import { importChunks, importPreviews } from "../../db/schema/imports";
 import { ledger } from "../../db/schema/ledger";
 import type { Caller } from "../../engine/types";
 import { PlaceOrder } from "../../stock/commands";
-import { describeRowProblem } from "../../stock/import-messages";
+import { describeRowProblem } from "../../stock/views/import-messages";
 import { exportRefusedRows } from "./export-refused-rows";
 import { importFile } from "./import-file";
 import { listImportRows } from "./list-import-rows";

@@ -1,7 +1,7 @@
 import type { Caller } from "../../engine/types";
-import { describeRowProblem } from "../../stock/import-messages";
 import { COLUMN_ROLES, type ImportReport, type ImportSummary, type PreviewImport } from "../../stock/imports";
 import { invalidRequest, type Result } from "../../stock/results";
+import { describeRowProblem } from "../../stock/views/import-messages";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { continueImport } from "./apply-import";

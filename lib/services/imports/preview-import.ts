@@ -1,14 +1,14 @@
 import { hash } from "node:crypto";
 import { insertPreview } from "../../db/import-previews";
-import { randomId } from "../../engine/ids";
 import type { Caller } from "../../engine/types";
 import { planImport } from "../../files/plan-import";
 import { readStockFile } from "../../files/read-stock-file";
 import { UnreadableFile } from "../../files/sheet";
 import { shopCatalogue } from "../../files/shop-catalogue";
-import { fileRefusal } from "../../stock/import-messages";
 import type { ImportSummary, PreviewImport } from "../../stock/imports";
 import type { Result } from "../../stock/results";
+import { fileRefusal } from "../../stock/views/import-messages";
+import { randomId } from "../../util/ids";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { readImport } from "./read-import";

@@ -3,7 +3,7 @@ import { and, gt, gte, lt, lte, or, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { products, skus } from "../../db/schema/catalogue";
 import type { SkuRow } from "../../db/skus";
-import { type InventorySort, parseSort } from "../../stock/inventory";
+import { type InventorySort, parseSort } from "../../stock/views/inventory";
 import { SORT_VALUES } from "./filter";
 
 const Position = z.object({

@@ -7,8 +7,8 @@ import { Count, CreateProduct, Id, Name, OptionalName, SkuCode } from "../../sto
 import { MAX_LINES } from "../../stock/limits";
 import type { Refusal, Result } from "../../stock/results";
 import { skuKey } from "../../stock/sku";
+import { skuNotFound } from "../catalogue/read-sku";
 import type { Context } from "../context";
-import { skuNotFound } from "../read-sku";
 
 export const OfProduct = z.strictObject({ productId: Id });
 export const OfSku = z.strictObject({ code: SkuCode });

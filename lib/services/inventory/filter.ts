@@ -4,14 +4,14 @@ import { z } from "zod";
 import { contains } from "../../db/contains";
 import { products, skus } from "../../db/schema/catalogue";
 import { shops } from "../../db/schema/shops";
+import { skuKey } from "../../stock/sku";
 import {
   type InventoryFilter,
   type InventorySort,
   type InventoryView,
   parseFilter,
   parseSort,
-} from "../../stock/inventory";
-import { skuKey } from "../../stock/sku";
+} from "../../stock/views/inventory";
 
 /** Parses a query string. Add more parameters with `.and(z.object(…))`. */
 export const InventoryQuery = z.looseObject({}).transform(parseFilter);

@@ -4,7 +4,7 @@ import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import { inList, plainRows } from "../../db/bulk";
 import type { Database } from "../../db/database";
 import { products, skus } from "../../db/schema/catalogue";
-import { INVENTORY_PAGE_SIZE, type InventoryFilter, parseSort } from "../../stock/inventory";
+import { INVENTORY_PAGE_SIZE, type InventoryFilter, parseSort } from "../../stock/views/inventory";
 import { inView, inventoryOrder, inventoryWhere, leadingOrder, productOfSku, searchHalves } from "./filter";
 import { type NamedSku, selectSkus } from "./stored-skus";
 

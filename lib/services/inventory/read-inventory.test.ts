@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
 import { findShop } from "../../db/shops";
-import { parseSort } from "../../stock/inventory";
-import type { Seller } from "../membership";
+import { parseSort } from "../../stock/views/inventory";
+import type { Seller } from "../shops/membership";
 import { addSkus, archiveProduct, editSku, renameProduct } from "./edit-catalogue";
 import { FIRST_LOOK_ROWS } from "./find-page";
 import { ReadInventory, readInventory, readInventoryTotals, readLiveStock } from "./read-inventory";

@@ -2,6 +2,9 @@ import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
+import { MAX_LINES } from "../../stock/limits";
+import { type Result, UNAVAILABLE } from "../../stock/results";
+import { skuKey } from "../../stock/sku";
 import {
   INVENTORY_PAGE_SIZE,
   type InventoryPage,
@@ -10,14 +13,11 @@ import {
   type LiveLevels,
   type LiveStock,
   type StoredSkus,
-} from "../../stock/inventory";
-import { MAX_LINES } from "../../stock/limits";
-import { type Result, UNAVAILABLE } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
+} from "../../stock/views/inventory";
 import type { Context } from "../context";
-import type { Seller } from "../membership";
 import { orUnavailable } from "../or-unavailable";
 import { pageOf } from "../page";
+import type { Seller } from "../shops/membership";
 import { afterCursor, Cursor, cursorAt } from "./cursor";
 import { InventoryQuery, inView } from "./filter";
 import { findPage } from "./find-page";

@@ -3,8 +3,8 @@ import type { Database } from "../../db/database";
 import { products, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import type { SkuRow } from "../../db/skus";
-import type { InventorySku, ProductTotals, StoredSkus } from "../../stock/inventory";
-import type { Seller } from "../membership";
+import type { InventorySku, ProductTotals, StoredSkus } from "../../stock/views/inventory";
+import type { Seller } from "../shops/membership";
 import { productOfSku } from "./filter";
 
 export interface NamedSku {

@@ -3,7 +3,7 @@ import { and, between, eq, gt, inArray, max, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { ledger } from "../../db/schema/ledger";
 import { orders } from "../../db/schema/orders";
-import { SLOT_MS, slotAt } from "../../stock/overview";
+import { SLOT_MS, slotAt } from "../../stock/views/overview";
 
 export interface SoldChange {
   skuKey: string;

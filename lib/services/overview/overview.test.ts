@@ -3,7 +3,7 @@ import { afterAll, afterEach, beforeAll, expect, it, vi } from "vitest";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
 import { openTrader } from "../../../test/trader";
 import { DAY_MS } from "../../stock/limits";
-import { slotAt } from "../../stock/overview";
+import { slotAt } from "../../stock/views/overview";
 import { readOverview } from "./read-overview";
 import { listPace } from "./read-sold";
 import { rollUp } from "./roll-up";

@@ -8,13 +8,13 @@ import { sales } from "../../db/schema/sales";
 import { rebuilds } from "../../db/schema/shards";
 import type { Caller, ShopRef } from "../../engine/types";
 import { DAY_MS } from "../../stock/limits";
-import { DRIFT_DAYS, type Overview } from "../../stock/overview";
 import type { Result } from "../../stock/results";
+import { DRIFT_DAYS, type Overview } from "../../stock/views/overview";
 import type { Context } from "../context";
 import { inView } from "../inventory/filter";
 import { readLastSeq } from "../inventory/stored-skus";
-import { readSaleViews } from "../list-sales";
 import { orUnavailable } from "../or-unavailable";
+import { readSaleViews } from "../sales/list-sales";
 import { readSoldSummary } from "./read-sold";
 
 export function readOverview(context: Context, { shop }: Caller): Promise<Result<Overview>> {

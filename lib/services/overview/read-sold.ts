@@ -4,10 +4,17 @@ import type { Database } from "../../db/database";
 import { skuPace, soldBySlot, soldCursors } from "../../db/schema/sold";
 import { nameSkus } from "../../db/skus";
 import type { Caller } from "../../engine/types";
-import { within } from "../../engine/within";
 import { DAY_MS } from "../../stock/limits";
-import { PACE_DAYS, type PaceList, RANKINGS, type Ranking, type SkuPace, type SoldSummary } from "../../stock/overview";
 import type { Result } from "../../stock/results";
+import {
+  PACE_DAYS,
+  type PaceList,
+  RANKINGS,
+  type Ranking,
+  type SkuPace,
+  type SoldSummary,
+} from "../../stock/views/overview";
+import { within } from "../../util/within";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { pageOf, SCREEN_ROWS } from "../page";

@@ -8,7 +8,7 @@ import { ledger } from "../../db/schema/ledger";
 import { skuPace, soldBySlot, soldBySlotAndSku, soldCursors } from "../../db/schema/sold";
 import { insert, type Row } from "../../engine/rows";
 import { DAY_MS } from "../../stock/limits";
-import { CHART_DAYS, PACE_DAYS, SLOT_MS, slotAt } from "../../stock/overview";
+import { CHART_DAYS, PACE_DAYS, SLOT_MS, slotAt } from "../../stock/views/overview";
 import { readStretch, type SoldChange } from "./ledger-sales";
 
 /** Small enough that orders on the same server barely wait for a step. */

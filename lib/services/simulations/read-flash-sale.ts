@@ -3,9 +3,9 @@ import { findLatestRun } from "../../simulator/runs";
 import { SkuCode } from "../../stock/commands";
 import type { Result } from "../../stock/results";
 import type { FlashSaleView } from "../../stock/simulation";
+import { readSku } from "../catalogue/read-sku";
 import type { Context } from "../context";
-import type { Seller } from "../membership";
-import { readSku } from "../read-sku";
+import type { Seller } from "../shops/membership";
 import { countSimulatedOrders } from "./simulated-orders";
 
 export const OfSku = z.strictObject({ sku: SkuCode });

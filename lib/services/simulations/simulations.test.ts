@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, it } from "vitest";
 import { openTestContext } from "../../../test/context";
 import { insertShop } from "../../db/shops";
-import { createProduct } from "../create-product";
-import { readSku } from "../read-sku";
+import { createProduct } from "../catalogue/create-product";
+import { readSku } from "../catalogue/read-sku";
 import { readFlashSale } from "./read-flash-sale";
 import { readRuns } from "./read-runs";
 import { releaseSimulatedOrders } from "./simulated-orders";

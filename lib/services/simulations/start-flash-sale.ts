@@ -3,9 +3,9 @@ import type { Started } from "../../simulator/simulator";
 import { Quantity, SkuCode } from "../../stock/commands";
 import type { Refusal } from "../../stock/results";
 import { DEFAULT_WORKLOAD, type SimulatorBusy } from "../../stock/simulation";
+import { readSku } from "../catalogue/read-sku";
 import type { Context } from "../context";
-import type { Seller } from "../membership";
-import { readSku } from "../read-sku";
+import type { Seller } from "../shops/membership";
 import { CROWD, withinTries } from "./workload";
 
 export const FlashSale = z

@@ -3,7 +3,7 @@ import { shops } from "../../db/schema/shops";
 import type { AuditProblem } from "../../stock/audit";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
-import { auditShop } from "../stock-commands";
+import { auditShop } from "./audit-shop";
 import { repairShop } from "./repair-shop";
 
 export type ShopProblem = AuditProblem & { shopId: string };

@@ -1,8 +1,8 @@
 import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
-import type { AuditView } from "../../stock/sync";
+import type { AuditView } from "../../stock/views/sync";
 import type { Context } from "../context";
-import { auditShop } from "../stock-commands";
+import { auditShop } from "./audit-shop";
 
 const PROBLEMS_SHOWN = 200;
 

@@ -1,7 +1,7 @@
 import { afterAll, expect, it } from "vitest";
 import { openTestContext } from "../../../test/context";
 import { insertShop } from "../../db/shops";
-import { createProduct } from "../create-product";
+import { createProduct } from "../catalogue/create-product";
 import { readSync } from "./read-sync";
 
 const context = await openTestContext();

@@ -7,7 +7,7 @@ import { checkpoints, rebuilds } from "../../db/schema/shards";
 import type { Shop } from "../../db/shops";
 import { skuOf } from "../../db/skus";
 import type { Result } from "../../stock/results";
-import type { SyncHistory, SyncView } from "../../stock/sync";
+import type { SyncHistory, SyncView } from "../../stock/views/sync";
 import type { Context } from "../context";
 
 const ROWS_SHOWN = 10;

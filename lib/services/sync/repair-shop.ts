@@ -3,7 +3,7 @@ import type { Caller } from "../../engine/types";
 import type { AuditProblem } from "../../stock/audit";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
-import { auditShop } from "../stock-commands";
+import { auditShop } from "./audit-shop";
 
 const PROBLEMS_RECORDED = 10;
 

@@ -3,10 +3,10 @@ import { invitations } from "../../db/schema/links";
 import { DAY_MS } from "../../stock/limits";
 import { INVITATION_DAYS } from "../../stock/membership";
 import type { Result } from "../../stock/results";
-import type { Invite } from "../../stock/team";
+import type { Invite } from "../../stock/views/team";
 import { newLinkToken } from "../auth/link-token";
 import type { Context } from "../context";
-import type { Seller } from "../membership";
+import type { Seller } from "../shops/membership";
 import type { TeamResult } from "./members";
 import { changeTeamAs } from "./team-lock";
 

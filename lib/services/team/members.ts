@@ -4,10 +4,10 @@ import { members } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
 import type { AccountRefusal, Role } from "../../stock/membership";
 import type { Result } from "../../stock/results";
-import type { ChangeRole } from "../../stock/team";
+import type { ChangeRole } from "../../stock/views/team";
 import { forgetUser } from "../auth/stand-ins";
 import type { Context } from "../context";
-import type { Seller } from "../membership";
+import type { Seller } from "../shops/membership";
 import { changeTeamAs, type Roles } from "./team-lock";
 
 export type TeamResult = Result | AccountRefusal;

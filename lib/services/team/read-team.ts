@@ -2,10 +2,10 @@ import { and, desc, eq } from "drizzle-orm";
 import { members, users } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
 import type { Result } from "../../stock/results";
-import type { Team } from "../../stock/team";
+import type { Team } from "../../stock/views/team";
 import type { Context } from "../context";
-import type { Seller } from "../membership";
 import { orUnavailable } from "../or-unavailable";
+import type { Seller } from "../shops/membership";
 import { isOpenInvitation } from "./invitations";
 
 export function readTeam(context: Context, seller: Seller): Promise<Result<Team>> {

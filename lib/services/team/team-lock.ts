@@ -4,7 +4,7 @@ import type { Database } from "../../db/database";
 import { members } from "../../db/schema/accounts";
 import { hasRole, type Role } from "../../stock/membership";
 import type { Refusal } from "../../stock/results";
-import type { Seller } from "../membership";
+import type { Seller } from "../shops/membership";
 
 /** Each member's role, by user id. */
 export type Roles = Map<string, Role>;

@@ -4,7 +4,7 @@ import { codeOf, tally, times } from "../../../test/trader";
 import { users } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
 import { DAY_MS } from "../../stock/limits";
-import { createOwnShop, findSeller } from "../membership";
+import { createOwnShop, findSeller } from "../shops/membership";
 import { invite, revokeInvitation } from "./invitations";
 import { joinAsNewUser, joinShop } from "./join";
 import { changeRole, leaveShop, removeMember } from "./members";

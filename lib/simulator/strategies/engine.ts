@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { insertShop } from "../../db/shops";
 import { findSku } from "../../db/skus";
-import { newProductId } from "../../engine/ids";
 import { RETRY_PAUSE_MS } from "../../engine/shard";
 import type { Caller, ShopRef } from "../../engine/types";
 import { MAX_LINES } from "../../stock/limits";
 import type { RefusalCode, Result } from "../../stock/results";
 import { skuKey } from "../../stock/sku";
+import { newProductId } from "../../util/ids";
 import type { OpenStrategy, Stores, Strategy } from "../types";
 
 const DAY_SECONDS = 24 * 60 * 60;

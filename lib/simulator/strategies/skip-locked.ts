@@ -1,4 +1,4 @@
-import { run } from "../../engine/mysql";
+import { run } from "../../db/plain-mysql";
 import { insert } from "../../engine/rows";
 import { availableUnits, changeStock, onlyLine, TrialTables, whereSku } from "../trial/tables";
 import type { OpenStrategy, SkuRef, TrialOrder } from "../types";

@@ -1,7 +1,7 @@
 import { format } from "mysql2/promise";
-import { fingerprintOf } from "../../engine/ids";
 import { insertLedger, insertOrders, type LedgerRow, type NewOrderRow } from "../../engine/rows";
 import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
+import { fingerprintOf } from "../../util/ids";
 import type { TrialOrder } from "../types";
 
 /**

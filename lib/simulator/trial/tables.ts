@@ -1,5 +1,5 @@
 import { escape as escapeValue, type Pool, type PoolConnection } from "mysql2/promise";
-import { openEnginePool, run, withConnection } from "../../engine/mysql";
+import { openEnginePool, run, withConnection } from "../../db/plain-mysql";
 import { insert } from "../../engine/rows";
 import type { Line } from "../../stock/commands";
 import type { Setup, SkuRef, Stores, Strategy, TrialOrder } from "../types";

@@ -4,8 +4,8 @@ import { pageQuery } from "@/app/_door/query";
 import { requireSeller, type ShopPageProps } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { ActivityScreen } from "@/components/activity/activity-screen";
-import { readActivity } from "@/lib/services/read-activity";
-import { ActivityQuery } from "@/lib/stock/activity";
+import { readActivity } from "@/lib/services/history/read-activity";
+import { ActivityQuery } from "@/lib/stock/views/activity";
 
 export const generateMetadata = titled("activity.title");
 

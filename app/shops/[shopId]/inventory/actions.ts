@@ -1,7 +1,8 @@
 "use server";
 
 import { runAsSeller } from "@/app/_door/seller";
-import { createProduct } from "@/lib/services/create-product";
+import { archiveSkus, changeStock } from "@/lib/services/catalogue/commands";
+import { createProduct } from "@/lib/services/catalogue/create-product";
 import {
   AddSkus,
   addSkus,
@@ -17,7 +18,6 @@ import {
   SetLowStockDefault,
   setLowStockDefault,
 } from "@/lib/services/inventory/edit-catalogue";
-import { archiveSkus, changeStock } from "@/lib/services/stock-commands";
 import { ChangeStock, CreateProduct } from "@/lib/stock/commands";
 import type { Result } from "@/lib/stock/results";
 

@@ -5,7 +5,7 @@ import { requireSeller, type ShopPageProps } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { InventoryScreen } from "@/components/inventory/inventory-screen";
 import { ReadInventory, readInventory, readInventoryTotals } from "@/lib/services/inventory/read-inventory";
-import { parseFilter } from "@/lib/stock/inventory";
+import { parseFilter } from "@/lib/stock/views/inventory";
 
 export const generateMetadata = titled("inventory.title");
 

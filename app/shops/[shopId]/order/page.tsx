@@ -4,8 +4,8 @@ import { pageQuery } from "@/app/_door/query";
 import { requireSeller, type ShopPageProps } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { OrderScreen } from "@/components/orders/order-screen";
-import { readOrderStory } from "@/lib/services/read-order-story";
-import { OfOrder } from "@/lib/stock/order-views";
+import { readOrderStory } from "@/lib/services/orders/read-order-story";
+import { OfOrder } from "@/lib/stock/views/orders";
 
 export const generateMetadata = titled("orders.order");
 

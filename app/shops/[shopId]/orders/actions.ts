@@ -1,11 +1,11 @@
 "use server";
 
 import { runAsSeller } from "@/app/_door/seller";
-import { shipOrders } from "@/lib/services/ship-orders";
-import { cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "@/lib/services/stock-commands";
+import { cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "@/lib/services/orders/commands";
+import { shipOrders } from "@/lib/services/orders/ship-orders";
 import { PlaceOrder } from "@/lib/stock/commands";
-import { OfOrder, OfOrderPart, OfShipment, ShipOrders, type ShippedOrders } from "@/lib/stock/order-views";
 import type { OrderResult, Result } from "@/lib/stock/results";
+import { OfOrder, OfOrderPart, OfShipment, ShipOrders, type ShippedOrders } from "@/lib/stock/views/orders";
 
 export async function placeOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
   return runAsSeller({ shopId, role: "staff", schema: PlaceOrder, input }, placeOrder);

@@ -4,8 +4,8 @@ import { pageQuery } from "@/app/_door/query";
 import { requireSeller, type ShopPageProps } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { OrdersScreen } from "@/components/orders/orders-screen";
-import { listOrders } from "@/lib/services/list-orders";
-import { OrdersQuery } from "@/lib/stock/order-views";
+import { listOrders } from "@/lib/services/orders/list-orders";
+import { OrdersQuery } from "@/lib/stock/views/orders";
 
 export const generateMetadata = titled("orders.title");
 

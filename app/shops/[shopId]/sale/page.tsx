@@ -4,8 +4,8 @@ import { pageQuery } from "@/app/_door/query";
 import { requireSeller, type ShopPageProps } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { SaleScreen } from "@/components/sales/sale-screen";
-import { watchSale } from "@/lib/services/watch-sale";
-import { OfSale } from "@/lib/stock/sale-views";
+import { watchSale } from "@/lib/services/sales/watch-sale";
+import { OfSale } from "@/lib/stock/views/sales";
 
 export const generateMetadata = titled("stock.flashSale");
 

@@ -4,8 +4,8 @@ import { pageQuery } from "@/app/_door/query";
 import { requireSeller, type ShopPageProps } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { SalesScreen } from "@/components/sales/sales-screen";
-import { listSales } from "@/lib/services/list-sales";
-import { SalesQuery } from "@/lib/stock/sale-views";
+import { listSales } from "@/lib/services/sales/list-sales";
+import { SalesQuery } from "@/lib/stock/views/sales";
 
 export const generateMetadata = titled("sales.title");
 

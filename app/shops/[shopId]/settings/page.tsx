@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { forPage, requireSeller, type ShopParams } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { SettingsScreen } from "@/components/settings/settings-screen";
-import { listMemberShops } from "@/lib/services/membership";
+import { listMemberShops } from "@/lib/services/shops/membership";
 
 export const generateMetadata = titled("settings.title");
 

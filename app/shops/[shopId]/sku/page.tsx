@@ -4,9 +4,9 @@ import { pageQuery } from "@/app/_door/query";
 import { requireSeller, type ShopPageProps } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { SkuScreen } from "@/components/sku/sku-screen";
-import { readSkuDetail } from "@/lib/services/read-sku-detail";
-import { readSkuLedger } from "@/lib/services/read-sku-ledger";
-import { OfSku, SkuLedgerQuery } from "@/lib/stock/sku-history";
+import { readSkuDetail } from "@/lib/services/catalogue/read-sku-detail";
+import { readSkuLedger } from "@/lib/services/history/read-sku-ledger";
+import { OfSku, SkuLedgerQuery } from "@/lib/stock/views/sku-history";
 
 export const generateMetadata = titled("stock.sku");
 

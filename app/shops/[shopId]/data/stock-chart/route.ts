@@ -1,5 +1,5 @@
 import { readRoute } from "@/app/_door/routes";
-import { readStockChart } from "@/lib/services/read-stock-chart";
-import { StockChartQuery } from "@/lib/stock/sku-history";
+import { readStockChart } from "@/lib/services/history/read-stock-chart";
+import { StockChartQuery } from "@/lib/stock/views/sku-history";
 
 export const GET = readRoute(StockChartQuery, readStockChart);

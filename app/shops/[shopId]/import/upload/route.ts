@@ -1,8 +1,8 @@
 import { uploadRoute } from "@/app/_door/routes";
 import { previewImport } from "@/lib/services/imports/preview-import";
-import { FILE_TOO_LARGE } from "@/lib/stock/import-messages";
 import { PreviewImport } from "@/lib/stock/imports";
 import { MAX_FILE_BYTES } from "@/lib/stock/limits";
+import { FILE_TOO_LARGE } from "@/lib/stock/views/import-messages";
 
 export const POST = uploadRoute(PreviewImport, async (context, seller, { query, request }) => {
   const chunks: Uint8Array[] = [];

@@ -5,7 +5,7 @@ import { runAsSeller } from "@/app/_door/seller";
 import { invite, revokeInvitation } from "@/lib/services/team/invitations";
 import { changeRole, leaveShop, removeMember, type TeamResult } from "@/lib/services/team/members";
 import type { Result } from "@/lib/stock/results";
-import { ChangeRole, Invite, OfInvitation, OfMember } from "@/lib/stock/team";
+import { ChangeRole, Invite, OfInvitation, OfMember } from "@/lib/stock/views/team";
 
 export async function inviteAction(shopId: number, input: unknown): Promise<Result<{ token: string }>> {
   return runAsSeller({ shopId, role: "owner", schema: Invite, input }, invite);

@@ -1,0 +1,30 @@
+import { findSku, nameSkus } from "../../db/skus";
+import type { Caller } from "../../engine/types";
+import type { Result } from "../../stock/results";
+import type { SkuDetail } from "../../stock/views/sku-history";
+import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+import { skuNotFound } from "./read-sku";
+import { skuView } from "./sku-views";
+
+const REDIS_WAIT_MS = 1_000;
+
+/** For the SKU's page, which also opens for an archived SKU and while Redis is away. */
+export function readSkuDetail(
+  context: Context,
+  { shop }: Caller,
+  { code }: { code: string },
+): Promise<Result<SkuDetail>> {
+  const { db, engine } = context;
+  return orUnavailable<SkuDetail>(context, async () => {
+    const row = await findSku(db, shop.id, code);
+    if (!row) return skuNotFound(code);
+    const [named, read] = await Promise.all([
+      nameSkus(db, shop.id, [row.key]),
+      engine.readSkus(shop, [row.key], REDIS_WAIT_MS),
+    ]);
+    const redis = read.ok ? read.skus.get(row.key) : undefined;
+    const name = named.get(row.key)?.name ?? "";
+    return { ok: true, sku: skuView(row, redis), name, archived: row.archived, live: redis !== undefined };
+  });
+}

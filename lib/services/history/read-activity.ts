@@ -1,0 +1,42 @@
+import { and, gte, inArray, lt } from "drizzle-orm";
+import { ledgerEntry, readLedgerRows, seqAt } from "../../db/ledger";
+import { listCauses, newestSeqs } from "../../db/ledger-causes";
+import { ledger } from "../../db/schema/ledger";
+import type { Caller } from "../../engine/types";
+import type { Result } from "../../stock/results";
+import type { Activity, ActivityQuery } from "../../stock/views/activity";
+import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+import { pageOf, SCREEN_ROWS } from "../page";
+
+/** The whole shop's ledger, newest first. Following `nextCursor` meets each matching row once. */
+export function readActivity(
+  context: Context,
+  { shop }: Pick<Caller, "shop">,
+  { actor, kind, reason, from, to, cursor, limit = SCREEN_ROWS }: ActivityQuery & { limit?: number },
+): Promise<Result<Activity>> {
+  const { db } = context;
+  return orUnavailable<Activity>(context, async () => {
+    const [causes, fromSeq, afterToSeq] = await Promise.all([
+      listCauses(db, shop.id),
+      from ? seqAt(db, shop.id, Date.parse(from)) : 0,
+      to ? seqAt(db, shop.id, Date.parse(to) + 1) : Number.MAX_SAFE_INTEGER,
+    ]);
+    const untilSeq = cursor ? Math.min(Number(cursor), afterToSeq) : afterToSeq;
+    let seqs = and(gte(ledger.seq, fromSeq), lt(ledger.seq, untilSeq));
+    if (actor || kind || reason) {
+      const wanted = causes.filter(
+        (cause) =>
+          (!actor || cause.actor === actor) && (!kind || cause.kind === kind) && (!reason || cause.reason === reason),
+      );
+      seqs = inArray(ledger.seq, await newestSeqs(db, shop.id, wanted, [fromSeq, untilSeq], limit + 1));
+    }
+    const page = pageOf(await readLedgerRows(db, shop.id, seqs, limit + 1), limit, ({ row }) => String(row.seq));
+    return {
+      ok: true,
+      items: page.items.map(({ row, sku }) => ({ ...ledgerEntry(row), sku })),
+      nextCursor: page.nextCursor,
+      actors: [...new Set(causes.map((cause) => cause.actor))].sort(),
+    };
+  });
+}

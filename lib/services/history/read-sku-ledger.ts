@@ -1,0 +1,37 @@
+import { and, desc, eq, lt } from "drizzle-orm";
+import { ledgerEntry } from "../../db/ledger";
+import { ledger } from "../../db/schema/ledger";
+import { findSku } from "../../db/skus";
+import type { Caller } from "../../engine/types";
+import type { LedgerEntry } from "../../stock/ledger";
+import type { Result } from "../../stock/results";
+import { skuNotFound } from "../catalogue/read-sku";
+import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+import { type Page, pageOf, SCREEN_ROWS } from "../page";
+
+/** Newest first. An archived SKU keeps its history. */
+export function readSkuLedger(
+  context: Context,
+  { shop }: Caller,
+  { code, limit = SCREEN_ROWS, cursor }: { code: string; limit?: number; cursor?: string },
+): Promise<Result<Page<LedgerEntry>>> {
+  return orUnavailable<Page<LedgerEntry>>(context, async () => {
+    const sku = await findSku(context.db, shop.id, code);
+    if (!sku) return skuNotFound(code);
+    const rows = await context.db
+      .select()
+      .from(ledger, { forceIndex: "by_sku" })
+      .where(
+        and(
+          eq(ledger.shopId, shop.id),
+          eq(ledger.skuKey, sku.key),
+          cursor ? lt(ledger.seq, Number(cursor)) : undefined,
+        ),
+      )
+      .orderBy(desc(ledger.seq))
+      .limit(limit + 1);
+    const page = pageOf(rows, limit, (last) => String(last.seq));
+    return { ok: true, items: page.items.map(ledgerEntry), nextCursor: page.nextCursor };
+  });
+}

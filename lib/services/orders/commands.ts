@@ -1,0 +1,40 @@
+import type { Caller } from "../../engine/types";
+import type { OrderPart, PlaceOrder, Shipment } from "../../stock/commands";
+import type { OrderResult } from "../../stock/results";
+import type { Context } from "../context";
+
+interface OfOrder {
+  orderId: string;
+}
+
+export function placeOrder({ engine }: Context, caller: Caller, input: PlaceOrder): Promise<OrderResult> {
+  return engine.placeOrder(caller, input);
+}
+
+export function payOrder({ engine }: Context, caller: Caller, input: OfOrder): Promise<OrderResult> {
+  return engine.payOrder(caller, input.orderId);
+}
+
+export function cancelOrder(
+  { engine }: Context,
+  caller: Caller,
+  input: OfOrder & { part?: OrderPart },
+): Promise<OrderResult> {
+  return engine.cancelOrder(caller, input.orderId, input.part);
+}
+
+export function shipOrder(
+  { engine }: Context,
+  caller: Caller,
+  input: OfOrder & { shipment: Shipment },
+): Promise<OrderResult> {
+  return engine.shipOrder(caller, input.orderId, input.shipment);
+}
+
+export function returnOrder(
+  { engine }: Context,
+  caller: Caller,
+  input: OfOrder & { part: OrderPart },
+): Promise<OrderResult> {
+  return engine.returnOrder(caller, input.orderId, input.part);
+}

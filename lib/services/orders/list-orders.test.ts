@@ -1,0 +1,87 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { openTestContext, type TestContext } from "../../../test/context";
+import { codeOf, openTrader, times } from "../../../test/trader";
+import { listOrders } from "./list-orders";
+import { readOrderStory } from "./read-order-story";
+import { shipOrders } from "./ship-orders";
+
+const ODD = 'Ü "[1],\\';
+let context: TestContext;
+let trader: Awaited<ReturnType<typeof openTrader>>;
+
+beforeAll(async () => {
+  context = await openTestContext();
+  trader = await openTrader(context, { MUG: 99, "MUG-2": 99, CAP: 99, [ODD]: 99 });
+  await trader.schedule({ id: "drop", sku: "CAP", quota: 5 });
+  await trader.place("10", { MUG: 1 }, { buyer: "Émile" });
+  await trader.place("100", { CAP: 1, "MUG-2": 1, MUG: 12, [ODD]: 2 }, { paid: true });
+  await trader.ship("100", "s", { MUG: 10, [ODD]: 1 });
+  await trader.cancelPart("100", "c", { MUG: 2 });
+  await trader.place("50%_off", { CAP: 2 }, { sale: "drop", paid: true });
+  await trader.ship("50%_off", "s");
+  await trader.place("Gone", { MUG: 1 });
+  await trader.cancel("Gone");
+  await trader.cancel("never came");
+  const neighbour = await openTrader(context, { MUG: 9 });
+  await neighbour.place("1000", { MUG: 1 });
+});
+afterAll(() => context.close());
+
+it.each([
+  [{}, ["never came", "Gone", "50%_off", "100", "10"]],
+  [{ status: "open" }, ["100", "10"]],
+  [{ status: "cancelled" }, ["never came", "Gone"]],
+  [{ sale: "drop" }, ["50%_off"]],
+  [{ sku: "mug" }, ["Gone", "100", "10"]],
+  [{ sku: "mug", status: "open" }, ["10"]],
+  [{ sku: "mug", status: "paid" }, []],
+  [{ sku: ODD, status: "open" }, ["100"]],
+  [{ sku: "MU" }, []],
+  [{ q: "10" }, ["10", "100"]],
+  [{ q: "10", status: "paid" }, ["100"]],
+  [{ q: "gON" }, ["Gone"]],
+  [{ q: "émi" }, ["10"]],
+  [{ q: "%" }, ["50%_off"]],
+  [{ q: "Cap" }, ["50%_off", "100"]],
+  [{ q: "😀" }, []],
+])("finds the orders for %j", async (query, ids) => {
+  const { items } = await listOrders(context, trader.caller, query);
+  expect(items.map(({ id }) => id)).toEqual(ids);
+});
+
+it("counts open orders, and sums a long order up with the SKU asked for first", async () => {
+  expect((await listOrders(context, trader.caller, {})).counts).toEqual({ held: 1, paid: 1 });
+  expect((await listOrders(context, trader.caller, { sku: ODD })).items).toMatchObject([
+    { lines: [{ sku: ODD }, { sku: "CAP" }], lineCount: 4, units: { quantity: 16, shipped: 11, cancelled: 2 } },
+  ]);
+});
+
+it("tells an order's own steps, and none of the next order's", async () => {
+  const { steps } = await readOrderStory(context, trader.caller, { orderId: "100" });
+  expect(steps.map(({ kind, lines }) => `${kind} ${lines.map(({ quantity }) => quantity)}`)).toEqual([
+    "reserve 1,1,12,2",
+    "pay 1,1,12,2",
+    "ship 10,1",
+    "cancel 2",
+  ]);
+  expect(await readOrderStory(context, trader.caller, { orderId: "never came" })).toMatchObject({ steps: [] });
+  expect(codeOf(await readOrderStory(context, trader.caller, { orderId: "1000" }))).toBe("order_not_found");
+});
+
+it("meets each match once across pages, and ships them once however often it is asked", async () => {
+  const busy = await openTrader(context, { MUG: 200 });
+  await busy.place("o", { MUG: 1 });
+  await times(70, (number) => busy.place(`o${number}`, { MUG: 1 }, { paid: true }));
+  const first = await listOrders(context, busy.caller, { q: "o" });
+  const second = await listOrders(context, busy.caller, { q: "o", cursor: first.nextCursor });
+  const orderIds = [...first.items, ...second.items].map(({ id }) => id);
+  expect([orderIds.length, new Set(orderIds).size, second.nextCursor]).toEqual([71, 71, null]);
+
+  for (const _ of ["first try", "retry"]) {
+    expect(await shipOrders(context, busy.caller, { id: "batch", orderIds })).toMatchObject({
+      shipped: 70,
+      refused: [{ orderId: "o", refusal: { code: "order_not_paid" } }],
+    });
+    expect(await busy.level("MUG")).toBe("130/129");
+  }
+});

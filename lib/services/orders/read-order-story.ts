@@ -1,0 +1,45 @@
+import { and, between, eq, inArray, or } from "drizzle-orm";
+import type { Database } from "../../db/database";
+import type { LedgerRow } from "../../db/ledger";
+import { findOrder, type OrderRow, orderOf, skuKeysOf } from "../../db/orders";
+import { ledger } from "../../db/schema/ledger";
+import { nameSkus } from "../../db/skus";
+import type { Caller } from "../../engine/types";
+import type { Result } from "../../stock/results";
+import type { OrderStep, OrderStory } from "../../stock/views/orders";
+import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+
+/** An order with its timeline. */
+export function readOrderStory(
+  context: Context,
+  { shop }: Caller,
+  { orderId }: { orderId: string },
+): Promise<Result<OrderStory>> {
+  const { db } = context;
+  return orUnavailable<OrderStory>(context, async () => {
+    const row = await findOrder(db, shop.id, orderId);
+    if (!row) return { ok: false, code: "order_not_found" };
+    const keys = skuKeysOf(row);
+    const [skus, moves] = await Promise.all([nameSkus(db, shop.id, keys), readMoves(db, row)]);
+    const steps = new Map<number, OrderStep>();
+    for (const { stepSeq, atMs, kind, actor, skuKey, quantity } of moves) {
+      const step = steps.get(stepSeq) ?? { at: new Date(atMs).toISOString(), kind, actor, lines: [] };
+      step.lines.push({ sku: skus.get(skuKey)?.code ?? skuKey, quantity });
+      steps.set(stepSeq, step);
+    }
+    const names = keys.map((key) => skus.get(key)?.name ?? "");
+    return { ok: true, order: orderOf(row, skus), names, steps: [...steps.values()] };
+  });
+}
+
+async function readMoves(db: Database, { shopId, steps, lines }: OrderRow): Promise<LedgerRow[]> {
+  if (steps.length === 0) return [];
+  // A step's rows are consecutive, and at most one for each line.
+  const near = or(...steps.map((step) => between(ledger.seq, step, step + lines.length - 1)));
+  return db
+    .select()
+    .from(ledger, { forceIndex: "PRIMARY" })
+    .where(and(eq(ledger.shopId, shopId), near, inArray(ledger.stepSeq, steps)))
+    .orderBy(ledger.seq);
+}

@@ -1,0 +1,64 @@
+import { and, count, desc, eq, gte, sql } from "drizzle-orm";
+import type { Database } from "../../db/database";
+import { seqAt } from "../../db/ledger";
+import { orders } from "../../db/schema/orders";
+import { sales } from "../../db/schema/sales";
+import { nameSkus } from "../../db/skus";
+import type { Caller } from "../../engine/types";
+import type { Result } from "../../stock/results";
+import type { Sale } from "../../stock/sale";
+import { skuKey } from "../../stock/sku";
+import type { SaleWatch } from "../../stock/views/sales";
+import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+import { readSaleViews } from "./list-sales";
+
+const PACE_SECONDS = 60;
+/** In a rush the minute is cut short, so that watching a sale takes little from running it. */
+const MAX_ORDERS_COUNTED = 40_000;
+
+export function watchSale(
+  context: Context,
+  { shop }: Caller,
+  { saleId }: { saleId: string },
+): Promise<Result<SaleWatch>> {
+  const { db } = context;
+  return orUnavailable<SaleWatch>(context, async () => {
+    const [sale] = await readSaleViews(db, shop.id, { where: eq(sales.id, saleId) });
+    if (!sale) return { ok: false, code: "not_found", what: "sale" };
+    const key = skuKey(sale.sku);
+    const [named, pace] = await Promise.all([nameSkus(db, shop.id, [key]), readPace(db, shop.id, sale)]);
+    return { ok: true, sale, name: named.get(key)?.name ?? "", pace };
+  });
+}
+
+async function readPace(db: Database, shopId: number, sale: Sale): Promise<SaleWatch["pace"]> {
+  const thisSecond = Math.floor(Date.now() / 1000);
+  const fromMs = (thisSecond - PACE_SECONDS) * 1000;
+  if (Date.parse(sale.startsAt) > Date.now() || Date.parse(sale.endsAt) < fromMs) return [];
+
+  // An order's `seq` is that of its first ledger row.
+  const recent = db
+    .select({
+      second: sql<number>`${orders.createdAtMs} DIV 1000`.as("placed_second"),
+      inSale: sql`${orders.saleId} <=> ${sale.id}`.as("in_sale"),
+    })
+    .from(orders, { forceIndex: "PRIMARY" })
+    .where(and(eq(orders.shopId, shopId), gte(orders.seq, await seqAt(db, shopId, fromMs))))
+    .orderBy(desc(orders.seq))
+    .limit(MAX_ORDERS_COUNTED)
+    .as("recent");
+  const seconds = await db
+    .select({ second: recent.second, all: count(), inSale: sql`SUM(${recent.inSale})`.mapWith(Number) })
+    .from(recent)
+    .groupBy(sql`placed_second`)
+    .orderBy(sql`placed_second`);
+
+  const cutShort = seconds.reduce((sum, { all }) => sum + all, 0) === MAX_ORDERS_COUNTED;
+  const firstSecond = cutShort && seconds[0] ? seconds[0].second + 1 : thisSecond - PACE_SECONDS;
+  const counts = new Map(seconds.map(({ second, inSale }) => [second, inSale]));
+  return Array.from({ length: Math.max(thisSecond - firstSecond, 0) }, (_, index) => ({
+    atMs: (firstSecond + index) * 1000,
+    orders: counts.get(firstSecond + index) ?? 0,
+  }));
+}

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { Name } from "../../stock/commands";
+import type { User } from "../../stock/membership";
+import type { Result } from "../../stock/results";
+import { newProductId } from "../../util/ids";
+import type { Context } from "../context";
+import { DEMO_CATALOGUE } from "./demo-catalogue";
+import { createOwnShop, findSeller, listMemberShops, mayOpenShop } from "./membership";
+
+export const CreateShop = z.strictObject({ name: Name, demo: z.boolean() });
+export type CreateShop = z.output<typeof CreateShop>;
+
+export async function openShop(
+  context: Context,
+  user: User,
+  { name, demo }: CreateShop,
+): Promise<Result<{ shopId: number }>> {
+  if (!(await mayOpenShop(context, user))) return { ok: false, code: "forbidden" };
+  if (demo) return openDemoShop(context, user, name);
+  const { shop } = await createOwnShop(context, user, name, "real");
+  return { ok: true, shopId: shop.id };
+}
+
+/** A person has one demo shop. Asking again finishes stocking it, should the first try have been cut short. */
+async function openDemoShop(context: Context, user: User, name: string): Promise<Result<{ shopId: number }>> {
+  const known = (await listMemberShops(context, user)).find((shop) => shop.demo && shop.role === "owner");
+  const seller =
+    (known && (await findSeller(context, user, known.id))) ?? (await createOwnShop(context, user, name, "demo"));
+  const opened = { ok: true, shopId: seller.shop.id } as const;
+
+  const skus = DEMO_CATALOGUE.products.flatMap(([productName, variants]) => {
+    const productId = newProductId();
+    return variants.map(([code, name, actual]) => ({ code, name, actual, productId, productName }));
+  });
+  const stocked = await context.engine.createSkus(seller, { skus, reason: "received" });
+  if (!stocked.ok) return stocked.code === "sku_exists" ? opened : stocked;
+
+  await Promise.all(
+    DEMO_CATALOGUE.orders.map(async ([state, units], index) => {
+      const id = `DEMO-${1001 + index}`;
+      const lines = Object.entries(units).map(([sku, quantity]) => ({ sku, quantity }));
+      await context.engine.placeOrder(seller, { id, lines, paid: state !== "held", holdSeconds: 24 * 60 * 60 });
+      if (state === "shipped") await context.engine.shipOrder(seller, id, { id: "parcel-1" });
+    }),
+  );
+  return opened;
+}

@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { Instant } from "../commands";
+import { SeqCursor } from "../cursor";
+import { type Actor, LEDGER_KINDS, type LedgerEntry, REASONS } from "../ledger";
+
+/** Both instants are included. The browser makes them from days in the viewer's time zone. */
+export const ActivityFilter = z.object({
+  actor: z.string().optional(),
+  kind: z.enum(LEDGER_KINDS).optional(),
+  reason: z.enum(REASONS).optional(),
+  from: Instant.optional(),
+  to: Instant.optional(),
+});
+export type ActivityFilter = z.output<typeof ActivityFilter>;
+
+export const ActivityQuery = ActivityFilter.extend({ cursor: SeqCursor.optional() });
+export type ActivityQuery = z.output<typeof ActivityQuery>;
+
+export interface ActivityEntry extends LedgerEntry {
+  sku: string;
+}
+
+export interface Activity {
+  items: ActivityEntry[];
+  nextCursor: string | null;
+  /** Everyone who has ever changed the shop's stock, whatever the filter. */
+  actors: Actor[];
+}

@@ -1,0 +1,84 @@
+import type { VersionedStock } from "../sku";
+
+export const INVENTORY_VIEWS = ["all", "low", "out", "pending", "archived"] as const;
+export type InventoryView = (typeof INVENTORY_VIEWS)[number];
+
+const SORT_COLUMNS = ["name", "actual", "pending", "available"] as const;
+export type SortColumn = (typeof SORT_COLUMNS)[number];
+/** A leading minus puts the highest first. */
+export type InventorySort = SortColumn | `-${SortColumn}`;
+
+/** What the inventory shows. In its URL, these are the parameters. */
+export interface InventoryFilter {
+  /** Part of a code, a SKU's name or its product's. */
+  q: string;
+  view: InventoryView;
+  sort: InventorySort;
+}
+
+export const INVENTORY_PAGE_SIZE = 50;
+
+export function parseSort(sort: InventorySort): { column: SortColumn; descending: boolean } {
+  return { column: sort.replace("-", "") as SortColumn, descending: sort.startsWith("-") };
+}
+
+/** What makes no sense in a URL falls back to the default. */
+export function parseFilter({ q, view, sort }: Record<string, unknown>): InventoryFilter {
+  return {
+    q: typeof q === "string" ? q : "",
+    view: INVENTORY_VIEWS.find((known) => known === view) ?? "all",
+    sort: SORT_COLUMNS.flatMap((column) => [column, `-${column}`] as const).find((known) => known === sort) ?? "name",
+  };
+}
+
+export interface InventorySku {
+  key: string;
+  code: string;
+  name: string;
+  productId: string;
+  productName: string;
+  /** Null follows the shop's default. */
+  lowStockThreshold: number | null;
+  archived: boolean;
+  mysql: VersionedStock;
+}
+
+/** Over all of a product's SKUs that are not archived, on screen or not. */
+export interface ProductTotals {
+  id: string;
+  skuCount: number;
+  actual: number;
+  available: number;
+}
+
+/** What MySQL says of some SKUs. */
+export interface StoredSkus {
+  skus: InventorySku[];
+  /** The shop's default. */
+  lowStockThreshold: number;
+  /** The shop's newest ledger row. Until it moves, no list or total needs reading again. */
+  lastSeq: number;
+}
+
+/** Redis's numbers by SKU key. */
+export type LiveLevels = [key: string, stock: VersionedStock][];
+
+/** A store that does not answer is null. */
+export interface LiveStock {
+  stored: StoredSkus | null;
+  redis: LiveLevels | null;
+}
+
+export interface InventoryPage extends LiveStock {
+  stored: StoredSkus;
+  products: ProductTotals[];
+  nextCursor: string | null;
+}
+
+export interface InventoryTotals {
+  actual: number;
+  available: number;
+  /** How many SKUs each view holds. */
+  views: Record<InventoryView, number>;
+  lastSeq: number;
+}

@@ -1,0 +1,69 @@
+// "Sold" is units paid for, counted at the time of payment, less those of them that were then cancelled.
+import type { SaleView } from "./sales";
+
+/** Every time zone's midnight falls on a quarter of an hour, so slots add up to anyone's days. */
+export const SLOT_MS = 15 * 60_000;
+export const CHART_DAYS = 30;
+/** Best sellers and the rate of sale look back this far. */
+export const PACE_DAYS = 7;
+export const DRIFT_DAYS = 3;
+
+export type SoldSlot = [slot: number, units: number];
+
+export function slotAt(atMs: number): number {
+  return Math.floor(atMs / SLOT_MS);
+}
+
+export interface SkuPace {
+  code: string;
+  name: string;
+  /** In the last `PACE_DAYS`. */
+  sold: number;
+  perDay: number;
+  /** Null for an archived SKU. */
+  available: number | null;
+}
+
+export interface SoldSummary {
+  slots: SoldSlot[];
+  bestSellers: SkuPace[];
+  runningOut: SkuPace[];
+}
+
+export interface Overview {
+  /** The shop has never had a product. */
+  empty: boolean;
+  nowMs: number;
+  outOfStock: number;
+  lowStock: number;
+  orders: { held: number; paid: number };
+  /** Running now, or starting within a day. */
+  sales: SaleView[];
+  /** When the stores last had to be brought back in line, within `DRIFT_DAYS`. */
+  driftAtMs: number | null;
+  /** Null while a backlog of sales is being counted. */
+  sold: SoldSummary | null;
+}
+
+export const RANKINGS = ["bestSellers", "runningOut"] as const;
+export type Ranking = (typeof RANKINGS)[number];
+
+export interface PaceList {
+  /** Null while a backlog of sales is being counted. */
+  items: SkuPace[] | null;
+  nextCursor: string | null;
+}
+
+/** The last `CHART_DAYS` in the time zone of whoever runs this, oldest first. Each starts at `startMs`. */
+export function soldByLocalDay(slots: SoldSlot[], nowMs: number): { startMs: number; units: number }[] {
+  const now = new Date(nowMs);
+  const days = Array.from({ length: CHART_DAYS }, (_, index) => {
+    const start = new Date(now.getFullYear(), now.getMonth(), now.getDate() + 1 + index - CHART_DAYS);
+    return { startMs: start.getTime(), units: 0 };
+  });
+  for (const [slot, units] of slots) {
+    const day = days.findLast(({ startMs }) => startMs <= slot * SLOT_MS);
+    if (day) day.units += units;
+  }
+  return days;
+}
