@@ -1,3 +1,4 @@
+import { isRuined, withoutTextMark } from "../stock/codes";
 import { UNPRINTABLE } from "../stock/commands";
 import { type DecimalMark, provenMark, readCount } from "../stock/counts";
 import type { Layout, ReadOptions, RowCells, RowProblem } from "../stock/imports";
@@ -6,7 +7,6 @@ import { skuKey } from "../stock/sku";
 import { filledRows, findTable, type Table } from "./find-table";
 import { inBatches } from "./pace";
 import { type SheetRow, UnreadableFile } from "./sheet";
-import { isRuined, withoutTextMark } from "./text-mark";
 
 const TOTAL = /^((grand |sub)?totals?|合计|总计|小计)[:：]?$/i;
 /** Joins the cells of several quantity columns. No cell holds it: the text reader refuses it, and XML forbids it. */

@@ -1,18 +1,9 @@
 // A leading apostrophe is the spreadsheets' way to say "this is text". Reading takes one off; writing adds one.
+import { isRuined } from "../stock/codes";
 
-const RUINED = /^(\d([.,]\d+)?E\+\d+|#(N\/A|(DATE|REF|VALUE|NUM|NULL|DIV\/0)!|NAME\?))$/i;
 /** Words that a spreadsheet takes for a truth value, or for the start of a date such as `MAR1` or `Sept-2`. */
 const CONVERTED_WORDS =
   /^((true|false)$|(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)[\W\d]+$)/i;
-
-export function withoutTextMark(cell: string): string {
-  return cell.startsWith("'") ? cell.slice(1).trim() : cell;
-}
-
-/** A long number in scientific notation, or an error value: either way the code is lost. */
-export function isRuined(cell: string): boolean {
-  return RUINED.test(cell);
-}
 
 /** For a cell that is typed as text already, so that only our own reader needs telling. */
 export function markForReader(text: string): string {

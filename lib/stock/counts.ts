@@ -1,3 +1,4 @@
+import { asSeen } from "./codes";
 import type { RowProblem } from "./imports";
 import { MAX_QUANTITY } from "./limits";
 
@@ -11,9 +12,9 @@ const NUMBER = {
 const MARKS = [".", ","] as const;
 const NEGATIVE = /^[-−–] ?(.+)$|^\((.+)\)$|^(.+)-$/;
 
-/** Full-width digits and no-break spaces become plain ones, and a spreadsheet's text mark goes. */
+/** Full-width digits and no-break spaces become plain ones, and invisible characters and a text mark go. */
 function plain(text: string): string {
-  return text.normalize("NFKC").replace(/^'/, "").trim();
+  return asSeen(text).normalize("NFKC").replace(/^'/, "").trim();
 }
 
 /** What the text means with each decimal mark under which it is a number at all. */
@@ -32,6 +33,13 @@ export function provenMark(text: string): DecimalMark | undefined {
   if (!/[.,．，]/.test(text)) return undefined;
   const [only, other] = readings(plain(text));
   return only?.isWhole && !other ? only.mark : undefined;
+}
+
+/** The decimal mark of a file or a paste, if its counts prove one and only one. */
+export function settledMark(cells: Iterable<string>): DecimalMark | undefined {
+  const marks = new Set(Array.from(cells, provenMark));
+  marks.delete(undefined);
+  return marks.size === 1 ? [...marks][0] : undefined;
 }
 
 /** Null where the cell gives no count. `mark` is the file's decimal mark, if its other counts settle it. */
