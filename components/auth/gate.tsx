@@ -16,7 +16,7 @@ export function Gate({ title, description, children }: GateProps): ReactNode {
         <div className="flex bg-rail px-6 py-5 text-rail-ink">
           <Logo />
         </div>
-        <div className="p-6">
+        <div className="wrap-anywhere p-6">
           <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
           {description && <p className="mt-1 text-muted">{description}</p>}
           {children && <div className="mt-5">{children}</div>}

@@ -19,7 +19,7 @@ export function CardHeader({ title, description, actions }: CardHeaderProps): Re
     <div className="flex flex-wrap items-center justify-between gap-2 border-b px-4 py-3">
       <div className="min-w-0">
         <h2 className="font-semibold">{title}</h2>
-        {description && <p className="text-[13px] text-muted">{description}</p>}
+        {description && <p className="wrap-anywhere text-[13px] text-muted">{description}</p>}
       </div>
       {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
     </div>

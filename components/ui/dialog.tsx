@@ -36,7 +36,9 @@ export function Dialog({ title, description, size = "sm", onClose, children }: D
             )}
           >
             <Radix.Title className="wrap-anywhere pr-8 font-semibold text-base">{title}</Radix.Title>
-            {description && <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>}
+            {description && (
+              <Radix.Description className="wrap-anywhere mt-1 text-muted">{description}</Radix.Description>
+            )}
             <div className="mt-4">{children}</div>
             <Button
               variant="ghost"

@@ -20,7 +20,7 @@ export function PageHeader({ title, description, back, actions }: PageHeaderProp
           </Link>
         )}
         <h1 className="wrap-anywhere font-semibold text-2xl tracking-tight">{title}</h1>
-        {description && <p className="mt-0.5 text-muted">{description}</p>}
+        {description && <p className="wrap-anywhere mt-0.5 text-muted">{description}</p>}
       </div>
       {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
     </header>

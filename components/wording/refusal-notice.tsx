@@ -13,7 +13,7 @@ export function RefusalNotice({ refusal, className }: RefusalNoticeProps): React
   const wording = useWording();
   if (!refusal) return null;
   return (
-    <Notice tone="bad" className={className}>
+    <Notice tone={refusal.code === "unavailable" ? "warn" : "bad"} className={className}>
       {wording.refusal(refusal)}
     </Notice>
   );

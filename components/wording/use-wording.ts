@@ -24,6 +24,16 @@ export function useWording(): Wording {
     return t(`refusals.line.${line.code}`, line);
   }
 
+  /** `lines.1.sku` is "Line 2, SKU". A part that a seller has no word for is left out. */
+  function placeOf(path: string): string {
+    const words = path.split(".").flatMap((part) => {
+      if (/^\d+$/.test(part)) return t("refusals.lineNumber", { number: Number(part) + 1 });
+      const key = `refusals.field.${part}` as "refusals.field.sku";
+      return part && t.has(key) ? t(key) : [];
+    });
+    return words.join(t("refusals.comma"));
+  }
+
   function refusal(refused: Refusal | AccountRefusal): string {
     if ("lines" in refused && refused.lines?.length) {
       const more = refused.lines.length - MAX_LINES_NAMED;
@@ -35,9 +45,11 @@ export function useWording(): Wording {
       case "invalid_request": {
         const issues = details.issues
           .slice(0, MAX_LINES_NAMED)
-          .map(({ path, message }) => (path ? `${path}: ${message}` : message));
+          .map(({ path, message }) => [placeOf(path), message].filter(Boolean).join(t("refusals.colon")));
         return t("refusals.invalid_request", { detail: issues.join("; ") });
       }
+      case "unavailable":
+        return t("sent" in details ? "refusals.unanswered" : "refusals.unavailable");
       case "sale_not_started":
         return t("refusals.sale_not_started", { at: formatTime(details.startsAt) });
       case "sale_ended":
