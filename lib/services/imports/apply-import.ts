@@ -1,6 +1,7 @@
 import { type Preview, readChunk, updateChunk } from "../../db/import-previews";
 import type { Caller } from "../../engine/types";
 import { applyChunk } from "../../files/apply-chunk";
+import { importNote } from "../../stock/import-note";
 import type { ImportSummary } from "../../stock/imports";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
@@ -38,7 +39,7 @@ async function applyStoredChunk(
   const rows = await readChunk(db, preview, position);
   const result = await applyChunk(engine, caller, {
     id: `import-${preview.id}-${position}`,
-    note: `Import: ${preview.name}`,
+    note: importNote(preview.name),
     rows,
     save: () => updateChunk(db, preview, position, { rows }),
   });
