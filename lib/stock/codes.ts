@@ -1,9 +1,10 @@
 // How a cell of a file or a paste becomes a SKU code.
-import { UNPRINTABLE } from "./commands";
 import type { RowProblem } from "./imports";
 import { MAX_ID_CHARACTERS } from "./limits";
 import { skuKey } from "./sku";
 
+// Control characters separate the parts of Redis fields, and half a surrogate pair has no UTF-8 form.
+export const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 const RUINED = /^(\d([.,]\d+)?E\+\d+|#(N\/A|(DATE|REF|VALUE|NUM|NULL|DIV\/0)!|NAME\?))$/i;
 /** Joiners and tags shape emoji and some scripts, so they stay there. */
 const INVISIBLE =
