@@ -1,23 +1,20 @@
 import type { Socket } from "node:net";
 import { sql } from "drizzle-orm";
 import { drizzle, type MySql2Database } from "drizzle-orm/mysql2";
-import { createPool, type Pool } from "mysql2/promise";
+import type { Pool } from "mysql2/promise";
+import { openPool } from "./connect";
 
 export type Database = MySql2Database & { $client: Pool };
 
 /** The pool for everything but the engine, which keeps its own so that a slow page cannot hold up an order. */
 export function openDatabase(url: string, maxSilenceMs = 30_000): Database {
-  const pool = createPool({
-    uri: url,
-    supportBigNumbers: true,
+  const pool = openPool(url, {
     timezone: "Z",
     connectionLimit: 10,
     queueLimit: 2_000,
     connectTimeout: 3_000,
   });
   pool.pool.on("connection", (connection) => {
-    // Whatever the server's default: under NO_BACKSLASH_ESCAPES, a quote that mysql2 has escaped would end its string.
-    connection.query("SET SESSION sql_mode = 'STRICT_ALL_TABLES'", (error) => error && connection.destroy());
     // A host that vanishes closes nothing, and TCP would keep the whole pool waiting for a quarter of an hour.
     const { stream } = connection as unknown as { stream: Socket };
     stream.setTimeout(maxSilenceMs, () => stream.destroy());

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { expect, it } from "vitest";
 import { freshDatabaseUrl } from "../../test/context";
 import { withConnection } from "../runtime/database";
@@ -25,6 +26,20 @@ it.each(["CREATE TABLE", "FOREIGN KEY", "CREATE INDEX"])("goes on after a kill j
     ...statements.slice(0, last + 1),
   ]);
   await migrateDatabase(url, MIGRATIONS_FOLDER);
+  expect(await withConnection(url, readProgress)).toEqual(allDone);
+});
+
+it("waits for the lock under the name that the first release takes", async () => {
+  const url = await freshDatabaseUrl();
+  const name = `stockade.migrate.${hash("sha1", new URL(url).pathname.slice(1))}`;
+  const { migrated } = await withConnection(url, async (connection) => {
+    await connection.query("DO GET_LOCK(?, 0)", [name]);
+    const migrated = migrateDatabase(url, MIGRATIONS_FOLDER);
+    const waiting = "SELECT info FROM information_schema.processlist WHERE db = DATABASE() AND state = 'User lock'";
+    await expect.poll(async () => (await connection.query(waiting))[0]).toHaveLength(1);
+    return { migrated };
+  });
+  await migrated;
   expect(await withConnection(url, readProgress)).toEqual(allDone);
 });
 

@@ -1,5 +1,6 @@
 import { readMigrationFiles } from "drizzle-orm/migrator";
-import { type Connection, createConnection, type QueryError, type RowDataPacket } from "mysql2/promise";
+import type { Connection, QueryError, RowDataPacket } from "mysql2/promise";
+import { connect, takeNamedLock } from "./connect";
 
 export const MIGRATIONS_TABLE = "stockade_migrations";
 
@@ -22,13 +23,11 @@ interface Migration {
  */
 export async function migrateDatabase(url: string, migrationsFolder: string, lastId = Infinity): Promise<void> {
   const migrations = readMigrations(migrationsFolder).filter(({ id }) => id <= lastId);
-  const connection = await createConnection({ uri: url, connectTimeout: 5_000 });
+  const connection = await connect(url, { connectTimeout: 5_000 });
   try {
-    const [[lock]] = await connection.query<RowDataPacket[]>(
-      "SELECT GET_LOCK(CONCAT('stockade.migrate.', SHA1(DATABASE())), ?) AS taken",
-      [LOCK_WAIT_SECONDS],
-    );
-    if (lock?.taken !== 1) throw new Error("Another server has been migrating this database for ten minutes.");
+    if (!(await takeNamedLock(connection, "migrate", LOCK_WAIT_SECONDS))) {
+      throw new Error("Another server has been migrating this database for ten minutes.");
+    }
     const tables = await listTables(connection);
     if (!tables.includes(MIGRATIONS_TABLE)) await adoptDatabase(connection, tables, migrations);
 

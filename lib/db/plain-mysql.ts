@@ -1,5 +1,6 @@
 // The engine's own way into MySQL. Plain mysql2, since Drizzle spends ten times the CPU on a many-row statement.
-import { createPool, escape as escapeValue, type Pool, type PoolConnection } from "mysql2/promise";
+import { escape as escapeValue, type Pool, type PoolConnection } from "mysql2/promise";
+import { openPool } from "./connect";
 
 /** Longer than a lock wait, so that it only ever catches a server or a network that has gone silent. */
 const QUERY_TIMEOUT_MS = 8_000;
@@ -9,24 +10,19 @@ const MAX_TRIP_CHARACTERS = 1_000_000;
 
 const SESSION_SETTINGS = `
   SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
-  SET SESSION sql_mode = 'STRICT_ALL_TABLES', innodb_lock_wait_timeout = 5, net_write_timeout = 3, net_read_timeout = 3
+  SET SESSION innodb_lock_wait_timeout = 5, net_write_timeout = 3, net_read_timeout = 3
   /*!80000 , range_optimizer_max_mem_size = 0 */`;
 
 export function openEnginePool(url: string, connectionLimit = 16): Pool {
-  const pool = createPool({
-    uri: url,
-    supportBigNumbers: true,
+  const options = {
     multipleStatements: true,
     rowsAsArray: true,
     connectionLimit,
     connectTimeout: 2_000,
     // Capturing a stack for every query costs more than a small query does.
     trace: false,
-  });
-  pool.pool.on("connection", (connection) => {
-    connection.query(SESSION_SETTINGS, (error) => error && connection.destroy());
-  });
-  return pool;
+  };
+  return openPool(url, options, SESSION_SETTINGS);
 }
 
 /**
@@ -63,6 +59,8 @@ export async function withConnection<Value>(
     return value;
   } catch (error) {
     connection.destroy();
+    const obstacle = obstacleOf(error);
+    if (obstacle) lastObstacles.set(pool, { obstacle, error, atMs: performance.now() });
     throw error;
   }
 }
@@ -124,4 +122,33 @@ const BAD_VALUE = 1366;
 export function isRejection(error: unknown): boolean {
   const { sqlState, errno } = error as { sqlState?: string; errno?: number };
   return /^(01|22|23|45)/.test(sqlState ?? "") || errno === CHECK_VIOLATED || errno === BAD_VALUE;
+}
+
+/** What keeps a MySQL that answers from taking writes, until someone sees to it. */
+export type Obstacle = "read_only" | "full" | "forbidden";
+
+const OBSTACLES: Record<Obstacle, number[]> = {
+  // By `read_only`, by `transaction_read_only`, by `innodb_read_only`.
+  read_only: [1290, 1792, 1036, 1836, 1874],
+  // The disk, a table.
+  full: [1021, 1114],
+  // To the database, to sign in, to a table, to a column.
+  forbidden: [1044, 1045, 1142, 1143],
+};
+/** Longer than the pause before a failed flush is tried again. */
+const OBSTACLE_KEPT_MS = 3_000;
+
+const lastObstacles = new WeakMap<Pool, { obstacle: Obstacle; error: unknown; atMs: number }>();
+
+export function obstacleOf(error: unknown): Obstacle | undefined {
+  const { errno = 0, message = "" } = (error ?? {}) as { errno?: number; message?: string };
+  // A failed write to any file has a general number, and the system's own words in its text.
+  if (errno > 0 && !isRejection(error) && message.includes("No space left on device")) return "full";
+  return (Object.keys(OBSTACLES) as Obstacle[]).find((obstacle) => OBSTACLES[obstacle].includes(errno));
+}
+
+/** What work on this pool has just run into. */
+export function recentObstacle(pool: Pool): { obstacle: Obstacle; error: unknown } | undefined {
+  const last = lastObstacles.get(pool);
+  return last && performance.now() - last.atMs < OBSTACLE_KEPT_MS ? last : undefined;
 }

@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
-import { type Connection, type ConnectionOptions, createConnection, type RowDataPacket } from "mysql2/promise";
+import type { Connection, ConnectionOptions, RowDataPacket } from "mysql2/promise";
+import { connect } from "../db/connect";
 import { MEGABYTE } from "../stock/limits";
 import { compareSeries, OLDEST_DATABASES } from "./stores/releases";
 import { hostOf, isDecodable } from "./urls";
@@ -31,7 +32,7 @@ export async function withConnection<T>(
   work: (connection: Connection) => Promise<T>,
   options: ConnectionOptions = {},
 ): Promise<T> {
-  const connection = await createConnection({ uri: url, connectTimeout: 10_000, ...options }).catch(
+  const connection = await connect(url, { connectTimeout: 10_000, ...options }).catch(
     (error: NodeJS.ErrnoException) => {
       const { host, searchParams } = new URL(url);
       const address = searchParams.get("socketPath") ?? host;

@@ -1,5 +1,5 @@
 import { drizzle, type MySql2Database } from "drizzle-orm/mysql2";
-import { createConnection, type RowDataPacket } from "mysql2/promise";
+import { connect, takeNamedLock } from "../db/connect";
 
 /** MySQL drops a holder that has been silent for this long, as one on a machine that lost power is. */
 const SILENCE_SECONDS = 30;
@@ -12,16 +12,12 @@ export interface Lock {
 
 /** The installation's one simulation. A MySQL lock lasts as long as its connection, so it dies with its process. */
 export async function takeLock(databaseUrl: string, waitSeconds: number): Promise<Lock | undefined> {
-  const connection = await createConnection({ uri: databaseUrl, supportBigNumbers: true, connectTimeout: 3_000 });
-  // A broken connection is reported by the next query.
-  connection.on("error", () => {});
+  const connection = await connect(databaseUrl, { supportBigNumbers: true, connectTimeout: 3_000 });
   try {
     await connection.query(`SET SESSION wait_timeout = ${SILENCE_SECONDS}`);
-    const [[lock]] = await connection.query<RowDataPacket[]>(
-      "SELECT GET_LOCK(CONCAT('stockade.simulate.', SHA1(DATABASE())), ?) AS taken",
-      [waitSeconds],
-    );
-    if (lock?.taken === 1) return { db: drizzle(connection), release: () => connection.destroy() };
+    if (await takeNamedLock(connection, "simulate", waitSeconds)) {
+      return { db: drizzle(connection), release: () => connection.destroy() };
+    }
   } catch (error) {
     connection.destroy();
     throw error;

@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, it } from "vitest";
 import { openTestContext } from "../../../test/context";
+import { lockName } from "../../db/connect";
 import { insertShop } from "../../db/shops";
 import { createProduct } from "../catalogue/create-product";
 import { readSku } from "../catalogue/read-sku";
@@ -133,7 +134,7 @@ describe("a run", () => {
     const seller = await sellerWithMugs("real");
     const { ended } = await startComparison(context, seller, ENDLESS);
     await expect.poll(() => count("trial_orders")).toBeGreaterThan(0);
-    const holder = "SELECT IS_USED_LOCK(CONCAT('stockade.simulate.', SHA1(DATABASE()))) AS id";
+    const holder = `SELECT IS_USED_LOCK('${lockName("simulate", new URL(context.databaseUrl).pathname.slice(1))}') AS id`;
     await context.db.$client.query(`KILL ${(await context.db.$client.query(holder))[0][0].id}`);
     expect(await ended).toBeInstanceOf(Error);
     expect(await leftovers()).toBeGreaterThan(0);
