@@ -26,6 +26,8 @@ export const users = mysqlTable("users", {
   email: exactText("email", 255).notNull().unique(),
   emailVerified: boolean("email_verified").notNull().default(false),
   image: text("image"),
+  /** Stockade's own column. Such an account has no session, and gets none. */
+  disabled: boolean("disabled").notNull().default(false),
   ...stamps(),
 });
 
@@ -80,11 +82,18 @@ export const authSettings = mysqlTable("auth_settings", {
 
 /** In MySQL, so that the count holds across servers and through a wipe of Redis. */
 export const passwordAttempts = mysqlTable("password_attempts", {
-  /** A hash of the address or the account that is counted. */
+  /** A hash of the address, account or browser that is counted. */
   subject: exactText("subject", 64).primaryKey(),
   attempts: int("attempts").notNull(),
   resetsAtMs: timeColumn("resets_at_ms").notNull(),
 });
+
+/** Which browsers have signed in to which account, by a digest of their cookie. */
+export const knownBrowsers = mysqlTable(
+  "known_browsers",
+  { userId: userId(), digest: exactText("digest", 64).notNull() },
+  (table) => [primaryKey({ columns: [table.userId, table.digest] })],
+);
 
 export const members = mysqlTable(
   "members",
