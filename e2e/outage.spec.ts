@@ -1,3 +1,4 @@
+import { withConnection } from "../lib/runtime/database";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
 import { cell, expectStores, row, save } from "./support/inventory";
 import { createOwner, expect, test, testShop } from "./support/seller";
@@ -8,7 +9,11 @@ test("the dashboard names a store that is down, shows the other, and recovers by
   pageProblems,
 }) => {
   const [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
-  const server = await startServer({ DATABASE_URL: mysql.url, REDIS_URL: redis.url });
+  const asRoot = (sql) => withConnection(mysql.url, (connection) => connection.query(sql));
+  // Root may write to a read-only server.
+  await asRoot("CREATE USER app@localhost");
+  await asRoot("GRANT ALL ON stockade.* TO app@localhost");
+  const server = await startServer({ DATABASE_URL: mysql.url.replace("root@", "app@"), REDIS_URL: redis.url });
   const shop = testShop(server.url, await server.json("shop", "create", "--name", "Shop"));
   await shop.addProduct("Mug", { MUG: 40 });
   await createOwner(page, server.ownerLink);
@@ -37,6 +42,10 @@ test("the dashboard names a store that is down, shows the other, and recovers by
   await stranger.close();
   await expectStores(openedMeanwhile, "MUG", "40 / 40");
   await openedMeanwhile.close();
+
+  await asRoot("SET GLOBAL read_only = 1");
+  await expect(page.getByText("MySQL is read-only.")).toContainText("If a save fails, send it again");
+  await asRoot("SET GLOBAL read_only = 0");
 
   await page.context().setOffline(true);
   await expect(page.getByText("Offline: Stockade cannot be reached")).toBeVisible();

@@ -136,8 +136,8 @@ async function answerFailures<Outcome>(run: (context: Context) => Promise<Outcom
     // Drizzle's wrapper lists the query's parameters, which may be secret.
     const err = error instanceof Error ? (error.cause ?? error) : error;
     // An outage would otherwise be logged again by every poll.
-    void context.engine.health().then(({ redisMs, mysqlMs }) => {
-      if (redisMs !== null && mysqlMs !== null) context.log.error({ err }, "A dashboard request failed");
+    void context.engine.health().then(({ cause }) => {
+      if (!cause) context.log.error({ err }, "A dashboard request failed");
     });
     return UNAVAILABLE;
   }

@@ -3,6 +3,7 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Notice } from "@/components/ui/notice";
+import type { StoreHealth } from "@/lib/stock/health";
 import type { Role } from "@/lib/stock/membership";
 import { useShop } from "./shop";
 
@@ -12,11 +13,7 @@ const POLL_MS = 2_000;
 export function StatusBanner(): ReactNode {
   const t = useTranslations();
   const shownRole = useShop().role;
-  const { data, refusal } = useRead<{ redisMs: number | null; mysqlMs: number | null; role: Role }>(
-    "health",
-    {},
-    { pollMs: POLL_MS },
-  );
+  const { data, refusal } = useRead<StoreHealth & { role: Role }>("health", {}, { pollMs: POLL_MS });
   const router = useRouter();
   // A new role has other controls.
   const roleChanged = (data?.role ?? shownRole) !== shownRole;
@@ -34,17 +31,24 @@ export function StatusBanner(): ReactNode {
     );
     return (
       <Notice tone="warn" className={className} action={signIn}>
-        {t(refusal.code === "unauthorized" ? "shell.status.signedOut" : "shell.status.removed")}
+        {t(refusal.code === "unauthorized" ? "health.signedOut" : "health.removed")}
       </Notice>
     );
   }
 
-  const [redisDown, mysqlDown] = [data?.redisMs === null, data?.mysqlMs === null];
-  if (!refusal && !redisDown && !mysqlDown) return null;
-  const storeDown = redisDown && mysqlDown ? "bothDown" : redisDown ? "redisDown" : "mysqlDown";
+  if (refusal) {
+    return (
+      <Notice tone="warn" className={className}>
+        {t("health.offline")}
+      </Notice>
+    );
+  }
+
+  if (!data?.cause) return null;
+  const bothAway = data.cause === "mysql_away" && data.redisMs === null;
   return (
-    <Notice tone={refusal ? "warn" : "bad"} className={className}>
-      {t(`shell.status.${refusal ? "offline" : storeDown}`)}
+    <Notice tone="bad" className={className}>
+      {t("health.stopped", { cause: t(bothAway ? "health.bothAway" : `health.causes.${data.cause}`) })}
     </Notice>
   );
 }

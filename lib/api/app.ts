@@ -3,9 +3,10 @@ import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import type { Context } from "../services/context";
 import { Keyring } from "../services/keys/keyring";
+import { HEALTH_CAUSES } from "../stock/health";
 import { MAX_JSON_BYTES } from "../stock/limits";
 import { UNAVAILABLE } from "../stock/results";
-import { type Answer, jsonAnswer, problemAnswer, refusalAnswer, send, toResponse } from "./answers";
+import { type Answer, jsonAnswer, problemAnswer, send, toResponse } from "./answers";
 import { openApiDocument } from "./openapi";
 import { problemOf } from "./problems";
 import { REFERENCE_HEADERS, referencePage } from "./reference/page";
@@ -40,9 +41,10 @@ function createApp(context: Context, keyring: Keyring): Hono<{ Bindings: HttpBin
   const app = new Hono<{ Bindings: HttpBindings }>({ getPath: encodedPath });
 
   app.get("/healthz", async () => {
-    const health = await context.engine.health();
-    const isUp = health.redisMs !== null && health.mysqlMs !== null;
-    return toResponse(isUp ? jsonAnswer({ ok: true, ...health }) : refusalAnswer(UNAVAILABLE));
+    const { cause, ...roundTrips } = await context.engine.health();
+    if (!cause) return toResponse(jsonAnswer({ ok: true, ...roundTrips }));
+    const problem = { ...problemOf(UNAVAILABLE), title: "No order can be taken", detail: HEALTH_CAUSES[cause], cause };
+    return toResponse(problemAnswer(problem));
   });
   // Each is built on first use, to keep the server's start quick.
   let document: object | undefined;

@@ -1,15 +1,13 @@
 import type { Cluster, Redis } from "ioredis";
 import type { Pool } from "mysql2/promise";
 import type { Logger } from "pino";
-import { run, withConnection } from "../db/plain-mysql";
+import { type Obstacle, obstacleOf, recentObstacle, run, withConnection } from "../db/plain-mysql";
+import { SIMULATION_SHARD } from "../db/shops";
+import { HEALTH_CAUSES, type HealthCause, type StoreHealth } from "../stock/health";
 import { within } from "../util/within";
 import type { RedisClient } from "./types";
 
-export interface StoreHealth {
-  /** Round trips in milliseconds; null where the store does not answer. */
-  redisMs: number | null;
-  mysqlMs: number | null;
-}
+export type { StoreHealth };
 
 interface Stores {
   redis: RedisClient;
@@ -18,35 +16,125 @@ interface Stores {
   log: Logger;
 }
 
-const HEALTH_WAIT_MS = 2_000;
-
-function primariesOf(redis: RedisClient): Redis[] {
-  return redis.isCluster ? (redis as Cluster).nodes("master") : [redis as Redis];
+interface Fault {
+  cause: HealthCause;
+  /** The store's own words, which are for the log alone. */
+  error?: unknown;
 }
+
+/** What one engine's checks keep between them. */
+interface Memory {
+  logged: HealthCause | null;
+  write?: Promise<Fault | undefined>;
+}
+
+const HEALTH_WAIT_MS = 2_000;
+/** Anyone may ask for /healthz, and each write costs MySQL an fsync. */
+const WRITE_GAP_MS = 1_000;
+
+const MYSQL_WRITE = "INSERT INTO health_checks VALUES (1, 1) ON DUPLICATE KEY UPDATE checks = checks + 1";
+
+// Each kind of command that an order needs. SET leads, since a full Redis refuses only a script's first write.
+const REDIS_WRITES = `
+  local key = KEYS[1]
+  redis.call("SET", key, redis.call("TIME")[1])
+  for _, commands in ipairs({
+    { { "HSET", key, "a", "" }, { "HGET", key, "a" } },
+    { { "ZADD", key, 0, "a" }, { "ZRANGE", key, 0, 0 } },
+    { { "XADD", key, "*", "a", "" }, { "XLEN", key } },
+  }) do
+    redis.call("UNLINK", key)
+    for _, command in ipairs(commands) do redis.call(unpack(command)) end
+  end
+  return redis.call("UNLINK", key)`;
+
+const REDIS_REFUSALS: [RegExp, HealthCause][] = [
+  [/\bOOM\b/, "redis_full"],
+  [/\b(READONLY|NOREPLICAS|MISCONF)\b/, "redis_read_only"],
+  [/NOPERM|ACL failure|user executing the script|unknown (redis )?command/i, "redis_forbidden"],
+];
+
+const memories = new WeakMap<Pool, Memory>();
 
 /** An evicted key only costs a rebuild, but a Redis that keeps evicting would leave no time for anything else. */
 export async function refuseEviction(redis: RedisClient): Promise<void> {
-  for (const primary of primariesOf(redis)) {
+  for (const primary of redis.isCluster ? (redis as Cluster).nodes("master") : [redis as Redis]) {
     // Some hosted services withhold INFO, and then the policy is simply not known.
     const info = await primary.info("memory").catch(() => "");
-    const policy = /^maxmemory_policy:(\S+)/m.exec(info)?.[1];
-    if (policy && policy !== "noeviction") {
-      throw new Error(`Redis may evict stock (maxmemory-policy is ${policy}): set it to noeviction.`);
+    // The volatile-… policies evict only keys that expire, which stock never does.
+    const policy = /^maxmemory_policy:(allkeys-\S+)/m.exec(info)?.[1];
+    if (policy) {
+      throw new Error(`Redis may evict stock (maxmemory-policy is ${policy}): set it to noeviction or volatile-lru.`);
     }
   }
 }
 
-async function roundTripMs(work: () => Promise<unknown>): Promise<number | null> {
-  const startedMs = performance.now();
-  const timed = work().then(() => performance.now() - startedMs);
-  return (await within(HEALTH_WAIT_MS, timed)) ?? null;
+/** Tries on each store what an order needs of it. Logs the cause whenever it changes. */
+export async function checkHealth(stores: Stores): Promise<StoreHealth> {
+  const { pool, log } = stores;
+  const memory = memories.get(pool) ?? { logged: null };
+  memories.set(pool, memory);
+  const [redis, mysql, write] = await Promise.all([
+    timed(writeToRedis(stores), "redis_away"),
+    timed(readMysql(pool), "mysql_away"),
+    timed(writeToMysql(pool, memory), "mysql_stalled"),
+  ]);
+  // The check's one row takes no new room, so a full disk may show only in what real writes have met.
+  const met = recentObstacle(pool);
+  const fault = mysql.fault ?? (met && mysqlFault(met.obstacle, met.error)) ?? write.fault ?? redis.fault;
+
+  const cause = fault?.cause ?? null;
+  if (cause !== memory.logged) {
+    memory.logged = cause;
+    if (cause) log.error({ cause, err: fault?.error }, `No order can be taken: ${HEALTH_CAUSES[cause]}`);
+    else log.info("Orders can be taken again");
+  }
+  return { redisMs: redis.ms, mysqlMs: mysql.ms, cause };
 }
 
-export async function checkHealth({ redis, keyPrefix, pool }: Stores): Promise<StoreHealth> {
-  const [redisMs, mysqlMs] = await Promise.all([
-    // A write, since PING also succeeds on a Redis that is full or read-only, and on a cluster that is down.
-    roundTripMs(() => redis.set(`${keyPrefix}health`, "", "PX", HEALTH_WAIT_MS)),
-    roundTripMs(() => withConnection(pool, (connection) => run(connection, ["SELECT 1"]))),
-  ]);
-  return { redisMs, mysqlMs };
+async function timed(
+  check: Promise<Fault | undefined>,
+  ifSilent: HealthCause,
+): Promise<{ ms: number | null; fault?: Fault }> {
+  const startedMs = performance.now();
+  const answered = check.then((fault) => ({ ms: fault ? null : performance.now() - startedMs, fault }));
+  return (await within(HEALTH_WAIT_MS, answered)) ?? { ms: null, fault: { cause: ifSilent } };
+}
+
+async function writeToRedis({ redis, keyPrefix }: Stores): Promise<Fault | undefined> {
+  // On a Cluster, any node that holds a shop may be the one that fails. Their shards come before the simulator's.
+  const shards = redis.isCluster ? SIMULATION_SHARD : 1;
+  const keys = Array.from({ length: shards }, (_, shard) => `${keyPrefix}{${shard}}:health`);
+  try {
+    await Promise.all(keys.map((key) => redis.eval(REDIS_WRITES, 1, key)));
+  } catch (error) {
+    return { cause: REDIS_REFUSALS.find(([words]) => words.test(`${error}`))?.[1] ?? "redis_away", error };
+  }
+}
+
+async function readMysql(pool: Pool): Promise<Fault | undefined> {
+  try {
+    await withConnection(pool, (connection) => run(connection, ["SELECT 1"]));
+  } catch (error) {
+    return mysqlFault(obstacleOf(error) ?? "away", error);
+  }
+}
+
+/** One at a time, so that a MySQL which commits nothing does not fill the pool with checks. */
+function writeToMysql(pool: Pool, memory: Memory): Promise<Fault | undefined> {
+  const forget = (): void => {
+    memory.write = undefined;
+  };
+  memory.write ??= withConnection(pool, (connection) => run(connection, [MYSQL_WRITE])).then(
+    () => void setTimeout(forget, WRITE_GAP_MS).unref(),
+    (error: unknown) => {
+      forget();
+      return mysqlFault(obstacleOf(error) ?? "stalled", error);
+    },
+  );
+  return memory.write;
+}
+
+function mysqlFault(what: Obstacle | "away" | "stalled", error: unknown): Fault {
+  return { cause: `mysql_${what}`, error };
 }

@@ -51,7 +51,7 @@ it("answers unavailable while MySQL is down, and applies each retry once when it
   await mysql.kill();
   const answers = await Promise.all([shop.place("o", { A: 1 }), shop.cancel("earlier"), shop.place("x", { GONE: 1 })]);
   expect(answers.map(codeOf)).toEqual(["unavailable", "unavailable", "insufficient_stock"]);
-  expect(await context.engine.health()).toEqual({ mysqlMs: null, redisMs: expect.any(Number) });
+  expect(await context.engine.health()).toEqual({ mysqlMs: null, redisMs: expect.any(Number), cause: "mysql_away" });
 
   await mysql.start();
   expect((await untilAnswered(() => shop.place("o", { A: 1 }))).ok).toBe(true);

@@ -2,6 +2,7 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import type { Engine, EngineCounters } from "../engine/types";
+import { HEALTH_CAUSES } from "../stock/health";
 
 const ENGINE_TOTALS: [name: string, help: string, read: (counters: EngineCounters) => number][] = [
   ["script_calls", "Lua script calls", (counters) => counters.scriptCalls],
@@ -51,11 +52,13 @@ async function snapshot(engine: Engine, answered: Map<number, number>): Promise<
 
   const up = new Gauge(metric("store_up", "1 where the store answers", "store"));
   const roundTrip = new Gauge(metric("store_round_trip_seconds", "One round trip to the store", "store"));
-  const { redisMs, mysqlMs } = await engine.health();
+  const { redisMs, mysqlMs, cause } = await engine.health();
   for (const [store, ms] of Object.entries({ redis: redisMs, mysql: mysqlMs })) {
     up.set({ store }, ms === null ? 0 : 1);
     if (ms !== null) roundTrip.set({ store }, ms / 1000);
   }
+  const stopped = new Gauge(metric("orders_stopped", "1 for the cause that keeps orders from being taken", "cause"));
+  for (const each of Object.keys(HEALTH_CAUSES)) stopped.set({ cause: each }, each === cause ? 1 : 0);
   return registry;
 }
 

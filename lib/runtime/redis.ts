@@ -64,6 +64,7 @@ export async function connectRedis(url: string, ca?: string): Promise<RedisClien
   });
   try {
     await once(redis, "ready", { signal: AbortSignal.timeout(READY_WAIT_MS) });
+    await redis.ping().catch(unlessLoading);
     await checkVersion(redis);
     return redis;
   } catch (error) {
@@ -76,6 +77,11 @@ export async function connectRedis(url: string, ca?: string): Promise<RedisClien
   }
 }
 
+/** The engine waits for a Redis that is still reading its file. */
+function unlessLoading(error: Error): void {
+  if (!error.message.startsWith("LOADING")) throw error;
+}
+
 async function checkVersion(redis: RedisClient): Promise<void> {
   // Some providers take INFO away.
   const version = /redis_version:(\S+)/.exec(await redis.info("server").catch(() => ""))?.[1];
@@ -86,10 +92,12 @@ async function checkVersion(redis: RedisClient): Promise<void> {
 
 function createClient({ topology, nodes, options, tls }: RedisTarget): RedisClient {
   const { retryStrategy, enableOfflineQueue, ...nodeOptions } = REDIS_CLIENT_OPTIONS;
+  // The check asks for INFO, and never ends where that is renamed away. Sentinel itself needs INFO, so it stays there.
+  const withoutInfo = { enableReadyCheck: false };
   switch (topology) {
     case "standalone": {
       const [node] = nodes;
-      return new Redis({ ...REDIS_CLIENT_OPTIONS, ...options, ...node, tls });
+      return new Redis({ ...REDIS_CLIENT_OPTIONS, ...withoutInfo, ...options, ...node, tls });
     }
     case "sentinel":
       return new Redis({
@@ -106,7 +114,7 @@ function createClient({ topology, nodes, options, tls }: RedisTarget): RedisClie
       });
     case "cluster":
       return new Cluster(nodes, {
-        redisOptions: { ...nodeOptions, ...options, tls },
+        redisOptions: { ...nodeOptions, ...withoutInfo, ...options, tls },
         enableOfflineQueue,
         clusterRetryStrategy: retryStrategy,
         // These two would send a command again. Without them, only the timer learns of a failover.

@@ -16,6 +16,7 @@ import type { Say } from "./stores/programs";
 
 const API_PATH = /^\/(api\/v1|healthz)([/?]|$)/;
 const REVIVE_EVERY_MS = 1_000;
+const CHECK_HEALTH_EVERY_MS = 5_000;
 
 export interface ServerOptions {
   /** `none` serves only the API, and needs no build of the dashboard. */
@@ -62,6 +63,7 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     context.simulator.watch();
     if (settings.amqpUrl) cleanup.add((await startQueue(context, settings.amqpUrl)).close);
     void keepStoresRunning(stores, log, stopping.signal);
+    void watchHealth(context, stopping.signal);
     http.serve((request, response) => {
       const path = request.url ?? "";
       const handle = metrics && path === "/metrics" ? metrics : dashboard?.handle;
@@ -83,5 +85,13 @@ async function keepStoresRunning(stores: Stores, log: Logger, stop: AbortSignal)
     await stores
       .revive()
       .catch((error: unknown) => log.error({ err: error }, "A private store could not be restarted"));
+  }
+}
+
+/** The check logs what it finds, so the log names a cause even where nobody asks for /healthz. */
+async function watchHealth({ engine }: Context, stop: AbortSignal): Promise<void> {
+  for await (const _ of setInterval(CHECK_HEALTH_EVERY_MS, undefined, { ref: false })) {
+    if (stop.aborted) return;
+    await engine.health();
   }
 }

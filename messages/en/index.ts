@@ -4,6 +4,7 @@ export { default as common } from "./common.json";
 export { default as fileProblems } from "./file-problems.json";
 export { default as files } from "./files.json";
 export { default as flashSale } from "./flash-sale.json";
+export { default as health } from "./health.json";
 export { default as inventory } from "./inventory.json";
 export { default as keys } from "./keys.json";
 export { default as orders } from "./orders.json";
