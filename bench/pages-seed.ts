@@ -10,7 +10,7 @@ import {
   type NewOrderRow,
   type SkuRow,
   upsertSkus,
-} from "../lib/engine/rows";
+} from "../lib/engine/commit/rows";
 import type { ShopRef } from "../lib/engine/types";
 import type { Context } from "../lib/services/context";
 import { type Actor, type LedgerKind, REASONS, type Reason } from "../lib/stock/ledger";

@@ -1,7 +1,7 @@
 // What an operator with a console does behind the engine's back.
 import { and, eq } from "drizzle-orm";
 import { skus } from "../lib/db/schema/catalogue";
-import { fieldOf, shardKey } from "../lib/engine/keys";
+import { fieldOf, shardKey } from "../lib/engine/protocol/keys";
 import type { ShopRef } from "../lib/engine/types";
 import type { Context } from "../lib/services/context";
 import { skuKey, type VersionedStock } from "../lib/stock/sku";

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { KEY_NAMES, type KeyName, shardKey } from "../lib/engine/keys";
+import { KEY_NAMES, type KeyName, shardKey } from "../lib/engine/protocol/keys";
 import type { Caller } from "../lib/engine/types";
 import { ChangeStock, CreateSale, PlaceOrder } from "../lib/stock/commands";
 import { skuKey } from "../lib/stock/sku";

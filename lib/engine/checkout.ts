@@ -6,11 +6,11 @@ import type { Actor } from "../stock/ledger";
 import { type Refusal, UNAVAILABLE } from "../stock/results";
 import { fingerprintOf } from "../util/ids";
 import { within } from "../util/within";
-import { mergeLines, sortedBySku } from "./operations";
-import { refusalOf } from "./replies";
+import { mergeLines, sortedBySku } from "./protocol/operations";
+import { refusalOf } from "./protocol/replies";
+import type { OperationBody, Reply } from "./protocol/wire";
 import { WAIT_MS } from "./shard";
 import type { Caller, CheckoutRequest, CheckoutResult, ShopRef } from "./types";
-import type { OperationBody, Reply } from "./wire";
 
 const DEADLINE_MS = 500;
 const PARTS_AT_ONCE = 50;

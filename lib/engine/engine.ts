@@ -6,20 +6,20 @@ import type { Shipment } from "../stock/commands";
 import { type OrderResult, type Result, type SkusResult, UNAVAILABLE } from "../stock/results";
 import { randomId } from "../util/ids";
 import { within } from "../util/within";
-import { auditShop } from "./audit";
 import { Checkouts, type Submit } from "./checkout";
+import { readBacklog } from "./commit/backlog";
+import { readLiveSkus } from "./decide/live";
+import { SaleRefusals } from "./decide/sale-refusals";
 import { checkHealth, refuseEviction } from "./health";
-import { readLiveSkus } from "./live";
-import * as operations from "./operations";
-import { orderResult, saleResult, skusResult } from "./replies";
-import { SaleRefusals } from "./sale-refusals";
-import { defineScripts } from "./scripts";
+import * as operations from "./protocol/operations";
+import { orderResult, saleResult, skusResult } from "./protocol/replies";
+import { defineScripts } from "./protocol/scripts";
+import { auditShop } from "./recover/audit";
 import { WAIT_MS } from "./shard";
 import { Shards } from "./shards";
 import { clearSimulations, dropSimulationKeys } from "./simulations";
-import { readBacklog } from "./status";
 import type { Caller, Engine, EngineCounters, EngineOptions } from "./types";
-import { Worker } from "./worker";
+import { Worker } from "./worker/worker";
 
 /** Needs a migrated database and a connected Redis. */
 export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: EngineOptions): Promise<Engine> {

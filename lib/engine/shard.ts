@@ -1,6 +1,6 @@
 import type { Pool } from "mysql2/promise";
 import type { Logger } from "pino";
-import type { RunScript } from "./scripts";
+import type { RunScript } from "./protocol/scripts";
 import type { EngineCounters } from "./types";
 
 /** What every part of the engine needs to work on one shard. */

@@ -1,10 +1,10 @@
-import { Flusher } from "./flusher";
-import { Lane } from "./lane";
-import { createLookUps, type LookUps } from "./look-up";
-import { PastOrders } from "./past-orders";
-import { scriptsOfShard } from "./scripts";
+import { Flusher } from "./commit/flusher";
+import { Lane } from "./decide/decider";
+import { PastOrders } from "./decide/id-filters";
+import { createLookUps, type LookUps } from "./decide/look-ups";
+import { Turns } from "./decide/turns";
+import { scriptsOfShard } from "./protocol/scripts";
 import type { Shard } from "./shard";
-import { Turns } from "./turns";
 import type { RedisClient } from "./types";
 
 export interface OpenShard {

@@ -1,7 +1,7 @@
 import { read, run, withConnection } from "../db/plain-mysql";
 import { SIMULATION_SHARD } from "../db/shops";
-import { COMMIT, lockCheckpoint, saveCheckpoint } from "./checkpoint";
-import { KEY_NAMES, shardKey } from "./keys";
+import { COMMIT, lockCheckpoint, saveCheckpoint } from "./commit/checkpoint";
+import { KEY_NAMES, shardKey } from "./protocol/keys";
 import type { Shards } from "./shards";
 
 /** Orders go before their SKUs, so that a rebuild between two slices finds no order without one. */

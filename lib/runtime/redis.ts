@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { ConnectionOptions } from "node:tls";
 import { Cluster, Redis, type RedisOptions } from "ioredis";
-import { REDIS_CLIENT_OPTIONS } from "../engine/redis-options";
+import { REDIS_CLIENT_OPTIONS } from "../engine/protocol/redis-options";
 import type { RedisClient } from "../engine/types";
 import { compareSeries, OLDEST_REDIS } from "./stores/releases";
 import { hostOf, isDecodable } from "./urls";

@@ -6,7 +6,7 @@ import { seqAt } from "../../db/ledger";
 import { skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { skuPace, soldBySlot, soldBySlotAndSku, soldCursors } from "../../db/schema/sold";
-import { insert, type Row } from "../../engine/rows";
+import { insert, type Row } from "../../engine/commit/rows";
 import { DAY_MS } from "../../stock/limits";
 import { CHART_DAYS, PACE_DAYS, SLOT_MS, slotAt } from "../../stock/views/overview";
 import { readStretch, type SoldChange } from "./ledger-sales";

@@ -1,5 +1,5 @@
 import { run } from "../../db/plain-mysql";
-import { insert } from "../../engine/rows";
+import { insert } from "../../engine/commit/rows";
 import { availableUnits, changeStock, onlyLine, TrialTables, whereSku } from "../trial/tables";
 import type { OpenStrategy, SkuRef, TrialOrder } from "../types";
 

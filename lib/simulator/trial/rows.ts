@@ -1,5 +1,5 @@
 import { format } from "mysql2/promise";
-import { insertLedger, insertOrders, type LedgerRow, type NewOrderRow } from "../../engine/rows";
+import { insertLedger, insertOrders, type LedgerRow, type NewOrderRow } from "../../engine/commit/rows";
 import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
 import { fingerprintOf } from "../../util/ids";
 import type { TrialOrder } from "../types";

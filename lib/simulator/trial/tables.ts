@@ -1,6 +1,6 @@
 import { escape as escapeValue, type Pool, type PoolConnection } from "mysql2/promise";
 import { openEnginePool, run, withConnection } from "../../db/plain-mysql";
-import { insert } from "../../engine/rows";
+import { insert } from "../../engine/commit/rows";
 import type { Line } from "../../stock/commands";
 import type { Setup, SkuRef, Stores, Strategy, TrialOrder } from "../types";
 import { TrialRows } from "./rows";

@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from "vitest";
-import { openTestContext } from "../../test/context";
-import { openTrader, times, untilAnswered } from "../../test/trader";
-import { openEnginePool, run, withConnection } from "../db/plain-mysql";
+import { openTestContext } from "../../../test/context";
+import { openTrader, times, untilAnswered } from "../../../test/trader";
+import { openEnginePool, run, withConnection } from "../../db/plain-mysql";
 import { orderPages } from "./shop-reader";
 
 it("pages through orders without sorting them, which would make a rebuild quadratic", async () => {

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, it, vi } from "vitest";
-import { openTestContext, type TestContext } from "../../test/context";
-import { codeOf, openTrader, tally, times, untilAnswered } from "../../test/trader";
+import { openTestContext, type TestContext } from "../../../test/context";
+import { codeOf, openTrader, tally, times, untilAnswered } from "../../../test/trader";
 
 let context: TestContext;
 beforeAll(async () => {

@@ -1,7 +1,7 @@
 import { format } from "mysql2/promise";
-import type { Actor } from "../stock/ledger";
-import type { Checkpoint } from "./checkpoint";
-import { insertLedger, insertProducts, type LedgerRow, type SkuRow, upsertSkus } from "./rows";
+import type { Actor } from "../../stock/ledger";
+import type { Checkpoint } from "../commit/checkpoint";
+import { insertLedger, insertProducts, type LedgerRow, type SkuRow, upsertSkus } from "../commit/rows";
 import type { OpenUnits, ShopSku } from "./shop-reader";
 
 const RECOVERED_PRODUCT = "recovered";

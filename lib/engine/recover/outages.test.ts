@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { openTestContext, type TestContext } from "../../test/context";
-import { startThrowawayMysql, startThrowawayRedis, type ThrowawayStore } from "../../test/throwaway-stores";
-import { codeOf, openTrader, tally, times, untilAnswered } from "../../test/trader";
+import { openTestContext, type TestContext } from "../../../test/context";
+import { startThrowawayMysql, startThrowawayRedis, type ThrowawayStore } from "../../../test/throwaway-stores";
+import { codeOf, openTrader, tally, times, untilAnswered } from "../../../test/trader";
 
 let mysql: ThrowawayStore;
 let redis: ThrowawayStore;

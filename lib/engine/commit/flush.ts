@@ -1,12 +1,12 @@
 import type { PoolConnection } from "mysql2/promise";
-import { both, isRejection, read, run } from "../db/plain-mysql";
-import type { RebuildCause } from "../stock/audit";
+import { both, isRejection, read, run } from "../../db/plain-mysql";
+import type { RebuildCause } from "../../stock/audit";
+import { isScriptFault } from "../protocol/scripts";
+import { type LogEntry, parseEntry } from "../protocol/wire";
+import { type RebuildRequest, rebuild } from "../recover/rebuild";
+import type { Shard } from "../shard";
 import { advance, type Checkpoint, COMMIT, lockCheckpoint, rejectionOf, saveCheckpoint } from "./checkpoint";
-import { type RebuildRequest, rebuild } from "./rebuild";
-import { isScriptFault } from "./scripts";
-import type { Shard } from "./shard";
 import { type StoredState, storedStateFor } from "./stored-state";
-import { type LogEntry, parseEntry } from "./wire";
 import { StoresDiffer, WriteSet } from "./write-set";
 
 /** Of the log, in one transaction, which bounds how long the shard stays locked. A single entry may be larger. */

@@ -1,7 +1,7 @@
-import { WAIT_MS } from "./shard";
+import type { Operation, Reply } from "../protocol/wire";
+import { WAIT_MS } from "../shard";
+import type { EngineCounters } from "../types";
 import type { Taker, Turns } from "./turns";
-import type { EngineCounters } from "./types";
-import type { Operation, Reply } from "./wire";
 
 /** About a second's work. Past these, a quick refusal serves callers better than a long queue. */
 const MAX_CALLS_PER_SHARD = 5_000;

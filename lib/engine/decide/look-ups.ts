@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool } from "mysql2/promise";
-import { both, IdsByShop, read, selectByIds, withConnection } from "../db/plain-mysql";
-import { fieldOf } from "./keys";
-import type { PastOrders } from "./past-orders";
-import { RETRY_PAUSE_MS, type Shard } from "./shard";
-import { Stage } from "./stage";
-import { ORDER_COLUMNS, type OrderRow, packOrder } from "./stored-orders";
-import type { Operation } from "./wire";
+import { both, IdsByShop, read, selectByIds, withConnection } from "../../db/plain-mysql";
+import { Stage } from "../../util/batcher";
+import { ORDER_COLUMNS, type OrderRow, packOrder } from "../commit/stored-orders";
+import { fieldOf } from "../protocol/keys";
+import type { Operation } from "../protocol/wire";
+import { RETRY_PAUSE_MS, type Shard } from "../shard";
+import type { PastOrders } from "./id-filters";
 
 type OperationRow = [shopId: number, key: Buffer, fingerprint: Buffer];
 

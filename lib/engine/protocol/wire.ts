@@ -1,7 +1,7 @@
 // What the engine and the Lua scripts say to each other, as JSON.
-import type { Actor, LedgerKind, Reason } from "../stock/ledger";
-import type { OrderStatus, PackedLine } from "../stock/order";
-import type { LineProblem } from "../stock/results";
+import type { Actor, LedgerKind, Reason } from "../../stock/ledger";
+import type { OrderStatus, PackedLine } from "../../stock/order";
+import type { LineProblem } from "../../stock/results";
 
 /** Lua cannot tell an empty list from an empty object, and sends `{}` for both. */
 export type LuaList<Item> = Item[] | Record<string, never>;

@@ -1,10 +1,10 @@
 // Reads one shop out of MySQL in pages, for rebuilds and audits.
 import { format, type PoolConnection } from "mysql2/promise";
-import { run } from "../db/plain-mysql";
-import type { OrderStatus } from "../stock/order";
-import { ORDER_COLUMNS, type OrderRow } from "./stored-orders";
-import type { LiveSku } from "./types";
-import { listOf, type PackedOrder } from "./wire";
+import { run } from "../../db/plain-mysql";
+import type { OrderStatus } from "../../stock/order";
+import { ORDER_COLUMNS, type OrderRow } from "../commit/stored-orders";
+import { listOf, type PackedOrder } from "../protocol/wire";
+import type { LiveSku } from "../types";
 
 const PAGE_ROWS = 1_000;
 

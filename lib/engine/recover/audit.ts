@@ -1,13 +1,13 @@
 import type { PoolConnection } from "mysql2/promise";
-import { IdsByShop, run, withConnection } from "../db/plain-mysql";
-import type { AuditProblem, AuditReport } from "../stock/audit";
-import { compareStores, type VersionedStock } from "../stock/sku";
-import type { Flusher } from "./flusher";
-import { readLiveSkus } from "./live";
-import { type Shard, WAIT_MS } from "./shard";
+import { IdsByShop, run, withConnection } from "../../db/plain-mysql";
+import type { AuditProblem, AuditReport } from "../../stock/audit";
+import { compareStores, type VersionedStock } from "../../stock/sku";
+import type { Flusher } from "../commit/flusher";
+import { packOrder } from "../commit/stored-orders";
+import { readLiveSkus } from "../decide/live";
+import { type Shard, WAIT_MS } from "../shard";
+import type { LiveSku } from "../types";
 import { addOpenUnits, OPEN_STATUSES, type OpenUnits, orderPages, type ShopSku, skuPages } from "./shop-reader";
-import { packOrder } from "./stored-orders";
-import type { LiveSku } from "./types";
 
 interface Suspect {
   sku: ShopSku;

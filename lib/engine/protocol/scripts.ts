@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { RedisClient } from "../types";
 import { KEY_NAMES, shardKey } from "./keys";
-import type { RedisClient } from "./types";
 
 type Argument = string | number;
 

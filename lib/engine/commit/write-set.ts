@@ -1,6 +1,7 @@
-import type { Alert } from "../stock/ledger";
+import type { Alert } from "../../stock/ledger";
+import { fieldOf } from "../protocol/keys";
+import { listOf, type Move, type PackedOrder, type SaleRecord, type Step } from "../protocol/wire";
 import type { Checkpoint } from "./checkpoint";
-import { fieldOf } from "./keys";
 import {
   insert,
   insertLedger,
@@ -13,7 +14,6 @@ import {
   upsertSkus,
 } from "./rows";
 import type { StoredSku, StoredState } from "./stored-state";
-import { listOf, type Move, type PackedOrder, type SaleRecord, type Step } from "./wire";
 
 /** A step does not start from what MySQL holds. */
 export class StoresDiffer extends Error {}

@@ -1,17 +1,17 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { format, type PoolConnection } from "mysql2/promise";
-import { run } from "../db/plain-mysql";
-import type { RebuildCause } from "../stock/audit";
-import { ORDER_STATUSES } from "../stock/order";
-import { type Checkpoint, startHistory } from "./checkpoint";
-import { fieldOf, type KeyName } from "./keys";
+import { run } from "../../db/plain-mysql";
+import type { RebuildCause } from "../../stock/audit";
+import { ORDER_STATUSES } from "../../stock/order";
+import { type Checkpoint, startHistory } from "../commit/checkpoint";
+import { packOrder } from "../commit/stored-orders";
+import { fieldOf, type KeyName } from "../protocol/keys";
+import type { SaleRecord } from "../protocol/wire";
+import { KEEP_CLOSED_MS, type Shard } from "../shard";
+import type { Caller } from "../types";
 import { reconcile, recoverSkus } from "./reconcile";
-import { KEEP_CLOSED_MS, type Shard } from "./shard";
 import { addOpenUnits, type OpenUnits, orderPages, pages, skuPages } from "./shop-reader";
-import { packOrder } from "./stored-orders";
-import type { Caller } from "./types";
-import type { SaleRecord } from "./wire";
 
 /** Two Redis primaries would otherwise have their servers rebuild against each other without end. */
 const MIN_INTERVAL_MS = 1_000;

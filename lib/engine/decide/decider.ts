@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MAX_LINES } from "../stock/limits";
+import { MAX_LINES } from "../../stock/limits";
+import { Stage } from "../../util/batcher";
+import { type Checkpoint, holdsToken, rejectionOf, vouchesForToken } from "../commit/checkpoint";
+import type { Flusher } from "../commit/flusher";
+import { isScriptFault } from "../protocol/scripts";
+import { type LogEntry, listOf, type Operation, parseEntry, type Reply } from "../protocol/wire";
+import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { Admission, type Call, isAwaited, UNAVAILABLE } from "./admission";
-import { type Checkpoint, holdsToken, rejectionOf, vouchesForToken } from "./checkpoint";
-import type { Flusher } from "./flusher";
-import type { LookUps } from "./look-up";
-import type { PastOrders } from "./past-orders";
-import { isScriptFault } from "./scripts";
-import { RETRY_PAUSE_MS, type Shard } from "./shard";
-import { Stage } from "./stage";
+import type { PastOrders } from "./id-filters";
+import type { LookUps } from "./look-ups";
 import type { Turns } from "./turns";
-import { type LogEntry, listOf, type Operation, parseEntry, type Reply } from "./wire";
 
 /** The first may be Redis's fault and the second a neighbour's, so the third try goes alone. */
 const MAX_SCRIPT_FAULTS = 3;

@@ -1,5 +1,5 @@
-import { randomId } from "../util/ids";
-import type { RedisClient } from "./types";
+import { randomId } from "../../util/ids";
+import type { RedisClient } from "../types";
 
 const LEASE_MS = 1_200;
 const RENEW_EVERY_MS = 300;

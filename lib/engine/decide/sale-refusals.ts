@@ -1,7 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
-import type { Database } from "../db/database";
-import { sales } from "../db/schema/sales";
-import { fieldOf } from "./keys";
+import type { Database } from "../../db/database";
+import { sales } from "../../db/schema/sales";
+import { fieldOf } from "../protocol/keys";
 
 const SAVE_EVERY_MS = 1_000;
 

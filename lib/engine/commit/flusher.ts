@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { PoolConnection } from "mysql2/promise";
-import { withConnection } from "../db/plain-mysql";
-import { within } from "../util/within";
+import { withConnection } from "../../db/plain-mysql";
+import { within } from "../../util/within";
+import type { LogEntry } from "../protocol/wire";
+import type { RebuildRequest } from "../recover/rebuild";
+import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { type Checkpoint, holdsToken } from "./checkpoint";
 import { flush, reload } from "./flush";
-import type { RebuildRequest } from "./rebuild";
-import { RETRY_PAUSE_MS, type Shard } from "./shard";
-import type { LogEntry } from "./wire";
 
 /** The checkpoint as committed, or undefined where a store was away. */
 type Outcome = Promise<Checkpoint | undefined>;

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { openTestContext, type TestContext } from "../../test/context";
-import { codeOf, openTrader, times, untilAnswered } from "../../test/trader";
-import { KEY_NAMES } from "./keys";
+import { openTestContext, type TestContext } from "../../../test/context";
+import { codeOf, openTrader, times, untilAnswered } from "../../../test/trader";
+import { KEY_NAMES } from "../protocol/keys";
 
 let context: TestContext;
 beforeAll(async () => {

@@ -1,5 +1,5 @@
-import type { OrderStatus } from "../stock/order";
-import type { PackedOrder } from "./wire";
+import type { OrderStatus } from "../../stock/order";
+import type { PackedOrder } from "../protocol/wire";
 
 export const ORDER_COLUMNS =
   "shop_id, id, status, version, expires_at_ms, fingerprint, `lines`, buyer, sale_id, checkout_id, closed_at_ms, seq";

@@ -1,8 +1,8 @@
-import { IdsByShop, type Read, selectByIds } from "../db/plain-mysql";
-import type { OrderStatus } from "../stock/order";
-import { fieldOf } from "./keys";
+import { IdsByShop, type Read, selectByIds } from "../../db/plain-mysql";
+import type { OrderStatus } from "../../stock/order";
+import { fieldOf } from "../protocol/keys";
+import { type LogEntry, listOf } from "../protocol/wire";
 import type { SkuRow } from "./rows";
-import { type LogEntry, listOf } from "./wire";
 
 export interface StoredSku extends SkuRow {
   lowStockThreshold: number;

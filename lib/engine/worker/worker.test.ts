@@ -1,9 +1,9 @@
 import { afterAll, expect, it } from "vitest";
-import { openTestContext } from "../../test/context";
-import { openTrader } from "../../test/trader";
-import { openEnginePool } from "../db/plain-mysql";
-import { Checkouts } from "./checkout";
-import { Shards } from "./shards";
+import { openTestContext } from "../../../test/context";
+import { openTrader } from "../../../test/trader";
+import { openEnginePool } from "../../db/plain-mysql";
+import { Checkouts } from "../checkout";
+import { Shards } from "../shards";
 import { Worker } from "./worker";
 
 const context = await openTestContext();

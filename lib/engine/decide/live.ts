@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { within } from "../util/within";
-import type { Flusher } from "./flusher";
-import { fieldOf } from "./keys";
-import { isScriptFault } from "./scripts";
-import { RETRY_PAUSE_MS, type Shard } from "./shard";
-import type { LiveSku } from "./types";
+import { within } from "../../util/within";
+import type { Flusher } from "../commit/flusher";
+import { fieldOf } from "../protocol/keys";
+import { isScriptFault } from "../protocol/scripts";
+import { RETRY_PAUSE_MS, type Shard } from "../shard";
+import type { LiveSku } from "../types";
 
 /** Redis's numbers for some SKUs, after a rebuild if one is needed. Undefined where that takes over `waitMs`. */
 export async function readLiveSkus(

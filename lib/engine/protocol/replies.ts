@@ -1,5 +1,5 @@
 // The scripts' replies, as callers get them.
-import { formatExpiry, unpackLine } from "../stock/order";
+import { formatExpiry, unpackLine } from "../../stock/order";
 import {
   invalidRequest,
   type LineProblem,
@@ -8,8 +8,8 @@ import {
   type SaleResult,
   type SkusResult,
   UNAVAILABLE,
-} from "../stock/results";
-import { skuKey, stockLevel } from "../stock/sku";
+} from "../../stock/results";
+import { skuKey, stockLevel } from "../../stock/sku";
 import { listOf, type Reply } from "./wire";
 
 /** The request's own lines. A code that the shop does not have is named as the caller typed it. */

@@ -1,12 +1,12 @@
-import { run, withConnection } from "../db/plain-mysql";
-import { SIMULATION_SHARD } from "../db/shops";
-import { hasDrifted } from "./audit";
-import { type Checkouts, UNSETTLED_MS } from "./checkout";
+import { run, withConnection } from "../../db/plain-mysql";
+import { SIMULATION_SHARD } from "../../db/shops";
+import { type Checkouts, UNSETTLED_MS } from "../checkout";
+import { isScriptFault } from "../protocol/scripts";
+import { type LuaList, listOf } from "../protocol/wire";
+import { hasDrifted } from "../recover/audit";
+import { KEEP_CLOSED_MS } from "../shard";
+import type { OpenShard, Shards } from "../shards";
 import { Lease } from "./lease";
-import { isScriptFault } from "./scripts";
-import { KEEP_CLOSED_MS } from "./shard";
-import type { OpenShard, Shards } from "./shards";
-import { type LuaList, listOf } from "./wire";
 
 const ROUND_MS = 500;
 const SLOW_ROUND_MS = 5 * 60 * 1000;

@@ -1,8 +1,8 @@
-import { run, withConnection } from "../db/plain-mysql";
-import { shardKey } from "./keys";
-import type { Shards } from "./shards";
-import type { Backlog, ShopRef } from "./types";
-import type { LogEntry } from "./wire";
+import { run, withConnection } from "../../db/plain-mysql";
+import { shardKey } from "../protocol/keys";
+import type { LogEntry } from "../protocol/wire";
+import type { Shards } from "../shards";
+import type { Backlog, ShopRef } from "../types";
 
 export async function readBacklog({ redis, keyPrefix, shared }: Shards, shop: ShopRef): Promise<Backlog> {
   const [[row]] = await withConnection(shared.pool, (connection) =>

@@ -1,5 +1,5 @@
 import { format } from "mysql2/promise";
-import type { Read } from "../db/plain-mysql";
+import type { Read } from "../../db/plain-mysql";
 
 /** See the `checkpoints` table. */
 export interface Checkpoint {

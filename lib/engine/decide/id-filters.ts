@@ -1,7 +1,7 @@
 import { BloomFilter } from "bloomfilter";
 import { LRUCache } from "lru-cache";
-import type { Read } from "../db/plain-mysql";
-import { DAY_MS } from "../stock/limits";
+import type { Read } from "../../db/plain-mysql";
+import { DAY_MS } from "../../stock/limits";
 
 /** Far below `KEEP_CLOSED_MS`, so an order that MySQL got after the last reading is still in Redis. */
 const FRESH_MS = 60_000;

@@ -1,8 +1,8 @@
 // Commands, as the scripts take them.
-import type { ChangeStock, CreateSale, Line, PlaceOrder, Shipment } from "../stock/commands";
-import { skuKey } from "../stock/sku";
-import { fingerprintOf, randomId } from "../util/ids";
-import type { CreateSkus } from "./types";
+import type { ChangeStock, CreateSale, Line, PlaceOrder, Shipment } from "../../stock/commands";
+import { skuKey } from "../../stock/sku";
+import { fingerprintOf, randomId } from "../../util/ids";
+import type { CreateSkus } from "../types";
 import type { Details, OperationBody, OperationLine } from "./wire";
 
 /** Adds up the lines of each SKU, or 3 + 3 would pass two checks against a stock of 5. */

@@ -1,7 +1,7 @@
 // The rows that the engine writes, and their many-row statements.
 import { escape as escapeValue } from "mysql2/promise";
-import type { Actor, Alert, LedgerKind, Reason } from "../stock/ledger";
-import type { OrderStatus } from "../stock/order";
+import type { Actor, Alert, LedgerKind, Reason } from "../../stock/ledger";
+import type { OrderStatus } from "../../stock/order";
 
 export type Row = (string | number | boolean | null | undefined)[];
 
