@@ -1,10 +1,13 @@
-import { readFile, rm, stat, writeFile } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, rm, stat, symlink, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { execa } from "execa";
 import { afterAll, beforeAll, expect, inject, it, onTestFinished } from "vitest";
 import { freshDatabaseUrl } from "../../test/context";
 import { type Environment, parseResult, runStockade, type Stockade, startStockade } from "../../test/stockade";
 import { openShopOn, type StorefrontShop } from "../../test/storefront";
 import { temporaryFolder } from "../../test/throwaway-stores";
+import { SETTING_NAMES } from "../runtime/settings";
 import { daemonPid } from "../runtime/stores/daemon";
 import { mysqlDaemon } from "../runtime/stores/mysql";
 import { redisDaemon } from "../runtime/stores/redis";
@@ -21,6 +24,14 @@ const start = () => startStockade(env, ["--api-only"]);
 const run = (...args: string[]) => runStockade(env, args);
 const storePids = () =>
   Promise.all([mysqlDaemon, redisDaemon].map((define) => daemonPid(define(env.STOCKADE_DATA_DIR, "", () => {}))));
+
+async function processesOn(folder: string) {
+  const { stdout } = await execa("ps", ["-A", "-ww", "-o", "pid=,command="], {
+    env: { LC_ALL: "C.UTF-8" },
+    lines: true,
+  });
+  return stdout.filter((line) => line.includes(`--datadir=${folder}`)).map((line) => Number.parseInt(line, 10));
+}
 
 beforeAll(async () => {
   parent = await temporaryFolder();
@@ -84,6 +95,59 @@ it("never gives a data folder to a release that is older than its maker", async 
   const { exitCode, stderr } = await runStockade({ ...env, PATH: parent }, ["shop", "create", "--name", "Three"]);
   expect(exitCode).toBe(1);
   expect(stderr).toMatch(/^(MySQL|MariaDB) 99.0 made the data in .*, so Stockade needs \1 99.0\+/);
+});
+
+it("leaves a data folder to its maker when a newer release fails to start on it", async () => {
+  const makerFile = join(env.STOCKADE_DATA_DIR, "mysql", "stockade-maker.json");
+  const maker = await readFile(makerFile, "utf8");
+  onTestFinished(() => writeFile(makerFile, maker));
+  const older = JSON.stringify({ kind: "MySQL", series: "98.0" });
+  await writeFile(makerFile, older);
+  const PATH = await mkdtemp(join(parent, "bin-"));
+  await writeFile(join(PATH, "mysqld"), '#!/bin/sh\necho "mysqld  Ver 99.0.0"; exit 1\n', { mode: 0o755 });
+  expect((await runStockade({ ...env, PATH }, ["shop", "create", "--name", "Three"])).stderr).toMatch(
+    /Starting MySQL 99.0.*did not start/s,
+  );
+  expect(await readFile(makerFile, "utf8")).toBe(older);
+});
+
+it("leaves no store running whose pid it could not write down", async () => {
+  const pidFile = join(env.STOCKADE_DATA_DIR, "mysql.pid");
+  await symlink(join(parent, "no such folder", "pid"), pidFile);
+  expect(await run("shop", "create", "--name", "Three")).toMatchObject({ exitCode: 1 });
+  await expect.poll(() => processesOn(env.STOCKADE_DATA_DIR)).toEqual([]);
+});
+
+it("takes the making of a database with it when the first start is killed", async () => {
+  const folder = join(parent, "killed");
+  const first = runStockade({ STOCKADE_DATA_DIR: folder }, ["start", "--api-only"]);
+  await expect
+    .poll(async () => (await readdir(folder, { recursive: true })).join(), { interval: 10 })
+    .toMatch(/ibdata1/);
+  // Stopped, it cannot end by finishing its work.
+  const [maker] = await processesOn(folder);
+  process.kill(maker, "SIGSTOP");
+  onTestFinished(async () => {
+    if ((await processesOn(folder)).includes(maker)) process.kill(maker, "SIGKILL");
+  });
+  process.kill(first.pid, "SIGKILL");
+  await expect.poll(() => processesOn(folder)).toEqual([]);
+});
+
+const canMount = !(await execa("unshare", ["-rm", "mount", "-t", "tmpfs", "tmpfs", tmpdir()], { reject: false }))
+  .failed;
+it.runIf(canMount).each([
+  ["1m", "16 MB"],
+  ["100m", "512 MB"],
+])("names a full disk, of %s, before it starts anything", async (size, needed) => {
+  const disk = await mkdtemp(join(parent, "disk-"));
+  const script = `mount -t tmpfs -o size=${size} tmpfs "$0" && exec "$1" bin/stockade.mjs shop create --name One`;
+  const { stderr } = await execa("unshare", ["-rm", "sh", "-c", script, disk, process.execPath], {
+    env: { ...Object.fromEntries(SETTING_NAMES.map((name) => [name, ""])), STOCKADE_DATA_DIR: disk },
+    reject: false,
+  });
+  expect(stderr).toContain(`The disk that holds ${disk} is full: free ${needed} on it`);
+  expect(await processesOn(disk)).toEqual([]);
 });
 
 it("replaces the data with a backup only when told to", async () => {

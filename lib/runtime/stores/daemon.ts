@@ -1,16 +1,21 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { open, readFile, rm, writeFile } from "node:fs/promises";
+import { open, readFile, rm, statfs, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
+import { MEGABYTE } from "../../stock/limits";
 import { isListening } from "./presence";
 
 const POLL_MS = 25;
+const MEGABYTES_TO_START = 16;
 
 export interface Launch {
   path: string;
   args: string[];
   env: Record<string, string>;
+  /** Takes back what `prepare` recorded, when the program has not come up. */
+  undo?(): Promise<void>;
 }
 
 /** A store's process. It may outlive its starter, so any process can find it again from these paths. */
@@ -47,7 +52,25 @@ export async function daemonPid(daemon: Daemon): Promise<number | undefined> {
 }
 
 async function launch(daemon: Daemon): Promise<void> {
-  const { path, args, env } = await daemon.prepare();
+  await requireRoom(dirname(daemon.folder), MEGABYTES_TO_START);
+  const prepared = await daemon.prepare();
+  await spawnDaemon(daemon, prepared).catch(async (error: unknown) => {
+    await prepared.undo?.();
+    throw error;
+  });
+}
+
+/** On a full disk MySQL does not fail: it waits for room, and says so only in a log that it cannot write. */
+export async function requireRoom(folder: string, megabytes: number): Promise<void> {
+  const { bavail, bsize } = await statfs(folder);
+  if (bavail * bsize < megabytes * MEGABYTE) throw diskFull(folder, `${megabytes} MB`);
+}
+
+export function diskFull(folder: string, needed = "some room"): Error {
+  return new Error(`The disk that holds ${folder} is full: free ${needed} on it, or move STOCKADE_DATA_DIR.`);
+}
+
+async function spawnDaemon(daemon: Daemon, { path, args, env }: Launch): Promise<void> {
   const logFile = `${daemon.folder}.log`;
   const log = await open(logFile, "a", 0o600);
   const { size: logStart } = await log.stat();
@@ -59,7 +82,11 @@ async function launch(daemon: Daemon): Promise<void> {
   });
   child.unref();
   await once(child, "spawn").finally(() => log.close());
-  await writeFile(`${daemon.folder}.pid`, String(child.pid));
+  await writeFile(`${daemon.folder}.pid`, String(child.pid)).catch((error: unknown) => {
+    // Nobody could find it again.
+    child.kill("SIGKILL");
+    throw error;
+  });
   while (!(await isListening(daemon.socket))) {
     if (child.exitCode !== null || child.signalCode !== null) {
       const output = (await readFile(logFile)).subarray(logStart).toString();

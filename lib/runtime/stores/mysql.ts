@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
 import { mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { Daemon, Launch } from "./daemon";
+import { type Daemon, type Launch, requireRoom } from "./daemon";
 import { findPrograms, type Program, run, type Say } from "./programs";
 import { compareSeries, OLDEST_DATABASES, type Release } from "./releases";
 
 /** In the data folder: the release that last opened it. */
 const MAKER_FILE = "stockade-maker.json";
 const DRAFT_PREFIX = "mysql.unfinished-";
+/** The redo log and the system's tables, with some to spare. */
+const MEGABYTES_TO_CREATE = 512;
 
 const COMMON_OPTIONS = [
   "--skip-networking",
@@ -46,7 +48,12 @@ export function mysqlDaemon(parent: string, sockets: string, say: Say): Daemon {
     socket,
     url: `mysql://root@localhost/stockade?socketPath=${encodeURIComponent(socket)}`,
     async prepare(): Promise<Launch> {
-      const program = existsSync(folder) ? await programThatMade(folder, say) : await initialise(folder, say);
+      if (!existsSync(folder)) await initialise(folder, say);
+      const maker = await readMaker(folder);
+      const program = await nearestTo(maker, folder, say);
+      // Before the start, since a kill may come in the middle of an upgrade.
+      const upgrades = program.series !== maker.series;
+      if (upgrades) await recordMaker(folder, program);
       say(`Starting ${program.kind} ${program.series}…`);
       // MySQL would trust the pid in it, which may be another program's by now.
       await rm(`${socket}.lock`, { force: true });
@@ -57,7 +64,7 @@ export function mysqlDaemon(parent: string, sockets: string, say: Say): Daemon {
         ...COMMON_OPTIONS,
         ...(program.kind === "MySQL" ? MYSQL_OPTIONS : MARIADB_OPTIONS),
       ];
-      return { ...program, args };
+      return { ...program, args, undo: upgrades ? () => recordMaker(folder, maker) : undefined };
     },
   };
 }
@@ -67,13 +74,14 @@ function baseOptions(program: Program, folder: string): string[] {
   return ["--no-defaults", `--basedir=${program.prefix}`, `--datadir=${folder}`, ...asRoot];
 }
 
-async function initialise(folder: string, say: Say): Promise<Program> {
+async function initialise(folder: string, say: Say): Promise<void> {
   const [program] = await findPrograms(OLDEST_DATABASES, say);
   say(`Creating a database in ${folder} (once)…`);
-  // A first start that is killed leaves a draft, and perhaps a process still writing to it, but no half-made folder.
+  // A first start that is killed leaves a draft, but no half-made folder.
   for (const name of await readdir(dirname(folder))) {
     if (name.startsWith(DRAFT_PREFIX)) await rm(join(dirname(folder), name), { recursive: true, maxRetries: 10 });
   }
+  await requireRoom(dirname(folder), MEGABYTES_TO_CREATE);
   const draft = await mkdtemp(join(dirname(folder), DRAFT_PREFIX));
   if (program.kind === "MySQL") {
     await run(program.path, [...baseOptions(program, draft), "--initialize-insecure"], { env: program.env });
@@ -83,7 +91,6 @@ async function initialise(folder: string, say: Say): Promise<Program> {
   }
   await recordMaker(draft, program);
   await rename(draft, folder);
-  return program;
 }
 
 /** What mariadb-install-db would run. That script needs the client package too, and breaks on a space in a path. */
@@ -98,19 +105,24 @@ async function mariadbBootstrapSql({ prefix }: Program): Promise<string> {
   return ["CREATE DATABASE IF NOT EXISTS mysql;", "USE mysql;", "SET @auth_root_socket=NULL;", ...texts].join("\n");
 }
 
-/** MySQL and MariaDB damage each other's files, and an upgrade cannot be undone, so take the nearest release. */
-async function programThatMade(folder: string, say: Say): Promise<Program> {
+async function readMaker(folder: string): Promise<Release> {
   const makerFile = join(folder, MAKER_FILE);
   if (!existsSync(makerFile)) throw new Error(`${folder} is not Stockade's: set STOCKADE_DATA_DIR to another folder.`);
-  const maker: Release = JSON.parse(await readFile(makerFile, "utf8"));
+  return JSON.parse(await readFile(makerFile, "utf8"));
+}
+
+/** MySQL and MariaDB damage each other's files, and an upgrade cannot be undone, so take the nearest release. */
+async function nearestTo(maker: Release, folder: string, say: Say): Promise<Program> {
   const programs = await findPrograms([maker], say).catch((error: Error) => {
     throw new Error(`${maker.kind} ${maker.series} made the data in ${folder}, so ${error.message}`);
   });
   const [nearest] = programs.sort((a, b) => compareSeries(a.series, b.series));
-  if (nearest.series !== maker.series) await recordMaker(folder, nearest);
   return nearest;
 }
 
+/** Renamed into place, or a full disk would leave the folder with an empty record. */
 async function recordMaker(folder: string, { kind, series }: Release): Promise<void> {
-  await writeFile(join(folder, MAKER_FILE), JSON.stringify({ kind, series }), { flush: true });
+  const makerFile = join(folder, MAKER_FILE);
+  await writeFile(`${makerFile}.new`, JSON.stringify({ kind, series }), { flush: true });
+  await rename(`${makerFile}.new`, makerFile);
 }

@@ -1,6 +1,6 @@
 import { mkdir, realpath } from "node:fs/promises";
 import { createDatabase } from "../database";
-import { type Daemon, daemonPid, startDaemon, stopDaemon } from "./daemon";
+import { type Daemon, daemonPid, diskFull, startDaemon, stopDaemon } from "./daemon";
 import { mysqlDaemon } from "./mysql";
 import { announce, countPresent, socketFolder, type Withdraw, withLock } from "./presence";
 import type { Say } from "./programs";
@@ -54,6 +54,8 @@ export async function acquireStores(settings: StoreSettings, say: Say): Promise<
       await stopIfUnused();
       throw error;
     }
+  }).catch((error: unknown) => {
+    throw isDiskFull(error) ? diskFull(folder) : error;
   });
 
   return {
@@ -85,7 +87,12 @@ async function openDataFolder(path: string): Promise<{ folder: string; sockets: 
     const folder = await realpath(path);
     return { folder, sockets: await socketFolder(folder) };
   } catch (error) {
+    if (isDiskFull(error)) throw diskFull(path);
     if (!(error as NodeJS.ErrnoException).code) throw error;
     throw new Error(`Stockade cannot keep its data in ${path} (${(error as Error).message}): check STOCKADE_DATA_DIR.`);
   }
+}
+
+function isDiskFull(error: unknown): boolean {
+  return ["ENOSPC", "EDQUOT"].includes((error as NodeJS.ErrnoException).code ?? "");
 }

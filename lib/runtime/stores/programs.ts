@@ -164,6 +164,14 @@ export async function run(
   args: string[],
   options: { env?: Record<string, string>; input?: string } = {},
 ): Promise<void> {
-  const { failed, all } = await execa(path, args, { input: "", ...options, all: true, reject: false });
+  const child = execa(path, args, { input: "", ...options, all: true, reject: false });
+  // Nothing here can act after a kill -9, and `mysqld --initialize` would spin for good. This shell sees its input end.
+  const guard = execa("/bin/sh", ["-c", 'read -r _ || kill -9 "$0"', String(child.pid)], {
+    detached: true,
+    reject: false,
+  });
+  const { failed, all } = await child;
+  guard.stdin.end("\n");
+  await guard;
   if (failed) throw new Error(`${path} failed (${firstError(all ?? "")}).`);
 }
