@@ -9,6 +9,9 @@ WORKDIR /app
 RUN --mount=from=build,source=/tmp,target=/packed \
     npm install --no-audit --no-fund /packed/stockade-*.tgz && npm cache clean --force
 ENV PATH=/app/node_modules/.bin:$PATH HOST=0.0.0.0 PORT=3000
+# Commands run here, so that `stockade backup FILE` may write its file.
+RUN install -d -o node -g node -m 700 /backups
+WORKDIR /backups
 USER node
 EXPOSE 3000
 HEALTHCHECK --interval=10s --start-period=60s \

@@ -15,6 +15,9 @@ services:
       PUBLIC_URL: ${PUBLIC_URL:-http://localhost:3000}
       TRUST_PROXY: ${TRUST_PROXY:-0}
       METRICS_TOKEN: ${METRICS_TOKEN:-}
+      AMQP_URL: ${AMQP_URL:-}
+      LOG_LEVEL: ${LOG_LEVEL:-}
+    volumes: ["backups:/backups"]
     depends_on:
       mysql: { condition: service_healthy }
       redis: { condition: service_started }
@@ -47,4 +50,5 @@ services:
     command: ["redis-server", "--save", "", "--maxmemory-policy", "noeviction", "--requirepass", "${STORE_PASSWORD}"]
 
 volumes:
+  backups:
   mysql:

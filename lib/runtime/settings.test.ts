@@ -1,5 +1,6 @@
+import { readFile } from "node:fs/promises";
 import { expect, it } from "vitest";
-import { localUrl, readSettings } from "./settings";
+import { localUrl, readSettings, SETTING_NAMES } from "./settings";
 
 it("listens on loopback, trusts no proxy and shows no metrics unless told to", () => {
   expect(readSettings({ PORT: "", DATABASE_URL: " " })).toMatchObject({
@@ -40,4 +41,10 @@ it.each([
 it("gives an address that a browser can open", () => {
   expect(localUrl({ host: "0.0.0.0", port: 80 })).toBe("http://localhost:80");
   expect(localUrl({ host: "::1", port: 3000 })).toBe("http://[::1]:3000");
+});
+
+it("has compose.yaml pass on every setting that the image and its stores leave open", async () => {
+  const compose = await readFile(new URL("../../compose.yaml", import.meta.url), "utf8");
+  const fixed = /^(HOST|PORT|STOCKADE_DATA_DIR|\w+_CA_FILE)$/;
+  expect(SETTING_NAMES.filter((name) => !fixed.test(name) && !compose.includes(` ${name}: `))).toEqual([]);
 });
