@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
 import { withoutSecrets } from "../runtime/log";
+import { accountCommand } from "./account";
 import { auditCommand } from "./audit";
 import { backupCommand, restoreCommand } from "./backup";
 import { importCommand } from "./import";
@@ -15,6 +16,7 @@ const COMMANDS = [
   startCommand,
   shopCommand,
   signInLinkCommand,
+  accountCommand,
   keyCommand,
   backupCommand,
   restoreCommand,

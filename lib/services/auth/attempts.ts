@@ -12,15 +12,34 @@ export const MAX_ATTEMPTS_PER_ACCOUNT = 10;
 /** Higher, since a whole stockroom may share an address. */
 export const MAX_ATTEMPTS_PER_ADDRESS = 30;
 
-/** Runs a check of a password, unless too many have failed lately for this address or this account. */
+export interface Guesser {
+  email: string;
+  /** Counted together with everyone else's there, and with all who guess at this account. */
+  address?: string;
+  /** Names an allowance that strangers cannot touch: a known browser's, or a session's. It is used first. */
+  own?: string;
+}
+
+/** Runs a check of a password, unless too many have failed lately on each allowance that the guesser has. */
 export async function limitGuessing<Outcome extends { ok: boolean }>(
   db: Database,
-  { address, email }: { address: string; email: string },
+  { email, address, own }: Guesser,
   check: () => Promise<Outcome>,
 ): Promise<Outcome | AccountRefusal> {
-  const [byAddress, byAccount] = [subjectOf(`address:${address}`), subjectOf(`account:${email}`)];
   await db.delete(passwordAttempts).where(lte(passwordAttempts.resetsAtMs, Date.now()));
-  // Counted before the check, or guesses sent together would all pass.
+  // Each guess is counted before its check, or guesses sent together would all pass.
+  if (own !== undefined) {
+    const subject = subjectOf(`own:${own}:${email}`);
+    const refusal = await countAttempt(db, subject, MAX_ATTEMPTS_PER_ACCOUNT);
+    if (!refusal) {
+      const outcome = await check();
+      if (outcome.ok) await db.delete(passwordAttempts).where(eq(passwordAttempts.subject, subject));
+      return outcome;
+    }
+    if (address === undefined) return refusal;
+  }
+
+  const [byAddress, byAccount] = [subjectOf(`address:${address}`), subjectOf(`account:${email}`)];
   const refusal =
     (await countAttempt(db, byAddress, MAX_ATTEMPTS_PER_ADDRESS)) ??
     (await countAttempt(db, byAccount, MAX_ATTEMPTS_PER_ACCOUNT));

@@ -7,8 +7,9 @@ import { signInLinks } from "../../db/schema/links";
 import { type AccountRefusal, MAX_PASSWORD_CHARACTERS } from "../../stock/membership";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
-import { CLIENT_ADDRESS_HEADER, limitGuessing } from "./attempts";
+import { limitGuessing } from "./attempts";
 import { openAuth } from "./better-auth";
+import { forgetBrowsers } from "./known-browsers";
 import { forgetUser } from "./stand-ins";
 import { Password } from "./users";
 
@@ -25,30 +26,40 @@ export async function changePassword(
   const signedIn = await (await openAuth(db)).api.getSession({ headers });
   if (!signedIn) return { ok: false, code: "unauthorized" };
   const { user, session } = signedIn;
-  const address = headers.get(CLIENT_ADDRESS_HEADER) ?? "";
-  return limitGuessing(db, { address, email: user.email }, () =>
+  return limitGuessing(db, { email: user.email, own: session.id }, () =>
     db.transaction(async (tx): Promise<Result | AccountRefusal> => {
       // Locked, so that a password which is being replaced cannot be used to replace its successor.
       const [account] = await tx.select().from(accounts).where(eq(accounts.userId, user.id)).for("update");
       const right = account?.password && (await verifyPassword({ hash: account.password, password: current }));
       if (!right) return { ok: false, code: "wrong_password" };
-      await replacePassword(context, tx, user.id, password, session.id);
+      await replacePassword(context, tx, user.id, password, { sessionId: session.id, headers });
       return { ok: true };
     }),
   );
 }
 
-/** Also ends the other ways into the account: its sessions and its sign-in link. */
+/** The session and the browser that asked, which stay. */
+interface Kept {
+  sessionId: string;
+  headers: Headers;
+}
+
 export async function replacePassword(
   context: Context,
   tx: MySql2Database,
   userId: string,
   password: string,
-  keptSessionId = "",
+  kept?: Kept,
 ): Promise<void> {
   const changes = { password: await hashPassword(password), updatedAt: new Date() };
   await tx.update(accounts).set(changes).where(eq(accounts.userId, userId));
-  await tx.delete(sessions).where(and(eq(sessions.userId, userId), ne(sessions.id, keptSessionId)));
+  await endAccess(context, tx, userId, kept);
+}
+
+/** Ends an account's sessions and its sign-in link, and forgets its browsers. */
+export async function endAccess(context: Context, tx: MySql2Database, userId: string, kept?: Kept): Promise<void> {
+  await tx.delete(sessions).where(and(eq(sessions.userId, userId), ne(sessions.id, kept?.sessionId ?? "")));
   await tx.delete(signInLinks).where(eq(signInLinks.userId, userId));
+  await forgetBrowsers(tx, userId, kept?.headers);
   await forgetUser(context, userId);
 }

@@ -1,18 +1,25 @@
 import { isAPIError } from "better-auth/api";
 import { parseSetCookieHeader } from "better-auth/cookies";
+import { and, eq } from "drizzle-orm";
 import { z } from "zod";
+import { sessions, users } from "../../db/schema/accounts";
 import type { AccountRefusal, User } from "../../stock/membership";
 import type { Context } from "../context";
 import { CLIENT_ADDRESS_HEADER, limitGuessing } from "./attempts";
 import { openAuth, SESSION_COOKIE } from "./better-auth";
+import { findKnownBrowser, rememberBrowser } from "./known-browsers";
 
 export const Credentials = z.object({ email: z.string().trim().toLowerCase(), password: z.string() });
 export type Credentials = z.output<typeof Credentials>;
 
-export type SignInResult = { ok: true; sessionCookie: string } | AccountRefusal;
+export type SignInResult = { ok: true; sessionCookie: string; browserCookie: string } | AccountRefusal;
 
-export function signIn(context: Context, headers: Headers, credentials: Credentials): Promise<SignInResult> {
-  const guesser = { address: headers.get(CLIENT_ADDRESS_HEADER) ?? "", email: credentials.email };
+const WRONG_CREDENTIALS: AccountRefusal = { ok: false, code: "wrong_credentials" };
+
+export async function signIn(context: Context, headers: Headers, credentials: Credentials): Promise<SignInResult> {
+  const { email } = credentials;
+  const own = await findKnownBrowser(context.db, headers, email);
+  const guesser = { email, own, address: headers.get(CLIENT_ADDRESS_HEADER) ?? "" };
   return limitGuessing(context.db, guesser, () => startSession(context, headers, credentials));
 }
 
@@ -22,9 +29,15 @@ export async function startSession({ db }: Context, headers: Headers, body: Cred
     const answer = await (await openAuth(db)).api.signInEmail({ body, headers, returnHeaders: true });
     const cookie = parseSetCookieHeader(answer.headers.get("set-cookie") ?? "").get(SESSION_COOKIE);
     if (!cookie) throw new Error("better-auth set no session cookie.");
-    return { ok: true, sessionCookie: cookie.value };
+    const { id } = answer.response.user;
+    // After the session is made, so that an account which is disabled meanwhile keeps none.
+    if (await db.$count(users, and(eq(users.id, id), eq(users.disabled, true)))) {
+      await db.delete(sessions).where(eq(sessions.userId, id));
+      return WRONG_CREDENTIALS;
+    }
+    return { ok: true, sessionCookie: cookie.value, browserCookie: await rememberBrowser(db, headers, id) };
   } catch (error) {
-    if (isAPIError(error) && error.statusCode < 500) return { ok: false, code: "wrong_credentials" };
+    if (isAPIError(error) && error.statusCode < 500) return WRONG_CREDENTIALS;
     throw error;
   }
 }

@@ -26,6 +26,7 @@ export async function createSignInLink({ db, publicUrl }: Context, email?: strin
   const whose = email ? eq(users.email, email) : eq(users.id, (await loadAuthSettings(db)).ownerId ?? "");
   const [user] = await db.select().from(users).where(whose);
   if (!user) return undefined;
+  if (user.disabled) throw new Error(`${user.email} is disabled: run \`stockade account enable\` first.`);
   const { token, digest } = newLinkToken();
   const set = { digest, expiresAtMs: Date.now() + SIGN_IN_LINK_MINUTES * 60_000 };
   await db
