@@ -5,6 +5,7 @@ import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "amqplib";
+import { execa } from "execa";
 import { onExit } from "signal-exit";
 import { TOOL_FOLDER } from "../lib/runtime/paths";
 import { unpackDebian } from "../lib/runtime/stores/programs";
@@ -23,6 +24,8 @@ export interface ThrowawayBroker {
   url: string;
   /** Starts it again, at the same address and on the same data. */
   start(): Promise<void>;
+  /** Runs rabbitmqctl. */
+  control(...args: string[]): Promise<unknown>;
   /** kill -9. */
   kill(): Promise<void>;
   close(): Promise<void>;
@@ -76,6 +79,7 @@ export async function startThrowawayBroker(): Promise<ThrowawayBroker> {
         await sleep(200);
       }
     },
+    control: (...args) => execa(join(root, SERVER, "../rabbitmqctl"), args, { env, extendEnv: false, cwd: folder }),
     kill: () => killGroup(server),
     async close() {
       await Promise.all([killGroup(server), killGroup(epmd)]);

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { type ChannelModel, type ConfirmChannel, connect, type Options } from "amqplib";
+import { type Channel, type ChannelModel, type ConfirmChannel, connect, type Options } from "amqplib";
 import type { Logger } from "pino";
 
 export const COMMANDS_QUEUE = "stockade.commands";
@@ -13,6 +13,8 @@ export interface Session {
   ended: AbortSignal;
   /** Gives the channel up, so that a new session starts from what the broker has recorded. */
   fail(error: unknown): void;
+  /** Runs a declaration. False where the thing is there already as its operator wants it, such as a quorum queue. */
+  declare(assert: (channel: Channel) => Promise<unknown>): Promise<boolean>;
 }
 
 export interface Closable {
@@ -43,7 +45,9 @@ export async function keepSession(
           setImmediate(() => model.close().catch(() => {}));
         };
         channel.on("error", fail).on("close", fail);
-        await begin({ channel, ended: ending.signal, fail });
+        // It comes before the message's confirmation. The next session declares the queue again.
+        channel.on("return", ({ fields }) => fail(new Error(`The queue ${fields.routingKey} is gone.`)));
+        await begin({ channel, ended: ending.signal, fail, declare: (assert) => declare(model, assert) });
       },
     },
   });
@@ -51,9 +55,27 @@ export async function keepSession(
   connection.on("reconnect-scheduled", ({ attempt, error }) => {
     if (attempt === 1) log.warn({ cause: error.message }, "No connection to RabbitMQ; trying until there is one");
   });
+  connection.on("blocked", (reason) => {
+    log.error({ cause: reason }, "RabbitMQ has an alarm, and takes no results or events until it ends");
+  });
+  connection.on("unblocked", () => log.info("RabbitMQ's alarm has ended"));
   // Each error is followed by the event above.
   connection.on("error", () => {});
   return connection;
+}
+
+/** On a channel of its own, since a refusal closes the channel. */
+async function declare(model: ChannelModel, assert: (channel: Channel) => Promise<unknown>): Promise<boolean> {
+  const channel = (await model.createChannel()).on("error", () => {});
+  try {
+    await assert(channel);
+  } catch (error) {
+    // One that is not durable, or deletes itself, would lose messages.
+    if (/inequivalent arg '(?!durable|auto_delete)/.test(String(error))) return false;
+    throw error;
+  }
+  await channel.close();
+  return true;
 }
 
 /** Resolves once the broker has taken charge of the message. */

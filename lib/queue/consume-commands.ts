@@ -12,21 +12,41 @@ import { RecentRefusals } from "./recent-refusals";
 /** Enough in flight to fill the engine's batches. */
 const PREFETCH = 1_000;
 const RETRY_MS = 500;
+const STANDBY_MS = 2_000;
 /** A message's headers must fit in one frame, which may be as small as 4 KB. */
 const MAX_REASON_CHARACTERS = 500;
 
 export async function consumeCommands(context: Context, session: Session): Promise<void> {
-  const { channel } = session;
+  const { channel, declare, fail } = session;
   // One consumer at a time, or two servers could each get a command of the same order.
-  await channel.assertQueue(COMMANDS_QUEUE, { arguments: { "x-single-active-consumer": true } });
-  await channel.assertQueue(RESULTS_QUEUE);
-  await channel.assertQueue(DEAD_LETTERS_QUEUE);
+  const single = { arguments: { "x-single-active-consumer": true } };
+  const brokerChooses = await declare((own) => own.assertQueue(COMMANDS_QUEUE, single));
+  for (const queue of [RESULTS_QUEUE, DEAD_LETTERS_QUEUE]) await declare((own) => own.assertQueue(queue));
   await channel.prefetch(PREFETCH);
   const consumer = new Consumer(context, session);
+  if (brokerChooses) await subscribe(session, (message) => consumer.receive(message));
+  else consumeAlone(session, consumer).catch(fail);
+}
+
+async function subscribe({ channel, fail }: Session, receive: (message: ConsumeMessage) => void): Promise<void> {
   await channel.consume(COMMANDS_QUEUE, (message) => {
-    if (message) consumer.receive(message);
-    else session.fail(new Error(`The broker cancelled the consumer of ${COMMANDS_QUEUE}.`));
+    if (message) receive(message);
+    else fail(new Error(`The broker cancelled the consumer of ${COMMANDS_QUEUE}.`));
   });
+}
+
+/** For a queue that its operator declared, which may feed all its consumers at once. */
+async function consumeAlone(session: Session, consumer: Consumer): Promise<void> {
+  const consumers = async (): Promise<number> => (await session.channel.checkQueue(COMMANDS_QUEUE)).consumerCount;
+  // At random, so that servers which start together do not subscribe together.
+  do await sleep(Math.random() * STANDBY_MS, undefined, { signal: session.ended });
+  while ((await consumers()) > 0);
+
+  let early: ConsumeMessage[] | undefined = [];
+  await subscribe(session, (message) => (early ? early.push(message) : consumer.receive(message)));
+  if ((await consumers()) > 1) throw new Error(`Another server subscribed to ${COMMANDS_QUEUE} at the same moment.`);
+  for (const message of early) consumer.receive(message);
+  early = undefined;
 }
 
 class Consumer {
@@ -96,9 +116,10 @@ class Consumer {
 
   /** A command leaves its queue only once the broker has confirmed what became of it. */
   private settle(message: ConsumeMessage, queue: string, content: Buffer, headers?: object): void {
-    const { channel, fail } = this.session;
-    publish(channel, { key: queue }, content, { headers })
-      .then(() => channel.ack(message))
+    const { channel, ended, fail } = this.session;
+    publish(channel, { key: queue }, content, { headers, mandatory: true })
+      // The broker also confirms a message that it had no queue for, but has ended the session by then.
+      .then(() => ended.aborted || channel.ack(message))
       .catch(fail);
   }
 }

@@ -18,7 +18,7 @@ const LEASE_MS = 5_000;
 
 /** `holderId` names the lease's holder. It outlives a session, so that a reconnection keeps the lease. */
 export async function publishEvents(context: Context, session: Session, holderId: string): Promise<void> {
-  await session.channel.assertExchange(EVENTS_EXCHANGE, "topic");
+  await session.declare((channel) => channel.assertExchange(EVENTS_EXCHANGE, "topic"));
   new Publisher(context, session, holderId).run().catch(session.fail);
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type ChannelModel, type ConfirmChannel, connect } from "amqplib";
 import { eq } from "drizzle-orm";
 import { afterAll, afterEach, beforeAll, describe, expect, inject, it, onTestFinished } from "vitest";
@@ -6,6 +7,7 @@ import { startStockade } from "../../test/stockade";
 import { BROKER_AT_HAND, startThrowawayBroker, type ThrowawayBroker } from "../../test/throwaway-broker";
 import { startThrowawayRedis } from "../../test/throwaway-stores";
 import { orders } from "../db/schema/orders";
+import { createLog } from "../runtime/log";
 import type { RunningServer } from "../runtime/server";
 import { COMMANDS_QUEUE, DEAD_LETTERS_QUEUE, EVENTS_EXCHANGE, RESULTS_QUEUE } from "./broker";
 import { startQueue } from "./start-queue";
@@ -40,8 +42,9 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     await Promise.all([broker?.close(), server?.close()]);
   });
 
-  async function consumeHere() {
-    const queue = await startQueue(server.context, broker.url);
+  async function consumeHere(logged = []) {
+    const log = createLog("info", { write: (line) => logged.push(JSON.parse(line)) });
+    const queue = await startQueue({ ...server.context, log }, broker.url);
     onTestFinished(queue.close);
     return queue;
   }
@@ -71,6 +74,7 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     return results;
   }
 
+  const consumers = async () => (await channel.checkQueue(COMMANDS_QUEUE)).consumerCount;
   const mugs = (quantity) => [{ sku: "MUG", quantity }];
   const place = (id, quantity) => ({ messageId: `place-${id}`, type: "place", order: { id, lines: mugs(quantity) } });
   const step = (type, orderId, more) => ({ messageId: `${type}-${orderId}`, type, orderId, ...more });
@@ -186,6 +190,63 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
       await expect.poll(() => published, PATIENTLY).toContain(id);
     }
     expect(published).toEqual(ids);
+  });
+
+  it.each([
+    [RESULTS_QUEUE, place("a", 1), '"orderId":"a"'],
+    [DEAD_LETTERS_QUEUE, "{oops", "{oops"],
+  ])("loses nothing when %s is deleted under it", async (queue, command, expected) => {
+    const shop = await openApiShop(server, { MUG: 5 });
+    await consumeHere();
+    await expect.poll(consumers, PATIENTLY).toBe(1);
+    await channel.deleteQueue(queue);
+    await send(shop, [command]);
+    // Only Stockade may declare it again, and asking for a queue that is not there closes the channel.
+    const isBack = async () => {
+      const asking = (await connection.createChannel()).on("error", () => {});
+      return asking.checkQueue(queue).then(
+        () => asking.close().then(() => true),
+        () => false,
+      );
+    };
+    await expect.poll(isBack).toBe(true);
+    const received = await collect(queue, ({ content }) => `${content}`);
+    await expect.poll(() => received, PATIENTLY).toContainEqual(expect.stringContaining(expected));
+  });
+
+  it("logs a broker's alarm and its end", async () => {
+    const shop = await openApiShop(server, { MUG: 5 });
+    const logged = [];
+    await consumeHere(logged);
+    await broker.control("set_vm_memory_high_watermark", "0.000001");
+    try {
+      await shop.call("POST /orders", { id: "a", lines: mugs(1) });
+      await expect.poll(() => logged.find(({ level }) => level === "error")?.cause).toMatch(/memory/);
+    } finally {
+      await broker.control("set_vm_memory_high_watermark", "0.4");
+    }
+    await expect.poll(() => logged.map(({ msg }) => msg)).toContain("RabbitMQ's alarm has ended");
+  });
+
+  it("works on quorum queues, with one consumer at a time", async () => {
+    const queues = [COMMANDS_QUEUE, RESULTS_QUEUE, DEAD_LETTERS_QUEUE];
+    for (const queue of queues) {
+      await channel.deleteQueue(queue);
+      await channel.assertQueue(queue, { arguments: { "x-queue-type": "quorum" } });
+    }
+    const shop = await openApiShop(server, { MUG: 5 });
+    const results = await collectResults(shop);
+    const first = await consumeHere();
+    await expect.poll(consumers).toBe(1);
+    await consumeHere();
+    await send(shop, [place("a", 1), step("pay", "a")]);
+    await expect.poll(() => results.at(-1)?.order.status).toBe("paid");
+    // Longer than the other waits between two looks.
+    await sleep(2_500);
+    expect(await consumers()).toBe(1);
+    await first.close();
+    await send(shop, [step("ship", "a", { shipment: { id: "parcel" } })]);
+    await expect.poll(() => results.at(-1).order.status).toBe("shipped");
   });
 
   // Last, since its installation numbers shops afresh.
