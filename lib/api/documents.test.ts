@@ -50,6 +50,28 @@ it("runs the manual's first order and storefront as printed, through a 503 on ev
   expect(refused.body).toEqual(JSON.parse(blocks("json")[0]));
 });
 
+it("has the manual's storefront charge nobody for an order that is cancelled, expired or already paid", async () => {
+  const { call, apiKey } = await openApiShop(server, { "MUG-BLUE": 40 });
+  const statuses = ["cancelled", "expired", "paid", "shipped"];
+  // The order that lapses is given one second, here and in the storefront's repeat of it.
+  const holdSeconds = (id) => (id === "expired" ? 1 : 600);
+  for (const id of statuses) {
+    await call("POST /orders", { id, lines: [{ sku: "MUG-BLUE", quantity: 1 }], holdSeconds: holdSeconds(id) });
+  }
+  for (const step of ["cancelled/cancel", "paid/pay", "shipped/pay"]) await call(`POST /orders/${step}`);
+  await call("POST /orders/shipped/shipments", { id: "parcel-1" });
+  await expect.poll(async () => (await call("GET /orders/expired")).body.status).toBe("expired");
+
+  const storefront = blocks("js")[0]
+    .replace(/^console.log.*$/gm, "")
+    .replace("holdSeconds: 600", `holdSeconds: (${holdSeconds})(id)`);
+  const { stdout } = await execa(process.execPath, ["--input-type=module"], {
+    input: `${storefront} for (const id of ${JSON.stringify(statuses)}) console.log(await buy(id, 1));`,
+    env: { STOCKADE: `${server.url}/api/v1`, KEY: apiKey },
+  });
+  expect(stdout).toBe("not sold: the order is cancelled\nnot sold: the order is expired\nshipped\nshipped");
+});
+
 it("has every call and error code in the manual", () => {
   const calls = Object.values(ROUTES).flatMap((routes) => routes.map(({ method, path }) => `${method} ${path}`));
   expect([...calls, ...Object.keys(PROBLEMS)].filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
