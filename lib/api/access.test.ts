@@ -1,5 +1,8 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { drizzle } from "drizzle-orm/mysql2";
-import { afterAll, beforeAll, expect, inject, it, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect, inject, it, onTestFinished, vi } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
 import { parseResult, runStockade } from "../../test/stockade";
 import { apiKeys } from "../db/schema/api-keys";
@@ -9,7 +12,7 @@ import type { RunningServer } from "../runtime/server";
 import { createKey, createPlatformKey } from "../services/keys/create-key";
 import { Keyring } from "../services/keys/keyring";
 import { revokeKey } from "../services/keys/revoke-key";
-import { newSecret } from "../services/keys/secret";
+import { digestOf, newSecret } from "../services/keys/secret";
 import { FileBody } from "./route";
 import { ROUTES } from "./routes";
 
@@ -80,6 +83,61 @@ it("stores only a key's hash, and revokes it only for its own shop", async () =>
   expect(JSON.stringify(await server.context.db.select().from(apiKeys))).not.toContain(apiKey.slice(4, 20));
   expect(await revokeKey(server.context, refOf(other), { id })).toMatchObject({ code: "not_found" });
   expect((await callWith(server.url, apiKey)("GET /skus")).status).toBe(200);
+});
+
+it("stops a key at once on the server that revokes it, even for an order whose body is still arriving", async () => {
+  const shop = await openApiShop(server, { MUG: 5 });
+  const { id, apiKey } = await createKey(server.context, refOf(shop), { name: "Till", access: "write" });
+  const order = (id) => ({ id, lines: [{ sku: "MUG", quantity: 1 }] });
+  const headers = { authorization: `Bearer ${apiKey}`, expect: "100-continue" };
+  expect((await callWith(server.url, apiKey)("POST /orders", order("before"))).status).toBe(201);
+  const slow = request(`${server.url}/api/v1/orders`, { method: "POST", headers });
+  await once(slow, "continue");
+
+  await revokeKey(server.context, refOf(shop), { id });
+  const answered = once(slow.end(JSON.stringify(order("slow"))), "response");
+  expect((await callWith(server.url, apiKey)("POST /orders", order("after"))).status).toBe(401);
+  expect((await answered)[0].resume().statusCode).toBe(401);
+  expect((await shop.call("GET /skus/MUG")).body.available).toBe(4);
+});
+
+it("has another server look for revoked keys twice within a second", async () => {
+  const shop = await openApiShop(server);
+  const { id, apiKey } = await createKey(server.context, refOf(shop), { name: "Till", access: "write" });
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  const stop = new AbortController();
+  onTestFinished(() => {
+    stop.abort();
+    vi.useRealTimers();
+  });
+  const elsewhere = Keyring.open({ ...server.context, engine: {} }, stop.signal);
+  expect(await elsewhere.lookUp(apiKey)).toMatchObject({ ok: true });
+  await revokeKey(server.context, refOf(shop), { id });
+  vi.advanceTimersByTime(500);
+  // Not `expect.poll`, which would move the clock on.
+  for (let tries = 0; tries < 600 && elsewhere.known(digestOf(apiKey)); tries++) await sleep(50);
+  expect(elsewhere.known(digestOf(apiKey))).toBeUndefined();
+});
+
+it("refuses a query parameter or a body that a call would ignore", async () => {
+  const shop = await openApiShop(server, { MUG: 5 });
+  const platform = callWith(server.url, (await createPlatformKey(server.context, { name: "Market" })).apiKey);
+  for (const route of routes) {
+    const { body } = await callRoute(route.platform ? platform : shop.call, {
+      ...route,
+      path: `${route.path}?colour=`,
+    });
+    expect(body, route.name).toMatchObject({ code: "invalid_request", issues: [{ path: "colour" }] });
+  }
+  expect((await shop.call("GET /skus?q=a&q=b")).body.detail).toBe("q: Must be given only once.");
+  expect((await shop.call("GET /skus/MUG?code=CUP")).status).toBe(400);
+
+  await shop.call("POST /orders", { id: "a", lines: [{ sku: "MUG", quantity: 1 }] });
+  for (const call of ["POST /orders/a/pay", "POST /sales/a/end", "DELETE /skus/MUG"]) {
+    expect((await shop.call(call, { amount: 5 })).body.code, call).toBe("invalid_request");
+  }
+  expect((await shop.call("GET /orders/a")).body.status).toBe("held");
+  for (const nothing of [{}, null]) expect((await shop.call("POST /orders/-/pay?id=a", nothing)).status).toBe(200);
 });
 
 it("follows at once a key that a command makes, and drops it once revoked, however busy the server's pool", async () => {

@@ -26,7 +26,7 @@ export interface Route<
   summary: string;
   description: string;
   params?: z.ZodType<Params>;
-  query?: z.ZodType<Query>;
+  query?: z.ZodType<Query> & { shape: object };
   body?: z.ZodType<Body>;
   example?: unknown;
   /** Of a first success. A replay answers 200 in place of 201. */

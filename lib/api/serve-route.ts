@@ -1,8 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import type { HonoRequest } from "hono";
+import { z } from "zod";
 import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
 import type { KeyHolder, Keyring } from "../services/keys/keyring";
+import { digestOf } from "../services/keys/secret";
 import { MAX_FILE_BYTES, MAX_JSON_BYTES } from "../stock/limits";
 import { invalidRequest, type Result, UNAVAILABLE } from "../stock/results";
 import { type Answer, jsonAnswer, refusalAnswer } from "./answers";
@@ -15,13 +17,17 @@ type Serve = (incoming: IncomingMessage, routed?: HonoRequest) => Promise<Answer
 
 const BEARER = /^Bearer +(\S+)$/i;
 const NOTHING = { ok: true, value: undefined } as const;
+/** Many clients send `{}` or `null` with a call that has no body. */
+const NoBody = z.strictObject({}, "This call takes no body").nullish();
 
 /** One function from key to answer, with no middleware: in a flash sale this is most of the server's work. */
 export function serveRoute(context: Context, keyring: Keyring, route: Route): Serve {
   const takesFile = route.body === FileBody;
+  const queryNames = Object.keys(route.query?.shape ?? {});
   return async (incoming, routed) => {
     const secret = BEARER.exec(incoming.headers.authorization ?? "")?.[1] ?? "";
-    let holder = keyring.known(secret);
+    const digest = digestOf(secret);
+    let holder = keyring.known(digest);
     if (!holder) {
       const found = await keyring.lookUp(secret);
       if (!found.ok) return refusalAnswer(found);
@@ -34,14 +40,18 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Se
 
     const params = route.params && routed ? parseParams(route.params, routed) : NOTHING;
     if (!params.ok) return refusalAnswer(params);
+    const strays = routed && strayParameters(routed, queryNames);
+    if (strays?.length) return refusalAnswer(invalidRequest(strays));
     const query = route.query && routed ? parse(route.query, filledIn(routed.query())) : NOTHING;
     if (!query.ok) return refusalAnswer(query);
     let body: Result<{ value: unknown }> = NOTHING;
-    if (route.body) {
+    if (route.body || hasBody(incoming)) {
       const read = await readBody(incoming, takesFile ? MAX_FILE_BYTES : MAX_JSON_BYTES);
       if (!read.ok) return refusalAnswer(read);
-      body = takesFile ? { ok: true, value: read.bytes } : parseJson(route.body, read.bytes);
+      body = takesFile ? { ok: true, value: read.bytes } : parseJson(route.body ?? NoBody, read.bytes);
       if (!body.ok) return refusalAnswer(body);
+      // A body can take minutes to arrive.
+      if (!keyring.known(digest)) return refusalAnswer({ ok: false, code: "unauthorized" });
     }
 
     const input = { params: params.value, query: query.value, body: body.value };
@@ -71,6 +81,21 @@ function parseParams(schema: NonNullable<Route["params"]>, request: HonoRequest)
     if (value === "-") params[name] = request.query(name) ?? value;
   }
   return parse(schema, params);
+}
+
+function hasBody({ headers }: IncomingMessage): boolean {
+  return Number(headers["content-length"]) > 0 || "transfer-encoding" in headers;
+}
+
+/** Those that would have no effect: a misspelt filter must not pass for a list with nothing to leave out. */
+function strayParameters(request: HonoRequest, queryNames: string[]): { path: string[]; message: string }[] {
+  const params: Record<string, string> = request.param();
+  const taken = [...queryNames, ...Object.keys(params).filter((name) => params[name] === "-")];
+  const unknown = `Not a query parameter of this call, which takes ${taken.join(", ") || "none"}`;
+  return Object.entries(request.queries()).flatMap(([name, values]) => {
+    if (!taken.includes(name)) return [{ path: [name], message: unknown }];
+    return values.length > 1 ? [{ path: [name], message: "Must be given only once" }] : [];
+  });
 }
 
 /** `?cursor=` is how many clients send a parameter that has no value yet. */

@@ -53,7 +53,7 @@ const list = defineKeyCommand("list", "list API keys, newest first").action(asyn
   print(options, { keys }, keys.map(describe).join("\n") || "There are no keys.");
 });
 
-const revoke = defineKeyCommand("revoke", "stop an API key, on every server within five seconds")
+const revoke = defineKeyCommand("revoke", "stop an API key, on every server within a second")
   .argument("<id>", "the key's number in `key list`", checkedBy(KeyId.transform(Number)))
   .action(async (id: number, options: Options) => {
     accepted(await withOwner(options, (context, owner) => revokeKey(context, owner, { id })));

@@ -3,25 +3,38 @@ import { count, eq, isNull } from "drizzle-orm";
 import { openDatabase } from "../../db/database";
 import { apiKeys } from "../../db/schema/api-keys";
 import { shops } from "../../db/schema/shops";
-import type { Caller } from "../../engine/types";
+import type { Caller, Engine } from "../../engine/types";
 import type { Actor } from "../../stock/ledger";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { digestOf, KEY_PATTERN } from "./secret";
 
-const REFRESH_EVERY_MS = 2_000;
+/** Leaves most of the promised second for MySQL's answer. */
+const REFRESH_EVERY_MS = 400;
 /** However many strange keys arrive, they cost MySQL one query in this time. */
 const LOOK_UP_GAP_MS = 100;
 const MAX_REMEMBERED_STRANGERS = 10_000;
 
 export type KeyHolder = ({ access: "read" | "write" } & Caller) | { access: "platform"; actor: Actor };
 
+// On `globalThis`, as the dashboard revokes keys through its own copy of this module.
+const shared = globalThis as { stockadeKeyrings?: WeakMap<Engine, Keyring> };
+shared.stockadeKeyrings ??= new WeakMap();
+const keyrings = shared.stockadeKeyrings;
+
+/** Undefined in a process that serves no API. */
+export function keyringOf({ engine }: Context): Keyring | undefined {
+  return keyrings.get(engine);
+}
+
 /** Every live key, held in memory. While MySQL is away the last copy stays in use. */
 export class Keyring {
   private holders = new Map<string, KeyHolder>();
   /** Nobody can know a key before it is made, so one that MySQL did not have will never be there. */
   private readonly strangers = new Set<string>();
+  /** Revoked through this server. A refresh that read before then must not bring one back. */
+  private readonly dropped = new Set<string>();
   private version = "";
   private nextRefresh: Promise<Result> | undefined;
   private lastRefreshAt = Number.NEGATIVE_INFINITY;
@@ -34,6 +47,7 @@ export class Keyring {
   static open(context: Context, stop: AbortSignal): Keyring {
     const db = openDatabase(context.databaseUrl);
     const keyring = new Keyring({ ...context, db });
+    keyrings.set(context.engine, keyring);
     void keyring.refresh();
     const timer = setInterval(() => void keyring.refresh(), REFRESH_EVERY_MS);
     stop.addEventListener("abort", () => {
@@ -44,8 +58,13 @@ export class Keyring {
   }
 
   /** Synchronous, for the order path. On a miss, ask `lookUp`. */
-  known(secret: string): KeyHolder | undefined {
-    return this.holders.get(digestOf(secret));
+  known(digest: string): KeyHolder | undefined {
+    return this.holders.get(digest);
+  }
+
+  drop(digest: string): void {
+    this.dropped.add(digest);
+    this.holders.delete(digest);
   }
 
   /** Finds a key that another process has only just made. */
@@ -94,6 +113,7 @@ export class Keyring {
     this.version = version;
     this.holders = new Map();
     for (const { digest, name, access, shop } of rows) {
+      if (this.dropped.has(digest)) continue;
       const actor: Actor = `key:${name}`;
       if (access === "platform") this.holders.set(digest, { access, actor });
       else if (shop) this.holders.set(digest, { access, actor, shop });
