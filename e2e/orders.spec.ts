@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { members } from "../lib/db/schema/accounts";
+import { loseNextAnswer } from "./support/lost-answer";
 import { expect, expectAccessible, test } from "./support/seller";
 
 const line = (sku: string, quantity: number) => ({ sku, quantity });
@@ -32,6 +33,7 @@ test("takes an order from hold to return", async ({ page, shop }) => {
   await expectAccessible(page);
 
   await dialog.getByLabel("Quantity of MUG-BLUE").fill("3");
+  await expect(dialog.getByRole("alert")).toHaveCount(0);
   await button(dialog, "Ship 5 units").click();
   await expect(page.getByText("Partly shipped")).toBeVisible();
   await button(page, "Cancel units").click();
@@ -43,7 +45,7 @@ test("takes an order from hold to return", async ({ page, shop }) => {
 
   await expect(page.getByRole("list", { name: "Timeline" }).getByRole("listitem")).toHaveText([
     /^Ordered5 × MUG-BLUE, 2 × MUG-RED.*API key First key$/,
-    /^Paid.*owner@example.com$/,
+    /^Paid.*· Owner$/,
     /^Shipped3 × MUG-BLUE, 2 × MUG-RED/,
     /^Cancelled2 × MUG-BLUE/,
     /^Returned1 × MUG-BLUE/,
@@ -58,16 +60,12 @@ test("ships once when the answer is lost and the seller tries again", async ({ p
   await page.goto(shop.url("/order?id=1001"));
   await button(page, "Ship").click();
   await page.getByLabel("Quantity of MUG-BLUE").fill("2");
-  await page.route(
-    (url) => url.pathname === `/shops/${shop.id}/order`,
-    (route) => route.fetch().then(() => route.abort()),
-    { times: 1 },
-  );
+  await loseNextAnswer(page);
   await button(page, "Ship 2 units").click();
   await expect(page.getByText("It is safe to try again.")).toBeVisible();
   expect(await level(shop, "MUG-BLUE")).toBe("38/35");
 
-  await button(page, "Ship 2 units").click();
+  await button(page, "Try again").click();
   await expect(page.getByRole("dialog")).toHaveCount(0);
   expect(await level(shop, "MUG-BLUE")).toBe("38/35");
   pageProblems.length = 0;
@@ -140,4 +138,60 @@ test("refuses the writes of someone who has become a viewer, and then offers non
   await page.reload();
   await expect(page.getByRole("heading", { name: "Timeline" })).toBeVisible();
   await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+});
+
+test("lists what is left to pack, keeps ticks through a search and Back, and clears every filter", async ({
+  page,
+  shop,
+}) => {
+  for (const id of ["A1", "B2"]) await shop.api("/orders", { id, paid: true, lines: [line("MUG-BLUE", 6)] });
+  await shop.api("/orders/A1/cancel", { id: "c", lines: [line("MUG-BLUE", 4)] });
+  await page.goto(shop.url("/orders?product=none&status=open"));
+  await button(page, "Clear filters").click();
+  await expect(page.getByRole("row", { name: "A1" })).toContainText("2 × MUG-BLUE of 6 ordered");
+
+  await page.getByLabel("Select order A1").check();
+  await page.getByRole("searchbox").fill("B2");
+  await expect(listedIds(page)).toHaveText(["B2"]);
+  await page.getByLabel("Select order B2").check();
+  await page.getByRole("link", { name: "B2" }).click();
+  await expect(page.getByRole("heading", { name: "Order B2" })).toBeVisible();
+  await page.goBack();
+  await expect(page.getByText("2 selected")).toBeVisible();
+  await shop.api("/orders/B2/shipments", { id: "s" });
+  await page.reload();
+  await expect(page.getByText("1 selected")).toBeVisible();
+});
+
+test("an expired order offers a payment only while it could be taken", async ({ page, shop }) => {
+  const times = { startsAt: "2020-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z" };
+  await shop.api("/sales", { id: "drop", sku: "MUG-RED", quota: 10, ...times });
+  await shop.api("/orders", { id: "late", sale: "drop", holdSeconds: 1, lines: [line("MUG-RED", 4)] });
+  await expect.poll(() => level(shop, "MUG-RED")).toBe("10/10");
+  await shop.api("/orders", { id: "rival", lines: [line("MUG-RED", 7)] });
+  await page.goto(shop.url("/order?id=late"));
+  await expect(page.getByText("cannot be marked paid. MUG-RED has 3 available, and this needs 4.")).toBeVisible();
+  await shop.api("/orders/rival/cancel", {});
+  await expect(button(page, "Mark paid")).toBeVisible();
+  await shop.api("/sales/drop/end", {});
+  await expect(page.getByText("cannot be marked paid. This sale ended")).toBeVisible();
+  await expect(button(page, "Mark paid")).toHaveCount(0);
+  await button(page, "Cancel units").click();
+  await expect(page.getByRole("dialog")).toContainText("no stock moves");
+});
+
+test("names a wrong field in the seller's words, in both languages", async ({ page, shop, server }) => {
+  for (const [language, newOrder, addLine, told] of [
+    ["en", "New order", "Add a line", "(Line 2, SKU: Must be at most 128 characters)"],
+    ["zh", "新建订单", "添加一行", "第 2 行，SKU："],
+  ]) {
+    await page.context().addCookies([{ name: "stockade_language", value: language, url: server.url }]);
+    await page.goto(shop.url("/orders"));
+    await button(page, newOrder).click();
+    await button(page, addLine).click();
+    await page.getByLabel("SKU 1").fill("MUG-RED");
+    await page.getByLabel("SKU 2").fill("x".repeat(129));
+    await page.locator("form [type=submit]").click();
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText(told);
+  }
 });

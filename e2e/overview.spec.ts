@@ -74,6 +74,8 @@ test("the overview shows what needs attention and what sold on the viewer's days
   }
 
   await query("UPDATE skus SET actual = 3, available = 3 WHERE sku_key = 'gone' AND shop_id = ?");
+  await page.reload();
+  await expect(tile(page, "Drift")).toContainText(/\d problems?/);
   await services.engine.repair({ shop: await findShop(services.db, shop.id), actor: "cli" });
   await page.reload();
   await expect(tile(page, "Drift")).toContainText("Corrected");

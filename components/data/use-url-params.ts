@@ -6,6 +6,10 @@ export function useUrlParams(): [params: Record<string, string | undefined>, upd
   return [Object.fromEntries(useSearchParams()), updateUrlParams];
 }
 
+export function clearUrlParams(): void {
+  window.history.replaceState(null, "", window.location.pathname);
+}
+
 function updateUrlParams(changes: ReadParams): void {
   const url = new URL(window.location.href);
   url.search = toSearchParams({ ...Object.fromEntries(url.searchParams), ...changes }).toString();

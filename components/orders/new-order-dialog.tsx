@@ -4,16 +4,15 @@ import { type ReactNode, useState } from "react";
 import { placeOrderAction } from "@/app/shops/[shopId]/orders/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import { WriteForm } from "@/components/data/write-form";
 import { useShop } from "@/components/shell/shop";
 import { SkuField } from "@/components/sku/sku-field";
-import { Dialog, FormFooter } from "@/components/ui/dialog";
+import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
 import { FormRows } from "@/components/ui/form-rows";
 import { Input, Select } from "@/components/ui/input";
 import { QuantityInput } from "@/components/ui/quantity-input";
 import { useToast } from "@/components/ui/toast";
-import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_ID_CHARACTERS, MAX_QUANTITY } from "@/lib/stock/limits";
 
 const HOLD_SECONDS = { quarter: 900, hour: 3_600, day: 86_400, week: 604_800 };
@@ -29,22 +28,28 @@ export function NewOrderDialog({ onClose }: { onClose: () => void }): ReactNode 
   const [rows, setRows] = useState([0]);
   const idTaken = place.refusal?.code === "id_reused" || place.refusal?.code === "order_cancelled";
 
-  async function submit(fields: Record<string, string>): Promise<void> {
-    const result = await place.run({
+  function orderFrom(fields: Record<string, string>): object {
+    return {
       id: fields.id?.trim(),
       buyer: fields.buyer?.trim() || undefined,
       lines: rows.map((row) => ({ sku: fields[`sku${row}`], quantity: Number(fields[`quantity${row}`]) })),
       ...(fields.hold ? { holdSeconds: Number(fields.hold) } : { paid: true }),
-    });
-    if (!result.ok) return;
-    const { id } = result.order;
-    toast(t(result.replayed ? "orders.new.existed" : "orders.new.done", { id }));
-    router.push(shop.href("/order", { id }));
+    };
   }
 
   return (
     <Dialog size="md" title={t("orders.new.title")} description={t("orders.new.help")} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <WriteForm
+        action={place}
+        input={orderFrom}
+        onDone={({ order: { id }, replayed }, _sent, resent) => {
+          toast(t(replayed && !resent ? "orders.new.existed" : "orders.new.done", { id }));
+          router.push(shop.href("/order", { id }));
+        }}
+        explained={idTaken}
+        submitLabel={t("orders.new.submit")}
+        onCancel={onClose}
+      >
         <FormRows
           rows={rows}
           onChange={setRows}
@@ -87,9 +92,7 @@ export function NewOrderDialog({ onClose }: { onClose: () => void }): ReactNode 
             </Select>
           </Field>
         </div>
-        <RefusalNotice refusal={idTaken ? null : place.refusal} />
-        <FormFooter submitLabel={t("orders.new.submit")} busy={place.pending} onCancel={onClose} />
-      </Form>
+      </WriteForm>
     </Dialog>
   );
 }

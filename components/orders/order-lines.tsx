@@ -2,13 +2,15 @@ import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { SkuLink } from "@/components/shell/links";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
-import type { OrderStory } from "@/lib/stock/views/orders";
+import { unshipped } from "@/lib/stock/order";
+import { isOpen, type OrderStory } from "@/lib/stock/views/orders";
 
-const COLUMNS = ["quantity", "shipped", "cancelled", "returned"] as const;
+const COLUMNS = ["quantity", "shipped", "cancelled", "returned", "pending"] as const;
 
-export function OrderLines({ order: { lines }, names }: OrderStory): ReactNode {
+export function OrderLines({ order, names }: OrderStory): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
+  const lines = order.lines.map((line) => ({ ...line, pending: isOpen(order.status) ? unshipped(line) : 0 }));
   // A phone has room only for the columns that say something.
   const look = (column: (typeof COLUMNS)[number]): string | undefined =>
     lines.some((line) => line[column] > 0) ? undefined : "max-sm:hidden";

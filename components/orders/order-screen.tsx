@@ -16,8 +16,9 @@ import { PageHeader } from "@/components/ui/page-header";
 import { useTimeFormat } from "@/components/ui/time";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
+import { useWording } from "@/components/wording/use-wording";
 import type { Order } from "@/lib/stock/order";
-import type { OrderStory } from "@/lib/stock/views/orders";
+import { type OrderStory, totalsOf } from "@/lib/stock/views/orders";
 import { OrderLines } from "./order-lines";
 import { OrderBadges } from "./order-status";
 import { STEPS, type Step, StepDialog } from "./step-dialog";
@@ -31,9 +32,9 @@ export function OrderScreen(): ReactNode {
   const toast = useToast();
   const [{ id: orderId }] = useUrlParams();
   const read = useRead<OrderStory>("order", { orderId }, { pollMs: POLL_MS });
-  const pay = useShopAction(payOrderAction);
   const [step, setStep] = useState<Step | null>(null);
-  const order = read.data?.order;
+  const { order, paymentRefusal } = read.data ?? {};
+  const pay = useShopAction(payOrderAction, { about: `${orderId} ${order?.status} ${paymentRefusal?.code}` });
 
   async function markPaid(): Promise<void> {
     if ((await pay.run({ orderId })).ok) toast(t("pay.done"));
@@ -59,7 +60,7 @@ export function OrderScreen(): ReactNode {
                   {t(`${each}.open`)}
                 </Button>
               ))}
-              {(order.status === "held" || order.status === "expired") && (
+              {(order.status === "held" || (order.status === "expired" && !paymentRefusal)) && (
                 <Button variant="primary" busy={pay.pending} onClick={markPaid}>
                   {t("pay.open")}
                 </Button>
@@ -89,10 +90,9 @@ function stepsOpenTo({ status, lines }: Order): Step[] {
 
 function Facts({ order: { status, lines, buyer, sale } }: { order: Order }): ReactNode {
   const t = useTranslations();
-  const total = (column: "shipped" | "returned"): number => lines.reduce((sum, line) => sum + line[column], 0);
   return (
     <span className="mt-1.5 flex flex-wrap items-center gap-x-4 gap-y-1">
-      <OrderBadges status={status} shipped={total("shipped")} returned={total("returned")} />
+      <OrderBadges status={status} {...totalsOf(lines)} />
       {buyer !== null && (
         <span>
           {t("orders.buyer")}{" "}
@@ -113,11 +113,18 @@ function Facts({ order: { status, lines, buyer, sale } }: { order: Order }): Rea
 function Story(story: OrderStory): ReactNode {
   const t = useTranslations("orders");
   const formatTime = useTimeFormat();
+  const wording = useWording();
   const { status, expiresAt, lines } = story.order;
   if (lines.length === 0) return <Notice>{t("neverArrived")}</Notice>;
   return (
     <>
-      {expiresAt && <Notice>{t(status === "held" ? "heldUntil" : "expiredAt", { at: formatTime(expiresAt) })}</Notice>}
+      {expiresAt && (
+        <Notice>
+          {story.paymentRefusal
+            ? t("expiredUnpayable", { at: formatTime(expiresAt), why: wording.refusal(story.paymentRefusal) })
+            : t(status === "held" ? "heldUntil" : "expiredAt", { at: formatTime(expiresAt) })}
+        </Notice>
+      )}
       <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
         <Card>
           <CardHeader title={t("items")} />

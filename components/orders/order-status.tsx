@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
 import type { OrderStatus } from "@/lib/stock/order";
+import type { LineTotals } from "@/lib/stock/views/orders";
 
 const TONES: Record<OrderStatus, Tone> = {
   held: "warn",
@@ -12,18 +13,12 @@ const TONES: Record<OrderStatus, Tone> = {
   expired: "neutral",
 };
 
-interface OrderBadgesProps {
-  status: OrderStatus;
-  /** Units over all of the order's lines. */
-  shipped: number;
-  returned: number;
-}
-
-export function OrderBadges({ status, shipped, returned }: OrderBadgesProps): ReactNode {
+export function OrderBadges({ status, shipped, returned, cancelled }: LineTotals & { status: OrderStatus }): ReactNode {
   const t = useTranslations("orders");
   return (
     <span className="inline-flex flex-wrap gap-1 align-middle">
       <Badge tone={TONES[status]}>{t(status === "paid" && shipped > 0 ? "partlyShipped" : `status.${status}`)}</Badge>
+      {cancelled > 0 && status !== "cancelled" && <Badge>{t("partlyCancelled")}</Badge>}
       {returned > 0 && <Badge>{t(returned < shipped ? "partlyReturned" : "returned")}</Badge>}
     </span>
   );

@@ -2,18 +2,19 @@
 
 import { Plus, ReceiptText, SearchX, Truck } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { CursorPagination } from "@/components/data/cursor-pagination";
 import { Loaded } from "@/components/data/loaded";
 import type { ReadParams } from "@/components/data/urls";
+import { useKept } from "@/components/data/use-kept";
 import { useRead } from "@/components/data/use-read";
-import { useUrlParams } from "@/components/data/use-url-params";
+import { clearUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
-import type { OrderList } from "@/lib/stock/views/orders";
+import { isOpen, type OrderList } from "@/lib/stock/views/orders";
 import { NewOrderDialog } from "./new-order-dialog";
 import { OrdersFilters } from "./orders-filters";
 import { OrdersTable } from "./orders-table";
@@ -27,19 +28,24 @@ export function OrdersScreen(): ReactNode {
   const t = useTranslations();
   const canWrite = useShop().can("staff");
   const [params, update] = useUrlParams();
-  const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
+  const [ticked = [], setTicked] = useKept<string[]>("ticked-orders");
   const [dialog, setDialog] = useState<"new" | "ship" | null>(null);
   const pollMs = params.q || params.sku || params.product || params.sale ? SEARCH_POLL_MS : POLL_MS;
   // Rows stand still while the seller picks among them.
-  const read = useRead<OrderList>("orders", params, { pollMs: selected.size > 0 ? undefined : pollMs });
+  const read = useRead<OrderList>("orders", params, { pollMs: ticked.length > 0 ? undefined : pollMs });
+  // One that has been shipped or cancelled since has no box to untick.
+  const gone = new Set(read.data?.items.filter(({ status }) => status !== "paid").map(({ id }) => id));
+  const selected = new Set(canWrite ? ticked.filter((id) => !gone.has(id)) : []);
+  useEffect(() => {
+    if (selected.size < ticked.length) setTicked([...selected]);
+  });
 
   function filterBy(changes: ReadParams): void {
-    setSelected(new Set());
     update({ ...changes, cursor: null });
   }
 
   function select(ids: string[], on: boolean): void {
-    setSelected(new Set(on ? [...selected, ...ids] : [...selected].filter((id) => !ids.includes(id))));
+    setTicked(on ? [...new Set([...selected, ...ids])] : [...selected].filter((id) => !ids.includes(id)));
   }
 
   return (
@@ -58,12 +64,15 @@ export function OrdersScreen(): ReactNode {
       <Card aria-busy={read.outdated}>
         <OrdersFilters filter={params} counts={read.data?.counts} onChange={filterBy} />
         <Loaded read={read}>
-          {({ items, nextCursor }) => (
+          {(list) => (
             <>
-              {items.length > 0 ? (
+              {list.items.length > 0 ? (
                 <OrdersTable
-                  orders={items}
-                  withPending={Boolean(params.sku)}
+                  list={list}
+                  headings={{
+                    at: t("orders.placed"),
+                    units: t(isOpen(params.status) ? "stock.pending" : "orders.units"),
+                  }}
                   selection={canWrite ? { ids: selected, change: select } : undefined}
                 />
               ) : Object.keys(params).length > 0 ? (
@@ -72,14 +81,12 @@ export function OrdersScreen(): ReactNode {
                   title={t("orders.noMatches")}
                   description={params.q ? t("orders.searchHelp") : undefined}
                 >
-                  <Button onClick={() => filterBy({ q: null, status: null, sku: null, sale: null })}>
-                    {t("common.clearFilters")}
-                  </Button>
+                  <Button onClick={clearUrlParams}>{t("common.clearFilters")}</Button>
                 </EmptyState>
               ) : (
                 <EmptyState icon={ReceiptText} title={t("orders.emptyTitle")} description={t("orders.emptyHelp")} />
               )}
-              <CursorPagination nextCursor={nextCursor} />
+              <CursorPagination nextCursor={list.nextCursor} />
             </>
           )}
         </Loaded>
@@ -89,7 +96,7 @@ export function OrdersScreen(): ReactNode {
           <span role="status" className="mr-2 font-medium">
             {t("orders.selected", { count: selected.size })}
           </span>
-          <Button variant="ghost" onClick={() => setSelected(new Set())}>
+          <Button variant="ghost" onClick={() => setTicked([])}>
             {t("orders.unselect")}
           </Button>
           <Button variant="primary" onClick={() => setDialog("ship")}>
@@ -100,11 +107,7 @@ export function OrdersScreen(): ReactNode {
       )}
       {dialog === "new" && <NewOrderDialog onClose={() => setDialog(null)} />}
       {dialog === "ship" && (
-        <ShipManyDialog
-          orderIds={[...selected]}
-          onLeft={(ids) => setSelected(new Set(ids))}
-          onClose={() => setDialog(null)}
-        />
+        <ShipManyDialog orderIds={[...selected]} onLeft={setTicked} onClose={() => setDialog(null)} />
       )}
     </>
   );

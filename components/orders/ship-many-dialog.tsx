@@ -14,25 +14,25 @@ import type { ShippedOrders } from "@/lib/stock/views/orders";
 
 interface ShipManyDialogProps {
   orderIds: string[];
-  /** Gets the orders that are worth another try. */
+  /** Gets the orders whose outcome is unknown. */
   onLeft: (orderIds: string[]) => void;
   onClose: () => void;
 }
 
 export function ShipManyDialog({ orderIds, onLeft, onClose }: ShipManyDialogProps): ReactNode {
   const t = useTranslations();
-  const wording = useWording();
   const toast = useToast();
   const ship = useShopAction(shipOrdersAction);
   const [command] = useState(() => ({ id: newId(), orderIds }));
   const [outcome, setOutcome] = useState<ShippedOrders | null>(null);
   const count = command.orderIds.length;
+  const inDoubt = ship.unanswered !== undefined || Boolean(outcome?.unanswered.length);
 
   async function confirm(): Promise<void> {
     const result = await ship.run(command);
     if (!result.ok) return;
-    onLeft(result.refused.filter(({ refusal }) => refusal.code === "unavailable").map(({ orderId }) => orderId));
-    if (result.refused.length > 0) return setOutcome(result);
+    onLeft(result.unanswered);
+    if (result.shipped < count) return setOutcome(result);
     toast(t("orders.shipMany.done", { count }));
     onClose();
   }
@@ -40,33 +40,53 @@ export function ShipManyDialog({ orderIds, onLeft, onClose }: ShipManyDialogProp
   return (
     <Dialog title={t("orders.shipMany.title", { count })} description={t("orders.shipMany.help")} onClose={onClose}>
       <div className="grid gap-3">
-        {outcome ? (
-          <>
-            <Notice tone="warn">
-              {t("orders.shipMany.partly", { shipped: outcome.shipped, refused: outcome.refused.length })}
-            </Notice>
-            <ul className="grid max-h-64 gap-1.5 overflow-y-auto">
-              {outcome.refused.map(({ orderId, refusal }) => (
-                <li key={orderId} className="wrap-anywhere">
-                  <OrderLink id={orderId} />{" "}
-                  {refusal.code === "exceeds_order" ? t("orders.shipMany.nothingLeft") : wording.refusal(refusal)}
-                </li>
-              ))}
-            </ul>
-          </>
-        ) : (
-          <p className="wrap-anywhere line-clamp-6">{command.orderIds.join(", ")}</p>
-        )}
+        {outcome ? <Tally {...outcome} /> : <OrderIds ids={command.orderIds} />}
         <RefusalNotice refusal={ship.refusal} />
       </div>
       <DialogFooter>
-        <Button onClick={onClose}>{t(outcome ? "orders.done" : "common.cancel")}</Button>
-        {orderIds.length > 0 && (
+        <Button onClick={onClose}>
+          {t(inDoubt || ship.pending ? "common.close" : outcome ? "orders.done" : "common.cancel")}
+        </Button>
+        {(inDoubt || !outcome) && (
           <Button variant="primary" busy={ship.pending} onClick={confirm}>
-            {outcome ? t("common.retry") : t("orders.shipMany.title", { count })}
+            {inDoubt ? t("common.retry") : t("orders.shipMany.title", { count })}
           </Button>
         )}
       </DialogFooter>
     </Dialog>
   );
+}
+
+function Tally({ shipped, refused, unanswered }: ShippedOrders): ReactNode {
+  const t = useTranslations("orders.shipMany");
+  const wording = useWording();
+  return (
+    <>
+      {refused.length > 0 ? (
+        <>
+          <Notice tone="warn">{t("partly", { shipped, refused: refused.length })}</Notice>
+          <ul className="grid max-h-64 gap-1.5 overflow-y-auto">
+            {refused.map(({ orderId, refusal }) => (
+              <li key={orderId} className="wrap-anywhere">
+                <OrderLink id={orderId} />{" "}
+                {refusal.code === "exceeds_order" ? t("nothingLeft") : wording.refusal(refusal)}
+              </li>
+            ))}
+          </ul>
+        </>
+      ) : (
+        shipped > 0 && <Notice tone="good">{t("done", { count: shipped })}</Notice>
+      )}
+      {unanswered.length > 0 && (
+        <>
+          <Notice tone="warn">{t("unanswered", { count: unanswered.length })}</Notice>
+          <OrderIds ids={unanswered} />
+        </>
+      )}
+    </>
+  );
+}
+
+function OrderIds({ ids }: { ids: string[] }): ReactNode {
+  return <p className="wrap-anywhere line-clamp-6">{ids.join(", ")}</p>;
 }

@@ -3,13 +3,10 @@ import { type ReactNode, useState } from "react";
 import { cancelOrderAction, returnOrderAction, shipOrderAction } from "@/app/shops/[shopId]/orders/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogFooter } from "@/components/ui/dialog";
-import { Form } from "@/components/ui/form";
-import { Notice } from "@/components/ui/notice";
+import { WriteForm } from "@/components/data/write-form";
+import { Dialog } from "@/components/ui/dialog";
 import { QuantityInput } from "@/components/ui/quantity-input";
 import { useToast } from "@/components/ui/toast";
-import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_QUANTITY } from "@/lib/stock/limits";
 import { type OrderLine, unshipped } from "@/lib/stock/order";
 import type { OrderStory } from "@/lib/stock/views/orders";
@@ -46,15 +43,24 @@ export function StepDialog({ step, story: { order, names }, onClose }: StepDialo
     .filter(({ quantity }) => quantity > 0);
   const count = lines.reduce((sum, { quantity }) => sum + quantity, 0);
 
-  async function submit(): Promise<void> {
-    if (!(await write.run({ orderId: order.id, [field]: { id, lines } })).ok) return;
+  function finish(): void {
     toast(t(`${step}.done`, { count }));
     onClose();
   }
 
+  const help = step === "cancel" && order.status === "expired" ? "cancel.expiredHelp" : (`${step}.help` as const);
   return (
-    <Dialog title={t(`${step}.title`, { id: order.id })} description={t(`${step}.help`)} onClose={onClose}>
-      <Form onSubmit={submit}>
+    <Dialog title={t(`${step}.title`, { id: order.id })} description={t(help)} onClose={onClose}>
+      <WriteForm
+        action={write}
+        input={() => ({ orderId: order.id, [field]: { id, lines } })}
+        onDone={finish}
+        submitLabel={t(`${step}.submit`, { count })}
+        variant={step === "cancel" ? "danger" : "primary"}
+        disabled={count === 0}
+        onCancel={onClose}
+        cancelLabel={t("back")}
+      >
         <ul className="grid gap-2">
           {offered.map((line, index) => (
             <li key={line.sku} className="grid grid-cols-[1fr_5.5rem_minmax(2.5rem,auto)] items-center gap-2">
@@ -73,23 +79,7 @@ export function StepDialog({ step, story: { order, names }, onClose }: StepDialo
             </li>
           ))}
         </ul>
-        {write.refusal?.code === "id_reused" ? (
-          <Notice tone="warn">{t("wentThrough")}</Notice>
-        ) : (
-          <RefusalNotice refusal={write.refusal} />
-        )}
-        <DialogFooter>
-          <Button onClick={onClose}>{t("back")}</Button>
-          <Button
-            type="submit"
-            variant={step === "cancel" ? "danger" : "primary"}
-            busy={write.pending}
-            disabled={count === 0}
-          >
-            {t(`${step}.submit`, { count })}
-          </Button>
-        </DialogFooter>
-      </Form>
+      </WriteForm>
     </Dialog>
   );
 }

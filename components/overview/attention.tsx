@@ -3,10 +3,13 @@ import { GitCompareArrows, type LucideIcon, PackageX, TrendingDown, Truck } from
 import Link from "next/link";
 import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { useRead } from "@/components/data/use-read";
 import { useShop } from "@/components/shell/shop";
-import { Time } from "@/components/ui/time";
+import { Time, useTimeFormat } from "@/components/ui/time";
 import { TONES, type Tone } from "@/components/ui/tone";
-import { DRIFT_DAYS, type Overview } from "@/lib/stock/views/overview";
+import type { Drift, Overview } from "@/lib/stock/views/overview";
+
+const AUDIT_EVERY_MS = 60_000;
 
 export function Attention({
   overview: { outOfStock, lowStock, orders, driftAtMs },
@@ -42,16 +45,28 @@ export function Attention({
         value={format.number(orders.paid)}
         hint={t("toShipHint", { count: orders.held })}
       />
-      <Tile
-        href={href("/sync")}
-        icon={GitCompareArrows}
-        tone={driftAtMs ? "warn" : "neutral"}
-        label={t("drift")}
-        value={t(driftAtMs ? "driftFound" : "driftNone")}
-        hint={driftAtMs ? <Time at={driftAtMs} /> : t("driftNoneHint", { days: DRIFT_DAYS })}
-      />
+      <DriftTile correctedAtMs={driftAtMs} />
     </ul>
   );
+}
+
+/** Says "None" only on the word of the audit that the Sync page shows. */
+function DriftTile({ correctedAtMs }: { correctedAtMs: number | null }): ReactNode {
+  const t = useTranslations("overview");
+  const formatTime = useTimeFormat("time");
+  // `correctedAtMs` only has it read again after a correction.
+  const { data, refusal } = useRead<Drift>("drift", { correctedAtMs }, { pollMs: AUDIT_EVERY_MS });
+
+  function verdict(): Pick<TileProps, "tone" | "value" | "hint"> {
+    if (refusal) return { tone: "warn", value: t("driftUnknown"), hint: t("driftUnknownHint") };
+    if (!data) return { tone: "neutral", value: "…", hint: t("driftChecking") };
+    const hint = t("driftChecked", { time: formatTime(data.checkedAtMs) });
+    if (data.problems > 0) return { tone: "bad", value: t("driftProblems", { count: data.problems }), hint };
+    if (correctedAtMs) return { tone: "warn", value: t("driftFound"), hint: <Time at={correctedAtMs} /> };
+    return { tone: "neutral", value: t("driftNone"), hint };
+  }
+
+  return <Tile href={useShop().href("/sync")} icon={GitCompareArrows} label={t("drift")} {...verdict()} />;
 }
 
 interface TileProps {

@@ -1,19 +1,20 @@
 import { ChartColumn } from "lucide-react";
 import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { ShopLink } from "@/components/shell/links";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Chart } from "@/components/ui/chart";
 import { Stat } from "@/components/ui/stat";
 import { EmptyState } from "@/components/ui/states";
 import { useTimeFormat } from "@/components/ui/time";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import { CHART_DAYS, type SoldSlot, soldByLocalDay } from "@/lib/stock/views/overview";
+import { CHART_DAYS, SOLD_PERIODS, type SoldPeriod, type SoldSlot, soldByLocalDay } from "@/lib/stock/views/overview";
 import { Counting } from "./counting";
 import { SeeAll } from "./see-all";
 
 export function SoldCard({ slots, nowMs }: { slots: SoldSlot[] | undefined; nowMs: number }): ReactNode {
   const t = useTranslations("overview.sold");
-  const payments = <SeeAll list={t("title")} path="/activity" params={{ kind: "pay" }} />;
+  const payments = <SeeAll list={t("title")} path="/sold" />;
   return (
     <Card>
       <CardHeader title={t("title")} description={t("help")} actions={payments} />
@@ -33,14 +34,24 @@ function SoldByDay({ slots, nowMs }: { slots: SoldSlot[]; nowMs: number }): Reac
   }
 
   const days = hydrated ? soldByLocalDay(slots, nowMs) : [];
-  const total = (period: typeof days): string =>
-    hydrated ? format.number(period.reduce((sum, { units }) => sum + units, 0)) : "–";
+
+  function total(period: SoldPeriod): ReactNode {
+    const [first, last] = SOLD_PERIODS[period];
+    const units = days.slice(CHART_DAYS - 1 + first, CHART_DAYS + last).reduce((sum, day) => sum + day.units, 0);
+    const link = (
+      <ShopLink path="/sold" params={{ period }}>
+        {format.number(units)}
+      </ShopLink>
+    );
+    return <Stat label={t(period, { days: CHART_DAYS })} value={hydrated ? link : "–"} />;
+  }
+
   return (
     <div className="grid md:grid-cols-[11rem_minmax(0,1fr)]">
       <dl className="flex max-md:border-b md:flex-col md:divide-y md:border-r md:*:basis-0 md:*:content-center">
-        <Stat label={t("today")} value={total(days.slice(-1))} />
-        <Stat label={t("yesterday")} value={total(days.slice(-2, -1))} />
-        <Stat label={t("period", { days: CHART_DAYS })} value={total(days)} />
+        {total("today")}
+        {total("yesterday")}
+        {total("month")}
       </dl>
       <CardBody className="min-w-0">
         <Chart

@@ -17,7 +17,7 @@ interface NavItem {
 export const NAV: NavItem[][] = [
   // Daily trade.
   [
-    { path: "", label: "overview.title", icon: icons.LayoutDashboard, also: ["/pace"] },
+    { path: "", label: "overview.title", icon: icons.LayoutDashboard, also: ["/pace", "/sold"] },
     { path: "/inventory", label: "inventory.title", icon: icons.Boxes, also: ["/sku"] },
     { path: "/orders", label: "orders.title", icon: icons.ReceiptText, also: ["/order"] },
     { path: "/sales", label: "sales.title", icon: icons.Zap, also: ["/sale"] },

@@ -2,7 +2,7 @@ import { and, count, desc, eq, inArray, lt, ne, or, type SQL, sql } from "drizzl
 import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
 import type { OrderStatus } from "../stock/order";
 import { skuKey } from "../stock/sku";
-import type { OrdersQuery, StatusFilter } from "../stock/views/orders";
+import { isOpen, type OrdersQuery, type StatusFilter } from "../stock/views/orders";
 import { contains } from "./contains";
 import type { Database } from "./database";
 import type { OrderRow } from "./orders";
@@ -21,15 +21,14 @@ export async function searchOrders(
   limit: number,
 ): Promise<OrderRow[]> {
   const ofStatus = and(eq(orders.shopId, shopId), status && inArray(orders.status, statusesOf(status)));
-  const ofProduct = product ? await owesProduct(db, shopId, product) : undefined;
+  const ofProduct = product ? owes(await keysOfProduct(db, shopId, product)) : undefined;
   // MySQL tests conditions in the order written, so the dearest comes last.
   const matching = (text: SQL | undefined): SQL | undefined =>
     and(
       ofStatus,
       sale ? eq(orders.saleId, sale) : undefined,
       text,
-      sku ? hasLine(sku) : undefined,
-      sku && (status === "open" || status === "held" || status === "paid") ? awaitsShipment(sku) : undefined,
+      sku ? (isOpen(status) ? owes([skuKey(sku)]) : hasLine(skuKey(sku))) : undefined,
       ofProduct,
     );
   const named =
@@ -76,6 +75,15 @@ export async function countOpenOrders(db: Database, shopId: number): Promise<{ h
   return { held, paid };
 }
 
+/** Those of a product's SKUs that have units pending. */
+export async function keysOfProduct(db: Database, shopId: number, productId: string): Promise<string[]> {
+  const pending = await db
+    .select({ key: skus.key })
+    .from(skus)
+    .where(and(eq(skus.shopId, shopId), eq(skus.productId, productId), lt(skus.available, skus.actual)));
+  return pending.map(({ key }) => key);
+}
+
 function statusesOf(status: StatusFilter): OrderStatus[] {
   return status === "open" ? ["held", "paid"] : [status];
 }
@@ -91,16 +99,8 @@ async function areFew(db: Database, condition: SQL | undefined): Promise<boolean
 }
 
 async function waysToMatch(db: Database, shopId: number, text: string): Promise<(SQL | undefined)[]> {
-  const byName = or(mentions(orders.id, text), mentions(orders.buyer, text));
-  return (await findSku(db, shopId, text)) ? [byName, hasLine(text)] : [byName];
-}
-
-async function owesProduct(db: Database, shopId: number, productId: string): Promise<SQL> {
-  const pending = await db
-    .select({ code: skus.code })
-    .from(skus)
-    .where(and(eq(skus.shopId, shopId), eq(skus.productId, productId), lt(skus.available, skus.actual)));
-  return or(...pending.map(({ code }) => and(hasLine(code), awaitsShipment(code)))) ?? sql`FALSE`;
+  const byName = and(...text.split(/\s+/).map((word) => or(mentions(orders.id, word), mentions(orders.buyer, word))));
+  return (await findSku(db, shopId, text)) ? [byName, hasLine(skuKey(text))] : [byName];
 }
 
 /** Ids are stored as bytes, which have no letter case to ignore. */
@@ -108,21 +108,23 @@ function mentions(column: AnyMySqlColumn, text: string): SQL {
   return contains(sql`CONVERT(${column} USING utf8mb4) COLLATE utf8mb4_general_ci`, text);
 }
 
-// Lines are searched as the bytes of their JSON, since parsing every order takes many times as long.
-const LINES = sql`CAST(${orders.lines} AS BINARY)`;
-
-function lineStart(code: string): string {
-  return `[${JSON.stringify(skuKey(code))},`;
+/** Searches the bytes of the lines' JSON, since parsing every order takes many times as long. */
+function hasLine(key: string): SQL {
+  return sql`INSTR(CAST(${orders.lines} AS BINARY), CAST(${`[${JSON.stringify(key)},`} AS BINARY)) > 0`;
 }
 
-function hasLine(code: string): SQL {
-  return sql`INSTR(${LINES}, CAST(${lineStart(code)} AS BINARY)) > 0`;
-}
+/** Each `PackedLine` of an order, as a row. */
+const LINES = sql`JSON_TABLE(${orders.lines}, '$[*]' COLUMNS (
+  sku_key VARCHAR(1536) CHARACTER SET utf8mb4 PATH '$[0]',
+  quantity BIGINT PATH '$[1]',
+  shipped BIGINT PATH '$[2]',
+  cancelled BIGINT PATH '$[4]'
+))`;
 
-/** An order can be open for its other lines alone. */
-function awaitsShipment(code: string): SQL {
-  const numbers = sql`SUBSTRING_INDEX(SUBSTRING_INDEX(${LINES}, CAST(${lineStart(code)} AS BINARY), -1), ']', 1)`;
-  const nth = (place: number): SQL => sql`SUBSTRING_INDEX(SUBSTRING_INDEX(${numbers}, ',', ${place}), ',', -1)`;
-  const [quantity, shipped, cancelled] = [nth(1), nth(2), nth(4)];
-  return sql`${quantity} - ${shipped} - ${cancelled} > 0`;
+/** An order can be open for its other lines alone. Only one that names any of the SKUs is parsed. */
+function owes(keys: string[]): SQL {
+  if (keys.length === 0) return sql`FALSE`;
+  const unshipped = sql`SELECT SUM(line.quantity - line.shipped - line.cancelled) FROM ${LINES} AS line
+    WHERE CAST(line.sku_key AS BINARY) IN ${keys}`;
+  return sql`IF(${or(...keys.map(hasLine))}, (${unshipped}), 0) > 0`;
 }

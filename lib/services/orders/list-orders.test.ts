@@ -13,7 +13,7 @@ beforeAll(async () => {
   context = await openTestContext();
   trader = await openTrader(context, { MUG: 99, "MUG-2": 99, CAP: 99, [ODD]: 99 });
   await trader.schedule({ id: "drop", sku: "CAP", quota: 5 });
-  await trader.place("10", { MUG: 1 }, { buyer: "Émile" });
+  await trader.place("10", { MUG: 1 }, { buyer: "Émile Zola" });
   await trader.place("100", { CAP: 1, "MUG-2": 1, MUG: 12, [ODD]: 2 }, { paid: true });
   await trader.ship("100", "s", { MUG: 10, [ODD]: 1 });
   await trader.cancelPart("100", "c", { MUG: 2 });
@@ -41,6 +41,7 @@ it.each([
   [{ q: "10", status: "paid" }, ["100"]],
   [{ q: "gON" }, ["Gone"]],
   [{ q: "émi" }, ["10"]],
+  [{ q: "zola emile" }, ["10"]],
   [{ q: "%" }, ["50%_off"]],
   [{ q: "Cap" }, ["50%_off", "100"]],
   [{ q: "😀" }, []],
@@ -52,8 +53,32 @@ it.each([
 it("counts open orders, and sums a long order up with the SKU asked for first", async () => {
   expect((await listOrders(context, trader.caller, {})).counts).toEqual({ held: 1, paid: 1 });
   expect((await listOrders(context, trader.caller, { sku: ODD })).items).toMatchObject([
-    { lines: [{ sku: ODD }, { sku: "CAP" }], lineCount: 4, units: { quantity: 16, shipped: 11, cancelled: 2 } },
+    { lines: [{ sku: ODD, units: 1 }, { sku: "CAP" }], lineCount: 3, units: 1, totals: { shipped: 11, cancelled: 2 } },
   ]);
+});
+
+it("tells what a stored line owes, whatever follows its numbers", async () => {
+  const shop = await openTrader(context, { cafe: 9, café: 9, "😀": 9 });
+  for (const id of ["a", "b"]) await shop.place(id, { cafe: 1, café: 2, "😀": 1 }, { paid: true });
+  const store = (id, lines) =>
+    shop.query("UPDATE orders SET `lines` = ? WHERE shop_id = ? AND id = ?", [JSON.stringify(lines), shop.shop.id, id]);
+  await store("a", [
+    ["cafe", 1, 1, 0, 0, "x],9"],
+    ["café", 2, 0, 0, 1, "cafe"],
+    ["😀", 1, 0, 0, 1],
+  ]);
+  const owing = async (sku) =>
+    (await listOrders(context, shop.caller, { sku, status: "open" })).items.map(({ id, units }) => `${id} ${units}`);
+  expect([await owing("cafe"), await owing("café"), await owing("😀")]).toEqual([["b 1"], ["b 2", "a 1"], ["b 1"]]);
+});
+
+it("tells a whole step that has more rows than its order has lines", async () => {
+  const shop = await openTrader(context, { A: 9, B: 9, C: 9, D: 9, E: 9 });
+  await shop.place("o", { A: 1, B: 1, C: 1, D: 1, E: 1 });
+  await shop.query("UPDATE ledger SET sku_key = 'a' WHERE shop_id = ? AND order_id = 'o'", [shop.shop.id]);
+  await shop.query(`UPDATE orders SET \`lines\` = '[["a",5,0,0,0]]' WHERE shop_id = ?`, [shop.shop.id]);
+  const { steps } = await readOrderStory(context, shop.caller, { orderId: "o" });
+  expect(steps).toMatchObject([{ kind: "reserve", lines: [{ sku: "A", quantity: 5 }] }]);
 });
 
 it("tells an order's own steps, and none of the next order's", async () => {

@@ -1,43 +1,44 @@
-import { countOpenOrders, searchOrders } from "../../db/order-search";
-import { type OrderRow, orderOf, skuKeysOf } from "../../db/orders";
-import { nameSkus } from "../../db/skus";
+import { and, eq, inArray, sql } from "drizzle-orm";
+import type { Database } from "../../db/database";
+import { countOpenOrders, keysOfProduct, searchOrders } from "../../db/order-search";
+import { skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import { skuKey } from "../../stock/sku";
-import type { OrderList, OrderSummary, OrdersQuery } from "../../stock/views/orders";
+import { isOpen, type OrderList, type OrdersQuery, type StatusFilter, unitsIn } from "../../stock/views/orders";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { pageOf, SCREEN_ROWS } from "../page";
-
-const LINES_SHOWN = 2;
+import { summarise } from "./summarise";
 
 export function listOrders(context: Context, { shop }: Caller, query: OrdersQuery): Promise<Result<OrderList>> {
   const { db } = context;
-  const { q, sku, product, sale } = query;
+  const { q, status, sku, product, sale, cursor } = query;
   return orUnavailable<OrderList>(context, async () => {
-    const [rows, counts] = await Promise.all([
+    const [rows, counts, keys] = await Promise.all([
       searchOrders(db, shop.id, query, SCREEN_ROWS + 1),
       q || sku || product || sale ? undefined : countOpenOrders(db, shop.id),
+      sku ? [skuKey(sku)] : product ? keysOfProduct(db, shop.id, product) : undefined,
     ]);
     const page = pageOf(rows, SCREEN_ROWS, (last) => String(last.seq));
-    const shortened = page.items.map((row) => shorten(row, skuKey(sku ?? q ?? "")));
-    const skus = await nameSkus(db, shop.id, shortened.flatMap(skuKeysOf));
-    const items = shortened.map((row) => ({
-      ...orderOf(row, skus),
-      placedAt: new Date(row.createdAtMs).toISOString(),
-      lineCount: row.lineCount,
-      units: row.units,
-    }));
-    return { ok: true, items, nextCursor: page.nextCursor, counts };
+    const listed = page.items.map((row) => ({ row, at: new Date(row.createdAtMs).toISOString() }));
+    const counting = { unitsOf: unitsIn, first: keys ?? [skuKey(q ?? "")], only: Boolean(keys) };
+    const behindNumber = isOpen(status) && !q && !sale && !(sku && product);
+    const [items, total] = await Promise.all([
+      summarise(db, shop.id, listed, counting),
+      behindNumber && (cursor || page.nextCursor) ? sumPending(db, shop.id, status, keys) : undefined,
+    ]);
+    return { ok: true, items, nextCursor: page.nextCursor, total, counts };
   });
 }
 
-function shorten(row: OrderRow, firstKey: string): OrderRow & Pick<OrderSummary, "lineCount" | "units"> {
-  const total = (place: 1 | 2 | 3 | 4): number => row.lines.reduce((sum, line) => sum + line[place], 0);
-  return {
-    ...row,
-    lines: row.lines.toSorted(([a], [b]) => Number(b === firstKey) - Number(a === firstKey)).slice(0, LINES_SHOWN),
-    lineCount: row.lines.length,
-    units: { quantity: total(1), shipped: total(2), returned: total(3), cancelled: total(4) },
-  };
+/** The SKUs keep this sum of their open orders, which spares parsing them all. The audit checks that it is right. */
+async function sumPending(db: Database, shopId: number, status?: StatusFilter, keys?: string[]): Promise<number> {
+  const pending = sql`${skus.actual} - ${skus.available}`;
+  const units = status === "held" ? skus.held : status === "paid" ? sql`${pending} - ${skus.held}` : pending;
+  const [row] = await db
+    .select({ units: sql`COALESCE(SUM(${units}), 0)`.mapWith(Number) })
+    .from(skus)
+    .where(and(eq(skus.shopId, shopId), keys && inArray(skus.key, keys)));
+  return row?.units ?? 0;
 }

@@ -9,6 +9,7 @@ import type { Result } from "../../stock/results";
 import type { OrderStep, OrderStory } from "../../stock/views/orders";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
+import { foreseeRefusal } from "./late-payment";
 
 /** An order with its timeline. */
 export function readOrderStory(
@@ -25,21 +26,28 @@ export function readOrderStory(
     const steps = new Map<number, OrderStep>();
     for (const { stepSeq, atMs, kind, actor, skuKey, quantity } of moves) {
       const step = steps.get(stepSeq) ?? { at: new Date(atMs).toISOString(), kind, actor, lines: [] };
-      step.lines.push({ sku: skus.get(skuKey)?.code ?? skuKey, quantity });
+      const sku = skus.get(skuKey)?.code ?? skuKey;
+      const line = step.lines.find((each) => each.sku === sku);
+      if (line) line.quantity += quantity;
+      else step.lines.push({ sku, quantity });
       steps.set(stepSeq, step);
     }
     const names = keys.map((key) => skus.get(key)?.name ?? "");
-    return { ok: true, order: orderOf(row, skus), names, steps: [...steps.values()] };
+    const paymentRefusal = row.status === "expired" ? await foreseeRefusal(db, row) : undefined;
+    return { ok: true, order: orderOf(row, skus), names, steps: [...steps.values()], paymentRefusal };
   });
 }
 
 async function readMoves(db: Database, { shopId, steps, lines }: OrderRow): Promise<LedgerRow[]> {
   if (steps.length === 0) return [];
-  // A step's rows are consecutive, and at most one for each line.
-  const near = or(...steps.map((step) => between(ledger.seq, step, step + lines.length - 1)));
-  return db
-    .select()
-    .from(ledger, { forceIndex: "PRIMARY" })
-    .where(and(eq(ledger.shopId, shopId), near, inArray(ledger.stepSeq, steps)))
-    .orderBy(ledger.seq);
+  // A step's rows are consecutive, and seldom more than the lines. Where they fill their span, more may follow.
+  for (let span = lines.length + 1; ; span *= 2) {
+    const near = or(...steps.map((step) => between(ledger.seq, step, step + span - 1)));
+    const rows = await db
+      .select()
+      .from(ledger, { forceIndex: "PRIMARY" })
+      .where(and(eq(ledger.shopId, shopId), near, inArray(ledger.stepSeq, steps)))
+      .orderBy(ledger.seq);
+    if (rows.every(({ seq, stepSeq }) => seq < stepSeq + span - 1)) return rows;
+  }
 }

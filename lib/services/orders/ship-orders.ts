@@ -15,6 +15,11 @@ export async function shipOrders(
       result: await engine.shipOrder(caller, orderId, { id }),
     })),
   );
-  const refused = outcomes.flatMap(({ orderId, result }) => (result.ok ? [] : [{ orderId, refusal: result }]));
-  return { ok: true, shipped: outcomes.length - refused.length, refused };
+  const tally: ShippedOrders = { shipped: 0, refused: [], unanswered: [] };
+  for (const { orderId, result } of outcomes) {
+    if (result.ok) tally.shipped += 1;
+    else if (result.code === "unavailable") tally.unanswered.push(orderId);
+    else tally.refused.push({ orderId, refusal: result });
+  }
+  return { ok: true, ...tally };
 }

@@ -184,3 +184,17 @@ it("reports a wrong number in Redis as drift, though it leaves no ledger row", a
   await trader.place("o", { A: 1 });
   expect((await overviewOf(trader)).driftAtMs).toBeGreaterThan(0);
 });
+
+it("does not report a rebuild that a neighbour on the shard may have caused", async () => {
+  const trader = await openTrader(context, { A: 10 });
+  const { shard } = trader.shop;
+  await trader.query("INSERT INTO rebuilds (shard, at_ms, cause, duration_ms) VALUES (?, ?, 'numbers_differ', 1)", [
+    shard,
+    Date.now() + 5,
+  ]);
+  expect((await overviewOf(trader)).driftAtMs).toBeGreaterThan(0);
+  await trader.query("INSERT INTO shops (name, kind, shard, created_at_ms) VALUES ('Neighbour', 'real', ?, 0)", [
+    shard,
+  ]);
+  expect((await overviewOf(trader)).driftAtMs).toBeNull();
+});

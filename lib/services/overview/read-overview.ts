@@ -1,12 +1,9 @@
-import { and, count, desc, eq, gt, lt, max, or, sql } from "drizzle-orm";
+import { and, count, eq, gt, lt, or, sql } from "drizzle-orm";
 import type { Database } from "../../db/database";
 import { countOpenOrders } from "../../db/order-search";
 import { skus } from "../../db/schema/catalogue";
-import { ledger } from "../../db/schema/ledger";
-import { repairs } from "../../db/schema/repairs";
 import { sales } from "../../db/schema/sales";
-import { rebuilds } from "../../db/schema/shards";
-import type { Caller, ShopRef } from "../../engine/types";
+import type { Caller } from "../../engine/types";
 import { DAY_MS } from "../../stock/limits";
 import type { Result } from "../../stock/results";
 import { DRIFT_DAYS, type Overview } from "../../stock/views/overview";
@@ -15,6 +12,7 @@ import { inView } from "../inventory/filter";
 import { readLastSeq } from "../inventory/stored-skus";
 import { orUnavailable } from "../or-unavailable";
 import { readSaleViews } from "../sales/list-sales";
+import { findLastCorrection } from "./drift";
 import { readSoldSummary } from "./read-sold";
 
 export function readOverview(context: Context, { shop }: Caller): Promise<Result<Overview>> {
@@ -31,7 +29,7 @@ export function readOverview(context: Context, { shop }: Caller): Promise<Result
       readSoldSummary(context, shop.id),
       countOpenOrders(db, shop.id),
       readSaleViews(db, shop.id, { where: current }),
-      findLastDrift(db, shop, nowMs - DRIFT_DAYS * DAY_MS),
+      findLastCorrection(db, shop, nowMs - DRIFT_DAYS * DAY_MS),
       readLastSeq(db, shop.id),
     ]);
     return { ok: true, empty: lastSeq === 0, nowMs, ...shortages, orders, sales: currentSales, driftAtMs, sold };
@@ -46,26 +44,4 @@ async function countShortages(db: Database, shopId: number): Promise<Pick<Overvi
     .where(and(eq(skus.shopId, shopId), or(inView(shopId, "out"), inView(shopId, "low"))));
   const { both = 0, out = 0 } = row ?? {};
   return { outOfStock: out, lowStock: both - out };
-}
-
-/** The worker compares the stores by itself and corrects what it finds, so its traces say as much as an audit. */
-async function findLastDrift(db: Database, shop: ShopRef, sinceMs: number): Promise<number | null> {
-  const traces = await Promise.all([
-    db
-      .select({ atMs: ledger.atMs })
-      .from(ledger, { forceIndex: "by_cause" })
-      .where(and(eq(ledger.shopId, shop.id), eq(ledger.kind, "reconcile")))
-      .orderBy(desc(ledger.seq))
-      .limit(1),
-    db
-      .select({ atMs: max(rebuilds.atMs) })
-      .from(rebuilds)
-      .where(and(eq(rebuilds.shard, shop.shard), eq(rebuilds.cause, "numbers_differ"))),
-    db
-      .select({ atMs: max(repairs.atMs) })
-      .from(repairs)
-      .where(and(eq(repairs.shopId, shop.id), gt(repairs.problemCount, 0))),
-  ]);
-  const lastMs = Math.max(...traces.map(([trace]) => trace?.atMs ?? 0));
-  return lastMs >= sinceMs ? lastMs : null;
 }

@@ -60,7 +60,7 @@ export function listPace(
 }
 
 /** Waits only briefly: a backlog goes on being counted after the answer. Says whether the totals are fit to show. */
-async function catchUp({ db, log }: Context, shopId: number): Promise<boolean> {
+export async function catchUp({ db, log }: Context, shopId: number): Promise<boolean> {
   const running = rollingUp.get(db) ?? new Map<number, Promise<void>>();
   rollingUp.set(db, running);
   const job =

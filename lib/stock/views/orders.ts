@@ -4,15 +4,24 @@ import { Id, OrderPart, SkuCode } from "../commands";
 import { SeqCursor } from "../cursor";
 import type { Actor, LedgerKind } from "../ledger";
 import { MAX_LINES } from "../limits";
-import { ORDER_STATUSES, type Order, type OrderLine } from "../order";
+import { ORDER_STATUSES, type Order, type OrderLine, type OrderStatus, unshipped } from "../order";
 import type { Refusal } from "../results";
 
 /** `open` is held or paid: the orders behind "pending". */
 const STATUS_FILTERS = ["open", ...ORDER_STATUSES] as const;
 export type StatusFilter = (typeof STATUS_FILTERS)[number];
 
+export function isOpen(status: string | undefined): boolean {
+  return status === "open" || status === "held" || status === "paid";
+}
+
+/** The units that an order's status speaks of: of a paid order, those that are still to be packed. */
+export function unitsIn(status: OrderStatus, line: OrderLine): number {
+  return status === "shipped" ? line.shipped : status === "cancelled" ? line.cancelled : unshipped(line);
+}
+
 export const OrdersQuery = z.object({
-  /** Part of an order's id or buyer, or a whole SKU code. */
+  /** Parts of an order's id or buyer, in any order, or a whole SKU code. */
   q: z.string().trim().optional(),
   status: z.enum(STATUS_FILTERS).optional(),
   sku: SkuCode.optional(),
@@ -24,17 +33,30 @@ export const OrdersQuery = z.object({
 export type OrdersQuery = z.output<typeof OrdersQuery>;
 
 export interface OrderSummary extends Order {
-  placedAt: string;
-  /** Only the first few, starting with the SKU that was asked for. */
-  lines: OrderLine[];
+  /** When it was placed or, in a list of sales, paid. */
+  at: string;
+  /** The first few that have units in this list, starting with the SKUs that were asked for. `units` is how many. */
+  lines: (OrderLine & { units: number })[];
+  /** How many lines have such units. */
   lineCount: number;
+  /** What the order adds to the list's total. */
+  units: number;
   /** Over all lines. */
-  units: Omit<OrderLine, "sku">;
+  totals: LineTotals;
+}
+
+export type LineTotals = Pick<OrderLine, "shipped" | "returned" | "cancelled">;
+
+export function totalsOf(lines: OrderLine[]): LineTotals {
+  const total = (name: keyof LineTotals): number => lines.reduce((sum, line) => sum + line[name], 0);
+  return { shipped: total("shipped"), returned: total("returned"), cancelled: total("cancelled") };
 }
 
 export interface OrderList {
   items: OrderSummary[];
   nextCursor: string | null;
+  /** The units of all pages, where that is known without reading them. */
+  total?: number;
   /** The shop's open orders. Left out under a search, a SKU or a sale, which they would not describe. */
   counts?: { held: number; paid: number };
 }
@@ -52,6 +74,8 @@ export interface OrderStory {
   names: string[];
   /** Oldest first. Empty for an order that was cancelled before it arrived. */
   steps: OrderStep[];
+  /** Why an expired order could not be paid now. A buyer's limit shows only on trying. */
+  paymentRefusal?: Refusal;
 }
 
 export const OfOrder = z.strictObject({ orderId: Id });
@@ -65,4 +89,6 @@ export type ShipOrders = z.output<typeof ShipOrders>;
 export interface ShippedOrders {
   shipped: number;
   refused: { orderId: string; refusal: Refusal }[];
+  /** Orders that may or may not have shipped. */
+  unanswered: string[];
 }

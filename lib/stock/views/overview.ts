@@ -45,6 +45,27 @@ export interface Overview {
   sold: SoldSummary | null;
 }
 
+/** What an audit found. */
+export interface Drift {
+  problems: number;
+  checkedAtMs: number;
+}
+
+/** Each as its first and last day, counted from today. */
+export const SOLD_PERIODS = { today: [0, 0], yesterday: [-1, -1], month: [1 - CHART_DAYS, 0] } as const;
+export type SoldPeriod = keyof typeof SOLD_PERIODS;
+
+/** Its first and last instant, in the time zone of whoever runs this. */
+export function spanOf(period: SoldPeriod, nowMs: number): [fromMs: number, toMs: number] {
+  const [first, last] = SOLD_PERIODS[period];
+  return [localMidnight(nowMs, first), localMidnight(nowMs, last + 1) - 1];
+}
+
+function localMidnight(nowMs: number, daysAhead: number): number {
+  const now = new Date(nowMs);
+  return new Date(now.getFullYear(), now.getMonth(), now.getDate() + daysAhead).getTime();
+}
+
 export const RANKINGS = ["bestSellers", "runningOut"] as const;
 export type Ranking = (typeof RANKINGS)[number];
 
@@ -56,11 +77,10 @@ export interface PaceList {
 
 /** The last `CHART_DAYS` in the time zone of whoever runs this, oldest first. Each starts at `startMs`. */
 export function soldByLocalDay(slots: SoldSlot[], nowMs: number): { startMs: number; units: number }[] {
-  const now = new Date(nowMs);
-  const days = Array.from({ length: CHART_DAYS }, (_, index) => {
-    const start = new Date(now.getFullYear(), now.getMonth(), now.getDate() + 1 + index - CHART_DAYS);
-    return { startMs: start.getTime(), units: 0 };
-  });
+  const days = Array.from({ length: CHART_DAYS }, (_, index) => ({
+    startMs: localMidnight(nowMs, 1 + index - CHART_DAYS),
+    units: 0,
+  }));
   for (const [slot, units] of slots) {
     const day = days.findLast(({ startMs }) => startMs <= slot * SLOT_MS);
     if (day) day.units += units;

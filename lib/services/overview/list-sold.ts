@@ -1,0 +1,67 @@
+import { and, between, eq, inArray, sql } from "drizzle-orm";
+import { z } from "zod";
+import type { Database } from "../../db/database";
+import { ledger } from "../../db/schema/ledger";
+import { orders } from "../../db/schema/orders";
+import { soldBySlot } from "../../db/schema/sold";
+import type { Caller } from "../../engine/types";
+import { Instant } from "../../stock/commands";
+import { SeqCursor } from "../../stock/cursor";
+import type { Result } from "../../stock/results";
+import type { OrderList } from "../../stock/views/orders";
+import { slotAt } from "../../stock/views/overview";
+import type { Context } from "../context";
+import { readActivity } from "../history/read-activity";
+import { orUnavailable } from "../or-unavailable";
+import { summarise } from "../orders/summarise";
+import { catchUp } from "./read-sold";
+
+/** The first and last instant of whole days in the viewer's time zone, within the overview's chart. */
+export const SoldQuery = z.object({ from: Instant, to: Instant, cursor: SeqCursor.optional() });
+type SoldQuery = z.output<typeof SoldQuery>;
+
+/** The orders behind the overview's units sold, latest payment first. */
+export function listSold(context: Context, { shop }: Caller, query: SoldQuery): Promise<Result<OrderList>> {
+  const { db } = context;
+  return orUnavailable<OrderList>(context, async () => {
+    const payments = await readActivity(context, { shop }, { ...query, kind: "pay" });
+    if (!payments.ok) return payments;
+    const paidAt = new Map(payments.items.map(({ orderId, at }) => [orderId ?? "", at]));
+    const [rows, nextCursor, total] = await Promise.all([
+      db
+        .select()
+        .from(orders, { forceIndex: "by_id" })
+        .where(and(eq(orders.shopId, shop.id), inArray(orders.id, [...paidAt.keys()]))),
+      payments.nextCursor && startOfStep(db, shop.id, payments.nextCursor),
+      sumSold(context, shop.id, query),
+    ]);
+    const byId = new Map(rows.map((row) => [row.id, row]));
+    const listed = [...paidAt].flatMap(([id, at]) => {
+      const row = byId.get(id);
+      return row ? { row, at } : [];
+    });
+    // Whatever a paid order has not cancelled, before its payment or since, is sold.
+    const items = await summarise(db, shop.id, listed, { unitsOf: (_status, line) => line.quantity - line.cancelled });
+    return { ok: true, items, nextCursor, total };
+  });
+}
+
+/** A payment has several rows, and its order must not come again on the next page. */
+async function startOfStep(db: Database, shopId: number, seq: string): Promise<string> {
+  const [row] = await db
+    .select({ stepSeq: ledger.stepSeq })
+    .from(ledger)
+    .where(and(eq(ledger.shopId, shopId), eq(ledger.seq, Number(seq))));
+  return String(row?.stepSeq ?? seq);
+}
+
+async function sumSold(context: Context, shopId: number, { from, to }: SoldQuery): Promise<number | undefined> {
+  if (!(await catchUp(context, shopId))) return undefined;
+  const [row] = await context.db
+    .select({ units: sql`COALESCE(SUM(${soldBySlot.units}), 0)`.mapWith(Number) })
+    .from(soldBySlot)
+    .where(
+      and(eq(soldBySlot.shopId, shopId), between(soldBySlot.slot, slotAt(Date.parse(from)), slotAt(Date.parse(to)))),
+    );
+  return row?.units;
+}
