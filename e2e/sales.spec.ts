@@ -1,3 +1,4 @@
+import { findShop } from "../lib/db/shops";
 import { expect, expectAccessible, test } from "./support/seller";
 
 test.use({ timezoneId: "Asia/Shanghai" });
@@ -71,4 +72,18 @@ test("refuses an end in the past, rehearses a sale, and calls it off", async ({ 
   await expect(phase(page)).toHaveText("Called off");
   await page.getByRole("main").getByRole("link", { name: "Sales" }).click();
   await expect(page.getByRole("row", { name: "spring" })).toContainText("Called off");
+});
+
+test("a sale whose SKU is archived does not show as live", async ({ page, shop, services }) => {
+  await shop.api("/sales", {
+    id: "drop",
+    sku: "MUG",
+    quota: 5,
+    startsAt: "2020-01-01T00:00:00Z",
+    endsAt: "2100-01-01T00:00:00Z",
+  });
+  await services.engine.archiveSkus({ shop: await findShop(services.db, shop.id), actor: "cli" }, ["MUG"]);
+  await page.goto(shop.url("/sale?id=drop"));
+  await expect(phase(page)).toHaveText("SKU archived");
+  await expect(page.getByText("this sale refuses every order")).toBeVisible();
 });

@@ -36,8 +36,18 @@ test("numbers edited by hand in each store are found, shown and repaired", async
   await expect(agreed).toBeVisible();
   const table = (name) => page.getByRole("table", { name });
   await expect(table("Repairs")).toContainText(redisProblem);
-  await expect(table("Repairs")).toContainText(OWNER.email);
+  await expect(table("Repairs")).toContainText(OWNER.name);
   await expect(table("Changed outside Stockade")).toContainText(/MUG-RED.*10 → 15/);
   await expect(table("Rebuilds")).toContainText("Someone asked for a repair");
   expect(await shop.api("/skus/MUG-BLUE")).toMatchObject({ available: 40 });
+});
+
+test("an audit's result goes once someone else has repaired what it found", async ({ page, shop, services }) => {
+  await shop.addProduct("Mug", { MUG: 40 });
+  const stored = await findShop(services.db, shop.id);
+  await editInMysql(services, stored, "MUG", { actual: 45, available: 45 });
+  await page.goto(shop.url("/sync"));
+  await expect(page.getByText(/^Found \d problems?/)).toBeVisible();
+  await services.engine.repair({ shop: stored, actor: "cli" });
+  await expect(page.getByText("Redis and MySQL agree on 1 SKU")).toBeVisible();
 });

@@ -9,7 +9,7 @@ import { Progress } from "@/components/ui/progress";
 import { Stat, Stats } from "@/components/ui/stat";
 import { useTimeFormat } from "@/components/ui/time";
 import type { SaleView, SaleWatch } from "@/lib/stock/views/sales";
-import { isOver } from "./sale-phase";
+import { mayStillSell } from "./sale-phase";
 
 export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
   const t = useTranslations();
@@ -20,7 +20,10 @@ export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
   const peak = Math.max(0, ...pace.map(({ orders }) => orders));
   return (
     <>
-      {!isOver(phase) && available < left && <Notice tone="warn">{t("sales.short", { sku, available, left })}</Notice>}
+      {phase === "archived" && <Notice tone="bad">{t("sales.archived", { sku })}</Notice>}
+      {mayStillSell(phase) && available < left && (
+        <Notice tone="warn">{t("sales.short", { sku, available, left })}</Notice>
+      )}
       <Stats>
         <Stat label={t("sales.sold")} value={format.number(sold)} hint={t("sales.soldHint", { quota })} />
         <Stat label={t("sales.paid")} value={format.number(paid)} hint={t("sales.paidHint", { count: sold - paid })} />
@@ -58,7 +61,7 @@ export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
           </Card>
         </div>
       )}
-      {!isOver(phase) && (
+      {mayStillSell(phase) && (
         <Card>
           <CardHeader title={t("sales.join")} description={t("sales.joinHelp")} />
           <CardBody>

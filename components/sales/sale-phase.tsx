@@ -9,12 +9,17 @@ const TONES: Record<SalePhase, Tone> = {
   live: "good",
   soldOut: "warn",
   noStock: "warn",
+  archived: "bad",
   ended: "neutral",
   calledOff: "neutral",
 };
 
 export function isOver(phase: SalePhase): boolean {
   return phase === "ended" || phase === "calledOff";
+}
+
+export function mayStillSell(phase: SalePhase): boolean {
+  return !isOver(phase) && phase !== "archived";
 }
 
 export function PhaseBadge({ phase }: { phase: SalePhase }): ReactNode {

@@ -14,7 +14,7 @@ import { Time } from "@/components/ui/time";
 import type { SaleWatch } from "@/lib/stock/views/sales";
 import { EndDialog } from "./end-dialog";
 import { SaleBoard } from "./sale-board";
-import { isOver, PhaseBadge } from "./sale-phase";
+import { isOver, mayStillSell, PhaseBadge } from "./sale-phase";
 
 const POLL_MS = 1_000;
 
@@ -35,7 +35,7 @@ export function SaleScreen(): ReactNode {
           sale && (
             <>
               <ButtonLink href={shop.href("/orders", { sale: sale.id })}>{t("orders.title")}</ButtonLink>
-              {!isOver(sale.phase) && <FlashSaleButton sku={sale.sku} sale={sale} />}
+              {mayStillSell(sale.phase) && <FlashSaleButton sku={sale.sku} sale={sale} />}
               {shop.can("staff") && !isOver(sale.phase) && (
                 <Button onClick={() => setEnding(true)}>
                   {t(sale.phase === "scheduled" ? "sales.end.callOff" : "sales.end.open")}

@@ -3,15 +3,14 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { createSaleAction } from "@/app/shops/[shopId]/sales/actions";
 import { useShopAction } from "@/components/data/use-action";
+import { WriteForm } from "@/components/data/write-form";
 import { useShop } from "@/components/shell/shop";
 import { SkuField } from "@/components/sku/sku-field";
-import { Dialog, FormFooter } from "@/components/ui/dialog";
+import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
 import { QuantityInput } from "@/components/ui/quantity-input";
-import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_ID_CHARACTERS, MAX_QUANTITY } from "@/lib/stock/limits";
 
 const TIME_INPUT = { type: "datetime-local", step: 1, max: "9998-12-31T23:59", required: true };
@@ -26,25 +25,31 @@ export function ScheduleDialog({ onClose }: { onClose: () => void }): ReactNode 
   const nameTaken = create.refusal?.code === "id_reused";
 
   // The name is the sale's id, so sending the form again cannot make a second sale.
-  async function submit({ id, sku, quota, limit, start = "", end = "" }: Record<string, string>): Promise<void> {
+  function termsFrom({ id, sku, quota, limit, start = "", end = "" }: Record<string, string>): object | undefined {
     const endsAtMs = Date.parse(end);
     const problem = endsAtMs <= Date.parse(start) ? "endBeforeStart" : endsAtMs <= Date.now() ? "endInPast" : null;
     setEndProblem(problem);
-    if (problem) return;
-    const result = await create.run({
+    if (problem) return undefined;
+    return {
       id: id?.trim(),
       sku,
       quota: Number(quota),
       perBuyerLimit: limit ? Number(limit) : null,
       startsAt: fromLocalInput(start),
       endsAt: fromLocalInput(end),
-    });
-    if (result.ok) router.push(shop.href("/sale", { id: result.sale.id }));
+    };
   }
 
   return (
     <Dialog size="md" title={t("sales.schedule.title")} description={t("sales.schedule.help")} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <WriteForm
+        action={create}
+        input={termsFrom}
+        onDone={({ sale }) => router.push(shop.href("/sale", { id: sale.id }))}
+        explained={nameTaken}
+        submitLabel={t("sales.schedule.submit")}
+        onCancel={onClose}
+      >
         <Field
           label={t("sales.schedule.name")}
           hint={t("sales.schedule.nameHelp")}
@@ -61,15 +66,13 @@ export function ScheduleDialog({ onClose }: { onClose: () => void }): ReactNode 
             <QuantityInput name="limit" max={MAX_QUANTITY} />
           </Field>
           <Field label={t("sales.starts")}>
-            <Input name="start" defaultValue={defaultStart} {...TIME_INPUT} />
+            <Input name="start" defaultValue={defaultStart} onChange={() => setEndProblem(null)} {...TIME_INPUT} />
           </Field>
           <Field label={t("sales.ends")} error={endProblem && t(`sales.schedule.${endProblem}`)}>
-            <Input name="end" defaultValue={defaultEnd} {...TIME_INPUT} />
+            <Input name="end" defaultValue={defaultEnd} onChange={() => setEndProblem(null)} {...TIME_INPUT} />
           </Field>
         </div>
-        <RefusalNotice refusal={nameTaken ? null : create.refusal} />
-        <FormFooter submitLabel={t("sales.schedule.submit")} busy={create.pending} onCancel={onClose} />
-      </Form>
+      </WriteForm>
     </Dialog>
   );
 }

@@ -1,8 +1,9 @@
 import { Play } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { startComparisonAction } from "@/app/shops/[shopId]/simulator/actions";
 import { useShopAction } from "@/components/data/use-action";
+import { useKept } from "@/components/data/use-kept";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody } from "@/components/ui/card";
 import { Form } from "@/components/ui/form";
@@ -19,13 +20,15 @@ import {
 } from "@/lib/stock/simulation";
 import { StartRefusal } from "./run-status";
 import { StrategyPicker } from "./strategy-picker";
-import { useWorkloadDraft, WorkloadFields } from "./workload-fields";
+import { type TypedWorkload, WorkloadFields, workloadDraft } from "./workload-fields";
 
 const SETTINGS = Object.keys(WORKLOAD_RANGES) as (keyof Workload)[];
 const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
 
+type Settings = TypedWorkload & { strategies: readonly StrategyName[]; wipe: boolean };
+
 interface PlanFormProps {
-  /** The settings to start from. */
+  /** The settings to start from, until this tab has its own. */
   last: Plan | undefined;
   running: boolean;
   onStarted: (id: number) => void;
@@ -33,10 +36,12 @@ interface PlanFormProps {
 
 export function PlanForm({ last, running, onStarted }: PlanFormProps): ReactNode {
   const t = useTranslations("simulator");
-  const start = useShopAction(startComparisonAction);
-  const draft = useWorkloadDraft(SETTINGS, last ?? PRESETS.race);
-  const [strategies, setStrategies] = useState<readonly StrategyName[]>(last?.strategies ?? STRATEGY_NAMES);
-  const [wipe, setWipe] = useState(last?.wipe ?? false);
+  const start = useShopAction(startComparisonAction, { about: running });
+  const [kept, keep] = useKept<Settings>("simulator-settings");
+  const settings = kept ?? last ?? { ...PRESETS.race, strategies: STRATEGY_NAMES, wipe: false };
+  const { strategies, wipe } = settings;
+  const change = (changes: Partial<Settings>): void => keep({ ...settings, ...changes });
+  const draft = workloadDraft(SETTINGS, settings, change);
   const preset = PRESET_NAMES.find((name) => SETTINGS.every((each) => PRESETS[name][each] === draft.values?.[each]));
   const busy = start.pending || running;
 
@@ -48,7 +53,7 @@ export function PlanForm({ last, running, onStarted }: PlanFormProps): ReactNode
   return (
     <Card>
       <CardBody>
-        <Form aria-label={t("newRun")} onSubmit={submit}>
+        <Form aria-label={t("newRun")} onSubmit={submit} onChange={start.reset}>
           <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
             <Segmented<PresetName | "custom">
               label={t("presets.label")}
@@ -61,10 +66,10 @@ export function PlanForm({ last, running, onStarted }: PlanFormProps): ReactNode
           <div className="grid grid-cols-2 gap-3 sm:grid-cols-4 xl:grid-cols-7">
             <WorkloadFields draft={draft} />
           </div>
-          <StrategyPicker chosen={strategies} onChange={setStrategies} />
+          <StrategyPicker chosen={strategies} onChange={(chosen) => change({ strategies: chosen })} />
           <StartRefusal refusal={start.refusal} />
           <div className="flex flex-wrap items-center justify-between gap-3 border-t pt-4">
-            <Switch label={t("wipe")} checked={wipe} onChange={(event) => setWipe(event.target.checked)} />
+            <Switch label={t("wipe")} checked={wipe} onChange={(event) => change({ wipe: event.target.checked })} />
             <Button type="submit" variant="primary" busy={busy} disabled={strategies.length === 0}>
               {!busy && <Play />}
               {t("start", { count: strategies.length })}

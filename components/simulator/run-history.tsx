@@ -43,7 +43,10 @@ export function RunHistory({ runs, shownId, onShow }: RunHistoryProps): ReactNod
                   {wording.title(run.plan)}
                 </button>
               </Td>
-              <Td className="text-muted">{wording.crowd(run.plan)}</Td>
+              <Td className="text-muted">
+                {wording.crowd(run.plan)}
+                <p className="text-xs">{wording.conditions(run.plan)}</p>
+              </Td>
               <Td>
                 <Time at={run.startedAtMs} />
               </Td>

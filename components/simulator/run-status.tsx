@@ -12,7 +12,7 @@ import { Time } from "@/components/ui/time";
 import type { Tone } from "@/components/ui/tone";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import type { Refusal } from "@/lib/stock/results";
-import { progressOf, type Run, type RunStatus, type SimulatorBusy } from "@/lib/stock/simulation";
+import { type NotStarted, progressOf, type Run, type RunStatus } from "@/lib/stock/simulation";
 import { useRunWording } from "./use-run-wording";
 
 const STATUS_TONES: Record<RunStatus, Tone> = {
@@ -33,9 +33,10 @@ export function RunBadge({ status }: { status: RunStatus }): ReactNode {
   return <Badge tone={STATUS_TONES[status]}>{t(status)}</Badge>;
 }
 
-export function StartRefusal({ refusal }: { refusal: Refusal | SimulatorBusy | null }): ReactNode {
+export function StartRefusal({ refusal }: { refusal: Refusal | NotStarted | null }): ReactNode {
   const t = useTranslations("simulator");
   if (refusal?.code === "simulator_busy") return <Notice tone="warn">{t("busy")}</Notice>;
+  if (refusal?.code === "store_away") return <Notice tone="bad">{t("storeAway")}</Notice>;
   return <RefusalNotice refusal={refusal} />;
 }
 
@@ -44,7 +45,8 @@ export function RunStatusLine({ run }: { run: Run }): ReactNode {
   const t = useTranslations("simulator");
   const shop = useShop();
   const wording = useRunWording();
-  const stop = useShopAction(stopRunAction);
+  const stop = useShopAction(stopRunAction, { about: `${run.id} ${run.stopRequested}` });
+  const stopping = stop.pending || run.stopRequested;
   const { plan, heats, status } = run;
   const heat = heats.at(-1);
 
@@ -56,7 +58,11 @@ export function RunStatusLine({ run }: { run: Run }): ReactNode {
           <Time at={run.startedAtMs} style="precise" />
           <span>{wording.crowd(plan)}</span>
         </p>
-        {(status === "failed" || status === "interrupted") && <Notice tone="bad">{t(`ended.${status}`)}</Notice>}
+        {(status === "failed" || status === "interrupted") && (
+          <Notice tone="bad">
+            {t(`ended.${status}`)} {plan.inPlace && t("ended.ordersStand")}
+          </Notice>
+        )}
       </>
     );
   }
@@ -72,9 +78,9 @@ export function RunStatusLine({ run }: { run: Run }): ReactNode {
           <Progress label={t("progress")} value={Math.round(100 * progressOf(run))} max={100} />
         </div>
         {shop.can("staff") && (
-          <Button busy={stop.pending} onClick={() => stop.run({ id: run.id })}>
-            <Square />
-            {t("stop")}
+          <Button busy={stopping} onClick={() => stop.run({ id: run.id })}>
+            {!stopping && <Square />}
+            {t(stopping ? "stopping" : "stop")}
           </Button>
         )}
       </div>

@@ -7,5 +7,6 @@ export const VERDICT_TONES: Record<Verdict, Tone> = {
   over_limit: "bad",
   miscounted: "warn",
   undersold: "warn",
+  stopped: "neutral",
   exact: "good",
 };

@@ -13,8 +13,17 @@ export interface WorkloadDraft<Name extends Setting> {
   change: (changes: Partial<Record<Setting, string | number>>) => void;
 }
 
+export type TypedWorkload = Record<Setting, string | number>;
+
 export function useWorkloadDraft<Name extends Setting>(names: Name[], initial: Workload): WorkloadDraft<Name> {
-  const [typed, setTyped] = useState<Record<Setting, string | number>>(initial);
+  return workloadDraft(names, ...useState<TypedWorkload>(initial));
+}
+
+export function workloadDraft<Name extends Setting>(
+  names: Name[],
+  typed: TypedWorkload,
+  setTyped: (typed: TypedWorkload) => void,
+): WorkloadDraft<Name> {
   const numberIn = (name: Setting): number => (typed[name] === "" ? Number.NaN : Number(typed[name]));
   const inRange = (name: Setting): boolean => {
     const value = numberIn(name);

@@ -17,19 +17,20 @@ import { RefusalNotice } from "@/components/wording/refusal-notice";
 import type { AuditView } from "@/lib/stock/views/sync";
 import { ProblemList } from "./problem-list";
 
-export function AuditCard(): ReactNode {
+/** `about`: the state that a result speaks of. */
+export function AuditCard({ about }: { about: string }): ReactNode {
   const t = useTranslations("sync.audit");
   const shop = useShop();
   const toast = useToast();
   const formatTime = useTimeFormat("time");
-  const repair = useShopAction(repairAction);
-  // An audit reads the whole shop, so unlike other reads it runs only on arrival and on request.
+  const repair = useShopAction(repairAction, { about });
+  // An audit reads the whole shop, so unlike other reads it runs only on arrival, on request and once outdated.
   const {
     data: audit,
     isFetching,
     refetch,
   } = useQuery({
-    queryKey: ["audit", shop.id],
+    queryKey: ["audit", shop.id, about],
     queryFn: () => fetchResult<AuditView>(readUrl(shop.id, "audit", {})),
     refetchOnWindowFocus: false,
     refetchOnReconnect: false,

@@ -16,11 +16,13 @@ export function SyncScreen(): ReactNode {
   const t = useTranslations("sync");
   const read = useRead<SyncView>("sync", {}, { pollMs: POLL_MS });
   const history = read.data?.history;
+  // Any correction, or a store that goes or returns, outdates the audit's result.
+  const state = JSON.stringify([read.data?.redisMs === null, history && { ...history, flush: null }]);
   return (
     <>
       <PageHeader title={t("title")} description={t("description")} />
       <Loaded read={read}>{(view) => <LiveStats view={view} />}</Loaded>
-      <AuditCard />
+      <AuditCard about={state} />
       {history && (
         <>
           <Reconciliations rows={history.reconciliations} />

@@ -69,7 +69,7 @@ for (const name of Object.keys(WORKLOAD_OPTIONS) as (keyof Workload)[]) {
 function simulate(plan: Comparison): Promise<Outcome[]> {
   return withContext(async (context) => {
     const started = await startComparison(context, { actor: "cli" }, plan);
-    if (!started.ok) throw new Error(messages.busy);
+    if (!started.ok) throw new Error(started.code === "simulator_busy" ? messages.busy : messages.storeAway);
     const hideProgress = showProgress(started.run);
     const failure = await started.ended;
     hideProgress();

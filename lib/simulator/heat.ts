@@ -46,11 +46,14 @@ export async function runHeat(
   heat.samples.push({ ms: elapsedMs(), ...closing });
 
   const { answers } = buyers;
+  const { verdict, ...counts } = await judge(db, plan, opening, answers, closing);
+  const stopped = stop.aborted && buyers.tried < plan.buyers * plan.attempts;
   return {
     strategy: heat.strategy,
     accepted: answers.accepted.size,
     refused: answers.refused,
-    ...(await judge(db, plan, opening, answers, closing)),
+    verdict: verdict === "exact" && stopped ? "stopped" : verdict,
+    ...counts,
     redisStock: closing.redis,
     mysqlStock: closing.mysql,
     perSecond: Math.round((10 * buyers.tried) / seconds) / 10,

@@ -5,6 +5,7 @@ import { skus } from "../db/schema/catalogue";
 import { ledger } from "../db/schema/ledger";
 import { orders } from "../db/schema/orders";
 import { trialOrders } from "../db/schema/simulations";
+import { unpackLine } from "../stock/order";
 import type { Outcome, Plan, Verdict } from "../stock/simulation";
 import { skuKey } from "../stock/sku";
 import type { Answers } from "./buyers";
@@ -48,7 +49,7 @@ export async function judge(
   for await (const { id, buyer, lines } of ordersSince(db, opening)) {
     if (!id.startsWith(answers.idPrefix)) continue;
     if (!missing.delete(id)) strangers += 1;
-    for (const [, quantity, , , cancelled] of lines) {
+    for (const { quantity, cancelled } of lines.map((line) => unpackLine(line, opening.key))) {
       recorded += quantity - cancelled;
       promise(buyer, quantity - cancelled);
     }

@@ -12,7 +12,14 @@ const KEPT_RUNS = 30;
 const SUMMARY = { id: runs.id, status: runs.status, actor: runs.actor, startedAtMs: runs.startedAtMs, plan: runs.plan };
 
 export async function insertRun(db: MySql2Database, shopId: number, actor: Actor, plan: Plan): Promise<Run> {
-  const run = { status: "running", actor, startedAtMs: Date.now(), plan, heats: [] } satisfies Omit<Run, "id">;
+  const run = {
+    status: "running",
+    actor,
+    startedAtMs: Date.now(),
+    plan,
+    heats: [],
+    stopRequested: false,
+  } satisfies Omit<Run, "id">;
   const key = plan.sku === undefined ? null : skuKey(plan.sku);
   const [{ insertId }] = await db.insert(runs).values({ ...run, shopId, skuKey: key });
 
@@ -69,7 +76,7 @@ export function listRuns(db: MySql2Database, shopId: number): Promise<RunSummary
 
 async function latestWhere(db: MySql2Database, shopId: number, condition: SQL): Promise<Run | undefined> {
   const [run] = await db
-    .select({ ...SUMMARY, heats: runs.heats })
+    .select({ ...SUMMARY, heats: runs.heats, stopRequested: runs.stopRequested })
     .from(runs)
     .where(and(eq(runs.shopId, shopId), condition))
     .orderBy(desc(runs.id))

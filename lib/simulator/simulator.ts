@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { ShopRef } from "../engine/types";
 import type { Actor } from "../stock/ledger";
-import { type Heat, PAUSING_STRATEGIES, type Plan, type Run, type SimulatorBusy } from "../stock/simulation";
+import { type Heat, type NotStarted, PAUSING_STRATEGIES, type Plan, type Run } from "../stock/simulation";
 import { within } from "../util/within";
 import { runHeat } from "./heat";
 import { type Lock, takeLock } from "./lock";
@@ -38,6 +38,7 @@ export interface Started {
 export class Simulator {
   private readonly closing = new AbortController();
   private readonly jobs = new Set<Promise<unknown>>();
+  private sweepOwed = false;
 
   constructor(
     private readonly stores: Stores,
@@ -45,7 +46,8 @@ export class Simulator {
   ) {}
 
   /** Answers as soon as the run is on record. The plan must be within the limits. */
-  async start({ shop, actor }: Starter, plan: Plan): Promise<Started | SimulatorBusy> {
+  async start({ shop, actor }: Starter, plan: Plan): Promise<Started | NotStarted> {
+    if ((await this.stores.engine.health()).cause) return { ok: false, code: "store_away" };
     const lock = await takeLock(this.stores.databaseUrl, LOCK_WAIT_SECONDS);
     if (!lock) return { ok: false, code: "simulator_busy" };
     try {
@@ -67,13 +69,15 @@ export class Simulator {
 
   /** A run that is on record as running, while the lock is free, has lost its process. */
   async recover(): Promise<void> {
-    const lock = (await anyRunning(this.stores.db)) && (await takeLock(this.stores.databaseUrl, 0));
+    const lock = (this.sweepOwed || (await anyRunning(this.stores.db))) && (await takeLock(this.stores.databaseUrl, 0));
     if (!lock) return;
     const swept = new AbortController();
     const keepingLock = repeat(WATCH_EVERY_MS, swept.signal, () => anyRunning(lock.db)).catch(() => {});
     try {
-      await sweep(this.stores);
-      await markInterrupted(lock.db);
+      // The run is over even where Redis is away, and the sweep must wait for it.
+      this.sweepOwed = true;
+      await sweep(this.stores).finally(() => markInterrupted(lock.db));
+      this.sweepOwed = false;
     } finally {
       swept.abort();
       await keepingLock;

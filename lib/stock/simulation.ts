@@ -80,8 +80,8 @@ export interface Plan extends Workload {
   sale?: SaleRules;
 }
 
-/** From worst to best: a result gets the first that applies. */
-export type Verdict = "oversold" | "lost" | "over_limit" | "miscounted" | "undersold" | "exact";
+/** From worst to best: a result gets the first that applies. `stopped`: nothing was wrong yet, which proves little. */
+export type Verdict = "oversold" | "lost" | "over_limit" | "miscounted" | "undersold" | "stopped" | "exact";
 
 export interface Outcome {
   strategy: StrategyName;
@@ -142,6 +142,7 @@ export interface RunSummary {
 export interface Run extends RunSummary {
   /** Those that have begun, in the plan's order. */
   heats: Heat[];
+  stopRequested: boolean;
 }
 
 export interface RunsView {
@@ -158,10 +159,7 @@ export interface FlashSaleView {
   simulatedOrders: number;
 }
 
-export interface SimulatorBusy {
-  ok: false;
-  code: "simulator_busy";
-}
+export type NotStarted = { ok: false; code: "simulator_busy" } | { ok: false; code: "store_away" };
 
 /** The share of the run's tries that are behind it, from 0 to 1. */
 export function progressOf({ plan, heats }: Pick<Run, "plan" | "heats">): number {

@@ -31,15 +31,15 @@ export async function readSaleViews(
   const nowMs = Date.now();
   const over = sql`${sales.endsAtMs} <= ${nowMs}`;
   const found = await db
-    .select({ row: sales, code: skus.code, available: skus.available })
+    .select({ row: sales, code: skus.code, available: skus.available, archived: skus.archived })
     .from(sales)
     .innerJoin(skus, skuOf(sales))
     .where(and(eq(sales.shopId, shopId), where))
     .orderBy(over, sql`IF(${over}, 0, ${sales.startsAtMs})`, desc(sales.endsAtMs), sales.id)
     .limit(SCREEN_ROWS + 1)
     .offset(skip);
-  return found.map(({ row, code, available }) => {
+  return found.map(({ row, code, available, archived }) => {
     const sale = saleOf(row, code);
-    return { ...sale, phase: salePhase(sale, available, nowMs), refused: row.refused, available };
+    return { ...sale, phase: salePhase(sale, { available, archived }, nowMs), refused: row.refused, available };
   });
 }

@@ -1,5 +1,6 @@
-import { afterAll, describe, expect, it } from "vitest";
+import { afterAll, describe, expect, it, vi } from "vitest";
 import { openTestContext } from "../../../test/context";
+import { startThrowawayRedis } from "../../../test/throwaway-stores";
 import { lockName } from "../../db/connect";
 import { insertShop } from "../../db/shops";
 import { createProduct } from "../catalogue/create-product";
@@ -84,7 +85,7 @@ describe("a flash sale", () => {
     await expect.poll(() => mug(seller)).toMatchObject({ pending: 6 });
     await stopRun(context, seller, run);
     await ended;
-    expect(run.heats[0].outcome).toMatchObject({ verdict: "exact", sold: 6, oversold: 0 });
+    expect(run.heats[0].outcome).toMatchObject({ verdict: "stopped", sold: 6, oversold: 0 });
   });
 
   it("rehearses a sale's rules on a copy, even in a demo shop", async () => {
@@ -115,7 +116,10 @@ describe("a run", () => {
     await stopRun(otherServer, seller, run);
     await ended;
     const stopped = (await readRuns(otherServer, seller, { run: run.id })).run;
-    expect(stopped).toMatchObject({ status: "stopped", heats: [{ outcome: { lost: 0, pauseMs: 100 } }] });
+    expect(stopped).toMatchObject({
+      status: "stopped",
+      heats: [{ outcome: { verdict: "stopped", lost: 0, pauseMs: 100 } }],
+    });
     expect(await leftovers()).toBe(0);
   });
 
@@ -173,4 +177,23 @@ describe("a run", () => {
   ])("is refused for %j", (input, message) => {
     expect(Comparison.safeParse({ strategies: ["lua"], ...input }).error.issues[0].message).toBe(message);
   });
+});
+
+it("with Redis down, a run ends, no other starts, and its data is cleared once Redis is back", async () => {
+  const redis = await startThrowawayRedis();
+  const own = await openTestContext({ redisUrl: redis.url });
+  const { run, ended } = await startComparison(own, { actor: "cli" }, ENDLESS);
+  const rowsOf = async (sql) => (await own.db.$client.query(sql))[0];
+  await expect.poll(() => run.heats[0]?.tried, { timeout: 20_000 }).toBeGreaterThan(0);
+  await redis.kill();
+  await ended;
+  await own.simulator.recover().catch(() => {});
+  expect(await rowsOf("SELECT status FROM simulation_runs")).toEqual([{ status: "interrupted" }]);
+  expect(await startComparison(own, { actor: "cli" }, ENDLESS)).toEqual({ ok: false, code: "store_away" });
+
+  await redis.start();
+  await vi.waitFor(() => own.simulator.recover(), { timeout: 20_000 });
+  expect(await rowsOf("SELECT * FROM trial_stock")).toEqual([]);
+  await own.close();
+  await redis.close();
 });

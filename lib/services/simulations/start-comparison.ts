@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Started, Starter } from "../../simulator/simulator";
-import { type SimulatorBusy, STRATEGY_NAMES } from "../../stock/simulation";
+import { type NotStarted, STRATEGY_NAMES } from "../../stock/simulation";
 import type { Context } from "../context";
 import { CROWD, setting, withinTries } from "./workload";
 
@@ -24,6 +24,6 @@ export function startComparison(
   { simulator }: Context,
   starter: Starter,
   plan: Comparison,
-): Promise<Started | SimulatorBusy> {
+): Promise<Started | NotStarted> {
   return simulator.start(starter, plan);
 }

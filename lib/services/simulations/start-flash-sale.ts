@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Started } from "../../simulator/simulator";
 import { Quantity, SkuCode } from "../../stock/commands";
 import type { Refusal } from "../../stock/results";
-import { DEFAULT_WORKLOAD, type SimulatorBusy } from "../../stock/simulation";
+import { DEFAULT_WORKLOAD, type NotStarted } from "../../stock/simulation";
 import { readSku } from "../catalogue/read-sku";
 import type { Context } from "../context";
 import type { Seller } from "../shops/membership";
@@ -22,7 +22,7 @@ export async function startFlashSale(
   context: Context,
   seller: Pick<Seller, "shop" | "actor">,
   input: FlashSale,
-): Promise<Started | SimulatorBusy | Refusal> {
+): Promise<Started | NotStarted | Refusal> {
   const found = await readSku(context, seller, { code: input.sku });
   if (!found.ok) return found;
   return context.simulator.start(seller, {

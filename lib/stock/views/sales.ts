@@ -3,7 +3,8 @@ import { z } from "zod";
 import { Id } from "../commands";
 import type { Sale } from "../sale";
 
-export type SalePhase = "scheduled" | "live" | "soldOut" | "noStock" | "ended" | "calledOff";
+/** `archived`: its SKU is, so it refuses every order until that is restored. */
+export type SalePhase = "scheduled" | "live" | "soldOut" | "noStock" | "archived" | "ended" | "calledOff";
 
 export interface SaleView extends Sale {
   phase: SalePhase;
@@ -30,10 +31,15 @@ export const OfSale = z.strictObject({ saleId: Id });
 /** The cursor counts the sales on earlier pages. */
 export const SalesQuery = z.object({ cursor: z.coerce.number().int().min(0).default(0) });
 
-export function salePhase(sale: Sale, available: number, nowMs: number): SalePhase {
+export function salePhase(
+  sale: Sale,
+  { available, archived }: { available: number; archived: boolean },
+  nowMs: number,
+): SalePhase {
   const [startsAtMs, endsAtMs] = [Date.parse(sale.startsAt), Date.parse(sale.endsAt)];
   if (endsAtMs <= startsAtMs) return "calledOff";
   if (nowMs >= endsAtMs) return "ended";
+  if (archived) return "archived";
   if (nowMs < startsAtMs) return "scheduled";
   if (sale.sold === sale.quota) return "soldOut";
   return available === 0 ? "noStock" : "live";

@@ -1,15 +1,17 @@
 // Which messages of the simulator's catalogue describe a result, for the screens and the command alike.
 import type { Outcome, Plan, StrategyName, Verdict } from "../simulation";
 
-/** What a strategy's design lets go wrong. It picks the explanation, never the verdict. */
-const WEAKNESSES: Partial<Record<StrategyName, Verdict>> = {
-  "unguarded-sql": "oversold",
-  cas: "undersold",
-  "redis-check-then-decr": "oversold",
-  "redis-decr": "miscounted",
+/** What a strategy's design lets go wrong, and the trace that it leaves. It picks the explanation, never the verdict. */
+const WEAKNESSES: Partial<Record<StrategyName, (outcome: Outcome) => boolean>> = {
+  "unguarded-sql": ({ verdict }) => verdict === "oversold",
+  cas: ({ verdict }) => verdict === "undersold",
+  "redis-check-then-decr": ({ verdict, redisStock, wiped }) =>
+    verdict === "oversold" && (!wiped || Number(redisStock) < 0),
+  "redis-decr": ({ verdict, refused, redisStock, mysqlStock }) =>
+    verdict === "miscounted" && refused > 0 && Number(redisStock) < mysqlStock,
 };
 
-type Cause = "wipeSurvived" | "wipeLostBuffer" | "wipeMissedOrders" | "lucky" | "unexpected";
+type Cause = "wipeSurvived" | "wipeLostBuffer" | "wipeMissedOrders" | "stopped" | "lucky" | "unexpected";
 type Key = `finding.${Verdict | "rulesKept" | "cutShort"}` | `cause.${Cause}` | `strategies.${StrategyName}.why`;
 type Translate = (key: Key, values?: Record<string, number>) => string;
 
@@ -27,10 +29,13 @@ export function describeFinding(t: Translate, outcome: Outcome, { buyers, attemp
 }
 
 /** Why the strategy behaved so. */
-export function describeCause(t: Translate, { strategy, verdict, wiped, lost }: Outcome): string {
+export function describeCause(t: Translate, outcome: Outcome): string {
+  const { strategy, verdict, wiped, lost } = outcome;
+  if (verdict === "stopped") return t("cause.stopped");
   if (wiped && strategy === "engine" && verdict === "exact") return t("cause.wipeSurvived");
   if (wiped && strategy === "lua-buffered" && lost > 0) return t("cause.wipeLostBuffer");
-  if (verdict === (WEAKNESSES[strategy] ?? "exact")) return t(`strategies.${strategy}.why`);
+  const showsWeakness = WEAKNESSES[strategy];
+  if (showsWeakness ? showsWeakness(outcome) : verdict === "exact") return t(`strategies.${strategy}.why`);
   if (verdict === "exact") return t("cause.lucky");
   return t(wiped && strategy !== "engine" ? "cause.wipeMissedOrders" : "cause.unexpected");
 }

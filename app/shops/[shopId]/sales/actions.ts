@@ -1,13 +1,13 @@
 "use server";
 
 import { runAsSeller } from "@/app/_door/seller";
-import { createSale, endSale } from "@/lib/services/sales/commands";
+import { endSale, scheduleSale } from "@/lib/services/sales/commands";
 import { CreateSale } from "@/lib/stock/commands";
 import type { SaleResult } from "@/lib/stock/results";
 import { OfSale } from "@/lib/stock/views/sales";
 
 export async function createSaleAction(shopId: number, input: unknown): Promise<SaleResult> {
-  return runAsSeller({ shopId, role: "staff", schema: CreateSale, input }, createSale);
+  return runAsSeller({ shopId, role: "staff", schema: CreateSale, input }, scheduleSale);
 }
 
 export async function endSaleAction(shopId: number, input: unknown): Promise<SaleResult> {

@@ -8,9 +8,9 @@ import { FlashSale, startFlashSale } from "@/lib/services/simulations/start-flas
 import { StopRun, stopRun } from "@/lib/services/simulations/stop-run";
 import type { Started } from "@/lib/simulator/simulator";
 import type { Refusal, Result } from "@/lib/stock/results";
-import type { SimulatorBusy } from "@/lib/stock/simulation";
+import type { NotStarted } from "@/lib/stock/simulation";
 
-type StartResult = Result<{ id: number }> | SimulatorBusy;
+type StartResult = Result<{ id: number }> | NotStarted;
 
 export async function startFlashSaleAction(shopId: number, input: unknown): Promise<StartResult> {
   return idOf(await runAsSeller({ shopId, role: "staff", schema: FlashSale, input }, startFlashSale));
@@ -29,6 +29,6 @@ export async function releaseOrdersAction(shopId: number, input: unknown): Promi
 }
 
 /** A browser's actions run one at a time, so this must not wait for the run to end. */
-function idOf(started: Started | SimulatorBusy | Refusal): StartResult {
+function idOf(started: Started | NotStarted | Refusal): StartResult {
   return started.ok ? { ok: true, id: started.run.id } : started;
 }
