@@ -1,16 +1,16 @@
 "use server";
 
 import { cookies, headers } from "next/headers";
+import { z } from "zod";
 import { SESSION_COOKIE } from "@/lib/services/auth/better-auth";
 import { CreateOwner, createOwner } from "@/lib/services/auth/create-owner";
 import { ChangePassword, changePassword } from "@/lib/services/auth/passwords";
 import { Credentials, signIn, signOut, startSession } from "@/lib/services/auth/sessions";
 import { RecoverAccount, recoverAccount } from "@/lib/services/auth/sign-in-link";
 import { forgetSession } from "@/lib/services/auth/stand-ins";
-import { sharedContext } from "@/lib/services/context";
 import { CreateShop, openShop } from "@/lib/services/shops/open-shop";
 import type { AccountRefusal } from "@/lib/stock/membership";
-import type { Result } from "@/lib/stock/results";
+import type { Result, WriteResult } from "@/lib/stock/results";
 import { requestHeaders, runAsStranger, runAsUser } from "./_door/seller";
 import { keepSession } from "./_door/session-cookie";
 
@@ -26,12 +26,15 @@ export async function signInAction(input: unknown): Promise<Result | AccountRefu
   return runAsStranger({ schema: Credentials, input }, async (...request) => keepSession(await signIn(...request)));
 }
 
-export async function signOutAction(): Promise<void> {
+export async function signOutAction(): Promise<Result> {
+  // Read first, since it holds the cookie. This browser is signed out even while MySQL is away to end the session.
   const sent = new Headers(await headers());
-  // First, so that this browser is signed out even while MySQL is away.
   (await cookies()).delete(SESSION_COOKIE);
-  await forgetSession(sharedContext(), sent);
-  await signOut(sharedContext(), sent);
+  await runAsStranger({ schema: z.undefined(), input: undefined }, async (context) => {
+    await forgetSession(context, sent);
+    await signOut(context, sent);
+  });
+  return { ok: true };
 }
 
 export async function recoverAccountAction(input: unknown): Promise<Result | AccountRefusal> {
@@ -48,6 +51,6 @@ export async function changePasswordAction(input: unknown): Promise<Result | Acc
   );
 }
 
-export async function createShopAction(input: unknown): Promise<Result<{ shopId: number }>> {
+export async function createShopAction(input: unknown): Promise<WriteResult<{ shopId: number }>> {
   return runAsUser({ schema: CreateShop, input }, openShop);
 }

@@ -38,6 +38,18 @@ test("an owner makes a key, pastes its curl line, and revokes it", async ({ page
   await expectAccessible(page);
 });
 
+test("a key that may write comes with an order to paste", async ({ page, shop }) => {
+  const sku = `O'Neil "$HOME" \\`;
+  await shop.addProduct("Mug", { [sku]: 40, FEW: 1 });
+  await page.goto(shop.url("/settings/keys"));
+  await page.getByRole("button", { name: "Create key" }).click();
+  await page.getByLabel("Name").fill("Storefront");
+  await page.getByLabel("Name").press("Enter");
+  const curlLine = await page.getByRole("group", { name: "Place a first order" }).locator("code").innerText();
+  const { stdout } = await execa("sh", ["-c", curlLine], { env: { no_proxy: "*" } });
+  expect(JSON.parse(stdout)).toMatchObject({ status: "held", lines: [{ sku, quantity: 1 }] });
+});
+
 test("the API reference is styled under its own strict policy, and fits a phone", async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 800 });
   const response = await page.goto("/api/v1/reference");

@@ -39,9 +39,14 @@ test("a link admits one person, new or known, unless it is revoked", async ({ pa
   await expect(shopName(ann)).toContainText("Test shop");
 
   const bo = await otherBrowser();
-  for (const dead of [forAnn, forCy]) {
+  for (const [dead, why] of [
+    [forAnn, "has already been used"],
+    [forCy, "was revoked"],
+    [forCy.slice(0, -1), "is incomplete"],
+  ]) {
     await bo.goto(dead);
     await expect(bo.getByRole("heading")).toHaveText("This link does not work");
+    await expect(bo.getByText(why)).toBeVisible();
   }
   const { email } = await newUser(services, "Bo Chen");
   await bo.goto(forBo);
@@ -101,6 +106,7 @@ test("a member opens a shop of their own, renames it, and leaves the first", asy
   await expect(ann.getByText("Only an owner can rename it.")).toBeVisible();
   await ann.getByRole("link", { name: "New shop" }).click();
   await ann.waitForURL("**/welcome");
+  await expect(ann.getByRole("link", { name: "Back to my shop" })).toBeVisible();
   await ann.getByLabel("Shop name").fill("Tea");
   await ann.getByRole("button", { name: "Create shop" }).click();
   await ann.getByRole("link", { name: "Settings" }).click();

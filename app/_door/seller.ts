@@ -5,12 +5,13 @@ import { getLocale, getTranslations } from "next-intl/server";
 import { cache } from "react";
 import type { z } from "zod";
 import { checkAccess } from "@/lib/services/access";
-import { findSignedInUser } from "@/lib/services/auth/sessions";
+import { findSignedInUser, PATH_HEADER } from "@/lib/services/auth/sessions";
 import { type Context, sharedContext } from "@/lib/services/context";
 import type { Seller } from "@/lib/services/shops/membership";
 import type { Role, User } from "@/lib/stock/membership";
 import { invalidRequest, type Refusal, UNAVAILABLE } from "@/lib/stock/results";
 import { MYSQL_AWAY_DIGEST } from "./digests";
+import { signInUrl } from "./sign-in-url";
 import { issueInChinese } from "./word-issues";
 
 export type Service<Command, Outcome, Who = Seller> = (
@@ -77,7 +78,7 @@ export function runAsStranger<Schema extends z.ZodType, Outcome>(
 export async function requireSeller(shopId: string, role: Role = "viewer"): Promise<Seller> {
   const access = await forPage(() => accessOf(shopId, role, true));
   if (access.ok) return access.seller;
-  return access.code === "unauthorized" ? redirect("/sign-in") : notFound();
+  return access.code === "unauthorized" ? redirect(signInUrl((await headers()).get(PATH_HEADER))) : notFound();
 }
 
 export async function requireUser(): Promise<User> {

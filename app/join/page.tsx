@@ -20,7 +20,7 @@ export default async function JoinPage({ searchParams }: Pick<ShopPageProps, "se
   const invitation = await forPage((context) => findInvitation(context, token));
   const member = user && invitation && (await forPage((context) => findSeller(context, user, invitation.shopId)));
   if (member && invitation.usedBy === user.id) redirect(shopUrl(invitation.shopId));
-  if (!invitation?.open) return <DeadLink />;
+  if (!invitation || invitation.end) return <DeadLink why={invitation?.end ?? "unknown"} />;
 
   const { shopName, inviter, role } = invitation;
   return (

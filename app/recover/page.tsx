@@ -14,7 +14,7 @@ export default async function RecoverPage({ searchParams }: Pick<ShopPageProps, 
   const t = await getTranslations("auth");
   const token = String((await searchParams).token);
   const account = await forPage((context) => findSignInLink(context, token));
-  if (!account) return (await currentUser()) ? redirect("/") : <DeadLink />;
+  if (!account) return (await currentUser()) ? redirect("/") : <DeadLink why="signInLink" />;
   return (
     <Gate title={t("recover")} description={t("recoverHelp", { email: account.email })}>
       <RecoverForm token={token} email={account.email} />

@@ -8,6 +8,7 @@ import { DeadLink } from "@/components/auth/dead-link";
 import { Gate } from "@/components/auth/gate";
 import { NewAccountForm } from "@/components/auth/new-account-form";
 import { isOwnerSetupToken } from "@/lib/services/auth/create-owner";
+import { loadAuthSettings } from "@/lib/services/auth/settings";
 
 export const generateMetadata = titled("auth.setup");
 
@@ -16,7 +17,8 @@ export default async function SetupPage({ searchParams }: Pick<ShopPageProps, "s
   const token = String((await searchParams).token);
   if (!(await forPage((context) => isOwnerSetupToken(context, token)))) {
     if (await currentUser()) redirect("/");
-    return <DeadLink />;
+    const { ownerId } = await forPage(({ db }) => loadAuthSettings(db));
+    return <DeadLink why={ownerId ? "ownerExists" : "unknown"} />;
   }
   return (
     <Gate title={t("auth.setup")} description={t("auth.setupHelp")}>

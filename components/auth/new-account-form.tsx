@@ -2,12 +2,11 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { signInAction } from "@/app/actions";
 import { useAction } from "@/components/data/use-action";
-import { Button } from "@/components/ui/button";
+import { WriteForm } from "@/components/data/write-form";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
-import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
 import type { AccountRefusal } from "@/lib/stock/membership";
 import type { Result } from "@/lib/stock/results";
@@ -22,11 +21,20 @@ interface NewAccountFormProps {
 
 export function NewAccountForm({ token, action }: NewAccountFormProps): ReactNode {
   const t = useTranslations("auth");
-  const create = useAction(action);
+  const create = useAction(action, {
+    // The first try may have used the link up.
+    onSecondTry: async (refusal, input) =>
+      refusal.code === "link_invalid" && (await signInAction(input)).ok ? { ok: true as const } : refusal,
+  });
   const badEmail =
     create.refusal?.code === "invalid_request" && create.refusal.issues.some(({ path }) => path === "email");
   return (
-    <Form onSubmit={(fields) => create.run({ ...fields, token })}>
+    <WriteForm
+      action={create}
+      input={(fields) => ({ ...fields, token })}
+      explained={badEmail}
+      submitLabel={t("createAccount")}
+    >
       <Field label={t("name")}>
         <Input name="name" autoComplete="name" pattern=".*\S.*" maxLength={MAX_NAME_CHARACTERS} required />
       </Field>
@@ -34,10 +42,6 @@ export function NewAccountForm({ token, action }: NewAccountFormProps): ReactNod
         <Input name="email" type="email" autoComplete="username" required />
       </Field>
       <NewPasswordField label={t("password")} />
-      {!badEmail && <RefusalNotice refusal={create.refusal} />}
-      <Button type="submit" variant="primary" busy={create.pending}>
-        {t("createAccount")}
-      </Button>
-    </Form>
+    </WriteForm>
   );
 }

@@ -7,10 +7,12 @@ import { type ReactNode, useTransition } from "react";
 import { createShopAction } from "@/app/actions";
 import { shopUrl } from "@/components/data/urls";
 import { useAction } from "@/components/data/use-action";
+import { WriteForm } from "@/components/data/write-form";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
+import { useToast } from "@/components/ui/toast";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
 
@@ -18,30 +20,39 @@ export function NewShopForm(): ReactNode {
   const t = useTranslations("auth");
   const router = useRouter();
   const create = useAction(createShopAction);
+  const openDemo = useAction(createShopAction);
+  const toast = useToast();
   const [leaving, leave] = useTransition();
-  const busy = create.pending || leaving;
 
-  async function open(name: string | undefined, demo: boolean): Promise<void> {
-    const result = await create.run({ name, demo });
-    if (result.ok) leave(() => router.push(shopUrl(result.shopId, demo ? "/inventory" : "")));
+  async function showDemo(): Promise<void> {
+    const result = await openDemo.run({ name: t("demoName"), demo: true });
+    if (result.ok) leave(() => router.push(shopUrl(result.shopId, "/inventory")));
   }
 
   return (
-    <Form onSubmit={({ name }) => open(name, false)}>
-      <Field label={t("shopName")}>
-        <Input name="name" autoComplete="organization" pattern=".*\S.*" maxLength={MAX_NAME_CHARACTERS} required />
-      </Field>
-      <Button type="submit" variant="primary" disabled={busy}>
-        {t("createShop")}
-      </Button>
-      <div className="mt-1 grid gap-3 border-t pt-5">
+    <>
+      <WriteForm
+        action={create}
+        input={({ name }) => ({ name, demo: false })}
+        onDone={({ shopId, replayed }, _sent, resent) => {
+          if (replayed && !resent) toast(t("shopExisted"));
+          leave(() => router.push(shopUrl(shopId)));
+        }}
+        submitLabel={t("createShop")}
+        disabled={openDemo.pending || leaving}
+      >
+        <Field label={t("shopName")}>
+          <Input name="name" autoComplete="organization" pattern=".*\S.*" maxLength={MAX_NAME_CHARACTERS} required />
+        </Field>
+      </WriteForm>
+      <div className="mt-5 grid gap-3 border-t pt-5">
         <p className="text-muted">{t("demoHelp")}</p>
-        <Button disabled={busy} onClick={() => open(t("demoName"), true)}>
+        <Button disabled={!useHydrated() || create.pending || openDemo.pending || leaving} onClick={showDemo}>
           <FlaskConical />
           {t("openDemo")}
         </Button>
+        <RefusalNotice refusal={openDemo.refusal} />
       </div>
-      <RefusalNotice refusal={create.refusal} />
-    </Form>
+    </>
   );
 }

@@ -2,24 +2,24 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { recoverAccountAction } from "@/app/actions";
+import { recoverAccountAction, signInAction } from "@/app/actions";
 import { useAction } from "@/components/data/use-action";
-import { Button } from "@/components/ui/button";
-import { Form } from "@/components/ui/form";
-import { RefusalNotice } from "@/components/wording/refusal-notice";
+import { WriteForm } from "@/components/data/write-form";
 import { AccountHint, NewPasswordField } from "./new-password-field";
 
 export function RecoverForm({ token, email }: { token: string; email: string }): ReactNode {
   const t = useTranslations("auth");
-  const recover = useAction(recoverAccountAction);
+  const recover = useAction(recoverAccountAction, {
+    // The first try may have used the link up.
+    onSecondTry: async (refusal, input) =>
+      refusal.code === "link_invalid" && (await signInAction({ ...(input as object), email })).ok
+        ? { ok: true as const }
+        : refusal,
+  });
   return (
-    <Form onSubmit={({ password }) => recover.run({ token, password })}>
+    <WriteForm action={recover} input={({ password }) => ({ token, password })} submitLabel={t("recoverSubmit")}>
       <AccountHint email={email} />
       <NewPasswordField label={t("newPassword")} />
-      <RefusalNotice refusal={recover.refusal} />
-      <Button type="submit" variant="primary" busy={recover.pending}>
-        {t("recoverSubmit")}
-      </Button>
-    </Form>
+    </WriteForm>
   );
 }

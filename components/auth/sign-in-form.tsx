@@ -14,7 +14,7 @@ export function SignInForm(): ReactNode {
   const t = useTranslations("auth");
   const signIn = useAction(signInAction);
   return (
-    <Form onSubmit={signIn.run}>
+    <Form onSubmit={signIn.run} onChange={signIn.reset}>
       <Field label={t("email")}>
         <Input name="email" type="email" autoComplete="username" required />
       </Field>

@@ -39,7 +39,7 @@ interface Failure<Input, Outcome> {
 /** Calls a server action, and then refreshes the reads on screen. */
 export function useAction<Input, Outcome extends Answer>(
   action: (input: Input) => Promise<Outcome>,
-  { about, onSecondTry }: ActionOptions<Input, NoInfer<Outcome>> = {},
+  { about, onSecondTry }: NoInfer<ActionOptions<Input, Outcome>> = {},
 ): Action<Input, Outcome> {
   const client = useQueryClient();
   const [pending, setPending] = useState(false);
@@ -84,7 +84,7 @@ export function useAction<Input, Outcome extends Answer>(
 /** For an action whose first argument is the shop's id. */
 export function useShopAction<Input, Outcome extends Answer>(
   action: (shopId: number, input: Input) => Promise<Outcome>,
-  options?: ActionOptions<Input, NoInfer<Outcome>>,
+  options?: NoInfer<ActionOptions<Input, Outcome>>,
 ): Action<Input, Outcome> {
   const { id } = useShop();
   return useAction((input: Input) => action(id, input), options);

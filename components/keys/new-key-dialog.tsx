@@ -1,27 +1,25 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { createKeyAction } from "@/app/shops/[shopId]/settings/keys/actions";
+import { newId, newSecretRequestId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import { useRead } from "@/components/data/use-read";
+import { WriteForm } from "@/components/data/write-form";
 import { Button } from "@/components/ui/button";
 import { CopyField } from "@/components/ui/copy-field";
-import { Dialog, DialogFooter, FormFooter } from "@/components/ui/dialog";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
 import { Input, Select } from "@/components/ui/input";
-import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_KEY_NAME_CHARACTERS } from "@/lib/stock/api-key";
+import type { InventoryPage } from "@/lib/stock/views/inventory";
 
 export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
   const t = useTranslations();
   const create = useShopAction(createKeyAction);
-  const [secret, setSecret] = useState<string | null>(null);
+  const [made, setMade] = useState<{ secret: string; mayOrder: boolean } | null>(null);
 
-  async function submit(fields: Record<string, string>): Promise<void> {
-    const result = await create.run(fields);
-    if (result.ok) setSecret(result.apiKey);
-  }
-
-  if (secret) {
+  if (made) {
+    const { secret, mayOrder } = made;
     return (
       <Dialog size="md" title={t("keys.readyTitle")} description={t("keys.readyHelp")} onClose={onClose}>
         <div className="grid gap-4">
@@ -30,6 +28,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
             label={t("keys.tryIt")}
             text={`curl ${location.origin}/api/v1/skus -H "Authorization: Bearer ${secret}"`}
           />
+          {mayOrder && <FirstOrder secret={secret} />}
         </div>
         <DialogFooter>
           <Button variant="primary" onClick={onClose}>
@@ -41,7 +40,13 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
   }
   return (
     <Dialog title={t("keys.create")} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <WriteForm
+        action={create}
+        input={({ name, access }) => ({ name, access, requestId: newSecretRequestId() })}
+        onDone={({ apiKey }, { access }) => setMade({ secret: apiKey, mayOrder: access === "write" })}
+        submitLabel={t("keys.create")}
+        onCancel={onClose}
+      >
         <Field label={t("keys.name")} hint={t("keys.nameHelp")}>
           <Input name="name" autoComplete="off" pattern=".*\S.*" maxLength={MAX_KEY_NAME_CHARACTERS} required />
         </Field>
@@ -51,9 +56,25 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
             <option value="read">{t("keys.read")}</option>
           </Select>
         </Field>
-        <RefusalNotice refusal={create.refusal} />
-        <FormFooter submitLabel={t("keys.create")} busy={create.pending} onCancel={onClose} />
-      </Form>
+      </WriteForm>
     </Dialog>
+  );
+}
+
+/** A real order for the best-stocked SKU, which lapses by itself. */
+function FirstOrder({ secret }: { secret: string }): ReactNode {
+  const t = useTranslations("keys");
+  const [id] = useState(() => `test-${newId().slice(0, 8)}`);
+  const { data } = useRead<InventoryPage>("inventory", { sort: "-available" });
+  if (!data) return null;
+  const sku = data.stored.skus[0]?.code;
+  const order = JSON.stringify({ id, lines: [{ sku: sku ?? "YOUR-SKU", quantity: 1 }], holdSeconds: 60 });
+  // JSON's own escape, so that no code can end the shell's quotes.
+  const quoted = `'${order.replaceAll("'", "\\u0027")}'`;
+  return (
+    <CopyField
+      label={t(sku === undefined ? "firstOrderNoSku" : "firstOrder")}
+      text={`curl ${location.origin}/api/v1/orders -H "Authorization: Bearer ${secret}" -H "Content-Type: application/json" -d ${quoted}`}
+    />
   );
 }

@@ -4,11 +4,20 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { PageHeader } from "@/components/ui/page-header";
 import type { MemberShop } from "@/lib/stock/membership";
+import { DeleteShopCard } from "./delete-shop-card";
 import { PasswordCard } from "./password-card";
 import { ShopCard } from "./shop-card";
 import { ShopsCard } from "./shops-card";
 
-export function SettingsScreen({ email, shops }: { email: string; shops: MemberShop[] }): ReactNode {
+export function SettingsScreen({
+  email,
+  shops,
+  deletable,
+}: {
+  email: string;
+  shops: MemberShop[];
+  deletable: boolean;
+}): ReactNode {
   const t = useTranslations("settings");
   return (
     <>
@@ -17,6 +26,7 @@ export function SettingsScreen({ email, shops }: { email: string; shops: MemberS
         <ShopCard />
         <ShopsCard shops={shops} />
         <PasswordCard email={email} />
+        {deletable && <DeleteShopCard />}
       </div>
     </>
   );

@@ -31,7 +31,7 @@ export function ShopCard(): ReactNode {
     <Card>
       <CardHeader title={t("settings.shop")} description={t("settings.shopHelp", { shopId: String(shop.id) })} />
       <CardBody>
-        <Form onSubmit={submit}>
+        <Form onSubmit={submit} onChange={rename.reset}>
           <Field label={t("auth.shopName")} hint={!mayRename && t("settings.ownersOnly")}>
             <Input
               name="name"

@@ -1,13 +1,14 @@
 import { LogOut } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { signOutAction } from "@/app/actions";
+import { useSignOut } from "@/components/auth/use-sign-out";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import type { User } from "@/lib/stock/membership";
 import { Preferences } from "./preferences";
 
 export function AccountMenu({ user }: { user: User }): ReactNode {
   const t = useTranslations("shell");
+  const { signOut, warning } = useSignOut(() => "/sign-in");
   const trigger = (
     <button type="button" className="flex items-center gap-2.5 rounded-md p-2 text-left hover:bg-rail-ink/6">
       <span className="sr-only">{t("account")}</span>
@@ -24,14 +25,16 @@ export function AccountMenu({ user }: { user: User }): ReactNode {
     </button>
   );
   return (
-    <Menu trigger={trigger} align="start">
-      <Preferences />
-      <MenuSeparator />
-      {/* A full load, so that nothing that was read stays in the tab. */}
-      <MenuItem data-leaves onSelect={() => signOutAction().finally(() => window.location.assign("/sign-in"))}>
-        <LogOut />
-        {t("signOut")}
-      </MenuItem>
-    </Menu>
+    <>
+      <Menu trigger={trigger} align="start">
+        <Preferences />
+        <MenuSeparator />
+        <MenuItem data-leaves onSelect={signOut}>
+          <LogOut />
+          {t("signOut")}
+        </MenuItem>
+      </Menu>
+      {warning}
+    </>
   );
 }

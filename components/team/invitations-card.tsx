@@ -15,6 +15,8 @@ export function InvitationsCard({ invitations }: { invitations: OpenInvitation[]
   const t = useTranslations("team");
   const toast = useToast();
   const revoke = useShopAction(revokeInvitationAction);
+  const unanswered = revoke.unanswered as { id: number } | undefined;
+  const revokedAfterAll = unanswered && !invitations.some(({ id }) => id === unanswered.id);
 
   async function withdraw({ id, name }: OpenInvitation): Promise<void> {
     if ((await revoke.run({ id })).ok) toast(t("invitations.revoked", { name }));
@@ -22,7 +24,7 @@ export function InvitationsCard({ invitations }: { invitations: OpenInvitation[]
 
   return (
     <>
-      <RefusalNotice refusal={revoke.refusal} />
+      {!revokedAfterAll && <RefusalNotice refusal={revoke.refusal} />}
       {invitations.length > 0 && (
         <Card>
           <CardHeader title={t("invitations.title")} />

@@ -1,15 +1,15 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { inviteAction } from "@/app/shops/[shopId]/settings/team/actions";
+import { newSecretRequestId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import { WriteForm } from "@/components/data/write-form";
 import { Button } from "@/components/ui/button";
 import { CopyField } from "@/components/ui/copy-field";
-import { Dialog, DialogFooter, FormFooter } from "@/components/ui/dialog";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
-import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
 import { INVITATION_DAYS } from "@/lib/stock/membership";
 import { RoleChoice } from "./roles";
@@ -20,11 +20,6 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
   const t = useTranslations();
   const invite = useShopAction(inviteAction);
   const [ready, setReady] = useState<{ name: string; token: string } | null>(null);
-
-  async function submit({ name = "", role }: Record<string, string>): Promise<void> {
-    const result = await invite.run({ name, role });
-    if (result.ok) setReady({ name, token: result.token });
-  }
 
   if (ready) {
     return (
@@ -46,14 +41,18 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
   }
   return (
     <Dialog title={t("team.invite.title")} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <WriteForm
+        action={invite}
+        input={({ name = "", role }) => ({ name, role, requestId: newSecretRequestId() })}
+        onDone={({ token }, { name }) => setReady({ name, token })}
+        submitLabel={t("team.invite.submit")}
+        onCancel={onClose}
+      >
         <Field label={t("team.invite.name")} hint={t("team.invite.nameHelp")}>
           <Input name="name" autoComplete="off" pattern=".*\S.*" maxLength={MAX_NAME_CHARACTERS} required />
         </Field>
         <RoleChoice initial="staff" />
-        <RefusalNotice refusal={invite.refusal} />
-        <FormFooter submitLabel={t("team.invite.submit")} busy={invite.pending} onCancel={onClose} />
-      </Form>
+      </WriteForm>
     </Dialog>
   );
 }

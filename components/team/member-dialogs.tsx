@@ -2,12 +2,10 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { changeRoleAction, leaveShopAction, removeMemberAction } from "@/app/shops/[shopId]/settings/team/actions";
 import { useShopAction } from "@/components/data/use-action";
+import { WriteForm } from "@/components/data/write-form";
 import { useShop } from "@/components/shell/shop";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogFooter, FormFooter } from "@/components/ui/dialog";
-import { Form } from "@/components/ui/form";
+import { Dialog } from "@/components/ui/dialog";
 import { useToast } from "@/components/ui/toast";
-import { RefusalNotice } from "@/components/wording/refusal-notice";
 import type { Role } from "@/lib/stock/membership";
 import type { Member } from "@/lib/stock/views/team";
 import { RoleChoice } from "./roles";
@@ -22,19 +20,22 @@ export function RoleDialog({ member: { id, name, role, you }, onClose }: MemberD
   const toast = useToast();
   const change = useShopAction(changeRoleAction);
 
-  async function submit(fields: Record<string, string>): Promise<void> {
-    if (!(await change.run({ userId: id, role: fields.role })).ok) return;
-    toast(t("team.change.done", { name, role: t(`team.roles.${fields.role as Role}`) }));
+  function finish(_done: unknown, sent: { role: Role }): void {
+    toast(t("team.change.done", { name, role: t(`team.roles.${sent.role}`) }));
     onClose();
   }
 
   return (
     <Dialog title={t("team.change.title", { name })} description={you && t("team.change.own")} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <WriteForm
+        action={change}
+        input={(fields) => ({ userId: id, role: fields.role as Role })}
+        onDone={finish}
+        submitLabel={t("common.save")}
+        onCancel={onClose}
+      >
         <RoleChoice initial={role} />
-        <RefusalNotice refusal={change.refusal} />
-        <FormFooter submitLabel={t("common.save")} busy={change.pending} onCancel={onClose} />
-      </Form>
+      </WriteForm>
     </Dialog>
   );
 }
@@ -44,13 +45,16 @@ export function RemoveDialog({ member: { id, name, you }, onClose }: MemberDialo
   const t = useTranslations();
   const toast = useToast();
   const shop = useShop();
-  const remove = useShopAction(you ? leaveShopAction : removeMemberAction);
+  const remove = useShopAction(you ? leaveShopAction : removeMemberAction, {
+    // What is gone is the shop for someone who left it, and otherwise the member.
+    onSecondTry: (refusal) =>
+      refusal.code === "not_found" && you === (refusal.what === "shop") ? { ok: true as const } : refusal,
+  });
 
-  async function confirm(): Promise<void> {
-    if (!(await remove.run(you ? {} : { userId: id })).ok) return;
+  function finish(): void {
     // A full load, so that nothing that was read stays in the tab.
-    if (you) return window.location.assign("/");
-    toast(t("team.remove.done", { name }));
+    if (you) window.location.assign("/");
+    else toast(t("team.remove.done", { name }));
     onClose();
   }
 
@@ -60,13 +64,14 @@ export function RemoveDialog({ member: { id, name, you }, onClose }: MemberDialo
       description={t(you ? "team.leave.help" : "team.remove.help")}
       onClose={onClose}
     >
-      <RefusalNotice refusal={remove.refusal} />
-      <DialogFooter>
-        <Button onClick={onClose}>{t("common.cancel")}</Button>
-        <Button variant="danger" busy={remove.pending} onClick={confirm}>
-          {t(you ? "team.leave.open" : "team.remove.submit")}
-        </Button>
-      </DialogFooter>
+      <WriteForm
+        action={remove}
+        input={() => (you ? {} : { userId: id })}
+        onDone={finish}
+        submitLabel={t(you ? "team.leave.open" : "team.remove.submit")}
+        variant="danger"
+        onCancel={onClose}
+      />
     </Dialog>
   );
 }

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { format } from "node:util";
 import type { Logger } from "pino";
+import { PATH_HEADER } from "../services/auth/sessions";
 import { withoutSecrets } from "./log";
 import { PACKAGE_ROOT } from "./paths";
 import { addSecurityHeaders } from "./security-headers";
@@ -32,6 +33,7 @@ export async function openDashboard(
   return {
     handle(request, response) {
       addSecurityHeaders(request, response, dev);
+      request.headers[PATH_HEADER] = request.url;
       return render(request, response);
     },
     close: () => app.close(),

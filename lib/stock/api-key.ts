@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Name } from "./commands";
+import { Name, SecretRequestId } from "./commands";
 
 const SHOP_KEY_ACCESS = ["read", "write"] as const;
 /** A platform key belongs to no shop, and can only check out carts. */
@@ -9,7 +9,11 @@ export type KeyAccess = (typeof KEY_ACCESS)[number];
 export const MAX_KEY_NAME_CHARACTERS = 80;
 
 export const KeyName = Name.max(MAX_KEY_NAME_CHARACTERS, `Must be at most ${MAX_KEY_NAME_CHARACTERS} characters`);
-export const CreateKey = z.strictObject({ name: KeyName, access: z.enum(SHOP_KEY_ACCESS) });
+export const CreateKey = z.strictObject({
+  name: KeyName,
+  access: z.enum(SHOP_KEY_ACCESS),
+  requestId: SecretRequestId.optional(),
+});
 export type CreateKey = z.output<typeof CreateKey>;
 
 export const RevokeKey = z.strictObject({ id: z.int().positive() });

@@ -61,6 +61,9 @@ function oncePerSku<Field extends string>(field: Field) {
 
 export const Id = printable(z.string().min(1, "Must not be empty"), MAX_ID_CHARACTERS);
 export const SkuCode = printable(z.string().trim().min(1, "Must not be blank"), MAX_ID_CHARACTERS);
+/** Of a write that makes a secret. It is random and never stored, and the secret is made from it. */
+export const SecretRequestId = z.string().min(40).max(64);
+
 export const Name = printable(z.string().trim().min(1, "Must not be blank"), MAX_NAME_CHARACTERS);
 export const OptionalName = printable(z.string().trim(), MAX_NAME_CHARACTERS).optional();
 const Note = z

@@ -27,12 +27,19 @@ export function userActor(user: User): Actor {
   return `user:${user.email}`;
 }
 
+export type ActorNames = Partial<Record<Actor, string>>;
+
 export const INVITATION_DAYS = 7;
 export const MIN_PASSWORD_CHARACTERS = 10;
 export const MAX_PASSWORD_CHARACTERS = 128;
 
+/** Why a one-time link no longer opens anything. */
+export type LinkEnd = "used" | "revoked" | "expired";
+
 /** Refusals that only the dashboard's doors give. */
 export type AccountRefusal = { ok: false } & (
-  | { code: "wrong_credentials" | "wrong_password" | "link_invalid" | "email_taken" | "invitation_used" | "last_owner" }
+  | { code: "wrong_credentials" | "wrong_password" | "email_taken" | "invitation_used" | "last_owner" }
+  | { code: "link_invalid"; why?: LinkEnd }
+  | { code: "shop_not_empty" }
   | { code: "too_many_attempts"; waitMinutes: number }
 );

@@ -14,6 +14,7 @@ export const invitations = mysqlTable(
     role: mysqlEnum("role", ROLES).notNull(),
     invitedBy: exactText("invited_by", 64).notNull(),
     usedBy: exactText("used_by", 64),
+    /** 0 once revoked. The row stays, so that whoever opens the link can be told. */
     expiresAtMs: timeColumn("expires_at_ms").notNull(),
   },
   (table) => [unique("by_digest").on(table.digest), index("by_shop").on(table.shopId)],

@@ -9,6 +9,9 @@ import { CLIENT_ADDRESS_HEADER, limitGuessing } from "./attempts";
 import { openAuth, SESSION_COOKIE } from "./better-auth";
 import { findKnownBrowser, rememberBrowser } from "./known-browsers";
 
+/** The address of the page that was asked for, which Next.js does not tell a layout. */
+export const PATH_HEADER = "x-stockade-path";
+
 export const Credentials = z.object({ email: z.string().trim().toLowerCase(), password: z.string() });
 export type Credentials = z.output<typeof Credentials>;
 

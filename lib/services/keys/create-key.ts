@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { apiKeys } from "../../db/schema/api-keys";
 import type { Caller } from "../../engine/types";
 import type { CreateKey, KeyAccess } from "../../stock/api-key";
@@ -10,7 +11,7 @@ import { digestOf, newSecret } from "./secret";
 export type NewKeyResult = Result<{ id: number; apiKey: string }>;
 
 export function createKey(context: Context, caller: Pick<Caller, "shop">, input: CreateKey): Promise<NewKeyResult> {
-  return insertKey(context, { shopId: caller.shop.id, name: input.name, access: input.access });
+  return insertKey(context, { shopId: caller.shop.id, ...input });
 }
 
 export function createPlatformKey(context: Context, input: { name: string }): Promise<NewKeyResult> {
@@ -19,13 +20,14 @@ export function createPlatformKey(context: Context, input: { name: string }): Pr
 
 function insertKey(
   context: Context,
-  key: { shopId: number | null; name: string; access: KeyAccess },
+  { requestId, ...key }: { shopId: number | null; name: string; access: KeyAccess; requestId?: string },
 ): Promise<NewKeyResult> {
   return orUnavailable(context, async () => {
-    const apiKey = newSecret();
+    const apiKey = newSecret(requestId && `key ${key.shopId} ${requestId}`);
     const [{ insertId }] = await context.db
       .insert(apiKeys)
-      .values({ ...key, digest: digestOf(apiKey), ending: apiKey.slice(-4), createdAtMs: Date.now() });
+      .values({ ...key, digest: digestOf(apiKey), ending: apiKey.slice(-4), createdAtMs: Date.now() })
+      .onDuplicateKeyUpdate({ set: { id: sql`LAST_INSERT_ID(${apiKeys.id})` } });
     return { ok: true, id: insertId, apiKey };
   });
 }

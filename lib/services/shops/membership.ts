@@ -1,6 +1,7 @@
 import { and, eq, ne, notExists } from "drizzle-orm";
+import type { MySql2Database } from "drizzle-orm/mysql2";
 import type { Database } from "../../db/database";
-import { authSettings, members } from "../../db/schema/accounts";
+import { authSettings, members, users } from "../../db/schema/accounts";
 import { shops } from "../../db/schema/shops";
 import { insertShop, type Shop } from "../../db/shops";
 import type { Caller } from "../../engine/types";
@@ -35,16 +36,30 @@ export async function mayOpenShop({ db }: Context, user: User): Promise<boolean>
   return (await adoptShops(db, user)) || (await selectMemberships(db, user)).length > 0;
 }
 
-export async function createOwnShop({ db }: Context, user: User, name: string, kind: "real" | "demo"): Promise<Seller> {
+/** `existed`: the person already owned a shop of this name and kind, as after a lost answer, and that is the one given. */
+export async function createOwnShop(
+  { db }: Context,
+  user: User,
+  name: string,
+  kind: "real" | "demo",
+): Promise<Seller & { existed: boolean }> {
   // One transaction: a shop seen without members would go to the installation's owner.
-  return db.transaction(async (tx) => {
-    const shop = await insertShop(tx, name, kind);
-    await tx.insert(members).values({ shopId: shop.id, userId: user.id, role: "owner" });
-    return { shop, user, role: "owner", actor: userActor(user) };
-  });
+  return db.transaction(
+    async (tx) => {
+      // Locked, so that a second try waits for the first.
+      await tx.select({ id: users.id }).from(users).where(eq(users.id, user.id)).for("update");
+      const known = (await selectMemberships(tx, user)).find(
+        ({ shop, role }) => role === "owner" && shop.kind === kind && shop.name === name,
+      );
+      const shop = known?.shop ?? (await insertShop(tx, name, kind));
+      if (!known) await tx.insert(members).values({ shopId: shop.id, userId: user.id, role: "owner" });
+      return { shop, user, role: "owner", actor: userActor(user), existed: Boolean(known) };
+    },
+    { isolationLevel: "read committed" },
+  );
 }
 
-function selectMemberships(db: Database, user: User, shopId?: number): Promise<{ shop: Shop; role: Role }[]> {
+function selectMemberships(db: MySql2Database, user: User, shopId?: number): Promise<{ shop: Shop; role: Role }[]> {
   return db
     .select({ shop: shops, role: members.role })
     .from(members)

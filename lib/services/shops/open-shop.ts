@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Name } from "../../stock/commands";
 import type { User } from "../../stock/membership";
-import type { Result } from "../../stock/results";
+import type { WriteResult } from "../../stock/results";
 import { newProductId } from "../../util/ids";
 import type { Context } from "../context";
 import { DEMO_CATALOGUE } from "./demo-catalogue";
@@ -14,19 +14,19 @@ export async function openShop(
   context: Context,
   user: User,
   { name, demo }: CreateShop,
-): Promise<Result<{ shopId: number }>> {
+): Promise<WriteResult<{ shopId: number }>> {
   if (!(await mayOpenShop(context, user))) return { ok: false, code: "forbidden" };
   if (demo) return openDemoShop(context, user, name);
-  const { shop } = await createOwnShop(context, user, name, "real");
-  return { ok: true, shopId: shop.id };
+  const { shop, existed } = await createOwnShop(context, user, name, "real");
+  return { ok: true, shopId: shop.id, replayed: existed };
 }
 
 /** A person has one demo shop. Asking again finishes stocking it, should the first try have been cut short. */
-async function openDemoShop(context: Context, user: User, name: string): Promise<Result<{ shopId: number }>> {
+async function openDemoShop(context: Context, user: User, name: string): Promise<WriteResult<{ shopId: number }>> {
   const known = (await listMemberShops(context, user)).find((shop) => shop.demo && shop.role === "owner");
   const seller =
     (known && (await findSeller(context, user, known.id))) ?? (await createOwnShop(context, user, name, "demo"));
-  const opened = { ok: true, shopId: seller.shop.id } as const;
+  const opened = { ok: true, shopId: seller.shop.id, replayed: false } as const;
 
   const skus = DEMO_CATALOGUE.products.flatMap(([productName, variants]) => {
     const productId = newProductId();

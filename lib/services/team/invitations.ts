@@ -10,14 +10,21 @@ import type { Seller } from "../shops/membership";
 import type { TeamResult } from "./members";
 import { changeTeamAs } from "./team-lock";
 
-/** Its answer is the only time that the token is known. */
-export function invite({ db }: Context, seller: Seller, { name, role }: Invite): Promise<Result<{ token: string }>> {
+export const REVOKED = { expiresAtMs: 0 };
+
+/** Its answer is the only time that the token is known. The same `requestId` gives the same link again. */
+export function invite(
+  { db }: Context,
+  seller: Seller,
+  { name, role, requestId }: Invite,
+): Promise<Result<{ token: string }>> {
   return changeTeamAs(db, seller, "owner", async (tx) => {
-    const { token, digest } = newLinkToken();
+    const { token, digest } = newLinkToken(requestId && `invitation ${seller.shop.id} ${requestId}`);
     const expiresAtMs = Date.now() + INVITATION_DAYS * DAY_MS;
     await tx
       .insert(invitations)
-      .values({ shopId: seller.shop.id, digest, name, role, invitedBy: seller.user.id, expiresAtMs });
+      .values({ shopId: seller.shop.id, digest, name, role, invitedBy: seller.user.id, expiresAtMs })
+      .onDuplicateKeyUpdate({ set: { digest } });
     return { ok: true, token };
   });
 }
@@ -28,7 +35,7 @@ export function revokeInvitation({ db }: Context, seller: Seller, { id }: { id: 
     const [invitation] = await tx.select().from(invitations).where(own);
     if (!invitation) return { ok: false, code: "not_found" };
     if (invitation.usedBy) return { ok: false, code: "invitation_used" };
-    await tx.delete(invitations).where(own);
+    await tx.update(invitations).set(REVOKED).where(own);
     return { ok: true };
   });
 }

@@ -4,12 +4,13 @@ import type { z } from "zod";
 import { members, users } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
 import { shops } from "../../db/schema/shops";
-import type { AccountRefusal, Role, User } from "../../stock/membership";
+import type { AccountRefusal, LinkEnd, Role, User } from "../../stock/membership";
 import { LINK_INVALID, OfLink } from "../auth/link-token";
 import { insertUser, NewUser } from "../auth/users";
 import type { Context } from "../context";
 import { digestOf } from "../keys/secret";
-import { isOpenInvitation } from "./invitations";
+import { findSeller } from "../shops/membership";
+import { isOpenInvitation, REVOKED } from "./invitations";
 import { type Roles, withTeamLocked } from "./team-lock";
 
 export const JoinAsNewUser = NewUser.extend(OfLink.shape);
@@ -21,7 +22,8 @@ export interface Invitation {
   shopName: string;
   inviter: string;
   role: Role;
-  open: boolean;
+  /** Undefined while it is open. */
+  end: LinkEnd | undefined;
   usedBy: string | null;
 }
 
@@ -35,11 +37,15 @@ export async function findInvitation({ db }: Context, token: string): Promise<In
   if (!found) return undefined;
   const { row, ...names } = found;
   const { shopId, role, usedBy, expiresAtMs } = row;
-  return { shopId, ...names, role, usedBy, open: !usedBy && expiresAtMs > Date.now() };
+  const lapsed = expiresAtMs === REVOKED.expiresAtMs ? "revoked" : expiresAtMs <= Date.now() ? "expired" : undefined;
+  return { shopId, ...names, role, usedBy, end: usedBy ? "used" : lapsed };
 }
 
 /** Someone who is on the team already keeps their role, and leaves the link for whoever it was meant for. */
-export function joinShop(context: Context, user: User, { token }: { token: string }): Promise<JoinResult> {
+export async function joinShop(context: Context, user: User, { token }: { token: string }): Promise<JoinResult> {
+  const invitation = await findInvitation(context, token);
+  const secondTry = invitation?.usedBy === user.id && (await findSeller(context, user, invitation.shopId));
+  if (secondTry) return { ok: true, shopId: invitation.shopId };
   return withInvitation(context, token, async (_tx, roles, admit) => {
     if (!roles.has(user.id)) await admit(user);
   });
@@ -59,7 +65,7 @@ async function withInvitation(
   use: (tx: MySql2Database, roles: Roles, admit: (user: User) => Promise<void>) => Promise<AccountRefusal | undefined>,
 ): Promise<JoinResult> {
   const invitation = await findInvitation(context, token);
-  if (!invitation?.open) return LINK_INVALID;
+  if (!invitation || invitation.end) return { ok: false, code: "link_invalid", why: invitation?.end };
   const { shopId, role } = invitation;
   return withTeamLocked(context.db, shopId, async (tx, roles) => {
     const ofToken = eq(invitations.digest, digestOf(token));

@@ -1,4 +1,4 @@
-import { and, eq, isNull } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { members } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
@@ -8,6 +8,7 @@ import type { ChangeRole } from "../../stock/views/team";
 import { forgetUser } from "../auth/stand-ins";
 import type { Context } from "../context";
 import type { Seller } from "../shops/membership";
+import { isOpenInvitation, REVOKED } from "./invitations";
 import { changeTeamAs, type Roles } from "./team-lock";
 
 export type TeamResult = Result | AccountRefusal;
@@ -44,8 +45,9 @@ async function setRole(
     if (![...roles].some(([id, held]) => id !== userId && held === "owner")) return { ok: false, code: "last_owner" };
     // Links that they made as an owner would let them back in.
     await tx
-      .delete(invitations)
-      .where(and(eq(invitations.shopId, shopId), eq(invitations.invitedBy, userId), isNull(invitations.usedBy)));
+      .update(invitations)
+      .set(REVOKED)
+      .where(and(eq(invitations.shopId, shopId), eq(invitations.invitedBy, userId), isOpenInvitation()));
   }
   const member = and(eq(members.shopId, shopId), eq(members.userId, userId));
   await (role ? tx.update(members).set({ role }).where(member) : tx.delete(members).where(member));

@@ -1,6 +1,8 @@
 import { and, desc, eq } from "drizzle-orm";
+import type { Database } from "../../db/database";
 import { members, users } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
+import { type ActorNames, type Role, type User, userActor } from "../../stock/membership";
 import type { Result } from "../../stock/results";
 import type { Team } from "../../stock/views/team";
 import type { Context } from "../context";
@@ -11,13 +13,7 @@ import { isOpenInvitation } from "./invitations";
 export function readTeam(context: Context, seller: Seller): Promise<Result<Team>> {
   const { db } = context;
   return orUnavailable<Team>(context, async () => {
-    // By name alone, so that a row stays in place when its role is changed.
-    const people = await db
-      .select({ id: users.id, name: users.name, email: users.email, role: members.role })
-      .from(members)
-      .innerJoin(users, eq(users.id, members.userId))
-      .where(eq(members.shopId, seller.shop.id))
-      .orderBy(users.name, users.email);
+    const people = await listMembers(db, seller.shop.id);
     const { id, name, role, expiresAtMs } = invitations;
     const open =
       seller.role === "owner"
@@ -30,4 +26,25 @@ export function readTeam(context: Context, seller: Seller): Promise<Result<Team>
     const team = people.map((person) => ({ ...person, you: person.id === seller.user.id }));
     return { ok: true, members: team, invitations: open };
   });
+}
+
+/** What the history calls each member. Two of one name are told apart by their emails. */
+export async function nameMembers({ db }: Context, shopId: number): Promise<ActorNames> {
+  const people = await listMembers(db, shopId);
+  return Object.fromEntries(
+    people.map((person) => {
+      const shared = people.some(({ id, name }) => name === person.name && id !== person.id);
+      return [userActor(person), shared ? `${person.name} (${person.email})` : person.name];
+    }),
+  );
+}
+
+/** By name alone, so that a row stays in place when its role is changed. */
+function listMembers(db: Database, shopId: number): Promise<(User & { role: Role })[]> {
+  return db
+    .select({ id: users.id, name: users.name, email: users.email, role: members.role })
+    .from(members)
+    .innerJoin(users, eq(users.id, members.userId))
+    .where(eq(members.shopId, shopId))
+    .orderBy(users.name, users.email);
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { Name } from "../commands";
+import { Name, SecretRequestId } from "../commands";
 import { ROLES, type Role, type User } from "../membership";
 
-export const Invite = z.strictObject({ name: Name, role: z.enum(ROLES) });
+export const Invite = z.strictObject({ name: Name, role: z.enum(ROLES), requestId: SecretRequestId.optional() });
 export type Invite = z.output<typeof Invite>;
 
 export const OfInvitation = z.strictObject({ id: z.int().positive() });
@@ -18,7 +18,7 @@ export interface Member extends User {
   you: boolean;
 }
 
-export interface OpenInvitation extends Invite {
+export interface OpenInvitation extends Pick<Invite, "name" | "role"> {
   id: number;
   expiresAtMs: number;
 }

@@ -1,10 +1,17 @@
 "use server";
 
+import { z } from "zod";
 import { runAsSeller } from "@/app/_door/seller";
+import { deleteEmptyShop } from "@/lib/services/shops/delete-shop";
 import { renameShop } from "@/lib/services/shops/rename-shop";
+import type { AccountRefusal } from "@/lib/stock/membership";
 import type { Result } from "@/lib/stock/results";
 import { RenameShop } from "@/lib/stock/views/team";
 
 export async function renameShopAction(shopId: number, input: unknown): Promise<Result> {
   return runAsSeller({ shopId, role: "owner", schema: RenameShop, input }, renameShop);
+}
+
+export async function deleteShopAction(shopId: number, input: unknown): Promise<Result | AccountRefusal> {
+  return runAsSeller({ shopId, role: "owner", schema: z.strictObject({}), input }, deleteEmptyShop);
 }

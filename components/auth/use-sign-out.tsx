@@ -1,0 +1,29 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { signOutAction } from "@/app/actions";
+import { useAction } from "@/components/data/use-action";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+
+/** Loads `next` afresh, so that nothing that was read stays in the tab. `warning` must be rendered. */
+export function useSignOut(next: () => string): { signOut: () => Promise<void>; warning: ReactNode } {
+  const t = useTranslations();
+  const action = useAction<null, { ok: true } | { ok: false; code: string }>(signOutAction);
+
+  async function signOut(): Promise<void> {
+    if (!(await action.run(null)).ok) return;
+    sessionStorage.clear();
+    window.location.assign(next());
+  }
+
+  const warning = action.unanswered !== undefined && (
+    <Dialog title={t("auth.stillSignedIn")} description={t("auth.stillSignedInHelp")} onClose={action.reset}>
+      <DialogFooter>
+        <Button variant="primary" busy={action.pending} onClick={signOut}>
+          {t("common.retry")}
+        </Button>
+      </DialogFooter>
+    </Dialog>
+  );
+  return { signOut, warning };
+}

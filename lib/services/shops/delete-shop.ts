@@ -1,0 +1,45 @@
+import { and, eq, isNull } from "drizzle-orm";
+import type { MySql2Database } from "drizzle-orm/mysql2";
+import { members } from "../../db/schema/accounts";
+import { apiKeys } from "../../db/schema/api-keys";
+import { skus } from "../../db/schema/catalogue";
+import { invitations } from "../../db/schema/links";
+import { orders } from "../../db/schema/orders";
+import { repairs } from "../../db/schema/repairs";
+import { checkpoints } from "../../db/schema/shards";
+import { shops } from "../../db/schema/shops";
+import { simulationRuns } from "../../db/schema/simulations";
+import { soldCursors } from "../../db/schema/sold";
+import type { AccountRefusal } from "../../stock/membership";
+import type { Result } from "../../stock/results";
+import type { Context } from "../context";
+import { changeTeamAs } from "../team/team-lock";
+import type { Seller } from "./membership";
+
+/** Whether it has never had a SKU or an order, and so has no history to lose. */
+export async function isEmptyShop(db: MySql2Database, shopId: number): Promise<boolean> {
+  for (const table of [skus, orders]) {
+    const found = await db.select({ shopId: table.shopId }).from(table).where(eq(table.shopId, shopId)).limit(1);
+    if (found.length > 0) return false;
+  }
+  return true;
+}
+
+export function deleteEmptyShop({ db }: Context, seller: Seller): Promise<Result | AccountRefusal> {
+  const { shop } = seller;
+  return changeTeamAs(db, seller, "owner", async (tx): Promise<Result | AccountRefusal> => {
+    // Every flush takes this lock, so nothing is written between the check and the deletion.
+    await tx.select().from(checkpoints).where(eq(checkpoints.shard, shop.shard)).for("update");
+    if (!(await isEmptyShop(tx, shop.id))) return { ok: false, code: "shop_not_empty" };
+    for (const table of [members, invitations, repairs, simulationRuns, soldCursors]) {
+      await tx.delete(table).where(eq(table.shopId, shop.id));
+    }
+    // Not deleted: servers tell by the counts of keys that their copy is out of date.
+    await tx
+      .update(apiKeys)
+      .set({ revokedAtMs: Date.now() })
+      .where(and(eq(apiKeys.shopId, shop.id), isNull(apiKeys.revokedAtMs)));
+    await tx.delete(shops).where(eq(shops.id, shop.id));
+    return { ok: true };
+  });
+}

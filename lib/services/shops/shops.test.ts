@@ -1,0 +1,34 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { openTestContext, type TestContext } from "../../../test/context";
+import { codeOf, times, traderFor } from "../../../test/trader";
+import { insertUser } from "../auth/users";
+import { deleteEmptyShop } from "./delete-shop";
+import { createOwnShop, listMemberShops } from "./membership";
+
+let context: TestContext;
+beforeAll(async () => {
+  context = await openTestContext();
+});
+afterAll(() => context.close());
+
+const newUser = (email: string) => insertUser(context.db, { name: "Ann", email, password: "a long test password" });
+
+it("gives a person one shop of a name, however many tries race", async () => {
+  const [ann, bo] = [await newUser("ann@example.com"), await newUser("bo@example.com")];
+  const tries = await times(4, () => createOwnShop(context, ann, "Tea", "real"));
+  expect(tries.filter(({ existed }) => !existed)).toHaveLength(1);
+  expect(await listMemberShops(context, ann)).toHaveLength(1);
+  expect((await createOwnShop(context, bo, "Tea", "real")).existed).toBe(false);
+});
+
+it("deletes a shop only while it has no history", async () => {
+  const user = await newUser("cy@example.com");
+  const [empty, archived, cancelled] = await times(3, (index) => createOwnShop(context, user, `Shop ${index}`, "real"));
+  await traderFor(context, archived).create({ MUG: 0 });
+  await context.engine.archiveSkus(archived, ["MUG"]);
+  await traderFor(context, cancelled).cancel("never came");
+
+  for (const kept of [archived, cancelled]) expect(codeOf(await deleteEmptyShop(context, kept))).toBe("shop_not_empty");
+  expect(codeOf(await deleteEmptyShop(context, empty))).toBe("ok");
+  expect((await listMemberShops(context, user)).map(({ name }) => name).sort()).toEqual(["Shop 1", "Shop 2"]);
+});
