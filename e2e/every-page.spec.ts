@@ -9,12 +9,16 @@ const EVERY_LOOK = ["en", "zh"].flatMap((language) =>
 );
 const LOOKS = folder ? EVERY_LOOK : [EVERY_LOOK[0], EVERY_LOOK.at(-1)];
 
+const LONG_NAME = "Demo".repeat(40);
+
 const PAGES = {
   overview: "",
   pace: "/pace",
+  sold: "/sold",
   inventory: "/inventory",
   sku: "/sku?code=MUG-BLUE",
   orders: "/orders",
+  "open-orders": "/orders?status=open",
   order: "/order?id=DEMO-1002",
   sales: "/sales",
   sale: "/sale?id=spring-drop",
@@ -29,7 +33,7 @@ const PAGES = {
 
 async function demoShopWithSale(services): Promise<number> {
   const [[owner]] = await services.db.$client.query("SELECT id, name, email FROM users WHERE email = ?", [OWNER.email]);
-  const { shopId } = await openShop(services, { ...owner, id: `${owner.id}` }, { name: "Demo shop", demo: true });
+  const { shopId } = await openShop(services, { ...owner, id: `${owner.id}` }, { name: LONG_NAME, demo: true });
   const [[shop]] = await services.db.$client.query("SELECT id, shard FROM shops WHERE id = ?", [shopId]);
   const caller = { shop, actor: "key:Storefront" };
   const window = { startsAt: "2026-01-01T09:00:00Z", endsAt: "2099-01-01T09:00:00Z" };
@@ -47,6 +51,17 @@ async function demoShopWithSale(services): Promise<number> {
   return shopId;
 }
 
+function clippedLabels(page): Promise<string[]> {
+  return page.locator(".recharts-surface text").evaluateAll((labels) =>
+    labels
+      .filter((label) => {
+        const [own, chart] = [label, label.closest("svg")].map((each) => each.getBoundingClientRect());
+        return own.left < chart.left - 1 || own.right > chart.right + 1;
+      })
+      .map((label) => label.textContent),
+  );
+}
+
 for (const [language, theme, width] of LOOKS) {
   test(`every page is accessible and fits: ${language}, ${theme}, ${width}`, async ({ page, server, services }) => {
     test.slow();
@@ -61,8 +76,10 @@ for (const [language, theme, width] of LOOKS) {
         await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
         await expect(page.locator('[aria-busy="true"]')).toHaveCount(0);
         await expect(page.locator("html")).toHaveAttribute("lang", new RegExp(`^${language}`));
+        await expect(page.locator("figure:not(:has(svg))")).toHaveCount(0);
         await expectAccessible(page);
         expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(WIDTHS[width]);
+        await expect.poll(() => clippedLabels(page)).toEqual([]);
         if (folder) await page.screenshot({ path: `${folder}/${name}-${language}-${theme}-${width}.png` });
       });
     for (const [name, path] of Object.entries(PAGES)) await inspect(name, `/shops/${shopId}${path}`);

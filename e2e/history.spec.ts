@@ -19,7 +19,7 @@ test("explains a SKU's numbers, and leads from pending to its orders", async ({ 
   });
   await expect(rowsOf(page, "History")).toHaveText(
     [
-      /Paid\s+Order paid\s+API key First key\s+36\s+31$/,
+      /Paid · 3 units\s+Order paid\s+API key First key\s+36\s+31$/,
       /Ordered\s+Order paid.*36\s+−3 → 31$/s,
       /Ordered\s+Order held.*36\s+−2 → 34$/s,
       /Adjusted\s+Damaged\s+Dropped a box.*−4 → 36\s+−4 → 36$/s,

@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { CursorPagination } from "@/components/data/cursor-pagination";
 import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
-import { useUrlParams } from "@/components/data/use-url-params";
+import { clearUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { ExportMenu } from "@/components/files/export-menu";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -28,10 +28,6 @@ export function ActivityScreen(): ReactNode {
   const filtered = Object.keys(params).length > 0;
   const backwards = Date.parse(filter.from ?? "") > Date.parse(filter.to ?? "");
 
-  function clear(): void {
-    update(Object.fromEntries(Object.keys(params).map((name) => [name, null])));
-  }
-
   return (
     <>
       <PageHeader
@@ -39,7 +35,7 @@ export function ActivityScreen(): ReactNode {
         description={t("activity.description", { zone })}
         actions={
           <>
-            {Object.keys(filter).length > 0 && <Button onClick={clear}>{t("common.clearFilters")}</Button>}
+            {Object.keys(filter).length > 0 && <Button onClick={clearUrlParams}>{t("common.clearFilters")}</Button>}
             <ExportMenu name="ledger-export" params={filter} />
           </>
         }

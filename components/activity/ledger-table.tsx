@@ -42,7 +42,13 @@ export function LedgerTable({
               <Td className="w-48 text-muted max-md:hidden">{when}</Td>
               {withSku && <Td className="font-medium max-md:hidden xl:min-w-36">{sku}</Td>}
               <Td className="max-md:py-2 max-md:pl-4">
-                <span className="whitespace-nowrap max-md:font-medium">{wording.kind(entry.kind)}</span>{" "}
+                <span className="whitespace-nowrap max-md:font-medium">
+                  {wording.kind(entry.kind)}
+                  {/* Such a step, as a payment, has no change to show its size. */}
+                  {entry.quantity > 0 && entry.actualChange === 0 && entry.availableChange === 0 && (
+                    <span className="font-normal text-muted"> · {t("activity.units", { count: entry.quantity })}</span>
+                  )}
+                </span>{" "}
                 <span className="md:hidden">{sku}</span>
                 <div className="wrap-anywhere grid text-muted text-xs md:hidden">
                   {why}
@@ -74,7 +80,7 @@ function Why({ entry: { orderId, reason, note } }: { entry: LedgerEntry }): Reac
           {t("order")} <OrderLink id={orderId} />
         </>
       )}
-      {note && <p className="text-muted text-xs">{note}</p>}
+      {note && <p className="text-muted text-xs">{wording.note(note)}</p>}
     </div>
   );
 }

@@ -2,7 +2,7 @@
 
 import { createContext, type ReactNode, use, useEffect, useMemo } from "react";
 import { type ReadParams, shopUrl } from "@/components/data/urls";
-import { hasRole, type MemberShop, type Role } from "@/lib/stock/membership";
+import { type ActorNames, hasRole, type MemberShop, type Role } from "@/lib/stock/membership";
 import { LAST_SHOP_COOKIE, rememberChoice } from "./cookies";
 
 export interface CurrentShop extends MemberShop {
@@ -14,13 +14,23 @@ export interface CurrentShop extends MemberShop {
 
 const ShopContext = createContext<CurrentShop | null>(null);
 
+export const MemberNames = createContext<ActorNames>({});
+
 export function useShop(): CurrentShop {
   const shop = use(ShopContext);
   if (!shop) throw new Error("useShop works only under /shops/[shopId].");
   return shop;
 }
 
-export function ShopProvider({ shop, children }: { shop: MemberShop; children: ReactNode }): ReactNode {
+export function ShopProvider({
+  shop,
+  names,
+  children,
+}: {
+  shop: MemberShop;
+  names: ActorNames;
+  children: ReactNode;
+}): ReactNode {
   useEffect(() => rememberChoice(LAST_SHOP_COOKIE, shop.id), [shop.id]);
   const current = useMemo<CurrentShop>(
     () => ({
@@ -30,5 +40,9 @@ export function ShopProvider({ shop, children }: { shop: MemberShop; children: R
     }),
     [shop],
   );
-  return <ShopContext value={current}>{children}</ShopContext>;
+  return (
+    <ShopContext value={current}>
+      <MemberNames value={names}>{children}</MemberNames>
+    </ShopContext>
+  );
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
 import type { ChartProps } from "./chart";
 
-const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--color-muted)" } };
+const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--color-muted)", fontSize: 12 } };
 const TOOLTIP = { background: "var(--color-surface)", border: "1px solid var(--color-line)", borderRadius: 8 };
 
 export default function Plot({ label, kind, points, x, series, formatX }: ChartProps): ReactNode {
@@ -23,6 +23,8 @@ export default function Plot({ label, kind, points, x, series, formatX }: ChartP
         {...(kind === "bar" ? { type: "category" } : { type: "number", domain: ["dataMin", "dataMax"] })}
         dataKey={x}
         tickFormatter={formatX}
+        // Moves the first and last label inwards, where they would be cut off.
+        interval="preserveStartEnd"
         minTickGap={24}
       />
       <YAxis {...AXIS} width="auto" allowDecimals={false} tickFormatter={(value) => format.number(value)} />

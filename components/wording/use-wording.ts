@@ -1,14 +1,18 @@
 import { useTranslations } from "next-intl";
+import { use } from "react";
+import { MemberNames } from "@/components/shell/shop";
 import { useTimeFormat } from "@/components/ui/time";
 import type { Actor, LedgerKind, Reason } from "@/lib/stock/ledger";
 import type { AccountRefusal } from "@/lib/stock/membership";
 import type { LineProblem, Refusal } from "@/lib/stock/results";
+import { describeActor, describeNote } from "@/lib/stock/views/activity";
 
 export interface Wording {
   /** One sentence or a few, with the seller's own numbers and the next step. */
   refusal: (refusal: Refusal | AccountRefusal) => string;
   problem: (problem: LineProblem) => string;
   actor: (actor: Actor) => string;
+  note: (note: string) => string;
   reason: (reason: Reason) => string;
   kind: (kind: LedgerKind) => string;
 }
@@ -18,6 +22,7 @@ const MAX_LINES_NAMED = 3;
 /** Puts the engine's codes into the seller's words. */
 export function useWording(): Wording {
   const t = useTranslations();
+  const names = use(MemberNames);
   const formatTime = useTimeFormat();
 
   function problem(line: LineProblem): string {
@@ -60,6 +65,8 @@ export function useWording(): Wording {
         const { layout: _layout, ...values } = { layout: null, ...details.problem };
         return t(`fileProblems.file.${values.kind}`, values);
       }
+      case "link_invalid":
+        return t(`refusals.link.${details.why ?? "unknown"}`);
       case "not_found":
         return t("refusals.not_found", { what: details.what ?? "other" });
       default:
@@ -67,16 +74,11 @@ export function useWording(): Wording {
     }
   }
 
-  function actor(who: Actor): string {
-    if (who === "system" || who === "cli" || who === "queue" || who === "simulator") return t(`stock.actor.${who}`);
-    const name = who.slice(who.indexOf(":") + 1);
-    return who.startsWith("key:") ? t("stock.actor.key", { name }) : name;
-  }
-
   return {
     refusal,
     problem,
-    actor,
+    actor: (actor) => describeActor(t, actor, names),
+    note: (note) => describeNote(t, note),
     reason: (reason) => t(`stock.reason.${reason}`),
     kind: (kind) => t(`stock.kind.${kind}`),
   };

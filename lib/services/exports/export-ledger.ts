@@ -1,7 +1,7 @@
 import type { Caller } from "../../engine/types";
 import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
 import type { FileFormat } from "../../stock/imports";
-import type { LedgerKind, Reason } from "../../stock/ledger";
+import type { Actor, LedgerKind, Reason } from "../../stock/ledger";
 import type { ActivityFilter } from "../../stock/views/activity";
 import type { Context } from "../context";
 import { readActivity } from "../history/read-activity";
@@ -25,6 +25,8 @@ export interface LedgerWording {
   header(name: keyof typeof WIDTHS): string;
   kind(kind: LedgerKind): string;
   reason(reason: Reason): string;
+  actor(actor: Actor): string;
+  note(note: string): string;
 }
 
 /** The ledger under the Activity page's filter, newest first. Rows written meanwhile are left out. */
@@ -46,9 +48,9 @@ export function exportLedger(
         entry.availableChange,
         entry.actual,
         entry.available,
-        entry.actor,
+        wording.actor(entry.actor),
         entry.reason && wording.reason(entry.reason),
-        entry.note,
+        entry.note && wording.note(entry.note),
         { exact: entry.orderId ?? "" },
       ]);
       cursor = page.nextCursor ?? undefined;
