@@ -36,6 +36,8 @@ const QUERIES: Record<string, object> = {
   "Search for a tenth, last by name": { q: "juniper" },
   "Search that finds all": { q: "mug" },
   "Search that finds none": { q: "teapot" },
+  "Two words that find one": { q: "mug sku-9876-" },
+  "Two words, one in every SKU's name": { q: "blue juniper" },
   "Search for one code, sorted": { q: "sku-9876-", sort: "actual" },
   "Search that finds all, sorted": { q: "mug", sort: "actual" },
   "Search that finds all, in low stock": { q: "mug", view: "low" },

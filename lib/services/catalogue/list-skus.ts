@@ -1,19 +1,18 @@
-import { and, eq, gt, or } from "drizzle-orm";
-import { contains } from "../../db/contains";
+import { and, eq, gt } from "drizzle-orm";
 import { products, skus } from "../../db/schema/catalogue";
 import { findSku } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import { invalidRequest, type Result } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
 import type { SkuView } from "../../stock/views/catalogue";
 import type { Context } from "../context";
 import { productOfSku } from "../inventory/filter";
+import { matchesSearch } from "../inventory/search";
 import { orUnavailable } from "../or-unavailable";
 import { type Page, pageOf, WRONG_CURSOR } from "../page";
 import { withLiveStock } from "./sku-views";
 
 export interface ListSkus {
-  /** Part of a code, a SKU's name or its product's. */
+  /** Words, each part of the code, the SKU's name or its product's. */
   q?: string;
   limit: number;
   cursor?: string;
@@ -21,7 +20,7 @@ export interface ListSkus {
 
 /** In order of code, so that a reader who pages through meets each SKU once, whatever is added meanwhile. */
 export function listSkus(context: Context, { shop }: Caller, input: ListSkus): Promise<Result<Page<SkuView>>> {
-  const { q, limit, cursor } = input;
+  const { q = "", limit, cursor } = input;
   return orUnavailable<Page<SkuView>>(context, async () => {
     const after = cursor && (await findSku(context.db, shop.id, Buffer.from(cursor, "base64url").toString()));
     if (cursor && !after) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
@@ -34,7 +33,7 @@ export function listSkus(context: Context, { shop }: Caller, input: ListSkus): P
           eq(skus.shopId, shop.id),
           eq(skus.archived, false),
           after ? gt(skus.key, after.key) : undefined,
-          q ? or(contains(skus.key, skuKey(q)), contains(skus.name, q), contains(products.name, q)) : undefined,
+          matchesSearch(q),
         ),
       )
       .orderBy(skus.key)

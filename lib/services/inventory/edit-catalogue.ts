@@ -1,12 +1,12 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, inArray } from "drizzle-orm";
 import { z } from "zod";
 import { products, skus } from "../../db/schema/catalogue";
 import { shops } from "../../db/schema/shops";
 import type { Caller } from "../../engine/types";
 import { Count, CreateProduct, Id, Name, OptionalName, SkuCode } from "../../stock/commands";
-import { MAX_LINES } from "../../stock/limits";
 import type { Refusal, Result } from "../../stock/results";
 import { skuKey } from "../../stock/sku";
+import { newProductId } from "../../util/ids";
 import { skuNotFound } from "../catalogue/read-sku";
 import type { Context } from "../context";
 
@@ -17,7 +17,7 @@ export const AddSkus = OfProduct.extend({ skus: CreateProduct.shape.skus });
 export const EditSku = OfSku.extend({ name: OptionalName, lowStockThreshold: Count.nullable() });
 export const SetLowStockDefault = z.strictObject({ lowStockThreshold: Count });
 
-const NO_PRODUCT: Refusal = { ok: false, code: "not_found", what: "product" };
+export const NO_PRODUCT: Refusal = { ok: false, code: "not_found", what: "product" };
 
 export async function renameProduct(
   { db }: Context,
@@ -31,25 +31,34 @@ export async function renameProduct(
   return affectedRows > 0 ? { ok: true } : NO_PRODUCT;
 }
 
-export async function addSkus(
-  { db, engine }: Context,
-  caller: Caller,
-  command: z.output<typeof AddSkus>,
-): Promise<Result> {
-  const { productId } = command;
-  const [product] = await db
+export function addProduct(context: Context, caller: Caller, { name, skus: added }: CreateProduct): Promise<Result> {
+  return createNewSkus(context, caller, { id: newProductId(), name }, added);
+}
+
+export async function addSkus(context: Context, caller: Caller, command: z.output<typeof AddSkus>): Promise<Result> {
+  const [product] = await context.db
     .select()
     .from(products)
-    .where(and(eq(products.shopId, caller.shop.id), eq(products.id, productId)));
-  if (!product) return NO_PRODUCT;
+    .where(and(eq(products.shopId, caller.shop.id), eq(products.id, command.productId)));
+  return product ? createNewSkus(context, caller, product, command.skus) : NO_PRODUCT;
+}
+
+/** Refuses an archived code too, whose count, name and product the engine would replace. */
+async function createNewSkus(
+  { db, engine }: Context,
+  caller: Caller,
+  product: { id: string; name: string },
+  added: CreateProduct["skus"],
+): Promise<Result> {
+  const keys = added.map(({ code }) => skuKey(code));
+  const taken = await db
+    .select({ sku: skus.code })
+    .from(skus)
+    .where(and(eq(skus.shopId, caller.shop.id), inArray(skus.key, keys)));
+  const code = "sku_exists";
+  if (taken.length > 0) return { ok: false, code, lines: taken.map(({ sku }) => ({ sku, code })) };
   return engine.createSkus(caller, {
-    skus: command.skus.map(({ code, name = "", actual }) => ({
-      code,
-      name,
-      actual,
-      productId,
-      productName: product.name,
-    })),
+    skus: added.map(({ name = "", ...sku }) => ({ ...sku, name, productId: product.id, productName: product.name })),
   });
 }
 
@@ -71,49 +80,5 @@ export async function setLowStockDefault(
   command: z.output<typeof SetLowStockDefault>,
 ): Promise<Result> {
   await db.update(shops).set(command).where(eq(shops.id, shop.id));
-  return { ok: true };
-}
-
-export function archiveProduct(
-  context: Context,
-  caller: Caller,
-  { productId }: z.output<typeof OfProduct>,
-): Promise<Result> {
-  return setProductArchived(context, caller, productId, true);
-}
-
-export function restoreProduct(
-  context: Context,
-  caller: Caller,
-  { productId }: z.output<typeof OfProduct>,
-): Promise<Result> {
-  return setProductArchived(context, caller, productId, false);
-}
-
-export function restoreSku({ engine }: Context, caller: Caller, { code }: z.output<typeof OfSku>): Promise<Result> {
-  return engine.restoreSkus(caller, [code]);
-}
-
-async function setProductArchived(
-  { db, engine }: Context,
-  caller: Caller,
-  productId: string,
-  archived: boolean,
-): Promise<Result> {
-  const rows = await db
-    .select()
-    .from(skus)
-    .where(and(eq(skus.shopId, caller.shop.id), eq(skus.productId, productId)));
-  if (rows.length === 0) return NO_PRODUCT;
-  // An import can make a product too large for one step. Those that would be refused go first, before any has moved.
-  const codes = rows
-    .filter((row) => row.archived !== archived)
-    .sort((a, b) => b.actual - b.available - (a.actual - a.available))
-    .map(({ code }) => code);
-  for (let start = 0; start < codes.length; start += MAX_LINES) {
-    const step = codes.slice(start, start + MAX_LINES);
-    const result = await (archived ? engine.archiveSkus(caller, step) : engine.restoreSkus(caller, step));
-    if (!result.ok) return result;
-  }
   return { ok: true };
 }

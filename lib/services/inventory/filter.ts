@@ -1,10 +1,8 @@
 // The inventory's search, view and sort as SQL over `skus` joined to `products`. Exports use it too.
-import { and, asc, desc, eq, or, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { contains } from "../../db/contains";
 import { products, skus } from "../../db/schema/catalogue";
 import { shops } from "../../db/schema/shops";
-import { skuKey } from "../../stock/sku";
 import {
   type InventoryFilter,
   type InventorySort,
@@ -12,6 +10,7 @@ import {
   parseFilter,
   parseSort,
 } from "../../stock/views/inventory";
+import { matchesSearch } from "./search";
 
 /** Parses a query string. Add more parameters with `.and(z.object(…))`. */
 export const InventoryQuery = z.looseObject({}).transform(parseFilter);
@@ -36,19 +35,8 @@ export function inView(shopId: number, view: InventoryView): SQL {
   return sql`${and(eq(skus.shopId, shopId), eq(skus.archived, view === "archived"), conditions[view])}`;
 }
 
-/** The two halves of a search, either of which is a match. Both are undefined for an empty one. */
-export function searchHalves(q: string): { ownText?: SQL; productName?: SQL } {
-  const text = q.trim();
-  if (!text) return {};
-  return {
-    ownText: or(contains(skus.key, skuKey(text)), contains(skus.name, text)),
-    productName: contains(products.name, text),
-  };
-}
-
 export function inventoryWhere(shopId: number, { q, view }: InventoryFilter): SQL | undefined {
-  const { ownText, productName } = searchHalves(q);
-  return and(inView(shopId, view), or(ownText, productName));
+  return and(inView(shopId, view), matchesSearch(q));
 }
 
 /** The order of products, or of numbers. */

@@ -5,7 +5,8 @@ import { inList, plainRows } from "../../db/bulk";
 import type { Database } from "../../db/database";
 import { products, skus } from "../../db/schema/catalogue";
 import { INVENTORY_PAGE_SIZE, type InventoryFilter, parseSort } from "../../stock/views/inventory";
-import { inView, inventoryOrder, inventoryWhere, leadingOrder, productOfSku, searchHalves } from "./filter";
+import { inView, inventoryOrder, inventoryWhere, leadingOrder, productOfSku } from "./filter";
+import { searchHalves } from "./search";
 import { type NamedSku, selectSkus } from "./stored-skus";
 
 /** One more than a page, which tells whether there is a next. */
@@ -29,6 +30,7 @@ export async function findPage(
   const byName = parseSort(filter.sort).column === "name";
   const { ownText, productName } = searchHalves(filter.q);
   const view = inView(shopId, filter.view);
+  const wanted = inventoryWhere(shopId, filter);
   // In name order whole products are the candidates, which lets MySQL walk their index and stop early.
   const candidate = byName ? skus.productId : skus.key;
   const order = sql.join(byName ? leadingOrder(filter.sort) : inventoryOrder(filter.sort), sql`, `);
@@ -42,7 +44,7 @@ export async function findPage(
   async function pageAmong(ids: string[]): Promise<NamedSku[]> {
     if (ids.length === 0) return [];
     return selectSkus(db, byName ? "by_product" : "PRIMARY")
-      .where(and(inArray(candidate, [...new Set(ids)]), inventoryWhere(shopId, filter), after))
+      .where(and(inArray(candidate, [...new Set(ids)]), wanted, after))
       .orderBy(...inventoryOrder(filter.sort))
       .limit(ROWS);
   }
@@ -57,12 +59,12 @@ export async function findPage(
   // Starting from products, a search that matches most of them would join them all to find the few in this view.
   const narrow = byName && productName && filter.view !== "all" && (await keysIfFew(db, view));
   if (narrow) {
-    const inNarrow = and(inList(skus.key, narrow), inventoryWhere(shopId, filter));
+    const inNarrow = and(inList(skus.key, narrow), wanted);
     return narrow.length > 0 ? pageAmong(await firstCandidates(FROM.skusFirst, inNarrow)) : [];
   }
   const matches = await Promise.all([
-    firstCandidates(byName ? FROM.skusFirst : FROM.skus, and(view, ownText)),
-    productName ? firstCandidates(FROM.productsFirst, and(view, productName)) : [],
+    firstCandidates(byName || ownText ? FROM.skusFirst : FROM.skus, and(ownText, wanted)),
+    productName ? firstCandidates(FROM.productsFirst, and(productName, wanted)) : [],
   ]);
   return pageAmong(matches.flat());
 }

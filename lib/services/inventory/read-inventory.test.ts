@@ -1,9 +1,12 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
 import { findShop } from "../../db/shops";
+import { MAX_LINES } from "../../stock/limits";
 import { parseSort } from "../../stock/views/inventory";
+import { listSkus } from "../catalogue/list-skus";
 import type { Seller } from "../shops/membership";
-import { addSkus, archiveProduct, editSku, renameProduct } from "./edit-catalogue";
+import { archiveProduct, archiveSku, restoreProduct } from "./archive";
+import { addProduct, addSkus, editSku, renameProduct } from "./edit-catalogue";
 import { FIRST_LOOK_ROWS } from "./find-page";
 import { ReadInventory, readInventory, readInventoryTotals, readLiveStock } from "./read-inventory";
 
@@ -72,7 +75,11 @@ function plainList({ q = "", view = "all", sort = "name" }) {
   return catalogue
     .filter(
       (sku) =>
-        VIEWS[view](sku) && `${sku.code}|${sku.name}|${sku.productName}`.toLowerCase().includes(q.trim().toLowerCase()),
+        VIEWS[view](sku) &&
+        q
+          .toLowerCase()
+          .split(" ")
+          .every((word) => `${sku.code}|${sku.name}|${sku.productName}`.toLowerCase().includes(word)),
     )
     .sort(
       (a, b) => (column === "name" ? byName(a, b) : a[column] - b[column]) * (descending ? -1 : 1) || a.index - b.index,
@@ -91,12 +98,56 @@ it.each([
   { q: " ZINC " },
   { q: "zinc", sort: "-actual" },
   { q: "0% r" },
+  { q: "rare zinc" },
+  { q: "c7 zinc", sort: "-actual" },
+  { q: "1 zinc c", view: "low" },
+  { q: "zi in nc c7 5" },
   { q: "7", view: "low" },
   { q: "c7", sort: "actual" },
 ])("pages through %j as a plain filter and sort would", async (filter) => {
   const expected = plainList(filter);
   expect(expected.length).toBeGreaterThan(0);
   expect(await pageThrough(filter)).toEqual(expected);
+});
+
+it("searches without regard to accents, in the grid and the API alike", async () => {
+  const shop = await openSeller();
+  const skus = [
+    { code: "CAFÉ-1", name: "Crème", actual: 1 },
+    { code: "Straße", name: "红色 🍎", actual: 1 },
+  ];
+  await addProduct(context, shop, { name: "Smørrebrød tin", skus });
+  const searches = {
+    "cafe-1": ["CAFÉ-1"],
+    "CREME smorre": ["CAFÉ-1"],
+    "cafe\u0301": ["CAFÉ-1"],
+    "tïn\u3000红": ["Straße"],
+    STRASSE: ["Straße"],
+    "🍊": [],
+    "creme 红": [],
+  };
+  for (const [q, codes] of Object.entries(searches)) {
+    const { stored } = await readInventory(context, shop, ReadInventory.parse({ q }));
+    const { items } = await listSkus(context, shop, { q, limit: 10 });
+    expect(
+      [stored.skus, items].map((found) => found.map(({ code }) => code)),
+      q,
+    ).toEqual([codes, codes]);
+  }
+});
+
+it("restores a product of any size without the SKUs retired before it, however often it is asked", async () => {
+  const shop = await openSeller();
+  const productId = "large";
+  const skus = Array.from({ length: MAX_LINES + 3 }, (_, index) => ({ ...catalogue[0], code: `L${index}`, productId }));
+  for (const part of [skus.slice(0, 3), skus.slice(3)]) await context.engine.createSkus(shop, { skus: part });
+  await archiveSku(context, shop, { code: "L1" });
+  await archiveProduct(context, shop, { productId });
+  for (const _ of ["first", "again"]) {
+    expect(await restoreProduct(context, shop, { productId })).toEqual({ ok: true, stillArchived: 1 });
+  }
+  const { stored } = await readInventory(context, shop, ReadInventory.parse({ view: "archived" }));
+  expect(stored.skus.map(({ code }) => code)).toEqual(["L1"]);
 });
 
 it("counts each view, and leaves archived units out of the totals", async () => {

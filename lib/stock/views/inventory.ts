@@ -10,13 +10,15 @@ export type InventorySort = SortColumn | `-${SortColumn}`;
 
 /** What the inventory shows. In its URL, these are the parameters. */
 export interface InventoryFilter {
-  /** Part of a code, a SKU's name or its product's. */
+  /** Words, each part of the code, the SKU's name or its product's. */
   q: string;
   view: InventoryView;
   sort: InventorySort;
 }
 
 export const INVENTORY_PAGE_SIZE = 50;
+/** A cookie, so that the server never draws a column that then vanishes. */
+export const HIDDEN_COLUMNS_COOKIE = "stockade_hidden_columns";
 
 export function parseSort(sort: InventorySort): { column: SortColumn; descending: boolean } {
   return { column: sort.replace("-", "") as SortColumn, descending: sort.startsWith("-") };
