@@ -15,10 +15,10 @@ test("in the demo shop, 100 tries buy exactly 50 units, which stay pending until
   const dialog = page.getByRole("dialog");
   const count = page.getByLabel("Actual of ANNIV-KETTLE");
 
-  await row.getByRole("button", { name: "Flash sale" }).click();
+  await row.getByRole("button", { name: "Simulate a flash sale" }).click();
   await dialog.getByLabel("Buyers").fill("10");
   await dialog.getByLabel("Tries each").fill("10");
-  await dialog.getByRole("button", { name: "Start the sale" }).click();
+  await dialog.getByRole("button", { name: "Start the simulation" }).click();
   await expect(figure(dialog, "Sold")).toHaveText("50");
   await expect(figure(dialog, "Refused")).toHaveText("50");
   await expect(figure(dialog, "Oversold")).toHaveText("0");
@@ -37,7 +37,7 @@ test("in the demo shop, 100 tries buy exactly 50 units, which stay pending until
 
   await page.reload();
   await expect(count).toBeEnabled();
-  await row.getByRole("button", { name: "Flash sale" }).click();
+  await row.getByRole("button", { name: "Simulate a flash sale" }).click();
   await dialog.getByRole("button", { name: "Release the orders" }).click();
   await expect(row.locator('[data-store="redis"]')).toHaveText("50 / 50");
   await expect(row.locator('[data-store="mysql"]')).toHaveText("50 / 50");
@@ -50,14 +50,14 @@ test("in a real shop, a sale runs on a copy, refuses too many tries, and can be 
   await shop.addProduct("Mug", { MUG: 1_000_000 });
   await page.goto(shop.url("/inventory"));
   await expect(page.getByLabel("Actual of MUG")).toBeEnabled();
-  await page.getByRole("button", { name: "Flash sale on MUG" }).click();
+  await page.getByRole("button", { name: "Simulate a flash sale on MUG" }).click();
   const dialog = page.getByRole("dialog");
 
   await dialog.getByLabel("Buyers").fill("3");
   await dialog.getByLabel("Tries each").fill("100000");
   await expect(dialog.getByRole("alert")).toHaveText("Buyers × tries can be 200,000 at most.");
   await dialog.getByLabel("Buyers").fill("1");
-  await dialog.getByRole("button", { name: "Start the sale" }).click();
+  await dialog.getByRole("button", { name: "Start the simulation" }).click();
   await expect(dialog).toContainText(/[1-9][\d,]* of 100,000 tries answered/);
   await dialog.getByRole("button", { name: "Stop" }).click();
   await expect(dialog.getByText("Stopped")).toBeVisible();
@@ -72,7 +72,7 @@ test("a dialog that cannot be loaded leaves unsaved counts alone", async ({ page
   await page.goto(shop.url("/inventory"));
   await page.getByLabel("Actual of MUG").fill("41");
   await page.route("**/_next/static/**", (route) => route.abort());
-  await page.getByRole("button", { name: "Flash sale on MUG" }).click();
+  await page.getByRole("button", { name: "Simulate a flash sale on MUG" }).click();
   await expect(page.getByText("This could not be loaded")).toBeVisible();
   await expect(page.getByLabel("Actual of MUG")).toHaveValue("41");
   await page.unrouteAll();

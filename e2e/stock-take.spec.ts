@@ -1,16 +1,11 @@
 import { gzipSync } from "node:zlib";
-import { cell, row, save, unsaved } from "./support/inventory";
+import { cell, paste, row, save, scan, unsaved } from "./support/inventory";
 import { expect, expectAccessible, test } from "./support/seller";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
 const codeOf = (number) => `BIN-${String(number).padStart(3, "0")}`;
 const bins = (count) => Object.fromEntries(Array.from({ length: count }, (_, index) => [codeOf(index), 10]));
-
-async function paste(page, text) {
-  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
-  await page.keyboard.press("Control+v");
-}
 
 async function changedCounts(shop) {
   const { items } = await shop.api("/skus?limit=1000");
@@ -27,7 +22,9 @@ test("20 SKUs from all over the shop are counted with one paste and one save", a
     page,
     ["SKU\tCount", ...counted.map(([code, count]) => `${code.toLowerCase()}\t${count}`), "GHOST\t1"].join("\r\n"),
   );
-  await expect(page.getByText(/Pasted 20 counts.*not in this shop: GHOST/)).toBeVisible();
+  await expect(page.getByRole("main").getByRole("alert")).toHaveText(
+    /Pasted 20 counts.*“SKU” for headings.*not in this shop: GHOST/,
+  );
   await expect(page.locator("[data-sku]")).toHaveCount(20);
   await save(page);
 
@@ -45,7 +42,7 @@ test("keys, undo and pasted columns work as in a spreadsheet, and drafts outlast
   await expect(row(page, "BIN-001")).toContainText("10 → 15");
   await expect(cell(page, "BIN-002")).toHaveValue("10");
 
-  await paste(page, "1,200\n\n-3\n");
+  await paste(page, "120.0\n\n-3\n");
   await expect(cell(page, "BIN-005")).toHaveAccessibleDescription(/-3 is negative/);
   await press("Control+z");
   await expect(unsaved(page)).toContainText("2 unsaved counts");
@@ -61,7 +58,7 @@ test("keys, undo and pasted columns work as in a spreadsheet, and drafts outlast
   await page.getByRole("link", { name: "BIN-000" }).click();
   expect(await asked).toContain("4 unsaved counts");
   await save(page);
-  expect(await changedCounts(shop)).toEqual({ "BIN-000": 7, "BIN-001": 15, "BIN-003": 1200, "BIN-059": 0 });
+  expect(await changedCounts(shop)).toEqual({ "BIN-000": 7, "BIN-001": 15, "BIN-003": 120, "BIN-059": 0 });
 });
 
 test("an input method types into the search and the grid", async ({ page, shop }) => {
@@ -93,35 +90,18 @@ test("on a phone, a scanned code jumps to that SKU's count", async ({ page, shop
   await shop.addProduct("Bins", { ...bins(60), BIN: 10, "40123455": 10 });
   await page.setViewportSize({ width: 390, height: 800 });
   await page.goto(shop.url("/inventory?view=out"));
-  const browser = await page.context().newCDPSession(page);
-  // With timestamps of its own for its keys, however slow the machine.
-  const scan = async (code, gapMs = 50) => {
-    const startMs = Date.now();
-    for (const [index, key] of [...code, "Enter"].entries()) {
-      const timestamp = (startMs + index * gapMs) / 1000;
-      await browser.send("Input.dispatchKeyEvent", {
-        type: "keyDown",
-        key,
-        text: key === "Enter" ? "\r" : key,
-        timestamp,
-      });
-    }
-  };
   await page.waitForResponse(/inventory-live/);
 
-  await scan("bin");
+  await scan(page, "bin");
   await expect(cell(page, "BIN")).toBeFocused();
   await page.keyboard.type("3\n");
-  await scan("BIN-057");
+  await scan(page, "BIN-057");
   await expect(cell(page, "BIN-057")).toBeFocused();
   // Scanned into the count itself, a barcode must not become a count of forty million.
-  await scan("49999999");
-  await expect(page.getByText(/not in this shop: 49999999/)).toBeVisible();
-  await scan("40123455");
+  await scan(page, "49999999");
+  await expect(page.getByText("No SKU was found for the scanned code 49999999.")).toBeVisible();
+  await scan(page, "40123455");
   await expect(cell(page, "40123455")).toBeFocused();
-  // Too slow to tell from typing, it is kept as the count, and pointed out.
-  await scan("40123455", 300);
-  await expect(page.getByText(/40123455 looks like a scanned code/)).toBeVisible();
   await cell(page, "40123455").fill("8");
 
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);

@@ -1,17 +1,23 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { addSkusAction, createProductAction } from "@/app/shops/[shopId]/inventory/actions";
+import { addProductAction, addSkusAction } from "@/app/shops/[shopId]/inventory/actions";
 import { useShopAction } from "@/components/data/use-action";
-import { Dialog, FormFooter } from "@/components/ui/dialog";
+import { WriteForm } from "@/components/data/write-form";
+import { useShop } from "@/components/shell/shop";
+import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
 import { FormRows } from "@/components/ui/form-rows";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
+import { QuantityInput } from "@/components/ui/quantity-input";
 import { useToast } from "@/components/ui/toast";
-import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS, MAX_QUANTITY } from "@/lib/stock/limits";
+import { type Refusal, type Result, UNAVAILABLE } from "@/lib/stock/results";
 import { skuKey } from "@/lib/stock/sku";
+import { TakenCodes } from "./taken-codes";
+import { lookUpSkus } from "./use-inventory";
+
+type Addition = { skus: { code: string; name: string; actual: number }[] } & ({ productId: string } | { name: string });
 
 interface AddProductDialogProps {
   /** To add SKUs to a product that is already there. */
@@ -22,30 +28,52 @@ interface AddProductDialogProps {
 export function AddProductDialog({ product, onClose }: AddProductDialogProps): ReactNode {
   const t = useTranslations("inventory.form");
   const toast = useToast();
-  const add = useShopAction(product ? addSkusAction : createProductAction);
+  const shop = useShop();
+  const add = useShopAction(product ? addSkusAction : addProductAction, {
+    onSecondTry: (refusal, sent) => unlessAdded(shop.id, sent as Addition, refusal),
+  });
   const [rows, setRows] = useState([0]);
+  // The key of each row's code, as last submitted.
+  const [keys, setKeys] = useState(new Map<number, string>());
   const [repeated, setRepeated] = useState<string>();
+  const refusedCodes = add.refusal?.code === "sku_exists" ? add.refusal.lines.map(({ sku }) => sku) : undefined;
+  const taken = refusedCodes?.filter((code) => rows.some((row) => keys.get(row) === skuKey(code)));
 
-  async function submit(fields: Record<string, string>): Promise<void> {
+  function input(fields: Record<string, string>): Addition | undefined {
+    const text = (name: string): string => fields[name]?.trim() ?? "";
     const skus = rows.map((row) => ({
-      code: fields[`code-${row}`] ?? "",
-      name: fields[`name-${row}`],
+      code: text(`code-${row}`),
+      name: text(`name-${row}`),
       actual: Number(fields[`actual-${row}`]),
     }));
     const twice = skus.find(
       ({ code }, index) => skus.findIndex((other) => skuKey(other.code) === skuKey(code)) < index,
     );
     setRepeated(twice?.code);
-    if (twice) return;
-    const result = await add.run(product ? { productId: product.id, skus } : { name: fields.name, skus });
-    if (!result.ok) return;
-    toast(t("added", { count: skus.length }));
-    onClose();
+    setKeys(new Map(rows.map((row) => [row, skuKey(text(`code-${row}`))])));
+    if (twice) return undefined;
+    return product ? { productId: product.id, skus } : { name: text("name"), skus };
+  }
+
+  function dropRestored(key: string): void {
+    const others = rows.filter((row) => keys.get(row) !== key);
+    if (others.length > 0) setRows(others);
+    else onClose();
   }
 
   return (
     <Dialog title={product ? t("addTo", { name: product.name }) : t("addProduct")} size="md" onClose={onClose}>
-      <Form onSubmit={submit}>
+      <WriteForm
+        action={add}
+        input={input}
+        onDone={(_, { skus }) => {
+          toast(t("added", { count: skus.length }));
+          onClose();
+        }}
+        explained={taken !== undefined}
+        submitLabel={t("add")}
+        onCancel={onClose}
+      >
         {!product && (
           <Field label={t("productName")}>
             <Input name="name" pattern=".*\S.*" maxLength={MAX_NAME_CHARACTERS} required />
@@ -56,7 +84,7 @@ export function AddProductDialog({ product, onClose }: AddProductDialogProps): R
           onChange={setRows}
           addLabel={t("anotherSku")}
           removeLabel={() => t("removeSku")}
-          rowClassName="grid grid-cols-[1fr_1fr_4.5rem_auto] items-end gap-2 sm:grid-cols-[1fr_1fr_6rem_auto]"
+          rowClassName="grid grid-cols-[1fr_1fr_5.5rem_auto] items-end gap-2 sm:grid-cols-[1fr_1fr_6rem_auto]"
           removeClassName="mb-0.5"
         >
           {(row, index) => (
@@ -75,18 +103,32 @@ export function AddProductDialog({ product, onClose }: AddProductDialogProps): R
                 <Input name={`name-${row}`} maxLength={MAX_NAME_CHARACTERS} autoComplete="off" />
               </Field>
               <Field label={t("onShelf")}>
-                <Input name={`actual-${row}`} type="number" min={0} max={MAX_QUANTITY} defaultValue={0} required />
+                <QuantityInput name={`actual-${row}`} min={0} max={MAX_QUANTITY} defaultValue={0} required />
               </Field>
             </>
           )}
         </FormRows>
-        {repeated ? (
-          <Notice tone="bad">{t("repeated", { code: repeated })}</Notice>
-        ) : (
-          <RefusalNotice refusal={add.refusal} />
-        )}
-        <FormFooter submitLabel={t("add")} busy={add.pending} onCancel={onClose} />
-      </Form>
+        {repeated && <Notice tone="bad">{t("repeated", { code: repeated })}</Notice>}
+        {taken && <TakenCodes codes={taken} onRestored={dropRestored} />}
+      </WriteForm>
     </Dialog>
   );
+}
+
+/** Sent again after a lost answer, an addition is refused by its own SKUs. It is done if they are just as it asked. */
+async function unlessAdded(shopId: number, sent: Addition, refusal: Refusal): Promise<Result> {
+  if (refusal.code !== "sku_exists") return refusal;
+  const found = await lookUpSkus(
+    shopId,
+    sent.skus.map(({ code }) => code),
+  );
+  // With fewer, Redis has SKUs that are still on their way to MySQL.
+  if (!found.ok || found.lines.length < refusal.lines.length) return UNAVAILABLE;
+  const added = sent.skus.every(({ code, name, actual }) =>
+    found.lines.some(({ sku, stock }) => {
+      const inProduct = "productId" in sent ? sku.productId === sent.productId : sku.productName === sent.name;
+      return inProduct && sku.code === code && sku.name === name && stock.actual === actual && !sku.archived;
+    }),
+  );
+  return added ? { ok: true } : refusal;
 }

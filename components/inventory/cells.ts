@@ -8,6 +8,10 @@ export function countCells(): HTMLInputElement[] {
   return [...document.querySelectorAll<HTMLInputElement>("[data-count]")];
 }
 
+export function countCell(key: string | undefined): HTMLInputElement | undefined {
+  return key === undefined ? undefined : countCells().find((cell) => countCellKey(cell) === key);
+}
+
 /** Keys and pastes in a dialog or a menu are not meant for the grid behind it. */
 export function isOverlaid(target: EventTarget | null): boolean {
   return target instanceof Element && target.closest("[role=dialog], [role=menu]") !== null;

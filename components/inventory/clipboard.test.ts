@@ -1,30 +1,39 @@
 import { expect, it } from "vitest";
 import { readClipboard } from "./clipboard";
 
+const pairsOf = (text) => readClipboard(text).pairs.map(({ code, text }) => [code, text]);
+
 it.each([
   ["a spreadsheet's cells", "A-1\t4\r\nB 2\t5\r\n"],
-  ["a heading and empty rows", "商家编码\t库存\n\nA-1\t4\n\t\nB 2\t5"],
+  ["empty rows", "\nA-1\t4\n\t\nB 2\t5"],
   ["counts before codes", "4\tA-1\n5\tB 2"],
   ["an empty column between", "A-1\t\t4\nB 2\t\t5"],
-  ["a row not yet counted", "A-1\t4\nC-3\t\nB 2\t5"],
-  ["a row given twice alike", "A-1\t4\nB 2\t5\nA-1\t4"],
   ["commas", "A-1,4\nB 2, 5"],
   ["spaces", "A-1 4\nB 2   5"],
 ])("reads SKUs and counts from %s", (_, text) => {
-  expect(readClipboard(text)).toEqual({
-    shape: "pairs",
-    pairs: [
-      ["A-1", "4"],
-      ["B 2", "5"],
-    ],
-  });
+  expect(pairsOf(text)).toEqual([
+    ["A-1", "4"],
+    ["B 2", "5"],
+  ]);
 });
 
 it("keeps codes as text", () => {
-  expect(readClipboard('0017\t4\n"PIPE 3"""\t5').pairs).toEqual([
+  expect(pairsOf('0017\t4\n"PIPE 3"""\t5')).toEqual([
     ["0017", "4"],
     ['PIPE 3"', "5"],
   ]);
+});
+
+it.each([
+  ["MUG\tten\nA\t4\nB\t\n\t7\n'a\t4\n1.3E+18\t2", { pairs: [1, 2], noCount: [3], noCode: [4, 6], repeated: [5] }],
+  ["4255\t\n4256\t", { noCount: [1, 2] }],
+  ["4255\t", { noCount: [1] }],
+  ["\t4\n\t5", { noCode: [1, 2] }],
+  ["Count\tSKU\n4\tA\n5\t", { pairs: [1, 2], noCode: [3] }],
+])("accounts for every row of %j", (text, expected) => {
+  const { shape, ...table } = readClipboard(text);
+  const rows = Object.entries(table).map(([name, list]) => [name, list.map(({ row }) => row)]);
+  expect(Object.fromEntries(rows.filter(([, list]) => list.length > 0))).toEqual(expected);
 });
 
 it("keeps every count of a column on its own row", () => {

@@ -1,25 +1,32 @@
 import clsx from "clsx";
 import { useFormatter, useTranslations } from "next-intl";
-import { type Dispatch, type ReactNode, useLayoutEffect, useRef } from "react";
+import { type Dispatch, type ReactNode, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import type { InventorySku } from "@/lib/stock/views/inventory";
 import type { Draft, DraftAction } from "./drafts";
+
+/** In digits: the largest count, with its commas. */
+const MAX_WIDTH = 11;
+const COMMA_WIDTH = 1 / 3;
 
 interface CountCellProps {
   sku: InventorySku;
   actual: number;
   draft: Draft | undefined;
   /** Of the message that explains what is wrong, if anything is. */
-  problemId: string | undefined;
+  concernId: string | undefined;
   dispatch: Dispatch<DraftAction>;
 }
 
-export function CountCell({ sku, actual, draft, problemId, dispatch }: CountCellProps): ReactNode {
+export function CountCell({ sku, actual, draft, concernId, dispatch }: CountCellProps): ReactNode {
   const t = useTranslations("inventory");
   const format = useFormatter();
   const input = useRef<HTMLInputElement>(null);
   const typed = useRef<string>(undefined);
+  // Stays true through a look at another window, which must not start the count over.
+  const visiting = useRef(false);
   const text = draft?.text ?? format.number(actual);
+  const width = [...text].reduce((sum, character) => sum + (character === "," ? COMMA_WIDTH : 1), 0);
 
   // Typing must replace a number that arrived by itself, or by undo, and not be added to its end.
   useLayoutEffect(() => {
@@ -27,28 +34,44 @@ export function CountCell({ sku, actual, draft, problemId, dispatch }: CountCell
     typed.current = undefined;
   }, [text]);
 
+  // Once a count is saved or dropped, the next one in this cell starts from the number that it shows.
+  const clean = draft === undefined;
+  const startOver = useEffectEvent(() => dispatch({ type: "enter", key: sku.key, actual }));
+  useLayoutEffect(() => {
+    if (clean && visiting.current) startOver();
+  }, [clean]);
+
   return (
     <input
       ref={input}
       data-count={sku.key}
       aria-label={t("actualOf", { code: sku.code })}
-      aria-invalid={problemId ? true : undefined}
-      aria-describedby={problemId}
+      aria-invalid={concernId ? true : undefined}
+      aria-describedby={concernId}
       inputMode="numeric"
       enterKeyHint="next"
       autoComplete="off"
       spellCheck={false}
       disabled={!useHydrated()}
+      readOnly={draft?.sentIn !== undefined}
       value={text}
-      onFocus={(event) => event.target.select()}
-      onBlur={() => dispatch({ type: "leave", key: sku.key })}
+      onFocus={(event) => {
+        event.target.select();
+        if (!visiting.current) dispatch({ type: "enter", key: sku.key, actual });
+        visiting.current = true;
+      }}
+      onBlur={(event) => {
+        visiting.current = document.activeElement === event.target;
+        if (!visiting.current) dispatch({ type: "leave", key: sku.key, actual });
+      }}
       onChange={(event) => {
         typed.current = event.target.value;
         dispatch({ type: "type", sku, text: event.target.value, actual });
       }}
+      style={{ width: `calc(${Math.min(width, MAX_WIDTH)}ch + 1rem)` }}
       className={clsx(
-        "-mr-1.5 h-8 w-16 scroll-mt-24 scroll-mb-48 rounded-md border px-1.5 text-right text-base tabular-nums -outline-offset-1 sm:w-21 sm:text-sm",
-        problemId
+        "-mr-1.5 h-8 min-w-16 scroll-mt-24 rounded-md border px-1.5 text-right text-base tabular-nums -outline-offset-1 sm:min-w-21 sm:text-sm",
+        concernId
           ? "border-bad bg-bad-soft outline-bad"
           : draft
             ? "border-accent bg-accent-soft font-semibold"

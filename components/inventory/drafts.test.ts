@@ -1,9 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { changeOf, NO_DRAFTS, readEntry, reduceDrafts } from "./drafts";
+import { concernOf } from "./concerns";
+import { changeOf, NO_DRAFTS, reduceDrafts } from "./drafts";
+import { readEntry } from "./entry";
 
 const mug = { key: "mug", code: "Mug" };
 const type = (text, actual = 40) => ({ type: "type", sku: mug, text, actual });
-const leave = { type: "leave", key: "mug" };
+const leave = { type: "leave", key: "mug", actual: 40 };
 const after = (...actions) => actions.reduce(reduceDrafts, NO_DRAFTS).drafts.get("mug");
 
 describe("an entry", () => {
@@ -27,17 +29,43 @@ describe("an entry", () => {
     expect(readEntry({ text })).toEqual(entry);
   });
 
-  it("is refused where a negative was pasted", () => {
-    expect(readEntry({ text: "-2", pasted: true })).toEqual({ error: "negative" });
+  it.each([
+    ["-2", undefined, { error: "negative" }],
+    ["+2", undefined, { error: "signed" }],
+    ["1,200", undefined, { error: "ambiguous" }],
+    ["1.200", ",", { count: 1200 }],
+    ["'12", undefined, { count: 12 }],
+  ])("reads a pasted %j as the importer does", (text, mark, entry) => {
+    expect(readEntry({ text, pasted: { mark } })).toEqual(entry);
   });
 });
 
+it.each([
+  [40, "239", false],
+  [40, "400", true],
+  [0, "199", false],
+  [0, "+200", true],
+  [400, "4", true],
+  [1_000, "5000", false],
+  [50_000, "104466", true],
+])("from %i, %s needs confirming: %s", (seenActual, text, unusual) => {
+  expect(concernOf({ sku: mug, seenActual, text })?.kind === "unusual").toBe(unusual);
+});
+
 describe("a draft", () => {
-  it("expects the actual that was shown when typing began, until a refusal has shown another", () => {
-    const typing = [type("4", 40), type("45", 37)];
-    expect(changeOf(after(...typing))).toEqual({ sku: "Mug", actual: 45, expectedActual: 40 });
-    const problems = [{ sku: "MUG", code: "stale_count", expectedActual: 40, actual: 37, pending: 0 }];
-    expect(changeOf(after(...typing, { type: "refused", problems }))).toMatchObject({ expectedActual: 37 });
+  it("expects the actual that was shown when its cell got the focus, however it is typed or pasted over", () => {
+    const enter = (actual) => ({ type: "enter", key: "mug", actual });
+    const paste = { type: "paste", inputs: [{ sku: mug, text: "45", pasted: {}, actual: 35 }] };
+    const draft = after(enter(40), type("4", 37), leave, enter(36), type("45", 36), paste);
+    expect(changeOf(draft)).toEqual({ sku: "Mug", actual: 45, expectedActual: 40 });
+  });
+
+  it("cannot be changed, or undone, while its save is unanswered", () => {
+    const sent = { ...after(type("+5")), sentIn: { id: "1" } };
+    const paste = { type: "paste", inputs: [{ sku: mug, text: "9", actual: 40 }] };
+    for (const action of [type("+6"), paste, { type: "escape", key: "mug" }, { type: "undo" }]) {
+      expect(after(type("+5"), { type: "mark", drafts: [sent] }, action)).toBe(sent);
+    }
   });
 
   it("goes once it changes nothing", () => {
@@ -50,7 +78,7 @@ describe("a draft", () => {
     expect(after(...visits, { type: "undo" }).text).toBe("12");
     expect(after(...visits, { type: "undo" }, { type: "redo" }).text).toBe("77");
     expect(after(...visits, { type: "discard" }, { type: "undo" }).text).toBe("77");
-    expect(after(...visits, { type: "saved" }, { type: "undo" })).toBeUndefined();
+    expect(after(...visits, { type: "saved", keys: ["mug"] }, { type: "undo" })).toBeUndefined();
   });
 
   it("loses this visit's typing to Escape, and the rest to a second", () => {

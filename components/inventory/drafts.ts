@@ -1,46 +1,21 @@
 // Counts that are typed and not yet saved. They are kept by SKU, so they outlast searching and paging.
-import type { StockChange } from "@/lib/stock/commands";
-import { readCount } from "@/lib/stock/counts";
-import type { LineProblem } from "@/lib/stock/results";
-import { skuKey } from "@/lib/stock/sku";
+import type { ChangeStock, StockChange } from "@/lib/stock/commands";
 import type { InventorySku } from "@/lib/stock/views/inventory";
+import { type EntryText, readEntry } from "./entry";
 
-export interface Draft {
+export interface Draft extends EntryText {
   sku: InventorySku;
-  text: string;
-  /** The actual that was on screen when typing began. A count is refused if the shelf has moved since. */
+  /** The actual when counting began. If the shelf has moved since, only the seller's answer changes this. */
   seenActual: number;
-  pasted?: boolean;
-  /** Why the last save refused it. */
-  problem?: LineProblem;
+  /** The text is also a SKU's code. */
+  namesSku?: boolean;
+  /** The seller has said that this unusual count is meant. */
+  confirmed?: boolean;
+  /** A save that got no answer. It may have been applied, so the draft is frozen until the same save is answered. */
+  sentIn?: ChangeStock;
 }
 
 export type Drafts = ReadonlyMap<string, Draft>;
-
-export type EntryError = "blank" | "negative" | "fraction" | "ambiguous" | "too_big" | "not_a_number";
-export type Entry = { count: number } | { by: number } | { error: EntryError };
-
-/** A sign makes an adjustment. In a paste, a minus is a count from a system that oversold, and is refused. */
-export function readEntry({ text, pasted }: Pick<Draft, "text" | "pasted">): Entry {
-  const plain = text.normalize("NFKC").trim();
-  if (plain === "") return { error: "blank" };
-  const sign = /^[+\-−–]/.exec(plain)?.[0] ?? "";
-  // "1,200" is how the grid itself writes it. "1.200" stays ambiguous.
-  const number = readCount(plain.slice(sign.length), plain.includes(".") ? undefined : ".");
-  if (typeof number !== "number") {
-    const known = (["negative", "fraction", "ambiguous", "too_big"] as const).find((kind) => kind === number?.kind);
-    return { error: known ?? "not_a_number" };
-  }
-  if (!sign) return { count: number };
-  if (sign === "+") return { by: number };
-  return pasted ? { error: "negative" } : { by: -number };
-}
-
-/** What actual would become, from what it is now. */
-export function resultOf(entry: Entry, actual: number): number | undefined {
-  if ("error" in entry) return undefined;
-  return "count" in entry ? entry.count : actual + entry.by;
-}
 
 /** Undefined for a draft that cannot be read. */
 export function changeOf(draft: Draft): StockChange | undefined {
@@ -50,8 +25,11 @@ export function changeOf(draft: Draft): StockChange | undefined {
   return "count" in entry ? { sku, actual: entry.count, expectedActual: draft.seenActual } : { sku, by: entry.by };
 }
 
-export function changesNothing(draft: Draft): boolean {
-  return resultOf(readEntry(draft), draft.seenActual) === draft.seenActual;
+/** `actual` is the SKU's now, where that is known. */
+export function changesNothing(draft: Draft, actual: number | undefined): boolean {
+  const entry = readEntry(draft);
+  if (draft.sentIn || "error" in entry) return false;
+  return "by" in entry ? entry.by === 0 : entry.count === actual && entry.count === draft.seenActual;
 }
 
 export interface DraftHistory {
@@ -60,21 +38,36 @@ export interface DraftHistory {
   future: Drafts[];
   /** The cell being typed in. Its keystrokes are one step to undo. */
   typingKey?: string;
+  /** The cell that has the focus, and its actual when it got it: the seller counts first, and types after. */
+  visit?: { key: string; actual: number };
 }
 
+/** Text for a SKU's cell, and the SKU's actual now. */
+export type CellInput = EntryText & { sku: InventorySku; actual: number };
+
 export type DraftAction =
-  | { type: "type"; sku: InventorySku; text: string; actual: number }
-  | { type: "paste"; drafts: Draft[] }
-  | { type: "leave" | "escape"; key: string }
+  | { type: "enter" | "leave"; key: string; actual: number }
+  | ({ type: "type" } & CellInput)
+  | { type: "paste"; inputs: CellInput[] }
+  | { type: "escape"; key: string }
   /** Takes a scanned code back out of the cell that it was typed into. */
   | { type: "unscan"; key: string; code: string }
-  | { type: "refused"; problems: LineProblem[] }
-  | { type: "undo" | "redo" | "discard" | "saved" };
+  /** The seller's answer to a question about these drafts. */
+  | { type: "answer"; drafts: Draft[] }
+  /** What a save has learnt of these drafts, which no undo may take back. */
+  | { type: "mark"; drafts: Draft[] }
+  | { type: "saved"; keys: string[] }
+  | { type: "undo" | "redo" | "discard" | "stopTyping" };
 
 export const NO_DRAFTS: DraftHistory = { drafts: new Map(), past: [], future: [] };
 const MAX_UNDO_STEPS = 200;
 
 export function reduceDrafts(history: DraftHistory, action: DraftAction): DraftHistory {
+  if (action.type === "enter") return { ...history, visit: { key: action.key, actual: action.actual } };
+  return { ...editDrafts(history, action), visit: action.type === "leave" ? undefined : history.visit };
+}
+
+function editDrafts(history: DraftHistory, action: DraftAction): DraftHistory {
   const { drafts, past, future, typingKey } = history;
   const step = (next: Drafts): DraftHistory => ({
     drafts: next,
@@ -85,28 +78,42 @@ export function reduceDrafts(history: DraftHistory, action: DraftAction): DraftH
 
   switch (action.type) {
     case "type": {
-      const { sku, text, actual } = action;
-      const next = new Map(drafts).set(sku.key, { sku, text, seenActual: drafts.get(sku.key)?.seenActual ?? actual });
-      return typingKey === sku.key ? { ...history, drafts: next } : { ...step(next), typingKey: sku.key };
+      const { key } = action.sku;
+      if (drafts.get(key)?.sentIn) return history;
+      const next = withDrafts(drafts, [draftOf(history, action)]);
+      return typingKey === key ? { ...history, drafts: next } : { ...step(next), typingKey: key };
     }
-    case "paste":
-      return step(withDrafts(drafts, action.drafts));
+    case "paste": {
+      const next = new Map(drafts);
+      for (const input of action.inputs.filter(({ sku }) => !drafts.get(sku.key)?.sentIn)) {
+        const draft = draftOf(history, input);
+        if (changesNothing(draft, input.actual)) next.delete(input.sku.key);
+        else next.set(input.sku.key, draft);
+      }
+      return step(next);
+    }
     case "leave": {
       const draft = drafts.get(action.key);
-      return draft ? { drafts: withDrafts(drafts, [draft]), past, future } : history;
+      const idle = draft && changesNothing(draft, action.actual);
+      return { drafts: idle ? without(drafts, [action.key]) : drafts, past, future };
     }
     case "escape": {
       if (typingKey === action.key) return withoutLastStep;
-      return drafts.has(action.key) ? step(new Map([...drafts].filter(([key]) => key !== action.key))) : history;
+      const draft = drafts.get(action.key);
+      return draft && !draft.sentIn ? step(without(drafts, [action.key])) : history;
     }
     case "unscan": {
       const draft = drafts.get(action.key);
-      if (!draft?.text.endsWith(action.code)) return history;
+      if (!draft?.text.endsWith(action.code) || draft.sentIn) return history;
       const text = draft.text.slice(0, -action.code.length);
       return text ? { drafts: withDrafts(drafts, [{ ...draft, text }]), past, future } : withoutLastStep;
     }
-    case "refused":
-      return { drafts: withProblems(drafts, action.problems), past, future };
+    case "answer":
+      return step(withDrafts(drafts, action.drafts));
+    case "mark":
+      return { ...NO_DRAFTS, drafts: withDrafts(drafts, action.drafts) };
+    case "saved":
+      return { ...NO_DRAFTS, drafts: without(drafts, action.keys) };
     case "undo": {
       const previous = past.at(-1);
       return previous ? { drafts: previous, past: past.slice(0, -1), future: [...future, drafts] } : history;
@@ -117,30 +124,23 @@ export function reduceDrafts(history: DraftHistory, action: DraftAction): DraftH
     }
     case "discard":
       return step(new Map());
-    case "saved":
-      return NO_DRAFTS;
+    default:
+      return { drafts, past, future };
   }
+}
+
+/** However often a count is typed or pasted again, it keeps the actual that it began from. */
+function draftOf({ drafts, visit }: DraftHistory, { sku, text, pasted, actual }: CellInput): Draft {
+  const seenActual = drafts.get(sku.key)?.seenActual ?? (visit?.key === sku.key ? visit.actual : actual);
+  return { sku, text, pasted, seenActual };
 }
 
 function withDrafts(drafts: Drafts, added: Draft[]): Drafts {
-  const next = new Map(drafts);
-  for (const draft of added) {
-    if (changesNothing(draft)) next.delete(draft.sku.key);
-    else next.set(draft.sku.key, draft);
-  }
-  return next;
+  return new Map([...drafts, ...added.map((draft) => [draft.sku.key, draft] as const)]);
 }
 
-/** A stale count is now shown its new actual, so saving it again is meant. */
-function withProblems(drafts: Drafts, problems: LineProblem[]): Drafts {
-  const byKey = new Map(problems.map((problem) => [skuKey(problem.sku), problem]));
-  return new Map(
-    [...drafts].map(([key, draft]) => {
-      const problem = byKey.get(key);
-      return [
-        key,
-        { ...draft, problem, seenActual: problem?.code === "stale_count" ? problem.actual : draft.seenActual },
-      ];
-    }),
-  );
+function without(drafts: Drafts, keys: string[]): Drafts {
+  const next = new Map(drafts);
+  for (const key of keys) next.delete(key);
+  return next;
 }

@@ -2,11 +2,11 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { editSkuAction, renameProductAction, setLowStockDefaultAction } from "@/app/shops/[shopId]/inventory/actions";
 import { useShopAction } from "@/components/data/use-action";
-import { Dialog, FormFooter } from "@/components/ui/dialog";
+import { WriteForm } from "@/components/data/write-form";
+import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
-import { RefusalNotice } from "@/components/wording/refusal-notice";
+import { QuantityInput } from "@/components/ui/quantity-input";
 import { MAX_NAME_CHARACTERS, MAX_QUANTITY } from "@/lib/stock/limits";
 import type { Result } from "@/lib/stock/results";
 import type { InventorySku } from "@/lib/stock/views/inventory";
@@ -56,7 +56,7 @@ export function EditSkuDialog({
         <Input name="name" defaultValue={sku.name} maxLength={MAX_NAME_CHARACTERS} />
       </Field>
       <Field label={t("threshold")} hint={t("ownThresholdHint", { shopThreshold })}>
-        <Input name="threshold" type="number" min={0} max={MAX_QUANTITY} defaultValue={sku.lowStockThreshold ?? ""} />
+        <QuantityInput name="threshold" min={0} max={MAX_QUANTITY} defaultValue={sku.lowStockThreshold ?? ""} />
       </Field>
     </EditDialog>
   );
@@ -72,7 +72,7 @@ export function LowStockDefaultDialog({ shopThreshold, onClose }: Closable & { s
       onClose={onClose}
     >
       <Field label={t("threshold")} hint={t("shopThresholdHint")}>
-        <Input name="threshold" type="number" min={0} max={MAX_QUANTITY} defaultValue={shopThreshold} required />
+        <QuantityInput name="threshold" min={0} max={MAX_QUANTITY} defaultValue={shopThreshold} required />
       </Field>
     </EditDialog>
   );
@@ -91,11 +91,9 @@ function EditDialog({ title, description, action, toInput, onClose, children }: 
   const edit = useShopAction(action);
   return (
     <Dialog title={title} description={description} onClose={onClose}>
-      <Form onSubmit={async (fields) => (await edit.run(toInput(fields))).ok && onClose()}>
+      <WriteForm action={edit} input={toInput} onDone={onClose} submitLabel={t("save")} onCancel={onClose}>
         {children}
-        <RefusalNotice refusal={edit.refusal} />
-        <FormFooter submitLabel={t("save")} busy={edit.pending} onCancel={onClose} />
-      </Form>
+      </WriteForm>
     </Dialog>
   );
 }

@@ -9,28 +9,40 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Pagination } from "@/components/ui/pagination";
 import { parseSort } from "@/lib/stock/views/inventory";
+import { useColumnChoice } from "./column-menu";
+import type { Column } from "./columns";
 import { Grid } from "./grid";
 import { InventoryHeader } from "./header";
 import { NoRows } from "./no-rows";
 import { groupByProduct } from "./rows";
 import { SaveBar } from "./save-bar";
+import { ShortOrders } from "./short-orders";
 import { Toolbar } from "./toolbar";
 import { type Counting, useCounting } from "./use-counting";
 import { type Listing, useListing } from "./use-listing";
 
-export function InventoryScreen(): ReactNode {
+export function InventoryScreen({ hiddenColumns }: { hiddenColumns: string }): ReactNode {
   const t = useTranslations("inventory");
   const shop = useShop();
   const listing = useListing();
   const counting = useCounting(listing);
-  const { inventory, history, pasteReport } = counting;
+  const columns = useColumnChoice(hiddenColumns);
+  const { inventory, history, report } = counting;
   return (
     <>
       <InventoryHeader filter={listing.filter} totals={inventory.totals} />
-      {pasteReport && <Notice tone={pasteReport.tone}>{pasteReport.text}</Notice>}
+      {report && (
+        <Notice tone={report.tone}>
+          {report.sentences.map((sentence) => (
+            <p key={sentence}>{sentence}</p>
+          ))}
+          {report.shortage && <ShortOrders {...report.shortage} />}
+        </Notice>
+      )}
       <Card>
         <Toolbar
           listing={listing}
+          columns={columns}
           totals={inventory.totals}
           shopThreshold={inventory.stored?.lowStockThreshold}
           searchRef={counting.searchRef}
@@ -46,24 +58,19 @@ export function InventoryScreen(): ReactNode {
             }
           />
         )}
-        <Loaded read={inventory.page}>{() => <Rows listing={listing} counting={counting} />}</Loaded>
+        <Loaded read={inventory.page}>
+          {() => <Rows listing={listing} counting={counting} columns={columns.shown} />}
+        </Loaded>
       </Card>
       {shop.can("staff") && inventory.lines.length > 0 && (
         <p className="px-1 text-muted text-xs max-sm:hidden">{t("keys")}</p>
       )}
-      {history.drafts.size > 0 && (
-        <SaveBar
-          count={history.drafts.size}
-          save={counting.save}
-          dispatch={counting.dispatch}
-          onReview={counting.reviewDrafts}
-        />
-      )}
+      {history.drafts.size > 0 && <SaveBar counting={counting} />}
     </>
   );
 }
 
-function Rows({ listing, counting }: { listing: Listing; counting: Counting }): ReactNode {
+function Rows({ listing, counting, columns }: { listing: Listing; counting: Counting; columns: Column[] }): ReactNode {
   const t = useTranslations("inventory");
   const { page, lines, stored, totals } = counting.inventory;
   const { filter, offset, reviewing } = listing;
@@ -78,11 +85,10 @@ function Rows({ listing, counting }: { listing: Listing; counting: Counting }): 
       <Grid
         groups={grouped ? groupByProduct(lines, page.data?.products ?? []) : [{ lines }]}
         shopThreshold={stored.lowStockThreshold}
-        history={counting.history}
-        dispatch={counting.dispatch}
+        columns={columns}
+        counting={counting}
         sort={filter.sort}
         onSort={(sort) => listing.setFilter({ sort })}
-        {...counting.gridEvents}
       />
       {(onNext || listing.previous) && (
         <Pagination

@@ -15,8 +15,8 @@ export function useProductActions(product: { id: string; name: string; archived:
   const t = useTranslations("inventory.actions");
   const [open, setOpen] = useState<"rename" | "add" | null>(null);
   const { id: productId, name, archived } = product;
-  const archive = useQuickAction(archiveProductAction, { productId }, t("archived", { name }));
-  const restore = useQuickAction(restoreProductAction, { productId }, t("restored", { name }));
+  const archive = useQuickAction("archive", name, archiveProductAction, { productId });
+  const restore = useQuickAction("restore", name, restoreProductAction, { productId });
   const Opened = open === "rename" ? RenameProductDialog : AddProductDialog;
   return {
     items: (

@@ -1,24 +1,24 @@
 import { Ellipsis } from "lucide-react";
-import { useFormatter, useTranslations } from "next-intl";
+import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { Menu } from "@/components/ui/menu";
 import { Td } from "@/components/ui/table";
 import type { ProductTotals } from "@/lib/stock/views/inventory";
-import { PendingLink } from "./pending-link";
+import { type Column, WIDE_ONLY } from "./columns";
 import { useProductActions } from "./product-actions";
-import { WIDE_ONLY } from "./store-cells";
 
 interface ProductRowProps extends ProductTotals {
   name: string;
   /** How many of its SKUs are beneath it. */
   shown: number;
+  columns: Column[];
 }
 
-export function ProductRow({ id, name, skuCount, actual, available, shown }: ProductRowProps): ReactNode {
+export function ProductRow({ name, shown, columns, ...totals }: ProductRowProps): ReactNode {
+  const { id, skuCount } = totals;
   const t = useTranslations("inventory");
-  const format = useFormatter();
   const actions = useProductActions({ id, name, archived: false });
   const trigger = (
     <Button variant="ghost" size="icon" aria-label={t("actions.menu", { name })}>
@@ -33,12 +33,11 @@ export function ProductRow({ id, name, skuCount, actual, available, shown }: Pro
           {t(shown < skuCount ? "someSkus" : "skuCount", { shown, count: skuCount })}
         </span>
       </Td>
-      <Td numeric>{format.number(actual)}</Td>
-      <Td numeric>
-        <PendingLink units={actual - available} of={{ product: id }} />
-      </Td>
-      <Td numeric>{format.number(available)}</Td>
-      <Td colSpan={3} className={WIDE_ONLY} />
+      {columns.map(({ id: column, wideOnly, Total }) => (
+        <Td key={column} numeric className={wideOnly ? WIDE_ONLY : "max-sm:text-xs"}>
+          {Total && <Total {...totals} />}
+        </Td>
+      ))}
       <Td className="text-right max-sm:pr-1.5! max-sm:pl-0 max-sm:*:w-6">
         {useShop().can("staff") && <Menu trigger={trigger}>{actions.items}</Menu>}
         {actions.dialog}

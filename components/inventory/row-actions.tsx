@@ -14,17 +14,18 @@ interface RowActionsProps {
   sku: InventorySku;
   /** Whether this row stands for its product too. */
   withProduct: boolean;
+  productArchived: boolean;
   shopThreshold: number;
 }
 
 /** The end of a SKU's row, for staff and owners. */
-export function RowActions({ sku, withProduct, shopThreshold }: RowActionsProps): ReactNode {
+export function RowActions({ sku, withProduct, productArchived, shopThreshold }: RowActionsProps): ReactNode {
   const t = useTranslations("inventory.actions");
   const [editing, setEditing] = useState(false);
   const { code } = sku;
-  const archive = useQuickAction(archiveSkuAction, { code }, t("archived", { name: code }));
-  const restore = useQuickAction(restoreSkuAction, { code }, t("restored", { name: code }));
-  const product = useProductActions({ id: sku.productId, name: sku.productName, archived: sku.archived });
+  const archive = useQuickAction("archive", code, archiveSkuAction, { code });
+  const restore = useQuickAction("restore", code, restoreSkuAction, { code });
+  const product = useProductActions({ id: sku.productId, name: sku.productName, archived: productArchived });
   const trigger = (
     <Button variant="ghost" size="icon" aria-label={t("menu", { name: code })}>
       <Ellipsis />

@@ -6,18 +6,20 @@ import { Button } from "@/components/ui/button";
 import { SearchInput } from "@/components/ui/search-input";
 import { Segmented } from "@/components/ui/segmented";
 import { INVENTORY_VIEWS, type InventoryTotals } from "@/lib/stock/views/inventory";
+import { type ColumnChoice, ColumnMenu } from "./column-menu";
 import { LowStockDefaultDialog } from "./edit-dialogs";
 import type { Listing } from "./use-listing";
 
 interface ToolbarProps {
   listing: Listing;
+  columns: ColumnChoice;
   totals: InventoryTotals | undefined;
   shopThreshold: number | undefined;
   searchRef: Ref<HTMLInputElement>;
   onEnter: (text: string) => void;
 }
 
-export function Toolbar({ listing, totals, shopThreshold, searchRef, onEnter }: ToolbarProps): ReactNode {
+export function Toolbar({ listing, columns, totals, shopThreshold, searchRef, onEnter }: ToolbarProps): ReactNode {
   const t = useTranslations("inventory");
   const shop = useShop();
   const [editing, setEditing] = useState(false);
@@ -38,20 +40,23 @@ export function Toolbar({ listing, totals, shopThreshold, searchRef, onEnter }: 
         options={INVENTORY_VIEWS.map((value) => ({ value, label: t(`views.${value}`), count: totals?.views[value] }))}
         onChange={(view) => setFilter({ view })}
       />
-      {shop.can("staff") && shopThreshold !== undefined && (
-        <>
-          <Button
-            variant="ghost"
-            size="sm"
-            className={filter.view === "low" ? "ml-auto" : "ml-auto max-xl:hidden"}
-            onClick={() => setEditing(true)}
-          >
-            <SlidersHorizontal />
-            {t("lowAt", { shopThreshold })}
-          </Button>
-          {editing && <LowStockDefaultDialog shopThreshold={shopThreshold} onClose={() => setEditing(false)} />}
-        </>
-      )}
+      <div className="ml-auto flex items-center">
+        {shop.can("staff") && shopThreshold !== undefined && (
+          <>
+            <Button
+              variant="ghost"
+              size="sm"
+              className={filter.view === "low" ? undefined : "max-xl:hidden"}
+              onClick={() => setEditing(true)}
+            >
+              <SlidersHorizontal />
+              {t("lowAt", { shopThreshold })}
+            </Button>
+            {editing && <LowStockDefaultDialog shopThreshold={shopThreshold} onClose={() => setEditing(false)} />}
+          </>
+        )}
+        <ColumnMenu {...columns} />
+      </div>
     </div>
   );
 }

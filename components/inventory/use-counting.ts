@@ -1,26 +1,37 @@
 import { useTranslations } from "next-intl";
-import { type ComponentProps, type Dispatch, type RefObject, useEffect, useReducer, useRef, useState } from "react";
+import { type ComponentProps, type Dispatch, type RefObject, useCallback, useReducer, useState } from "react";
 import { useShop } from "@/components/shell/shop";
 import { useLeaveGuard } from "@/components/ui/use-leave-guard";
 import type { InventorySku } from "@/lib/stock/views/inventory";
-import { countCellKey, countCells } from "./cells";
-import { type Draft, type DraftAction, type DraftHistory, NO_DRAFTS, reduceDrafts } from "./drafts";
-import { MIN_SCAN_CHARACTERS, useGridKeys } from "./use-grid-keys";
+import { type DraftAction, type DraftHistory, NO_DRAFTS, reduceDrafts } from "./drafts";
+import type { SkuLine } from "./rows";
+import { useFocus } from "./use-focus";
+import { useGridKeys } from "./use-grid-keys";
 import { type Inventory, lookUpSkus, useInventory } from "./use-inventory";
 import type { Listing } from "./use-listing";
 import { usePageKeys } from "./use-page-keys";
-import { type PasteReport, usePaste } from "./use-paste";
+import { usePaste } from "./use-paste";
 import { type Save, useSave } from "./use-save";
 
-/** EAN-8. Anything shorter that names no SKU may be a count from a keypad. */
-const MIN_BARCODE_CHARACTERS = 8;
+/** Anything shorter that names no SKU may be a count from a quick hand on a keypad. */
+const MIN_BARCODE_CHARACTERS = 5;
+
+/** What came of a paste, a scan or a save. It stays above the grid. */
+export interface Report {
+  tone: "info" | "warn";
+  sentences: string[];
+  /** Names the orders that a SKU cannot fill. */
+  shortage?: { sku: string; short: number };
+}
 
 export interface Counting {
   inventory: Inventory;
   history: DraftHistory;
   dispatch: Dispatch<DraftAction>;
   save: Save;
-  pasteReport: PasteReport | null;
+  stopSelling: (line: SkuLine, counted: number) => void;
+  discard: () => void;
+  report: Report | null;
   searchRef: RefObject<HTMLInputElement | null>;
   gridEvents: ComponentProps<"tbody">;
   reviewDrafts: () => void;
@@ -34,20 +45,10 @@ export function useCounting(listing: Listing): Counting {
   const shop = useShop();
   const [history, dispatch] = useReducer(reduceDrafts, NO_DRAFTS);
   const { drafts } = history;
-  const [inCell, setInCell] = useState(false);
-  const [pasteReport, setPasteReport] = useState<PasteReport | null>(null);
-  const [wantedKey, focusCell] = useState<string>();
-  const searchRef = useRef<HTMLInputElement>(null);
-  const inventory = useInventory({ ...listing, holdRows: inCell || drafts.size > 0 });
-  const onScreen = (key: string): boolean => inventory.lines.some(({ sku }) => sku.key === key);
-
-  // After every render, since the cell may not be there until its row has loaded.
-  useEffect(() => {
-    const cell = wantedKey !== undefined && countCells().find((input) => countCellKey(input) === wantedKey);
-    if (!cell) return;
-    cell.focus();
-    focusCell(undefined);
-  });
+  const [report, setReport] = useState<Report | null>(null);
+  const focus = useFocus();
+  const inventory = useInventory({ ...listing, holdRows: focus.inCell || drafts.size > 0 });
+  const warn = (text: string): Report => ({ tone: "warn", sentences: [text] });
 
   /** Shows the given SKUs, and after them every other with an unsaved count. */
   function review(first: InventorySku[]): void {
@@ -55,9 +56,8 @@ export function useCounting(listing: Listing): Counting {
     listing.review([...new Map(skus.map((sku) => [sku.key, sku])).values()]);
   }
 
-  function focusSearch(): void {
-    searchRef.current?.focus();
-    searchRef.current?.select();
+  function bringOnScreen(skus: InventorySku[]): void {
+    if (!skus.every(({ key }) => inventory.lines.some(({ sku }) => sku.key === key))) review(skus);
   }
 
   async function jumpToCode(code: string): Promise<boolean> {
@@ -65,84 +65,86 @@ export function useCounting(listing: Listing): Counting {
     const sku = found.ok ? found.lines[0]?.sku : undefined;
     if (!sku) return false;
     listing.jumpTo(sku, code);
-    if (!sku.archived) focusCell(sku.key);
+    if (!sku.archived) focus.toCell(sku.key);
     return true;
   }
 
-  /** Keys that came slowly may still be the next scan, so a count that looks like a code is pointed out. */
-  async function doubtCount({ sku, text }: Draft): Promise<void> {
-    if (text.length < MIN_SCAN_CHARACTERS) return;
-    const found = await lookUpSkus(shop.id, [text]);
-    if (text.length < MIN_BARCODE_CHARACTERS && !(found.ok && found.lines.length > 0)) return;
-    setPasteReport({ text: t("maybeScanned", { text, code: sku.code }), tone: "warn" });
-  }
-
-  const save = useSave({
+  const saver = useSave({
     drafts,
     dispatch,
+    lines: inventory.lines,
     refresh: inventory.refreshLines,
     onSaved() {
-      setPasteReport(null);
+      // Orders that are short stay so.
+      setReport((shown) => (shown?.shortage ? shown : null));
       if (listing.reviewing) listing.review();
     },
-    onRefused(keys) {
-      if (!keys.every(onScreen)) review(keys.flatMap((key) => drafts.get(key)?.sku ?? []));
-      focusCell(keys[0]);
+    onRefused(refused) {
+      bringOnScreen(refused.map(({ sku }) => sku));
+      focus.toCell(refused[0]?.sku.key);
     },
   });
+  const save = { ...saver, run: () => focus.keepThrough(saver.run) };
   // What is typed during a save would be wiped by its success.
-  const edit: Dispatch<DraftAction> = save.saving ? ignore : dispatch;
+  const edit = useCallback(
+    (action: DraftAction) => {
+      if (!save.saving || action.type === "enter" || action.type === "leave") dispatch(action);
+    },
+    [save.saving],
+  );
 
   usePaste({
     enabled: shop.can("staff") && !save.saving,
     lines: inventory.lines,
+    drafts,
     dispatch: edit,
-    onPasted: (skus) => skus.every(({ key }) => onScreen(key)) || review(skus),
-    report: setPasteReport,
+    onPasted: bringOnScreen,
+    report: setReport,
   });
-  usePageKeys({ dispatch: edit, save: save.run, focusSearch });
+  usePageKeys({ dispatch: edit, save: save.run, focusSearch: focus.toSearch });
   useLeaveGuard(drafts.size > 0, t("save.leave", { count: drafts.size }));
 
   const onKeyDown = useGridKeys({
     dispatch: edit,
     async onScan(code, key) {
+      const isBarcode = code.length >= MIN_BARCODE_CHARACTERS;
+      // Before the look-up, during which the next scan or a save may come.
+      if (isBarcode) edit({ type: "unscan", key, code });
       const known = await jumpToCode(code);
-      if (!known && code.length < MIN_BARCODE_CHARACTERS) return;
-      edit({ type: "unscan", key, code });
-      if (!known) setPasteReport({ text: t("paste.unknown", { count: 1, codes: code }), tone: "warn" });
+      if (known && !isBarcode) edit({ type: "unscan", key, code });
+      if (!known && isBarcode) setReport(warn(t("unknownScan", { code })));
     },
-    onEnter(key, scanned) {
-      if (key !== listing.scannedKey) return false;
-      const draft = drafts.get(key);
-      if (draft && !scanned) void doubtCount(draft);
-      focusSearch();
-      return true;
+    onEnter(key) {
+      if (key === listing.scannedKey) focus.toSearch();
+      return key === listing.scannedKey;
     },
   });
 
   return {
     inventory,
     history,
-    dispatch(action) {
-      if (action.type === "discard") setPasteReport(null);
-      edit(action);
-    },
+    dispatch: edit,
     save,
-    pasteReport,
-    searchRef,
-    gridEvents: {
-      onKeyDown,
-      onFocus: (event) => setInCell(countCellKey(event.target) !== undefined),
-      onBlur: () => setInCell(false),
+    async stopSelling(line, counted) {
+      if (!(await save.stopSelling(line, counted))) return;
+      const { code } = line.sku;
+      const pending = line.stock.actual - line.stock.available;
+      setReport({ ...warn(t("short.stopped", { code, pending })), shortage: { sku: code, short: pending - counted } });
     },
+    discard() {
+      if (save.saving) return;
+      setReport([...drafts.values()].some(({ sentIn }) => sentIn) ? warn(t("save.discardedUnanswered")) : null);
+      void focus.keepThrough(async () => dispatch({ type: "discard" }));
+    },
+    report,
+    searchRef: focus.searchRef,
+    gridEvents: { onKeyDown, ...focus.gridEvents },
     reviewDrafts: () => review([]),
     async enterSearch(text) {
       // Selected, so that the next scan replaces a code that was not found.
-      searchRef.current?.select();
-      if (drafts.size === 0) setPasteReport(null);
+      focus.searchRef.current?.select();
+      if (drafts.size === 0) setReport(null);
       if (!(await jumpToCode(text))) listing.setFilter({ q: text });
     },
   };
 }
-
-function ignore(): void {}

@@ -12,10 +12,10 @@ interface GridKeys {
   /** Gets what may be a code, scanned into the cell of `key`. */
   onScan: (code: string, key: string) => void;
   /** May take over Enter in the cell of `key`, and says whether it did. */
-  onEnter: (key: string, scanned: boolean) => boolean;
+  onEnter: (key: string) => boolean;
 }
 
-/** Moves about the grid as in a spreadsheet. Left and right reach a row's links and menu. */
+/** Moves about the grid as in a spreadsheet. Left and right reach a row's links and menu, and Tab a question's answers. */
 export function useGridKeys({ dispatch, onScan, onEnter }: GridKeys): (event: KeyboardEvent<HTMLElement>) => void {
   const burst = useRef({ text: "", atMs: 0 });
 
@@ -35,7 +35,7 @@ export function useGridKeys({ dispatch, onScan, onEnter }: GridKeys): (event: Ke
       const code = scannedCode(event);
       if (code) onScan(code, key);
       if (event.key === "Escape") return dispatch({ type: "escape", key });
-      if (event.key === "Enter" && !event.shiftKey && onEnter(key, code !== undefined)) return;
+      if (event.key === "Enter" && !event.shiftKey && onEnter(key)) return;
     }
     const next = destination(control, event);
     if (!next) return;
@@ -47,6 +47,8 @@ export function useGridKeys({ dispatch, onScan, onEnter }: GridKeys): (event: Ke
 function destination(control: HTMLElement, { key, shiftKey }: KeyboardEvent): HTMLElement | undefined {
   if (key === "ArrowLeft" || key === "ArrowRight")
     return shiftKey ? undefined : beside(control, key === "ArrowLeft" ? -1 : 1);
+  const answer = control.closest("tr")?.nextElementSibling?.querySelector<HTMLElement>("[data-concern] button");
+  if (answer && key === "Tab" && !shiftKey && countCellKey(control) !== undefined) return answer;
   const advances = countCellKey(control) !== undefined && (key === "Enter" || key === "Tab");
   const up = key === "ArrowUp" || (advances && shiftKey);
   if (!up && !advances && key !== "ArrowDown") return undefined;

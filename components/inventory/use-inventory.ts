@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { readUrl } from "@/components/data/urls";
 import { fetchRead, type Read, useRead } from "@/components/data/use-read";
+import { MAX_LINES } from "@/lib/stock/limits";
 import { type Result, UNAVAILABLE } from "@/lib/stock/results";
 import type {
   InventoryFilter,
@@ -73,7 +74,13 @@ export function useInventory({ filter, cursor, select, holdRows }: InventoryRequ
 
 /** Finds SKUs wherever they are in the shop. Unknown codes are left out. */
 export async function lookUpSkus(shopId: number, codes: string[]): Promise<Result<{ lines: SkuLine[] }>> {
-  const live = await fetchRead<LiveStock>(readUrl(shopId, "inventory-live", {}), { codes });
-  if (!live.ok) return live;
-  return live.stored ? { ok: true, lines: withLiveStock(live.stored.skus, live) } : UNAVAILABLE;
+  const lines: SkuLine[] = [];
+  for (let start = 0; start < codes.length; start += MAX_LINES) {
+    const body = { codes: codes.slice(start, start + MAX_LINES) };
+    const live = await fetchRead<LiveStock>(readUrl(shopId, "inventory-live", {}), body);
+    if (!live.ok) return live;
+    if (!live.stored) return UNAVAILABLE;
+    lines.push(...withLiveStock(live.stored.skus, live));
+  }
+  return { ok: true, lines };
 }

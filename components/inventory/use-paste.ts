@@ -1,78 +1,88 @@
 import { useTranslations } from "next-intl";
 import { type Dispatch, useEffect, useEffectEvent } from "react";
 import { useShop } from "@/components/shell/shop";
-import { useWording } from "@/components/wording/use-wording";
+import { codeKeys, readCode } from "@/lib/stock/codes";
+import { readCount, settledMark } from "@/lib/stock/counts";
 import { MAX_LINES } from "@/lib/stock/limits";
-import { skuKey } from "@/lib/stock/sku";
 import type { InventorySku } from "@/lib/stock/views/inventory";
 import { countCellKey, isOverlaid } from "./cells";
-import { readClipboard } from "./clipboard";
-import { changesNothing, type Draft, type DraftAction } from "./drafts";
+import { mayBeHeadings, type PastedRow, type PastedTable, readClipboard } from "./clipboard";
+import type { DraftAction, Drafts } from "./drafts";
+import { readEntry, resultOf } from "./entry";
 import type { SkuLine } from "./rows";
+import type { Report } from "./use-counting";
 import { lookUpSkus } from "./use-inventory";
 
-const MAX_CODES_NAMED = 10;
+const MAX_ROWS_NAMED = 10;
 
-export interface PasteReport {
-  text: string;
-  tone: "info" | "warn";
-}
-
-const warn = (text: string): PasteReport => ({ text, tone: "warn" });
+const warn = (text: string): Report => ({ sentences: [text], tone: "warn" });
 
 interface PasteOptions {
   enabled: boolean;
   lines: SkuLine[];
+  drafts: Drafts;
   dispatch: Dispatch<DraftAction>;
   /** Gets the SKUs whose counts the paste changed. */
   onPasted: (skus: InventorySku[]) => void;
-  report: (report: PasteReport | null) => void;
+  report: (report: Report | null) => void;
 }
 
 /** A column of counts fills down from the cell it is pasted in. SKUs with counts can be pasted anywhere on the page. */
-export function usePaste({ enabled, lines, dispatch, onPasted, report }: PasteOptions): void {
+export function usePaste({ enabled, lines, drafts, dispatch, onPasted, report }: PasteOptions): void {
   const t = useTranslations("inventory.paste");
-  const wording = useWording();
   const shop = useShop();
 
-  function apply(entries: [SkuLine, string][]): number {
-    const drafts = entries.map(
-      ([{ sku, stock }, text]): Draft => ({ sku, text, seenActual: stock.actual, pasted: true }),
-    );
-    const changed = drafts.filter((draft) => !changesNothing(draft));
-    dispatch({ type: "paste", drafts });
+  /** `describe` makes the report, given a sentence on what was pasted. */
+  function apply(entries: [SkuLine, string][], describe: (sentence: string) => Report | null): Report | null {
+    const frozen = entries.find(([{ sku }]) => drafts.get(sku.key)?.sentIn);
+    if (frozen) return warn(t("unanswered", { code: frozen[0].sku.code }));
+    const pasted = { mark: settledMark(entries.map(([, text]) => text)) };
+    const inputs = entries.map(([{ sku, stock }, text]) => ({ sku, text, pasted, actual: stock.actual }));
+    const changed = inputs.filter((input) => resultOf(readEntry(input), input.actual) !== input.actual);
+    const unreadable = changed.filter((input) => "error" in readEntry(input)).length;
+    dispatch({ type: "paste", inputs });
     onPasted(changed.map(({ sku }) => sku));
-    return changed.length;
+    return describe(
+      t("done", { changed: changed.length - unreadable, same: inputs.length - changed.length, unreadable }),
+    );
   }
 
-  function pasteColumn(texts: string[], firstKey: string | undefined): PasteReport | null {
+  function pasteColumn(texts: string[], firstKey: string | undefined): Report | null {
     if (firstKey === undefined) return warn(t("noCell"));
     const editable = lines.filter(({ sku }) => !sku.archived);
-    const below = editable.slice(editable.findIndex(({ sku }) => sku.key === firstKey));
+    const first = editable.findIndex(({ sku }) => sku.key === firstKey);
+    const below = first < 0 ? [] : editable.slice(first);
     if (texts.length > below.length) return warn(t("pastEnd", { counts: texts.length, rows: below.length }));
-    apply(below.flatMap((line, row): [SkuLine, string][] => (texts[row] ? [[line, texts[row]]] : [])));
-    return null;
+    const entries = below.map((line, row): [SkuLine, string] => [line, texts[row] ?? ""]);
+    return apply(
+      entries.filter(([, text]) => readCount(text) !== null),
+      () => null,
+    );
   }
 
-  async function pastePairs(pairs: [code: string, text: string][]): Promise<PasteReport> {
+  async function pasteTable({ pairs, noCount, noCode, repeated }: PastedTable): Promise<Report | null> {
     const found = await lookUpSkus(
       shop.id,
-      pairs.map(([code]) => code),
+      pairs.flatMap(({ code }) => codeKeys(code)),
     );
-    if (!found.ok) return warn(wording.refusal(found));
-    const byKey = new Map(found.lines.filter(({ sku }) => !sku.archived).map((line) => [line.sku.key, line]));
+    if (!found.ok) return warn(t("noAnswer"));
+    const byKey = new Map(found.lines.map((line) => [line.sku.key, line]));
     const known: [SkuLine, string][] = [];
-    const unknown: string[] = [];
-    for (const [code, text] of pairs) {
-      const line = byKey.get(skuKey(code));
-      if (line) known.push([line, text]);
-      else unknown.push(code);
+    const [headings, unknown, archived]: [PastedRow[], PastedRow[], PastedRow[]] = [[], [], []];
+    for (const pair of pairs) {
+      const [line] = codeKeys(pair.code).flatMap((key) => byKey.get(key) ?? []);
+      if (!line) (pair === pairs[0] && mayBeHeadings(pair) ? headings : unknown).push(pair);
+      else if (line.sku.archived) archived.push(pair);
+      else known.push([line, pair.text]);
     }
-    const changed = apply(known);
-    const summary = t("done", { changed, same: known.length - changed });
-    if (unknown.length === 0) return { text: summary, tone: "info" };
-    const codes = unknown.slice(0, MAX_CODES_NAMED).join(", ") + (unknown.length > MAX_CODES_NAMED ? ", …" : "");
-    return warn(`${summary} ${t("unknown", { count: unknown.length, codes })}`);
+    const leftOut = { headings, repeated, noCount, noCode, unknown, archived };
+    const sentences = Object.entries(leftOut).flatMap(([why, rows]) => {
+      const named = rows.slice(0, MAX_ROWS_NAMED).map(({ row, code }) => (why === "noCode" ? row : readCode(code)));
+      const list = [...named, ...(rows.length > MAX_ROWS_NAMED ? ["…"] : [])].join(", ");
+      return rows.length > 0 ? t(`leftOut.${why as keyof typeof leftOut}`, { count: rows.length, list }) : [];
+    });
+    const tone = [noCount, noCode, unknown, archived].some((rows) => rows.length > 0) ? "warn" : "info";
+    return apply(known, (done) => ({ tone, sentences: [done, ...sentences] }));
   }
 
   const onPaste = useEffectEvent((event: ClipboardEvent): void => {
@@ -83,7 +93,7 @@ export function usePaste({ enabled, lines, dispatch, onPasted, report }: PasteOp
     event.preventDefault();
     const clipboard = readClipboard(text);
     if (clipboard.shape === "column") report(pasteColumn(clipboard.texts, cellKey));
-    else if (clipboard.shape === "pairs") void pastePairs(clipboard.pairs).then(report);
+    else if (clipboard.shape === "pairs") void pasteTable(clipboard).then(report);
     else report(warn(t(clipboard.shape, { ...clipboard, max: MAX_LINES })));
   });
 

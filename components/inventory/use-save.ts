@@ -1,105 +1,166 @@
 import { useTranslations } from "next-intl";
-import { type Dispatch, useEffect, useRef, useState } from "react";
+import { type Dispatch, useState } from "react";
 import { saveCountsAction } from "@/app/shops/[shopId]/inventory/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import { useShop } from "@/components/shell/shop";
 import { useToast } from "@/components/ui/toast";
 import { useWording } from "@/components/wording/use-wording";
+import type { ChangeStock } from "@/lib/stock/commands";
 import type { Reason } from "@/lib/stock/ledger";
 import { MAX_LINES } from "@/lib/stock/limits";
-import type { LineProblem } from "@/lib/stock/results";
 import { skuKey } from "@/lib/stock/sku";
-import { changeOf, changesNothing, type DraftAction, type Drafts } from "./drafts";
+import { concernOf } from "./concerns";
+import { changeOf, changesNothing, type Draft, type DraftAction, type Drafts } from "./drafts";
+import type { SkuLine } from "./rows";
+import { MIN_SCAN_CHARACTERS } from "./use-grid-keys";
+import { lookUpSkus } from "./use-inventory";
 
 interface SaveOptions {
   drafts: Drafts;
   dispatch: Dispatch<DraftAction>;
-  /** Awaited before the drafts go, so that the old numbers do not flash. */
+  /** The rows on screen. */
+  lines: SkuLine[];
+  /** Awaited after each answer, so that the rows are never behind it. */
   refresh: () => Promise<unknown>;
   onSaved: () => void;
-  /** Gets the keys of the rows to put right. */
-  onRefused: (keys: string[]) => void;
+  /** Gets the drafts to put right. */
+  onRefused: (drafts: Draft[]) => void;
 }
 
 export interface Save {
+  /** Saves every draft or none. */
   run: () => Promise<void>;
+  /** Saves one SKU alone at its pending, which leaves none of it available. Says whether it did. */
+  stopSelling: (line: SkuLine, counted: number) => Promise<boolean>;
   saving: boolean;
-  /** Why the last try saved nothing. */
-  failure: string | null;
+  /** Why there are still drafts after the last try. */
+  failure: string | undefined;
   reason: Reason;
   setReason: (reason: Reason) => void;
   note: string;
   setNote: (note: string) => void;
 }
 
-/** Saves every draft or none. */
-export function useSave({ drafts, dispatch, refresh, onSaved, onRefused }: SaveOptions): Save {
-  const t = useTranslations("inventory.save");
+const keyOf = ({ sku }: Draft): string => sku.key;
+
+export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }: SaveOptions): Save {
+  const t = useTranslations("inventory");
   const wording = useWording();
   const toast = useToast();
+  const shop = useShop();
   const action = useShopAction(saveCountsAction);
   const [saving, setSaving] = useState(false);
-  const [failure, setFailure] = useState<string | null>(null);
+  const [refused, setRefused] = useState<{ text?: string; drafts?: Draft[] }>();
   const [reason, setReason] = useState<Reason>("correction");
   const [note, setNote] = useState("");
-  // Kept until it is known to be used, so that saving again after a timeout cannot add "+5" twice.
-  const id = useRef<string | null>(null);
-  if (failure && drafts.size === 0) setFailure(null);
+  if (refused && drafts.size === 0) setRefused(undefined);
+  const all = [...drafts.values()];
+  const lineOf = (draft: Draft): SkuLine | undefined => lines.find(({ sku }) => sku.key === keyOf(draft));
 
-  // Once the drafts are discarded, the same "+5" is a new change, and must not be answered as a replay.
-  useEffect(() => {
-    if (drafts.size === 0) id.current = null;
-  }, [drafts]);
-
-  function refuse(keys: string[], problems: LineProblem[]): void {
-    dispatch({ type: "refused", problems });
-    // Until every draft can be read, the server has not been asked which others it would refuse.
-    setFailure(t(problems.length > 0 ? "refused" : "unreadable", { count: keys.length }));
-    onRefused(keys);
+  function refuse(which: Draft[]): void {
+    setRefused({ drafts: which });
+    onRefused(which);
   }
 
-  async function send(): Promise<void> {
-    const edits = [...drafts.values()].filter((draft) => !changesNothing(draft));
-    const unreadable = edits.filter((draft) => !changeOf(draft));
-    if (unreadable.length > 0)
-      return refuse(
-        unreadable.map(({ sku }) => sku.key),
-        [],
-      );
-    if (edits.length > MAX_LINES) return setFailure(t("tooMany", { max: MAX_LINES }));
-    if (edits.length === 0) return dispatch({ type: "saved" });
-
-    id.current ??= newId();
-    const result = await action.run({
-      id: id.current,
-      reason,
-      note: note.trim() || undefined,
-      changes: edits.map(changeOf),
-    });
-    if (result.ok || result.code === "id_reused") id.current = null;
+  /** Says whether the drafts were saved. */
+  async function send(sent: Draft[], request: ChangeStock): Promise<boolean> {
+    const result = await action.run(request);
+    const problems = "lines" in result ? result.lines : undefined;
     if (result.ok) {
       await refresh();
-      dispatch({ type: "saved" });
-      setNote("");
-      toast(t("saved", { count: edits.length }));
-      onSaved();
-    } else if ("lines" in result && result.lines) {
-      refuse(
-        result.lines.map(({ sku }) => skuKey(sku)),
-        result.lines,
-      );
-    } else {
-      setFailure(result.code === "id_reused" ? t("savedEarlier") : wording.refusal(result));
+      dispatch({ type: "saved", keys: sent.map(keyOf) });
+    } else if (problems) {
+      await refresh();
+      // The engine looks for a repeat before it looks at the lines, so an earlier try was not applied either.
+      const thawed = sent.map((draft) => (draft.sentIn ? { ...draft, sentIn: undefined } : draft));
+      if (sent[0]?.sentIn) dispatch({ type: "mark", drafts: thawed });
+      const keys = new Set(problems.map(({ sku }) => skuKey(sku)));
+      refuse(thawed.filter((draft) => keys.has(keyOf(draft))));
+    } else if (result.code === "unavailable") {
+      dispatch({ type: "mark", drafts: sent.map((draft) => ({ ...draft, sentIn: request })) });
+    } else setRefused({ text: wording.refusal(result) });
+    return result.ok;
+  }
+
+  function sendNew(sent: Draft[], details: Pick<ChangeStock, "reason" | "note">): Promise<boolean> {
+    return send(sent, { id: newId(), ...details, changes: sent.flatMap((draft) => changeOf(draft) ?? []) });
+  }
+
+  /** A scanner too slow to tell from typing leaves a code as a count, which may be close to the real one. */
+  async function markCodes(edits: Draft[]): Promise<Draft[] | undefined> {
+    const doubtful = edits.filter(({ text, confirmed }) => !confirmed && text.trim().length >= MIN_SCAN_CHARACTERS);
+    if (doubtful.length === 0) return [];
+    const found = await lookUpSkus(
+      shop.id,
+      doubtful.map(({ text }) => text),
+    );
+    if (!found.ok) return undefined;
+    const codes = new Set(found.lines.map(({ sku }) => sku.key));
+    const marked = doubtful.flatMap((draft) => (codes.has(skuKey(draft.text)) ? { ...draft, namesSku: true } : []));
+    if (marked.length > 0) dispatch({ type: "mark", drafts: marked });
+    return marked;
+  }
+
+  async function saveAll(): Promise<void> {
+    // Word for word and under its own id, so that what was applied is not applied again.
+    for (const request of new Set(all.flatMap(({ sentIn }) => sentIn ?? []))) {
+      if (
+        !(await send(
+          all.filter(({ sentIn }) => sentIn === request),
+          request,
+        ))
+      )
+        return;
+      toast(t("save.saved", { count: request.changes.length }));
     }
+
+    const edits = all.filter((draft) => !draft.sentIn && !changesNothing(draft, lineOf(draft)?.stock.actual));
+    if (edits.length > MAX_LINES) return setRefused({ text: t("save.tooMany", { max: MAX_LINES }) });
+    const stopped = edits.filter((draft) => concernOf(draft, lineOf(draft)));
+    if (stopped.length > 0) return refuse(stopped);
+    const codes = await markCodes(edits);
+    if (!codes) return setRefused({ text: t("save.notSent") });
+    if (codes.length > 0) return refuse(codes);
+
+    if (edits.length > 0) {
+      if (!(await sendNew(edits, { reason, note: note.trim() || undefined }))) return;
+      toast(t("save.saved", { count: edits.length + all.filter(({ sentIn }) => sentIn).length }));
+    }
+    dispatch({ type: "saved", keys: all.map(keyOf) });
+    setNote("");
+    onSaved();
   }
 
-  async function run(): Promise<void> {
-    if (saving) return;
+  async function alone<Value>(work: () => Promise<Value>): Promise<Value | undefined> {
+    if (saving) return undefined;
     setSaving(true);
-    setFailure(null);
-    await send();
-    setSaving(false);
+    setRefused(undefined);
+    dispatch({ type: "stopTyping" });
+    return work().finally(() => setSaving(false));
   }
 
-  return { run, saving, failure, reason, setReason, note, setNote };
+  function failure(): string | undefined {
+    if (refused?.text) return refused.text;
+    if (all.some(({ sentIn }) => sentIn)) return t("save.unanswered");
+    // A draft that has been edited or answered since is another object.
+    const count = refused?.drafts?.filter((draft) => drafts.get(keyOf(draft)) === draft).length;
+    return count ? t("save.refused", { count }) : undefined;
+  }
+
+  return {
+    run: () => alone(saveAll),
+    async stopSelling({ sku, stock: { actual, available } }, counted) {
+      const pending = actual - available;
+      const draft = { sku, text: `${pending}`, seenActual: actual };
+      const details = { reason: "count", note: t("short.note", { counted, short: pending - counted }) } as const;
+      return (await alone(() => sendNew([draft], details))) ?? false;
+    },
+    saving,
+    failure: failure(),
+    reason,
+    setReason,
+    note,
+    setNote,
+  };
 }

@@ -1,12 +1,16 @@
+import clsx from "clsx";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useEffect, useId, useState } from "react";
+import { Popover } from "radix-ui";
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
+import { isComposing } from "@/components/ui/keyboard";
 import { skuKey } from "@/lib/stock/sku";
 import type { InventoryPage, InventorySku } from "@/lib/stock/views/inventory";
 
 const PAUSE_MS = 200;
+const MAX_SUGGESTIONS = 6;
 
 interface SkuFieldProps {
   name: string;
@@ -14,14 +18,20 @@ interface SkuFieldProps {
   autoFocus?: boolean;
 }
 
-/** Takes a SKU's code, and suggests codes by any part of a code or name. */
+/** Takes a SKU's code, and suggests what the inventory's search finds. A `datalist` would filter that again by itself. */
 export function SkuField({ label, ...props }: SkuFieldProps): ReactNode {
   const t = useTranslations("sku");
   const listId = useId();
   const [text, setText] = useState("");
   const [q, setQ] = useState("");
-  const skus = useRead<InventoryPage>("inventory", { q }).data?.stored.skus ?? [];
+  // -1 while the list shows and no suggestion is marked, and null while it is put away.
+  const [marked, setMarked] = useState<number | null>(null);
+  const read = useRead<InventoryPage>("inventory", { q });
+  const skus = read.data?.stored.skus ?? [];
   const chosen = skus.find(({ key }) => key === skuKey(text));
+  const suggestions = chosen ? [] : skus.slice(0, MAX_SUGGESTIONS);
+  const open = marked !== null && suggestions.length > 0;
+  const active = open ? suggestions[marked] : undefined;
 
   useEffect(() => {
     const timer = setTimeout(() => setQ(text.trim()), PAUSE_MS);
@@ -32,26 +42,81 @@ export function SkuField({ label, ...props }: SkuFieldProps): ReactNode {
     return [productName, name, t("availableCount", { count: mysql.available })].filter(Boolean).join(" · ");
   }
 
+  function onKeyDown(event: KeyboardEvent): void {
+    if (isComposing(event)) return;
+    if (event.key === "ArrowDown") setMarked(Math.min((marked ?? -1) + 1, suggestions.length - 1));
+    else if (event.key === "ArrowUp") setMarked(Math.max((marked ?? 0) - 1, -1));
+    else if (event.key === "Enter" && active) setText(active.code);
+    else return;
+    event.preventDefault();
+  }
+
   return (
-    <div className="min-w-0">
-      <Field label={label} hint={chosen && describe(chosen)}>
-        <Input
-          list={listId}
-          required
-          autoComplete="off"
-          autoCapitalize="none"
-          spellCheck={false}
-          placeholder={t("pick")}
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-          {...props}
-        />
-      </Field>
-      <datalist id={listId}>
-        {skus.map((sku) => (
-          <option key={sku.key} value={sku.code} label={describe(sku)} />
-        ))}
-      </datalist>
-    </div>
+    <Popover.Root open={open} onOpenChange={() => setMarked(null)}>
+      <Popover.Anchor className="min-w-0">
+        <Field label={label} hint={chosen && describe(chosen)}>
+          <Input
+            role="combobox"
+            aria-autocomplete="list"
+            aria-expanded={open}
+            aria-controls={open ? listId : undefined}
+            aria-activedescendant={active && `${listId}-${marked}`}
+            required
+            autoComplete="off"
+            autoCapitalize="none"
+            spellCheck={false}
+            placeholder={t("pick")}
+            value={text}
+            onChange={(event) => {
+              setText(event.target.value);
+              setMarked(-1);
+            }}
+            onClick={() => setMarked(-1)}
+            onBlur={() => setMarked(null)}
+            onKeyDown={onKeyDown}
+            {...props}
+          />
+        </Field>
+      </Popover.Anchor>
+      <Popover.Portal>
+        <Popover.Content
+          id={listId}
+          role="listbox"
+          aria-label={t("suggestions")}
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+          // The focus stays in the field, whose own events open and close the list.
+          onOpenAutoFocus={prevent}
+          onCloseAutoFocus={prevent}
+          onInteractOutside={prevent}
+          onMouseDown={prevent}
+          className="z-50 w-(--radix-popover-trigger-width) min-w-64 rounded-lg border bg-surface p-1 shadow-float"
+        >
+          {suggestions.map((sku, index) => (
+            <button
+              key={sku.key}
+              id={`${listId}-${index}`}
+              type="button"
+              role="option"
+              tabIndex={-1}
+              aria-selected={sku === active}
+              onClick={() => setText(sku.code)}
+              className={clsx(
+                "grid w-full rounded-md px-2 py-1 text-left hover:bg-ink/8",
+                sku === active && "bg-ink/8",
+              )}
+            >
+              <span className="truncate font-mono text-[12.5px]">{sku.code}</span>
+              <span className="truncate text-muted text-xs">{describe(sku)}</span>
+            </button>
+          ))}
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
   );
+}
+
+function prevent(event: { preventDefault: () => void }): void {
+  event.preventDefault();
 }

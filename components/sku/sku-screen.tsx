@@ -2,13 +2,15 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { restoreSkuAction } from "@/app/shops/[shopId]/inventory/actions";
 import { LedgerTable } from "@/components/activity/ledger-table";
 import { CursorPagination } from "@/components/data/cursor-pagination";
 import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
 import { useUrlParams } from "@/components/data/use-url-params";
+import { useQuickAction } from "@/components/inventory/use-quick-action";
 import { useShop } from "@/components/shell/shop";
-import { ButtonLink } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
@@ -49,7 +51,7 @@ export function SkuScreen(): ReactNode {
       <Loaded read={read}>
         {({ sku, live, archived }) => (
           <>
-            {archived && <Notice>{t("sku.archived")}</Notice>}
+            {archived && <ArchivedNotice code={sku.code} />}
             <SkuStats sku={sku} />
             <div className="grid gap-4 xl:grid-cols-[1fr_20rem]">
               <ChartCard code={code} />
@@ -61,6 +63,17 @@ export function SkuScreen(): ReactNode {
       </Loaded>
     </>
   );
+}
+
+function ArchivedNotice({ code }: { code: string }): ReactNode {
+  const t = useTranslations();
+  const restore = useQuickAction("restore", code, restoreSkuAction, { code });
+  const action = useShop().can("staff") && (
+    <Button size="sm" className="-my-1 text-ink" onClick={restore}>
+      {t("inventory.actions.restoreSku")}
+    </Button>
+  );
+  return <Notice action={action}>{t("sku.archived")}</Notice>;
 }
 
 function ChartCard({ code }: { code: string }): ReactNode {

@@ -102,6 +102,24 @@ export function MenuChoices<Value extends string>({
   );
 }
 
+interface MenuToggleProps {
+  checked: boolean;
+  onCheckedChange: (checked: boolean) => void;
+  children: ReactNode;
+}
+
+/** A choice that is on or off. The menu stays open, for the next one. */
+export function MenuToggle({ children, ...props }: MenuToggleProps): ReactNode {
+  return (
+    <Radix.CheckboxItem className={ITEM} onSelect={(event) => event.preventDefault()} {...props}>
+      {children}
+      <Radix.ItemIndicator className="ml-auto text-accent">
+        <Check />
+      </Radix.ItemIndicator>
+    </Radix.CheckboxItem>
+  );
+}
+
 export function MenuSeparator(): ReactNode {
   return <Radix.Separator className="-mx-1 my-1 h-px bg-line" />;
 }

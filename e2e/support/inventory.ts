@@ -1,5 +1,11 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 
+/** Ends once the page listens to keys and pastes, which no action waits for by itself. */
+export async function openInventory(page: Page, shop: { url: (path: string) => string }): Promise<void> {
+  await page.goto(shop.url("/inventory"));
+  await expect(page.locator("[data-count]").first()).toBeEnabled();
+}
+
 export function row(page: Page, code: string): Locator {
   return page.locator(`[data-sku=${JSON.stringify(code)}]`);
 }
@@ -12,8 +18,46 @@ export function unsaved(page: Page): Locator {
   return page.getByRole("region", { name: "Unsaved counts" });
 }
 
+export function saveButton(page: Page): Locator {
+  return unsaved(page).getByRole("button", { name: "Save", exact: true });
+}
+
+/** Answers the question beneath a SKU's row. */
+export async function answer(page: Page, code: string, name: string): Promise<void> {
+  await page
+    .locator(`[data-concern=${JSON.stringify(code)}]`)
+    .getByRole("button", { name })
+    .click();
+}
+
+export async function chooseAction(page: Page, subject: string, action: string): Promise<void> {
+  await page.getByRole("button", { name: `Actions for ${subject}`, exact: true }).click();
+  await page.getByRole("menuitem", { name: action }).click();
+}
+
+/** Needs the clipboard's permissions. */
+export async function paste(page: Page, text: string): Promise<void> {
+  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  await page.keyboard.press("Control+v");
+}
+
+/** With timestamps of its own for its keys, however slow the machine. */
+export async function scan(page: Page, code: string, gapMs = 50): Promise<void> {
+  const browser = await page.context().newCDPSession(page);
+  const startMs = Date.now();
+  for (const [index, key] of [...code, "Enter"].entries()) {
+    const timestamp = (startMs + index * gapMs) / 1000;
+    await browser.send("Input.dispatchKeyEvent", {
+      type: "keyDown",
+      key,
+      text: key === "Enter" ? "\r" : key,
+      timestamp,
+    });
+  }
+}
+
 export async function save(page: Page): Promise<void> {
-  await unsaved(page).getByRole("button", { name: "Save", exact: true }).click();
+  await saveButton(page).click();
   await expect(unsaved(page)).toBeHidden();
 }
 

@@ -1,20 +1,18 @@
 "use server";
 
 import { runAsSeller } from "@/app/_door/seller";
-import { archiveSkus, changeStock } from "@/lib/services/catalogue/commands";
-import { createProduct } from "@/lib/services/catalogue/create-product";
+import { changeStock } from "@/lib/services/catalogue/commands";
+import { archiveProduct, archiveSku, restoreProduct, restoreSku } from "@/lib/services/inventory/archive";
 import {
   AddSkus,
+  addProduct,
   addSkus,
-  archiveProduct,
   EditSku,
   editSku,
   OfProduct,
   OfSku,
   RenameProduct,
   renameProduct,
-  restoreProduct,
-  restoreSku,
   SetLowStockDefault,
   setLowStockDefault,
 } from "@/lib/services/inventory/edit-catalogue";
@@ -25,8 +23,8 @@ export async function saveCountsAction(shopId: number, input: unknown): Promise<
   return runAsSeller({ shopId, role: "staff", schema: ChangeStock, input }, changeStock);
 }
 
-export async function createProductAction(shopId: number, input: unknown): Promise<Result> {
-  return runAsSeller({ shopId, role: "staff", schema: CreateProduct, input }, createProduct);
+export async function addProductAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: CreateProduct, input }, addProduct);
 }
 
 export async function addSkusAction(shopId: number, input: unknown): Promise<Result> {
@@ -46,9 +44,7 @@ export async function setLowStockDefaultAction(shopId: number, input: unknown): 
 }
 
 export async function archiveSkuAction(shopId: number, input: unknown): Promise<Result> {
-  return runAsSeller({ shopId, role: "staff", schema: OfSku, input }, (context, seller, { code }) =>
-    archiveSkus(context, seller, { codes: [code] }),
-  );
+  return runAsSeller({ shopId, role: "staff", schema: OfSku, input }, archiveSku);
 }
 
 export async function restoreSkuAction(shopId: number, input: unknown): Promise<Result> {
@@ -59,6 +55,6 @@ export async function archiveProductAction(shopId: number, input: unknown): Prom
   return runAsSeller({ shopId, role: "staff", schema: OfProduct, input }, archiveProduct);
 }
 
-export async function restoreProductAction(shopId: number, input: unknown): Promise<Result> {
+export async function restoreProductAction(shopId: number, input: unknown): Promise<Result<{ stillArchived: number }>> {
   return runAsSeller({ shopId, role: "staff", schema: OfProduct, input }, restoreProduct);
 }

@@ -1,3 +1,4 @@
+import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { z } from "zod";
 import { Prefetched } from "@/app/_door/prefetched";
@@ -5,7 +6,7 @@ import { requireSeller, type ShopPageProps } from "@/app/_door/seller";
 import { titled } from "@/app/_door/title";
 import { InventoryScreen } from "@/components/inventory/inventory-screen";
 import { ReadInventory, readInventory, readInventoryTotals } from "@/lib/services/inventory/read-inventory";
-import { parseFilter } from "@/lib/stock/views/inventory";
+import { HIDDEN_COLUMNS_COOKIE, parseFilter } from "@/lib/stock/views/inventory";
 
 export const generateMetadata = titled("inventory.title");
 
@@ -13,10 +14,11 @@ export default async function InventoryPage({ params, searchParams }: ShopPagePr
   const { shopId } = await params;
   await requireSeller(shopId);
   const filter = parseFilter(await searchParams);
+  const hiddenColumns = (await cookies()).get(HIDDEN_COLUMNS_COOKIE)?.value ?? "";
   return (
     <Prefetched shopId={shopId} name="inventory" params={{ ...filter }} schema={ReadInventory} service={readInventory}>
       <Prefetched shopId={shopId} name="inventory-totals" schema={z.object({})} service={readInventoryTotals}>
-        <InventoryScreen />
+        <InventoryScreen hiddenColumns={hiddenColumns} />
       </Prefetched>
     </Prefetched>
   );
