@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { Stat, Stats } from "@/components/ui/stat";
 import type { InventoryFilter, InventoryTotals } from "@/lib/stock/views/inventory";
-import { AddProductDialog } from "./add-product-dialog";
+import { AddProductDialog } from "./dialogs";
 
 interface HeaderProps {
   /** The current view. */

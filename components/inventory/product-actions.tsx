@@ -3,8 +3,7 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { archiveProductAction, restoreProductAction } from "@/app/shops/[shopId]/inventory/actions";
 import { MenuItem } from "@/components/ui/menu";
-import { AddProductDialog } from "./add-product-dialog";
-import { RenameProductDialog } from "./edit-dialogs";
+import { AddProductDialog, RenameProductDialog } from "./dialogs";
 import { useQuickAction } from "./use-quick-action";
 
 /** A product's menu lines, and the dialog that one of them has opened, which must outlive the menu. */

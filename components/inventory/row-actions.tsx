@@ -6,7 +6,7 @@ import { FlashSaleButton } from "@/components/flash-sale/flash-sale-button";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import type { InventorySku } from "@/lib/stock/views/inventory";
-import { EditSkuDialog } from "./edit-dialogs";
+import { EditSkuDialog } from "./dialogs";
 import { useProductActions } from "./product-actions";
 import { useQuickAction } from "./use-quick-action";
 

@@ -7,7 +7,7 @@ import { SearchInput } from "@/components/ui/search-input";
 import { Segmented } from "@/components/ui/segmented";
 import { INVENTORY_VIEWS, type InventoryTotals } from "@/lib/stock/views/inventory";
 import { type ColumnChoice, ColumnMenu } from "./column-menu";
-import { LowStockDefaultDialog } from "./edit-dialogs";
+import { LowStockDefaultDialog } from "./dialogs";
 import type { Listing } from "./use-listing";
 
 interface ToolbarProps {
