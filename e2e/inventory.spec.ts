@@ -1,4 +1,14 @@
-import { answer, cell, chooseAction, expectStores, row, save, saveButton, unsaved } from "./support/inventory";
+import {
+  answer,
+  cell,
+  chooseAction,
+  expectStores,
+  openInventory,
+  row,
+  save,
+  saveButton,
+  unsaved,
+} from "./support/inventory";
 import { expect, expectAccessible, test } from "./support/seller";
 
 test("a new product's count is changed, and both stores follow", async ({ page, shop }) => {
@@ -111,6 +121,7 @@ test("a search matches every word, in the grid and in a SKU picker", async ({ pa
     ],
   });
   await page.goto(shop.url("/inventory?view=out"));
+  await expect(cell(page, "M-2")).toBeEnabled();
   const codes = page.locator("[data-sku] td:first-child a");
   await page.getByRole("searchbox").fill("blue mug cafe-1");
   await expect(codes).toHaveText(["CAFÉ-1"]);
@@ -137,7 +148,7 @@ test("a search matches every word, in the grid and in a SKU picker", async ({ pa
 
 test("columns can be hidden, and stay so", async ({ page, shop }) => {
   await shop.addProduct("Mug", { A: 1, B: 2 });
-  await page.goto(shop.url("/inventory"));
+  await openInventory(page, shop);
   const headings = page.getByRole("columnheader");
   await expect(headings).toHaveText([
     "Product",
@@ -186,7 +197,7 @@ test("Save stays put under an error, and a keyboard goes on from its last count"
 test("on a phone, six digits fit, and the save bar leaves the last row clear", async ({ page, shop }) => {
   await shop.addProduct("Mug", Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`M${index}`, 888_888])));
   await page.setViewportSize({ width: 390, height: 700 });
-  await page.goto(shop.url("/inventory"));
+  await openInventory(page, shop);
   const last = cell(page, "M19");
   expect(await last.evaluate((input) => input.scrollWidth - input.clientWidth)).toBe(0);
   await last.fill("888887");
