@@ -33,6 +33,13 @@ async function processesOn(folder: string) {
   return stdout.filter((line) => line.includes(`--datadir=${folder}`)).map((line) => Number.parseInt(line, 10));
 }
 
+/** An environment with an empty tool cache, whose only MySQL tells its release and cannot start. */
+async function withOnlyMysql(series: string) {
+  const PATH = await mkdtemp(join(parent, "bin-"));
+  await writeFile(join(PATH, "mysqld"), `#!/bin/sh\necho "mysqld  Ver ${series}.0"; exit 1\n`, { mode: 0o755 });
+  return { PATH, HOME: PATH, XDG_CACHE_HOME: PATH };
+}
+
 beforeAll(async () => {
   parent = await temporaryFolder();
   backup = join(parent, "monday.backup");
@@ -90,11 +97,13 @@ it("never gives a data folder to a release that is older than its maker", async 
   const makerFile = join(env.STOCKADE_DATA_DIR, "mysql", "stockade-maker.json");
   const maker = await readFile(makerFile, "utf8");
   onTestFinished(() => writeFile(makerFile, maker));
-  await writeFile(makerFile, JSON.stringify({ ...JSON.parse(maker), series: "99.0" }));
-  // With nothing on PATH, it can install nothing either.
-  const { exitCode, stderr } = await runStockade({ ...env, PATH: parent }, ["shop", "create", "--name", "Three"]);
+  await writeFile(makerFile, JSON.stringify({ kind: "MySQL", series: "99.0" }));
+  const older = await withOnlyMysql("98.0");
+  await writeFile(join(older.PATH, "micromamba"), "#!/bin/sh\n", { mode: 0o755 });
+  const { exitCode, stderr } = await runStockade({ ...env, ...older }, ["shop", "create", "--name", "Three"]);
   expect(exitCode).toBe(1);
-  expect(stderr).toMatch(/^(MySQL|MariaDB) 99.0 made the data in .*, so Stockade needs \1 99.0\+/);
+  // Nor does it install anything first.
+  expect(stderr).toMatch(/^MySQL 99.0 made the data in .*, so Stockade needs MySQL 99.0\+/);
 });
 
 it("leaves a data folder to its maker when a newer release fails to start on it", async () => {
@@ -103,9 +112,8 @@ it("leaves a data folder to its maker when a newer release fails to start on it"
   onTestFinished(() => writeFile(makerFile, maker));
   const older = JSON.stringify({ kind: "MySQL", series: "98.0" });
   await writeFile(makerFile, older);
-  const PATH = await mkdtemp(join(parent, "bin-"));
-  await writeFile(join(PATH, "mysqld"), '#!/bin/sh\necho "mysqld  Ver 99.0.0"; exit 1\n', { mode: 0o755 });
-  expect((await runStockade({ ...env, PATH }, ["shop", "create", "--name", "Three"])).stderr).toMatch(
+  const newer = await withOnlyMysql("99.0");
+  expect((await runStockade({ ...env, ...newer }, ["shop", "create", "--name", "Three"])).stderr).toMatch(
     /Starting MySQL 99.0.*did not start/s,
   );
   expect(await readFile(makerFile, "utf8")).toBe(older);

@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { TOOL_FOLDER } from "../paths";
 import { firstError } from "./daemon";
 import { socketFolder, withLock } from "./presence";
-import { compareSeries, type ProgramKind, type Release } from "./releases";
+import { compareSeries, OLDEST_DATABASES, OLDEST_REDIS, type ProgramKind, type Release } from "./releases";
 
 export type Say = (message: string) => void;
 
@@ -55,12 +55,15 @@ export async function findPrograms(accepted: Release[], say: Say): Promise<[Prog
   let found = await programsAtHand(accepted);
   if (found.length === 0) {
     found = await withLock(await socketFolder(TOOL_FOLDER), async () => {
-      if ((await programsAtHand(accepted)).length === 0) await install(accepted, say);
+      // Beside an older release an install would bring nothing newer, and delete files that a running store needs.
+      const oldest = [...OLDEST_DATABASES, OLDEST_REDIS].filter(({ kind }) => accepted.some((a) => a.kind === kind));
+      if ((await programsAtHand(oldest)).length === 0) await install(accepted, say);
       return programsAtHand(accepted);
     });
   }
   const [first, ...others] = found;
-  if (!first) throw new Error(`Stockade needs ${describe(accepted)} on PATH, and what it could install is older.`);
+  if (!first)
+    throw new Error(`Stockade needs ${describe(accepted)} on PATH, and what it has or could install is older.`);
   return [first, ...others];
 }
 
