@@ -12,7 +12,12 @@ export function zipOf(parts: Record<string, string | Buffer>): Promise<Buffer> {
 }
 
 /** An xlsx file laid out as Excel does, from the XML of its sheets' rows, its shared strings and its styles. */
-export function workbookOf(sheets: { name: string; rows: string; state?: string }[], strings = "", styles = "") {
+export function workbookOf(
+  sheets: { name: string; rows: string; state?: string }[],
+  strings = "",
+  styles = "",
+  settings = "",
+) {
   const link = (id, type, target) => `<Relationship Id="${id}" Type="${LINKS}/${type}" Target="${target}"/>`;
   const tabs = sheets.map(
     ({ name, state = "visible" }, at) => `<sheet name="${name}" state="${state}" r:id="s${at}"/>`,
@@ -21,7 +26,7 @@ export function workbookOf(sheets: { name: string; rows: string; state?: string 
   links.push(link("text", "sharedStrings", "sharedStrings.xml"), link("look", "styles", "styles.xml"));
   return zipOf({
     "_rels/.rels": `<Relationships>${link("book", "officeDocument", "xl/workbook.xml")}</Relationships>`,
-    "xl/workbook.xml": `<workbook><sheets>${tabs.join("")}</sheets></workbook>`,
+    "xl/workbook.xml": `<workbook><sheets>${tabs.join("")}</sheets>${settings}</workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${links.join("")}</Relationships>`,
     ...Object.fromEntries(
       sheets.map(({ rows }, at) => [

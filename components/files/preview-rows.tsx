@@ -10,7 +10,9 @@ import { Segmented } from "@/components/ui/segmented";
 import { EmptyState } from "@/components/ui/states";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import type { Tone } from "@/components/ui/tone";
-import { IMPORT_ROWS_SHOWN, type ImportRow, type ImportSummary, OUTCOMES, type Outcome } from "@/lib/stock/imports";
+import { IMPORT_ROWS_SHOWN, type ImportSummary, type ListedRow, OUTCOMES, type Outcome } from "@/lib/stock/imports";
+import { notesOf } from "@/lib/stock/views/import-messages";
+import { StopSelling } from "./stop-selling";
 
 const OUTCOME_TONES: Record<Outcome, Tone> = {
   changed: "info",
@@ -27,7 +29,7 @@ export function PreviewRows({ summary: { previewId, tally } }: { summary: Import
     offset: 0,
   });
   const outcome = shown === "all" ? undefined : shown;
-  const read = useRead<{ rows: ImportRow[] }>("import-rows", { previewId, outcome, offset });
+  const read = useRead<{ rows: ListedRow[] }>("import-rows", { previewId, outcome, offset });
   const all = OUTCOMES.reduce((sum, each) => sum + tally[each], 0);
   const total = outcome ? tally[outcome] : all;
   const last = Math.min(offset + IMPORT_ROWS_SHOWN, total);
@@ -59,7 +61,7 @@ export function PreviewRows({ summary: { previewId, tally } }: { summary: Import
   );
 }
 
-function RowTable({ rows }: { rows: ImportRow[] }): ReactNode {
+function RowTable({ rows }: { rows: ListedRow[] }): ReactNode {
   const t = useTranslations();
   return (
     <Table label={t("files.rows.label")}>
@@ -97,7 +99,7 @@ function RowTable({ rows }: { rows: ImportRow[] }): ReactNode {
   );
 }
 
-function Change({ row: { outcome, before, after = 0 } }: { row: ImportRow }): ReactNode {
+function Change({ row: { outcome, before, after = 0 } }: { row: ListedRow }): ReactNode {
   const format = useFormatter();
   const was = <span className="text-muted">{before !== undefined && format.number(before)}</span>;
   const becomes = <span className="inline-block min-w-[3ch] font-semibold">{format.number(after)}</span>;
@@ -113,17 +115,20 @@ function Change({ row: { outcome, before, after = 0 } }: { row: ImportRow }): Re
   );
 }
 
-function Verdict({ row: { outcome, problem, otherRows, restored } }: { row: ImportRow }): ReactNode {
+function Verdict({ row }: { row: ListedRow }): ReactNode {
   const t = useTranslations();
+  const { outcome, problem, now } = row;
   const notes = [
-    problem && t(`fileProblems.row.${problem.kind}`, problem),
-    otherRows && t("files.rows.addedUp", { count: otherRows.length + 1 }),
-    restored && !problem && t("files.rows.restored"),
+    ...notesOf(row).map(([kind, values]) => t(`fileProblems.note.${kind}`, values as never)),
+    ...(problem ? [t(`fileProblems.row.${problem.kind}`, problem)] : []),
   ];
   return (
-    <div className="flex gap-x-2 py-1 max-sm:flex-col max-sm:items-start">
+    <div className="flex items-start gap-x-2 py-1 max-sm:flex-col">
       <Badge tone={OUTCOME_TONES[outcome]}>{t(`files.outcome.${outcome}`)}</Badge>
-      <span className="wrap-anywhere text-[13px] text-muted leading-5">{notes.filter(Boolean).join(" ")}</span>
+      <div className="wrap-anywhere min-w-0 text-[13px] text-muted leading-5">
+        {notes.join(" ")}
+        {problem?.kind === "below_pending" && now && <StopSelling row={row} counted={problem.requested} {...now} />}
+      </div>
     </div>
   );
 }

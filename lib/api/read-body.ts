@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import type { Upload } from "../services/imports/take-upload";
 import { invalidRequest, type Refusal, type Result, tooLarge } from "../stock/results";
 
 /** Straight from Node's request: a web stream would cost more than the rest of an order does. */
@@ -18,6 +19,17 @@ export function readBody(incoming: IncomingMessage, maxBytes: number): Promise<R
     });
     incoming.on("error", () => resolve(cutShort()));
   });
+}
+
+/** A file can take minutes to arrive and to apply, and its key may be revoked meanwhile. */
+export function uploadOf(incoming: IncomingMessage, isRevoked: () => boolean): Upload {
+  const { socket, headers } = incoming;
+  return {
+    // A refusal must still reach a sender whose file was not read to its end.
+    bytes: incoming.iterator({ destroyOnReturn: false }),
+    declaredBytes: Number(headers["content-length"] ?? 0),
+    isGone: () => socket.destroyed || isRevoked(),
+  };
 }
 
 function cutShort(): Refusal {

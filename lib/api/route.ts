@@ -1,13 +1,14 @@
 import { z } from "zod";
 import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
+import type { Upload } from "../services/imports/take-upload";
 import type { Actor } from "../stock/ledger";
 import type { RefusalCode, Result } from "../stock/results";
 
 export const BASE_PATH = "/api/v1";
 
-/** As a route's `body`: the request's bytes as they are, up to the size of a stock file. */
-export const FileBody = z.instanceof(Buffer);
+/** As a route's `body`: the request's bytes, still unread, since a large file has to wait for room. */
+export const FileBody = z.custom<Upload>();
 
 /** One call of the API. The server and the OpenAPI document are both made from these. */
 export interface Route<

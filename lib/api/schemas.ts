@@ -147,6 +147,7 @@ export const Problem = z
       .array(z.object({ path: z.string(), message: z.string() }))
       .optional()
       .describe("With `invalid_request`: every field that is wrong."),
+    problem: z.looseObject({ kind: z.string() }).optional().describe("Why a stock file is refused, with its facts."),
     sku: z.string().optional().describe("With `sku_has_open_orders`."),
     pending: count.describe("With `sku_has_open_orders`."),
     orderStatus: z.enum(ORDER_STATUSES).optional().describe("With `order_not_paid`."),

@@ -5,11 +5,11 @@ import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
 import type { KeyHolder, Keyring } from "../services/keys/keyring";
 import { digestOf } from "../services/keys/secret";
-import { MAX_FILE_BYTES, MAX_JSON_BYTES } from "../stock/limits";
+import { MAX_JSON_BYTES } from "../stock/limits";
 import { invalidRequest, type Result, UNAVAILABLE } from "../stock/results";
 import { type Answer, jsonAnswer, refusalAnswer } from "./answers";
 import { parse, parseJson } from "./parse";
-import { readBody } from "./read-body";
+import { readBody, uploadOf } from "./read-body";
 import { FileBody, type Route } from "./route";
 
 /** Hono's view of the request is needed only by a route with parameters or a query. */
@@ -17,6 +17,7 @@ type Serve = (incoming: IncomingMessage, routed?: HonoRequest) => Promise<Answer
 
 const BEARER = /^Bearer +(\S+)$/i;
 const NOTHING = { ok: true, value: undefined } as const;
+const UNAUTHORIZED = { ok: false, code: "unauthorized" } as const;
 /** Many clients send `{}` or `null` with a call that has no body. */
 const NoBody = z.strictObject({}, "This call takes no body").nullish();
 
@@ -45,19 +46,20 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Se
     const query = route.query && routed ? parse(route.query, filledIn(routed.query())) : NOTHING;
     if (!query.ok) return refusalAnswer(query);
     let body: Result<{ value: unknown }> = NOTHING;
-    if (route.body || hasBody(incoming)) {
-      const read = await readBody(incoming, takesFile ? MAX_FILE_BYTES : MAX_JSON_BYTES);
+    if (takesFile) body = { ok: true, value: uploadOf(incoming, () => !keyring.known(digest)) };
+    else if (route.body || hasBody(incoming)) {
+      const read = await readBody(incoming, MAX_JSON_BYTES);
       if (!read.ok) return refusalAnswer(read);
-      body = takesFile ? { ok: true, value: read.bytes } : parseJson(route.body ?? NoBody, read.bytes);
+      body = parseJson(route.body ?? NoBody, read.bytes);
       if (!body.ok) return refusalAnswer(body);
       // A body can take minutes to arrive.
-      if (!keyring.known(digest)) return refusalAnswer({ ok: false, code: "unauthorized" });
+      if (!keyring.known(digest)) return refusalAnswer(UNAUTHORIZED);
     }
 
     const input = { params: params.value, query: query.value, body: body.value };
     // A platform key has no shop, and `mayCall` lets it reach only routes that ask for none.
     const result = await route.run(context, holder as Caller, input);
-    if (!result.ok) return refusalAnswer(result);
+    if (!result.ok) return refusalAnswer(takesFile && !keyring.known(digest) ? UNAUTHORIZED : result);
     if (!route.present) return { status: route.status };
     return jsonAnswer(route.present(result), "replayed" in result && result.replayed ? 200 : route.status);
   };

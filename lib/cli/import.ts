@@ -3,7 +3,8 @@ import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { importFile } from "../services/imports/import-file";
 import { Id, Name } from "../stock/commands";
-import { COLUMN_ROLES, type ImportReport, type ImportSummary, ReadOptions, type RowMessage } from "../stock/imports";
+import type { ImportReport, RowMessage } from "../stock/import-report";
+import { COLUMN_ROLES, type ImportSummary, ReadOptions } from "../stock/imports";
 import { MAX_FILE_BYTES } from "../stock/limits";
 import { FILE_TOO_LARGE } from "../stock/views/import-messages";
 import { accepted, checkedBy, defineCommand } from "./command";
@@ -12,10 +13,16 @@ import { type OutputOptions, print, say } from "./output";
 import { withContext } from "./with-context";
 
 const LINES_SHOWN = 20;
+const OPTIONS_FOR = {
+  twice: "--add-repeats adds up the rows of one SKU.",
+  ambiguous: "--decimal-mark says whether a point or a comma marks decimals.",
+  no_sku: "--make-codes makes a code for each row without one.",
+};
 
 interface ImportOptions extends OutputOptions, ReadOptions {
   shop: string;
   apply?: boolean;
+  id?: string;
   previewId?: string;
 }
 
@@ -23,6 +30,15 @@ export const importCommand = defineCommand("import", "preview a stock file, or a
   .argument("<file>", "a CSV, TSV or xlsx file")
   .requiredOption("--shop <id>", "the shop's id")
   .option("--apply", "change the stock; without it, only preview")
+  .option(
+    "--id <id>",
+    "names this import, which is applied once; by default, its content does for a day",
+    checkedBy(Id),
+  )
+  .option("--mode <mode>", "set (the default), or add the quantities to actual", checkedBy(ReadOptions.shape.mode))
+  .option("--add-repeats", "add up the rows of a SKU that is listed again at one location")
+  .option("--decimal-mark <mark>", "a point or a comma, to settle 1,250", checkedBy(ReadOptions.shape.decimalMark))
+  .option("--make-codes", "give rows without a SKU a code made of their names")
   .option("--preview-id <id>", "take up that preview, refusing counts that have changed since", checkedBy(Id))
   .option("--encoding <name>", "of a text file that is not UTF-8, as gb18030", checkedBy(ReadOptions.shape.encoding))
   .option("--sheet <name>", "the workbook's sheet to read")
@@ -43,27 +59,40 @@ for (const role of COLUMN_ROLES) {
 }
 
 function onProgress({ chunks, chunksApplied }: ImportSummary): void {
-  if (chunksApplied < chunks) say(`Applied ${Math.floor((100 * chunksApplied) / chunks)}%`);
+  say(`Applied ${Math.floor((100 * chunksApplied) / chunks)}%`);
 }
 
 function describe(report: ImportReport): string {
-  const { applied, columns, created, changed, unchanged, skipped, refused, previewId } = report;
+  const { columns, ignoredColumns, ignoredSheets, created, changed, unchanged, skipped, refused } = report;
   const read = Object.entries(columns).filter(([, headers]) => headers.length > 0);
   const why = ({ row, sku, message }: RowMessage): string => `row ${row}${sku && `  ${sku}`}  ${message}`;
   const lines = [
     ...(report.sheet === null ? [] : [`Sheet: ${report.sheet}`]),
     `Columns: ${read.map(([role, headers]) => `${role} = ${headers.join(" + ")}`).join(", ")}`,
+    ...(ignoredColumns.length > 0 ? [`Columns not read: ${ignoredColumns.join(", ")}`] : []),
+    ...(ignoredSheets.length > 0 ? [`Sheets not read: ${ignoredSheets.join(", ")}`] : []),
     ...section("Counts", report.changes, ({ row, sku, before, after, note }) =>
       [`row ${row}`, sku, `${before ?? "new"} → ${after}`, note].join("  ").trimEnd(),
     ),
     ...section("Skipped", skipped, why),
     ...section("Refused", refused, why),
+    ...section("Warnings", report.warnings, ({ message }) => message),
     "",
-    `${applied ? "Applied" : "Preview"}: ${created} created, ${changed} changed, ${unchanged} unchanged, ${skipped.length} skipped, ${refused.length} refused.`,
-    ...(applied ? [] : [`To apply it, add: --apply --preview-id ${previewId}`]),
+    `${report.replayed ? "Applied before" : report.applied ? "Applied" : "Preview"}: ${created} created, ${changed} changed, ${unchanged} unchanged, ${skipped.length} skipped, ${refused.length} refused.`,
+    ...adviceOn(report),
   ];
   // A file's text must not steer the terminal.
   return lines.map((line) => line.replace(/\p{Cc}/gu, "\uFFFD")).join("\n");
+}
+
+function adviceOn({ applied, replayed, continued, refused, previewId }: ImportReport): string[] {
+  const options = Object.entries(OPTIONS_FOR).filter(([kind]) => refused.some((row) => row.kind === kind));
+  return [
+    ...options.map(([, advice]) => advice),
+    ...(replayed ? ["Nothing changed now. To apply the file once more, give it a new --id."] : []),
+    ...(continued ? ["This finished an import that had been interrupted."] : []),
+    ...(applied ? [] : [`To apply it, add: --apply --preview-id ${previewId}`]),
+  ];
 }
 
 function section<Item>(title: string, items: Item[], line: (item: Item) => string): string[] {

@@ -1,14 +1,17 @@
-import { and, desc, eq, gt, lte, type SQL } from "drizzle-orm";
-import { type ImportRow, type Tally, tallyOf } from "../stock/imports";
-import { DAY_MS } from "../stock/limits";
+import { and, desc, eq, gt, isNull, lte, notExists, type SQL } from "drizzle-orm";
+import { type ImportRow, MAX_UPLOADS, type Tally, tallyOf } from "../stock/imports";
+import { DAY_MS, MAX_FILE_ROWS } from "../stock/limits";
 import type { Database } from "./database";
-import { importChunks, importPreviews } from "./schema/imports";
+import { importChunks, importPreviews, imports } from "./schema/imports";
 
 /** Orders in the same shard wait while a chunk is written, so it is well below the engine's limit. */
 export const CHUNK_ROWS = 400;
 const PREVIEW_LIFE_MS = DAY_MS;
 /** A shop keeps its newest previews, up to this many chunks: three of the largest files. */
 const MAX_KEPT_CHUNKS = 1_500;
+/** For their first hour, it has room for as many as may be sent at once. */
+const FRESH_MS = DAY_MS / 24;
+const MAX_FRESH_CHUNKS = (MAX_UPLOADS * MAX_FILE_ROWS) / CHUNK_ROWS;
 const CHUNKS_INSERTED_AT_ONCE = 2;
 const EXPIRED_DELETED_AT_ONCE = 10;
 
@@ -60,20 +63,28 @@ async function deleteOldPreviews(db: Database, shopId: number): Promise<void> {
     .from(importPreviews)
     .where(lte(importPreviews.createdAtMs, Date.now() - PREVIEW_LIFE_MS))
     .limit(EXPIRED_DELETED_AT_ONCE);
+  const beingApplied = db
+    .select({ id: imports.previewId })
+    .from(imports)
+    .where(and(eq(imports.shopId, shopId), eq(imports.previewId, importPreviews.id), isNull(imports.summary)));
   const newestFirst = await db
-    .select(fields)
+    .select({ ...fields, createdAtMs: importPreviews.createdAtMs })
     .from(importPreviews)
-    .where(eq(importPreviews.shopId, shopId))
+    .where(and(eq(importPreviews.shopId, shopId), notExists(beingApplied)))
     .orderBy(desc(importPreviews.createdAtMs));
   let keptChunks = 0;
-  const surplus = newestFirst.filter(({ chunks }) => {
+  const surplus = newestFirst.filter(({ chunks, createdAtMs }) => {
     keptChunks += chunks;
-    return keptChunks > MAX_KEPT_CHUNKS;
+    return keptChunks > (createdAtMs > Date.now() - FRESH_MS ? MAX_FRESH_CHUNKS : MAX_KEPT_CHUNKS);
   });
   for (const preview of [...expired, ...surplus]) {
     await db.delete(importChunks).where(ofPreview(preview));
     await db.delete(importPreviews).where(isPreview(preview));
   }
+}
+
+export async function renewPreview(db: Database, ref: PreviewRef): Promise<void> {
+  await db.update(importPreviews).set({ createdAtMs: Date.now() }).where(isPreview(ref));
 }
 
 /** Undefined for a preview that has expired, or that is being deleted. */

@@ -1,71 +1,67 @@
-import { readCount } from "../stock/counts";
-import { COLUMN_ROLES, type Layout, MULTIPLE_ROLES, NO_COLUMN, type ReadOptions } from "../stock/imports";
-import { MAX_FILE_ROWS } from "../stock/limits";
-import { headerKey, type Recognised, recogniseColumns } from "./headers";
+import { COLUMN_ROLES, type Columns, type Layout, MULTIPLE_ROLES, NO_COLUMN, type ReadOptions } from "../stock/imports";
+import { findHeader, isNumber, positionOf } from "./find-header";
+import { currentPerLocation, type Hints, means, type Recognised, recogniseColumns } from "./headers";
 import { textSheets } from "./read-text";
 import { workbookSheets } from "./read-xlsx";
-import { MAX_SHEET_ROWS, type Sheet, type SheetRow, UnreadableFile } from "./sheet";
+import { type Sheet, UnreadableFile } from "./sheet";
 
-/** How many rows with something in them may stand above the header. */
-const ROWS_SEARCHED = 30;
-const MAX_HEADERS = 500;
 const HEADERS_NAMED = 60;
 
 export interface Table {
   sheet: Sheet;
   layout: Layout;
   columns: Recognised;
+  /** Null in a file without a header. */
+  headerRow: number | null;
   firstRow: number;
+  ignoredSheets: string[];
+  picks: Partial<Columns>;
+  isRecalled: boolean;
 }
 
-interface Candidate {
-  sheet: Sheet;
-  header: SheetRow;
-  score: number;
-}
+/** Gives the columns that were picked for an earlier file with these headers. */
+export type Recall = (headers: string[], isRecognised: boolean) => Promise<Partial<Columns> | undefined>;
 
 /** Finds the sheet or separator, the header row and the columns. */
-export async function findTable(bytes: Buffer, options: ReadOptions): Promise<Table> {
+export async function findTable(bytes: Buffer, options: ReadOptions, recall?: Recall): Promise<Table> {
   const sheets = await openSheets(bytes, options.encoding);
-  const names = sheets.flatMap((sheet) => sheet.name ?? []);
-  const { sheet, header } = await findHeader(chosenSheets(sheets, names, options.sheet), options);
+  const visible = sheets.filter((sheet) => !sheet.isHidden);
+  const names = visible.flatMap((sheet) => sheet.name ?? []);
+  const chosenHeaders = [options.skuColumn, options.quantityColumn]
+    .flatMap(choicesIn)
+    .filter((choice) => !choice.startsWith("#"));
+  const { sheet, header } = await findHeader(chosenSheets(visible, names, options.sheet), chosenHeaders, options.mode);
   const headers = header.cells;
-  const columns = recogniseColumns(headers);
-  const { handle: _handle, parent: _parent, ...shown } = columns;
-  const layout: Layout = { sheets: names, sheet: sheet.name, headers, columns: shown };
-  const found = headers.filter(Boolean).slice(0, HEADERS_NAMED).join(", ");
+  const { handle, parent, id, stock, ...recognised } = recogniseColumns(headers, options.mode);
+  const hints: Hints = { handle, parent, id, stock };
+  const layoutWith = (picks: Partial<Columns>): Layout => {
+    return { sheets: names, sheet: sheet.name, headers, columns: withPicks(recognised, picks, headers) };
+  };
+  const isNamed = ({ product }: Columns): boolean => product.length + handle.length > 0;
+  const isReadable = (columns: Columns): boolean =>
+    columns.quantity.length > 0 && (columns.sku.length > 0 || (options.makeCodes === true && isNamed(columns)));
 
-  const chosen = new Set<number>();
-  for (const role of COLUMN_ROLES) {
-    const option = options[`${role}Column`];
-    if (!option) continue;
-    const positions = (headers.includes(option) ? [option] : choicesIn(option)).map((choice) => {
-      const at = positionOf(choice, headers);
-      if (at < 0) throw new UnreadableFile({ kind: "no_such_column", choice, found, layout });
-      chosen.add(at);
-      return at;
-    });
-    shown[role] = [...new Set(positions)].slice(0, MULTIPLE_ROLES.includes(role) ? undefined : 1);
-  }
-  for (const role of COLUMN_ROLES) {
-    if (!options[`${role}Column`]) shown[role] = shown[role].filter((at) => !chosen.has(at));
-  }
-  if (shown.sku.length === 0 || shown.quantity.length === 0) {
-    throw new UnreadableFile({ kind: "columns_unknown", found, layout });
+  const chosen = chosenColumns(options, layoutWith({}));
+  const recalled = await recall?.(headers, isReadable(layoutWith(chosen).columns));
+  const picks = { ...withoutColumnsOf(chosen, recalled), ...chosen };
+  const layout = layoutWith(picks);
+  const { columns } = layout;
+  if (!isReadable(columns)) {
+    const kind = columns.quantity.length > 0 && isNamed(columns) ? "no_sku_column" : "columns_unknown";
+    throw new UnreadableFile({ kind, found: listed(headers), layout });
   }
   // A file may have no header at all. The row taken for one then holds a count.
-  const isData =
-    columns.sku.length === 0 && shown.quantity.every((at) => typeof readCount(headers[at] ?? "") === "number");
-  return { sheet, layout, columns: { ...columns, ...shown }, firstRow: header.row + (isData ? 0 : 1) };
-}
-
-/** The sheet's rows that have something in them. */
-export async function* filledRows(sheet: Sheet): AsyncGenerator<SheetRow[]> {
-  for await (const rows of sheet.read()) {
-    if ((rows.at(-1)?.row ?? 0) > MAX_SHEET_ROWS)
-      throw new UnreadableFile({ kind: "too_many_rows", max: MAX_FILE_ROWS });
-    yield rows.filter(({ cells }) => cells.some(Boolean));
-  }
+  const isData = recognised.sku.length === 0 && columns.quantity.every((at) => isNumber(headers[at] ?? ""));
+  return {
+    sheet,
+    layout,
+    columns: { ...hints, ...columns },
+    headerRow: isData ? null : header.row,
+    firstRow: header.row + (isData ? 0 : 1),
+    ignoredSheets: sheets.flatMap((other) => (other === sheet ? [] : (other.name ?? []))),
+    picks,
+    isRecalled: Object.keys(picks).length > Object.keys(chosen).length,
+  };
 }
 
 async function openSheets(bytes: Buffer, encoding: string | undefined): Promise<Sheet[]> {
@@ -80,52 +76,43 @@ function chosenSheets(sheets: Sheet[], names: string[], choice: string | undefin
   return sheets.filter((sheet) => sheet.name === choice);
 }
 
+function listed(headers: string[]): string {
+  return headers.filter(Boolean).slice(0, HEADERS_NAMED).join(", ");
+}
+
 function choicesIn(option: string | undefined): string[] {
   return !option || option === NO_COLUMN ? [] : option.split("|");
 }
 
-function positionOf(choice: string, headers: string[]): number {
-  const position = Number(/^#(\d+)$/.exec(choice)?.[1]);
-  if (position) return position <= headers.length ? position - 1 : -1;
-  return headers.includes(choice)
-    ? headers.indexOf(choice)
-    : headers.map(headerKey).indexOf(headerKey(choice) || choice);
+function chosenColumns(options: ReadOptions, layout: Layout): Partial<Columns> {
+  const { headers } = layout;
+  const chosen: Partial<Columns> = {};
+  for (const role of COLUMN_ROLES) {
+    const option = options[`${role}Column`];
+    if (!option) continue;
+    const positions = (headers.includes(option) ? [option] : choicesIn(option)).map((choice) => {
+      const at = positionOf(choice, headers);
+      if (at < 0) throw new UnreadableFile({ kind: "no_such_column", choice, found: listed(headers), layout });
+      return at;
+    });
+    chosen[role] = [...new Set(positions)].slice(0, MULTIPLE_ROLES.includes(role) ? undefined : 1);
+  }
+  return chosen;
 }
 
-/** The first row that names both a SKU and a quantity or, failing that, the one most like a header. */
-async function findHeader(sheets: Sheet[], options: ReadOptions): Promise<Candidate> {
-  const chosenHeaders = [options.skuColumn, options.quantityColumn]
-    .flatMap(choicesIn)
-    .filter((choice) => !choice.startsWith("#"));
-  let best: Candidate | undefined;
-  let failure: unknown;
-  for (const sheet of sheets) {
-    try {
-      for await (const header of topRows(sheet)) {
-        const { sku, quantity } = recogniseColumns(header.cells);
-        const width = header.cells.filter(Boolean).length;
-        if (sku.length > 0 && quantity.length > 0) return { sheet, header, score: width };
-        const named = sku.length + chosenHeaders.filter((choice) => positionOf(choice, header.cells) >= 0).length;
-        const score = width < 2 ? 0 : width + named * MAX_HEADERS;
-        if (!best || score > best.score) best = { sheet, header, score };
-      }
-    } catch (error) {
-      // Quotes that are wrong with one separator may be right with the next.
-      const kind = error instanceof UnreadableFile && error.problem.kind;
-      if (kind !== "open_quote" && kind !== "long_row") throw error;
-      failure ??= error;
-    }
-  }
-  if (best?.score) return best;
-  throw failure ?? new UnreadableFile({ kind: best ? "no_table" : "empty" });
+/** A column that is picked for one role leaves any other. */
+function withoutColumnsOf(picks: Partial<Columns>, columns: Partial<Columns> = {}): Partial<Columns> {
+  const picked = Object.values(picks).flat();
+  const kept = Object.entries(columns).map(([role, all]) => [role, all.filter((at) => !picked.includes(at))]);
+  return Object.fromEntries(kept);
 }
 
-async function* topRows(sheet: Sheet): AsyncGenerator<SheetRow> {
-  let left = ROWS_SEARCHED;
-  for await (const rows of filledRows(sheet)) {
-    for (const { row, cells } of rows) {
-      yield { row, cells: Array.from(cells.slice(0, MAX_HEADERS), (cell = "") => cell) };
-      if (--left === 0) return;
-    }
+function withPicks(recognised: Columns, picks: Partial<Columns>, headers: string[]): Columns {
+  const columns = { ...recognised, ...withoutColumnsOf(picks, recognised), ...picks };
+  if (!picks.current && columns.current.length === 0) columns.current = currentPerLocation(headers, columns.quantity);
+  // Nothing is to be taken off a count of what is available.
+  if (columns.quantity.some((at) => means(headers[at], "available", "fulfillable"))) {
+    for (const role of ["unavailable", "committed", "available"] as const) columns[role] = picks[role] ?? [];
   }
+  return columns;
 }

@@ -35,7 +35,9 @@ describe("a text file", () => {
   it("numbers rows as a spreadsheet does, past a title, empty lines, line breaks in a cell and a repeated header", async () => {
     const file = 'Count, spring\n\nsku,name,qty\nA,"two\nlines",1\n\n,,\nsku,name,qty\nB,,2\nTotal,,3';
     expect(await read(file)).toEqual([
+      [1, "Count", "title"],
       [4, "A", 1],
+      [7, "sku", "header"],
       [8, "B", 2],
       [9, "Total", "total"],
     ]);
@@ -55,6 +57,48 @@ describe("a text file", () => {
       "unprintable_code",
       "long_code",
       1,
+    ]);
+  });
+
+  it("takes no-break spaces and invisible characters for what they look like", async () => {
+    expect(await read("sku,qty\nA\u200b1,1\nB\u00a02,2\n\u2060,3\n👩‍🍳,4")).toEqual([
+      [2, "A1", 1],
+      [3, "B 2", 2],
+      [4, "", "no_sku"],
+      [5, "👩‍🍳", 4],
+    ]);
+  });
+
+  it.each([
+    ["a marketplace writes them", 'name\tsku\tqty\n"Snug sleeve\tA\t1\nTray\tB\t2\nRuler 12"\tC\t3'],
+    ["Excel does around a tab", 'name\tsku\tqty\n"Snug\tsleeve"\tA\t1\nTray\tB\t2\nRuler\tC\t3'],
+    ["Excel writes them", 'name\tsku\tqty\n"""Snug"\t"A"\t1\n"Tray\nof\toak"\tB\t2\n"Ruler 12"""\tC\t3'],
+  ])("reads quotation marks between tabs as %s", async (_, file) => {
+    const counts = async (text) => (await read(text)).map(([, sku, count]) => `${sku} ${count}`);
+    expect(await counts(file)).toEqual(["A 1", "B 2", "C 3"]);
+    expect((await counts(`Listings\t\n${file}`)).slice(1)).toEqual(["A 1", "B 2", "C 3"]);
+  });
+
+  it("refuses a row whose stray quotation mark takes in others", async () => {
+    expect(await read('name,sku,qty\n"Snug,A,1\nTray,B,2\nRuler 12",C,3\nCup,D,4')).toEqual([
+      [2, "C", "swallows_rows"],
+      [3, "D", 4],
+    ]);
+  });
+
+  it("makes no SKU of a sum of codes", async () => {
+    expect(await read("name,sku,qty\nTotal,OIL,1\nJug,101,2\nTotal,101,3")).toEqual([
+      [2, "OIL", 1],
+      [3, "101", 2],
+      [4, "101", "total"],
+    ]);
+  });
+
+  it("takes the decimal mark that is chosen", async () => {
+    expect(await read("sku;qty\nA;2,500", { decimalMark: "." })).toEqual([[2, "A", 2500]]);
+    expect(await read("sku;qty\nA;2,500\nB;2,000", { decimalMark: "," })).toEqual([
+      [2, "A", "fraction"],
+      [3, "B", 2],
     ]);
   });
 
@@ -97,6 +141,7 @@ describe("columns", () => {
 
   it("can be chosen by header or position, and several counts add up", async () => {
     expect(await read(file, { skuColumn: "ref", quantityColumn: "Barn|#4" })).toEqual([
+      [1, "Spring count", "title"],
       [3, "A", 9],
       [4, "B", "blank"],
       [5, "C", "not_a_number"],
@@ -108,6 +153,20 @@ describe("columns", () => {
       [1, "A", 1],
       [2, "B", 2],
     ]);
+  });
+
+  it("are not taken from a wider row of data", async () => {
+    const picks = { skuColumn: "#1", quantityColumn: "#2" };
+    expect(await read("Ref,Tally,\nA,1,\nB,2,dented\nC,3,", picks)).toEqual([
+      [2, "A", 1],
+      [3, "B", 2],
+      [4, "C", 3],
+    ]);
+  });
+
+  it("are named where they are not read", async () => {
+    const { ignoredColumns } = await readStockFile(Buffer.from("sku,price,qty,,\nA,9,1,,boxed"));
+    expect(ignoredColumns).toEqual(["price", "#5"]);
   });
 
   it("never take a yes-or-no column for the count", async () => {
@@ -165,6 +224,40 @@ describe("a workbook", () => {
     ]);
   });
 
+  it("reads a code under its number format, and a count without it", async () => {
+    const formats = ["&quot;JUG-&quot;000", "00\\-00", "0.00", "0&quot; pcs&quot;"];
+    const styles = `<numFmts>${formats.map((code, at) => `<numFmt numFmtId="${164 + at}" formatCode="${code}"/>`).join("")}</numFmts>
+      <cellXfs><xf numFmtId="0"/>${formats.map((_, at) => `<xf numFmtId="${164 + at}"/>`).join("")}</cellXfs>`;
+    const xml = rows(
+      header,
+      number(7, 1) + number(1, 4),
+      number(123, 2) + number(2),
+      number(4.5, 3) + number(2.6, 4),
+      number(200.125) + number(4),
+    );
+    expect(await read(await workbookOf([{ name: "S", rows: xml }], "", styles))).toEqual([
+      [2, "JUG-007", 1],
+      [3, "01-23", 2],
+      [4, "4.50", "fraction"],
+      [5, "200.125", 4],
+    ]);
+  });
+
+  it("refuses a formula that was never calculated, and no other that gives 0", async () => {
+    const xml = rows(header, `${text("A")}<c><f>2*3</f></c>`, `${text("B")}<c><f>1-1</f><v>0</v></c>`);
+    const sheets = [{ name: "S", rows: xml }];
+    const results = async (file) => (await read(await file)).map(([, , result]) => result);
+    expect(await results(workbookOf(sheets))).toEqual(["uncalculated", 0]);
+    // As a program writes it that has no formula engine.
+    const unopened = workbookOf(sheets, "", "", '<calcPr fullCalcOnLoad="1"/>');
+    expect(await results(unopened)).toEqual(["uncalculated", "uncalculated"]);
+  });
+
+  it("is named where it is in another format", async () => {
+    const problem = await problemOf(await zipOf({ mimetype: "", "content.xml": "<x/>" }));
+    expect(problem).toEqual({ kind: "other_format", format: "OpenDocument (.ods)" });
+  });
+
   it("reads the first visible sheet that holds stock, or the one that is chosen", async () => {
     const stock = (sku) => rows(header, text(sku) + number(1));
     const file = await workbookOf([
@@ -174,6 +267,7 @@ describe("a workbook", () => {
       { name: "June", rows: stock("JUN1") },
     ]);
     expect(await read(file)).toEqual([[2, "MAY1", 1]]);
+    expect((await readStockFile(file)).ignoredSheets).toEqual(["Old", "Notes", "June"]);
     expect(await read(file, { sheet: "June" })).toEqual([[2, "JUN1", 1]]);
     expect(await problemOf(file, { sheet: "Old" })).toMatchObject({ kind: "no_such_sheet", found: "Notes, May, June" });
   });

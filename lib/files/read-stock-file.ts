@@ -1,133 +1,191 @@
-import { isRuined, withoutTextMark } from "../stock/codes";
-import { UNPRINTABLE } from "../stock/commands";
-import { type DecimalMark, provenMark, readCount } from "../stock/counts";
-import type { Layout, ReadOptions, RowCells, RowProblem } from "../stock/imports";
-import { MAX_FILE_ROWS, MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS } from "../stock/limits";
+import { codeProblem, readCode, withoutTextMark } from "../stock/codes";
+import { provenMark, settledMark } from "../stock/counts";
+import type { ReadOptions, RowProblem } from "../stock/imports";
+import { MAX_FILE_ROWS } from "../stock/limits";
 import { skuKey } from "../stock/sku";
-import { filledRows, findTable, type Table } from "./find-table";
+import { filledRows, isNumber } from "./find-header";
+import { findTable, type Recall, type Table } from "./find-table";
+import { headerKey, isLoyverseCount, isOwnExport } from "./headers";
 import { inBatches } from "./pace";
-import { type SheetRow, UnreadableFile } from "./sheet";
+import { type CountCells, countReader, type RowCounts } from "./row-counts";
+import { nameReader, type RowNames } from "./row-names";
+import { type SheetRow, UNCALCULATED, UnreadableFile } from "./sheet";
 
 const TOTAL = /^((grand |sub)?totals?|合计|总计|小计)[:：]?$/i;
-/** Joins the cells of several quantity columns. No cell holds it: the text reader refuses it, and XML forbids it. */
-const CELL_BREAK = "\0";
+/** A comma, other than a decimal one as in `M3x0,5`. */
+const LIST_COMMA = /(?<!\d),|,(?!\d{1,2}(?!\d))/;
+/** eBay's row for a whole listing, as `Size=S;M`, repeats the units of its variations. */
+const SEVERAL_VARIATIONS = /=[^|]*;/;
+/** Rows that hold no SKU's stock, and are skipped. */
+export const NO_STOCK: RowProblem["kind"][] = ["blank", "total", "title", "header", "parent"];
+const NO_NAMES: RowNames = { family: "", product: "", variant: "", location: "" };
 
-export interface FileRow extends RowCells {
+export interface FileRow extends RowNames, RowCounts {
+  /** As a spreadsheet numbers it. */
+  row: number;
+  sku: string;
   key: string;
-  /** What the rows of one product share: its handle, or else its name. */
-  family: string;
-  /** The quantity and current cells as numbers; null where blank. */
-  count: number | null;
-  currentCount: number | null;
-  problem: RowProblem | undefined;
+  /** The code with its invisible characters, if it has some. */
+  written: string | undefined;
+  /** `list`: the cell seems to hold several codes. */
+  codeNote: "made" | "list" | undefined;
 }
 
-export interface StockFile {
-  layout: Layout;
+export interface StockFile extends Pick<Table, "layout" | "headerRow" | "ignoredSheets" | "picks" | "isRecalled"> {
+  /** One for every row with something in it, but the header. */
   rows: FileRow[];
+  ignoredColumns: string[];
+  isOwnExport: boolean;
+}
+
+export interface Reading {
+  recall?: Recall;
+  /** Called between batches. It throws to stop the work. */
+  checkWanted?(): void;
 }
 
 /** Reads every row without a look at the shop. Throws `UnreadableFile`. */
-export async function readStockFile(bytes: Buffer, options: ReadOptions = {}): Promise<StockFile> {
-  const table = await findTable(bytes, options);
-  const readRow = rowReader(table);
+export async function readStockFile(
+  bytes: Buffer,
+  options: ReadOptions = {},
+  { recall, checkWanted }: Reading = {},
+): Promise<StockFile> {
+  const table = await findTable(bytes, options, recall);
+  const { layout, columns, headerRow, firstRow } = table;
+  const names = nameReader(columns);
+  const counts = countReader(table, options.mode === "add");
+  const isOwn = isOwnExport(layout.headers);
+  const isEbay = columns.variant.some((at) => headerKey(layout.headers[at] ?? "") === "variationdetails");
+  const isLoyverse = columns.quantity.some((at) => isLoyverseCount(layout.headers[at] ?? ""));
   const rows: FileRow[] = [];
-  const marks = new Set<DecimalMark | undefined>();
-  for await (const batch of filledRows(table.sheet)) {
-    for (const sheetRow of batch) {
-      if (sheetRow.row < table.firstRow || repeatsHeader(sheetRow, table)) continue;
-      const row = readRow(sheetRow);
-      rows.push(row);
-      for (const cell of [row.current, ...row.quantity.split(CELL_BREAK)]) marks.add(provenMark(cell));
-    }
-    if (rows.length > MAX_FILE_ROWS) throw new UnreadableFile({ kind: "too_many_rows", max: MAX_FILE_ROWS });
-  }
-  if (rows.length === 0) throw new UnreadableFile({ kind: "no_rows" });
+  const undecided: [FileRow, CountCells][] = [];
+  /** A count that proves each decimal mark. */
+  const proofs = new Map<string | undefined, string>();
+  const filledColumns = new Set<number>();
+  let tableRows = 0;
 
-  marks.delete(undefined);
-  const mark = marks.size === 1 ? [...marks][0] : undefined;
-  for await (const batch of inBatches(rows)) for (const row of batch) readCounts(row, mark);
-  return { layout: table.layout, rows };
-}
-
-function repeatsHeader({ row, cells }: SheetRow, { layout, columns, firstRow }: Table): boolean {
-  return row > firstRow && [...columns.sku, ...columns.quantity].every((at) => cells[at] === layout.headers[at]);
-}
-
-/** Remembers the products above, which a variant's row leaves out. */
-function rowReader({ columns, layout }: Table): (row: SheetRow) => FileRow {
-  const titles = new Map<string, string>();
-  let above = { family: "", product: "" };
-
-  return ({ row, cells }) => {
-    const texts = (positions: number[]): string[] => positions.map((at) => cells[at] ?? "");
-    const [code = ""] = texts(columns.sku);
-    const name = (positions: number[]): string => cleanName(texts(positions));
-    const sku = withoutTextMark(code);
-    const title = name(columns.product);
-    const parent = name(columns.parent);
-    const handle = columns.parent.length > 0 ? parent || sku : name(columns.handle);
-    if (handle && title && !titles.has(handle)) titles.set(handle, title);
-
-    if (handle) above = { family: `handle:${handle}`, product: titles.get(handle) ?? handle };
-    else if (title) above = { family: `name:${skuKey(title)}`, product: title };
-    // In text, a separator inside a value shifts the cells after it. The count would then be some other number.
-    const shifted = layout.sheet === null && cells.slice(layout.headers.length).some(Boolean);
-    return {
+  function readRow(sheetRow: SheetRow): FileRow {
+    const { row, cells, values } = sheetRow;
+    const [at = -1] = columns.sku;
+    const cell = cells[at] ?? "";
+    const countCells = counts.cellsOf(sheetRow);
+    const counted = counts.read(countCells, options.decimalMark);
+    const outside = outsideProblem(sheetRow, table, cell, countCells);
+    const named = outside ? NO_NAMES : names.read(cells);
+    const sku = readCode(cell);
+    const written = withoutTextMark(cell.trim());
+    const isList = !isOwn && written === cell && !values?.[at] && LIST_COMMA.test(sku);
+    const isBlank = counted.count === null && counted.currentCount === null && !counted.problem;
+    const problem: RowProblem | undefined =
+      outside ??
+      shiftProblem(cells, table) ??
+      (isBlank ? { kind: "blank" } : undefined) ??
+      (isEbay && SEVERAL_VARIATIONS.test(named.variant) ? { kind: "parent" } : undefined) ??
+      skuProblem(cell, cells, table, options);
+    const fileRow: FileRow = {
       row,
       sku,
       key: skuKey(sku),
-      family: above.family,
-      product: above.product,
-      variant: name(columns.variant) || (parent ? title : ""),
-      location: name(columns.location),
-      current: texts(columns.current).join(""),
-      quantity: texts(columns.quantity).join(CELL_BREAK),
-      count: null,
-      currentCount: null,
-      problem: shifted ? { kind: "extra_cells" } : codeProblem(code, sku, cells, title),
+      written: written === sku ? undefined : written,
+      codeNote: isList ? "list" : undefined,
+      family: named.family,
+      product: named.product,
+      variant: named.variant,
+      location: named.location,
+      quantity: counted.quantity,
+      current: counted.current,
+      count: counted.count,
+      currentCount: counted.currentCount,
+      heldBack: counted.heldBack,
+      problem: problem ?? counted.problem,
     };
-  };
-}
+    if (outside) return fileRow;
 
-/** A name is only a label, so one that is too long or on several lines is tidied, not refused. */
-function cleanName(cells: string[]): string {
-  if (cells.length === 0) return "";
-  const parts = cells.map(withoutTextMark).filter((part) => part !== "" && part !== "Default Title");
-  const name = parts.join(" / ").replace(/[\s\p{Cc}\p{Cs}]+/gu, " ");
-  return (name.length > MAX_NAME_CHARACTERS ? [...name].slice(0, MAX_NAME_CHARACTERS).join("") : name).trim();
-}
-
-function codeProblem(cell: string, sku: string, cells: string[], title: string): RowProblem | undefined {
-  if (sku === "") return { kind: cells.some((each) => TOTAL.test(each)) ? "total" : "no_sku" };
-  if (TOTAL.test(cell) && title === "") return { kind: "total" };
-  if (isRuined(cell)) return { kind: "ruined_code", text: cell };
-  if (UNPRINTABLE.test(sku)) return { kind: "unprintable_code" };
-  if (sku.length > MAX_ID_CHARACTERS && [...sku].length > MAX_ID_CHARACTERS)
-    return { kind: "long_code", max: MAX_ID_CHARACTERS };
-  return undefined;
-}
-
-function readCounts(row: FileRow, mark: DecimalMark | undefined): void {
-  const cells = row.quantity.split(CELL_BREAK);
-  let problem: RowProblem | undefined;
-  for (const cell of cells) {
-    const count = readCount(cell, mark);
-    if (typeof count === "number") row.count = (row.count ?? 0) + count;
-    else problem ??= count ?? undefined;
+    tableRows += 1;
+    if (fileRow.problem?.kind === "ambiguous") undecided.push([fileRow, countCells]);
+    for (const text of [...countCells.quantity, ...countCells.current]) proofs.set(provenMark(text), text);
+    // Loyverse writes every count with three decimals.
+    if (isLoyverse && countCells.quantity.some((text) => text.endsWith(".000"))) proofs.set(".", "0.0");
+    cells.forEach((text, column) => void (text && filledColumns.add(column)));
+    return fileRow;
   }
-  if (cells.length > 1) row.quantity = problem ? cells.join(" + ") : String(row.count ?? "");
 
-  const current = readCount(row.current, mark);
-  if (typeof current === "number") row.currentCount = current;
-  // Other systems let stock go below zero, and a new count is how a seller mends that.
-  else if (current?.kind === "negative" && row.count !== null) {
-    const units = readCount(current.text.normalize("NFKC").replace(/[-−–()]/g, ""), mark);
-    if (typeof units === "number") row.currentCount = -units;
-    else problem ??= current;
-  } else problem ??= current ?? undefined;
+  for await (const batch of filledRows(table.sheet)) {
+    checkWanted?.();
+    for (const sheetRow of batch) if (sheetRow.row !== headerRow) rows.push(readRow(sheetRow));
+    if (rows.length - firstRow >= MAX_FILE_ROWS || tableRows > MAX_FILE_ROWS)
+      throw new UnreadableFile({ kind: "too_many_rows", max: MAX_FILE_ROWS });
+  }
+  if (tableRows === 0) throw new UnreadableFile({ kind: "no_rows" });
 
-  const isBlank = row.count === null && row.currentCount === null && !problem;
-  if (isBlank && row.problem?.kind !== "extra_cells") row.problem = { kind: "blank" };
-  else row.problem ??= problem;
+  const mark = settledMark(proofs.values());
+  for await (const batch of inBatches(mark ? undecided : [])) {
+    for (const [row, cells] of batch) Object.assign(row, counts.read(cells, mark));
+  }
+  for await (const batch of inBatches(rows)) {
+    for (const row of batch) {
+      names.findParent(row);
+      if (options.makeCodes && row.sku === "" && !(row.problem && NO_STOCK.includes(row.problem.kind))) {
+        giveCode(row, names.makeCode(row));
+      }
+    }
+  }
+  const { ignoredSheets, picks, isRecalled } = table;
+  const ignoredColumns = unreadColumns(table, filledColumns);
+  return { layout, headerRow, rows, ignoredColumns, ignoredSheets, picks, isRecalled, isOwnExport: isOwn };
+}
+
+function giveCode(row: FileRow, sku: string): void {
+  if (sku) Object.assign(row, { sku, key: skuKey(sku), codeNote: "made" });
+  else row.problem = { kind: "no_sku" };
+}
+
+/** For a row that is no part of the table. One that looks like stock must not be passed over quietly. */
+function outsideProblem(
+  { row, cells }: SheetRow,
+  { layout, columns, firstRow, headerRow }: Table,
+  code: string,
+  { quantity }: CountCells,
+): RowProblem | undefined {
+  if (row < firstRow) return { kind: code && quantity.some(isNumber) ? "above_header" : "title" };
+  const repeats = (at: number): boolean => cells[at] === layout.headers[at];
+  return headerRow !== null && columns.sku.every(repeats) && columns.quantity.every(repeats)
+    ? { kind: "header" }
+    : undefined;
+}
+
+/** In text, a stray separator or quotation mark moves cells. The count would then be some other number. */
+function shiftProblem(cells: string[], { sheet: { separator }, layout, columns }: Table): RowProblem | undefined {
+  if (!separator) return undefined;
+  const width = layout.headers.length;
+  if (cells.slice(width).some(Boolean)) return { kind: "extra_cells" };
+  if (!cells.some((cell) => cell.includes(separator) && /[\r\n]/.test(cell))) return undefined;
+  const lines = cells.join(separator).split(/[\r\n]+/);
+  const isRow = (parts: string[]): boolean =>
+    parts.length === width && columns.quantity.some((at) => isNumber(parts[at] ?? ""));
+  return lines.filter((line) => isRow(line.split(separator))).length > 1 ? { kind: "swallows_rows" } : undefined;
+}
+
+function skuProblem(cell: string, cells: string[], { columns }: Table, options: ReadOptions): RowProblem | undefined {
+  if (cell === UNCALCULATED) return { kind: "uncalculated" };
+  if (TOTAL.test(cell) && columns.product.every((at) => !cells[at])) return { kind: "total" };
+  // A spreadsheet's row of sums adds up codes too, where they are numbers.
+  if (isNumber(cell) && TOTAL.test(cells[0] ?? "") && cells.slice(1).every((each) => !each || isNumber(each)))
+    return { kind: "total" };
+  const problem = codeProblem(cell);
+  if (problem?.kind !== "no_sku") return problem;
+  if (cells.some((each) => TOTAL.test(each))) return { kind: "total" };
+  return options.makeCodes ? undefined : problem;
+}
+
+/** Those with a header, and those without one that hold something. */
+function unreadColumns({ layout, columns, headerRow }: Table, filled: Set<number>): string[] {
+  const headers = headerRow === null ? [] : layout.headers;
+  const { parent, handle, id } = columns;
+  const read = new Set([...Object.values(layout.columns).flat(), ...(parent.length > 0 ? [...parent, ...id] : handle)]);
+  const present = new Set([...filled, ...[...headers.keys()].filter((at) => headers[at])]);
+  return [...present]
+    .filter((at) => !read.has(at))
+    .sort((left, right) => left - right)
+    .map((at) => headers[at] || `#${at + 1}`);
 }

@@ -1,34 +1,25 @@
 import { posix } from "node:path";
-import { cutCell, MAX_CELL_LENGTH, MAX_SHEET_COLUMNS, type Sheet, type SheetRow } from "./sheet";
+import { type CellFormat, cellFormat, plainNumber, shownNumber, shownText } from "./cell-format";
+import { cutCell, MAX_CELL_LENGTH, MAX_SHEET_COLUMNS, type Sheet, type SheetRow, UNCALCULATED } from "./sheet";
 import { type Attributes, asUnreadable, openPackage, type XlsxPackage, type XmlVisitor } from "./xlsx-package";
 
-/** A spreadsheet keeps this many digits of a number, and drops the rest. */
-const KEPT_DIGITS = 15;
 const MAX_SHEETS = 100;
-/** The ranges of built-in formats that show a date or a time. */
-const DATE_FORMAT_IDS = [
-  [14, 22],
-  [27, 36],
-  [45, 47],
-  [50, 58],
-] as const;
-
-/** What a cell's format does to its number: shows a date, or pads it with zeros to a width. */
-type NumberStyle = "date" | number;
 
 interface Workbook {
   xlsx: XlsxPackage;
   strings: string[];
-  styles: NumberStyle[];
+  styles: CellFormat[];
+  /** Its writer asks for every formula to be worked out on opening, having put 0 for those that it could not. */
+  awaitsCalculation: boolean;
 }
 
-/** The visible sheets, in the order of their tabs. */
+/** The sheets, in the order of their tabs. */
 export async function workbookSheets(bytes: Buffer): Promise<Sheet[]> {
   try {
     const xlsx = await openPackage(bytes);
     const bookPath = (await readLinks(xlsx, "")).find((link) => link.type === "officeDocument")?.path ?? "";
     const links = await readLinks(xlsx, bookPath);
-    const workbook: Workbook = { xlsx, strings: [], styles: [] };
+    const workbook: Workbook = { xlsx, strings: [], styles: [], awaitsCalculation: false };
     const stringsPath = links.find((link) => link.type === "sharedStrings")?.path;
     const stylesPath = links.find((link) => link.type === "styles")?.path;
     if (stringsPath) workbook.strings = await readStrings(xlsx, stringsPath);
@@ -37,13 +28,15 @@ export async function workbookSheets(bytes: Buffer): Promise<Sheet[]> {
     const sheets: Sheet[] = [];
     await xlsx.visit(bookPath, {
       open(tag, { name = "", state = "visible", ...rest }) {
-        if (tag !== "sheet" || state !== "visible" || sheets.length === MAX_SHEETS) return;
+        if (tag === "calcPr") workbook.awaitsCalculation = ["1", "true"].includes(rest.fullCalcOnLoad ?? "");
+        if (tag !== "sheet" || sheets.length === MAX_SHEETS) return;
         const id = Object.entries(rest).find(([attribute]) => attribute.endsWith(":id"))?.[1];
         const path = links.find((link) => link.id === id && link.type === "worksheet")?.path;
-        if (path) sheets.push({ name: cutCell(name), read: () => readRows(workbook, path) });
+        if (path)
+          sheets.push({ name: cutCell(name), isHidden: state !== "visible", read: () => readRows(workbook, path) });
       },
     });
-    if (sheets.length === 0) throw new Error("No sheets");
+    if (sheets.every((sheet) => sheet.isHidden)) throw new Error("No sheets");
     return sheets;
   } catch (error) {
     throw asUnreadable(error);
@@ -101,16 +94,16 @@ async function readStrings(xlsx: XlsxPackage, path: string): Promise<string[]> {
   return strings;
 }
 
-async function readStyles(xlsx: XlsxPackage, path: string): Promise<NumberStyle[]> {
+async function readStyles(xlsx: XlsxPackage, path: string): Promise<CellFormat[]> {
   const formats = new Map<number, string>();
-  const styles: NumberStyle[] = [];
+  const styles: CellFormat[] = [];
   let inCellStyles = false;
   await xlsx.visit(path, {
     open(tag, { numFmtId, formatCode = "" }) {
       const id = Number(numFmtId);
       if (tag === "numFmt") formats.set(id, cutCell(formatCode));
       if (tag === "cellXfs") inCellStyles = true;
-      if (tag === "xf" && inCellStyles) styles.push(numberStyle(id, formats.get(id)));
+      if (tag === "xf" && inCellStyles) styles.push(cellFormat(id, formats.get(id)));
     },
     close(tag) {
       if (tag === "cellXfs") inCellStyles = false;
@@ -119,18 +112,12 @@ async function readStyles(xlsx: XlsxPackage, path: string): Promise<NumberStyle[
   return styles;
 }
 
-function numberStyle(id: number, format: string | undefined): NumberStyle {
-  if (format === undefined) return DATE_FORMAT_IDS.some(([first, last]) => id >= first && id <= last) ? "date" : 0;
-  if (/^0+$/.test(format)) return format.length;
-  const withoutLiterals = format.replace(/"[^"]*"|\[[^\]]*\]|[\\_*]./g, "");
-  return /[dmy]/i.test(withoutLiterals) && !/[0#]/.test(withoutLiterals) ? "date" : 0;
-}
-
 async function* readRows(workbook: Workbook, path: string): AsyncGenerator<SheetRow[]> {
   const rows: SheetRow[] = [];
   const gatherer = textGatherer();
   let current: SheetRow = { row: 0, cells: [] };
   let cell: Attributes = {};
+  let isFormula = false;
   let column = -1;
   const visitor: XmlVisitor = {
     ...gatherer,
@@ -141,16 +128,18 @@ async function* readRows(workbook: Workbook, path: string): AsyncGenerator<Sheet
         column = -1;
       } else if (tag === "c") {
         cell = attributes;
+        isFormula = false;
         column = attributes.r ? columnOf(attributes.r) : column + 1;
         if (column >= MAX_SHEET_COLUMNS) throw new Error("A cell is outside the sheet");
-      }
+      } else if (tag === "f") isFormula = true;
     },
     close(tag) {
       gatherer.close(tag);
       if (tag === "row") rows.push(current);
       if (tag !== "c") return;
       const value = gatherer.take();
-      if (value !== "") current.cells[column] = cellText(workbook, cell, value).trim();
+      if (isFormula && isPlaceholder(workbook, cell, value)) current.cells[column] = UNCALCULATED;
+      else if (value !== "") putCell(current, column, cellText(workbook, cell, value));
     },
   };
   try {
@@ -167,16 +156,31 @@ function columnOf(reference: string): number {
   return column - 1;
 }
 
-function cellText({ strings, styles }: Workbook, { t: type = "n", s: style }: Attributes, value: string): string {
-  if (type === "s") return strings[Number(value)] ?? "#REF!";
-  if (type === "b") return value === "1" ? "TRUE" : "FALSE";
-  if (type !== "n" && type !== "d") return value;
-  const shown = styles[Number(style ?? 0)] ?? 0;
+/** A formula whose result is text may well give none. */
+function isPlaceholder({ awaitsCalculation }: Workbook, { t: type }: Attributes, value: string): boolean {
+  return value === "" ? type !== "str" : awaitsCalculation && value === "0";
+}
+
+interface CellText {
+  shown: string;
+  value?: string;
+}
+
+function putCell(row: SheetRow, column: number, { shown, value }: CellText): void {
+  const text = shown.trim();
+  row.cells[column] = text;
+  if (value === undefined || value === text) return;
+  row.values ??= [];
+  row.values[column] = value;
+}
+
+function cellText({ strings, styles }: Workbook, { t: type = "n", s: style }: Attributes, value: string): CellText {
+  const format = styles[Number(style ?? 0)];
+  if (type === "b") return { shown: value === "1" ? "TRUE" : "FALSE" };
   // Neither a code nor a count is a date, so it reads as the spreadsheet's own errors do.
-  if (type === "d" || shown === "date") return "#DATE!";
-  const number = Number(Number(value).toPrecision(KEPT_DIGITS));
-  if (Math.abs(number) >= 10 ** KEPT_DIGITS) return number.toExponential(5).toUpperCase();
-  // A fourth decimal keeps 1.234 from being taken for a number with a thousands mark.
-  if (!Number.isInteger(number)) return String(number).replace(/\.\d{3}$/, "$&0");
-  return String(number).padStart(number < 0 ? 0 : shown, "0");
+  if (type === "d" || (type === "n" && format?.isDate)) return { shown: "#DATE!" };
+  if (type !== "n") return { shown: shownText(type === "s" ? (strings[Number(value)] ?? "#REF!") : value, format) };
+  const plain = plainNumber(Number(value));
+  // A fourth decimal keeps the count 1.234 from being taken for one with a thousands mark.
+  return { shown: shownNumber(plain, format), value: plain.replace(/\.\d{3}$/, "$&0") };
 }

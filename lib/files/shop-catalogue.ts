@@ -1,9 +1,12 @@
-import { and, desc, eq } from "drizzle-orm";
+import { and, desc, eq, gt, sql } from "drizzle-orm";
 import { inList, plainRows } from "../db/bulk";
 import type { Database } from "../db/database";
 import { products, skus } from "../db/schema/catalogue";
+import { ledger } from "../db/schema/ledger";
 import { newProductId } from "../util/ids";
 import type { Catalogue, KnownSku } from "./plan-import";
+
+const ODD_CHARACTER = String.raw`(?! )[\p{Cf}\p{Zs}]`;
 
 /** MySQL has every answered write, and Lua checks each count again when it is applied. */
 export function shopCatalogue(db: Database, shopId: number): Catalogue {
@@ -15,8 +18,43 @@ export function shopCatalogue(db: Database, shopId: number): Catalogue {
         .from(products, { forceIndex: "by_name" })
         .where(and(eq(products.shopId, shopId), inList(products.name, names)))
         .orderBy(desc(products.id)),
+    async findOddCodes() {
+      // The first test is far cheaper, and spares most codes the second.
+      const isOdd = sql`LENGTH(${skus.code}) > CHAR_LENGTH(${skus.code}) AND ${skus.code} REGEXP ${ODD_CHARACTER}`;
+      const rows = await db
+        .select({ code: skus.code })
+        .from(skus, { forceIndex: "PRIMARY" })
+        .where(and(eq(skus.shopId, shopId), isOdd));
+      return rows.map(({ code }) => code);
+    },
     newProductId,
   };
+}
+
+export async function hasStock(db: Database, shopId: number): Promise<boolean> {
+  const found = await db
+    .select({ actual: skus.actual })
+    .from(skus, { forceIndex: "PRIMARY" })
+    .where(and(eq(skus.shopId, shopId), eq(skus.archived, false), gt(skus.actual, 0)))
+    .limit(1);
+  return found.length > 0;
+}
+
+/** The actual that each of these SKUs was last created with under this note. */
+export async function findCreated(
+  db: Database,
+  shopId: number,
+  keys: string[],
+  note: string,
+): Promise<Map<string, number>> {
+  const rows = await db
+    .select({ key: ledger.skuKey, actual: ledger.actual })
+    .from(ledger, { forceIndex: "by_sku" })
+    .where(
+      and(eq(ledger.shopId, shopId), inList(ledger.skuKey, keys), eq(ledger.kind, "create"), eq(ledger.note, note)),
+    )
+    .orderBy(ledger.seq);
+  return new Map(rows.map(({ key, actual }) => [key, actual]));
 }
 
 /** By key, archived ones too. */

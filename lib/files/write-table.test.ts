@@ -40,7 +40,7 @@ describe.each(["csv", "xlsx"])("%s", (format) => {
     const codes = [...awkward, ...random.flatMap((text) => SkuCode.safeParse(text).data ?? [])];
     const { bytes } = writeTable(tableOf(codes.map((exact) => [{ exact }, "=Mug", 3])), format);
     const { rows } = await readStockFile(await buffer(bytes));
-    expect(rows.map(({ sku, product, count, problem }) => [sku, product, count, problem])).toEqual(
+    expect(rows.map(({ written, sku, product, count, problem }) => [written ?? sku, product, count, problem])).toEqual(
       codes.map((code) => [code, "=Mug", 3, undefined]),
     );
   });

@@ -10,6 +10,13 @@ const MAX_DEPTH = 64;
 /** Far more than a cell can hold. Bounds what the parser buffers. */
 const MAX_BYTES_BETWEEN_TAGS = MEGABYTE;
 
+/** Other spreadsheets that are zips, each by a part that only it has. */
+const OTHER_FORMATS = {
+  "content.xml": "OpenDocument (.ods)",
+  "index/document.iwa": "Numbers (.numbers)",
+  "xl/workbook.bin": "Excel Binary (.xlsb)",
+};
+
 export type Attributes = Record<string, string | undefined>;
 
 /** Tag names come without their namespace prefix, which writers choose freely. */
@@ -43,6 +50,8 @@ export async function openPackage(bytes: Buffer): Promise<XlsxPackage> {
       throw new UnreadableFile({ kind: "unpacks_huge", max: MAX_UNPACKED_BYTES / MEGABYTE });
     }
   }
+  const format = Object.entries(OTHER_FORMATS).find(([part]) => parts.has(part))?.[1];
+  if (format) throw new UnreadableFile({ kind: "other_format", format });
 
   async function* stream(path: string, visitor: XmlVisitor): AsyncGenerator<void> {
     const part = parts.get(path.toLowerCase());

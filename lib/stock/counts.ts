@@ -2,14 +2,14 @@ import { asSeen } from "./codes";
 import type { RowProblem } from "./imports";
 import { MAX_QUANTITY } from "./limits";
 
-export type DecimalMark = "." | ",";
+export const DECIMAL_MARKS = [".", ","] as const;
+export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
 /** Digits, in groups or not (`1 250`, `1,250,000`, `1,25,000`), then perhaps decimals. */
 const NUMBER = {
   ".": /^(\d*|[1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:[ '’]\d{3})+))(?:\.(\d*))?$/,
   ",": /^(\d*|[1-9]\d{0,2}(?:(?:\.\d{3})+|(?:[ '’]\d{3})+))(?:,(\d*))?$/,
 };
-const MARKS = [".", ","] as const;
 const NEGATIVE = /^[-−–] ?(.+)$|^\((.+)\)$|^(.+)-$/;
 
 /** Full-width digits and no-break spaces become plain ones, and invisible characters and a text mark go. */
@@ -20,7 +20,7 @@ function plain(text: string): string {
 /** What the text means with each decimal mark under which it is a number at all. */
 function readings(text: string): { mark: DecimalMark; whole: number; isWhole: boolean }[] {
   if (!/\d/.test(text)) return [];
-  return MARKS.flatMap((mark) => {
+  return DECIMAL_MARKS.flatMap((mark) => {
     const [, digits, decimals = ""] = NUMBER[mark].exec(text) ?? [];
     return digits === undefined
       ? []

@@ -1,12 +1,26 @@
 import { z } from "zod";
 import { Id, Name } from "./commands";
+import { DECIMAL_MARKS } from "./counts";
 import { FILE_FORMATS } from "./limits";
 
-/** What a column can mean. `quantity` is the new count; `current` is the count that the file's author last saw. */
-export const COLUMN_ROLES = ["sku", "quantity", "current", "product", "variant", "location"] as const;
+/**
+ * What a column can mean. `quantity` is the new count; `current` is the count that the file's author last saw. The
+ * last three say how much of the count may not be sold.
+ */
+export const COLUMN_ROLES = [
+  "sku",
+  "quantity",
+  "current",
+  "product",
+  "variant",
+  "location",
+  "unavailable",
+  "committed",
+  "available",
+] as const;
 export type ColumnRole = (typeof COLUMN_ROLES)[number];
-/** Several quantity columns are added up, and several variant columns joined. */
-export const MULTIPLE_ROLES: readonly ColumnRole[] = ["quantity", "variant"];
+/** Several columns of numbers are added up, and several variant columns joined. */
+export const MULTIPLE_ROLES: readonly ColumnRole[] = ["quantity", "current", "variant", "unavailable", "committed"];
 /** Positions, from 0. */
 export type Columns = Record<ColumnRole, number[]>;
 
@@ -38,6 +52,11 @@ const ColumnChoice = z
   .describe("A header, or a position as `#3`; `-` for none. Join several with `|`.")
   .optional();
 
+const Switch = z.stringbool().optional();
+
+export const IMPORT_MODES = ["set", "add"] as const;
+export type ImportMode = (typeof IMPORT_MODES)[number];
+
 export const ReadOptions = z.strictObject({
   encoding: z
     .string()
@@ -51,11 +70,24 @@ export const ReadOptions = z.strictObject({
   productColumn: ColumnChoice,
   variantColumn: ColumnChoice,
   locationColumn: ColumnChoice,
+  unavailableColumn: ColumnChoice,
+  committedColumn: ColumnChoice,
+  availableColumn: ColumnChoice,
+  mode: z.enum(IMPORT_MODES).optional().describe("`add` adds each quantity to its SKU's actual. By default, `set`."),
+  addRepeats: Switch.describe("Adds up the rows of a SKU that is listed again at one location, as per lot."),
+  decimalMark: z.enum(DECIMAL_MARKS).optional().describe("Settles counts such as `1,250`."),
+  makeCodes: Switch.describe("Gives a row without a SKU a code made of its handle or name, and its options."),
 });
 export type ReadOptions = z.output<typeof ReadOptions>;
 
-export const PreviewImport = ReadOptions.extend({ name: Name.default("stock file").describe("For the ledger.") });
+export const PreviewImport = ReadOptions.extend({
+  name: Name.default("stock file").describe("For the ledger."),
+  id: Id.optional().describe("Applied once. Without one, the same bytes and options within 24 hours are one import."),
+});
 export type PreviewImport = z.output<typeof PreviewImport>;
+
+/** Of one shop at one server, waiting or being read. */
+export const MAX_UPLOADS = 16;
 
 export const OfPreview = z.strictObject({ previewId: Id });
 
@@ -79,10 +111,36 @@ export interface Layout {
   columns: Columns;
 }
 
+/** What a preview has to tell or ask the seller, besides its rows. */
+export interface Findings {
+  mode: ImportMode;
+  /** Null in a file without a header. */
+  headerRow: number | null;
+  /** By header, or as `#3`. */
+  ignoredColumns: string[];
+  ignoredSheets: string[];
+  /** The columns are those that the seller picked for an earlier file. */
+  isRecalled: boolean;
+  /** The columns that the seller picked, to recall for the next file. */
+  picks: Partial<Columns>;
+  /** Most codes are new to a shop that has stock, as when the wrong column is read. */
+  isMostlyNew: boolean;
+  /** SKUs that come back from the archive. */
+  restored: number;
+  /** Units in the file's counts that may not be sold, and are taken off. */
+  unitsTakenOff: number;
+  /** Rows that `addRepeats` and `makeCodes` would let in, and a count that `decimalMark` would settle. */
+  repeatedRows: number;
+  codelessRows: number;
+  ambiguousCount: string | null;
+}
+
 /** Why a row is skipped or refused. */
 export type RowProblem =
   | { kind: "blank" | "total" | "archived" | "no_sku" | "extra_cells" | "unprintable_code" | "created_since" | "gone" }
-  | { kind: "not_a_number" | "negative" | "fraction" | "ambiguous" | "signed" | "ruined_code"; text: string }
+  | { kind: "title" | "header" | "above_header" | "parent" | "swallows_rows" | "uncalculated" }
+  | { kind: "not_a_number" | "negative" | "fraction" | "ambiguous" | "signed"; text: string }
+  | { kind: "ruined_code" | "several_codes"; text: string }
   | { kind: "too_big" | "long_code"; max: number }
   | { kind: "twice" | "other_row_refused"; otherRow: number }
   | { kind: "current_differs" | "left_differs" | "stale"; expected: number; actual: number }
@@ -91,12 +149,13 @@ export type RowProblem =
 /** Why a whole file is refused. */
 export type FileProblem =
   | { kind: "empty" | "no_rows" | "no_table" | "old_excel" | "broken_workbook" }
+  | { kind: "other_format"; format: string }
   | { kind: "encoding"; encoding: string }
   | { kind: "open_quote" | "long_row"; row: number }
   | { kind: "too_many_bytes" | "unpacks_huge" | "too_many_rows"; max: number }
   | { kind: "no_such_sheet"; choice: string; found: string }
   | { kind: "no_such_column"; choice: string; found: string; layout: Layout }
-  | { kind: "columns_unknown"; found: string; layout: Layout };
+  | { kind: "columns_unknown" | "no_sku_column"; found: string; layout: Layout };
 
 /** A row's cells as text, which is enough to write it out again for the seller to mend. */
 export interface RowCells {
@@ -110,11 +169,27 @@ export interface RowCells {
   quantity: string;
 }
 
+/** Of a count's units, those that the file says may not be sold. */
+export interface HeldBack {
+  unavailable: number;
+  committed: number;
+}
+
 /** One SKU's planned change, or one row that is left out. */
 export interface ImportRow extends RowCells {
   outcome: Outcome;
-  /** The rows of the SKU's other locations, whose counts are added into this one. */
+  /** The rows of the SKU's other locations or lots, whose counts are added into this one. */
   otherRows?: number[];
+  /** Some of them are at the same location. */
+  hasRepeats?: boolean;
+  /** As the file has it. */
+  heldBack?: HeldBack;
+  /** What that takes off the file's `count`. */
+  takenOff?: HeldBack & { count: number };
+  /** The units to add, where the import adds. */
+  by?: number;
+  /** The file has no code for it, so one was made. */
+  isCodeMade?: boolean;
   /** Absent for a SKU that the shop does not have. */
   before?: number;
   /** Absent where the file asks for no count. */
@@ -126,32 +201,28 @@ export interface ImportRow extends RowCells {
   problem?: RowProblem;
 }
 
+export interface ListedRow extends ImportRow {
+  /** The SKU as it is now, for a row that is refused as below pending. */
+  now?: { actual: number; pending: number };
+}
+
 export interface ImportSummary {
   previewId: string;
   name: string;
   layout: Layout;
+  findings: Findings;
   tally: Tally;
+  /** When applying began. From then on stock may have changed, whatever `chunksApplied` says. */
+  startedAtMs: number | null;
+  /** When another import of the same bytes began, within the last 24 hours. */
+  sameFileAtMs: number | null;
   /** An import is applied a chunk at a time, and is finished when these two meet. */
   chunks: number;
   chunksApplied: number;
 }
 
-export interface RowMessage {
-  row: number;
-  sku: string;
-  kind: RowProblem["kind"];
-  message: string;
-}
-
-/** What the API and the command answer. */
-export interface ImportReport extends Pick<Tally, "created" | "changed" | "unchanged"> {
-  previewId: string;
-  applied: boolean;
-  sheet: string | null;
-  columns: Record<ColumnRole, string[]>;
-  skipped: RowMessage[];
-  refused: RowMessage[];
-  changes: { row: number; sku: string; before: number | null; after: number; note?: string }[];
+export function isFinished({ chunks, chunksApplied }: ImportSummary): boolean {
+  return chunksApplied === chunks;
 }
 
 export function tallyOf(rows: readonly Pick<ImportRow, "outcome">[]): Tally {

@@ -1,6 +1,6 @@
 import { boolean, index, int, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
-import type { ImportRow, Layout, Tally } from "../../stock/imports";
-import { exactText, jsonText, shopIdColumn, timeColumn } from "./columns";
+import type { Columns, Findings, ImportRow, ImportSummary, Layout, Tally } from "../../stock/imports";
+import { exactText, idColumn, jsonText, shopIdColumn, timeColumn } from "./columns";
 
 /** What a stock file would do to a shop. Kept here so that any server can show it and apply it. */
 export const importPreviews = mysqlTable(
@@ -12,7 +12,13 @@ export const importPreviews = mysqlTable(
     fileHash: exactText("file_hash", 64).notNull(),
     layout: jsonText<Layout>("layout").notNull(),
     chunks: int("chunks").notNull(),
+    /** Set anew when applying begins, which must not be cut short by expiry. */
     createdAtMs: timeColumn("created_at_ms").notNull(),
+    /** Of the file and its options. Null, like `findings`, in a preview from before an upgrade. */
+    fingerprint: exactText("fingerprint", 32),
+    findings: jsonText<Findings>("findings"),
+    /** The caller's id, if any. */
+    importId: idColumn("import_id"),
   },
   (table) => [primaryKey({ columns: [table.shopId, table.id] }), index("by_age").on(table.createdAtMs)],
 );
@@ -29,4 +35,36 @@ export const importChunks = mysqlTable(
     rows: jsonText<ImportRow[]>("planned_rows").notNull(),
   },
   (table) => [primaryKey({ columns: [table.shopId, table.previewId, table.position] })],
+);
+
+/** A preview that has begun to be applied. It outlives the preview, so that a file sent again is not applied again. */
+export const imports = mysqlTable(
+  "imports",
+  {
+    shopId: shopIdColumn(),
+    /** `id:` and the caller's id, kept for good; or `file:` and the fingerprint, kept for a day. */
+    key: exactText("import_key", 520).notNull(),
+    fileHash: exactText("file_hash", 64).notNull(),
+    fingerprint: exactText("fingerprint", 32).notNull(),
+    previewId: exactText("preview_id", 32).notNull(),
+    startedAtMs: timeColumn("started_at_ms").notNull(),
+    /** Null until it is finished. */
+    summary: jsonText<ImportSummary>("summary"),
+  },
+  (table) => [
+    primaryKey({ columns: [table.shopId, table.key] }),
+    index("by_file").on(table.shopId, table.fileHash, table.startedAtMs),
+    index("by_preview").on(table.shopId, table.previewId),
+  ],
+);
+
+/** The columns that a shop last picked for a file with these headers. */
+export const importPicks = mysqlTable(
+  "import_picks",
+  {
+    shopId: shopIdColumn(),
+    headersHash: exactText("headers_hash", 64).notNull(),
+    picks: jsonText<Partial<Columns>>("picks").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.shopId, table.headersHash] })],
 );

@@ -1,47 +1,81 @@
-import { type Preview, readChunk, updateChunk } from "../../db/import-previews";
+import { readChunk, renewPreview, updateChunk } from "../../db/import-previews";
+import { claimImport, finishImport, savePicks } from "../../db/imports";
 import type { Caller } from "../../engine/types";
 import { applyChunk } from "../../files/apply-chunk";
+import { findCreated } from "../../files/shop-catalogue";
 import { importNote } from "../../stock/import-note";
-import type { ImportSummary } from "../../stock/imports";
+import { type ImportSummary, isFinished } from "../../stock/imports";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
-import { openPreview, readImport } from "./read-import";
+import { type OpenPreview, openPreview, readImport } from "./read-import";
 
 /** Short, because a browser's other actions wait behind this one. */
 const STEP_MS = 600;
 const CHUNK_DEADLINE_MS = 30_000;
 
-/** Applies the preview's next chunks, at least one. Call it until the summary shows none left. */
+/**
+ * Records that the preview is being applied, before any stock changes. Gives the import as it stood until now, which
+ * is another preview if that one was applied first as the same import.
+ */
+export async function startImport(
+  context: Context,
+  caller: Caller,
+  { previewId, id }: { previewId: string; id?: string },
+): Promise<Result<OpenPreview>> {
+  const opened = await openPreview(context, caller, previewId);
+  if (!opened.ok || (opened.summary.startedAtMs !== null && !id)) return opened;
+  const { db } = context;
+  const { preview, identity, summary } = opened;
+  return orUnavailable<OpenPreview>(context, async () => {
+    const record = await claimImport(db, { ...identity, id: id ?? identity.id }, previewId);
+    if (record.fingerprint !== identity.fingerprint) return { ok: false, code: "id_reused" };
+    if (record.previewId !== previewId) return openPreview(context, caller, record.previewId);
+    if (summary.startedAtMs !== null) return opened;
+    await renewPreview(db, preview);
+    const { picks, headerRow } = summary.findings;
+    if (headerRow !== null && Object.keys(picks).length > 0) {
+      await savePicks(db, preview.shopId, summary.layout.headers, picks);
+    }
+    return opened;
+  });
+}
+
+/** Applies the import's next chunks, at least one. Call it with the summary that it gives until none is left. */
 export async function continueImport(
   context: Context,
   caller: Caller,
-  input: { previewId: string },
+  { previewId }: { previewId: string },
 ): Promise<Result<{ summary: ImportSummary }>> {
-  const opened = await openPreview(context, caller, input.previewId);
+  const opened = await startImport(context, caller, { previewId });
   if (!opened.ok) return opened;
   const endMs = Date.now() + STEP_MS;
   for (const { position } of opened.states.filter((state) => !state.applied)) {
-    const apply = (): Promise<Result> => applyStoredChunk(context, caller, opened.preview, position);
+    const apply = (): Promise<Result> => applyStoredChunk(context, caller, opened, position);
     const applied = await orUnavailable(context, apply, CHUNK_DEADLINE_MS);
     if (!applied.ok) return applied;
     if (Date.now() >= endMs) break;
   }
-  return readImport(context, caller, input);
+  const read = await readImport(context, caller, opened.summary);
+  if (!read.ok || !isFinished(read.summary)) return read;
+  return orUnavailable(context, () => finishImport(context.db, caller.shop.id, read.summary).then(() => read));
 }
 
 async function applyStoredChunk(
   { db, engine }: Context,
   caller: Caller,
-  preview: Preview,
+  { preview, summary }: OpenPreview,
   position: number,
 ): Promise<Result> {
   const rows = await readChunk(db, preview, position);
+  const note = importNote(summary.name);
   const result = await applyChunk(engine, caller, {
     id: `import-${preview.id}-${position}`,
-    note: importNote(preview.name),
+    note,
+    mode: summary.findings.mode,
     rows,
     save: () => updateChunk(db, preview, position, { rows }),
+    findCreated: (keys) => findCreated(db, preview.shopId, keys, note),
   });
   if (result.ok) await updateChunk(db, preview, position, { applied: true });
   return result;

@@ -6,10 +6,15 @@ import type { Context } from "../context";
 import { rowsWith } from "./list-import-rows";
 import { openPreview } from "./read-import";
 
-const WIDTHS = { sku: 24, product: 32, variant: 18, location: 14, current: 18, quantity: 16, row: 18, problem: 100 };
+const NAMES = { sku: 24, product: 32, variant: 18, location: 14 };
+/** What the file held back goes along, or a mended row would put it on sale. */
+const NOTES = { unavailable: 14, committed: 14, row: 18, problem: 100 };
+/** Units to add get a header that is not read as a count, so they cannot overwrite one by mistake. */
+const WIDTHS = { set: { ...NAMES, current: 18, quantity: 16, ...NOTES }, add: { ...NAMES, received: 18, ...NOTES } };
+type Column = keyof typeof WIDTHS.set | keyof typeof WIDTHS.add;
 
 export interface RefusedRowsWording {
-  header(name: keyof typeof WIDTHS): string;
+  header(name: Column): string;
   problem(problem: RowProblem): string;
 }
 
@@ -21,24 +26,41 @@ export async function exportRefusedRows(
 ): Promise<Result<{ download: Download }>> {
   const opened = await openPreview(context, caller, previewId);
   if (!opened.ok) return opened;
-  const columns = columnsOf(WIDTHS, wording.header);
+  const widths = WIDTHS[opened.summary.findings.mode];
+  const columns = columnsOf(widths as Record<Column, number>, wording.header);
   const refused = rowsWith(context, opened, ["refused"]);
   async function* batches(): AsyncGenerator<Cell[][]> {
     for await (const rows of refused) {
-      yield rows.map((row) => [...cellsOf(row), row.row, row.problem ? wording.problem(row.problem) : null]);
+      yield rows.map((row) => {
+        const cells = cellsOf(row, wording);
+        return Object.keys(widths).map((column) => cells[column as Column]);
+      });
     }
   }
   return { ok: true, download: writeTable({ name: "refused-rows", columns, batches: batches() }, format) };
 }
 
-function cellsOf({ sku, product, variant, location, current, quantity, before, problem }: ImportRow): Cell[] {
-  // A text mark would pass a ruined code off as a real one.
-  const code = problem?.kind === "ruined_code" ? sku : { exact: sku };
+function cellsOf(planned: ImportRow, wording: RefusedRowsWording): Record<Column, Cell> {
+  const { row, sku, product, variant, location, before, heldBack, problem } = planned;
+  const kind = problem?.kind;
   // Its cells were shifted, so what stood in the quantity column was not the count.
-  if (problem?.kind === "extra_cells") return [code, product, variant, location, null, "?"];
-  // The count that went stale stays beside the new one, so that the seller has to look at it.
-  const seen = problem?.kind === "stale" ? String(before) : current;
-  return [code, product, variant, location, asTyped(seen), asTyped(quantity)];
+  const isShifted = kind === "extra_cells" || kind === "swallows_rows";
+  const quantity = isShifted ? "?" : asTyped(planned.quantity);
+  return {
+    // A text mark would pass these off as real codes.
+    sku: kind === "ruined_code" || kind === "several_codes" ? sku : { exact: sku },
+    product,
+    variant,
+    location,
+    // The count that went stale stays beside the new one, so that the seller has to look at it.
+    current: isShifted ? null : asTyped(kind === "stale" ? String(before) : planned.current),
+    quantity,
+    received: quantity,
+    unavailable: heldBack?.unavailable || null,
+    committed: heldBack?.committed || null,
+    row,
+    problem: problem ? wording.problem(problem) : null,
+  };
 }
 
 function asTyped(count: string): Cell {

@@ -1,69 +1,31 @@
 import { readFileSync } from "node:fs";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { and, eq } from "drizzle-orm";
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
-import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { openTestContext } from "../../../test/context";
+import {
+  caller,
+  context,
+  kinds,
+  manyRows,
+  order,
+  preview,
+  send,
+  shopRows,
+  stock,
+  switchToNewShop,
+} from "../../../test/imports";
 import { parseResult, runStockade } from "../../../test/stockade";
 import { CHUNK_ROWS } from "../../db/import-previews";
-import { products, skus } from "../../db/schema/catalogue";
 import { importChunks, importPreviews } from "../../db/schema/imports";
 import { ledger } from "../../db/schema/ledger";
-import type { Caller } from "../../engine/types";
 import { PlaceOrder } from "../../stock/commands";
 import { describeRowProblem } from "../../stock/views/import-messages";
 import { exportRefusedRows } from "./export-refused-rows";
-import { importFile } from "./import-file";
 import { listImportRows } from "./list-import-rows";
-
-let context: TestContext;
-let caller: Caller;
-beforeAll(async () => {
-  context = await openTestContext();
-});
-afterAll(() => context.close());
-beforeEach(async () => {
-  caller = await createTestShop(context);
-});
-
-async function send(file, options = {}, server = context) {
-  const result = await importFile(server, caller, {
-    bytes: Buffer.from(file),
-    name: "count.csv",
-    apply: true,
-    ...options,
-  });
-  return result.ok ? result.report : result;
-}
-const preview = (file) => send(file, { apply: false });
-const kinds = (list) => list.map(({ row, kind }) => `${row} ${kind}`);
-const manyRows = (count, quantity) =>
-  `sku,qty\n${Array.from({ length: count }, (_, at) => `S${at},${quantity}`).join("\n")}`;
-
-function shopRows() {
-  return context.db
-    .select({
-      code: skus.code,
-      actual: skus.actual,
-      variant: skus.name,
-      product: products.name,
-      productId: products.id,
-    })
-    .from(skus)
-    .innerJoin(products, and(eq(products.shopId, skus.shopId), eq(products.id, skus.productId)))
-    .where(and(eq(skus.shopId, caller.shop.id), eq(skus.archived, false)))
-    .orderBy(skus.firstSeq);
-}
-const stock = async () => Object.fromEntries((await shopRows()).map((row) => [row.code, row.actual]));
-
-async function order(sku, quantity, ship = false) {
-  const id = crypto.randomUUID();
-  const placed = await context.engine.placeOrder(
-    caller,
-    PlaceOrder.parse({ id, lines: [{ sku, quantity }], paid: true }),
-  );
-  expect(placed.ok).toBe(true);
-  if (ship) expect((await context.engine.shipOrder(caller, id, { id: "all" })).ok).toBe(true);
-}
 
 it.each([
   [
@@ -77,7 +39,7 @@ it.each([
     2,
     ["2 no_sku"],
   ],
-  ["shopify-inventory.csv", ["JUG-S 15 Milk jug: Small", "JUG-L 9 Milk jug: Large"], 1, []],
+  ["shopify-inventory.csv", ["JUG-S 14 Milk jug: Small", "JUG-L 9 Milk jug: Large"], 1, []],
   ["woocommerce.csv", ["mitts 14 Mittens: ", "scarf-grey 6 Wool scarf: Wool scarf - Grey"], 2, ["5 negative"]],
   ["magento.csv", ["rope-8 150 rope-8: "], 1, ["4 fraction"]],
   [
@@ -88,6 +50,16 @@ it.each([
   ],
   ["vendure.csv", ["KT-RW 30 Kettle: red|wood", "KT-BS 20 Kettle: blue|steel"], 1, ["4 twice", "5 twice"]],
   ["amazon.txt", ['SL-13 4 "Snug" sleeve for a 13" laptop: ', "5012345678900 0 Cable tidy: "], 2, []],
+  ["shopify-locations.csv", ["JUG-S 15 Milk jug: Small", "JUG-L 9 Milk jug: Large"], 1, []],
+  ["shopify-states.csv", ["HONEY 5 Honey: ", "WAX 9 Beeswax: "], 2, []],
+  ["amazon-fba.txt", ["LAMP 12 Desk lamp: ", "SHADE 7 Lamp shade: "], 2, []],
+  ["ebay.csv", ["BELL 3 Bike bell: ", "CAP-R 4 Cap: Colour=Red", "CAP-B 1 Cap: Colour=Blue"], 2, []],
+  ["etsy.csv", ["BOWL 2 Bowl: "], 1, ["3 several_codes"]],
+  ["square.csv", ["SOAP-L 9 Soap: Lavender", "SOAP-M 2 Soap: Mint"], 1, []],
+  ["loyverse.csv", ["20001 15 Scone: ", "20002 0 Bun: "], 2, []],
+  ["zoho.csv", ["NAIL 85 Nails: "], 1, []],
+  ["woocommerce-ids.csv", ["sock-s 3 Socks: Socks - S", "sock-l 8 Socks: Socks - L"], 1, []],
+  ["chinese-codes.csv", ["P-01 6 茶壶: "], 1, []],
   ["chinese.csv", ["茶杯-青 18 陶瓷茶杯: 青色", "茶杯-白 6 陶瓷茶杯: 白色"], 1, []],
 ])("takes %s as it is, and again without a change", async (name, expected, productCount, refused) => {
   const file = readFileSync(new URL(`../../../test/stock-files/${name}`, import.meta.url));
@@ -95,7 +67,7 @@ it.each([
   const rows = await shopRows();
   expect(rows.map((row) => `${row.code} ${row.actual} ${row.product}: ${row.variant}`)).toEqual(expected);
   expect(new Set(rows.map((row) => row.productId)).size).toBe(productCount);
-  expect(await send(file)).toMatchObject({ created: 0, changed: 0, unchanged: expected.length });
+  expect(await send(file, { id: "again" })).toMatchObject({ created: 0, changed: 0, unchanged: expected.length });
 });
 
 describe("counts", () => {
@@ -120,15 +92,6 @@ describe("counts", () => {
     expect(rows).toMatchObject([{ reason: "count", note: "Import: week 2.csv", actor: "key:test" }]);
   });
 
-  it("are set again by the same file another day", async () => {
-    await send("sku,qty\nA,1");
-    for (const _ of [1, 2]) {
-      await send("sku,qty\nA,9");
-      expect(await stock()).toEqual({ A: 9 });
-      await order("A", 8, true);
-    }
-  });
-
   it("are refused below pending, with the numbers", async () => {
     await send("sku,qty\nA,10");
     await order("A", 4);
@@ -139,7 +102,9 @@ describe("counts", () => {
 
   it("add up over locations, and one bad location refuses them all", async () => {
     const report = await send("sku,location,qty\nA,x,1\nB,x,1\nA,y,2\nB,y,-1\nC,x,1\nc,X,1\nC,y,1");
-    expect(report.changes).toEqual([{ row: 2, sku: "A", before: null, after: 3, note: "Added up from 2 locations." }]);
+    expect(report.changes).toEqual([
+      { row: 2, otherRows: [4], sku: "A", before: null, after: 3, note: "Added up from 2 locations." },
+    ]);
     expect(kinds(report.refused)).toEqual(["3 other_row_refused", "5 negative", "6 twice", "7 twice", "8 twice"]);
   });
 
@@ -187,7 +152,7 @@ describe("a preview", () => {
   it("belongs to its shop and its file", async () => {
     const { previewId } = await preview("sku,qty\nA,1");
     expect(await send("sku,qty\nA,2", { previewId })).toMatchObject({ code: "invalid_request" });
-    caller = await createTestShop(context);
+    await switchToNewShop();
     expect(await send("sku,qty\nA,1", { previewId })).toMatchObject({ code: "not_found" });
   });
 
@@ -198,7 +163,7 @@ describe("a preview", () => {
     await age(old.previewId, { createdAtMs: Date.now() - 25 * 3_600_000 });
     expect(await send("", { previewId: old.previewId })).toMatchObject({ code: "not_found" });
     const big = await preview("sku,qty\nA,1");
-    await age(big.previewId, { createdAtMs: Date.now() - 1_000, chunks: 1_500 });
+    await age(big.previewId, { createdAtMs: Date.now() - 2 * 3_600_000, chunks: 1_500 });
     await preview("sku,qty\nA,1");
     expect(await chunksKept()).toBe(1);
   });
@@ -249,7 +214,15 @@ describe("an interrupted import", () => {
 
   it("finishes when the file is sent again", async () => {
     expect(await send(manyRows(count, 3), {}, losingAnswer("createSkus"))).toMatchObject({ code: "unavailable" });
-    expect(await send(manyRows(count, 3))).toMatchObject({ created: 10, unchanged: 2 * CHUNK_ROWS, refused: [] });
+    expect(await send(manyRows(count, 3))).toMatchObject({ continued: true, created: count, refused: [] });
+  });
+
+  it.each(["createSkus", "changeStock"])("adds a delivery once, though an answer to %s is lost", async (call) => {
+    await send("sku,qty\nS0,10");
+    const delivery = [manyRows(count, 3), { mode: "add" }] as const;
+    expect(await send(...delivery, losingAnswer(call))).toMatchObject({ code: "unavailable" });
+    expect(await send(...delivery)).toMatchObject({ continued: true, changed: 1, created: count - 1, refused: [] });
+    expect(Object.values(await stock())).toEqual([13, ...Array(count - 1).fill(3)]);
   });
 
   it("applies no count twice, even where shipments have brought actual back to what the preview saw", async () => {
@@ -290,4 +263,16 @@ it("previews and then applies a file from the command line", async () => {
   const advice = /To apply it, add: (.*)/.exec(shown.stdout)[1].split(" ");
   expect(parseResult(await runStockade(env, [...command, ...advice, "--json"]))).toMatchObject({ created: 2 });
   expect(await stock()).toEqual({ "JUG-S": 11, "JUG-L": 9 });
+});
+
+it("takes each answer about a file from the command line, and applies the file once", async () => {
+  const folder = await mkdtemp(join(tmpdir(), "stockade-import-"));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  await writeFile(join(folder, "note.csv"), "name;qty;price\nOak tray;1,200;4\nOak tray;5;4");
+  const env = { DATABASE_URL: context.databaseUrl, REDIS_URL: context.redisUrl };
+  const answers = "--apply --id n1 --mode add --add-repeats --decimal-mark . --make-codes".split(" ");
+  const command = ["import", join(folder, "note.csv"), "--shop", String(caller.shop.id), ...answers];
+  expect((await runStockade(env, command)).stdout).toContain("Columns not read: price");
+  expect((await runStockade(env, command)).stdout).toContain("Applied before: 1 created");
+  expect(await stock()).toEqual({ "OAK-TRAY": 1205 });
 });

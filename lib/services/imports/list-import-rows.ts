@@ -1,7 +1,16 @@
 import { readChunk } from "../../db/import-previews";
 import type { Caller } from "../../engine/types";
-import { IMPORT_ROWS_SHOWN, type ImportRow, type ListImportRows, OUTCOMES, type Outcome } from "../../stock/imports";
+import { findSkus } from "../../files/shop-catalogue";
+import {
+  IMPORT_ROWS_SHOWN,
+  type ImportRow,
+  type ListedRow,
+  type ListImportRows,
+  OUTCOMES,
+  type Outcome,
+} from "../../stock/imports";
 import type { Result } from "../../stock/results";
+import { skuKey } from "../../stock/sku";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { type OpenPreview, openPreview } from "./read-import";
@@ -28,7 +37,7 @@ export async function listImportRows(
   context: Context,
   caller: Caller,
   { previewId, outcome, offset }: ListImportRows,
-): Promise<Result<{ rows: ImportRow[] }>> {
+): Promise<Result<{ rows: ListedRow[] }>> {
   const opened = await openPreview(context, caller, previewId);
   if (!opened.ok) return opened;
   return orUnavailable(context, async () => {
@@ -36,6 +45,22 @@ export async function listImportRows(
     for await (const batch of rowsWith(context, opened, outcome ? [outcome] : OUTCOMES, offset)) {
       if (rows.push(...batch) >= IMPORT_ROWS_SHOWN) break;
     }
-    return { ok: true, rows: rows.slice(0, IMPORT_ROWS_SHOWN) };
+    return { ok: true, rows: await withLiveNumbers(context, caller, rows.slice(0, IMPORT_ROWS_SHOWN)) };
   });
+}
+
+/** What to do about a count below pending depends on the SKU as it is now. */
+async function withLiveNumbers({ db }: Context, { shop }: Caller, rows: ListedRow[]): Promise<ListedRow[]> {
+  const short = rows.filter((row) => row.problem?.kind === "below_pending");
+  if (short.length === 0) return rows;
+  const skus = await findSkus(
+    db,
+    shop.id,
+    short.map((row) => skuKey(row.sku)),
+  );
+  for (const row of short) {
+    const sku = skus.get(skuKey(row.sku));
+    if (sku && !sku.archived) row.now = { actual: sku.actual, pending: sku.actual - sku.available };
+  }
+  return rows;
 }

@@ -1,43 +1,84 @@
 import { hash } from "node:crypto";
 import { insertPreview } from "../../db/import-previews";
+import { findImport, findPicks } from "../../db/imports";
 import type { Caller } from "../../engine/types";
+import type { Recall } from "../../files/find-table";
+import { findingsOf } from "../../files/findings";
 import { planImport } from "../../files/plan-import";
 import { readStockFile } from "../../files/read-stock-file";
 import { UnreadableFile } from "../../files/sheet";
-import { shopCatalogue } from "../../files/shop-catalogue";
-import type { ImportSummary, PreviewImport } from "../../stock/imports";
-import type { Result } from "../../stock/results";
+import { hasStock, shopCatalogue } from "../../files/shop-catalogue";
+import type { ImportSummary, PreviewImport, ReadOptions } from "../../stock/imports";
+import { type Result, UNAVAILABLE } from "../../stock/results";
 import { fileRefusal } from "../../stock/views/import-messages";
-import { randomId } from "../../util/ids";
+import { fingerprintOf, randomId } from "../../util/ids";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { readImport } from "./read-import";
+import { takeUpload, type Upload } from "./take-upload";
 
 /** Only ends a wait for a MySQL that hangs: the largest file needs far less. */
 export const WHOLE_FILE_DEADLINE_MS = 120_000;
 
-export function fileHash(bytes: Buffer): string {
+export interface PreviewFile extends PreviewImport, Upload {
+  /** Whether earlier picks outrank the columns that are recognised. Only a person who sees the preview wants that. */
+  prefersPicks?: boolean;
+}
+
+class Unwanted extends Error {}
+
+export function hashFile(bytes: Buffer): string {
   return hash("sha256", bytes);
 }
 
-/** Works out what the file would do, and keeps that under a fresh id. No stock changes. */
-export async function previewImport(
+/** An option at its default counts as left out. The file's name is no part of it: browsers rename downloads. */
+function importFingerprint(fileHash: string, options: ReadOptions): string {
+  const given = Object.entries(options).filter(([name, value]) => value && !(name === "mode" && value === "set"));
+  return fingerprintOf([fileHash, given.sort(([left], [right]) => (left < right ? -1 : 1))]);
+}
+
+/**
+ * Works out what the file would do, and keeps that under a fresh id. No stock changes. An import that has been applied
+ * before, wholly or in part, is given as it stands.
+ */
+export function previewImport(
   context: Context,
   caller: Caller,
-  { bytes, name, ...options }: PreviewImport & { bytes: Buffer },
+  { bytes, declaredBytes, isGone, name, id, prefersPicks, ...options }: PreviewFile,
 ): Promise<Result<{ summary: ImportSummary }>> {
+  const { db } = context;
   const shopId = caller.shop.id;
-  const preview = async (): Promise<Result<{ summary: ImportSummary }>> => {
-    const { layout, rows } = await readStockFile(bytes, options);
-    const planned = await planImport(rows, shopCatalogue(context.db, shopId));
-    const id = randomId();
-    await insertPreview(context.db, { shopId, id, name, layout, fileHash: fileHash(bytes) }, planned);
-    return readImport(context, caller, { previewId: id });
-  };
-  try {
-    return await orUnavailable(context, preview, WHOLE_FILE_DEADLINE_MS);
-  } catch (error) {
-    if (error instanceof UnreadableFile) return fileRefusal(error.problem);
-    throw error;
+  const recall: Recall = async (headers, isRecognised) =>
+    prefersPicks || !isRecognised ? findPicks(db, shopId, headers) : undefined;
+
+  async function preview(whole: Buffer): Promise<Result<{ summary: ImportSummary }>> {
+    const endMs = performance.now() + WHOLE_FILE_DEADLINE_MS;
+    const checkWanted = (): void => {
+      if (isGone?.() || performance.now() > endMs) throw new Unwanted();
+    };
+    const fileHash = hashFile(whole);
+    const fingerprint = importFingerprint(fileHash, options);
+    const earlier = await findImport(db, { shopId, id, fileHash, fingerprint });
+    if (earlier?.fingerprint === fingerprint) return readImport(context, caller, earlier);
+    if (earlier) return { ok: false, code: "id_reused" };
+
+    const file = await readStockFile(whole, options, { recall, checkWanted });
+    const rules = { ...options, isOwnExport: file.isOwnExport };
+    const planned = await planImport(file.rows.splice(0), rules, shopCatalogue(db, shopId), checkWanted);
+    const findings = findingsOf(file, planned, options, await hasStock(db, shopId));
+    checkWanted();
+    const facts = { shopId, id: randomId(), name, layout: file.layout, findings, fileHash, fingerprint };
+    await insertPreview(db, { ...facts, importId: id ?? null }, planned);
+    return readImport(context, caller, { previewId: facts.id });
   }
+
+  return takeUpload(shopId, { bytes, declaredBytes, isGone }, async (whole) => {
+    try {
+      return await orUnavailable(context, () => preview(whole), WHOLE_FILE_DEADLINE_MS);
+    } catch (error) {
+      if (error instanceof UnreadableFile) return fileRefusal(error.problem);
+      if (error instanceof Unwanted) return UNAVAILABLE;
+      throw error;
+    }
+  });
 }

@@ -1,26 +1,59 @@
-import { type ChunkState, findPreview, type Preview } from "../../db/import-previews";
+import { type ChunkState, findPreview, type PreviewRef } from "../../db/import-previews";
+import { findImportOfFile, findImportOfPreview, type ImportIdentity } from "../../db/imports";
 import type { Caller } from "../../engine/types";
-import { type ImportSummary, OUTCOMES, tallyOf } from "../../stock/imports";
+import { NO_FINDINGS } from "../../files/findings";
+import { COLUMN_ROLES, type ImportSummary, OUTCOMES, tallyOf } from "../../stock/imports";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 
 export interface OpenPreview {
-  preview: Preview;
+  preview: PreviewRef;
+  identity: ImportIdentity;
+  /** Empty for a finished import whose rows are no longer kept. */
   states: ChunkState[];
   summary: ImportSummary;
 }
 
 /** Another shop's preview is not found, like one that has expired. */
 export function openPreview(context: Context, caller: Caller, previewId: string): Promise<Result<OpenPreview>> {
+  const { db } = context;
+  const shopId = caller.shop.id;
+  const preview = { shopId, id: previewId };
   return orUnavailable<OpenPreview>(context, async () => {
-    const found = await findPreview(context.db, { shopId: caller.shop.id, id: previewId });
-    if (!found) return { ok: false, code: "not_found", what: "preview", id: previewId };
+    const found = await findPreview(db, preview);
+    const record = await findImportOfPreview(db, shopId, previewId);
+    if (!found) {
+      if (!record?.summary) return { ok: false, code: "not_found", what: "preview", id: previewId };
+      const { fileHash, fingerprint, summary } = record;
+      return { ok: true, preview, identity: { shopId, id: null, fileHash, fingerprint }, states: [], summary };
+    }
+    const { states } = found;
+    const { name, layout, findings, chunks, fileHash, fingerprint, importId, createdAtMs } = found.preview;
     const tally = tallyOf([]);
-    for (const state of found.states) for (const outcome of OUTCOMES) tally[outcome] += state.tally[outcome];
-    const { name, layout, chunks } = found.preview;
-    const chunksApplied = found.states.filter((state) => state.applied).length;
-    return { ok: true, ...found, summary: { previewId, name, layout, tally, chunks, chunksApplied } };
+    for (const state of states) for (const outcome of OUTCOMES) tally[outcome] += state.tally[outcome];
+    // A preview may be from before an upgrade, and lack a role or a record.
+    for (const role of COLUMN_ROLES) layout.columns[role] ??= [];
+    const chunksApplied = states.filter((state) => state.applied).length;
+    const startedAtMs = record?.startedAtMs ?? (chunksApplied > 0 ? createdAtMs : null);
+    const sameFile = startedAtMs === null ? await findImportOfFile(db, shopId, fileHash) : undefined;
+    return {
+      ok: true,
+      preview,
+      identity: { shopId, id: importId, fileHash, fingerprint: fingerprint ?? previewId },
+      states,
+      summary: {
+        previewId,
+        name,
+        layout,
+        findings: findings ?? NO_FINDINGS,
+        tally,
+        startedAtMs,
+        sameFileAtMs: sameFile?.startedAtMs ?? null,
+        chunks,
+        chunksApplied,
+      },
+    };
   });
 }
 

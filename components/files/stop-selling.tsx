@@ -1,0 +1,44 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { saveCountsAction } from "@/app/shops/[shopId]/inventory/actions";
+import { newId } from "@/components/data/new-id";
+import { useShopAction } from "@/components/data/use-action";
+import { ShortOrders } from "@/components/inventory/short-orders";
+import { Button } from "@/components/ui/button";
+import { RefusalNotice } from "@/components/wording/refusal-notice";
+import type { ImportRow } from "@/lib/stock/imports";
+
+interface StopSellingProps {
+  row: ImportRow;
+  counted: number;
+  /** The SKU as it is now. */
+  actual: number;
+  pending: number;
+}
+
+/** A count below pending is refused, which would leave units on sale that the shelf does not have. */
+export function StopSelling({ row: { sku, before }, counted, actual, pending }: StopSellingProps): ReactNode {
+  const t = useTranslations("files.short");
+  const save = useShopAction(saveCountsAction, { about: actual });
+  if (pending <= counted || (actual !== before && actual !== pending)) return <p className="text-ink">{t("moved")}</p>;
+
+  const short = pending - counted;
+  function stop(): void {
+    const changes = [{ sku, actual: pending, expectedActual: actual }];
+    void save.run(save.unanswered ?? { id: newId(), reason: "count", note: t("note", { counted, short }), changes });
+  }
+
+  return (
+    <div className="mt-1 grid justify-items-start gap-1 text-ink">
+      {actual === pending ? (
+        <p>{t("stopped", { actual })}</p>
+      ) : (
+        <Button size="sm" busy={save.pending} onClick={stop}>
+          {t("stop", { pending })}
+        </Button>
+      )}
+      <RefusalNotice refusal={save.refusal} />
+      <ShortOrders sku={sku} short={short} />
+    </div>
+  );
+}
