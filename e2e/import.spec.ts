@@ -1,11 +1,13 @@
 import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
+import { workbookOf } from "../test/workbook";
 import { expect, expectAccessible, test } from "./support/seller";
 
 const sample = (name: string) => `test/stock-files/${name}`;
 const csv = (content: string | Buffer) => ({ name: "count.csv", mimeType: "text/csv", buffer: Buffer.from(content) });
 const choose = (page: Page, file) => page.getByLabel(/Choose (a|another) file/).setInputFiles(file);
 const rowOf = (page: Page, text: string) => page.getByRole("row").filter({ hasText: text });
+const press = (page: Page, name: string | RegExp) => page.getByRole("button", { name }).click();
 
 async function apply(page: Page, outcome: string) {
   await page.getByRole("button", { name: "Apply" }).click();
@@ -48,17 +50,24 @@ test("a seller previews a catalogue, applies it, and mends the refused row", asy
 
 test("a seller picks the columns and the encoding where the file does not say", async ({ page, shop }) => {
   await page.goto(shop.url("/import"));
-  await choose(page, sample("shopify-locations.csv"));
-  await expect(page.getByText(/The headers found are: .*Market stall, Barn/)).toBeVisible();
-  await page.getByLabel("New count", { exact: true }).selectOption("Market stall");
+  await choose(page, csv("Ref,Stall,Barn\nJUG,4,11"));
+  await expect(page.getByText("The headers found are: Ref, Stall, Barn")).toBeVisible();
+  await page.getByLabel("SKU", { exact: true }).selectOption("Ref");
+  await page.getByLabel("New count", { exact: true }).selectOption("Stall");
   await page.getByLabel("New count, column 2").selectOption("Barn");
-  await expect(rowOf(page, "JUG-S")).toContainText("15");
+  await expect(rowOf(page, "JUG")).toContainText("15");
+  await apply(page, "1 new SKU and 0 changed counts");
+
+  await choose(page, csv("Ref,Stall,Barn\nJUG,1,2"));
+  await expect(page.getByText("The columns are those picked for the last file")).toBeVisible();
+  await expect(rowOf(page, "JUG")).toContainText("15 → 3");
 
   await choose(page, csv(Buffer.from("bbf5bac52cbfe2b4e60ab2e8b1ad2c33", "hex")));
   await expect(page.getByText("not text in the UTF-8 encoding")).toBeVisible();
   await page.getByLabel("Text encoding").selectOption("gb18030");
+  await expect(page.getByText("Most of this file’s codes are new")).toBeVisible();
   await apply(page, "1 new SKU and 0 changed counts");
-  expect(await stockOf(shop)).toEqual({ 茶杯: 3 });
+  expect(await stockOf(shop)).toEqual({ JUG: 15, 茶杯: 3 });
 });
 
 test("a big preview is paged, outlives a reload, and refuses a count that has gone stale", async ({ page, shop }) => {
@@ -94,6 +103,7 @@ test("a seller exports stock, edits it and imports it, safe from what shipped in
   await expect(page.getByText("This file changes nothing.")).toBeVisible();
   await choose(page, csv(exported.replaceAll(",10,,", ",10,25,")));
   await expect(rowOf(page, "红色-XL")).toContainText("the file has 10 as current, but actual is now 8");
+  await expect(rowOf(page, "红色-XL")).toContainText("change the row’s current count to 8");
   await apply(page, "0 new SKUs and 3 changed counts");
   expect(await stockOf(shop)).toEqual({ "0017": 25, "1320633609858965506": 25, "=1+1": 25, "红色-XL": 8, OTHER: 10 });
 
@@ -102,5 +112,73 @@ test("a seller exports stock, edits it and imports it, safe from what shipped in
     .trim()
     .split("\r\n");
   expect(ledger).toHaveLength(4);
-  expect(ledger[3]).toContain("'0017,Count set,15,15,25,25,user:owner@example.com,Stock count,Import: count.csv");
+  expect(ledger[3]).toContain("'0017,Count set,15,15,25,25,owner@example.com,Stock count,Import: count.csv");
+});
+
+test("a seller answers the preview's questions about codes, lots and the decimal mark", async ({ page, shop }) => {
+  await page.goto(shop.url("/import"));
+  await choose(page, csv("Name;Size;Lot;Quantity\nOak tray;Small;1;30\nOak tray;Small;2;12\nPeg;;1;2,000"));
+  await press(page, "Make codes");
+  await expect(page.getByText("Columns not read: Lot")).toBeVisible();
+  await expect(page.getByText("“2,000” can be read in two ways")).toBeVisible();
+  await expectAccessible(page);
+  await press(page, /^A comma/);
+  await expect(rowOf(page, "PEG").getByRole("cell", { name: "2", exact: true })).toBeVisible();
+  await page.getByRole("button", { name: "Undo" }).last().click();
+  await press(page, /^A point/);
+  await press(page, "Add them up");
+  await expect(rowOf(page, "OAK-TRAY-SMALL")).toContainText("Added up from 2 rows");
+  await apply(page, "2 new SKUs and 0 changed counts");
+  expect(await stockOf(shop)).toEqual({ "OAK-TRAY-SMALL": 42, PEG: 2000 });
+});
+
+test("a preview shows the units that it takes off, and the sheets that it does not read", async ({ page, shop }) => {
+  await page.goto(shop.url("/import"));
+  await choose(page, sample("shopify-states.csv"));
+  await expect(page.getByText("8 units that the file says may not be sold")).toBeVisible();
+  await expect(rowOf(page, "HONEY")).toContainText("12 in the file − 3 unavailable − 4 committed elsewhere = 5");
+
+  const row = (...cells) => `<row>${cells.map((cell) => `<c t="str"><v>${cell}</v></c>`).join("")}</row>`;
+  const buffer = await workbookOf(["East", "West"].map((name) => ({ name, rows: row("sku", "qty") + row(name, 1) })));
+  await choose(page, { name: "stock.xlsx", mimeType: "application/octet-stream", buffer });
+  await expect(page.getByText("Sheets not read: West")).toBeVisible();
+  await press(page, "Change columns");
+  await page.getByLabel("Sheet").selectOption("West");
+  await expect(page.getByText("Sheets not read: East")).toBeVisible();
+  await apply(page, "1 new SKU and 0 changed counts");
+  expect(await stockOf(shop)).toEqual({ West: 1 });
+});
+
+test("a delivery note is added once, until the seller asks for it again", async ({ page, shop, pageProblems }) => {
+  await shop.addProduct("Mug", { MUG: 40 });
+  await page.goto(shop.url("/import"));
+  const note = csv("SKU,Quantity\nMUG,12");
+  await choose(page, note);
+  await press(page, "Add to stock");
+  await expect(rowOf(page, "MUG")).toContainText("40 → 52");
+  await page.route(/\/import\?preview=/, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await press(page, "Apply");
+  await expect(page.getByText("Imported 0 new SKUs and 1 changed count.")).toBeVisible();
+  expect(pageProblems.splice(0)).toEqual([expect.stringContaining("ERR_FAILED")]);
+
+  await choose(page, note);
+  await expect(page.getByText("This file was applied already")).toBeVisible();
+  await press(page, "Add to stock");
+  await expect(page.getByText("Nothing has changed now")).toBeVisible();
+  expect(await stockOf(shop)).toEqual({ MUG: 52 });
+  await press(page, "Import it again");
+  await expect(page.getByText("Applying it again adds its units once more")).toBeVisible();
+  await apply(page, "0 new SKUs and 1 changed count");
+  expect(await stockOf(shop)).toEqual({ MUG: 64 });
+});
+
+test("a count below pending stops the SKU selling in one click", async ({ page, shop }) => {
+  await shop.addProduct("Mug", { MUG: 40 });
+  await shop.api("/orders", { id: "web-1", lines: [{ sku: "MUG", quantity: 6 }], paid: true });
+  await page.goto(shop.url("/import"));
+  await choose(page, csv("SKU,Quantity\nMUG,0"));
+  await expect(rowOf(page, "MUG").getByRole("link", { name: "web-1" })).toBeVisible();
+  await press(page, "Set to 6 and stop selling");
+  await expect(rowOf(page, "MUG")).toContainText("Actual is now 6, and none are on sale");
+  expect(await shop.api("/skus/MUG")).toMatchObject({ actual: 6, available: 0 });
 });

@@ -1,28 +1,28 @@
 "use client";
 
-import { FileSpreadsheet, LoaderCircle } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Loaded } from "@/components/data/loaded";
+import { newId } from "@/components/data/new-id";
 import { useRead } from "@/components/data/use-read";
 import { useUrlParams } from "@/components/data/use-url-params";
 import { Card, CardBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
-import { RefusalNotice } from "@/components/wording/refusal-notice";
 import type { ImportSummary } from "@/lib/stock/imports";
 import { ExportMenu } from "./export-menu";
-import { FileButton, FileDrop } from "./file-picker";
+import { FileCard } from "./file-card";
+import { FileDrop } from "./file-picker";
 import { Preview } from "./preview";
-import { ReadingChoices } from "./reading-choices";
+import { Questions } from "./questions";
 import { useApply } from "./use-apply";
-import { useUpload } from "./use-upload";
+import { type Choices, useUpload } from "./use-upload";
 
 export function ImportScreen(): ReactNode {
   const t = useTranslations("files");
   // In the URL, so that an import that was interrupted is still there after a reload.
   const [{ preview: previewId }, updateUrl] = useUrlParams();
-  const applying = useApply();
+  const applying = useApply((preview) => updateUrl({ preview }));
   const [upload, send] = useUpload((preview) => {
     applying.reset();
     updateUrl({ preview });
@@ -31,45 +31,28 @@ export function ImportScreen(): ReactNode {
   const summary = previewId && !read.outdated ? read.data?.summary : undefined;
   const hasExpired = Boolean(previewId) && read.refusal?.code === "not_found";
   const name = upload?.file.name ?? summary?.name;
-  const layout = upload?.layout ?? summary?.layout;
-  const problem = upload?.refusal && "problem" in upload.refusal ? upload.refusal.problem : undefined;
-  const askEncoding = problem?.kind === "encoding" || upload?.choices.encoding !== undefined;
+  const isStarted = applying.running || applying.startedId !== null || Boolean(summary?.startedAtMs);
+  const resend = upload ? (choices: Choices) => send(upload.file, choices) : undefined;
+  // After a reload the browser no longer has the file.
+  const onChange = isStarted ? undefined : resend;
+  const choices = upload?.choices ?? {};
 
   return (
     <>
       <PageHeader title={t("title")} description={t("description")} />
-      {name && (
-        <Card>
-          <div className="flex flex-wrap items-center gap-3 px-4 py-3">
-            {upload?.pending ? (
-              <LoaderCircle className="size-5 animate-spin text-muted" />
-            ) : (
-              <FileSpreadsheet className="size-5 text-muted" />
-            )}
-            <h2 className="wrap-anywhere min-w-32 flex-1 font-semibold">{name}</h2>
-            <span role="status" className="text-muted empty:hidden">
-              {upload?.pending && t("drop.reading")}
-            </span>
-            <FileButton label={t("drop.another")} disabled={applying.running} onFile={send} />
-          </div>
-          {upload?.refusal && <RefusalNotice refusal={upload.refusal} className="mx-4 mb-4" />}
-          {(layout || askEncoding) && (
-            <ReadingChoices
-              layout={layout}
-              choices={upload?.choices ?? {}}
-              askEncoding={askEncoding}
-              isStuck={Boolean(problem)}
-              disabled={!upload || applying.running || Boolean(summary?.chunksApplied)}
-              onChange={(choices) => upload && send(upload.file, choices)}
-            />
-          )}
-        </Card>
-      )}
+      {name && <FileCard {...{ name, upload, summary, onChange }} isBusy={applying.running} onFile={send} />}
       {hasExpired && <Notice tone="warn">{t("expired")}</Notice>}
       {!name && (!previewId || hasExpired) && <Start onFile={send} />}
+      {upload && onChange && <Questions upload={upload} findings={summary?.findings} onChange={onChange} />}
       {previewId && !hasExpired && (
         <Loaded read={{ ...read, data: summary }}>
-          {(loaded) => <Preview summary={loaded} applying={applying} />}
+          {(loaded) => (
+            <Preview
+              summary={loaded}
+              applying={applying}
+              onImportAgain={resend && (() => resend({ ...choices, id: newId() }))}
+            />
+          )}
         </Loaded>
       )}
     </>

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useShop } from "@/components/shell/shop";
@@ -5,8 +6,9 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
+import { useTimeFormat } from "@/components/ui/time";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
-import type { ImportSummary } from "@/lib/stock/imports";
+import { type ImportSummary, isFinished } from "@/lib/stock/imports";
 import { ExportMenu } from "./export-menu";
 import { PreviewRows } from "./preview-rows";
 import type { Applying } from "./use-apply";
@@ -14,15 +16,19 @@ import type { Applying } from "./use-apply";
 interface PreviewProps {
   summary: ImportSummary;
   applying: Applying;
+  /** Previews the file as a new import. Absent where the browser no longer has the file. */
+  onImportAgain: (() => void) | undefined;
 }
 
-export function Preview({ summary, applying }: PreviewProps): ReactNode {
+export function Preview(props: PreviewProps): ReactNode {
+  const { summary, applying } = props;
   const t = useTranslations("files.refused");
   const { previewId, tally } = summary;
   return (
     <>
-      <ApplyBar summary={summary} applying={applying} />
-      <RefusalNotice refusal={applying.refusal} />
+      {summary.startedAtMs === null && <Cautions summary={summary} />}
+      {isFinished(summary) ? <Finished {...props} /> : <ApplyBar {...props} />}
+      {applying.refusal?.code !== "unavailable" && <RefusalNotice refusal={applying.refusal} />}
       {tally.refused > 0 && (
         <Notice tone="warn">
           <div className="flex flex-wrap items-start justify-between gap-2">
@@ -38,34 +44,64 @@ export function Preview({ summary, applying }: PreviewProps): ReactNode {
   );
 }
 
-function ApplyBar({ summary: { previewId, tally, chunks, chunksApplied }, applying }: PreviewProps): ReactNode {
+/** What the seller should know before applying, and would not see in the first page of rows. */
+function Cautions({ summary: { findings, sameFileAtMs } }: { summary: ImportSummary }): ReactNode {
+  const t = useTranslations();
+  const time = useTimeFormat();
+  const { mode, isMostlyNew, restored, unitsTakenOff } = findings;
+  return (
+    <>
+      {sameFileAtMs !== null && (
+        <Notice tone="warn">{t("files.apply.sameFile", { at: time(sameFileAtMs), mode })}</Notice>
+      )}
+      {isMostlyNew && <Notice tone="warn">{t("fileProblems.warning.mostly_new")}</Notice>}
+      {restored > 0 && <Notice tone="warn">{t("files.findings.restored", { count: restored })}</Notice>}
+      {unitsTakenOff > 0 && <Notice>{t("files.findings.takenOff", { units: unitsTakenOff })}</Notice>}
+    </>
+  );
+}
+
+function Finished({ summary: { previewId, tally, startedAtMs }, applying, onImportAgain }: PreviewProps): ReactNode {
   const t = useTranslations("files.apply");
   const shop = useShop();
+  const time = useTimeFormat();
   const plan = t("plan", tally);
-  if (chunksApplied === chunks) {
-    const view = (
-      <ButtonLink href={shop.href("/inventory")} size="sm" className="-my-1 text-ink">
-        {t("view")}
-      </ButtonLink>
-    );
-    return (
-      <Notice tone="good" action={view}>
-        {t("done", { plan })}
-      </Notice>
-    );
-  }
-  if (tally.created + tally.changed === 0) return <Notice>{t("nothing")}</Notice>;
+  const isEarlier = applying.startedId !== previewId;
+  return (
+    <Notice tone={isEarlier ? "info" : "good"}>
+      <div className="flex flex-wrap items-start justify-between gap-2">
+        {isEarlier ? t("already", { plan, at: time(startedAtMs ?? 0) }) : t("done", { plan })}
+        {isEarlier && onImportAgain ? (
+          <Button size="sm" className="text-ink sm:-my-1" onClick={onImportAgain}>
+            {t("anew")}
+          </Button>
+        ) : (
+          <ButtonLink href={shop.href("/inventory")} size="sm" className="text-ink sm:-my-1">
+            {t("view")}
+          </ButtonLink>
+        )}
+      </div>
+    </Notice>
+  );
+}
+
+function ApplyBar({ summary, applying }: PreviewProps): ReactNode {
+  const t = useTranslations("files.apply");
+  const { previewId, tally, chunks, chunksApplied, startedAtMs } = summary;
+  const isStarted = startedAtMs !== null || applying.refusal?.code === "unavailable";
+  if (!isStarted && tally.created + tally.changed === 0) return <Notice>{t("nothing")}</Notice>;
 
   const share = chunksApplied / chunks;
-  const status = applying.running ? t("running", { share }) : share > 0 ? t("paused", { share }) : t("waiting");
+  const state = applying.running ? "running" : share > 0 ? "paused" : isStarted ? "unknown" : "waiting";
+  const status = t(state, { share });
   return (
     <Card className="flex flex-wrap items-center justify-between gap-3 px-4 py-3">
       <div className="min-w-0 flex-1">
-        <h2 className="font-semibold">{plan}</h2>
-        <p className="text-[13px] text-muted">{status}</p>
+        <h2 className="font-semibold">{t("plan", tally)}</h2>
+        <p className={clsx("text-[13px]", isStarted && !applying.running ? "text-warn" : "text-muted")}>{status}</p>
       </div>
       <Button variant="primary" busy={applying.running} onClick={() => applying.start(previewId)}>
-        {t(share > 0 && !applying.running ? "resume" : "start")}
+        {t(isStarted && !applying.running ? "resume" : "start")}
       </Button>
       {(applying.running || share > 0) && (
         <Progress label={status} value={chunksApplied} max={chunks} className="w-full" />

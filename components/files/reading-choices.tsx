@@ -3,29 +3,44 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
-import { COLUMN_ROLES, type ColumnRole, ENCODINGS, type Layout, MULTIPLE_ROLES } from "@/lib/stock/imports";
+import {
+  COLUMN_ROLES,
+  type ColumnRole,
+  ENCODINGS,
+  type ImportMode,
+  type Layout,
+  MULTIPLE_ROLES,
+} from "@/lib/stock/imports";
 import type { Choices } from "./use-upload";
 
 interface ReadingChoicesProps {
   layout: Layout | undefined;
+  mode: ImportMode;
   choices: Choices;
   askEncoding: boolean;
   disabled: boolean;
   onChange: (choices: Choices) => void;
 }
 
+function useRoleName(mode: ImportMode): (role: ColumnRole) => string {
+  const t = useTranslations("files.role");
+  return (role) => t(role === "quantity" && mode === "add" ? "received" : role);
+}
+
 /** Shows how the file was read, and lets the seller say otherwise. */
 export function ReadingChoices({ isStuck, ...props }: ReadingChoicesProps & { isStuck: boolean }): ReactNode {
   const t = useTranslations("files");
+  const roleName = useRoleName(props.mode);
   const [isAsked, setAsked] = useState(false);
   const { layout, choices, disabled } = props;
-  if (!layout || isStuck || (!disabled && (isAsked || Object.keys(choices).length > 0))) return <Pickers {...props} />;
+  if (!layout || isStuck || (!disabled && (isAsked || choices.columns || choices.sheet || choices.encoding)))
+    return <Pickers {...props} />;
 
   const headersOf = (role: ColumnRole): string =>
     layout.columns[role].map((at) => layout.headers[at] || t("reading.unnamed", { number: at + 1 })).join(" + ");
   const facts = [
     ...(layout.sheets.length > 1 ? [[t("reading.sheet"), layout.sheet]] : []),
-    ...COLUMN_ROLES.map((role) => [t(`role.${role}`), headersOf(role)]),
+    ...COLUMN_ROLES.map((role) => [roleName(role), headersOf(role)]),
   ];
   return (
     <section aria-label={t("reading.title")} className="flex flex-wrap items-center gap-3 border-t px-4 py-3">
@@ -48,14 +63,19 @@ export function ReadingChoices({ isStuck, ...props }: ReadingChoicesProps & { is
   );
 }
 
-function Pickers({ layout, choices, askEncoding, onChange }: ReadingChoicesProps): ReactNode {
+function Pickers({ layout, mode, choices, askEncoding, onChange }: ReadingChoicesProps): ReactNode {
   const t = useTranslations("files");
-  const { encoding } = choices;
+  const roleName = useRoleName(mode);
+  // Columns that were picked in one sheet or encoding say nothing of another.
+  const { columns, ...options } = choices;
   return (
     <fieldset aria-label={t("reading.title")} className="grid min-w-0 grid-cols-2 gap-3 border-t p-4 md:grid-cols-3">
       {askEncoding && (
         <Field label={t("reading.encoding")} className="col-span-full max-w-80">
-          <Select value={encoding ?? ENCODINGS[0]} onChange={({ target }) => onChange({ encoding: target.value })}>
+          <Select
+            value={choices.encoding ?? ENCODINGS[0]}
+            onChange={({ target }) => onChange({ ...options, encoding: target.value })}
+          >
             {ENCODINGS.map((name) => (
               <option key={name} value={name}>
                 {t(`encoding.${name}`)}
@@ -68,7 +88,7 @@ function Pickers({ layout, choices, askEncoding, onChange }: ReadingChoicesProps
         <Field label={t("reading.sheet")} className="col-span-full max-w-80">
           <Select
             value={choices.sheet ?? layout.sheet ?? ""}
-            onChange={({ target }) => onChange({ sheet: target.value })}
+            onChange={({ target }) => onChange({ ...options, sheet: target.value })}
           >
             {layout.sheets.map((name) => (
               <option key={name} value={name}>
@@ -79,13 +99,14 @@ function Pickers({ layout, choices, askEncoding, onChange }: ReadingChoicesProps
         </Field>
       )}
       {layout &&
-        COLUMN_ROLES.map((role) => (
+        COLUMN_ROLES.filter((role) => role !== "current" || mode === "set").map((role) => (
           <ColumnPicker
             key={role}
             columnRole={role}
+            label={roleName(role)}
             headers={layout.headers}
-            positions={choices.columns?.[role] ?? layout.columns[role]}
-            onChange={(positions) => onChange({ ...choices, columns: { ...choices.columns, [role]: positions } })}
+            positions={columns?.[role] ?? layout.columns[role]}
+            onChange={(positions) => onChange({ ...choices, columns: { ...columns, [role]: positions } })}
           />
         ))}
     </fieldset>
@@ -94,14 +115,14 @@ function Pickers({ layout, choices, askEncoding, onChange }: ReadingChoicesProps
 
 interface ColumnPickerProps {
   columnRole: ColumnRole;
+  label: string;
   headers: string[];
   positions: number[];
   onChange: (positions: number[]) => void;
 }
 
-function ColumnPicker({ columnRole, headers, positions, onChange }: ColumnPickerProps): ReactNode {
+function ColumnPicker({ columnRole, label, headers, positions, onChange }: ColumnPickerProps): ReactNode {
   const t = useTranslations("files");
-  const label = t(`role.${columnRole}`);
   const isNeeded = columnRole === "sku" || columnRole === "quantity";
   const slots = MULTIPLE_ROLES.includes(columnRole) ? positions.length + 1 : 1;
 

@@ -1,19 +1,23 @@
 import { useEffect, useState } from "react";
 import { continueImportAction } from "@/app/shops/[shopId]/import/actions";
 import { useShopAction } from "@/components/data/use-action";
+import { isFinished } from "@/lib/stock/imports";
 import type { Refusal } from "@/lib/stock/results";
 
 export interface Applying {
   start: (previewId: string) => Promise<void>;
   running: boolean;
+  /** The preview that was started on this screen. Any other was applied earlier. */
+  startedId: string | null;
   refusal: Refusal | null;
   reset: () => void;
 }
 
 /** Applies a preview step by step. Each step refreshes the reads on screen, which is what shows the progress. */
-export function useApply(): Applying {
+export function useApply(onOtherPreview: (previewId: string) => void): Applying {
   const { run, refusal, reset } = useShopAction(continueImportAction);
   const [running, setRunning] = useState(false);
+  const [startedId, setStartedId] = useState<string | null>(null);
 
   useEffect(() => {
     if (!running) return;
@@ -24,10 +28,18 @@ export function useApply(): Applying {
 
   async function start(previewId: string): Promise<void> {
     setRunning(true);
+    setStartedId(previewId);
     let step = await run({ previewId });
-    while (step.ok && step.summary.chunksApplied < step.summary.chunks) step = await run({ previewId });
+    while (step.ok && !isFinished(step.summary)) step = await run({ previewId });
+    // Another preview of the same file was applied first.
+    if (step.ok && step.summary.previewId !== previewId) onOtherPreview(step.summary.previewId);
     setRunning(false);
   }
 
-  return { start, running, refusal, reset };
+  function forget(): void {
+    reset();
+    setStartedId(null);
+  }
+
+  return { start, running, startedId, refusal, reset: forget };
 }

@@ -1,15 +1,21 @@
 import { useRef, useState } from "react";
 import { fetchResult } from "@/components/data/use-read";
 import { useShop } from "@/components/shell/shop";
-import { type Columns, type ImportSummary, type Layout, NO_COLUMN } from "@/lib/stock/imports";
+import {
+  type Columns,
+  type FileProblem,
+  type ImportSummary,
+  type Layout,
+  NO_COLUMN,
+  type PreviewImport,
+} from "@/lib/stock/imports";
 import { MAX_FILE_BYTES } from "@/lib/stock/limits";
 import type { Refusal } from "@/lib/stock/results";
 import { FILE_TOO_LARGE } from "@/lib/stock/views/import-messages";
 
 /** What the seller has said about how to read the file. The server works out the rest. */
-export interface Choices {
-  encoding?: string;
-  sheet?: string;
+export interface Choices
+  extends Pick<PreviewImport, "id" | "encoding" | "sheet" | "mode" | "addRepeats" | "decimalMark" | "makeCodes"> {
   columns?: Partial<Columns>;
 }
 
@@ -20,6 +26,10 @@ export interface Upload {
   /** Of the last answer for this file, so that the pickers stay while the next one loads. */
   layout?: Layout;
   refusal?: Refusal;
+}
+
+export function problemOf(refusal: Refusal | undefined): FileProblem | undefined {
+  return refusal && "problem" in refusal ? refusal.problem : undefined;
 }
 
 /** Sends a file for a preview, again whenever a choice changes. Only the latest answer counts. */
@@ -52,8 +62,8 @@ export function useUpload(
       setUpload({ file, choices, pending: false, layout: result.summary.layout });
       onPreview(result.summary.previewId);
     } else {
-      const layout =
-        "problem" in result && result.problem && "layout" in result.problem ? result.problem.layout : undefined;
+      const problem = problemOf(result);
+      const layout = problem && "layout" in problem ? problem.layout : undefined;
       setUpload({ file, choices, pending: false, layout, refusal: result });
     }
   }
