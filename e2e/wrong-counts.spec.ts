@@ -190,6 +190,7 @@ test("restoring a product leaves the SKUs that were retired before it", async ({
   expect(await counts(shop)).toEqual({ A: 2, B: 3 });
 
   await page.goto(shop.url("/sku?code=RETIRED"));
+  await expect(page.getByText("Not on sale")).toBeVisible();
   await page.getByRole("button", { name: "Restore SKU" }).click();
   await expect(page.getByText("This SKU is archived")).toBeHidden();
   expect(await counts(shop)).toEqual({ RETIRED: 1, A: 2, B: 3 });

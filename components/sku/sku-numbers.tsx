@@ -5,13 +5,12 @@ import { Badge } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Stat, Stats } from "@/components/ui/stat";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
-import type { SkuView } from "@/lib/stock/views/catalogue";
 import type { SkuDetail } from "@/lib/stock/views/sku-history";
 
 const ORDERS_BEHIND = { pending: "open", held: "held", committed: "paid" } as const;
 const AGREEMENT_TONES = { agree: "good", syncing: "info", differ: "bad", away: "warn" } as const;
 
-export function SkuStats({ sku }: { sku: SkuView }): ReactNode {
+export function SkuStats({ sku, archived }: Pick<SkuDetail, "sku" | "archived">): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   return (
@@ -20,7 +19,7 @@ export function SkuStats({ sku }: { sku: SkuView }): ReactNode {
       <Stat
         label={t("stock.available")}
         value={format.number(sku.available)}
-        hint={t("sku.hint.available")}
+        hint={t(archived ? "sku.hint.archived" : "sku.hint.available")}
         tone={sku.available === 0 ? "bad" : undefined}
       />
       {(["pending", "held", "committed"] as const).map((name) => (

@@ -52,7 +52,7 @@ export function SkuScreen(): ReactNode {
         {({ sku, live, archived }) => (
           <>
             {archived && <ArchivedNotice code={sku.code} />}
-            <SkuStats sku={sku} />
+            <SkuStats sku={sku} archived={archived} />
             <div className="grid gap-4 xl:grid-cols-[1fr_20rem]">
               <ChartCard code={code} />
               <SkuStores sku={sku} live={live} />
