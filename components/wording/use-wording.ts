@@ -5,7 +5,7 @@ import { useTimeFormat } from "@/components/ui/time";
 import type { Actor, LedgerKind, Reason } from "@/lib/stock/ledger";
 import type { AccountRefusal } from "@/lib/stock/membership";
 import type { LineProblem, Refusal } from "@/lib/stock/results";
-import { describeActor, describeNote } from "@/lib/stock/views/activity";
+import { describeActor, describeNote } from "@/lib/stock/views/activity-words";
 
 export interface Wording {
   /** One sentence or a few, with the seller's own numbers and the next step. */

@@ -3,7 +3,8 @@ import { downloadResponse } from "@/app/_door/download";
 import { readRoute } from "@/app/_door/routes";
 import { exportLedger, type LedgerWording } from "@/lib/services/exports/export-ledger";
 import { OfFormat } from "@/lib/stock/imports";
-import { ActivityFilter, describeActor, describeNote } from "@/lib/stock/views/activity";
+import { ActivityFilter } from "@/lib/stock/views/activity";
+import { describeActor, describeNote } from "@/lib/stock/views/activity-words";
 
 export const GET = readRoute(ActivityFilter.extend(OfFormat.shape), async (context, seller, query) => {
   const t = await getTranslations();
