@@ -111,7 +111,8 @@ it("has another server look for revoked keys twice within a second", async () =>
     vi.useRealTimers();
   });
   const elsewhere = Keyring.open({ ...server.context, engine: {} }, stop.signal);
-  expect(await elsewhere.lookUp(apiKey)).toMatchObject({ ok: true });
+  await elsewhere.lookUp(apiKey);
+  expect(elsewhere.known(digestOf(apiKey))).toMatchObject({ access: "write" });
   await revokeKey(server.context, refOf(shop), { id });
   vi.advanceTimersByTime(500);
   // Not `expect.poll`, which would move the clock on.
