@@ -5,7 +5,8 @@ import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { unshipped } from "@/lib/stock/order";
 import { isOpen, type OrderStory } from "@/lib/stock/views/orders";
 
-const COLUMNS = ["quantity", "shipped", "cancelled", "returned", "pending"] as const;
+// What is to be packed comes first, where a phone shows it without scrolling.
+const COLUMNS = ["pending", "quantity", "shipped", "cancelled", "returned"] as const;
 
 export function OrderLines({ order, names }: OrderStory): ReactNode {
   const t = useTranslations();

@@ -19,7 +19,7 @@ export function OrderBadges({ status, shipped, returned, cancelled }: LineTotals
     <span className="inline-flex flex-wrap gap-1 align-middle">
       <Badge tone={TONES[status]}>{t(status === "paid" && shipped > 0 ? "partlyShipped" : `status.${status}`)}</Badge>
       {cancelled > 0 && status !== "cancelled" && <Badge>{t("partlyCancelled")}</Badge>}
-      {returned > 0 && <Badge>{t(returned < shipped ? "partlyReturned" : "returned")}</Badge>}
+      {returned > 0 && <Badge>{t(returned < shipped || status === "paid" ? "partlyReturned" : "returned")}</Badge>}
     </span>
   );
 }

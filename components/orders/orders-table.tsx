@@ -114,7 +114,12 @@ function Items({ order: { lines, lineCount } }: { order: OrderSummary }): ReactN
       {lines.map(({ sku, units, quantity }) => (
         <span key={sku}>
           {t("line", { sku, quantity: units })}
-          {units < quantity && <span className="text-muted text-xs"> {t("ofOrdered", { count: quantity })}</span>}
+          {units < quantity && (
+            <>
+              {" "}
+              <span className="whitespace-nowrap text-muted text-xs">{t("ofOrdered", { count: quantity })}</span>
+            </>
+          )}
         </span>
       ))}
       {more > 0 && <span className="text-muted">{t("moreLines", { count: more })}</span>}

@@ -29,8 +29,9 @@ export interface ChartProps {
 const Plot = dynamic(() => import("./chart-plot"), { ssr: false, loading: () => <Skeleton className="h-full" /> });
 
 export function Chart({ height = 220, ...props }: ChartProps): ReactNode {
+  // No tabular figures: Recharts measures a label outside the chart, and would leave it too little room.
   return (
-    <figure aria-label={props.label} className="min-w-0 text-xs tabular-nums">
+    <figure aria-label={props.label} className="min-w-0 text-xs">
       <div style={{ height }}>
         <Plot {...props} />
       </div>
