@@ -14,8 +14,8 @@ const test = base.extend({
 const button = (scope, name: string) => scope.getByRole("button", { name, exact: true });
 
 async function tryAgain(page): Promise<void> {
-  await expect(page.getByText("may or may not have gone through")).toBeVisible();
-  await button(page, "Try again").click();
+  await expect(page.getByText("It is safe to try again.")).toBeVisible();
+  await page.locator("form [type=submit]").last().click();
 }
 
 test("Ship many does not call an order unshipped after a time-out", async ({ page, shop, services }) => {
@@ -50,6 +50,7 @@ test("New order cannot be changed until its outcome is known, and is placed once
   await expect(page.getByRole("dialog").getByRole("alert")).toBeVisible();
   await expect(page.getByLabel("Quantity")).toBeDisabled();
   await expect(page.getByLabel("Order number")).toBeDisabled();
+  await expect(page.getByText("may or may not have gone through")).toBeVisible();
   await expect(button(page, "Try again")).toBeFocused();
   await expectAccessible(page);
   await tryAgain(page);
@@ -66,8 +67,7 @@ test("Create shop makes one shop, which can be deleted while it is empty", async
   await ann.getByLabel("Shop name").fill("Tea");
   await loseNextAnswer(ann);
   await button(ann, "Create shop").click();
-  await expect(ann.getByText("It is safe to try again.")).toBeVisible();
-  await ann.locator("form [type=submit]").click();
+  await tryAgain(ann);
   await ann.getByRole("link", { name: "Settings" }).click();
   await expect(shops).toHaveText(["Test shop", "Tea"]);
 
@@ -88,8 +88,7 @@ test("Change password knows its own first try", async ({ shop, services, otherBr
   await ann.getByLabel("New password").fill("the second password");
   await loseNextAnswer(ann);
   await button(ann, "Change password").click();
-  await expect(ann.getByText("It is safe to try again.")).toBeVisible();
-  await ann.locator("form [type=submit]").last().click();
+  await tryAgain(ann);
   await expect(ann.getByText("Your password is changed")).toBeVisible();
 
   const phone = await otherBrowser();
@@ -124,8 +123,7 @@ test("a sale is scheduled once, and not again after it was called off", async ({
   await page.goto(shop.url("/sales"));
   await loseNextAnswer(page);
   await schedule();
-  await expect(page.getByText("It is safe to try again.")).toBeVisible();
-  await page.locator("form [type=submit]").click();
+  await tryAgain(page);
   await button(page, "Call off").click();
   await button(page, "End sale").click();
   await expect(page.getByText("Called off")).toBeVisible();
@@ -141,8 +139,7 @@ test("Create key leaves no second key that nobody has seen", async ({ page, shop
   await page.getByLabel("Name").fill("Till");
   await loseNextAnswer(page);
   await page.getByLabel("Name").press("Enter");
-  await expect(page.getByText("It is safe to try again.")).toBeVisible();
-  await page.locator("form [type=submit]").click();
+  await tryAgain(page);
   const secret = await page.getByText(/^stk_\w{40}$/).innerText();
   await page.reload();
   await expect(page.getByRole("row", { name: "Till" })).toHaveText([new RegExp(secret.slice(-4))]);
