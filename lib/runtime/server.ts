@@ -4,6 +4,7 @@ import type { Logger } from "pino";
 import { createApi } from "../api/app";
 import { startQueue } from "../queue/start-queue";
 import { type Context, shareContext } from "../services/context";
+import { limitGarbage } from "../util/heap";
 import { Cleanup } from "./cleanup";
 import { openContext } from "./context";
 import { openDashboard } from "./dashboard";
@@ -32,8 +33,7 @@ export interface RunningServer {
 }
 
 export function startServer(settings: Settings, { dashboard: mode, say }: ServerOptions): Promise<RunningServer> {
-  // Where memory is plentiful V8 lets garbage grow to three times the live heap: hundreds of megabytes in one import.
-  setFlagsFromString("--heap-growing-percent=100");
+  limitGarbage("usual");
   // A rush looks to V8 as if requests lived long. It would make them in the old heap, where they cost a third more.
   setFlagsFromString("--no-allocation-site-pretenuring");
   return Cleanup.guard(async (cleanup) => {

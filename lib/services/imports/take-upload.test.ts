@@ -36,9 +36,9 @@ async function sendAtOnce(shopIds: number[]) {
   return { senders, finish };
 }
 
-it("reads one file at a time, and leaves all but three large ones with their senders", async () => {
+it("reads one file at a time, and leaves all but two large ones with their senders", async () => {
   const { senders, finish } = await sendAtOnce([1, 1, 2, 3, 4]);
-  expect(senders.map(({ sentMb }) => sentMb)).toEqual([5, 2, 5, 5, 2]);
+  expect(senders.map(({ sentMb }) => sentMb)).toEqual([5, 2, 5, 2, 2]);
   expect(senders.filter(({ isRead }) => isRead)).toHaveLength(1);
   expect(await finish()).toEqual(Array(5).fill("ok"));
 });

@@ -4,9 +4,10 @@ import { MAX_UPLOADS } from "../../stock/imports";
 import { MAX_FILE_BYTES, MAX_JSON_BYTES } from "../../stock/limits";
 import { invalidRequest, type Result, UNAVAILABLE } from "../../stock/results";
 import { FILE_TOO_LARGE } from "../../stock/views/import-messages";
+import { limitGarbage } from "../../util/heap";
 
 /** Each from another shop, so that a slow sender holds up only their own. */
-const LARGE_FILES_HELD = 3;
+const LARGE_FILES_HELD = 2;
 const CUT_SHORT = invalidRequest([{ path: [], message: "The connection closed before the whole file arrived" }]);
 
 export interface Upload {
@@ -27,7 +28,9 @@ interface Queues {
 const shared = globalThis as { stockadeUploads?: Queues };
 shared.stockadeUploads ??= {
   reading: new PQueue({ concurrency: 1 }),
-  holding: new PQueue({ concurrency: LARGE_FILES_HELD }),
+  holding: new PQueue({ concurrency: LARGE_FILES_HELD })
+    .on("active", () => limitGarbage("tight"))
+    .on("idle", () => limitGarbage("usual")),
   shops: new Map(),
 };
 const queues = shared.stockadeUploads;
@@ -50,12 +53,12 @@ export async function takeUpload<Value>(
   const parts: Uint8Array[] = [];
   let size = 0;
 
-  async function receive(maxBytes: number): Promise<"whole" | "larger" | "cut"> {
+  async function receive(maxBytes: number, keep: (part: Uint8Array) => void): Promise<"whole" | "larger" | "cut"> {
     try {
       while (size <= maxBytes) {
         const { done, value } = await source.next();
         if (done) return "whole";
-        parts.push(value);
+        keep(value);
         size += value.length;
       }
       return "larger";
@@ -64,23 +67,28 @@ export async function takeUpload<Value>(
     }
   }
 
-  function readInTurn(priority: number): Promise<Result<Value>> {
-    const whole = Buffer.concat(parts.splice(0));
+  function readInTurn(whole: Buffer, priority: number): Promise<Result<Value>> {
     return queues.reading.add(async () => (isGone?.() ? UNAVAILABLE : read(whole)), { priority });
   }
 
   async function takeLarge(): Promise<Result<Value>> {
-    const received = isGone?.() ? "cut" : await receive(MAX_FILE_BYTES);
-    return received === "whole" ? readInTurn(0) : received === "cut" ? CUT_SHORT : FILE_TOO_LARGE;
+    if (isGone?.()) return CUT_SHORT;
+    // Parts that were kept and then joined would take twice the memory. Pages that are never written take none.
+    const room = Buffer.allocUnsafeSlow(MAX_FILE_BYTES);
+    Buffer.concat(parts.splice(0)).copy(room);
+    const received = await receive(MAX_FILE_BYTES, (part) => room.set(part.subarray(0, MAX_FILE_BYTES - size), size));
+    if (received === "whole") return readInTurn(room.subarray(0, size), 0);
+    return received === "cut" ? CUT_SHORT : FILE_TOO_LARGE;
   }
 
   queues.shops.set(shopId, shop);
   shop.uploads += 1;
   try {
     // Any request may hold this much, so a small file need not wait for room.
-    const received = await receive(MAX_JSON_BYTES);
+    const received = await receive(MAX_JSON_BYTES, (part) => parts.push(part));
     if (received === "cut") return CUT_SHORT;
-    return await (received === "whole" ? readInTurn(1) : shop.holding.add(() => queues.holding.add(takeLarge)));
+    if (received === "whole") return await readInTurn(Buffer.concat(parts), 1);
+    return await shop.holding.add(() => queues.holding.add(takeLarge));
   } finally {
     shop.uploads -= 1;
     if (shop.uploads === 0) queues.shops.delete(shopId);
