@@ -1,4 +1,5 @@
 import type { Caller } from "../../engine/types";
+import { inBatches } from "../../files/pace";
 import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
 import type { FileFormat } from "../../stock/imports";
 import type { Actor, LedgerKind, Reason } from "../../stock/ledger";
@@ -7,6 +8,8 @@ import type { Context } from "../context";
 import { readActivity } from "../history/read-activity";
 
 const BATCH_ROWS = 500;
+/** Wording a row takes long enough that orders must get a turn within a batch. */
+const WORDED_ROWS = 125;
 const WIDTHS = {
   time: 20,
   sku: 24,
@@ -40,19 +43,21 @@ export function exportLedger(
     do {
       const page = await readActivity(context, caller, { ...filter, cursor, limit: BATCH_ROWS });
       if (!page.ok) throw new Error(`The ledger could not be read: ${page.code}`);
-      yield page.items.map((entry) => [
-        new Date(entry.at),
-        { exact: entry.sku },
-        wording.kind(entry.kind),
-        entry.actualChange,
-        entry.availableChange,
-        entry.actual,
-        entry.available,
-        wording.actor(entry.actor),
-        entry.reason && wording.reason(entry.reason),
-        entry.note && wording.note(entry.note),
-        { exact: entry.orderId ?? "" },
-      ]);
+      for await (const entries of inBatches(page.items, WORDED_ROWS)) {
+        yield entries.map((entry) => [
+          new Date(entry.at),
+          { exact: entry.sku },
+          wording.kind(entry.kind),
+          entry.actualChange,
+          entry.availableChange,
+          entry.actual,
+          entry.available,
+          wording.actor(entry.actor),
+          entry.reason && wording.reason(entry.reason),
+          entry.note && wording.note(entry.note),
+          { exact: entry.orderId ?? "" },
+        ]);
+      }
       cursor = page.nextCursor ?? undefined;
     } while (cursor);
   }
