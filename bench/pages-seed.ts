@@ -1,20 +1,18 @@
 // Writes a shop's history straight into MySQL, ten ledger rows for each order, many times faster than trading it.
 import { eq } from "drizzle-orm";
-import { sales } from "../lib/db/schema/sales";
+import { insertRows } from "../lib/db/rows";
+import { products } from "../lib/db/schema/catalogue";
+import { ledger as ledgerTable } from "../lib/db/schema/ledger";
+import { orders as ordersTable } from "../lib/db/schema/orders";
 import { checkpoints } from "../lib/db/schema/shards";
-import {
-  insertLedger,
-  insertOrders,
-  insertProducts,
-  type LedgerRow,
-  type NewOrderRow,
-  type SkuRow,
-  upsertSkus,
-} from "../lib/engine/commit/rows";
+import { unpackOrder } from "../lib/engine/protocol/packed";
+import { type OrderRow, orderRow } from "../lib/engine/records/order-rows";
+import { saleRow, upsertSales } from "../lib/engine/records/sale-rows";
+import { emptySku, type LedgerRow, ledgerRow, type SkuRow, upsertSkus } from "../lib/engine/records/sku-rows";
 import type { ShopRef } from "../lib/engine/types";
 import type { Context } from "../lib/services/context";
 import { type Actor, type LedgerKind, REASONS, type Reason } from "../lib/stock/ledger";
-import type { OrderStatus } from "../lib/stock/order";
+import { type OrderStatus, packLine } from "../lib/stock/order";
 
 /** In every order. */
 export const HOT_SKU = "sku-0";
@@ -61,11 +59,16 @@ export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: nu
   const startMs = Date.now() - DAYS * DAY_MS;
   const skus = Array.from({ length: skuCount }, (_, number): SkuRow => {
     const key = `sku-${number}`;
-    const created = { code: key.toUpperCase(), name: "", productId: `p${number}`, seq: number + 1 };
-    return { shopId: shop.id, key, actual: 0, available: 0, held: 0, archived: false, version: 0, lastSeq: 0, created };
+    return {
+      ...emptySku(shop.id, key),
+      isCreated: true,
+      code: key.toUpperCase(),
+      productId: `p${number}`,
+      firstSeq: number + 1,
+    };
   });
   const ledger: LedgerRow[] = [];
-  const orders: NewOrderRow[] = [];
+  const orders: OrderRow[] = [];
   let seq = 0;
   let atMs = startMs;
   let paidInRush = 0;
@@ -86,22 +89,16 @@ export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: nu
       sku.held += held;
       sku.version++;
       sku.lastSeq = ++seq;
-      const numbersOfRow = [order ? 1 : 0, actual, available, sku.actual, sku.available] as const;
-      ledger.push([
-        shop.id,
-        seq,
-        stepSeq,
-        atMs,
+      const move = {
+        ...sku,
         kind,
-        sku.key,
-        ...numbersOfRow,
-        null,
-        actor,
-        reason,
-        null,
-        order,
-        null,
-      ]);
+        quantity: order ? 1 : 0,
+        actualChange: actual,
+        availableChange: available,
+        incoming: undefined,
+      };
+      const cause = { actor, details: { reason: reason ?? undefined }, orderId: order ?? undefined };
+      ledger.push(ledgerRow(cause, { shopId: shop.id, seq: stepSeq, atMs }, move, seq, null));
     }
     return stepSeq;
   }
@@ -125,40 +122,42 @@ export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: nu
       step(number % 3 ? "adjust" : "set", [seq % (skuCount - 1)], staffMember(number % STAFF), reason, null);
     }
     if (status === "paid") paidInRush++;
-    const lines = numbers.map((sku) => [`sku-${sku}`, 1, +(status === "shipped"), 0, +(status === "cancelled")]);
-    orders.push([
-      shop.id,
-      steps[0] as number,
-      id,
+    const [shipped, cancelled] = [+(status === "shipped"), +(status === "cancelled")];
+    const lines = numbers.map((sku) =>
+      packLine({
+        sku: `sku-${sku}`,
+        quantity: 1,
+        shipped,
+        returned: 0,
+        cancelled,
+        sale: inRush && sku === 0 ? SALE : undefined,
+      }),
+    );
+    const about = { buyer: `buyer${number}@example.com`, sale: inRush ? SALE : undefined };
+    const record = unpackOrder([
       status,
       steps.length,
       "seeded",
-      JSON.stringify(lines),
-      JSON.stringify(steps),
-      `buyer${number}@example.com`,
-      inRush ? SALE : null,
-      null,
       atMs,
       status === "held" ? atMs + DAY_MS : 0,
-      inRush ? 0 : atMs,
+      lines,
+      about,
     ]);
+    orders.push({ ...orderRow(shop.id, steps[0] as number, id, record, steps), closedAtMs: inRush ? 0 : atMs });
     if (orders.length === ORDERS_PER_STATEMENT || number === orderCount - 1) {
-      await write([...insertLedger(ledger.splice(0)), ...insertOrders(orders.splice(0))]);
+      await write([...insertRows(ledgerTable, ledger.splice(0)), ...insertRows(ordersTable, orders.splice(0))]);
     }
   }
 
-  await write([...insertProducts(skus.map((_, n) => [shop.id, `p${n}`, `Product ${n}`])), ...upsertSkus(skus)]);
-  await db.insert(sales).values({
-    shopId: shop.id,
-    id: SALE,
-    skuKey: HOT_SKU,
-    quota: orderCount,
-    startsAtMs: atMs - DAY_MS / 24,
-    endsAtMs: atMs + DAY_MS,
-    sold: orderCount - firstInRush,
-    paid: paidInRush,
-    version: 1,
-    fingerprint: "seeded",
-  });
+  const items = [{ sku: HOT_SKU, quota: orderCount, sold: orderCount - firstInRush, paid: paidInRush }];
+  const terms = { items, perBuyerLimit: 0, startsAtMs: atMs - DAY_MS / 24, endsAtMs: atMs + DAY_MS };
+  await write([
+    ...insertRows(
+      products,
+      skus.map((_, n) => ({ shopId: shop.id, id: `p${n}`, name: `Product ${n}` })),
+    ),
+    ...upsertSkus(skus),
+    ...upsertSales([saleRow({ shopId: shop.id, id: SALE, version: 1, fingerprint: "seeded" }, terms)]),
+  ]);
   await db.update(checkpoints).set({ lastSeq: seq, lastAtMs: atMs }).where(eq(checkpoints.shard, shop.shard));
 }

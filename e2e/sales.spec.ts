@@ -1,4 +1,3 @@
-import { findShop } from "../lib/db/shops";
 import { expect, expectAccessible, test } from "./support/seller";
 
 test.use({ timezoneId: "Asia/Shanghai" });
@@ -82,7 +81,8 @@ test("a sale whose SKU is archived does not show as live", async ({ page, shop, 
     startsAt: "2020-01-01T00:00:00Z",
     endsAt: "2100-01-01T00:00:00Z",
   });
-  await services.engine.archiveSkus({ shop: await findShop(services.db, shop.id), actor: "cli" }, ["MUG"]);
+  // As the first release could leave it.
+  await services.db.$client.query("UPDATE skus SET archived = TRUE WHERE shop_id = ?", [shop.id]);
   await page.goto(shop.url("/sale?id=drop"));
   await expect(phase(page)).toHaveText("SKU archived");
   await expect(page.getByText("this sale refuses every order")).toBeVisible();

@@ -30,6 +30,12 @@ test("numbers edited by hand in each store are found, shown and repaired", async
   await expect(
     page.getByText("MUG-RED MySQL has 15 available of 15, but its history adds up to 10 of 10."),
   ).toBeVisible();
+  await expect(page.getByRole("table", { name: "What Repair will write" }).getByRole("row")).toHaveText([
+    /After Repair/,
+    "SKU MUG-BLUERedisavailable3340",
+    "SKU MUG-REDMySQLactual1510",
+    "SKU MUG-REDMySQLavailable1510",
+  ]);
   await expectAccessible(page);
 
   await page.getByRole("button", { name: "Repair" }).click();
@@ -37,9 +43,10 @@ test("numbers edited by hand in each store are found, shown and repaired", async
   const table = (name) => page.getByRole("table", { name });
   await expect(table("Repairs")).toContainText(redisProblem);
   await expect(table("Repairs")).toContainText(OWNER.name);
-  await expect(table("Changed outside Stockade")).toContainText(/MUG-RED.*10 → 15/);
+  await expect(table("Changed outside Stockade")).toContainText(/MUG-RED.*MySQL 15\/15, ledger 10\/10/);
   await expect(table("Rebuilds")).toContainText("Someone asked for a repair");
   expect(await shop.api("/skus/MUG-BLUE")).toMatchObject({ available: 40 });
+  expect(await shop.api("/skus/MUG-RED")).toMatchObject({ actual: 10, available: 10 });
 });
 
 test("an audit's result goes once someone else has repaired what it found", async ({ page, shop, services }) => {

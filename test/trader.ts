@@ -1,7 +1,17 @@
 import { expect } from "vitest";
 import { KEY_NAMES, type KeyName, shardKey } from "../lib/engine/protocol/keys";
 import type { Caller } from "../lib/engine/types";
-import { ChangeStock, CreateSale, PlaceOrder } from "../lib/stock/commands";
+import {
+  Amendment,
+  ChangeStock,
+  CreateLocation,
+  CreateSale,
+  MoveStock,
+  PlaceOrder,
+  Return,
+  Shipment,
+} from "../lib/stock/commands";
+import { Receipt, SendDelivery } from "../lib/stock/delivery-commands";
 import { skuKey } from "../lib/stock/sku";
 import { newProductId } from "../lib/util/ids";
 import { createTestShop, type TestContext } from "./context";
@@ -27,6 +37,17 @@ export async function openTrader(context: TestContext, stock: Record<string, num
   return trader;
 }
 
+/** Another shop on the same shard. */
+export async function openNeighbour(context: TestContext, { caller, query }, stock: Record<string, number>) {
+  const { shard } = caller.shop;
+  const { insertId } = await query("INSERT INTO shops (name, kind, shard, created_at_ms) VALUES ('', 'real', ?, 0)", [
+    shard,
+  ]);
+  const neighbour = traderFor(context, { ...caller, shop: { id: insertId, shard } });
+  expect(await neighbour.create(stock)).toMatchObject({ ok: true });
+  return neighbour;
+}
+
 export function traderFor({ engine, db, redis }: TestContext, caller: Caller) {
   const query = async (sql: string, values: unknown[] = []) => (await db.$client.query(sql, values))[0];
   const key = (name: KeyName) => shardKey(engine.keyPrefix, caller.shop.shard, name);
@@ -42,6 +63,7 @@ export function traderFor({ engine, db, redis }: TestContext, caller: Caller) {
     query,
     key,
     allowRebuild,
+    row,
     field: (id: string) => `${caller.shop.id}:${id}`,
 
     create(stock: Record<string, number>) {
@@ -56,9 +78,20 @@ export function traderFor({ engine, db, redis }: TestContext, caller: Caller) {
     pay: (id: string) => engine.payOrder(caller, id),
     cancel: (id: string) => engine.cancelOrder(caller, id),
     cancelPart: (id: string, partId: string, units) => engine.cancelOrder(caller, id, part(partId, units)),
-    ship: (id: string, partId: string, units?) =>
-      engine.shipOrder(caller, id, units ? part(partId, units) : { id: partId }),
-    takeBack: (id: string, partId: string, units) => engine.returnOrder(caller, id, part(partId, units)),
+    amend: (id: string, partId: string, units?, rest = {}) =>
+      engine.amendOrder(caller, id, Amendment.parse({ id: partId, lines: units && linesOf(units), ...rest })),
+    ship: (id: string, partId: string, units?, rest = {}) =>
+      engine.shipOrder(caller, id, Shipment.parse({ id: partId, lines: units && linesOf(units), ...rest })),
+    takeBack: (id: string, partId: string, units, rest = {}) =>
+      engine.returnOrder(caller, id, Return.parse({ ...part(partId, units), ...rest })),
+    addLocation: (id: string, sells = true) =>
+      engine.createLocation(caller, CreateLocation.parse({ id, name: id, sells })),
+    move: (id: string, from: string, to: string, units) =>
+      engine.moveStock(caller, MoveStock.parse({ ...part(id, units), from, to })),
+    send: (id: string, units, rest) => engine.sendDelivery(caller, SendDelivery.parse({ ...part(id, units), ...rest })),
+    receive: (id: string, partId: string, units?, rest = {}) =>
+      engine.receiveDelivery(caller, id, Receipt.parse({ id: partId, lines: units && linesOf(units), ...rest })),
+    closeDelivery: (id: string, missing?) => engine.closeDelivery(caller, id, { missing }),
     schedule: (terms) =>
       engine.createSale(
         caller,
@@ -89,6 +122,24 @@ export function traderFor({ engine, db, redis }: TestContext, caller: Caller) {
       return report.ok ? report.problems : report;
     },
 
+    /** Has Redis forget every order and the like, as it does in time. MySQL must have them all. */
+    async forget(): Promise<void> {
+      for (let generation = 0; generation < 2; generation++) {
+        const [{ log_position, token }] = await query("SELECT * FROM checkpoints WHERE shard = ?", [caller.shop.shard]);
+        await redis.stockade_tend(...KEY_NAMES.map(key), log_position, `${token}`, 0);
+      }
+    },
+    /** Moves a hold's end into the past, in both stores. */
+    async makeDue(id: string): Promise<void> {
+      await query("UPDATE orders SET expires_at_ms = 1 WHERE shop_id = ? AND id = ? AND status = 'held'", [
+        caller.shop.id,
+        id,
+      ]);
+      const field = `${caller.shop.id}:order:${id}`;
+      const overdue = `local text = redis.call("HGET", KEYS[1], ARGV[1])
+        if text then redis.call("HSET", KEYS[1], ARGV[1], (string.gsub(text, '^(%["held",%d+,"[^"]*",%d+,)%d+', '%11'))) end`;
+      for (const name of ["recent", "older"] as const) await redis.eval(overdue, 1, key(name), field);
+    },
     async wipe(): Promise<void> {
       await allowRebuild();
       await redis.del(KEY_NAMES.map(key));

@@ -15,6 +15,7 @@ import { useTimeFormat } from "@/components/ui/time";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import type { AuditView } from "@/lib/stock/views/sync";
+import { Corrections } from "./corrections";
 import { ProblemList } from "./problem-list";
 
 /** `about`: the state that a result speaks of. */
@@ -70,6 +71,7 @@ export function AuditCard({ about }: { about: string }): ReactNode {
           </Notice>
         )}
         {found && <ProblemList {...audit} />}
+        {found && <Corrections {...audit} />}
         {found && shop.can("staff") && (
           <div className="flex flex-wrap items-center justify-between gap-3 border-t pt-4">
             <p className="max-w-3xl text-[13px] text-muted">{t("repairHelp")}</p>

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { SkuLink } from "@/components/shell/links";
-import { describeProblem, type Problems } from "@/lib/stock/views/sync";
+import { describeProblem, nameRecord, type Problems } from "@/lib/stock/views/sync";
 
 export function ProblemList({ problems, problemCount }: Problems): ReactNode {
   const t = useTranslations("sync");
@@ -9,8 +9,13 @@ export function ProblemList({ problems, problemCount }: Problems): ReactNode {
   return (
     <ul className="wrap-anywhere grid gap-1">
       {problems.map((problem) => (
-        <li key={`${problem.kind} ${problem.sku}`}>
-          <SkuLink code={problem.sku} /> <span className="ml-1">{describeProblem(t, problem)}</span>
+        <li key={JSON.stringify(problem)}>
+          {"sku" in problem ? (
+            <SkuLink code={problem.sku} />
+          ) : (
+            <span className="font-medium">{nameRecord(t, problem)}</span>
+          )}{" "}
+          <span className="ml-1">{describeProblem(t, problem)}</span>
         </li>
       ))}
       {more > 0 && <li className="text-muted">{t("more", { count: more })}</li>}

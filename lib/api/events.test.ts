@@ -38,7 +38,7 @@ it("tells each step of an order, and each move of stock", async () => {
     "stock.changed 10/10",
     ...["order.held a ×6", "stock.changed 10/4", "stock.low 10/4", "order.paid a ×6"],
     ...["order.held b ×4", "stock.changed 10/0", "stock.out 10/0"],
-    ...["order.cancelled b ×4", "stock.changed 10/4"],
+    ...["order.cancelled b ×4", "stock.changed 10/4", "stock.back 10/4"],
     ...["order.shipped a ×6", "stock.changed 4/4"],
     ...["order.returned a ×5", "stock.changed 9/9"],
     "stock.changed 20/20",

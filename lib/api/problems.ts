@@ -8,6 +8,8 @@ export const PROBLEMS: Record<RefusalCode, { status: number; title: string }> = 
   forbidden: { status: 403, title: "The API key may not make this call" },
   sku_not_found: { status: 404, title: "No such SKU" },
   order_not_found: { status: 404, title: "No such order" },
+  location_not_found: { status: 404, title: "No such location" },
+  delivery_not_found: { status: 404, title: "No such delivery" },
   not_found: { status: 404, title: "Not found" },
   insufficient_stock: { status: 409, title: "Not enough stock" },
   below_pending: { status: 409, title: "Fewer units than are waiting to ship" },
@@ -22,8 +24,18 @@ export const PROBLEMS: Record<RefusalCode, { status: number; title: string }> = 
   sale_ended: { status: 409, title: "The sale has ended" },
   sale_sold_out: { status: 409, title: "The sale's quota is used up" },
   buyer_limit: { status: 409, title: "Over the limit per buyer" },
+  stale_order: { status: 409, title: "The order has changed since it was read" },
+  order_closed: { status: 409, title: "The order has shipped" },
+  sku_in_sale: { status: 409, title: "The SKU is in a sale that has not ended" },
+  sku_incoming: { status: 409, title: "The SKU has units on their way" },
+  location_required: { status: 409, title: "The count must name its location" },
+  location_short: { status: 409, title: "The location has too few units" },
+  location_in_use: { status: 409, title: "The location cannot be deleted" },
+  exceeds_delivery: { status: 409, title: "More units than the delivery has left" },
+  delivery_closed: { status: 409, title: "The delivery is closed" },
   checkout_aborted: { status: 409, title: "The checkout was aborted" },
   too_large: { status: 413, title: "The body is too large" },
+  write_rejected: { status: 422, title: "MySQL refuses to store it" },
   unavailable: { status: 503, title: "The outcome is unknown" },
 };
 
@@ -73,9 +85,23 @@ function detailOf(refusal: Refusal): string {
     case "sale_ended":
       return `The sale ended at ${refusal.endsAt}.`;
     case "sale_sold_out":
-      return `The sale has ${units(refusal.left)} left, and the order asks for ${refusal.requested}.`;
+      return `The sale has ${units(refusal.left)} of ${refusal.sku} left, and the order asks for ${refusal.requested}.`;
     case "buyer_limit":
       return `The limit is ${units(refusal.limit)} per buyer. This buyer has ${refusal.left} left, and asks for ${refusal.requested}.`;
+    case "stale_order":
+      return `The order is at version ${refusal.version}, not ${refusal.expectedVersion}. Read it, and decide again.`;
+    case "order_closed":
+      return "All that the order wanted has shipped. Take a return, or place a new order.";
+    case "location_not_found":
+      return `The shop has no location ${refusal.id}.`;
+    case "location_in_use":
+      return `${refusal.id} has units or an open delivery, or is one of the two locations that every shop keeps.`;
+    case "delivery_not_found":
+      return "This shop has no delivery with that id.";
+    case "delivery_closed":
+      return "That delivery has been closed, and nothing more can happen to it.";
+    case "write_rejected":
+      return "Nothing changed, and sending it again will not help. The server's log has MySQL's reason.";
     case "checkout_aborted":
       return "That checkout was aborted and holds no stock. Try again under a new id.";
     case "unavailable":
@@ -91,6 +117,16 @@ function describeLine(line: LineProblem): string {
       return `The shop has no SKU ${line.sku}.`;
     case "sku_exists":
       return `The shop already has a SKU ${line.sku}.`;
+    case "sku_in_sale":
+      return `${line.sku} is in the sale ${line.sale}, which has not ended.`;
+    case "sku_incoming":
+      return `${line.sku} has ${units(line.incoming)} on the way. Receive or close its deliveries first.`;
+    case "location_required":
+      return `${line.sku} is at several locations that sell, so a count must name one.`;
+    case "location_short":
+      return `${line.location} has ${units(line.units)} of ${line.sku}, and the request needs ${line.requested}.`;
+    case "exceeds_delivery":
+      return `The delivery has ${units(line.left)} of ${line.sku} left to receive, and the request names ${line.requested}.`;
     case "insufficient_stock":
       return `${line.sku} has ${units(line.available)} available, and the order asks for ${line.requested}.`;
     case "stale_count":

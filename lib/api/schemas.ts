@@ -1,6 +1,7 @@
 // What the API answers. These only describe; the compiler checks each route's answer against them.
 import { z } from "zod";
-import { ORDER_EVENT_TYPES } from "../stock/events";
+import { RECORD_KINDS } from "../stock/audit";
+import { ORDER_EVENT_TYPES, STOCK_EVENT_TYPES } from "../stock/events";
 import { LEDGER_KINDS, REASONS } from "../stock/ledger";
 import { ORDER_STATUSES } from "../stock/order";
 import { PROBLEMS } from "./problems";
@@ -19,6 +20,10 @@ export const SkuStock = z
     ...totals,
     held: z.int().describe("The part of pending that is in unpaid orders."),
     committed: z.int().describe("The part of pending that is paid for."),
+    levels: z
+      .array(z.object({ location: z.string(), units: z.int() }))
+      .optional()
+      .describe("Where the write names a location, or the SKU is not all at `main`."),
   })
   .meta({ id: "SkuStock" });
 
@@ -37,7 +42,7 @@ export const LedgerEntry = z
   .object({
     at: Time,
     kind: z.enum(LEDGER_KINDS),
-    quantity: z.int().describe("The order's units that the step concerned, or 0."),
+    quantity: z.int().describe("The order's or the delivery's units that the step concerned, or 0."),
     actualChange: z.int(),
     availableChange: z.int(),
     actual: z.int().describe("After the change."),
@@ -46,51 +51,91 @@ export const LedgerEntry = z
     reason: z.enum(REASONS).nullable(),
     note: z.string().nullable(),
     orderId: z.string().nullable(),
-    reference: z.string().nullable().describe("The id of the stock change, shipment, return or part cancellation."),
+    reference: z.string().nullable().describe("The id of the write, or of the delivery."),
+    location: z.string().optional().describe("Where the row counts or changes a location's units."),
+    unitsChange: z.int().optional(),
+    units: z.int().optional().describe("The location's, after the change."),
+    incomingChange: z.int().optional().describe("Where a delivery changes the units on their way."),
   })
   .meta({ id: "LedgerEntry" });
+
+const Lines = z.array(z.object({ sku: z.string(), quantity: z.int() }));
 
 export const Order = z
   .object({
     id: z.string(),
     status: z.enum(ORDER_STATUSES).describe("A partly shipped order is still `paid`."),
+    version: z.int().describe("Rises with every change."),
+    createdAt: Time,
     expiresAt: Time.nullable().describe("When an unpaid hold ends or ended."),
     buyer: z.string().nullable(),
-    sale: z.string().nullable(),
+    sale: z.string().nullable().describe("The sale that the order named."),
+    channel: z.string().nullable(),
+    note: z.string().nullable(),
     lines: z.array(
-      z.object({ sku: z.string(), quantity: z.int(), shipped: z.int(), returned: z.int(), cancelled: z.int() }),
+      z.object({
+        sku: z.string(),
+        quantity: z.int().describe("All that was ever ordered. Less `cancelled`, it is what the order now wants."),
+        shipped: z.int(),
+        returned: z.int(),
+        cancelled: z.int(),
+        sale: z.string().optional().describe("The sale that the line counts in, if any."),
+      }),
+    ),
+    shipments: z.array(
+      z.object({
+        id: z.string(),
+        at: Time,
+        tracking: z.string().nullable(),
+        lines: z.array(Lines.element.extend({ location: z.string() })),
+      }),
     ),
   })
   .meta({ id: "Order" });
 
+const SaleItem = z.object({
+  sku: z.string(),
+  quota: z.int(),
+  sold: z.int().describe("Units in the sale's orders, less those cancelled or expired."),
+  paid: z.int().describe("The part of sold that is paid for."),
+});
+
 export const Sale = z
   .object({
     id: z.string(),
-    sku: z.string(),
-    quota: z.int(),
-    perBuyerLimit: z.int().nullable(),
+    ...SaleItem.shape,
+    items: z.array(SaleItem).describe("The sale's own `sku` is the first of these, and its numbers are their totals."),
+    exclusive: z.boolean(),
+    perBuyerLimit: z.int().nullable().describe("Over all its SKUs."),
     startsAt: Time,
     endsAt: Time,
-    sold: z.int().describe("Units in the sale's orders, less those cancelled or expired."),
-    paid: z.int().describe("The part of sold that is paid for."),
   })
   .meta({ id: "Sale" });
+
+const recordPlace = { record: z.enum(RECORD_KINDS), id: z.string(), store: z.enum(["mysql", "redis"]) };
+const FieldValue = z.union([z.string(), z.number(), z.boolean()]).nullable();
 
 export const Audit = z
   .object({
     ok: z.boolean(),
     skusChecked: z.int(),
     problems: z.array(
-      z.object({
-        sku: z.string(),
-        kind: z.enum(["out_of_range", "stores_differ", "ledger_differs", "orders_differ"]),
-        mysql: Numbers,
-        redis: Numbers.nullish(),
-        ledger: Numbers.optional(),
-        held: z.int().optional(),
-        orders: z.object({ pending: z.int(), held: z.int() }).optional(),
-      }),
+      z.union([
+        z.object({
+          sku: z.string(),
+          kind: z.enum(["out_of_range", "stores_differ", "ledger_differs", "orders_differ"]),
+          mysql: Numbers,
+          redis: Numbers.nullish(),
+          ledger: Numbers.optional(),
+          held: z.int().optional(),
+          orders: z.object({ pending: z.int(), held: z.int() }).optional(),
+        }),
+        z.object({ kind: z.enum(["record_differs", "record_missing", "record_unknown"]), ...recordPlace }),
+      ]),
     ),
+    corrections: z
+      .array(z.object({ ...recordPlace, field: z.string(), found: FieldValue, right: FieldValue }))
+      .describe("Each value that a repair would write."),
   })
   .meta({ id: "Audit" });
 
@@ -104,13 +149,32 @@ export const OrderEvent = z
     type: z.enum(Object.values(ORDER_EVENT_TYPES)),
     ...eventBase,
     orderId: z.string(),
-    lines: z.array(z.object({ sku: z.string(), quantity: z.int() })).describe("The units of this step alone."),
+    lines: Lines.describe("The units of this step alone."),
   })
   .meta({ id: "OrderEvent" });
 
+export const AmendmentEvent = z
+  .object({
+    type: z.literal("order.amended"),
+    ...eventBase,
+    orderId: z.string(),
+    lines: Lines.describe("The whole order as now wanted."),
+    expiresAt: Time.nullable(),
+  })
+  .meta({ id: "AmendmentEvent" });
+
+export const DeliveryEvent = z
+  .object({
+    type: z.enum(["delivery.sent", "delivery.received", "delivery.closed"]),
+    ...eventBase,
+    deliveryId: z.string(),
+    lines: Lines.describe("The units that this step sent, received, or closed without."),
+  })
+  .meta({ id: "DeliveryEvent" });
+
 export const StockEvent = z
   .object({
-    type: z.enum(["stock.changed", "stock.low", "stock.out"]),
+    type: z.enum(STOCK_EVENT_TYPES),
     ...eventBase,
     sku: z.string(),
     ...LedgerEntry.omit({ at: true, actor: true, reference: true, quantity: true, note: true }).shape,
@@ -139,6 +203,10 @@ export const Problem = z
           pending: count,
           left: count,
           max: count,
+          units: count,
+          incoming: count,
+          location: z.string().optional(),
+          sale: z.string().optional(),
         }),
       )
       .optional()
@@ -148,7 +216,10 @@ export const Problem = z
       .optional()
       .describe("With `invalid_request`: every field that is wrong."),
     problem: z.looseObject({ kind: z.string() }).optional().describe("Why a stock file is refused, with its facts."),
-    sku: z.string().optional().describe("With `sku_has_open_orders`."),
+    sku: z.string().optional().describe("With `sku_has_open_orders` and `sale_sold_out`."),
+    sale: z.string().optional().describe("With a sale's refusals: its id."),
+    version: count.describe("With `stale_order`: the order's own."),
+    expectedVersion: count.describe("With `stale_order`."),
     pending: count.describe("With `sku_has_open_orders`."),
     orderStatus: z.enum(ORDER_STATUSES).optional().describe("With `order_not_paid`."),
     startsAt: Time.optional().describe("With `sale_not_started`."),
@@ -157,6 +228,6 @@ export const Problem = z
     left: count.describe("With `sale_sold_out` and `buyer_limit`."),
     limit: count.describe("With `buyer_limit`."),
     what: z.string().optional().describe("With `not_found`: a product, a sale, a preview or a shop."),
-    id: z.string().optional().describe("With `not_found` in a checkout: the shop's id."),
+    id: z.string().optional().describe("The location's id; or with `not_found` in a checkout, the shop's."),
   })
   .meta({ id: "Problem" });

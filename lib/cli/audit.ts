@@ -2,7 +2,7 @@ import { createTranslator } from "use-intl/core";
 import { z } from "zod";
 import sync from "../../messages/en/sync.json" with { type: "json" };
 import { auditInstallation, type InstallationAudit, type ShopProblem } from "../services/sync/audit-installation";
-import { describeProblem } from "../stock/views/sync";
+import { describeProblem, nameRecord, STORE_NAMES } from "../stock/views/sync";
 import { accepted, checkedBy, defineCommand } from "./command";
 import { type OutputOptions, print } from "./output";
 import { withContext } from "./with-context";
@@ -13,7 +13,7 @@ const ShopId = z
   .regex(/^\d{1,10}$/, "Must be a shop's id")
   .transform(Number);
 
-export const auditCommand = defineCommand("audit", "check each SKU against its ledger, its orders and the other store")
+export const auditCommand = defineCommand("audit", "check every record against the history, and Redis against MySQL")
   .option("--shop <id>", "only this shop", checkedBy(ShopId))
   .option("--repair", "repair what is found, then check again")
   .action(async (options: OutputOptions & { shop?: number; repair?: boolean }) => {
@@ -24,16 +24,27 @@ export const auditCommand = defineCommand("audit", "check each SKU against its l
     if (!ok) process.exitCode = 1;
   });
 
-function describe({ shopsChecked, skusChecked, problems, repaired }: InstallationAudit): string {
+function describe({ shopsChecked, skusChecked, problems, repaired, corrections }: InstallationAudit): string {
   const t = createTranslator({ locale: "en", messages: sync });
-  const list = (found: ShopProblem[]): string[] => [
-    ...found.slice(0, PROBLEMS_SHOWN).map((each) => `  shop ${each.shopId}, ${each.sku}: ${describeProblem(t, each)}`),
-    ...(found.length > PROBLEMS_SHOWN ? [`  and ${found.length - PROBLEMS_SHOWN} more; --json lists them all`] : []),
+  const list = <Item extends { shopId: string }>(items: Item[], words: (item: Item) => string): string[] => [
+    ...items.slice(0, PROBLEMS_SHOWN).map((each) => `  shop ${each.shopId}, ${words(each)}`),
+    ...(items.length > PROBLEMS_SHOWN ? [`  and ${items.length - PROBLEMS_SHOWN} more; --json lists them all`] : []),
   ];
+  const problem = (each: ShopProblem): string =>
+    `${"sku" in each ? each.sku : nameRecord(t, each)}: ${describeProblem(t, each)}`;
+  const values = list(
+    corrections,
+    (each) =>
+      `${nameRecord(t, each)} in ${STORE_NAMES[each.store]}: ${each.field} ${each.found ?? "none"} → ${each.right ?? "none"}`,
+  );
   const checked = { skus: skusChecked, problems: problems.length };
+  const wasRepaired = repaired.length > 0;
   return [
-    ...(repaired.length > 0 ? [t("audit.repaired", { problems: repaired.length }), ...list(repaired)] : []),
+    ...(wasRepaired
+      ? [t("audit.repaired", { problems: repaired.length }), ...list(repaired, problem), "It wrote:", ...values]
+      : []),
     `Shops checked: ${shopsChecked}. ${t(problems.length === 0 ? "audit.sound" : "audit.found", checked)}`,
-    ...(problems.length > 0 ? [...list(problems), "To repair, add --repair."] : []),
+    ...list(problems, problem),
+    ...(problems.length > 0 && !wasRepaired ? ["With --repair, it writes:", ...values] : []),
   ].join("\n");
 }

@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { format } from "mysql2/promise";
 import { type Database, selectRaw } from "./database";
 import type { LedgerRow } from "./ledger";
+import type { SeqRange } from "./ledger-times";
 import { ledger } from "./schema/ledger";
 
 export type Cause = Pick<LedgerRow, "kind" | "reason" | "actor">;
@@ -20,16 +21,18 @@ export async function newestSeqs(
   db: Database,
   shopId: number,
   causes: Cause[],
-  [fromSeq, untilSeq]: [number, number],
+  ranges: SeqRange[],
   limit: number,
 ): Promise<number[]> {
-  if (causes.length === 0) return [];
-  const ofEach = causes.map(({ kind, reason, actor }) =>
-    format(
-      `(SELECT seq FROM ledger FORCE INDEX (by_cause)
+  if (causes.length === 0 || ranges.length === 0) return [];
+  const ofEach = causes.flatMap(({ kind, reason, actor }) =>
+    ranges.map(([fromSeq, untilSeq]) =>
+      format(
+        `(SELECT seq FROM ledger FORCE INDEX (by_cause)
         WHERE shop_id = ? AND kind = ? AND reason <=> ? AND actor = ? AND seq >= ? AND seq < ?
         ORDER BY shop_id DESC, kind DESC, reason DESC, actor DESC, seq DESC LIMIT ?)`,
-      [shopId, kind, reason, actor, fromSeq, untilSeq, limit],
+        [shopId, kind, reason, actor, fromSeq, untilSeq, limit],
+      ),
     ),
   );
   const rows = await selectRaw<{ seq: number }>(db, `${ofEach.join(" UNION ALL ")} ORDER BY seq DESC LIMIT ${limit}`);

@@ -1,5 +1,6 @@
-import { and, desc, eq, gte, max, min, type SQL } from "drizzle-orm";
+import { and, desc, eq, type SQL } from "drizzle-orm";
 import type { LedgerEntry } from "../stock/ledger";
+import { MAIN } from "../stock/location";
 import type { Database } from "./database";
 import { skus } from "./schema/catalogue";
 import { ledger } from "./schema/ledger";
@@ -7,8 +8,34 @@ import { skuOf } from "./skus";
 
 export type LedgerRow = typeof ledger.$inferSelect;
 
-export function ledgerEntry({ shopId, seq, stepSeq, atMs, skuKey, alert, ...entry }: LedgerRow): LedgerEntry {
-  return { at: new Date(atMs).toISOString(), ...entry };
+export function ledgerEntry(row: LedgerRow): LedgerEntry {
+  const { kind, quantity, actualChange, availableChange, actual, available, actor, reason, note, orderId, reference } =
+    row;
+  const numbers = { quantity, actualChange, availableChange, actual, available };
+  return {
+    at: new Date(row.atMs).toISOString(),
+    kind,
+    ...numbers,
+    actor,
+    reason,
+    note,
+    orderId,
+    reference,
+    ...placeOf(row),
+  };
+}
+
+/** A row of a SKU that is all at `main` does not store its location. */
+export function placeOf(row: LedgerRow): Pick<LedgerEntry, "location" | "unitsChange" | "units" | "incomingChange"> {
+  const incoming = row.incomingChange === null ? {} : { incomingChange: row.incomingChange };
+  if (row.location === null && row.actualChange === 0 && row.kind !== "set") return incoming;
+  const { location, unitsChange, units } = row;
+  return {
+    location: location ?? MAIN,
+    unitsChange: unitsChange ?? row.actualChange,
+    units: units ?? row.actual,
+    ...incoming,
+  };
 }
 
 /** Newest first, each with its SKU's code. `seqs` is a condition on `seq`. */
@@ -26,27 +53,4 @@ export function readLedgerRows(
     .where(and(eq(ledger.shopId, shopId), seqs))
     .orderBy(desc(ledger.seq))
     .limit(limit) as Promise<{ row: LedgerRow; sku: string }[]>;
-}
-
-/** The `seq` that parts a shop's rows before `atMs` from the rest. Times have no index, but never fall as `seq` rises. */
-export async function seqAt(db: Database, shopId: number, atMs: number): Promise<number> {
-  const inShop = eq(ledger.shopId, shopId);
-  const [ends] = await db
-    .select({ first: min(ledger.seq), last: max(ledger.seq) })
-    .from(ledger)
-    .where(inShop);
-  let low = ends?.first ?? 0;
-  let high = (ends?.last ?? -1) + 1;
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    const [next] = await db
-      .select({ seq: ledger.seq, atMs: ledger.atMs })
-      .from(ledger, { forceIndex: "PRIMARY" })
-      .where(and(inShop, gte(ledger.seq, middle)))
-      .orderBy(ledger.seq)
-      .limit(1);
-    if (next && next.atMs < atMs) low = next.seq + 1;
-    else high = middle;
-  }
-  return low;
 }

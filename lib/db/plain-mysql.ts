@@ -1,4 +1,5 @@
 // The engine's own way into MySQL. Plain mysql2, since Drizzle spends ten times the CPU on a many-row statement.
+import type { Connection as CallbackConnection } from "mysql2";
 import { escape as escapeValue, type Pool, type PoolConnection } from "mysql2/promise";
 import { openPool } from "./connect";
 
@@ -7,6 +8,8 @@ const QUERY_TIMEOUT_MS = 8_000;
 
 /** Well within `max_allowed_packet`, which is checked at the start. */
 const MAX_TRIP_CHARACTERS = 1_000_000;
+
+const SLICE_ROWS = 5_000;
 
 const SESSION_SETTINGS = `
   SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
@@ -69,10 +72,20 @@ export async function withConnection<Value>(
 export class IdsByShop {
   private readonly byShop = new Map<string, Set<string>>();
 
+  static of(shopId: number, ids: Iterable<string>): IdsByShop {
+    const all = new IdsByShop();
+    for (const id of ids) all.add(`${shopId}`, id);
+    return all;
+  }
+
   add(shop: string, id: string): void {
     const ids = this.byShop.get(shop);
     if (ids) ids.add(id);
     else this.byShop.set(shop, new Set([id]));
+  }
+
+  *[Symbol.iterator](): Iterator<[shop: string, id: string]> {
+    for (const [shop, ids] of this.byShop) for (const id of ids) yield [shop, id];
   }
 
   get isEmpty(): boolean {
@@ -104,15 +117,60 @@ export function both<First, Second>(first: Read<First>, second: Read<Second>): R
   };
 }
 
-/** Sends only the selects that have any ids to match. The others give no rows. */
-export function selectByIds<Results extends unknown[][]>(
-  selects: { [Index in keyof Results]: [ids: IdsByShop, column: string, sql: (condition: string) => string] },
-): Read<Results> {
-  const needed = selects.filter(([ids]) => !ids.isEmpty);
-  return {
-    statements: needed.map(([ids, column, sql]) => sql(ids.match(column))),
-    parse: (results) => selects.map((select) => results[needed.indexOf(select)] ?? []) as Results,
-  };
+export function all(reads: Read<unknown>[]): Read<unknown> {
+  return reads.reduce(both, NOTHING_TO_READ);
+}
+
+export const NOTHING_TO_READ: Read<void> = { statements: [], parse: () => {} };
+
+/** Calls `visit` with each row that the ids match. Sends nothing where there are none. */
+export function readByIds(
+  ids: IdsByShop,
+  column: string,
+  select: (condition: string) => string,
+  visit: (row: unknown[]) => void,
+): Read<void> {
+  if (ids.isEmpty) return NOTHING_TO_READ;
+  return { statements: [select(ids.match(column))], parse: ([rows]) => (rows as unknown[][]).forEach(visit) };
+}
+
+/** Calls `visit` with each row as it arrives, so that memory does not depend on how many there are, or how long. */
+export function eachRow(connection: PoolConnection, sql: string, visit: (row: unknown[]) => void): Promise<void> {
+  // Only the connection beneath mysql2's promises hands over single rows, and it does not tell a query when it is lost.
+  const inner = connection.connection as unknown as CallbackConnection;
+  return new Promise<void>((resolve, reject) => {
+    inner.once("error", reject);
+    const query = inner.query({ sql, timeout: QUERY_TIMEOUT_MS });
+    query.on("error", reject).on("end", () => {
+      inner.off("error", reject);
+      resolve();
+    });
+    query.on("result", (row) => {
+      try {
+        visit(row as unknown as unknown[]);
+      } catch (error) {
+        reject(error);
+      }
+    });
+  });
+}
+
+/** The same for a shop's rows in order of `seq`, which is selected first. It goes in slices, so that none runs long. */
+export async function eachRowBySeq(
+  connection: PoolConnection,
+  { table, shopId, columns }: { table: string; shopId: number; columns: string },
+  visit: (row: unknown[]) => void,
+): Promise<void> {
+  for (let afterSeq = 0, count = SLICE_ROWS; count === SLICE_ROWS; ) {
+    count = 0;
+    const select = `SELECT seq, ${columns} FROM ${table} FORCE INDEX (PRIMARY)
+      WHERE shop_id = ${shopId} AND seq > ${afterSeq} ORDER BY seq LIMIT ${SLICE_ROWS}`;
+    await eachRow(connection, select, (row) => {
+      afterSeq = row[0] as number;
+      count += 1;
+      visit(row);
+    });
+  }
 }
 
 const CHECK_VIOLATED = 3819;

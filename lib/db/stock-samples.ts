@@ -1,6 +1,7 @@
 import { format } from "mysql2/promise";
 import type { StockPoint } from "../stock/views/sku-history";
 import { type Database, selectRaw } from "./database";
+import { type SeqRange, steadyRanges } from "./ledger-times";
 import type { SkuRow } from "./skus";
 
 interface Sample extends StockPoint {
@@ -19,8 +20,28 @@ const ROWS_OF_SKU = "FROM ledger FORCE INDEX (by_sku) WHERE shop_id = ? AND sku_
  * known rows is halved, by reading the rows on both sides of its middle, until it is empty or shorter than a slice.
  */
 export async function sampleStock(db: Database, sku: SkuRow, fromMs: number, toMs: number): Promise<StockPoint[]> {
-  const [first, last] = await readSamples(db, [rowAfter(sku, 0), rowUpTo(sku, sku.lastSeq)]);
-  if (!first || !last) return [];
+  let samples: Sample[] = [];
+  for (const range of await steadyRanges(db, sku.shopId)) {
+    const later = (await sampleRange(db, sku, range, fromMs, toMs)).filter(({ atMs }) => atMs <= toMs);
+    // Rows from before the clock was set back have no place among those after.
+    samples = [...samples.filter(({ atMs }) => atMs <= (later[0]?.atMs ?? toMs)), ...later];
+  }
+  const opening = samples.findLastIndex(({ atMs }) => atMs <= fromMs);
+  return samples.slice(Math.max(opening, 0)).map(({ atMs, actual, available }) => ({ atMs, actual, available }));
+}
+
+async function sampleRange(
+  db: Database,
+  sku: SkuRow,
+  [fromSeq, untilSeq]: SeqRange,
+  fromMs: number,
+  toMs: number,
+): Promise<Sample[]> {
+  const [first, last] = await readSamples(db, [
+    rowAfter(sku, fromSeq - 1),
+    rowUpTo(sku, Math.min(sku.lastSeq, untilSeq - 1)),
+  ]);
+  if (!first || !last || first.seq > last.seq) return [];
   const sliceMs = Math.max(toMs - Math.max(fromMs, first.atMs), 0) / SLICES;
   const hidesDetail = ([before, after]: Gap): boolean => {
     if (after.atMs <= fromMs || before.atMs > toMs) return false;
@@ -45,9 +66,7 @@ export async function sampleStock(db: Database, sku: SkuRow, fromMs: number, toM
       .filter(hidesDetail);
   }
 
-  const upToEnd = [...found.values()].filter(({ atMs }) => atMs <= toMs).sort((a, b) => a.seq - b.seq);
-  const opening = upToEnd.findLastIndex(({ atMs }) => atMs <= fromMs);
-  return upToEnd.slice(Math.max(opening, 0)).map(({ atMs, actual, available }) => ({ atMs, actual, available }));
+  return [...found.values()].sort((a, b) => a.seq - b.seq);
 }
 
 function rowUpTo({ shopId, key }: SkuRow, seq: number): string {

@@ -49,10 +49,18 @@ it("writes nothing for a cart that is sold out", async () => {
 
 it("rolls back the carts that lose a race", async () => {
   const shops = await twoShops({ A: 100 }, { A: 3 });
-  const results = await times(10, (n) => untilAnswered(() => context.engine.checkout(cart(`race-${n}`, shops, 1))));
-  const confirmed = results.filter((result) => result.ok).length;
-  expect(confirmed).toBeLessThanOrEqual(3);
-  await expect.poll(() => levels(shops)).toEqual([`100/${100 - confirmed}`, `3/${3 - confirmed}`]);
+  // On a loaded machine all may miss their deadline, so they race until one has won.
+  let [confirmed, lost] = [0, 0];
+  for (let round = 0; confirmed === 0; round++) {
+    const results = await times(10, (n) =>
+      untilAnswered(() => context.engine.checkout(cart(`race-${round}-${n}`, shops, 1))),
+    );
+    confirmed = results.filter((result) => result.ok).length;
+    lost = results.filter((result) => ["insufficient_stock", "checkout_aborted"].includes(codeOf(result))).length;
+    await expect.poll(() => levels(shops)).toEqual([`100/${100 - confirmed}`, `3/${3 - confirmed}`]);
+  }
+  expect([confirmed <= 3, confirmed + lost]).toEqual([true, 10]);
+  expect((await shops[0].ledger()).filter(({ kind }) => kind === "cancel").length).toBeGreaterThan(0);
 });
 
 it("aborts for good when a part misses the deadline", async () => {

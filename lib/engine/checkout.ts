@@ -4,10 +4,10 @@ import type { Database } from "../db/database";
 import { checkouts } from "../db/schema/orders";
 import type { Actor } from "../stock/ledger";
 import { type Refusal, UNAVAILABLE } from "../stock/results";
-import { fingerprintOf } from "../util/ids";
 import { within } from "../util/within";
-import { mergeLines, sortedBySku } from "./protocol/operations";
-import { refusalOf } from "./protocol/replies";
+import { fingerprintWith, mergeLines, sortedBySku } from "./protocol/operations";
+import { aboutOf } from "./protocol/packed";
+import { isRefused, refusalOf } from "./protocol/replies";
 import type { OperationBody, Reply } from "./protocol/wire";
 import { WAIT_MS } from "./shard";
 import type { Caller, CheckoutRequest, CheckoutResult, ShopRef } from "./types";
@@ -19,7 +19,7 @@ export const UNSETTLED_MS = 2_000;
 
 export type Submit = (caller: Caller, operation: OperationBody, waitMs?: number) => Promise<Reply>;
 
-type Outcome = Pick<typeof checkouts.$inferSelect, "outcome" | "fingerprint">;
+type Decision = Pick<typeof checkouts.$inferSelect, "outcome" | "fingerprint">;
 type Part = CheckoutRequest["parts"][number];
 
 /** A cart across shops: an order per shop, which all stand or all fall by one row in MySQL. */
@@ -30,19 +30,20 @@ export class Checkouts {
   ) {}
 
   async run(request: CheckoutRequest): Promise<CheckoutResult> {
-    const { id, holdSeconds, actor, parts } = request;
+    const { id, holdSeconds, actor, buyer, parts } = request;
     const orderId = partOrderId(id);
     const content = parts.map(({ shop, lines }) => [shop.id, sortedBySku(mergeLines(lines))] as const);
-    const fingerprint = fingerprintOf([holdSeconds, content.toSorted(([a], [b]) => a - b)]);
+    const fingerprint = fingerprintWith([holdSeconds, content.toSorted(([a], [b]) => a - b)], { buyer });
+    const about = aboutOf({ buyer, checkoutId: id });
     const send = (kind: "probe" | "reserve", { shop, lines }: Part, waitMs?: number): Promise<Reply> => {
-      const order = { orderId, fingerprint, lines: mergeLines(lines), holdMs: holdSeconds * 1000, checkout: id };
+      const order = { orderId, fingerprint, lines: mergeLines(lines), holdMs: holdSeconds * 1000, about };
       return this.submit({ shop, actor }, { kind, ...order }, waitMs);
     };
 
     const probes = await Promise.all(parts.map((part) => send("probe", part)));
     if (probes.some(({ code }) => code === "unavailable")) return UNAVAILABLE;
     let refusal = probes.some(({ code }) => code === "known") ? undefined : combinedRefusal(parts, probes);
-    if (refusal?.code === "insufficient_stock") return refusal;
+    if (refusal && refusal.code !== "sku_not_found") return refusal;
 
     const earlier = await within(WAIT_MS, this.outcomeOf(id));
     if (earlier === undefined) return UNAVAILABLE;
@@ -75,18 +76,18 @@ export class Checkouts {
     if (outcome) await this.settle(shop, "system", partOrderId(checkoutId), outcome);
   }
 
-  private settle(shop: ShopRef, actor: Actor, orderId: string, { outcome, fingerprint }: Outcome): Promise<Reply> {
+  private settle(shop: ShopRef, actor: Actor, orderId: string, { outcome, fingerprint }: Decision): Promise<Reply> {
     const confirmedFingerprint = outcome === "confirmed" ? fingerprint : undefined;
     return this.submit({ shop, actor }, { kind: "settle", orderId, confirmedFingerprint });
   }
 
-  private async outcomeOf(id: string): Promise<Outcome | null> {
+  private async outcomeOf(id: string): Promise<Decision | null> {
     const [row] = await this.db.select().from(checkouts).where(eq(checkouts.id, id));
     return row ?? null;
   }
 
   /** Gives the first writer's outcome, which may not be this one. */
-  private async decide(id: string, proposed: Outcome): Promise<Outcome | null | undefined> {
+  private async decide(id: string, proposed: Decision): Promise<Decision | null | undefined> {
     const write = this.db
       .insert(checkouts)
       .values({ id, ...proposed, decidedAtMs: Date.now() })
@@ -118,20 +119,19 @@ async function reserveParts(parts: Part[], reserve: (part: Part, waitMs: number)
   return replies;
 }
 
-/** Every failing line of every shop, or undefined where no line is at fault. */
+/** Every failing line of every shop, unless a sale refuses. Undefined where nothing in the cart is at fault. */
 function combinedRefusal(parts: Part[], replies: Reply[]): Refusal | undefined {
-  const lines = parts.flatMap(({ shop, lines: typed }, index) => {
-    const reply = replies[index];
-    const refusal = reply && refusalOf(reply, typed);
+  const refusals = replies.map((reply, index) => isRefused(reply) && refusalOf(reply, parts[index]?.lines ?? []));
+  const lines = refusals.flatMap((refusal, index) => {
     const problems = refusal && "lines" in refusal ? (refusal.lines ?? []) : [];
-    return problems.map((problem) => ({ shopId: `${shop.id}`, ...problem }));
+    return problems.map((problem) => ({ shopId: `${parts[index]?.shop.id}`, ...problem }));
   });
-  if (lines.length === 0) return undefined;
-  const code = lines.some((line) => line.code === "sku_not_found") ? "sku_not_found" : "insufficient_stock";
-  return { ok: false, code, lines };
+  if (lines.some((line) => line.code === "sku_not_found")) return { ok: false, code: "sku_not_found", lines };
+  const bySale = refusals.find((refusal) => refusal && ("sale" in refusal || refusal.code === "invalid_request"));
+  return bySale || (lines.length > 0 ? { ok: false, code: "insufficient_stock", lines } : undefined);
 }
 
-function answer(request: CheckoutRequest, fingerprint: string, outcome: Outcome, replayed: boolean): CheckoutResult {
+function answer(request: CheckoutRequest, fingerprint: string, outcome: Decision, replayed: boolean): CheckoutResult {
   if (outcome.outcome === "aborted") return { ok: false, code: "checkout_aborted" };
   if (outcome.fingerprint !== fingerprint) return { ok: false, code: "id_reused" };
   const id = partOrderId(request.id);

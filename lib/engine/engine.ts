@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Database } from "../db/database";
-import { openEnginePool } from "../db/plain-mysql";
+import { openEnginePool, withConnection } from "../db/plain-mysql";
 import { installation } from "../db/schema/installation";
-import type { Shipment } from "../stock/commands";
-import { type OrderResult, type Result, type SkusResult, UNAVAILABLE } from "../stock/results";
+import type { AuditReport } from "../stock/audit";
+import { itemsOf } from "../stock/commands";
+import { type DeliveryResult, type OrderResult, type Result, type SkusResult, UNAVAILABLE } from "../stock/results";
 import { randomId } from "../util/ids";
 import { within } from "../util/within";
 import { Checkouts, type Submit } from "./checkout";
@@ -11,21 +11,28 @@ import { readBacklog } from "./commit/backlog";
 import { readLiveSkus } from "./decide/live";
 import { SaleRefusals } from "./decide/sale-refusals";
 import { checkHealth, refuseEviction } from "./health";
+import { Keyspace } from "./protocol/keyspace";
 import * as operations from "./protocol/operations";
-import { orderResult, saleResult, skusResult } from "./protocol/replies";
+import { deliveryResult, locationsResult, orderResult, saleResult, skusResult } from "./protocol/replies";
 import { defineScripts } from "./protocol/scripts";
-import { auditShop } from "./recover/audit";
+import type { OperationBody } from "./protocol/wire";
+import { auditShop, repairShop } from "./recover/audit";
 import { WAIT_MS } from "./shard";
 import { Shards } from "./shards";
 import { clearSimulations, dropSimulationKeys } from "./simulations";
-import type { Caller, Engine, EngineCounters, EngineOptions } from "./types";
+import type { Caller, Engine, EngineCounters, EngineOptions, ShopRef } from "./types";
 import { Worker } from "./worker/worker";
+
+type Typed = { sku: string }[] | undefined;
 
 /** Needs a migrated database and a connected Redis. */
 export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: EngineOptions): Promise<Engine> {
   await refuseEviction(redis);
   defineScripts(redis, luaFolder);
-  const keyPrefix = `${await installationId(db)}:`;
+  await db
+    .insert(installation)
+    .values({ singleton: 1, id: randomId() })
+    .onDuplicateKeyUpdate({ set: { singleton: 1 } });
   const counters: EngineCounters = {
     scriptCalls: 0,
     lookUps: 0,
@@ -37,9 +44,12 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     inFlight: 0,
   };
   const pool = openEnginePool(databaseUrl);
-  const shards = new Shards(redis, keyPrefix, { pool, counters, log });
+  const keyspace = new Keyspace();
+  await withConnection(pool, (connection) => keyspace.refresh(connection));
+  const stores = { redis, keyspace, pool, counters, log };
+  const shards = new Shards(stores);
   const submit: Submit = ({ shop, actor }, operation, waitMs) =>
-    shards.get(shop.shard).lane.admission.submit(Object.assign(operation, { shop: `${shop.id}`, actor }), waitMs);
+    shards.get(shop.shard).decider.admission.submit(Object.assign(operation, { shop: `${shop.id}`, actor }), waitMs);
   const checkouts = new Checkouts(db, submit);
   const saleRefusals = new SaleRefusals(db);
   let worker: Worker | undefined;
@@ -51,70 +61,99 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
       const typed = codes.map((sku) => ({ sku }));
       return skusResult(await submit(caller, operations.archiveOrRestore(kind, codes)), typed);
     };
-  const onPart =
-    (kind: "cancel_part" | "ship" | "take_back") =>
-    async (caller: Caller, orderId: string, part: Shipment): Promise<OrderResult> =>
-      orderResult(await submit(caller, operations.orderPart(kind, orderId, part)), orderId, part.lines);
+
+  async function onOrder(
+    caller: Caller,
+    orderId: string,
+    operation: OperationBody,
+    typed?: Typed,
+  ): Promise<OrderResult> {
+    let reply = await submit(caller, operation);
+    if (reply.code === "unsettled" && (await checkouts.settleIfDecided(caller, reply.checkout))) {
+      reply = await submit(caller, operation);
+    }
+    return orderResult(reply, orderId, typed);
+  }
+
+  async function onDelivery(
+    caller: Caller,
+    id: string,
+    operation: OperationBody,
+    typed?: Typed,
+  ): Promise<DeliveryResult> {
+    return deliveryResult(await submit(caller, operation), id, typed);
+  }
+
+  /** In turn, because each holds one of the connections that orders need. */
+  async function examine(shop: ShopRef, work: () => Promise<AuditReport>): Promise<Result<AuditReport>> {
+    const report = lastAudit.then(work).catch((error: unknown) => {
+      log.warn({ shop: shop.id, error: `${error}` }, "An audit could not finish");
+      return undefined;
+    });
+    lastAudit = report;
+    return resultOf(await report);
+  }
 
   return {
-    keyPrefix,
+    get keyPrefix() {
+      return keyspace.prefix;
+    },
     counters,
 
-    turnsAway: (shop) => shards.get(shop.shard).lane.admission.turnsAway(),
+    turnsAway: (shop) => shards.get(shop.shard).decider.admission.turnsAway(),
 
     createSkus: async (caller, command) => skusResult(await submit(caller, operations.createSkus(command)), []),
     archiveSkus: onCodes("archive_skus"),
     restoreSkus: onCodes("restore_skus"),
-    changeStock: async (caller, command) =>
-      skusResult(await submit(caller, operations.changeStock(command)), command.changes),
+    async changeStock(caller, command) {
+      const namesLocations = command.changes.some(({ location }) => location);
+      return skusResult(await submit(caller, operations.changeStock(command)), command.changes, namesLocations);
+    },
+    moveStock: async (caller, command) =>
+      skusResult(await submit(caller, operations.moveStock(command)), command.lines, true),
 
     async placeOrder(caller, command) {
-      const reply = await submit(caller, operations.reserve(command));
-      if (command.sale && reply.final) saleRefusals.add(caller.shop.id, command.sale);
-      return orderResult(reply, command.id, command.lines);
+      const result = orderResult(await submit(caller, operations.reserve(command)), command.id, command.lines);
+      if (result.ok) return result;
+      const sale = "sale" in result ? result.sale : result.code === "insufficient_stock" && command.sale;
+      if (sale) saleRefusals.add(caller.shop.id, sale);
+      return result;
     },
-    async payOrder(caller, orderId) {
-      let reply = await submit(caller, { kind: "pay", orderId });
-      if (reply.code === "unsettled" && (await checkouts.settleIfDecided(caller, reply.checkout))) {
-        reply = await submit(caller, { kind: "pay", orderId });
-      }
-      return orderResult(reply, orderId);
-    },
-    async cancelOrder(caller, orderId, part) {
-      if (part) return onPart("cancel_part")(caller, orderId, part);
-      return orderResult(await submit(caller, { kind: "cancel", orderId }), orderId);
-    },
-    shipOrder: onPart("ship"),
-    returnOrder: onPart("take_back"),
+    payOrder: (caller, orderId) => onOrder(caller, orderId, { kind: "pay", orderId }),
+    amendOrder: (caller, orderId, amendment) =>
+      onOrder(caller, orderId, operations.amend(orderId, amendment), amendment.lines),
+    cancelOrder: (caller, orderId, part) =>
+      onOrder(caller, orderId, part ? operations.cancelPart(orderId, part) : { kind: "cancel", orderId }, part?.lines),
+    shipOrder: (caller, orderId, shipment) =>
+      onOrder(caller, orderId, operations.ship(orderId, shipment), shipment.lines),
+    returnOrder: (caller, orderId, part) => onOrder(caller, orderId, operations.takeBack(orderId, part), part.lines),
     checkout: (request) => checkouts.run(request),
 
     createSale: async (caller, command) =>
-      saleResult(await submit(caller, operations.createSale(command)), command.id, [command]),
+      saleResult(await submit(caller, operations.createSale(command)), command.id, itemsOf(command)),
     endSale: async (caller, saleId) => saleResult(await submit(caller, { kind: "end_sale", saleId }), saleId),
 
+    createLocation: async (caller, command) =>
+      locationsResult(await submit(caller, operations.createLocation(command))),
+    editLocation: async (caller, id, command) =>
+      locationsResult(await submit(caller, { kind: "edit_location", id, ...command })),
+    deleteLocation: async (caller, id) => locationsResult(await submit(caller, { kind: "delete_location", id })),
+
+    sendDelivery: (caller, command) => onDelivery(caller, command.id, operations.sendDelivery(command), command.lines),
+    receiveDelivery: (caller, id, receipt) =>
+      onDelivery(caller, id, operations.receiveDelivery(id, receipt), receipt.lines),
+    closeDelivery: (caller, deliveryId, { missing }) =>
+      onDelivery(caller, deliveryId, { kind: "close_delivery", deliveryId, missing }),
+
     async readSkus(shop, keys, waitMs = WAIT_MS) {
-      const { shard, flusher } = shards.get(shop.shard);
-      const skus = await readLiveSkus(shard, flusher, shop.id, keys, waitMs);
+      const skus = await readLiveSkus(shards.get(shop.shard), shop.id, keys, waitMs);
       return resultOf(skus && { skus });
     },
-    backlog: async (shop) => resultOf(await within(WAIT_MS, readBacklog(shards, shop))),
-    health: () => checkHealth({ redis, keyPrefix, pool, log }),
-    async audit(shop) {
-      const { shard, flusher } = shards.get(shop.shard);
-      // In turn, because each holds one of the connections that orders need.
-      const report = lastAudit
-        .then(() => auditShop(shard, flusher, shop.id))
-        .catch((error: unknown) => {
-          log.warn({ shop: shop.id, error: `${error}` }, "An audit could not finish");
-          return undefined;
-        });
-      lastAudit = report;
-      return resultOf(await report);
-    },
-    async repair(repairer) {
-      const repaired = await shards.get(repairer.shop.shard).flusher.next({ cause: "repair", repairer });
-      return resultOf(repaired && {});
-    },
+    backlog: async (shop) => resultOf(await within(WAIT_MS, readBacklog(stores, shop))),
+    catchUp: async (shop) => resultOf((await within(WAIT_MS, shards.get(shop.shard).flusher.next())) && {}),
+    health: () => checkHealth({ redis, keyPrefix: keyspace.prefix, pool, log }),
+    audit: (shop) => examine(shop, () => auditShop(shards.get(shop.shard), shop.id)),
+    repair: (caller) => examine(caller.shop, () => repairShop(shards.get(caller.shop.shard), caller)),
 
     dropSimulationKeys: () => dropSimulationKeys(shards),
     clearSimulations: () => clearSimulations(shards),
@@ -125,7 +164,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     async close() {
       await worker?.stop();
       while (counters.inFlight > 0) await sleep(10);
-      await within(WAIT_MS, saleRefusals.save());
+      await within(WAIT_MS, Promise.all([shards.idFilters.stop(), saleRefusals.save()]));
       await within(WAIT_MS, pool.end());
     },
   };
@@ -133,14 +172,4 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
 
 function resultOf<Value extends object>(value: Value | undefined): Result<Value> {
   return value ? { ok: true, ...value } : UNAVAILABLE;
-}
-
-async function installationId(db: Database): Promise<string> {
-  await db
-    .insert(installation)
-    .values({ singleton: 1, id: randomId() })
-    .onDuplicateKeyUpdate({ set: { singleton: 1 } });
-  const [row] = await db.select().from(installation);
-  if (!row) throw new Error("The installation's id was deleted as it was made.");
-  return row.id;
 }

@@ -5,6 +5,7 @@ import { type Obstacle, obstacleOf, recentObstacle, run, withConnection } from "
 import { SIMULATION_SHARD } from "../db/shops";
 import { HEALTH_CAUSES, type HealthCause, type StoreHealth } from "../stock/health";
 import { within } from "../util/within";
+import { FORMAT } from "./protocol/keys";
 import type { RedisClient } from "./types";
 
 export type { StoreHealth };
@@ -39,8 +40,7 @@ const REDIS_WRITES = `
   local key = KEYS[1]
   redis.call("SET", key, redis.call("TIME")[1])
   for _, commands in ipairs({
-    { { "HSET", key, "a", "" }, { "HGET", key, "a" } },
-    { { "ZADD", key, 0, "a" }, { "ZRANGE", key, 0, 0 } },
+    { { "HSET", key, "a", "" }, { "HGET", key, "a" }, { "RENAME", key, key } },
     { { "XADD", key, "*", "a", "" }, { "XLEN", key } },
   }) do
     redis.call("UNLINK", key)
@@ -114,7 +114,10 @@ async function writeToRedis({ redis, keyPrefix }: Stores): Promise<Fault | undef
 
 async function readMysql(pool: Pool): Promise<Fault | undefined> {
   try {
-    await withConnection(pool, (connection) => run(connection, ["SELECT 1"]));
+    const [[row]] = await withConnection(pool, (connection) =>
+      run<[[number | null][]]>(connection, ["SELECT MAX(format) FROM checkpoints"]),
+    );
+    if ((row?.[0] ?? 0) > FORMAT) return { cause: "newer_format" };
   } catch (error) {
     return mysqlFault(obstacleOf(error) ?? "away", error);
   }

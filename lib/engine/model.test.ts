@@ -4,6 +4,7 @@ import { openTestContext, type TestContext } from "../../test/context";
 import { StockModel } from "../../test/stock-model";
 import { codeOf, openTrader } from "../../test/trader";
 import { openEnginePool } from "../db/plain-mysql";
+import { Keyspace } from "./protocol/keyspace";
 import { Shards } from "./shards";
 
 let context: TestContext;
@@ -12,11 +13,11 @@ let shards: Shards;
 beforeAll(async () => {
   context = await openTestContext();
   const { redis, engine, log, databaseUrl } = context;
-  const shared = { pool: openEnginePool(databaseUrl), counters: { ...engine.counters }, log };
-  shards = new Shards(redis, engine.keyPrefix, shared);
+  const keyspace = Object.assign(new Keyspace(), { prefix: engine.keyPrefix });
+  shards = new Shards({ redis, keyspace, pool: openEnginePool(databaseUrl), counters: { ...engine.counters }, log });
 });
 afterAll(async () => {
-  await shards.shared.pool.end();
+  await shards.stores.pool.end();
   await context.close();
 });
 
@@ -67,10 +68,9 @@ it("agrees with a plain model through random operations, retries and wipes", asy
         if (name === "wipe") await shop.wipe();
         else if (name === "expire") {
           model.expire(args[0]);
-          await context.redis.zadd(shop.key("due"), "XX", 0, shop.field(args[0]));
-          await shards
-            .get(shop.shop.shard)
-            .lane.admission.submit({ kind: "expire", shop: "", actor: "system", maxLines: 10 });
+          await shop.makeDue(args[0]);
+          const expiry = { kind: "expire", orderId: args[0], shop: `${shop.shop.id}`, actor: "system" };
+          await shards.get(shop.shop.shard).decider.admission.submit(expiry);
         } else if (name !== "retry") {
           const code = codeOf(await shop[name](...args));
           expect(code, JSON.stringify([name, ...args])).toBe(model[name](...args));

@@ -1,7 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { openTestContext, type TestContext } from "../../test/context";
 import { codeOf, openTrader, tally, times, traderFor, untilAnswered } from "../../test/trader";
-import { KEEP_CLOSED_MS } from "./shard";
 
 let context: TestContext;
 beforeAll(async () => {
@@ -11,7 +10,7 @@ beforeAll(async () => {
 afterAll(() => context.close());
 
 async function expireNow(shop, id) {
-  await context.redis.zadd(shop.key("due"), 0, shop.field(id));
+  await shop.makeDue(id);
   await expect.poll(() => shop.status(id)).toBe("expired");
 }
 
@@ -144,14 +143,8 @@ describe("an order's life", () => {
     await shop.place("o", { A: 4 }, { paid: true });
     await shop.ship("o", "s");
     await shop.change([{ sku: "A", by: 5 }], "delivery");
-    for (const member of await context.redis.zrangebyscore(shop.key("closed"), 0, "(+inf")) {
-      await context.redis.zadd(shop.key("closed"), 0, member);
-    }
-    await expect.poll(() => context.redis.hkeys(shop.key("orders"))).toEqual(["sentinel"]);
-    expect(await context.redis.hkeys(shop.key("operations"))).toEqual(["sentinel"]);
-    // The hour has to pass for the server too.
-    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + KEEP_CLOSED_MS });
-    onTestFinished(() => vi.useRealTimers());
+    await shop.forget();
+    for (const name of ["recent", "older"]) expect(await context.redis.hkeys(shop.key(name))).toEqual(["sentinel"]);
 
     expect(codeOf(await shop.place("o", { A: 4 }, { paid: true }))).toBe("replayed");
     expect(codeOf(await shop.ship("o", "s"))).toBe("replayed");
@@ -168,12 +161,12 @@ it("sends Lua a forgotten order no more often than its calls need", async () => 
   const shop = await openTrader(context, stock);
   await shop.place("o", stock, { paid: true });
   await shop.ship("o", "s");
-  await context.redis.hdel(shop.key("orders"), shop.field("o"));
+  await shop.forget();
   const script = vi.spyOn(context.redis, "stockade_apply");
   onTestFinished(() => script.mockRestore());
 
   expect(tally(await times(20, () => shop.pay("o")))).toEqual({ replayed: 20 });
-  expect(script.mock.calls.flatMap((call) => call.at(-1).match(/"storedOrder"/g) ?? [])).toHaveLength(20);
+  expect(script.mock.calls.flatMap((call) => call.at(-1).match(/"stored"/g) ?? [])).toHaveLength(20);
 });
 
 describe("SKUs", () => {

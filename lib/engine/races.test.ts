@@ -63,11 +63,11 @@ it("keeps no look-ups for callers who have given up on a silent MySQL", async ()
   const catching = wiretap.catch(LOOK_UP_SENT);
   const first = shop.change([{ sku: "A", by: 1 }]);
   const caught = await catching;
-  const answers = await Promise.all([first, times(4_000, (n) => shop.place(`o${n}`, { A: 1 }))]);
+  const answers = await Promise.all([first, times(4_000, (n) => shop.pay(`o${n}`))]);
   expect(tally(answers.flat())).toEqual({ unavailable: 4_001 });
 
   const before = tapped.engine.counters.lookUps;
   caught.release();
-  await untilAnswered(() => shop.place("next", { A: 1 }));
+  await untilAnswered(() => shop.pay("next"));
   expect(tapped.engine.counters.lookUps - before).toBe(1);
 });

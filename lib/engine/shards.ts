@@ -1,39 +1,34 @@
 import { Flusher } from "./commit/flusher";
-import { Lane } from "./decide/decider";
-import { PastOrders } from "./decide/id-filters";
+import { Decider } from "./decide/decider";
+import { IdFilters } from "./decide/id-filters";
 import { createLookUps, type LookUps } from "./decide/look-ups";
-import { Turns } from "./decide/turns";
+import { Scheduler } from "./decide/scheduler";
 import { scriptsOfShard } from "./protocol/scripts";
-import type { Shard } from "./shard";
-import type { RedisClient } from "./types";
+import type { Shard, Stores } from "./shard";
 
 export interface OpenShard {
   shard: Shard;
   flusher: Flusher;
-  lane: Lane;
+  decider: Decider;
 }
 
 /** This process's handle on each shard, made when first needed. */
 export class Shards {
+  readonly idFilters = new IdFilters();
   private readonly open = new Map<number, OpenShard>();
   private readonly lookUps: LookUps;
-  private readonly pastOrders = new PastOrders();
-  private readonly turns = new Turns();
+  private readonly scheduler = new Scheduler();
 
-  constructor(
-    readonly redis: RedisClient,
-    readonly keyPrefix: string,
-    readonly shared: Omit<Shard, "number" | "script">,
-  ) {
-    this.lookUps = createLookUps(shared, this.pastOrders);
+  constructor(readonly stores: Stores) {
+    this.lookUps = createLookUps(stores);
   }
 
   get(number: number): OpenShard {
     let open = this.open.get(number);
     if (!open) {
-      const shard = { ...this.shared, number, script: scriptsOfShard(this.redis, this.keyPrefix, number) };
+      const shard = { ...this.stores, number, script: scriptsOfShard(this.stores.redis, this.stores.keyspace, number) };
       const flusher = new Flusher(shard);
-      open = { shard, flusher, lane: new Lane(shard, flusher, this.lookUps, this.pastOrders, this.turns) };
+      open = { shard, flusher, decider: new Decider(shard, flusher, this.lookUps, this.idFilters, this.scheduler) };
       this.open.set(number, open);
     }
     return open;

@@ -1,28 +1,28 @@
 import { read, run, withConnection } from "../db/plain-mysql";
 import { SIMULATION_SHARD } from "../db/shops";
 import { COMMIT, lockCheckpoint, saveCheckpoint } from "./commit/checkpoint";
-import { KEY_NAMES, shardKey } from "./protocol/keys";
+import { shardKeys } from "./protocol/keys";
 import type { Shards } from "./shards";
 
-/** Orders go before their SKUs, so that a rebuild between two slices finds no order without one. */
-const SHOP_TABLES = ["orders", "operations", "sale_buyers", "sales", "skus", "products", "ledger"];
+/** Records go before their history, so that a rebuild between two slices finds none to put back. */
+const SHOP_TABLES = ["orders", "operations", "sale_buyers", "sales", "skus", "products", "ledger", "headlines"];
 /** Short transactions leave the disk to real orders in between. */
 const DELETED_AT_ONCE = 5_000;
 
-export async function dropSimulationKeys({ redis, keyPrefix }: Shards): Promise<void> {
-  await redis.unlink(KEY_NAMES.map((name) => shardKey(keyPrefix, SIMULATION_SHARD, name)));
+export async function dropSimulationKeys({ stores }: Shards): Promise<void> {
+  await stores.redis.unlink(shardKeys(stores.keyspace.prefix, SIMULATION_SHARD));
 }
 
 export async function clearSimulations(shards: Shards): Promise<void> {
-  await withConnection(shards.shared.pool, async (connection) => {
+  await withConnection(shards.stores.pool, async (connection) => {
     const [shops] = await run<[[number][]]>(connection, [`SELECT id FROM shops WHERE shard = ${SIMULATION_SHARD}`]);
     if (shops.length === 0) return;
 
     // An empty token tells the worker that the shard is unused, so it neither flushes nor reloads it.
     const checkpoint = await read(connection, lockCheckpoint(SIMULATION_SHARD));
-    const unused = { ...checkpoint, position: "", token: "", recentTokens: "", rebuiltAtMs: 0 };
+    const unused = { ...checkpoint, token: "", recentTokens: "", rebuiltAtMs: 0 };
     await dropSimulationKeys(shards);
-    await run(connection, [saveCheckpoint(SIMULATION_SHARD, unused), ...COMMIT]);
+    await run(connection, [...saveCheckpoint(unused), ...COMMIT]);
 
     for (const [shopId] of shops) {
       for (const table of SHOP_TABLES) {
@@ -34,6 +34,7 @@ export async function clearSimulations(shards: Shards): Promise<void> {
       }
       await run(connection, [`DELETE FROM shops WHERE id = ${shopId}`]);
     }
+    await run(connection, [`DELETE FROM skipped_seqs WHERE shard = ${SIMULATION_SHARD}`]);
     // A straggling call may have loaded the shard again meanwhile.
     await dropSimulationKeys(shards);
   });

@@ -2,9 +2,31 @@ import type { Cluster, Redis } from "ioredis";
 import type { Logger } from "pino";
 import type { Database } from "../db/database";
 import type { AuditReport } from "../stock/audit";
-import type { ChangeStock, CreateSale, Line, OrderPart, PlaceOrder, Shipment } from "../stock/commands";
+import type {
+  Amendment,
+  ChangeStock,
+  CreateLocation,
+  CreateSale,
+  EditLocation,
+  Line,
+  MoveStock,
+  OrderPart,
+  PlaceOrder,
+  Return,
+  Shipment,
+} from "../stock/commands";
+import type { CloseDelivery, Receipt, SendDelivery } from "../stock/delivery-commands";
 import type { Actor, Reason } from "../stock/ledger";
-import type { OrderResult, Result, SaleResult, SkusResult, WriteResult } from "../stock/results";
+import type { Levels } from "../stock/location";
+import type {
+  DeliveryResult,
+  LocationsResult,
+  OrderResult,
+  Result,
+  SaleResult,
+  SkusResult,
+  WriteResult,
+} from "../stock/results";
 import type { VersionedStock } from "../stock/sku";
 import type { StoreHealth } from "./health";
 
@@ -41,6 +63,7 @@ export interface CheckoutRequest {
   id: string;
   holdSeconds: number;
   actor: Actor;
+  buyer?: string | null;
   /** One per shop. */
   parts: { shop: ShopRef; lines: Line[] }[];
 }
@@ -49,6 +72,10 @@ export type CheckoutResult = WriteResult<{ orders: { shopId: number; id: string 
 
 export interface LiveSku extends VersionedStock {
   archived: boolean;
+  /** Absent while all its units are at `main`. */
+  levels?: Levels;
+  /** Absent for none. */
+  incoming?: number;
 }
 
 export interface Backlog {
@@ -86,7 +113,7 @@ export interface EngineOptions {
  * five seconds and then answers `unavailable`. Whatever is answered `ok` is in MySQL.
  */
 export interface Engine {
-  /** Starts every Redis key of this installation. */
+  /** Starts every Redis key of this installation. It changes if the database moves, so do not keep it. */
   readonly keyPrefix: string;
   readonly counters: Readonly<EngineCounters>;
 
@@ -98,26 +125,39 @@ export interface Engine {
   archiveSkus(caller: Caller, codes: string[]): Promise<SkusResult>;
   restoreSkus(caller: Caller, codes: string[]): Promise<SkusResult>;
   changeStock(caller: Caller, command: ChangeStock): Promise<SkusResult>;
+  moveStock(caller: Caller, command: MoveStock): Promise<SkusResult>;
 
   placeOrder(caller: Caller, command: PlaceOrder): Promise<OrderResult>;
   payOrder(caller: Caller, orderId: string): Promise<OrderResult>;
+  amendOrder(caller: Caller, orderId: string, amendment: Amendment): Promise<OrderResult>;
   /** Without `part`, cancels all that is unshipped; an unknown id is then recorded as cancelled. */
   cancelOrder(caller: Caller, orderId: string, part?: OrderPart): Promise<OrderResult>;
   shipOrder(caller: Caller, orderId: string, shipment: Shipment): Promise<OrderResult>;
-  returnOrder(caller: Caller, orderId: string, part: OrderPart): Promise<OrderResult>;
+  returnOrder(caller: Caller, orderId: string, part: Return): Promise<OrderResult>;
   checkout(request: CheckoutRequest): Promise<CheckoutResult>;
 
   createSale(caller: Caller, command: CreateSale): Promise<SaleResult>;
   endSale(caller: Caller, saleId: string): Promise<SaleResult>;
 
+  /** Each answers with all the shop's locations, in shipping order. */
+  createLocation(caller: Caller, command: CreateLocation): Promise<LocationsResult>;
+  editLocation(caller: Caller, id: string, command: EditLocation): Promise<LocationsResult>;
+  deleteLocation(caller: Caller, id: string): Promise<LocationsResult>;
+
+  sendDelivery(caller: Caller, command: SendDelivery): Promise<DeliveryResult>;
+  receiveDelivery(caller: Caller, deliveryId: string, receipt: Receipt): Promise<DeliveryResult>;
+  closeDelivery(caller: Caller, deliveryId: string, command: CloseDelivery): Promise<DeliveryResult>;
+
   /** Redis's numbers by `skuKey`, up to 1,000 of them at one instant. Unknown keys are left out. */
   readSkus(shop: ShopRef, keys: string[], waitMs?: number): Promise<Result<{ skus: Map<string, LiveSku> }>>;
   backlog(shop: ShopRef): Promise<Result<Backlog>>;
+  /** Brings the shop's shard in step with MySQL, by a flush or a rebuild. */
+  catchUp(shop: ShopRef): Promise<Result>;
   health(): Promise<StoreHealth>;
-  /** Checks promises 1 and 4 and compares the stores. Changes nothing, and is not misled by trade in flight. */
+  /** Checks every record against the history, and Redis against MySQL. Changes nothing, and trade does not mislead it. */
   audit(shop: ShopRef): Promise<Result<AuditReport>>;
-  /** Explains the shop's MySQL numbers with `reconcile` ledger rows where needed, and reloads Redis from them. */
-  repair(caller: Caller): Promise<Result>;
+  /** Audits, writes the corrections and reloads Redis. Answers with what was wrong. */
+  repair(caller: Caller): Promise<Result<AuditReport>>;
 
   /** Deletes the simulation shard's Redis keys, as a crash would. The next call reloads them from MySQL. */
   dropSimulationKeys(): Promise<void>;

@@ -3,8 +3,8 @@ import { parseJson } from "../api/parse";
 import { problemOf } from "../api/problems";
 import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
-import { cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../services/orders/commands";
-import { Id, OrderPart, PlaceOrder, Shipment } from "../stock/commands";
+import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../services/orders/commands";
+import { Amendment, Id, OrderPart, PlaceOrder, Return, Shipment } from "../stock/commands";
 import { MAX_JSON_BYTES } from "../stock/limits";
 import { type OrderResult, type Result, tooLarge } from "../stock/results";
 
@@ -13,9 +13,10 @@ const envelope = { messageId: Id, shopId: Id };
 const Command = z.discriminatedUnion("type", [
   z.strictObject({ ...envelope, type: z.literal("place"), order: PlaceOrder }),
   z.strictObject({ ...envelope, type: z.literal("pay"), orderId: Id }),
+  z.strictObject({ ...envelope, type: z.literal("amend"), orderId: Id, amendment: Amendment }),
   z.strictObject({ ...envelope, type: z.literal("cancel"), orderId: Id, part: OrderPart.optional() }),
   z.strictObject({ ...envelope, type: z.literal("ship"), orderId: Id, shipment: Shipment }),
-  z.strictObject({ ...envelope, type: z.literal("return"), orderId: Id, part: OrderPart }),
+  z.strictObject({ ...envelope, type: z.literal("return"), orderId: Id, part: Return }),
 ]);
 export type Command = z.output<typeof Command>;
 
@@ -33,6 +34,8 @@ export function runCommand(context: Context, caller: Caller, command: Command): 
       return placeOrder(context, caller, command.order);
     case "pay":
       return payOrder(context, caller, command);
+    case "amend":
+      return amendOrder(context, caller, command);
     case "cancel":
       return cancelOrder(context, caller, command);
     case "ship":

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { and, eq, exists, gt, ne, sql } from "drizzle-orm";
-import { ledger } from "../db/schema/ledger";
+import { and, eq, exists, gt, ne, or, sql } from "drizzle-orm";
+import { headlines, ledger } from "../db/schema/ledger";
 import { publishedEvents } from "../db/schema/published-events";
 import { checkpoints } from "../db/schema/shards";
 import { shops } from "../db/schema/shops";
@@ -74,14 +74,18 @@ class Publisher {
     for (const { shard, lastSeq } of shards) {
       const searched = this.searched.get(shard) ?? 0;
       if (lastSeq <= searched) continue;
-      const news = db
-        .select({ seq: ledger.seq })
-        .from(ledger)
-        .where(and(eq(ledger.shopId, shops.id), gt(ledger.seq, searched)));
+      const news = [ledger, headlines].map((table) =>
+        exists(
+          db
+            .select({ seq: table.seq })
+            .from(table)
+            .where(and(eq(table.shopId, shops.id), gt(table.seq, searched))),
+        ),
+      );
       const found = await db
         .select({ id: shops.id, shard: shops.shard })
         .from(shops)
-        .where(and(eq(shops.shard, shard), ne(shops.kind, "simulation"), exists(news)));
+        .where(and(eq(shops.shard, shard), ne(shops.kind, "simulation"), or(...news)));
       for (const shop of found) this.waiting.set(shop.id, shop);
       this.searched.set(shard, lastSeq);
     }

@@ -49,7 +49,7 @@ export async function judge(
   for await (const { id, buyer, lines } of ordersSince(db, opening)) {
     if (!id.startsWith(answers.idPrefix)) continue;
     if (!missing.delete(id)) strangers += 1;
-    for (const { quantity, cancelled } of lines.map((line) => unpackLine(line, opening.key))) {
+    for (const { quantity, cancelled } of lines.map(unpackLine)) {
       recorded += quantity - cancelled;
       promise(buyer, quantity - cancelled);
     }

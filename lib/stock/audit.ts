@@ -3,8 +3,12 @@ interface Numbers {
   available: number;
 }
 
-/** What is wrong with one SKU. `mysql` is always the SKU's row. */
-export type AuditProblem = { sku: string; mysql: Numbers } & (
+/** The kinds of record that the engine keeps. Each has a module in lib/engine/records. */
+export const RECORD_KINDS = ["order", "sku", "sale", "allowance", "applied_id", "locations", "delivery"] as const;
+export type RecordKindName = (typeof RECORD_KINDS)[number];
+
+/** What is wrong with one SKU's numbers. `mysql` is always the SKU's row. */
+export type SkuProblem = { sku: string; mysql: Numbers } & (
   | { kind: "out_of_range" }
   /** `redis` is null where Redis has lost the SKU. */
   | { kind: "stores_differ"; redis: Numbers | null }
@@ -12,11 +16,39 @@ export type AuditProblem = { sku: string; mysql: Numbers } & (
   | { kind: "orders_differ"; held: number; orders: { pending: number; held: number } }
 );
 
+/** One record in one store. */
+export interface RecordPlace {
+  record: RecordKindName;
+  id: string;
+  store: "mysql" | "redis";
+}
+
+/**
+ * What is wrong with any other record, or with a SKU's other fields. MySQL's is compared with the history, and Redis's
+ * with MySQL's.
+ */
+export interface RecordProblem extends RecordPlace {
+  kind: "record_differs" | "record_missing" | "record_unknown";
+}
+
+export type AuditProblem = SkuProblem | RecordProblem;
+
+export type FieldValue = string | number | boolean | null;
+
+/** A value that Repair will write. Null stands for none. */
+export interface Correction extends RecordPlace {
+  field: string;
+  found: FieldValue;
+  right: FieldValue;
+}
+
 export interface AuditReport {
   problems: AuditProblem[];
+  corrections: Correction[];
   skusChecked: number;
 }
 
+/** Add only at the end, or MySQL copies their table. */
 export const REBUILD_CAUSES = [
   "first_load",
   "keys_missing",
@@ -26,5 +58,6 @@ export const REBUILD_CAUSES = [
   "numbers_differ",
   "write_rejected",
   "repair",
+  "format_changed",
 ] as const;
 export type RebuildCause = (typeof REBUILD_CAUSES)[number];

@@ -1,4 +1,4 @@
-import type { Actor, LedgerKind, Reason } from "./ledger";
+import type { Actor, LedgerEntry, LedgerKind, Reason } from "./ledger";
 
 export const ORDER_EVENT_TYPES = {
   reserve: "order.held",
@@ -8,6 +8,12 @@ export const ORDER_EVENT_TYPES = {
   ship: "order.shipped",
   return: "order.returned",
 } as const satisfies Partial<Record<LedgerKind, string>>;
+
+/** Steps that say more than their ledger rows do. Add only at the end, or MySQL copies their table. */
+export const HEADLINE_TYPES = ["order.amended", "delivery.sent", "delivery.received", "delivery.closed"] as const;
+export type HeadlineType = (typeof HEADLINE_TYPES)[number];
+
+export const STOCK_EVENT_TYPES = ["stock.changed", "stock.low", "stock.out", "stock.back"] as const;
 
 interface EventBase {
   /** A whole number that rises through a shop's feed, with gaps. */
@@ -24,8 +30,25 @@ export interface OrderEvent extends EventBase {
   lines: { sku: string; quantity: number }[];
 }
 
-export interface StockEvent extends EventBase {
-  type: "stock.changed" | "stock.low" | "stock.out";
+export interface AmendmentEvent extends EventBase {
+  type: "order.amended";
+  orderId: string;
+  /** The whole order as now wanted. */
+  lines: { sku: string; quantity: number }[];
+  expiresAt: string | null;
+}
+
+export interface DeliveryEvent extends EventBase {
+  type: Exclude<HeadlineType, "order.amended">;
+  deliveryId: string;
+  /** The units that this step sent, received, or closed without. */
+  lines: { sku: string; quantity: number }[];
+}
+
+export interface StockEvent
+  extends EventBase,
+    Pick<LedgerEntry, "location" | "unitsChange" | "units" | "incomingChange"> {
+  type: (typeof STOCK_EVENT_TYPES)[number];
   sku: string;
   kind: LedgerKind;
   reason: Reason | null;
@@ -36,4 +59,4 @@ export interface StockEvent extends EventBase {
   availableChange: number;
 }
 
-export type ShopEvent = OrderEvent | StockEvent;
+export type ShopEvent = OrderEvent | AmendmentEvent | DeliveryEvent | StockEvent;

@@ -5,6 +5,7 @@ export const HEALTH_CAUSES = {
   mysql_full: "MySQL has run out of disk space.",
   mysql_stalled: "MySQL answers reads but commits no write. Its disk may be full, or a lock held.",
   mysql_forbidden: "The MySQL user lacks a right that Stockade needs.",
+  newer_format: "A newer Stockade has upgraded the stores, so this server writes nothing. Upgrade it.",
   redis_away: "Redis is not answering.",
   redis_read_only: "Redis refuses writes. It is a replica, lacks replicas or cannot save to its disk.",
   redis_full: "Redis has run out of memory.",

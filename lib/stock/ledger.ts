@@ -1,7 +1,11 @@
 export const REASONS = ["correction", "count", "received", "damaged", "lost", "promotion", "return"] as const;
 export type Reason = (typeof REASONS)[number];
 
-/** `reconcile` records a MySQL number that was changed behind the engine's back. */
+/**
+ * `reconcile` records a MySQL number that was changed behind the engine's back. A purchase order's rows are `expect`,
+ * `receive` and `withdraw`; a transfer's are `send`, `arrive`, `send_back` and `lose`. Add only at the end of these
+ * lists, or MySQL copies the whole ledger.
+ */
 export const LEDGER_KINDS = [
   "create",
   "set",
@@ -15,11 +19,22 @@ export const LEDGER_KINDS = [
   "ship",
   "return",
   "reconcile",
+  "move",
+  "expect",
+  "receive",
+  "withdraw",
+  "send",
+  "arrive",
+  "send_back",
+  "lose",
 ] as const;
 export type LedgerKind = (typeof LEDGER_KINDS)[number];
 
-/** Set on the ledger row that took a SKU's available down to its low-stock threshold, or to zero. */
-export const ALERTS = ["low", "out"] as const;
+/** The kinds whose incoming units are the shop's own, on their way between two of its locations. */
+export const TRANSFER_KINDS: readonly LedgerKind[] = ["send", "arrive", "send_back", "lose"];
+
+/** Set on the ledger row that took a SKU's available down to its low-stock threshold, to zero, or up from zero. */
+export const ALERTS = ["low", "out", "back"] as const;
 export type Alert = (typeof ALERTS)[number];
 
 /** Who made a change: a member by email, an API key by name, or a part of Stockade itself. */
@@ -29,7 +44,7 @@ export type Actor = `user:${string}` | `key:${string}` | "system" | "cli" | "que
 export interface LedgerEntry {
   at: string;
   kind: LedgerKind;
-  /** The order's units that the step concerned, also where no number moved. */
+  /** The order's or the delivery's units that the step concerned, also where no number moved. */
   quantity: number;
   actualChange: number;
   availableChange: number;
@@ -40,4 +55,10 @@ export interface LedgerEntry {
   note: string | null;
   orderId: string | null;
   reference: string | null;
+  /** The next three are there where the row counts or changes a location's units. `units` is the balance after it. */
+  location?: string;
+  unitsChange?: number;
+  units?: number;
+  /** Where a delivery changed the units that are on their way. */
+  incomingChange?: number;
 }

@@ -7,6 +7,10 @@ export const MAX_NOTE_CHARACTERS = 500;
 export const MAX_LINES = 1_000;
 /** More could not all be reserved within a checkout's deadline. */
 export const MAX_CHECKOUT_SHOPS = 100;
+export const MAX_SALE_SKUS = 250;
+/** In a shop, with the two that it starts with. */
+export const MAX_LOCATIONS = 200;
+export const MAX_LOCATION_ID_CHARACTERS = 64;
 export const MAX_PAGE_SIZE = 1_000;
 export const DEFAULT_HOLD_SECONDS = 900;
 export const MAX_HOLD_SECONDS = 30 * 24 * 60 * 60;

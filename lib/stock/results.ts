@@ -1,5 +1,7 @@
+import type { Delivery } from "./delivery";
 import type { FileProblem } from "./imports";
 import { MEGABYTE } from "./limits";
+import type { Location } from "./location";
 import type { Order, OrderStatus } from "./order";
 import type { Sale } from "./sale";
 import type { SkuStock } from "./sku";
@@ -8,9 +10,16 @@ import type { SkuStock } from "./sku";
 export type LineProblem = { sku: string /** In a checkout. */; shopId?: string } & (
   | { code: "sku_not_found" }
   | { code: "sku_exists" }
+  | { code: "sku_in_sale"; sale: string }
+  | { code: "sku_incoming"; incoming: number }
+  | { code: "location_required" }
+  | { code: "location_short"; location: string; requested: number; units: number }
+  | { code: "exceeds_delivery"; requested: number; left: number }
   | { code: "insufficient_stock"; requested: number; available: number }
-  | { code: "stale_count"; expectedActual: number; actual: number; pending: number }
-  | { code: "below_pending"; requested: number; actual: number; pending: number }
+  /** With `location`, both actuals are its units. */
+  | { code: "stale_count"; expectedActual: number; actual: number; pending: number; location?: string }
+  /** `requested` and `actual` are the whole SKU's, also with `location`. */
+  | { code: "below_pending"; requested: number; actual: number; pending: number; location?: string }
   | { code: "exceeds_order"; requested: number; left: number }
   /** The SKU's actual would pass `max`. */
   | { code: "invalid_request"; requested: number; actual: number; max: number }
@@ -28,10 +37,15 @@ export type Refusal = { ok: false } & (
   | { code: "invalid_request"; issues: InputIssue[]; lines?: LineProblem[] }
   | { code: "sku_has_open_orders"; sku: string; pending: number }
   | { code: "order_not_paid"; status: OrderStatus }
-  | { code: "sale_not_started"; startsAt: string }
-  | { code: "sale_ended"; endsAt: string }
-  | { code: "sale_sold_out"; requested: number; left: number }
-  | { code: "buyer_limit"; requested: number; limit: number; left: number }
+  | { code: "stale_order"; expectedVersion: number; version: number }
+  | { code: "sale_not_started"; sale: string; startsAt: string }
+  | { code: "sale_ended"; sale: string; endsAt: string }
+  | { code: "sale_sold_out"; sale: string; sku: string; requested: number; left: number }
+  | { code: "buyer_limit"; sale: string; requested: number; limit: number; left: number }
+  | { code: "location_not_found" | "location_in_use"; id: string }
+  | { code: "order_closed" | "delivery_not_found" | "delivery_closed" }
+  /** MySQL objects to the write itself. Nothing changed, and sending it again will not help. */
+  | { code: "write_rejected" }
   | { code: "not_found"; what?: "sale" | "product" | "preview" | "shop" | "key"; id?: string }
   | { code: "id_reused" | "order_not_found" | "order_cancelled" | "checkout_aborted" }
   | { code: "unauthorized" | "forbidden" }
@@ -48,6 +62,8 @@ export type WriteResult<Value> = Result<Value & { replayed: boolean }>;
 export type OrderResult = WriteResult<{ order: Order }>;
 export type SkusResult = WriteResult<{ skus: SkuStock[] }>;
 export type SaleResult = WriteResult<{ sale: Sale }>;
+export type LocationsResult = WriteResult<{ locations: Location[] }>;
+export type DeliveryResult = WriteResult<{ delivery: Delivery }>;
 
 export const UNAVAILABLE: Refusal = { ok: false, code: "unavailable" };
 

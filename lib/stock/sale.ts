@@ -1,14 +1,56 @@
-export interface Sale {
-  id: string;
+export interface SaleItem {
   sku: string;
   quota: number;
+  /** Units in the sale's orders, less those cancelled or expired. */
+  sold: number;
+  /** The part of `sold` that is paid for. */
+  paid: number;
+}
+
+/** Its own `sku` is its first item's, and its `quota`, `sold` and `paid` are the totals. */
+export interface Sale extends SaleItem {
+  id: string;
+  items: SaleItem[];
+  /** The only way to buy its SKUs, from when it is scheduled until it ends. */
+  exclusive: boolean;
+  /** Over all its SKUs. */
   perBuyerLimit: number | null;
   /** ISO 8601. */
   startsAt: string;
   /** ISO 8601. Ending a sale early moves it. */
   endsAt: string;
-  /** Units in the sale's orders, less those cancelled or expired. */
-  sold: number;
-  /** The part of `sold` that is paid for. */
-  paid: number;
+}
+
+/** How both stores keep a sale. Its items name SKUs by `skuKey`. */
+export interface SaleTerms {
+  items: SaleItem[];
+  exclusive?: true;
+  /** 0 for none. */
+  perBuyerLimit: number;
+  startsAtMs: number;
+  /** Before `startsAtMs` for a sale that was ended before it began. */
+  endsAtMs: number;
+}
+
+export function totalOf(items: SaleItem[]): SaleItem {
+  const sum = (field: "quota" | "sold" | "paid"): number => items.reduce((total, item) => total + item[field], 0);
+  return { sku: items[0]?.sku ?? "", quota: sum("quota"), sold: sum("sold"), paid: sum("paid") };
+}
+
+export function describeSale(id: string, terms: SaleTerms, codeOf: (key: string) => string): Sale {
+  const items = terms.items.map(({ sku, quota, sold, paid }) => ({ sku: codeOf(sku), quota, sold, paid }));
+  return {
+    id,
+    ...totalOf(items),
+    items,
+    exclusive: terms.exclusive ?? false,
+    perBuyerLimit: terms.perBuyerLimit || null,
+    startsAt: new Date(terms.startsAtMs).toISOString(),
+    endsAt: new Date(terms.endsAtMs).toISOString(),
+  };
+}
+
+/** What a limit per buyer counts by. An email address is the same in any letter case; any other name is exact. */
+export function buyerKey(buyer: string): string {
+  return buyer.includes("@") ? buyer.trim().toLowerCase() : buyer;
 }

@@ -19,6 +19,8 @@ export interface StockLevel {
 
 export interface SkuStock extends StockLevel {
   code: string;
+  /** In the answer to a write that names a location, and for a SKU that is not all at `main`. */
+  levels?: { location: string; units: number }[];
 }
 
 export function stockLevel(actual: number, available: number, held: number): StockLevel {

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 
 /** Works on one batch at a time. What arrives meanwhile forms the next. */
-export class Stage<Item> {
+export class Batcher<Item> {
   private waiting: Item[] = [];
   private busy = false;
 

@@ -1,115 +1,92 @@
--- Orders are stored by position, since Redis holds every open one.
-local function unpack_order(packed)
-  local lines = {}
-  for index, line in ipairs(packed[5]) do
-    lines[index] = { sku = line[1], quantity = line[2], shipped = line[3], returned = line[4], cancelled = line[5] }
+--include includes/records
+--include includes/once
+--include includes/skus
+--include includes/sales
+
+-- Orders are stored by position, as `PackedOrder` in packed.ts. An order has a line for each SKU and sale, so a SKU can
+-- have two. `about` has the fields that most orders lack.
+local NOTHING = {}
+
+local function unpack_order(text)
+  local packed, lines = cjson.decode(text), {}
+  for index, line in ipairs(packed[6]) do
+    lines[index] = { sku = line[1], quantity = line[2], shipped = line[3], returned = line[4], cancelled = line[5], sale = line[6] }
   end
   return {
-    status = packed[1], version = packed[2], expires_at_ms = packed[3], fingerprint = packed[4], lines = lines,
-    buyer = packed[6], sale = packed[7], checkout = packed[8], packed = packed,
+    status = packed[1], version = packed[2], fingerprint = packed[3], created_at_ms = packed[4], expires_at_ms = packed[5],
+    lines = lines, about = packed[7] or NOTHING, packed = packed,
   }
 end
 
 local function pack_order(order)
   local lines = {}
   for index, line in ipairs(order.lines) do
-    lines[index] = { line.sku, line.quantity, line.shipped, line.returned, line.cancelled }
+    lines[index] = { line.sku, line.quantity, line.shipped, line.returned, line.cancelled, line.sale }
   end
-  return { order.status, order.version, order.expires_at_ms, order.fingerprint, lines, order.buyer, order.sale, order.checkout }
+  local about = next(order.about) and order.about or nil
+  return { order.status, order.version, order.fingerprint, order.created_at_ms, order.expires_at_ms, lines, about }
 end
 
-local orders = cached_hash(
-  keys.orders,
-  function(stored) return unpack_order(cjson.decode(stored)) end,
-  function(order) return cjson.encode(order.packed) end
-)
-
--- The engine cannot know these when it sizes a batch, so the script counts them.
-local order_lines_read = 0
-
--- Redis forgets closed orders. The engine then fetches them from MySQL and sends them along.
-local function find_order(operation)
-  local order = orders.get(operation.shop, operation.orderId)
-    or (operation.storedOrder and unpack_order(operation.storedOrder))
-  if order then order_lines_read = order_lines_read + #order.lines end
-  return order
-end
-
-local function unknown_order(operation)
-  return operation.lookedUp and { code = "order_not_found" } or LOOK_UP
-end
-
-local function new_order(operation)
-  return {
-    status = "held", version = 0, expires_at_ms = 0, fingerprint = operation.fingerprint or "", lines = {},
-    buyer = operation.buyer or "", sale = operation.sale or "", checkout = operation.checkout or "",
-  }
-end
+local orders = cached_records("order", unpack_order, function(order) return cjson.encode(order.packed) end)
 
 local function is_open(order)
   return order.status == "held" or order.status == "paid"
 end
 
+-- Also fetches the allowances that the order would give units back to.
+local function find_order(operation)
+  local shop = operation.shop
+  local order = orders.get(shop, operation.orderId, operation.newAt)
+  if not order then return false end
+  batch.lines_read = batch.lines_read + #order.lines + #(order.about.shipments or NOTHING)
+  if not is_open(order) then return order end
+  for _, read in ipairs({ allowances.peek, allowances.get }) do
+    for _, line in ipairs(order.lines) do
+      local sale = line.sale and sales.get(shop, line.sale)
+      if sale and sale.perBuyerLimit > 0 then read(shop, allowance_id(order, line.sale)) end
+    end
+  end
+  return order
+end
+
+local function new_order(operation)
+  return {
+    status = "held", version = 0, fingerprint = operation.fingerprint or "", created_at_ms = now_ms, expires_at_ms = 0,
+    lines = {}, about = operation.about or NOTHING,
+  }
+end
+
+local function new_line(key, quantity, sale)
+  return { sku = key, quantity = quantity, shipped = 0, returned = 0, cancelled = 0, sale = sale }
+end
+
+-- Gives `about` to change, apart from the one that earlier steps hold.
+local function edit_about(order)
+  order.about = copy_of(order.about)
+  return order.about
+end
+
 local function save_order(step, id, order)
-  local before = order.packed
   if order.status ~= "held" and order.status ~= "expired" then order.expires_at_ms = 0 end
   order.version = order.version + 1
   order.packed = pack_order(order)
   orders.put(step.shop, id, order)
   step.orderId, step.order = id, order.packed
-
-  due.set(step.shop, id, order.status == "held" and order.expires_at_ms)
-  if before or not is_open(order) then closed.set(step.shop, id, not is_open(order) and now_ms) end
-  if not before and order.checkout ~= "" then unsettled.set(step.shop, id, now_ms) end
 end
 
 local function order_reply(code, shop, order)
-  local codes = {}
-  for index, line in ipairs(order.lines) do codes[index] = skus.get(shop, line.sku).code end
-  return { code = code, order = order.packed, codes = codes }
+  return { code = code, order = order.packed, codes = codes_of(shop, order.lines) }
 end
 
-local function unshipped(line)
-  return line.quantity - line.shipped - line.cancelled
-end
-
-local function unshipped_lines(order)
-  local lines = {}
-  for _, line in ipairs(order.lines) do
-    if unshipped(line) > 0 then lines[#lines + 1] = { sku = line.sku, quantity = unshipped(line) } end
-  end
-  return lines
-end
-
-local function lines_by_sku(order)
-  local by_sku = {}
-  for _, line in ipairs(order.lines) do by_sku[line.sku] = line end
-  return by_sku
-end
-
--- Refuses lines that ask for more than `left_of` gives for the order's own line.
-local function check_against_order(shop, order, lines, left_of)
-  local own = lines_by_sku(order)
-  return check_lines(shop, lines, function(line)
-    local left = own[line.sku] and left_of(own[line.sku]) or 0
-    if line.quantity > left then return { code = "exceeds_order", requested = line.quantity, left = left } end
-  end)
-end
-
-local function close_if_nothing_left(order)
-  local shipped = 0
-  for _, line in ipairs(order.lines) do
-    if unshipped(line) > 0 then return end
-    shipped = shipped + line.shipped
-  end
-  order.status = shipped > 0 and "shipped" or "cancelled"
-end
-
--- The shape of a shipment, a return and a part cancellation: once per id, on an order that exists.
+-- The shape of a change that has an id of its own: once per id, on an order that exists.
 local function change_order_once(operation, change)
+  local shop = operation.shop
+  if orders.peek(shop, operation.orderId) == nil then applied_ids.peek(shop, operation.key) end
   local order = find_order(operation)
-  if not order then return unknown_order(operation) end
-  return repeated(operation, function() return order_reply("replayed", operation.shop, order) end)
+  if not order then return { code = "order_not_found" } end
+  -- An order that has only been placed and paid has used no id yet, which spares most shipments a look-up.
+  local is_untouched = order.version == 1 or (order.version == 2 and order.status == "paid")
+  return repeated(operation, function() return order_reply("replayed", shop, order) end, is_untouched and head.position)
     or change(order)
-    or order_reply("applied", operation.shop, order)
+    or order_reply("applied", shop, order)
 end

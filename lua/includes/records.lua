@@ -1,76 +1,116 @@
 -- Operations work on records in memory. Redis does not undo a half-run script, so nothing is written until the whole
 -- batch has been decided.
-local now_ms = clock_ms()
-local logged = {}
 
--- `unpack` takes only a few thousand values.
-local function call_in_chunks(command, key, values)
-  for first = 1, #values, 2000 do
-    redis.call(command, key, unpack(values, first, math.min(first + 1999, #values)))
+--include includes/shard
+
+local now_ms = clock_ms()
+-- `operation` is the one being decided. The engine cannot know `lines_read` when it sizes a batch.
+local batch = { steps = {}, lines_read = 0, operation = nil, wanted = nil, has_begun = false }
+-- Raised by the reading of a record that only MySQL may have. It ends the operation, which has changed nothing yet.
+local LOOK_UP = {}
+
+local writers = {}
+
+-- Gives the function that marks a record as changed.
+local function changes_to(key, cache, encode)
+  local changed = {}
+  writers[#writers + 1] = function()
+    local values, bytes = {}, 0
+    for field, record in pairs(changed) do
+      local text = encode(record)
+      values[#values + 1] = field
+      values[#values + 1] = text
+      bytes = bytes + #field + #text
+    end
+    -- `unpack` takes only a few thousand values.
+    for first = 1, #values, 2000 do redis.call("HSET", key, unpack(values, first, math.min(first + 1999, #values))) end
+    return key == keys.recent and bytes or 0
   end
+  return function(field, record) cache[field], changed[field] = record, record end
 end
 
-local function cached_hash(key, decode, encode)
-  local hash, cache, changed = {}, {}, {}
+-- Gives the bytes that it added to `recent`.
+local function write_records()
+  local bytes = 0
+  for _, write in ipairs(writers) do bytes = bytes + write() end
+  return bytes
+end
 
-  function hash.get(shop, id)
-    local field = field_of(shop, id)
+-- A kind of record of which Redis has them all. `get` gives false for one that does not exist.
+local function resident_records(key)
+  local cache = {}
+  local change = changes_to(key, cache, cjson.encode)
+  return {
+    get = function(shop, id)
+      local field = shop .. ":" .. id
+      if cache[field] == nil then
+        local text = redis.call("HGET", key, field)
+        cache[field] = text and cjson.decode(text)
+      end
+      return cache[field]
+    end,
+    put = function(shop, id, record) change(shop .. ":" .. id, record) end,
+  }
+end
+
+-- A record's text, false for none, or nil where only MySQL can tell.
+local function recall(field, absent_at)
+  local text = redis.call("HGET", keys.recent, field)
+    or (head.older_until > head.forgotten and redis.call("HGET", keys.older, field))
+  if text then return text end
+  if absent_at and absent_at >= head.forgotten then return false end
+  local operation = batch.operation
+  if operation.stored and operation.storedAt >= head.forgotten then return operation.stored[field] end
+  return nil
+end
+
+-- A kind of record that Redis forgets. `absent_at` is a position at which MySQL is known to have had no such record.
+local function cached_records(kind, decode, encode)
+  local records, cache, infix = {}, {}, ":" .. kind .. ":"
+  local change = changes_to(keys.recent, cache, encode)
+
+  -- As `get`, but gives nil and has the record fetched with the next look-up, so that several need only one.
+  function records.peek(shop, id, absent_at)
+    local field = shop .. infix .. id
     if cache[field] == nil then
-      local stored = redis.call("HGET", key, field)
-      cache[field] = stored and decode(stored)
+      local text = recall(field, absent_at)
+      if text == nil then
+        batch.wanted = batch.wanted or {}
+        batch.wanted[#batch.wanted + 1] = field
+      end
+      cache[field] = text and decode(text)
     end
     return cache[field]
   end
 
-  function hash.put(shop, id, record)
-    local field = field_of(shop, id)
-    cache[field], changed[field] = record, record
+  function records.get(shop, id, absent_at)
+    local record = records.peek(shop, id, absent_at)
+    if record ~= nil then return record end
+    assert(not batch.has_begun, "a record was first read after the step had begun")
+    error(LOOK_UP)
   end
 
-  function hash.write()
-    local values = {}
-    for field, record in pairs(changed) do
-      values[#values + 1] = field
-      values[#values + 1] = encode(record)
-    end
-    call_in_chunks("HSET", key, values)
-  end
+  function records.put(shop, id, record) change(shop .. infix .. id, record) end
 
-  return hash
+  return records
 end
-
-local function timetable(key)
-  local times, changed = {}, {}
-
-  -- A time of false takes the member off.
-  function times.set(shop, id, at_ms)
-    changed[field_of(shop, id)] = at_ms
-  end
-
-  function times.write()
-    local added, removed = {}, {}
-    for field, at_ms in pairs(changed) do
-      if at_ms then
-        added[#added + 1] = at_ms
-        added[#added + 1] = field
-      else
-        removed[#removed + 1] = field
-      end
-    end
-    call_in_chunks("ZADD", key, added)
-    call_in_chunks("ZREM", key, removed)
-  end
-
-  return times
-end
-
-local due, closed, unsettled = timetable(keys.due), timetable(keys.closed), timetable(keys.unsettled)
 
 -- Starts a step of the redo log. Call it only once every check has passed.
 local function begin_step(operation)
   local step = { call = operation.index, shop = operation.shop, actor = operation.actor, moves = {} }
-  logged[#logged + 1] = step
+  batch.steps[#batch.steps + 1] = step
+  batch.has_begun = true
   return step
 end
 
-local LOOK_UP = { code = "look_up" }
+-- Steps and replies are encoded after the batch, so they must not share a table that a later operation changes.
+local function copy_of(record)
+  local copy = {}
+  for name, value in pairs(record) do copy[name] = type(value) == "table" and copy_of(value) or value end
+  return copy
+end
+
+-- A request that is wrong in a way that only the stock shows. `INVALID` in replies.ts has the words.
+local function invalid(rule)
+  return { code = "invalid", rule = rule }
+end

@@ -1,15 +1,64 @@
--- A sale is {sku, quota, perBuyerLimit (0 for none), startsAtMs, endsAtMs, sold, paid, version, fingerprint}.
-local sales = cached_hash(keys.sales, cjson.decode, cjson.encode)
-local buyers = cached_hash(keys.buyers, tonumber, tostring)
+--include includes/records
+--include includes/skus
 
-local function buyer_id(order)
-  return order.sale .. "\n" .. order.buyer
+-- A sale is {items: [{sku, quota, sold, paid}], perBuyerLimit (0 for none), startsAtMs, endsAtMs, exclusive, version,
+-- fingerprint}. An allowance is the units that count against one buyer's limit in one sale.
+local sales = resident_records(keys.sales)
+local allowances = cached_records("allowance", tonumber, tostring)
+
+local items_by_sale = {}
+
+local function item_of(sale, key)
+  if not items_by_sale[sale] then
+    items_by_sale[sale] = {}
+    for _, item in ipairs(sale.items) do items_by_sale[sale][item.sku] = item end
+  end
+  return items_by_sale[sale][key]
 end
 
-local function copy_of(record)
-  local copy = {}
-  for name, value in pairs(record) do copy[name] = value end
-  return copy
+local function is_over(sale)
+  return now_ms >= sale.endsAtMs
+end
+
+local function unended_sales(shop, sku, at_ms)
+  local ids = {}
+  for _, id in ipairs(sku.sales or {}) do
+    local sale = sales.get(shop, id)
+    if sale and sale.endsAtMs > (at_ms or now_ms) then ids[#ids + 1] = id end
+  end
+  return ids
+end
+
+-- The id of the sale in which units of this SKU count, if the order takes them now.
+local function sale_for(shop, order, key)
+  local named = order.about.sale and sales.get(shop, order.about.sale)
+  if named and item_of(named, key) then return order.about.sale end
+  -- No sale can follow an exclusive one until that has ended, so only the latest can be one.
+  local ids = skus.get(shop, key).sales
+  local latest = ids and sales.get(shop, ids[#ids])
+  return latest and latest.exclusive and not is_over(latest) and item_of(latest, key) and ids[#ids] or nil
+end
+
+local function allowance_id(order, sale_id)
+  return sale_id .. "\n" .. (order.about.buyerKey or order.about.buyer)
+end
+
+-- Keeps the quota and the buyer's allowance in step with one line of an order.
+local function count_in_sale(step, order, line, sold_change, paid_change)
+  local sale = line.sale and sales.get(step.shop, line.sale)
+  if not sale then return end
+  local item = item_of(sale, line.sku)
+  item.sold, item.paid, sale.version = item.sold + sold_change, item.paid + paid_change, sale.version + 1
+  sales.put(step.shop, line.sale, sale)
+  local count = { sale = line.sale, sku = line.sku, soldChange = sold_change, paidChange = paid_change, sold = item.sold }
+  step.counts = step.counts or {}
+  step.counts[#step.counts + 1] = count
+  if sale.perBuyerLimit == 0 or sold_change == 0 then return end
+
+  local id = allowance_id(order, line.sale)
+  local before = allowances.get(step.shop, id)
+  count.allowance = { id = id, before = before, after = math.max((before or 0) + sold_change, 0) }
+  allowances.put(step.shop, id, count.allowance.after)
 end
 
 local function save_sale(step, id, sale)
@@ -19,38 +68,5 @@ local function save_sale(step, id, sale)
 end
 
 local function sale_reply(code, shop, sale)
-  return { code = code, sale = copy_of(sale), codes = { skus.get(shop, sale.sku).code } }
-end
-
--- Why the order's sale would not let it take these lines now, or nil.
-local function sale_refusal(shop, order, lines)
-  local sale = sales.get(shop, order.sale)
-  if not sale then return { code = "not_found", what = "sale" } end
-  local requested = 0
-  for _, line in ipairs(lines) do
-    if line.sku == sale.sku then requested = line.quantity end
-  end
-  if requested == 0 and order.version == 0 then return { code = "sale_sku_missing" } end
-  if sale.perBuyerLimit > 0 and order.buyer == "" then return { code = "buyer_missing" } end
-  if now_ms >= sale.endsAtMs then return { code = "sale_ended", atMs = sale.endsAtMs } end
-  if now_ms < sale.startsAtMs then return { code = "sale_not_started", atMs = sale.startsAtMs } end
-  if sale.sold + requested > sale.quota then
-    return { code = "sale_sold_out", requested = requested, left = sale.quota - sale.sold }
-  end
-  if sale.perBuyerLimit == 0 then return nil end
-  local left = sale.perBuyerLimit - (buyers.get(shop, buyer_id(order)) or 0)
-  if requested > left then return { code = "buyer_limit", requested = requested, limit = sale.perBuyerLimit, left = left } end
-end
-
--- Keeps the quota and the buyer's allowance in step with one line of an order.
-local function count_in_sale(step, order, key, sold_change, paid_change)
-  local sale = order.sale ~= "" and sales.get(step.shop, order.sale)
-  if not sale or sale.sku ~= key then return end
-  sale.sold, sale.paid = sale.sold + sold_change, sale.paid + paid_change
-  save_sale(step, order.sale, sale)
-  step.soldChange = sold_change
-  if sale.perBuyerLimit == 0 or sold_change == 0 then return end
-  -- Allowances are forgotten some time after their sale ends.
-  local units = (buyers.get(step.shop, buyer_id(order)) or 0) + sold_change
-  if units >= 0 then buyers.put(step.shop, buyer_id(order), units) end
+  return { code = code, sale = copy_of(sale), codes = codes_of(shop, sale.items) }
 end

@@ -1,7 +1,11 @@
--- A SKU is {code, actual, available, held, version, archived}.
-local skus = cached_hash(keys.skus, cjson.decode, cjson.encode)
+--include includes/records
+--include includes/once
 
-local MAX_ACTUAL = 1000000000
+-- A SKU is {code, actual, available, held, version, archived}. Only where it has any, it also has `levels` (its units
+-- by location), `incoming`, and `sales` (the ids of those that it is in, oldest first; some may have ended).
+local skus = resident_records(keys.skus)
+
+local MAX_UNITS = 1000000000
 
 local function pending_of(sku)
   return sku.actual - sku.available
@@ -12,7 +16,7 @@ local function active_sku(shop, key)
   return sku and not sku.archived and sku
 end
 
--- The only place where a SKU's numbers change. Each move becomes a ledger row.
+-- The only place where a SKU's numbers change. Each move becomes a ledger row, which this returns.
 local function move(step, kind, key, quantity, actual_change, available_change, held_change)
   local sku = skus.get(step.shop, key)
   sku.actual = sku.actual + actual_change
@@ -21,14 +25,23 @@ local function move(step, kind, key, quantity, actual_change, available_change, 
   sku.version = sku.version + 1
   assert(0 <= sku.available and sku.available <= sku.actual, "stock out of range")
   skus.put(step.shop, key, sku)
-  step.moves[#step.moves + 1] = {
+  local row = {
     kind, key, quantity, actual_change, available_change, held_change, sku.actual, sku.available, sku.held, sku.version,
   }
+  step.moves[#step.moves + 1] = row
+  return row
+end
+
+-- What few rows have: see `MoveExtras` in log.ts.
+local function extras_of(row)
+  row[11] = row[11] or {}
+  return row[11]
 end
 
 local LINE_PRECEDENCE = {
-  sku_not_found = 1, sku_exists = 2, stale_count = 3, below_pending = 4,
-  insufficient_stock = 5, exceeds_order = 6, invalid_request = 7,
+  sku_not_found = 1, sku_exists = 2, sku_in_sale = 3, sku_incoming = 4, location_required = 5, stale_count = 6,
+  location_short = 7, below_pending = 8, insufficient_stock = 9, exceeds_order = 10, exceeds_delivery = 11,
+  invalid_request = 12,
 }
 
 -- Asks `problem_of` about every line. Returns a refusal that lists each failing one, or nil.
@@ -47,26 +60,31 @@ local function check_lines(shop, lines, problem_of)
   return refusal
 end
 
-local function overflow(sku, requested)
-  if requested <= MAX_ACTUAL then return nil end
-  return { code = "invalid_request", requested = requested, actual = sku.actual, max = MAX_ACTUAL }
+-- The same, for lines whose SKUs must be on sale.
+local function check_skus(shop, lines, problem_of)
+  return check_lines(shop, lines, function(line)
+    local sku = active_sku(shop, line.sku)
+    if not sku then return { code = "sku_not_found" } end
+    return problem_of(line, sku)
+  end)
 end
 
--- Copies the numbers, since a later operation of the batch may move them again.
-local function skus_reply(code, operation)
-  local list = {}
-  for index, line in ipairs(operation.lines) do
-    local sku = skus.get(operation.shop, line.sku)
-    list[index] = { sku.code, sku.actual, sku.available, sku.held }
+local function overflow(units, requested)
+  if requested <= MAX_UNITS then return nil end
+  return { code = "invalid_request", requested = requested, actual = units, max = MAX_UNITS }
+end
+
+local function below_pending(sku, requested)
+  if requested >= pending_of(sku) then return nil end
+  return { code = "below_pending", requested = requested, actual = sku.actual, pending = pending_of(sku) }
+end
+
+-- The SKUs' codes as first typed, in the order of the lines.
+local function codes_of(shop, lines)
+  local codes = {}
+  for index, line in ipairs(lines) do
+    local sku = skus.get(shop, line.sku)
+    codes[index] = sku and sku.code or line.sku
   end
-  return { code = code, skus = list }
-end
-
--- The shape of every operation on SKUs alone: once per id, all lines or none.
-local function change_skus(operation, check, apply)
-  local refusal = repeated(operation, function() return skus_reply("replayed", operation) end) or check()
-  if refusal then return refusal end
-  local step = begin_step_once(operation)
-  for _, line in ipairs(operation.lines) do apply(step, line, skus.get(operation.shop, line.sku)) end
-  return skus_reply("applied", operation)
+  return codes
 end

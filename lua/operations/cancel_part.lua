@@ -1,6 +1,9 @@
 -- Cancels some of an order's unshipped units.
 --
 -- Replies  first match wins: order_not_found, id_reused, replayed, exceeds_order, applied
+
+--include includes/holds
+
 function operations.cancel_part(operation)
   return change_order_once(operation, function(order)
     local refusal = check_against_order(operation.shop, order, operation.lines, unshipped)

@@ -1,19 +1,16 @@
--- Ends the shard's overdue holds, oldest first, up to `maxLines` order lines.
+-- Ends a hold whose time is up. The worker finds them in MySQL.
 --
--- Replies  expired, with how many
+-- Replies  not_due (paid, cancelled or extended meanwhile); expired, with how many lines the order has
+
+--include includes/holds
+
 function operations.expire(operation)
-  local count, lines_left = 0, operation.maxLines
-  for _, field in ipairs(redis.call("ZRANGE", keys.due, "-inf", now_ms, "BYSCORE", "LIMIT", 0, lines_left)) do
-    local shop, id = split_field(field)
-    local order = orders.get(shop, id)
-    -- An earlier operation of this batch may have paid or cancelled it.
-    if order.status == "held" and lines_left > 0 then
-      local step = begin_step({ index = operation.index, shop = shop, actor = operation.actor })
-      for _, line in ipairs(unshipped_lines(order)) do give_back(step, "expire", order, line) end
-      order.status = "expired"
-      save_order(step, id, order)
-      count, lines_left = count + 1, lines_left - #order.lines
-    end
-  end
-  return { code = "expired", count = count }
+  local order = find_order(operation)
+  if not order or order.status ~= "held" or order.expires_at_ms > now_ms then return { code = "not_due" } end
+
+  local step = begin_step(operation)
+  give_back(step, "expire", order, unshipped_lines(order))
+  order.status = "expired"
+  save_order(step, operation.orderId, order)
+  return { code = "expired", lineCount = #order.lines }
 end

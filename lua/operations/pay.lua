@@ -2,13 +2,17 @@
 --
 -- Replies  first match wins: order_not_found, order_cancelled, unsettled (a part of a checkout whose outcome the engine
 --          must fetch), replayed, any refusal of a new order, applied
+
+--include includes/holds
+--include includes/sale_rules
+
 function operations.pay(operation)
   local shop, order = operation.shop, find_order(operation)
-  if not order then return unknown_order(operation) end
+  if not order then return { code = "order_not_found" } end
   if order.status == "cancelled" then return { code = "order_cancelled" } end
-  if order.checkout ~= "" then return { code = "unsettled", checkout = order.checkout } end
+  if order.about.checkout then return { code = "unsettled", checkout = order.about.checkout } end
   if order.status == "paid" or order.status == "shipped" then return order_reply("replayed", shop, order) end
-  local refusal = order.status == "expired" and taking_refusal(shop, order, unshipped_lines(order))
+  local refusal = order.status == "expired" and taking_refusal(operation, order, unshipped_lines(order))
   if refusal then return refusal end
 
   mark_paid(begin_step(operation), operation.orderId, order)

@@ -1,9 +1,13 @@
 -- Tells whether one part of a checkout could be reserved, and changes nothing.
 --
--- Replies  first match wins: known, sku_not_found, insufficient_stock, possible
+-- Replies  first match wins: known, any refusal of a new order, possible
+
+--include includes/orders
+--include includes/sale_rules
+
 function operations.probe(operation)
   if find_order(operation) then return { code = "known", final = true } end
-  local reply = taking_refusal(operation.shop, new_order(operation), operation.lines) or { code = "possible" }
+  local reply = taking_refusal(operation, new_order(operation), operation.lines) or { code = "possible" }
   reply.final = reply.code ~= "sku_not_found"
   return reply
 end

@@ -1,10 +1,13 @@
 -- Holds stock for every line of a new order, or for none. An order that arrives paid is then paid in the same call.
 --
--- Replies  first match wins: order_cancelled, id_reused, replayed, sku_not_found, not_found (the sale),
---          sale_sku_missing, buyer_missing, sale_ended, sale_not_started, sale_sold_out, buyer_limit,
---          insufficient_stock, applied
---
--- A refusal marked `final` goes to the buyer without MySQL being asked, even though the id may be an old one.
+-- Replies  first match wins: order_cancelled, id_reused, replayed, sku_not_found, not_found (the sale), invalid (no line
+--          in the sale, or no buyer), sale_ended, sale_not_started, sale_sold_out, buyer_limit, insufficient_stock,
+--          applied
+
+--include includes/holds
+--include includes/sale_rules
+
+-- These go to the buyer without waiting for MySQL. The id is known to be new by then.
 local FINAL = {
   insufficient_stock = true, sale_ended = true, sale_not_started = true, sale_sold_out = true, buyer_limit = true,
 }
@@ -18,20 +21,20 @@ function operations.reserve(operation)
   end
 
   order = new_order(operation)
-  local refusal = taking_refusal(shop, order, operation.lines)
-  if refusal and FINAL[refusal.code] then
-    refusal.final = true
+  local refusal = taking_refusal(operation, order, operation.lines)
+  if refusal then
+    refusal.final = FINAL[refusal.code]
     return refusal
   end
-  if not operation.lookedUp then return LOOK_UP end
-  if refusal then return refusal end
+  -- While MySQL is away no order could be answered, so none may take stock from those that will be.
+  if operation.awaitsMysql and not operation.stored then
+    return { code = "look_up", fields = { shop .. ":order:" .. operation.orderId } }
+  end
 
   local step = begin_step(operation)
-  for index, line in ipairs(operation.lines) do
-    order.lines[index] = { sku = line.sku, quantity = line.quantity, shipped = 0, returned = 0, cancelled = 0 }
-    move(step, "reserve", line.sku, line.quantity, 0, -line.quantity, line.quantity)
-    count_in_sale(step, order, line.sku, line.quantity, 0)
-  end
+  for index, line in ipairs(operation.lines) do order.lines[index] = new_line(line.sku, line.quantity) end
+  hold_lines(step, operation.lines)
+  join_sales(step, order)
   order.expires_at_ms = now_ms + operation.holdMs
   save_order(step, operation.orderId, order)
   if operation.paid then mark_paid(begin_step(operation), operation.orderId, order) end

@@ -1,6 +1,9 @@
 -- Puts archived SKUs back on sale. One that is not archived is left as it is.
 --
 -- Replies  first match wins: replayed, sku_not_found, applied
+
+--include includes/levels
+
 function operations.restore_skus(operation)
   local function check()
     return check_lines(operation.shop, operation.lines, function(line)
@@ -8,9 +11,13 @@ function operations.restore_skus(operation)
     end)
   end
 
-  return change_skus(operation, check, function(step, line, sku)
-    if not sku.archived then return end
-    sku.archived = false
-    move(step, "restore", line.sku, 0, 0, 0, 0)
+  return change_skus(operation, check, function(step)
+    for _, line in ipairs(operation.lines) do
+      local sku = skus.get(operation.shop, line.sku)
+      if sku.archived then
+        sku.archived = false
+        move(step, "restore", line.sku, 0, 0, 0, 0)
+      end
+    end
   end)
 end

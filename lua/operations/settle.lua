@@ -2,13 +2,15 @@
 -- request, cancelled if not.
 --
 -- Replies  replayed (settled before), applied
+
+--include includes/holds
+
 function operations.settle(operation)
   local order = find_order(operation)
   if not order then return operations.cancel(operation) end
-  if order.checkout == "" then return order_reply("replayed", operation.shop, order) end
+  if not order.about.checkout then return order_reply("replayed", operation.shop, order) end
 
-  order.checkout = ""
-  unsettled.set(operation.shop, operation.orderId, false)
+  edit_about(order).checkout = nil
   local lines = order.fingerprint == operation.confirmedFingerprint and {} or unshipped_lines(order)
   cancel_lines(begin_step(operation), operation.orderId, order, lines)
   return order_reply("applied", operation.shop, order)

@@ -1,21 +1,38 @@
--- A return: puts shipped units back on the shelf and on sale.
+-- A return of shipped units. Each of its `parts` goes to a location, or is only recorded.
 --
--- Replies  first match wins: order_not_found, id_reused, replayed, exceeds_order, invalid_request (too many units), applied
+-- Replies  first match wins: order_not_found, id_reused, replayed, exceeds_order, location_not_found,
+--          invalid_request (too many units), applied
+
+--include includes/orders
+--include includes/order_lines
+--include includes/levels
+
+local function returnable(own)
+  return own.shipped - own.returned
+end
+
 function operations.take_back(operation)
   local shop = operation.shop
   return change_order_once(operation, function(order)
-    local refusal = check_against_order(shop, order, operation.lines, function(own) return own.shipped - own.returned end)
-      or check_lines(shop, operation.lines, function(line)
-        local sku = skus.get(shop, line.sku)
-        return overflow(sku, sku.actual + line.quantity)
+    local added = {}
+    local refusal = check_against_order(shop, order, operation.lines, returnable)
+      or unknown_location_in(shop, operation.parts)
+      or check_lines(shop, operation.parts, function(part)
+        if not part.location then return nil end
+        added[part.sku] = (added[part.sku] or 0) + part.quantity
+        return no_room(skus.get(shop, part.sku), location_of(shop, part.location), added[part.sku])
       end)
     if refusal then return refusal end
 
-    local step, own = begin_step_once(operation), lines_by_sku(order)
-    for _, line in ipairs(operation.lines) do
-      move(step, "return", line.sku, line.quantity, line.quantity, line.quantity, 0)
-      own[line.sku].returned = own[line.sku].returned + line.quantity
+    local step = begin_step_once(operation)
+    for _, part in ipairs(operation.parts) do
+      if part.location then
+        add_units(step, "return", part.sku, part.quantity, location_of(shop, part.location), part.quantity)
+      else
+        move(step, "return", part.sku, part.quantity, 0, 0, 0)
+      end
     end
+    each_share(order, operation.lines, returnable, OLDEST_FIRST, function(own, units) own.returned = own.returned + units end)
     save_order(step, operation.orderId, order)
   end)
 end

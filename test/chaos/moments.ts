@@ -11,7 +11,11 @@ export const LOCK_TAKEN: Moment = { store: "mysql", at: "reply", pattern: /recen
 export const LOG_READ: Moment = { store: "redis", at: "reply", pattern: /^(?!.*"code":).*"previous"/s };
 export const COMMIT_UNSENT: Moment = { store: "mysql", at: "unsent", pattern: FLUSH_COMMIT };
 export const COMMIT_SENT: Moment = { store: "mysql", at: "sent", pattern: FLUSH_COMMIT };
-export const LOOK_UP_SENT: Moment = { store: "mysql", at: "sent", pattern: /fingerprint FROM operations/ };
+export const LOOK_UP_SENT: Moment = {
+  store: "mysql",
+  at: "sent",
+  pattern: /fingerprint FROM operations|`shipments` FROM orders/,
+};
 /** Every part of a checkout is reserved, and its outcome is on the way. */
 export const OUTCOME_UNSENT: Moment = { store: "mysql", at: "unsent", pattern: OUTCOME };
 export const OUTCOME_SENT: Moment = { store: "mysql", at: "sent", pattern: OUTCOME };
@@ -21,9 +25,9 @@ export const MID_WRITE = [SCRIPT_RAN, LOOK_UP_SENT, ...MID_FLUSH];
 
 export const MID_REBUILD: Moment[] = [
   // About to empty the shard.
-  { store: "mysql", at: "sent", pattern: /SELECT id FROM shops WHERE shard/ },
-  // Its orders are loaded, and its SKUs are not.
-  { store: "mysql", at: "sent", pattern: /LEFT JOIN ledger/ },
+  { store: "mysql", at: "sent", pattern: /SELECT id, created_at_ms FROM shops WHERE shard/ },
+  // Its SKUs are loaded, and its sales and locations are not.
+  { store: "mysql", at: "sent", pattern: /FROM shop_locations WHERE shop_id IN \(\d+\)$/ },
   // Open for trade again, with the checkpoint not yet moved.
   { store: "mysql", at: "unsent", pattern: /REPLACE INTO rebuilds/ },
 ];

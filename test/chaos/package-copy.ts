@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { PACKAGE_ROOT } from "../../lib/runtime/paths";
 
-const BEFORE_THE_BATCH = "--include operations/settle\n";
+const BEFORE_THE_BATCH = "--include operations/*\n";
 
 /** Deliberate bugs, as Lua that runs around each operation. */
 const BUGS = {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { readEvents } from "../../services/history/read-events";
 import { type Route, route } from "../route";
-import { OrderEvent, StockEvent } from "../schemas";
+import { AmendmentEvent, DeliveryEvent, OrderEvent, StockEvent } from "../schemas";
 import { cursorLike, Limit } from "./paging";
 
 export const EVENT_ROUTES: Route[] = [
@@ -21,7 +21,7 @@ export const EVENT_ROUTES: Route[] = [
     }),
     status: 200,
     answer: z.object({
-      items: z.array(z.union([OrderEvent, StockEvent])),
+      items: z.array(z.union([OrderEvent, AmendmentEvent, DeliveryEvent, StockEvent])),
       nextCursor: z.string().describe("Where to resume. Never null."),
     }),
     refusals: [],

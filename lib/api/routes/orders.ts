@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { checkOut } from "../../services/orders/check-out";
-import { cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../../services/orders/commands";
+import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../../services/orders/commands";
 import { readOrder } from "../../services/orders/read-order";
-import { Checkout, Id, OrderPart, PlaceOrder, Shipment } from "../../stock/commands";
+import { Amendment, Checkout, Id, OrderPart, PlaceOrder, Return, Shipment } from "../../stock/commands";
 import type { RefusalCode } from "../../stock/results";
 import { platformRoute, type Route, route } from "../route";
 import { Order } from "../schemas";
@@ -69,6 +69,24 @@ export const ORDER_ROUTES: Route[] = [
     present: ({ order }) => order,
   }),
   route({
+    name: "amendOrder",
+    method: "POST",
+    path: "/orders/{id}/amendments",
+    summary: "Change an order, or extend its hold",
+    description:
+      "`lines` is the whole order as now wanted, with the units that have shipped; a SKU left out goes to 0. " +
+      "`holdSeconds` counts from now. If it is refused, the order keeps what it had. An expired order is held " +
+      "again if a new order could be.",
+    params: OrderPath,
+    body: Amendment,
+    example: { id: "change-1", lines: [{ sku: "MUG-BLUE", quantity: 3 }] },
+    status: 201,
+    answer: Order,
+    refusals: ["order_not_found", "order_closed", "stale_order", "exceeds_order", ...RESERVE_REFUSALS, "id_reused"],
+    run: (context, caller, { params, body }) => amendOrder(context, caller, { orderId: params.id, amendment: body }),
+    present: ({ order }) => order,
+  }),
+  route({
     name: "cancelOrder",
     method: "POST",
     path: "/orders/{id}/cancel",
@@ -107,7 +125,7 @@ export const ORDER_ROUTES: Route[] = [
     summary: "Take a return",
     description: "Puts shipped units back on the shelf and on sale.",
     params: OrderPath,
-    body: OrderPart,
+    body: Return,
     example: { id: "return-1", lines: [{ sku: "MUG-BLUE", quantity: 1 }] },
     status: 201,
     answer: Order,

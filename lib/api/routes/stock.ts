@@ -118,11 +118,16 @@ export const STOCK_ROUTES: Route[] = [
     method: "GET",
     path: "/audit",
     summary: "Audit the shop",
-    description: "Checks each SKU against its ledger, its open orders and the other store. Changes nothing.",
+    description: "Checks every record against the history, and Redis against MySQL. Changes nothing.",
     status: 200,
     answer: Audit,
     refusals: [],
     run: auditShop,
-    present: ({ problems, skusChecked }) => ({ ok: problems.length === 0, problems, skusChecked }),
+    present: ({ problems, corrections, skusChecked }) => ({
+      ok: problems.length === 0,
+      problems,
+      corrections,
+      skusChecked,
+    }),
   }),
 ];

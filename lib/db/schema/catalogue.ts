@@ -1,6 +1,10 @@
 import { sql } from "drizzle-orm";
-import { boolean, check, index, int, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
-import { exactText, seqColumn, shopIdColumn, skuKeyColumn } from "./columns";
+import { bigint, boolean, check, index, int, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
+import type { Actor } from "../../stock/ledger";
+import type { Levels } from "../../stock/location";
+import { costColumn, exactText, jsonText, seqColumn, shopIdColumn, skuKeyColumn, timeColumn } from "./columns";
+
+const unitsColumn = (name: string) => bigint(name, { mode: "number" }).notNull().default(0);
 
 /** A product has no numbers of its own, and counts as archived when all its SKUs are. */
 export const products = mysqlTable(
@@ -13,7 +17,7 @@ export const products = mysqlTable(
   (table) => [primaryKey({ columns: [table.shopId, table.id] }), index("by_name").on(table.shopId, table.name)],
 );
 
-/** Services may edit `name` and `lowStockThreshold`. Only the engine writes the other columns. */
+/** Services may edit `name`, `lowStockThreshold` and `unitCost`. Only the engine writes the other columns. */
 export const skus = mysqlTable(
   "skus",
   {
@@ -32,10 +36,33 @@ export const skus = mysqlTable(
     /** The ledger row that created it, which also orders a product's SKUs as they were typed. */
     firstSeq: seqColumn("first_seq").notNull(),
     lastSeq: seqColumn("last_seq").notNull(),
+    /** Null while all its units are at `main`. */
+    levels: jsonText<Levels>("levels"),
+    /** The units at locations that do not sell. */
+    unsellable: unitsColumn("unsellable"),
+    incoming: unitsColumn("incoming"),
+    /** The part of `incoming` that comes from another location, and so is owned already. */
+    inTransit: unitsColumn("in_transit"),
+    /** Whoever changes it adds a row to `costChanges`. */
+    unitCost: costColumn("unit_cost"),
   },
   (table) => [
     primaryKey({ columns: [table.shopId, table.key] }),
     index("by_product").on(table.shopId, table.productId, table.firstSeq),
     check("never_oversold", sql`0 <= available AND available <= actual`),
   ],
+);
+
+/** Each unit cost that a SKU has had, so that its value at any past moment can be given. */
+export const costChanges = mysqlTable(
+  "cost_changes",
+  {
+    id: seqColumn("id").autoincrement().primaryKey(),
+    shopId: shopIdColumn(),
+    skuKey: skuKeyColumn().notNull(),
+    atMs: timeColumn("at_ms").notNull(),
+    unitCost: costColumn("unit_cost"),
+    actor: exactText("actor", 1024).$type<Actor>().notNull(),
+  },
+  (table) => [index("by_sku").on(table.shopId, table.skuKey, table.id)],
 );

@@ -1,4 +1,4 @@
-import { bigint, customType, int } from "drizzle-orm/mysql-core";
+import { bigint, customType, decimal, int } from "drizzle-orm/mysql-core";
 
 // Text compared byte for byte. Every collation equates some strings: `ab` and `AB`, or `a` and `a `.
 const exact = customType<{ data: string; driverData: Buffer | string; config: { bytes: number } }>({
@@ -11,6 +11,9 @@ export const exactText = (name: string, bytes: number) => exact(name, { bytes })
 export const idColumn = (name: string) => exactText(name, 512);
 /** See `skuKey`. Case folding and normalising can lengthen a character to twelve bytes. */
 export const skuKeyColumn = (name = "sku_key") => exactText(name, 1536);
+export const locationColumn = (name: string) => exactText(name, 256);
+/** Exact, as a string. See `lib/stock/money.ts`. */
+export const costColumn = (name: string) => decimal(name, { precision: 14, scale: 4 });
 export const shopIdColumn = () => int("shop_id", { unsigned: true }).notNull();
 /** Milliseconds since 1970, so that no server's time zone can shift it. */
 export const timeColumn = (name: string) => bigint(name, { mode: "number" });

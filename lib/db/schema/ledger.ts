@@ -1,10 +1,21 @@
-import { index, int, mysqlEnum, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
+import { index, int, mysqlEnum, mysqlTable, primaryKey, smallint, varchar } from "drizzle-orm/mysql-core";
+import type { DeliveryRecord } from "../../stock/delivery";
+import { HEADLINE_TYPES } from "../../stock/events";
 import { type Actor, ALERTS, LEDGER_KINDS, REASONS } from "../../stock/ledger";
-import { exactText, idColumn, seqColumn, shopIdColumn, skuKeyColumn, timeColumn } from "./columns";
+import {
+  exactText,
+  idColumn,
+  jsonText,
+  locationColumn,
+  seqColumn,
+  shopIdColumn,
+  skuKeyColumn,
+  timeColumn,
+} from "./columns";
 
 /**
  * A row per SKU per step, never changed. `seq` is given out under the shard's checkpoint lock, so within a shop it
- * follows commit order, with gaps, and `atMs` never falls as it rises.
+ * follows commit order, with gaps. `atMs` falls only at one of `clockResets`.
  */
 export const ledgerTable = (name: string) =>
   mysqlTable(
@@ -12,12 +23,12 @@ export const ledgerTable = (name: string) =>
     {
       shopId: shopIdColumn(),
       seq: seqColumn("seq").notNull(),
-      /** The `seq` of the first row of the same step. A step's rows are consecutive. */
+      /** The `seq` of the step's headline, or else of its first row. A step's rows are consecutive. */
       stepSeq: seqColumn("step_seq").notNull(),
       atMs: timeColumn("at_ms").notNull(),
       kind: mysqlEnum("kind", LEDGER_KINDS).notNull(),
       skuKey: skuKeyColumn().notNull(),
-      /** The order's units that the step concerned, also where no number moved, as on payment. Otherwise 0. */
+      /** The order's or the delivery's units that the step concerned, also where no number moved, as on payment. Otherwise 0. */
       quantity: int("quantity").notNull(),
       actualChange: int("actual_change").notNull(),
       availableChange: int("available_change").notNull(),
@@ -28,8 +39,17 @@ export const ledgerTable = (name: string) =>
       reason: mysqlEnum("reason", REASONS),
       note: varchar("note", { length: 500 }),
       orderId: idColumn("order_id"),
-      /** The caller's id for the stock change, shipment, return or part cancellation. */
+      /** The caller's id for the step, or the delivery's. */
       reference: idColumn("reference"),
+      /** Null in rows of format 1. */
+      held: int("held"),
+      /** The next three are null while the SKU is all at `main`, whose units are then `actual`. */
+      location: locationColumn("location"),
+      unitsChange: int("units_change"),
+      units: int("units"),
+      /** `unitsChange` again, where the location does not sell. */
+      unsellableChange: int("unsellable_change"),
+      incomingChange: int("incoming_change"),
     },
     (table) => [
       primaryKey({ columns: [table.shopId, table.seq] }),
@@ -40,3 +60,53 @@ export const ledgerTable = (name: string) =>
   );
 
 export const ledger = ledgerTable("ledger");
+
+export interface HeadlineFacts {
+  /** As the event of the same type gives them. */
+  lines: [skuKey: string, quantity: number][];
+  /** Of an amended order. */
+  expiresAtMs?: number;
+  /** A delivery as it was sent. */
+  delivery?: DeliveryRecord;
+  /** On the receipt that left nothing awaited. */
+  closes?: true;
+  missing?: DeliveryRecord["missing"];
+}
+
+/** What a step did that its ledger rows, if it has any, do not say. It takes the `seq` before theirs. Never changed. */
+export const headlines = mysqlTable(
+  "headlines",
+  {
+    shopId: shopIdColumn(),
+    seq: seqColumn("seq").notNull(),
+    atMs: timeColumn("at_ms").notNull(),
+    type: mysqlEnum("type", HEADLINE_TYPES).notNull(),
+    /** The order or the delivery. */
+    subjectId: idColumn("subject_id").notNull(),
+    actor: exactText("actor", 1024).$type<Actor>().notNull(),
+    reference: idColumn("reference"),
+    facts: jsonText<HeadlineFacts>("facts").notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.shopId, table.seq] }),
+    index("by_subject").on(table.shopId, table.subjectId, table.seq),
+  ],
+);
+
+/** The first `seq` after a shard's clock was set back. Between two of these, times never fall as `seq` rises. */
+export const clockResets = mysqlTable(
+  "clock_resets",
+  { shard: smallint("shard", { unsigned: true }).notNull(), seq: seqColumn("seq").notNull() },
+  (table) => [primaryKey({ columns: [table.shard, table.seq] })],
+);
+
+/** Numbers left unused, since a history that a restore undid may have given them out as cursors. */
+export const skippedSeqs = mysqlTable(
+  "skipped_seqs",
+  {
+    shard: smallint("shard", { unsigned: true }).notNull(),
+    firstSeq: seqColumn("first_seq").notNull(),
+    lastSeq: seqColumn("last_seq").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.shard, table.lastSeq] })],
+);

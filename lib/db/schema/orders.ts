@@ -1,5 +1,5 @@
-import { index, int, mysqlEnum, mysqlTable, primaryKey, unique } from "drizzle-orm/mysql-core";
-import { ORDER_STATUSES, type PackedLine } from "../../stock/order";
+import { index, int, mysqlEnum, mysqlTable, primaryKey, unique, varchar } from "drizzle-orm/mysql-core";
+import { ORDER_STATUSES, type PackedLine, type StepPlace, type StoredShipment } from "../../stock/order";
 import { exactText, idColumn, jsonText, seqColumn, shopIdColumn, timeColumn } from "./columns";
 
 /** A function of the name, so that the simulator's rival strategies can write the very same rows elsewhere. */
@@ -16,9 +16,10 @@ export const ordersTable = (name: string) =>
       /** Of the request that placed it. Empty for an order that was cancelled before it arrived. */
       fingerprint: exactText("fingerprint", 16).notNull(),
       lines: jsonText<PackedLine[]>("lines").notNull(),
-      /** The `stepSeq` of each of its ledger steps: the timeline, without one more index on the ledger. */
-      steps: jsonText<number[]>("steps").notNull(),
+      /** The timeline, without one more index on the ledger. */
+      steps: jsonText<StepPlace[]>("steps").notNull(),
       buyer: idColumn("buyer"),
+      /** The sale that the order named. Each line has the one that it counts in. */
       saleId: idColumn("sale_id"),
       /** Set while the order is part of a checkout that has not been settled. */
       checkoutId: idColumn("checkout_id"),
@@ -27,18 +28,23 @@ export const ordersTable = (name: string) =>
       expiresAtMs: timeColumn("expires_at_ms").notNull(),
       /** 0 while held or paid. */
       closedAtMs: timeColumn("closed_at_ms").notNull(),
+      channel: idColumn("channel"),
+      note: varchar("note", { length: 500 }),
+      /** Null for none, and in an order of format 1, whose shipments `withShipments` reads from the ledger. */
+      shipments: jsonText<StoredShipment[]>("shipments"),
     },
     (table) => [
       primaryKey({ columns: [table.shopId, table.seq] }),
       unique("by_id").on(table.shopId, table.id),
+      // Has holds in the order that they end, and paid, shipped and cancelled orders in the order that they came.
       // InnoDB would add `seq` anyway, but unless it is named MySQL sorts all remaining orders for every page.
-      index("by_status").on(table.shopId, table.status, table.closedAtMs, table.seq),
+      index("by_status").on(table.shopId, table.status, table.expiresAtMs, table.seq),
     ],
   );
 
 export const orders = ordersTable("orders");
 
-/** Applied ids other than orders' own: stock changes, shipments, returns and part cancellations. */
+/** The ids of applied writes that make no record of their own, such as stock changes and shipments. */
 export const operations = mysqlTable(
   "operations",
   {
@@ -57,3 +63,15 @@ export const checkouts = mysqlTable("checkouts", {
   fingerprint: exactText("fingerprint", 16).notNull(),
   decidedAtMs: timeColumn("decided_at_ms").notNull(),
 });
+
+/** The orders whose `checkoutId` is set, so that the worker finds them without an index on all orders. */
+export const unsettledParts = mysqlTable(
+  "unsettled_parts",
+  {
+    shopId: shopIdColumn(),
+    orderId: idColumn("order_id").notNull(),
+    checkoutId: idColumn("checkout_id").notNull(),
+    sinceMs: timeColumn("since_ms").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.shopId, table.orderId] })],
+);

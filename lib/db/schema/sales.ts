@@ -1,7 +1,9 @@
 import { sql } from "drizzle-orm";
 import { check, int, mysqlTable, primaryKey } from "drizzle-orm/mysql-core";
-import { exactText, idColumn, seqColumn, shopIdColumn, skuKeyColumn, timeColumn } from "./columns";
+import type { SaleTerms } from "../../stock/sale";
+import { exactText, idColumn, jsonText, seqColumn, shopIdColumn, skuKeyColumn, timeColumn } from "./columns";
 
+/** `record` is the sale. The columns from `skuKey` to `paid` repeat its first SKU, its terms and its totals, for queries. */
 export const sales = mysqlTable(
   "sales",
   {
@@ -19,6 +21,7 @@ export const sales = mysqlTable(
     refused: seqColumn("refused").notNull().default(0),
     version: seqColumn("version").notNull(),
     fingerprint: exactText("fingerprint", 16).notNull(),
+    record: jsonText<SaleTerms>("record").notNull(),
   },
   (table) => [
     primaryKey({ columns: [table.shopId, table.id] }),
@@ -26,7 +29,7 @@ export const sales = mysqlTable(
   ],
 );
 
-/** The units that count against each buyer's limit, for sales that have one. */
+/** The units that count against each buyer's limit, for sales that have one. By `buyerKey`. */
 export const saleBuyers = mysqlTable(
   "sale_buyers",
   {

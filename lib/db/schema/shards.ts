@@ -5,8 +5,12 @@ import { exactText, seqColumn, timeColumn } from "./columns";
 /** How much of a shard's redo log MySQL holds. Whoever flushes or rebuilds the shard locks this row first. */
 export const checkpoints = mysqlTable("checkpoints", {
   shard: smallint("shard", { unsigned: true }).primaryKey(),
-  /** The stream id and token of the last entry written. Both are empty until the first load. */
-  position: exactText("position", 48).notNull().default(""),
+  /** Of the shard's records and log. A newer server raises it as it first loads the shard. */
+  format: smallint("format", { unsigned: true }).notNull().default(1),
+  /** The position and token of the last entry written. The token is empty until the first load. */
+  position: seqColumn("log_position").notNull().default(0),
+  /** The position at which Redis was last loaded. */
+  loadPosition: seqColumn("load_position").notNull().default(0),
   token: exactText("token", 40).notNull().default(""),
   /** The starts of the latest tokens, which tell any process whether what Redis told it has been committed. */
   recentTokens: exactText("recent_tokens", 4096).notNull().default(""),

@@ -1,15 +1,14 @@
 import { run, withConnection } from "../../db/plain-mysql";
 import { shardKey } from "../protocol/keys";
-import type { LogEntry } from "../protocol/wire";
-import type { Shards } from "../shards";
+import type { LogEntry } from "../protocol/log";
+import type { Stores } from "../shard";
 import type { Backlog, ShopRef } from "../types";
 
-export async function readBacklog({ redis, keyPrefix, shared }: Shards, shop: ShopRef): Promise<Backlog> {
-  const [[row]] = await withConnection(shared.pool, (connection) =>
-    run<[[Buffer][]]>(connection, [`SELECT position FROM checkpoints WHERE shard = ${shop.shard}`]),
+export async function readBacklog({ redis, keyspace, pool }: Stores, shop: ShopRef): Promise<Backlog> {
+  const [[row]] = await withConnection(pool, (connection) =>
+    run<[[number][]]>(connection, [`SELECT log_position FROM checkpoints WHERE shard = ${shop.shard}`]),
   );
-  const after = `${row?.[0] ?? ""}` || "0-0";
-  const entries = await redis.xrange(shardKey(keyPrefix, shop.shard, "log"), `(${after}`, "+");
+  const entries = await redis.xrange(shardKey(keyspace.prefix, shop.shard, "log"), (row?.[0] ?? 0) + 1, "+");
   const backlog: Backlog = { waiting: 0, oldestAgeMs: null };
   for (const [, [, , , text]] of entries) {
     if (!text) continue;

@@ -1,52 +1,59 @@
 import { format } from "mysql2/promise";
 import type { Read } from "../../db/plain-mysql";
+import { insertRows, selection } from "../../db/rows";
+import { clockResets } from "../../db/schema/ledger";
+import { checkpoints } from "../../db/schema/shards";
+import { HEALTH_CAUSES } from "../../stock/health";
+import { FORMAT } from "../protocol/keys";
 
-/** See the `checkpoints` table. */
-export interface Checkpoint {
-  position: string;
-  token: string;
-  recentTokens: string;
-  rejected: string;
-  lastSeq: number;
-  lastAtMs: number;
-  rebuiltAtMs: number;
-}
+const COLUMNS = selection(checkpoints, [
+  "shard",
+  "format",
+  "position",
+  "loadPosition",
+  "token",
+  "recentTokens",
+  "rejected",
+  "lastSeq",
+  "lastAtMs",
+  "rebuiltAtMs",
+]);
+
+/** See the `checkpoints` table. `clockResets` are those that have not been saved yet. */
+export type Checkpoint = ReturnType<typeof COLUMNS.parse> & { clockResets: number[] };
 
 const TOKEN_START_CHARACTERS = 12;
 /** A caller whose token has been pushed out simply asks again, and is answered as a replay. */
 const KEPT_CHARACTERS = 128 * TOKEN_START_CHARACTERS;
 const REBUILD_MARK = "|";
+/** A clock that falls by less, as between two machines, is held still until it has caught up. */
+const CLOCK_SLACK_MS = 2_000;
 
 // MySQL ends the transaction of a process that stalls while it holds the lock. Otherwise it waits eight hours.
 const BEGIN = ["SET SESSION wait_timeout = 3", "START TRANSACTION"];
 export const COMMIT = ["COMMIT", "SET SESSION wait_timeout = DEFAULT"];
 
-type Row = [Buffer, Buffer, Buffer, Buffer, number, number, number];
-
 /** Starts a transaction that has the shard to itself. */
 export function lockCheckpoint(shard: number): Read<Checkpoint> {
-  const select = `SELECT position, token, recent_tokens, rejected, last_seq, last_at_ms, rebuilt_at_ms
-    FROM checkpoints WHERE shard = ${shard} FOR UPDATE`;
-  return { statements: [...BEGIN, select], parse: (results) => checkpointOf((results[BEGIN.length] as Row[])[0]) };
-}
-
-function checkpointOf(row: Row | undefined): Checkpoint {
-  if (!row) throw new Error("The shard has no checkpoint row.");
-  const [position, token, recentTokens, rejected, lastSeq, lastAtMs, rebuiltAtMs] = row;
   return {
-    position: `${position}`,
-    token: `${token}`,
-    recentTokens: `${recentTokens}`,
-    rejected: `${rejected}`,
-    lastSeq,
-    lastAtMs,
-    rebuiltAtMs,
+    statements: [...BEGIN, `SELECT ${COLUMNS.sql} FROM checkpoints WHERE shard = ${shard} FOR UPDATE`],
+    parse(results) {
+      const [row] = results[BEGIN.length] as unknown[][];
+      if (!row) throw new Error("The shard has no checkpoint row.");
+      const checkpoint = { ...COLUMNS.parse(row), clockResets: [] };
+      // This server would drop the fields that it does not know.
+      if (checkpoint.format > FORMAT) throw new Error(HEALTH_CAUSES.newer_format);
+      return checkpoint;
+    },
   };
 }
 
-export function saveCheckpoint(shard: number, checkpoint: Checkpoint, statistics: object = {}): string {
+export function saveCheckpoint(checkpoint: Checkpoint, statistics: object = {}): string[] {
+  const { shard } = checkpoint;
   const columns = {
-    position: checkpoint.position,
+    format: checkpoint.format,
+    log_position: checkpoint.position,
+    load_position: checkpoint.loadPosition,
     token: checkpoint.token,
     recent_tokens: checkpoint.recentTokens.slice(-KEPT_CHARACTERS),
     rejected: checkpoint.rejected,
@@ -55,16 +62,29 @@ export function saveCheckpoint(shard: number, checkpoint: Checkpoint, statistics
     rebuilt_at_ms: checkpoint.rebuiltAtMs,
     ...statistics,
   };
-  return format("UPDATE checkpoints SET ? WHERE shard = ?", [columns, shard]);
+  const resets = checkpoint.clockResets.map((seq) => ({ shard, seq }));
+  return [...insertRows(clockResets, resets), format("UPDATE checkpoints SET ? WHERE shard = ?", [columns, shard])];
 }
 
-export function advance(checkpoint: Checkpoint, position: string, token: string): void {
+/** Gives a step `count` numbers in the ledger, and its time. */
+export function takeSeqs(checkpoint: Checkpoint, count: number, clockMs: number): { seq: number; atMs: number } {
+  const seq = checkpoint.lastSeq + 1;
+  const wasSetBack = clockMs < checkpoint.lastAtMs - CLOCK_SLACK_MS;
+  if (wasSetBack) checkpoint.clockResets = [...checkpoint.clockResets, seq];
+  checkpoint.lastAtMs = wasSetBack ? clockMs : Math.max(checkpoint.lastAtMs, clockMs);
+  checkpoint.lastSeq += count;
+  return { seq, atMs: checkpoint.lastAtMs };
+}
+
+export function advance(checkpoint: Checkpoint, position: number, token: string): void {
   checkpoint.position = position;
   checkpoint.token = token;
   checkpoint.recentTokens += token.slice(0, TOKEN_START_CHARACTERS);
 }
 
-export function startHistory(checkpoint: Checkpoint, position: string, token: string): void {
+export function startHistory(checkpoint: Checkpoint, position: number, token: string): void {
+  checkpoint.format = FORMAT;
+  checkpoint.loadPosition = position;
   checkpoint.recentTokens += REBUILD_MARK;
   advance(checkpoint, position, token);
 }

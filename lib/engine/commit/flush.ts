@@ -1,13 +1,14 @@
 import type { PoolConnection } from "mysql2/promise";
 import { both, isRejection, read, run } from "../../db/plain-mysql";
 import type { RebuildCause } from "../../stock/audit";
+import { FORMAT } from "../protocol/keys";
+import { type LogEntry, parseEntry } from "../protocol/log";
 import { isScriptFault } from "../protocol/scripts";
-import { type LogEntry, parseEntry } from "../protocol/wire";
+import { StoresDiffer } from "../records/kind";
 import { type RebuildRequest, rebuild } from "../recover/rebuild";
 import type { Shard } from "../shard";
 import { advance, type Checkpoint, COMMIT, lockCheckpoint, rejectionOf, saveCheckpoint } from "./checkpoint";
-import { type StoredState, storedStateFor } from "./stored-state";
-import { StoresDiffer, WriteSet } from "./write-set";
+import { WriteSet } from "./write-set";
 
 /** Of the log, in one transaction, which bounds how long the shard stays locked. A single entry may be larger. */
 const MAX_FLUSH_BYTES = 1024 * 1024;
@@ -18,6 +19,8 @@ export interface Flushed {
   complete: boolean;
   steps: number;
 }
+
+type LogReading = { entries: LogEntry[]; complete: boolean } | { cause: RebuildCause };
 
 /**
  * Moves log entries into MySQL in one transaction, or rebuilds Redis if it turns out to be wrong. Where `own`, the
@@ -33,21 +36,25 @@ export async function flush(
   const fits = own.reduce((bytes, entry) => bytes + entry.bytes, 0) <= MAX_FLUSH_BYTES;
   let entries = fits ? own : [];
   let complete = true;
-  let [checkpoint, state] = await read(connection, both(lockCheckpoint(shard.number), storedStateFor(entries)));
+  let writes = new WriteSet(entries);
+  const [checkpoint] = await read(connection, both(lockCheckpoint(shard.number), writes.stored));
   if (entries.length === 0 || !followsOn(checkpoint, entries)) {
-    const log = await readLog(shard, checkpoint);
+    const log = await readLog(shard, connection, checkpoint);
     if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
     ({ entries, complete } = log);
-    state = await read(connection, storedStateFor(entries));
+    writes = new WriteSet(entries);
+    await read(connection, writes.stored);
   }
 
   const steps = entries.reduce((sum, entry) => sum + entry.steps.length, 0);
   try {
-    const writes = writesFor(entries, state, checkpoint);
+    if (!followsOn(checkpoint, entries)) throw new StoresDiffer("The log has a gap");
+    const statements = writes.statements(checkpoint);
+    for (const { position, token } of entries) advance(checkpoint, position, token);
     const statistics = { flushed_operations: steps, flush_microseconds: Math.round(previousMs * 1000) };
-    if (steps > 0) writes.push(saveCheckpoint(shard.number, checkpoint, statistics));
+    if (steps > 0) statements.push(...saveCheckpoint(checkpoint, statistics));
     onSending();
-    await run(connection, [...writes, ...COMMIT]);
+    await run(connection, [...statements, ...COMMIT]);
     return { checkpoint, complete, steps };
   } catch (error) {
     if (!isRefused(error)) throw error;
@@ -58,7 +65,9 @@ export async function flush(
 }
 
 export async function reload(shard: Shard, connection: PoolConnection, request: RebuildRequest): Promise<Flushed> {
-  return rebuildAndCommit(shard, connection, await read(connection, lockCheckpoint(shard.number)), request);
+  const checkpoint = await read(connection, lockCheckpoint(shard.number));
+  await shard.keyspace.refresh(connection);
+  return rebuildAndCommit(shard, connection, checkpoint, request);
 }
 
 function followsOn(checkpoint: Checkpoint, entries: LogEntry[]): boolean {
@@ -68,33 +77,35 @@ function followsOn(checkpoint: Checkpoint, entries: LogEntry[]): boolean {
 /** Commits the entries before the first that MySQL refuses, and rebuilds without it. The rest are sent again. */
 async function flushAroundBadEntry(shard: Shard, connection: PoolConnection): Promise<Flushed> {
   let checkpoint = await read(connection, lockCheckpoint(shard.number));
-  const log = await readLog(shard, checkpoint);
+  const log = await readLog(shard, connection, checkpoint);
   if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
 
   for (const entry of log.entries) {
     await run(connection, ["SAVEPOINT entry"]);
     const next = { ...checkpoint };
-    const error = await tryWriting(connection, next, entry);
+    const error = followsOn(next, [entry]) ? await tryWriting(connection, next, entry) : new StoresDiffer();
     if (error === undefined) {
       checkpoint = next;
+      advance(checkpoint, entry.position, entry.token);
       continue;
     }
     await run(connection, ["ROLLBACK TO entry"]);
-    // A repeated id or a stale number gets its right answer after the rebuild. Anything else would fail again.
-    const curable = error instanceof StoresDiffer || (error as { code?: string }).code === "ER_DUP_ENTRY";
-    if (!curable) checkpoint.rejected = await findRejected(connection, checkpoint, entry);
-    return rebuildAndCommit(shard, connection, checkpoint, { cause: curable ? "numbers_differ" : "write_rejected" });
+    if (!isCurable(error)) checkpoint.rejected = await findRejected(connection, checkpoint, entry);
+    const cause = isCurable(error) ? "numbers_differ" : "write_rejected";
+    return rebuildAndCommit(shard, connection, checkpoint, { cause });
   }
-  await run(connection, [saveCheckpoint(shard.number, checkpoint), ...COMMIT]);
+  await run(connection, [...saveCheckpoint(checkpoint), ...COMMIT]);
   return { checkpoint, complete: log.complete, steps: 0 };
 }
 
+/** Writes the entry a step at a time, to name the operation that MySQL will never take. */
 async function findRejected(connection: PoolConnection, checkpoint: Checkpoint, entry: LogEntry): Promise<string> {
   const trial = { ...checkpoint };
   let rejected = "";
   for (const step of entry.steps) {
-    if ((await tryWriting(connection, trial, { ...entry, steps: [step] })) === undefined) continue;
-    rejected = rejectionOf(entry.token, step.call);
+    const error = await tryWriting(connection, trial, { ...entry, steps: [step] });
+    if (error === undefined) continue;
+    if (!isCurable(error)) rejected = rejectionOf(entry.token, step.call);
     break;
   }
   await run(connection, ["ROLLBACK TO entry"]);
@@ -104,7 +115,9 @@ async function findRejected(connection: PoolConnection, checkpoint: Checkpoint, 
 /** Gives MySQL's objection, if it has one. */
 async function tryWriting(connection: PoolConnection, checkpoint: Checkpoint, entry: LogEntry): Promise<unknown> {
   try {
-    await run(connection, writesFor([entry], await read(connection, storedStateFor([entry])), checkpoint));
+    const writes = new WriteSet([entry]);
+    await read(connection, writes.stored);
+    await run(connection, writes.statements(checkpoint));
     return undefined;
   } catch (error) {
     if (isRefused(error)) return error;
@@ -116,22 +129,23 @@ function isRefused(error: unknown): boolean {
   return error instanceof StoresDiffer || isRejection(error);
 }
 
-/** Moves `checkpoint` past the entries. */
-function writesFor(entries: LogEntry[], state: StoredState, checkpoint: Checkpoint): string[] {
-  if (!followsOn(checkpoint, entries)) throw new StoresDiffer("The log has a gap");
-  const writes = new WriteSet(state, checkpoint);
-  for (const entry of entries) {
-    for (const step of entry.steps) writes.add(step, entry.atMs);
-    advance(checkpoint, entry.position, entry.token);
-  }
-  return writes.statements();
+/** A repeated id or a stale number gets its right answer after the rebuild. Anything else would fail again. */
+function isCurable(error: unknown): boolean {
+  if (error instanceof StoresDiffer) return true;
+  const { code, message } = error as { code?: string; message: string };
+  // A unique key that someone else has added is not cured by a look-up.
+  return code === "ER_DUP_ENTRY" && /(PRIMARY|by_id)'$/.test(message);
 }
 
-async function readLog(
-  shard: Shard,
-  { position, token }: Checkpoint,
-): Promise<{ entries: LogEntry[]; complete: boolean } | { cause: RebuildCause }> {
+async function readLog(shard: Shard, connection: PoolConnection, checkpoint: Checkpoint): Promise<LogReading> {
+  const log = await readLogOnce(shard, checkpoint);
+  // If the database has moved, another server may have loaded the shard under the new prefix already.
+  return "cause" in log && (await shard.keyspace.refresh(connection)) ? readLogOnce(shard, checkpoint) : log;
+}
+
+async function readLogOnce(shard: Shard, { format, position, token }: Checkpoint): Promise<LogReading> {
   if (token === "") return { cause: "first_load" };
+  if (format < FORMAT) return { cause: "format_changed" };
   const reply = await shard.script("read_log", position, token, MAX_FLUSH_BYTES).catch((error: unknown) => {
     if (isScriptFault(error)) return "script_error";
     throw error;
@@ -139,8 +153,8 @@ async function readLog(
   if (typeof reply === "string") return { cause: reply as RebuildCause };
 
   const entries: LogEntry[] = [];
-  for (let index = 1; index < reply.length; index += 3) {
-    entries.push(parseEntry(...(reply.slice(index, index + 3) as [string, string, string])));
+  for (let index = 1; index < reply.length; index += 2) {
+    entries.push(parseEntry(position + entries.length + 1, reply[index] as string, reply[index + 1] as string));
   }
   return { entries, complete: (entries.at(-1)?.token ?? token) === reply[0] };
 }
@@ -152,6 +166,6 @@ async function rebuildAndCommit(
   request: RebuildRequest,
 ): Promise<Flushed> {
   await rebuild(shard, connection, checkpoint, request);
-  await run(connection, [saveCheckpoint(shard.number, checkpoint), ...COMMIT]);
+  await run(connection, [...saveCheckpoint(checkpoint), ...COMMIT]);
   return { checkpoint, complete: true, steps: 0 };
 }

@@ -2,14 +2,14 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import type { PoolConnection } from "mysql2/promise";
 import { withConnection } from "../../db/plain-mysql";
 import { within } from "../../util/within";
-import type { LogEntry } from "../protocol/wire";
+import type { LogEntry } from "../protocol/log";
 import type { RebuildRequest } from "../recover/rebuild";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { type Checkpoint, holdsToken } from "./checkpoint";
 import { flush, reload } from "./flush";
 
 /** The checkpoint as committed, or undefined where a store was away. */
-type Outcome = Promise<Checkpoint | undefined>;
+type Committed = Promise<Checkpoint | undefined>;
 
 /** What has been asked of the next flush. */
 interface Work {
@@ -26,9 +26,11 @@ const noWork = (): Work => ({ own: [], wholeLog: false, requests: [] });
 
 /** Runs one flush of a shard at a time. Whoever asks meanwhile shares the next. */
 export class Flusher {
+  /** The position that the latest flush of this process left in MySQL. */
+  position: number | undefined;
   /** The flush under way, which may have read the log before the asker's entry was in it. */
-  private running: Outcome | undefined;
-  private queued: Outcome | undefined;
+  private running: Committed | undefined;
+  private queued: Committed | undefined;
   private work = noWork();
   private nextSending: Promise<void> | undefined;
   private noteSending = (): void => {};
@@ -44,15 +46,20 @@ export class Flusher {
   }
 
   /** A flush that starts after this call, and goes on until it has reached the end of the log. */
-  next(request?: RebuildRequest): Outcome {
+  next(request?: RebuildRequest): Committed {
     // One plain rebuild serves everyone who wants one. Each repair has a shop of its own to look at.
-    if (request && (request.repairer || this.work.requests.length === 0)) this.work.requests.push(request);
+    if (request && (request.mend || this.work.requests.length === 0)) this.work.requests.push(request);
     this.work.wholeLog = true;
     return this.enqueue();
   }
 
+  /** Gives a position that MySQL has come to, after a flush unless it is known to be at `needed`. */
+  async reach(needed: number): Promise<number | undefined> {
+    return this.position !== undefined && this.position >= needed ? this.position : (await this.next())?.position;
+  }
+
   /** A flush that commits this entry, if it belongs to MySQL's history, and may leave the rest of the log alone. */
-  async commit(entry: LogEntry): Outcome {
+  async commit(entry: LogEntry): Committed {
     let checkpoint = await this.running;
     if (!checkpoint || !holdsToken(checkpoint, entry.token)) {
       this.work.own.push(entry);
@@ -75,13 +82,13 @@ export class Flusher {
     await within(MAX_HEAD_START_MS, this.nextSending);
   }
 
-  private enqueue(): Outcome {
+  private enqueue(): Committed {
     this.owedSinceMs ??= performance.now();
     this.queued ??= this.runAfter(this.running);
     return this.queued;
   }
 
-  private async runAfter(running: Outcome | undefined): Outcome {
+  private async runAfter(running: Committed | undefined): Committed {
     const { shard } = this;
     await running;
     // Lets those whom the last flush has not served ask for this one.
@@ -89,6 +96,7 @@ export class Flusher {
     try {
       // Starts only once it has a connection, so that what arrives during that wait joins it.
       const checkpoint = await withConnection(shard.pool, (connection) => this.drain(connection, this.start()));
+      this.position = checkpoint.position;
       this.failing = false;
       this.owedSinceMs = this.queued && performance.now();
       return checkpoint;

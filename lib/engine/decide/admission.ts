@@ -1,7 +1,7 @@
-import type { Operation, Reply } from "../protocol/wire";
+import { lineCountOf, type Operation, type Reply } from "../protocol/wire";
 import { WAIT_MS } from "../shard";
 import type { EngineCounters } from "../types";
-import type { Taker, Turns } from "./turns";
+import type { Admitter, Scheduler } from "./scheduler";
 
 /** About a second's work. Past these, a quick refusal serves callers better than a long queue. */
 const MAX_CALLS_PER_SHARD = 5_000;
@@ -17,15 +17,13 @@ export interface Call {
   admitted: boolean;
   /** An earlier try may have been applied, so not even "sold out" goes to the caller on Redis's word alone. */
   retried?: true;
-  /** Where Redis stood when it asked for a look-up. A rebuild since then may have dropped what the look-up missed. */
-  lookUpToken?: string;
   /** Undefined once answered. */
   resolve: ((reply: Reply) => void) | undefined;
   timer: NodeJS.Timeout | undefined;
 }
 
 /** Bounds how many calls wait on one shard and for how long, and starts them when it is the shard's turn. */
-export class Admission implements Taker {
+export class Admission implements Admitter {
   /** Calls that wait for the shard's turn. */
   private readonly keptBack: Call[] = [];
   /** Calls that have had their turn and no answer yet. */
@@ -35,7 +33,7 @@ export class Admission implements Taker {
 
   constructor(
     private readonly counters: EngineCounters,
-    private readonly turns: Turns,
+    private readonly scheduler: Scheduler,
     private readonly start: (call: Call) => void,
   ) {}
 
@@ -59,7 +57,7 @@ export class Admission implements Taker {
     return new Promise((resolve) => {
       const call: Call = {
         operation,
-        lines: linesOf(operation),
+        lines: lineCountOf(operation),
         scriptFaults: 0,
         admitted: false,
         resolve,
@@ -68,7 +66,7 @@ export class Admission implements Taker {
       call.timer = setTimeout(() => this.answer(call, UNAVAILABLE), waitMs);
       this.count(call, 1);
       this.keptBack.push(call);
-      this.turns.ask(this);
+      this.scheduler.ask(this);
     });
   }
 
@@ -78,7 +76,7 @@ export class Admission implements Taker {
       this.underWay += 1;
       this.start(call);
     }
-    if (this.underWay === 0) this.turns.end(this);
+    if (this.underWay === 0) this.scheduler.end(this);
   }
 
   private count(call: Call, sign: 1 | -1): void {
@@ -94,15 +92,10 @@ export class Admission implements Taker {
     if (reply === UNAVAILABLE) this.counters.unavailable += 1;
     call.resolve(reply);
     call.resolve = undefined;
-    if (call.admitted && --this.underWay === 0) this.turns.end(this);
+    if (call.admitted && --this.underWay === 0) this.scheduler.end(this);
   }
 }
 
 export function isAwaited(call: Call): boolean {
   return call.resolve !== undefined;
-}
-
-function linesOf(operation: Operation): number {
-  if (operation.kind === "expire") return operation.maxLines;
-  return ("lines" in operation && operation.lines?.length) || 1;
 }

@@ -1,25 +1,30 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MAX_LINES } from "../../stock/limits";
-import { Stage } from "../../util/batcher";
+import { Batcher } from "../../util/batcher";
 import { type Checkpoint, holdsToken, rejectionOf, vouchesForToken } from "../commit/checkpoint";
 import type { Flusher } from "../commit/flusher";
+import { type LogEntry, parseEntry } from "../protocol/log";
 import { isScriptFault } from "../protocol/scripts";
-import { type LogEntry, listOf, type Operation, parseEntry, type Reply } from "../protocol/wire";
+import type { Deferral, Reply } from "../protocol/wire";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { Admission, type Call, isAwaited, UNAVAILABLE } from "./admission";
-import type { PastOrders } from "./id-filters";
+import type { IdFilters } from "./id-filters";
 import type { LookUps } from "./look-ups";
-import type { Turns } from "./turns";
+import type { Scheduler } from "./scheduler";
 
 /** The first may be Redis's fault and the second a neighbour's, so the third try goes alone. */
 const MAX_SCRIPT_FAULTS = 3;
 /** Below this, a second flush costs more than the overlap gains. */
 const MIN_SPLIT_CALLS = 32;
+/** A record that was looked up travels with its call, and counts as a line for each of these. */
+const CHARACTERS_PER_LINE = 20;
 
-interface Outcome {
+interface BatchReply {
   token: string;
-  replies: Reply[];
+  position: number;
+  forgotten: number;
+  replies: (Reply | Deferral)[];
   entry: LogEntry | undefined;
 }
 
@@ -30,40 +35,40 @@ interface Decided {
 }
 
 /** Carries one shard's operations through Lua, MySQL look-ups and flushes, and answers each when it is safe to. */
-export class Lane {
+export class Decider {
   /** The way in. */
   readonly admission: Admission;
-  private readonly deciding = new Stage<Call>(
+  private readonly deciding = new Batcher<Call>(
     (calls) => this.decide(calls),
     (waiting) => this.batchSize(waiting),
     isAwaited,
   );
+  /** Up to where Redis will have forgotten once it next forgets. */
+  private olderUntil = 0;
 
   constructor(
     private readonly shard: Shard,
     private readonly flusher: Flusher,
     private readonly lookUps: LookUps,
-    private readonly pastOrders: PastOrders,
-    turns: Turns,
+    private readonly idFilters: IdFilters,
+    scheduler: Scheduler,
   ) {
-    this.admission = new Admission(shard.counters, turns, (call) => {
-      if (this.needsNoLookUp(call.operation)) call.operation.lookedUp = true;
-      this.deciding.add(call);
-    });
+    this.admission = new Admission(shard.counters, scheduler, (call) => this.start(call));
   }
 
-  /** While MySQL is away, the look-up is also what keeps new orders from filling the log and taking stock. */
-  private needsNoLookUp(operation: Operation): boolean {
-    if (operation.kind !== "reserve" || this.flusher.isOverdue) return false;
-    return this.pastOrders.rulesOut(operation.shop, operation.orderId);
+  private start(call: Call): void {
+    const { operation } = call;
+    // Any write is a sign that orders may follow.
+    this.idFilters.keepUp(operation.shop, this.shard, this.flusher, this.olderUntil);
+    if (operation.kind === "reserve" || operation.kind === "probe") {
+      this.idFilters.markIfNew(operation, this.shard.number);
+      if (this.flusher.isOverdue) operation.awaitsMysql = true;
+    }
+    this.deciding.add(call);
   }
 
-  /** Under the same id, and from the start: what MySQL said of it may be out of date by now. */
   private retry(call: Call): void {
-    const { lookedUp: _lookedUp, storedOrder: _order, storedFingerprint: _fingerprint, ...operation } = call.operation;
-    call.operation = operation;
     call.retried = true;
-    call.lookUpToken = undefined;
     this.deciding.add(call);
   }
 
@@ -74,51 +79,55 @@ export class Lane {
     let lines = 0;
     const firstLeft = waiting.findIndex((call, index) => {
       lines += call.scriptFaults === MAX_SCRIPT_FAULTS - 1 ? MAX_LINES : Math.max(call.lines, storedLinesOf(call));
-      return index > 0 && (lines > MAX_LINES || (index >= maxCalls && call.operation.lookedUp === true));
+      return index > 0 && (lines > MAX_LINES || index >= maxCalls);
     });
     return firstLeft === -1 ? waiting.length : firstLeft;
   }
 
   private async decide(calls: Call[]): Promise<void> {
     this.shard.counters.scriptCalls += 1;
-    let outcome: Outcome | undefined;
+    const committed = this.flusher.position;
+    let batch: BatchReply | undefined;
     try {
-      outcome = await this.apply(calls);
+      batch = await this.apply(calls);
     } catch (error) {
       return this.recover(calls, error);
     }
-    if (!outcome) {
+    if (!batch) {
       await this.flusher.next();
-      for (const call of calls) this.retry(call);
+      // The script has touched nothing, so this is no second try.
+      for (const call of calls) this.deciding.add(call);
       return;
     }
 
+    // A Redis that is behind what this server has seen in MySQL has gone back in time.
+    const isCurrent = committed !== undefined && batch.position >= committed;
     const decided: Decided[] = [];
-    for (const [index, reply] of outcome.replies.entries()) {
+    for (const [index, reply] of batch.replies.entries()) {
       const call = calls[index] as Call;
       if (reply.code === "later") this.deciding.add(call);
-      else if (reply.code === "look_up") {
-        call.lookUpToken = outcome.token;
-        this.lookUps.add({
-          operation: call.operation,
-          resume: () => this.deciding.add(call),
-          isAwaited: () => isAwaited(call),
-        });
-      } else if (reply.final && !call.retried) this.admission.answer(call, reply);
+      else if (reply.code === "look_up") void this.lookUp(call, reply.fields, batch.forgotten);
+      else if (reply.final && isCurrent && !call.retried) this.admission.answer(call, reply);
       else decided.push({ call, reply, index });
     }
-    if (decided.length > 0) void this.answerOnceCommitted(outcome, decided);
+    if (decided.length > 0) void this.answerOnceCommitted(batch, decided);
   }
 
-  private async apply(calls: Call[]): Promise<Outcome | undefined> {
+  private async apply(calls: Call[]): Promise<BatchReply | undefined> {
     const reply = await this.shard.script("apply", randomUUID(), JSON.stringify(calls.map((call) => call.operation)));
     if (!reply) return undefined;
-    const [token, replies, position, entry] = reply;
-    return {
-      token,
-      replies: JSON.parse(replies),
-      entry: position && entry ? parseEntry(position, token, entry) : undefined,
-    };
+    const [token, position, forgotten, olderUntil, replies, text] = reply;
+    this.olderUntil = olderUntil;
+    const entry = text ? parseEntry(position, token, text) : undefined;
+    return { token, position, forgotten, replies: JSON.parse(replies), entry };
+  }
+
+  /** MySQL's answer counts only if MySQL had by then all that Redis has forgotten. */
+  private async lookUp(call: Call, fields: string[], forgotten: number): Promise<void> {
+    const position = await this.flusher.reach(forgotten);
+    const resume = (): void => this.deciding.add(call);
+    if (position === undefined) resume();
+    else this.lookUps.add({ operation: call.operation, fields, position, resume, isAwaited: () => isAwaited(call) });
   }
 
   private async recover(calls: Call[], error: unknown): Promise<void> {
@@ -135,8 +144,8 @@ export class Lane {
     for (const call of calls) this.retry(call);
   }
 
-  /** Answer by presence: a reply goes out when the history that it rests on is found in MySQL. */
-  private async answerOnceCommitted({ token, entry }: Outcome, decided: Decided[]): Promise<void> {
+  /** A reply goes out when the history that it rests on is found in MySQL. */
+  private async answerOnceCommitted({ token, entry }: BatchReply, decided: Decided[]): Promise<void> {
     // A call that wrote nothing leaves no entry to find. Only a later flush shows that Redis was not stale.
     const confirms = entry ? holdsToken : vouchesForToken;
     let checkpoint: Checkpoint | undefined;
@@ -148,16 +157,15 @@ export class Lane {
     const confirmed = confirms(checkpoint, token);
     for (const { call, reply, index } of decided) {
       if (!call.resolve) continue;
-      // MySQL's unique keys have checked what a look-up said of a write, but not of a refusal.
-      const sound = reply.code === "applied" || !call.lookUpToken || vouchesForToken(checkpoint, call.lookUpToken);
-      if (confirmed && sound) this.admission.answer(call, reply);
-      else if (checkpoint.rejected === rejectionOf(token, index)) this.admission.answer(call, UNAVAILABLE);
+      if (confirmed) this.admission.answer(call, reply);
+      else if (checkpoint.rejected === rejectionOf(token, index))
+        this.admission.answer(call, { code: "write_rejected" });
       else this.retry(call);
     }
   }
 }
 
-/** An order that Redis has forgotten travels with its call, whole. */
-function storedLinesOf({ operation }: Call): number {
-  return operation.storedOrder ? listOf(operation.storedOrder[4]).length : 0;
+function storedLinesOf({ operation: { stored } }: Call): number {
+  if (!stored) return 0;
+  return Object.values(stored).reduce((sum, text) => sum + (text ? text.length : 0), 0) / CHARACTERS_PER_LINE;
 }

@@ -2,27 +2,25 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { within } from "../../util/within";
 import type { Flusher } from "../commit/flusher";
 import { fieldOf } from "../protocol/keys";
+import type { SkuRecord } from "../protocol/packed";
 import { isScriptFault } from "../protocol/scripts";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import type { LiveSku } from "../types";
 
-/** Redis's numbers for some SKUs, after a rebuild if one is needed. Undefined where that takes over `waitMs`. */
-export async function readLiveSkus(
-  shard: Shard,
+/** What a script reads, after a rebuild if one is needed. Undefined where that takes over `waitMs`. */
+export function readLive<Value>(
   flusher: Flusher,
-  shopId: number,
-  keys: string[],
   waitMs: number,
-): Promise<Map<string, LiveSku> | undefined> {
-  if (keys.length === 0) return new Map();
-  const fields = keys.map((key) => fieldOf(shopId, key));
+  script: () => Promise<Value | null>,
+): Promise<Value | undefined> {
   const deadlineMs = Date.now() + waitMs;
-
-  const read = async (): Promise<Map<string, LiveSku> | undefined> => {
+  const read = async (): Promise<Value | undefined> => {
     while (Date.now() < deadlineMs) {
+      // Keys that this server has never compared with MySQL may be from before a restore.
+      if ((await flusher.reach(0)) === undefined) continue;
       try {
-        const records = await shard.script("read_skus", fields);
-        if (records) return parseSkus(keys, records);
+        const value = await script();
+        if (value) return value;
         await flusher.next();
       } catch (error) {
         await (isScriptFault(error) ? flusher.next({ cause: "script_error" }) : sleep(RETRY_PAUSE_MS));
@@ -33,15 +31,24 @@ export async function readLiveSkus(
   return within(waitMs, read());
 }
 
-function parseSkus(keys: string[], records: (string | null)[]): Map<string, LiveSku> {
+export async function readLiveSkus(
+  { shard, flusher }: { shard: Shard; flusher: Flusher },
+  shopId: number,
+  keys: string[],
+  waitMs: number,
+): Promise<Map<string, LiveSku> | undefined> {
   const skus = new Map<string, LiveSku>();
-  for (const [index, record] of records.entries()) {
+  if (keys.length === 0) return skus;
+  const fields = keys.map((key) => fieldOf(shopId, key));
+  const texts = await readLive(flusher, waitMs, () => shard.script("read_records", "skus", fields));
+  for (const [index, text] of texts?.entries() ?? []) {
     try {
-      const { actual, available, held, version, archived } = JSON.parse(record ?? "");
-      skus.set(keys[index] as string, { actual, available, held, version, archived });
+      const { actual, available, held, version, archived, levels, incoming }: SkuRecord = JSON.parse(text ?? "");
+      const extras = { ...(levels && { levels }), ...(incoming && { incoming }) };
+      skus.set(keys[index] as string, { actual, available, held, version, archived, ...extras });
     } catch {
       // A record that cannot be read is as good as lost, and the audit reports it so.
     }
   }
-  return skus;
+  return texts && skus;
 }

@@ -1,13 +1,29 @@
-// Commands, as the scripts take them.
-import type { ChangeStock, CreateSale, Line, PlaceOrder, Shipment } from "../../stock/commands";
+// Commands, as the scripts take them. A fingerprint is stored for good, so a field that is added to a command may
+// change it only where the field is given.
+import {
+  type Amendment,
+  type ChangeStock,
+  type CreateLocation,
+  type CreateSale,
+  itemsOf,
+  type MoveStock,
+  type OrderPart,
+  type PlaceOrder,
+  type Return,
+  type Shipment,
+} from "../../stock/commands";
+import type { Receipt, SendDelivery } from "../../stock/delivery-commands";
+import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
+import { MAIN } from "../../stock/location";
 import { skuKey } from "../../stock/sku";
 import { fingerprintOf, randomId } from "../../util/ids";
 import type { CreateSkus } from "../types";
-import type { Details, OperationBody, OperationLine } from "./wire";
+import { aboutOf } from "./packed";
+import type { Details, NewOrder, Once, OperationBody, SkuLine, UnitsLine } from "./wire";
 
 /** Adds up the lines of each SKU, or 3 + 3 would pass two checks against a stock of 5. */
-export function mergeLines(lines: Line[]): Line[] {
-  const merged = new Map<string, Line>();
+export function mergeLines(lines: UnitsLine[]): UnitsLine[] {
+  const merged = new Map<string, UnitsLine>();
   for (const { sku, quantity } of lines) {
     const key = skuKey(sku);
     merged.set(key, { sku: key, quantity: quantity + (merged.get(key)?.quantity ?? 0) });
@@ -15,15 +31,27 @@ export function mergeLines(lines: Line[]): Line[] {
   return [...merged.values()];
 }
 
+/** The same, for each location apart. */
+function mergeByLocation(lines: UnitsLine[]): UnitsLine[] {
+  return [...new Set(lines.map(({ location }) => location))].flatMap((location) =>
+    mergeLines(lines.filter((line) => line.location === location)).map((line) => ({ ...line, location })),
+  );
+}
+
 /** The same lines in another order are the same content. */
-export function sortedBySku<Item extends { sku: string }>(lines: Item[]): Item[] {
-  return lines.toSorted((a, b) => (a.sku < b.sku ? -1 : 1));
+export function sortedBySku<Item extends { sku: string; location?: string }>(lines: Item[]): Item[] {
+  return lines.toSorted((a, b) => (a.sku < b.sku || (a.sku === b.sku && `${a.location}` < `${b.location}`) ? -1 : 1));
+}
+
+export function fingerprintWith(content: unknown[], optional: Record<string, unknown>): string {
+  const given = Object.entries(optional).filter(([, value]) => value);
+  return fingerprintOf(given.length > 0 ? [...content, given] : content);
 }
 
 /** These have no caller's id, but the engine's own retries must not apply them twice. */
 function onSkus(
   kind: "create_skus" | "archive_skus" | "restore_skus",
-  lines: OperationLine[],
+  lines: SkuLine[],
   details: Details,
 ): OperationBody {
   return { kind, lines, details, key: `engine\n${Date.now().toString(36)}${randomId()}`, fingerprint: kind };
@@ -41,10 +69,10 @@ export function archiveOrRestore(kind: "archive_skus" | "restore_skus", codes: s
 }
 
 export function changeStock({ id, reason, note, changes }: ChangeStock): OperationBody {
-  const lines = changes.map((change) =>
+  const lines = changes.map(({ location, ...change }) =>
     "by" in change
-      ? { sku: skuKey(change.sku), by: change.by }
-      : { sku: skuKey(change.sku), actual: change.actual, expectedActual: change.expectedActual },
+      ? { sku: skuKey(change.sku), by: change.by, location }
+      : { sku: skuKey(change.sku), actual: change.actual, expectedActual: change.expectedActual, location },
   );
   return {
     kind: "change_stock",
@@ -55,48 +83,128 @@ export function changeStock({ id, reason, note, changes }: ChangeStock): Operati
   };
 }
 
-export function reserve(command: PlaceOrder): OperationBody {
-  const { id, holdSeconds, paid, buyer, sale } = command;
+export function moveStock({ id, from, to, reason, note, ...command }: MoveStock): OperationBody {
+  const lines = mergeLines(command.lines);
+  const fingerprint = fingerprintOf([from, to, reason, note ?? "", sortedBySku(lines)]);
+  const details = { reason, note: note || undefined, reference: id };
+  return { kind: "move_stock", key: `move\n${id}`, fingerprint, from, to, lines, details };
+}
+
+export function reserve(command: PlaceOrder): NewOrder {
+  const { id, holdSeconds, paid, buyer, sale, channel, note } = command;
   const lines = mergeLines(command.lines);
   return {
     kind: "reserve",
     orderId: id,
-    fingerprint: fingerprintOf([sortedBySku(lines), holdSeconds, paid, buyer, sale]),
+    fingerprint: fingerprintWith([sortedBySku(lines), holdSeconds, paid, buyer, sale], { channel, note }),
     lines,
     holdMs: holdSeconds * 1000,
     paid: paid || undefined,
-    buyer: buyer ?? undefined,
-    sale: sale ?? undefined,
+    about: aboutOf({ buyer, saleId: sale, channel, note }),
   };
 }
 
-export function orderPart(kind: "cancel_part" | "ship" | "take_back", orderId: string, part: Shipment): OperationBody {
+/** What the changes to an order that have an id of their own share. */
+function partOf<Kind extends string>(
+  kind: Kind,
+  orderId: string,
+  part: { id: string; lines?: UnitsLine[] },
+  optional: Record<string, unknown> = {},
+): Once & { kind: Kind; orderId: string; lines?: UnitsLine[] } {
   const lines = part.lines && mergeLines(part.lines);
+  const fingerprint = fingerprintWith([kind, lines && sortedBySku(lines)], optional);
+  return { kind, orderId, key: `order\n${orderId}\n${part.id}`, fingerprint, lines, details: { reference: part.id } };
+}
+
+export function cancelPart(orderId: string, part: OrderPart): OperationBody {
+  return partOf("cancel_part", orderId, part);
+}
+
+export function amend(orderId: string, { id, lines, holdSeconds, expectedVersion }: Amendment): OperationBody {
+  const wanted = lines?.filter(({ quantity }) => quantity > 0);
   return {
-    kind,
-    orderId,
-    key: `order\n${orderId}\n${part.id}`,
-    fingerprint: fingerprintOf([kind, lines && sortedBySku(lines)]),
-    lines,
-    details: { reference: part.id, reason: kind === "take_back" ? "return" : undefined },
+    ...partOf("amend", orderId, { id, lines: wanted }, { holdSeconds, expectedVersion }),
+    holdMs: (holdSeconds ?? DEFAULT_HOLD_SECONDS) * 1000,
+    extends: holdSeconds !== undefined,
+    expectedVersion,
   };
+}
+
+export function ship(orderId: string, shipment: Shipment): OperationBody {
+  const tracking = shipment.tracking ?? undefined;
+  const placed = (shipment.lines ?? []).map((line) => ({ ...line, location: line.location ?? shipment.location }));
+  const named = sortedBySku(mergeByLocation(placed.filter((line) => line.location)));
+  const picks = named.length > 0 ? named : undefined;
+  const location = shipment.lines ? undefined : shipment.location;
+  return { ...partOf("ship", orderId, shipment, { tracking, picks, location }), tracking, picks, location };
+}
+
+export function takeBack(orderId: string, command: Return): OperationBody {
+  const placed = command.lines.map(({ sku, quantity, ...own }) => {
+    const isRestocked = own.restock ?? (own.location !== undefined || command.restock !== false);
+    return { sku, quantity, location: isRestocked ? (own.location ?? command.location ?? MAIN) : undefined };
+  });
+  const parts = mergeByLocation(placed);
+  const isPlain = parts.every(({ location }) => location === MAIN);
+  const operation = partOf("take_back", orderId, command, { parts: !isPlain && sortedBySku(parts) });
+  return { ...operation, parts, details: { ...operation.details, reason: "return" } };
 }
 
 /** Lua's JSON keeps 14 digits, which would round the last moment of 9999, a common "never", into the year 10000. */
 const LATEST_MS = Date.parse("9999-12-31T23:59:59Z");
 
 export function createSale(command: CreateSale): OperationBody {
-  const terms = {
-    sku: skuKey(command.sku),
-    quota: command.quota,
+  const quotas = itemsOf(command).map(({ sku, quota }) => ({ sku: skuKey(sku), quota }));
+  const rules = {
     perBuyerLimit: command.perBuyerLimit ?? 0,
     startsAtMs: Math.min(Date.parse(command.startsAt), LATEST_MS),
     endsAtMs: Math.min(Date.parse(command.endsAt), LATEST_MS),
+    exclusive: command.exclusive || undefined,
   };
+  const fingerprint = fingerprintOf({
+    ...(quotas.length === 1 ? quotas[0] : { items: sortedBySku(quotas) }),
+    ...rules,
+  });
+  const items = quotas.map((item) => ({ ...item, sold: 0, paid: 0 }));
+  return { kind: "create_sale", saleId: command.id, terms: { items, ...rules, version: 0, fingerprint } };
+}
+
+export function createLocation({ id, name, sells }: CreateLocation): OperationBody {
+  return { kind: "create_location", location: { id, name, sells, fingerprint: fingerprintOf([name, sells]) } };
+}
+
+export function sendDelivery({ id, to, ...command }: SendDelivery): OperationBody {
+  const lines = command.lines.map(({ sku, quantity, unitCost }) => ({
+    sku: skuKey(sku),
+    quantity,
+    received: 0,
+    unitCost: unitCost ?? undefined,
+  }));
+  const about = {
+    to,
+    from: command.from ?? undefined,
+    supplier: command.supplier ?? undefined,
+    expectedAt: command.expectedAt ?? undefined,
+    note: command.note || undefined,
+  };
+  const fingerprint = fingerprintOf([about, sortedBySku(lines)]);
+  const delivery = { ...about, lines, fingerprint, status: "open", version: 0, createdAtMs: 0 } as const;
+  return { kind: "send_delivery", deliveryId: id, delivery };
+}
+
+export function receiveDelivery(deliveryId: string, receipt: Receipt): OperationBody {
+  const lines = receipt.lines?.map(({ sku, quantity, damaged = 0, unitCost }) => ({
+    sku: skuKey(sku),
+    quantity,
+    damaged,
+    unitCost: unitCost ?? undefined,
+  }));
   return {
-    kind: "create_sale",
-    saleId: command.id,
-    lines: [{ sku: terms.sku }],
-    terms: { ...terms, sold: 0, paid: 0, version: 0, fingerprint: fingerprintOf(terms) },
+    kind: "receive_delivery",
+    deliveryId,
+    key: `delivery\n${deliveryId}\n${receipt.id}`,
+    fingerprint: fingerprintOf([lines && sortedBySku(lines)]),
+    lines,
+    details: { reason: "received", reference: receipt.id },
   };
 }

@@ -1,94 +1,123 @@
 // The scripts' replies, as callers get them.
-import { formatExpiry, unpackLine } from "../../stock/order";
+import { describeDelivery } from "../../stock/delivery";
+import { MAX_LINES, MAX_LOCATIONS } from "../../stock/limits";
+import { describeLocations, unitsByLocation } from "../../stock/location";
+import { describeOrder } from "../../stock/order";
 import {
-  invalidRequest,
+  type DeliveryResult,
+  type InputIssue,
   type LineProblem,
+  type LocationsResult,
   type OrderResult,
   type Refusal,
   type SaleResult,
   type SkusResult,
   UNAVAILABLE,
 } from "../../stock/results";
-import { skuKey, stockLevel } from "../../stock/sku";
-import { listOf, type Reply } from "./wire";
+import { describeSale } from "../../stock/sale";
+import { type SkuStock, skuKey, stockLevel } from "../../stock/sku";
+import { listOf, unpackOrder } from "./packed";
+import type { InvalidRule, Refused, Reply } from "./wire";
 
 /** The request's own lines. A code that the shop does not have is named as the caller typed it. */
 type Typed = readonly { sku: string }[];
 
+const INVALID: Record<InvalidRule, InputIssue> = {
+  sale_sku_missing: { path: "sale", message: "None of the order's lines is for this sale's SKU" },
+  buyer_missing: { path: "buyer", message: "This sale has a limit per buyer, so name the buyer" },
+  too_many_lines: {
+    path: "lines",
+    message: `The order would have over ${MAX_LINES} lines, with those that it has dropped`,
+  },
+  too_many_amendments: { path: "", message: "The order has changed 1000 times, and cannot be amended again" },
+  too_many_locations: { path: "", message: `A shop can have at most ${MAX_LOCATIONS} locations` },
+  location_does_not_sell: { path: "location", message: "Nothing ships from a location that does not sell" },
+  missing_not_named: { path: "missing", message: 'Units of this transfer have not arrived, so say "lost" or "back"' },
+};
+
 export function orderResult(reply: Reply, id: string, typed: Typed = []): OrderResult {
   if (!("order" in reply)) return refusalOf(reply, typed);
-  const [status, , expiresAtMs, , lines, buyer, sale] = reply.order;
-  const codes = listOf(reply.codes);
-  const order = {
-    id,
-    status,
-    expiresAt: formatExpiry(expiresAtMs),
-    buyer: buyer || null,
-    sale: sale || null,
-    lines: listOf(lines).map((line, index) => unpackLine(line, codes[index] ?? line[0])),
-  };
-  return { ok: true, replayed: reply.code === "replayed", order };
+  const record = unpackOrder(reply.order);
+  const codeOf = speller(record.lines, ([key]) => key, listOf(reply.codes));
+  return { ok: true, replayed: reply.code === "replayed", order: describeOrder(id, record, codeOf) };
 }
 
-export function skusResult(reply: Reply, typed: Typed): SkusResult {
+export function skusResult(reply: Reply, typed: Typed, namesLocations = false): SkusResult {
   if (!("skus" in reply)) return refusalOf(reply, typed);
-  const skus = reply.skus.map(([code, actual, available, held]) => ({ code, ...stockLevel(actual, available, held) }));
+  const skus = reply.skus.map(([code, actual, available, held, levels]): SkuStock => {
+    const sku = { code, ...stockLevel(actual, available, held) };
+    if (!levels && !namesLocations) return sku;
+    const places = [...unitsByLocation({ actual, levels })].map(([location, units]) => ({ location, units }));
+    return { ...sku, levels: places.sort((a, b) => (a.location < b.location ? -1 : 1)) };
+  });
   return { ok: true, replayed: reply.code === "replayed", skus };
 }
 
 export function saleResult(reply: Reply, id: string, typed: Typed = []): SaleResult {
-  if (!("sale" in reply)) return refusalOf(reply, typed);
-  const { quota, perBuyerLimit, startsAtMs, endsAtMs, sold, paid } = reply.sale;
-  const sale = {
-    id,
-    sku: reply.codes[0],
-    quota,
-    perBuyerLimit: perBuyerLimit || null,
-    startsAt: new Date(startsAtMs).toISOString(),
-    endsAt: new Date(endsAtMs).toISOString(),
-    sold,
-    paid,
-  };
-  return { ok: true, replayed: reply.code === "replayed", sale };
+  if (!("codes" in reply && "sale" in reply)) return refusalOf(reply, typed);
+  const codeOf = speller(reply.sale.items, ({ sku }) => sku, reply.codes);
+  return { ok: true, replayed: reply.code === "replayed", sale: describeSale(id, reply.sale, codeOf) };
 }
 
+export function locationsResult(reply: Reply): LocationsResult {
+  if (!("locations" in reply)) return refusalOf(reply, []);
+  return { ok: true, replayed: reply.code === "replayed", locations: describeLocations(reply.locations) };
+}
+
+export function deliveryResult(reply: Reply, id: string, typed: Typed = []): DeliveryResult {
+  if (!("delivery" in reply)) return refusalOf(reply, typed);
+  const codeOf = speller(reply.delivery.lines, ({ sku }) => sku, reply.codes);
+  return { ok: true, replayed: reply.code === "replayed", delivery: describeDelivery(id, reply.delivery, codeOf) };
+}
+
+function speller<Line>(lines: Line[], keyOf: (line: Line) => string, codes: string[]): (key: string) => string {
+  const byKey = new Map(lines.map((line, index) => [keyOf(line), codes[index]]));
+  return (key) => byKey.get(key) ?? key;
+}
+
+const NOT_REFUSALS: Record<Exclude<Reply["code"], Refused["code"]>, true> = {
+  applied: true,
+  replayed: true,
+  known: true,
+  possible: true,
+  not_due: true,
+  expired: true,
+};
+
+export function isRefused(reply: Reply): reply is Reply & Refused {
+  return !(reply.code in NOT_REFUSALS);
+}
+
+/** A refusal that `Refusal` lacks, or has with other fields, does not compile. */
 export function refusalOf(reply: Reply, typed: Typed): Refusal {
-  if ("lines" in reply) return lineRefusal(reply, typed);
-  switch (reply.code) {
+  if (!isRefused(reply)) throw new Error(`An operation gave another's reply: ${reply.code}.`);
+  const { final: _final, ...refused } = reply;
+  if ("lines" in refused) return lineRefusal(refused, typed);
+  switch (refused.code) {
+    case "invalid":
+      return { ok: false, code: "invalid_request", issues: [INVALID[refused.rule]] };
     case "sale_not_started":
-      return { ok: false, code: reply.code, startsAt: new Date(reply.atMs).toISOString() };
+      return { ok: false, code: refused.code, sale: refused.sale, startsAt: new Date(refused.atMs).toISOString() };
     case "sale_ended":
-      return { ok: false, code: reply.code, endsAt: new Date(reply.atMs).toISOString() };
-    case "sale_sku_missing":
-      return invalidRequest([{ path: ["sale"], message: "None of the order's lines is for this sale's SKU" }]);
-    case "buyer_missing":
-      return invalidRequest([{ path: ["buyer"], message: "This sale has a limit per buyer, so name the buyer" }]);
-    case "sku_has_open_orders":
-    case "order_not_paid":
-    case "sale_sold_out":
-    case "buyer_limit":
-    case "not_found":
-    case "id_reused":
-    case "order_not_found":
-    case "order_cancelled": {
-      const { final: _final, ...refusal } = reply;
-      return { ok: false, ...refusal } as Refusal;
-    }
-    default:
+      return { ok: false, code: refused.code, sale: refused.sale, endsAt: new Date(refused.atMs).toISOString() };
+    // Its checkout is still being decided.
+    case "unsettled":
       return UNAVAILABLE;
+    default:
+      return { ok: false, ...refused };
   }
 }
 
-function lineRefusal(reply: Extract<Reply, { lines: unknown }>, typed: Typed): Refusal {
+function lineRefusal(refused: Extract<Refused, { lines: unknown }>, typed: Typed): Refusal {
   let typedCodes: Map<string, string> | undefined;
   const asTyped = (key: string): string => {
     typedCodes ??= new Map(typed.map(({ sku }) => [skuKey(sku), sku]));
     return typedCodes.get(key) ?? key;
   };
-  const lines = reply.lines.map(
+  const lines = refused.lines.map(
     ({ key, sku, ...problem }) => ({ sku: sku ?? asTyped(key), ...problem }) as LineProblem,
   );
-  if (reply.code !== "invalid_request") return { ok: false, code: reply.code, lines };
+  if (refused.code !== "invalid_request") return { ok: false, code: refused.code, lines };
   const issues = lines.map(({ sku }) => ({ path: "", message: `${sku} would hold more units than a SKU can` }));
-  return { ok: false, code: reply.code, issues, lines };
+  return { ok: false, code: refused.code, issues, lines };
 }

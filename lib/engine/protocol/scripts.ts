@@ -1,34 +1,31 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { RedisClient } from "../types";
-import { KEY_NAMES, shardKey } from "./keys";
-
-type Argument = string | number;
+import { KEY_NAMES, type KeyName, shardKeys } from "./keys";
+import type { Keyspace } from "./keyspace";
 
 /** Each script's arguments and reply. Its file in lua/ opens with the contract. */
 interface Signatures {
   apply: (
     nonce: string,
     operations: string,
-  ) => [token: string, replies: string, position?: string, entry?: string] | null;
-  read_log: (position: string, token: string, maxBytes: number) => string | string[];
-  read_skus: (fields: string[]) => (string | null)[] | null;
-  tend: (position: string, token: string, keepClosedMs: number, unsettledMs: number) => string;
-  forget_buyers: (cursor: string, keepClosedMs: number) => string;
-  load_begin: (loadId: string) => string;
-  load_chunk: (loadId: string, chunk: number, command: "HSET" | "ZADD", key: string, pairs: Argument[]) => 1 | null;
-  load_finish: (loadId: string, chunk: number) => 1 | null;
+  ) => [token: string, position: number, forgotten: number, olderUntil: number, replies: string, entry?: string] | null;
+  read_log: (position: number, token: string, maxBytes: number) => string | string[];
+  read_records: (key: KeyName, fields: string[]) => (string | null)[] | null;
+  scan_fields: (key: KeyName, cursor: string, pattern: string) => [cursor: string, ...fields: string[]] | null;
+  tend: (position: number, token: string, generationMs: number) => [nowMs: number, isFlushed: 0 | 1];
+  load_begin: (loadId: string, position: number) => 1;
+  load_chunk: (loadId: string, chunk: number, keyAndRecords: string[]) => 1 | null;
 }
 
 const SCRIPT_NAMES = [
   "apply",
   "read_log",
-  "read_skus",
+  "read_records",
+  "scan_fields",
   "tend",
-  "forget_buyers",
   "load_begin",
   "load_chunk",
-  "load_finish",
 ] as const satisfies (keyof Signatures)[];
 
 export type RunScript = <Name extends keyof Signatures>(
@@ -37,17 +34,27 @@ export type RunScript = <Name extends keyof Signatures>(
 ) => Promise<ReturnType<Signatures[Name]>>;
 
 export function defineScripts(redis: RedisClient, luaFolder: string): void {
-  const read = (name: string): string => readFileSync(join(luaFolder, `${name}.lua`), "utf8");
   for (const name of SCRIPT_NAMES) {
-    const lua = read(name).replace(/^--include (\S+)$/gm, (_line, include: string) => read(include));
-    redis.defineCommand(`stockade_${name}`, { lua, numberOfKeys: KEY_NAMES.length });
+    redis.defineCommand(`stockade_${name}`, { lua: assemble(luaFolder, name), numberOfKeys: KEY_NAMES.length });
   }
 }
 
-export function scriptsOfShard(redis: RedisClient, keyPrefix: string, shard: number): RunScript {
-  const keys = KEY_NAMES.map((name) => shardKey(keyPrefix, shard, name));
+/** `--include` names a file, or all of a folder. Each goes in once, where it is first needed. */
+function assemble(luaFolder: string, name: string, included = new Set<string>()): string {
+  if (name.endsWith("/*")) {
+    const folder = name.slice(0, -1);
+    const files = readdirSync(join(luaFolder, folder)).filter((file) => file.endsWith(".lua"));
+    return files.map((file) => assemble(luaFolder, folder + file.replace(/\.lua$/, ""), included)).join("");
+  }
+  if (included.has(name)) return "";
+  included.add(name);
+  const lua = readFileSync(join(luaFolder, `${name}.lua`), "utf8");
+  return lua.replace(/^--include (\S+)$/gm, (_line, needed: string) => assemble(luaFolder, needed, included));
+}
+
+export function scriptsOfShard(redis: RedisClient, keyspace: Keyspace, shard: number): RunScript {
   const commands = redis as unknown as Record<`stockade_${keyof Signatures}`, (...args: unknown[]) => Promise<never>>;
-  return (name, ...args) => commands[`stockade_${name}` as const](...keys, ...args);
+  return (name, ...args) => commands[`stockade_${name}` as const](...shardKeys(keyspace.prefix, shard), ...args);
 }
 
 /** The script ran and met data that it cannot use, as opposed to Redis being away, full or read-only. */

@@ -1,58 +1,35 @@
-// What the engine and the Lua scripts say to each other, as JSON.
-import type { Actor, LedgerKind, Reason } from "../../stock/ledger";
-import type { OrderStatus, PackedLine } from "../../stock/order";
+// The operations that the engine sends to apply.lua, and its replies, as JSON.
+import type { DeliveryRecord, MissingFate } from "../../stock/delivery";
+import type { Actor, Reason } from "../../stock/ledger";
+import type { Levels, StoredLocation } from "../../stock/location";
+import type { OrderStatus } from "../../stock/order";
 import type { LineProblem } from "../../stock/results";
+import type { LuaList, OrderAbout, PackedOrder, SaleRecord } from "./packed";
 
-/** Lua cannot tell an empty list from an empty object, and sends `{}` for both. */
-export type LuaList<Item> = Item[] | Record<string, never>;
-
-export function listOf<Item>(list: LuaList<Item> | undefined): Item[] {
-  return Array.isArray(list) ? list : [];
-}
-
-/** An empty string stands for none. */
-export type PackedOrder = [
-  status: OrderStatus,
-  version: number,
-  expiresAtMs: number,
-  fingerprint: string,
-  lines: LuaList<PackedLine>,
-  buyer: string,
-  sale: string,
-  checkout: string,
-];
-
-export interface SaleRecord {
-  sku: string;
-  quota: number;
-  /** 0 for none. */
-  perBuyerLimit: number;
-  startsAtMs: number;
-  endsAtMs: number;
-  sold: number;
-  paid: number;
-  version: number;
-  fingerprint: string;
-}
-
-/** What Lua passes on to the log without reading it. */
+/** What Lua passes on to the log. */
 export interface Details {
   reason?: Reason;
   note?: string;
   reference?: string;
-  /** One per move of a creation. */
+  /** One for each SKU that a step creates. */
   created?: [code: string, name: string, productId: string, productName: string][];
 }
 
-/** `sku` is a `skuKey`. */
-export type OperationLine = { sku: string } & (
-  | { quantity?: number }
+/** Here and below, `sku` is a `skuKey`. */
+export interface UnitsLine {
+  sku: string;
+  quantity: number;
+  location?: string;
+}
+
+export type SkuLine = { sku: string; location?: string } & (
+  | { code?: undefined }
   | { code: string; actual: number }
   | { actual: number; expectedActual: number }
   | { by: number }
 );
 
-interface Once {
+export interface Once {
   /** The caller's id, within its namespace. */
   key: string;
   fingerprint: string;
@@ -61,91 +38,102 @@ interface Once {
 
 /** One per file in lua/operations. */
 export type OperationBody =
-  | ({ kind: "create_skus" | "archive_skus" | "restore_skus" | "change_stock"; lines: OperationLine[] } & Once)
-  | {
-      kind: "reserve" | "probe";
-      orderId: string;
-      fingerprint: string;
-      lines: OperationLine[];
-      holdMs: number;
-      paid?: true;
-      buyer?: string;
-      sale?: string;
-      checkout?: string;
-    }
-  | { kind: "pay" | "cancel"; orderId: string }
-  | ({ kind: "cancel_part" | "ship" | "take_back"; orderId: string; lines?: OperationLine[] } & Once)
+  | ({ kind: "create_skus" | "archive_skus" | "restore_skus" | "change_stock"; lines: SkuLine[] } & Once)
+  | ({ kind: "move_stock"; from: string; to: string; lines: UnitsLine[] } & Once)
+  | NewOrder
+  | { kind: "pay" | "cancel" | "expire"; orderId: string }
   | { kind: "settle"; orderId: string; confirmedFingerprint?: string }
-  | { kind: "expire"; maxLines: number }
-  | { kind: "create_sale"; saleId: string; terms: SaleRecord; lines: OperationLine[] }
-  | { kind: "end_sale"; saleId: string };
+  | ({ orderId: string; lines?: UnitsLine[] } & Once &
+      (
+        | { kind: "cancel_part" }
+        | { kind: "amend"; holdMs: number; extends: boolean; expectedVersion?: number }
+        | { kind: "ship"; picks?: UnitsLine[]; location?: string; tracking?: string }
+        | { kind: "take_back"; parts: UnitsLine[] }
+      ))
+  | { kind: "create_sale"; saleId: string; terms: SaleRecord }
+  | { kind: "end_sale"; saleId: string }
+  | { kind: "create_location"; location: StoredLocation }
+  | { kind: "edit_location" | "delete_location"; id: string; name?: string; position?: number }
+  | { kind: "send_delivery"; deliveryId: string; delivery: DeliveryRecord }
+  | ({
+      kind: "receive_delivery";
+      deliveryId: string;
+      lines?: (UnitsLine & { damaged: number; unitCost?: string })[];
+    } & Once)
+  | { kind: "close_delivery"; deliveryId: string; missing?: MissingFate };
+
+export interface NewOrder {
+  kind: "reserve" | "probe";
+  orderId: string;
+  fingerprint: string;
+  lines: UnitsLine[];
+  holdMs: number;
+  paid?: true;
+  about?: OrderAbout;
+  /** Positions at which MySQL is known to have had no order with this id, and none by this buyer. */
+  newAt?: number;
+  newBuyerAt?: number;
+  /** The shard's flush is overdue. */
+  awaitsMysql?: true;
+}
 
 export type Operation = OperationBody & {
   shop: string;
   actor: Actor;
-  /** The next two hold what MySQL knows of the operation's ids, beyond what Redis does. */
-  lookedUp?: true;
-  storedOrder?: PackedOrder;
-  storedFingerprint?: string;
+  /** What a look-up found, by field: a record's text, or false for none. MySQL was at `storedAt` or beyond. */
+  stored?: Record<string, string | false>;
+  storedAt?: number;
 };
 
-export type Success = { code: "applied" | "replayed" } & (
-  | { order: PackedOrder; codes: LuaList<string> }
-  | { skus: [code: string, actual: number, available: number, held: number][] }
-  | { sale: SaleRecord; codes: [string] }
-);
+type Done<Value> = { code: "applied" | "replayed" } & Value;
 
-export type Reply = { final?: boolean } & (
-  | Success
+/** `codes` spell the SKUs of the record's lines. */
+export type Success =
+  | Done<{ order: PackedOrder; codes: LuaList<string> }>
+  | Done<{ skus: [code: string, actual: number, available: number, held: number, levels?: Levels][] }>
+  | Done<{ sale: SaleRecord; codes: string[] }>
+  | Done<{ locations: StoredLocation[] }>
+  | Done<{ delivery: DeliveryRecord; codes: string[] }>;
+
+export type InvalidRule =
+  | "sale_sku_missing"
+  | "buyer_missing"
+  | "too_many_lines"
+  | "too_many_amendments"
+  | "too_many_locations"
+  | "location_does_not_sell"
+  | "missing_not_named";
+
+export type Refused =
   | { code: LineProblem["code"]; lines: (Omit<LineProblem, "sku"> & { key: string; sku?: string })[] }
+  | { code: "invalid"; rule: InvalidRule }
   | { code: "sku_has_open_orders"; sku: string; pending: number }
   | { code: "order_not_paid"; status: OrderStatus }
-  | { code: "sale_not_started" | "sale_ended"; atMs: number }
-  | { code: "sale_sold_out"; requested: number; left: number }
-  | { code: "buyer_limit"; requested: number; limit: number; left: number }
+  | { code: "stale_order"; expectedVersion: number; version: number }
+  | { code: "sale_not_started" | "sale_ended"; sale: string; atMs: number }
+  | { code: "sale_sold_out"; sale: string; sku: string; requested: number; left: number }
+  | { code: "buyer_limit"; sale: string; requested: number; limit: number; left: number }
   | { code: "not_found"; what: "sale" }
-  | { code: "id_reused" | "order_not_found" | "order_cancelled" | "sale_sku_missing" | "buyer_missing" }
+  | { code: "location_not_found" | "location_in_use"; id: string }
+  | { code: "id_reused" | "order_not_found" | "order_cancelled" }
+  | { code: "order_closed" | "delivery_not_found" | "delivery_closed" }
   | { code: "unsettled"; checkout: string }
-  | { code: "expired"; count: number }
-  | { code: "look_up" | "later" | "known" | "possible" | "unavailable" }
-);
+  /** These two are the engine's own. */
+  | { code: "unavailable" }
+  | { code: "write_rejected" };
 
-export type Move = [
-  kind: LedgerKind,
-  skuKey: string,
-  quantity: number,
-  actualChange: number,
-  availableChange: number,
-  heldChange: number,
-  actual: number,
-  available: number,
-  held: number,
-  version: number,
-];
+/** Of the operations that only the engine sends. */
+type Finding = { code: "known" | "possible" | "not_due" } | { code: "expired"; lineCount: number };
 
-/** One change to one shop, as the redo log holds it. Records are as they stand after it. */
-export interface Step extends Partial<Once> {
-  /** Which operation of the script call made it. */
-  call: number;
-  shop: string;
-  actor: Actor;
-  moves: LuaList<Move>;
-  orderId?: string;
-  order?: PackedOrder;
-  saleId?: string;
-  sale?: SaleRecord;
-  soldChange?: number;
-}
+/** `final`: it may go to the caller without waiting for MySQL. */
+export type Reply = { final?: boolean } & (Success | Refused | Finding);
 
-export interface LogEntry {
-  position: string;
-  token: string;
-  previous: string;
-  atMs: number;
-  steps: Step[];
-  bytes: number;
-}
+/** The operation has not been decided yet. */
+export type Deferral = { code: "look_up"; fields: string[] } | { code: "later" };
 
-export function parseEntry(position: string, token: string, text: string): LogEntry {
-  return { position, token, bytes: text.length, ...JSON.parse(text) };
+/** How much work an operation is for Lua, as far as the request shows. */
+export function lineCountOf(operation: OperationBody): number {
+  if (operation.kind === "create_sale") return operation.terms.items.length;
+  if (operation.kind === "send_delivery") return operation.delivery.lines.length;
+  return ("lines" in operation && operation.lines?.length) || 1;
 }

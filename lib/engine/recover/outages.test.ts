@@ -15,6 +15,16 @@ afterAll(async () => {
   await Promise.all([mysql.close(), redis.close()]);
 });
 
+/** A shop's id filters are read behind its first order. */
+async function untilFiltered(shop) {
+  const lookUpsOfOne = async () => {
+    const before = context.engine.counters.lookUps;
+    await shop.place(crypto.randomUUID(), { "NO-SUCH-SKU": 1 });
+    return context.engine.counters.lookUps - before;
+  };
+  await expect.poll(lookUpsOfOne).toBe(0);
+}
+
 it("loses no answered order to a FLUSHALL in mid-sale", async () => {
   const shop = await openTrader(context, { A: 600 });
   const sold = [];
@@ -38,6 +48,7 @@ it("loses no answered order to a FLUSHALL in mid-sale", async () => {
 it("refuses buyers of a sold-out SKU without a MySQL statement", async () => {
   const shop = await openTrader(context, { A: 1 });
   await shop.place("first", { A: 1 });
+  await untilFiltered(shop);
   const statements = async () => Number((await shop.query("SHOW GLOBAL STATUS LIKE 'Questions'"))[0].Value);
   const before = await statements();
   expect(tally(await times(500, (n) => shop.place(`o${n}`, { A: 1 })))).toEqual({ insufficient_stock: 500 });
@@ -48,6 +59,7 @@ it("refuses buyers of a sold-out SKU without a MySQL statement", async () => {
 it("answers unavailable while MySQL is down, and applies each retry once when it is back", async () => {
   const shop = await openTrader(context, { A: 10, B: 2, GONE: 0 });
   await shop.place("earlier", { B: 2 });
+  await untilFiltered(shop);
   await mysql.kill();
   const answers = await Promise.all([shop.place("o", { A: 1 }), shop.cancel("earlier"), shop.place("x", { GONE: 1 })]);
   expect(answers.map(codeOf)).toEqual(["unavailable", "unavailable", "insufficient_stock"]);
@@ -63,12 +75,13 @@ it("answers unavailable while MySQL is down, and applies each retry once when it
 it("lets no new order take stock once MySQL is known to be away", async () => {
   const shop = await openTrader(context, { A: 10 });
   await shop.place("earlier", { A: 1 });
+  await untilFiltered(shop);
   await mysql.kill();
   expect(codeOf(await shop.cancel("earlier"))).toBe("unavailable");
   const waiting = shop.place("o", { A: 1 });
   // Its script call is behind the order's, or the same one.
   await shop.place("too-many", { A: 11 });
-  expect(await context.redis.hexists(shop.key("orders"), shop.field("o"))).toBe(0);
+  expect(await context.redis.hexists(shop.key("recent"), shop.field("order:o"))).toBe(0);
   await mysql.start();
   await waiting;
 });
@@ -77,6 +90,7 @@ it("still says sold out while more shards than there are turns wait for MySQL", 
   const stuck = [];
   while (stuck.length < 20) stuck.push(await openTrader(context, { A: 1 }));
   const soldOut = await openTrader(context, { GONE: 0 });
+  await untilFiltered(soldOut);
   await mysql.kill();
   let givenUp = 0;
   const waiting = stuck.map((shop) => shop.place("o", { A: 1 }).finally(() => (givenUp += 1)));
@@ -141,7 +155,7 @@ it("flushes more than MySQL takes in one packet", async () => {
   // Each of the 12,000 ledger rows repeats the note's 1,500 bytes.
   const changes = codes.map((sku) => ({ sku, by: 1 }));
   const answers = times(12, (n) => untilAnswered(() => shop.change(changes, `${n}`, { note: "货".repeat(500) })));
-  await expect.poll(() => context.redis.hlen(shop.key("operations"))).toBeGreaterThan(13);
+  await expect.poll(() => context.redis.hlen(shop.key("recent"))).toBeGreaterThan(13);
   await blocker.query("ROLLBACK");
   blocker.release();
 

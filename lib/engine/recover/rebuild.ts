@@ -2,59 +2,75 @@ import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { format, type PoolConnection } from "mysql2/promise";
 import { run } from "../../db/plain-mysql";
+import { insertRows } from "../../db/rows";
+import { skippedSeqs } from "../../db/schema/ledger";
 import type { RebuildCause } from "../../stock/audit";
-import { ORDER_STATUSES } from "../../stock/order";
+import { DAY_MS } from "../../stock/limits";
 import { type Checkpoint, startHistory } from "../commit/checkpoint";
-import { packOrder } from "../commit/stored-orders";
-import { fieldOf, type KeyName } from "../protocol/keys";
-import type { SaleRecord } from "../protocol/wire";
-import { KEEP_CLOSED_MS, type Shard } from "../shard";
-import type { Caller } from "../types";
-import { reconcile, recoverSkus } from "./reconcile";
-import { addOpenUnits, type OpenUnits, orderPages, pages, skuPages } from "./shop-reader";
+import type { KeyName } from "../protocol/keys";
+import { RESIDENT_MODULES } from "../records";
+import type { Records } from "../records/kind";
+import type { Shard } from "../shard";
+import { upgradeShard } from "./upgrade";
 
 /** Two Redis primaries would otherwise have their servers rebuild against each other without end. */
 const MIN_INTERVAL_MS = 1_000;
-const KEEP_RECORDS_MS = 30 * 24 * 60 * 60 * 1000;
+const KEEP_RECORDS_MS = 30 * DAY_MS;
+/** More than a shard can write. At this rate, cursors stay within 15 digits for a century. */
+const SEQS_PER_MS = 100;
+/** Or one wrong clock could use them all up. */
+const MAX_SKIPPED_MS = 5 * 365 * DAY_MS;
+const SIGNS_OF_AN_EDIT: RebuildCause[] = ["numbers_differ", "script_error"];
 
 export interface RebuildRequest {
   cause: RebuildCause;
-  /** Who asked for a repair. Their shop's whole ledger is summed, and the corrections are in their name. */
-  repairer?: Caller;
+  /** A repair's writes, which go in the same transaction and before the load. */
+  mend?(connection: PoolConnection, checkpoint: Checkpoint): Promise<void>;
 }
 
-/** Reloads the shard's keys from MySQL, and moves the locked checkpoint to the start of the new history. */
+/**
+ * Loads what decides a new order from MySQL, and moves the locked checkpoint to the start of the new history. Orders
+ * stay in MySQL until they are asked for, so the time depends on the shard's SKUs and sales alone.
+ */
 export async function rebuild(
   shard: Shard,
   connection: PoolConnection,
   checkpoint: Checkpoint,
-  { cause, repairer }: RebuildRequest,
+  { cause, mend }: RebuildRequest,
 ): Promise<void> {
   const earlyMs = checkpoint.rebuiltAtMs + MIN_INTERVAL_MS - Date.now();
   if (earlyMs > 0) await sleep(Math.min(earlyMs, MIN_INTERVAL_MS));
   const startedAtMs = Date.now();
   // Comes before Redis is touched, so that a process that stalled and lost its lock fails here.
-  const [shops] = await run<[[number][]]>(connection, [`SELECT id FROM shops WHERE shard = ${shard.number}`]);
+  const [shops] = await run<[[id: number, createdAtMs: number][]]>(connection, [
+    `SELECT id, created_at_ms FROM shops WHERE shard = ${shard.number} ORDER BY id`,
+  ]);
+  const skipped = skipSeqs(checkpoint, shops[0]?.[1] ?? startedAtMs);
+  const shopIds = shops.map(([id]) => id);
 
-  const load = new Load(shard);
-  const position = await shard.script("load_begin", load.id);
-  for (const [shopId] of shops) {
-    const openUnits = await loadOrders(load, connection, shopId);
-    const repairing = repairer?.shop.id === shopId ? repairer : undefined;
-    const missing = await loadSkus(load, connection, shopId, { openUnits, checkpoint, repairing });
-    if (missing.length > 0) {
-      await run(connection, recoverSkus(shopId, missing));
-      await loadSkus(load, connection, shopId, { openUnits, checkpoint, repairing });
+  await upgradeShard(shard, connection, checkpoint, shopIds);
+  await mend?.(connection, checkpoint);
+  for (const shopId of shopIds) {
+    const mending = { connection, checkpoint, shopId, actor: "system", atMs: Date.now() } as const;
+    for (const kind of RESIDENT_MODULES) await kind.putBack(mending, SIGNS_OF_AN_EDIT.includes(cause));
+  }
+
+  // Every entry takes a `seq` too, so this is past each position that the shard has had, also before a restore.
+  checkpoint.lastSeq += 1;
+  const load = new Load(shard, checkpoint.lastSeq);
+  for (const shopId of shopIds) {
+    for (const kind of RESIDENT_MODULES) {
+      for await (const records of kind.readAll(connection, shopId)) await load.add(kind.key, records);
     }
-    await loadSales(load, connection, shopId);
   }
   await load.finish();
 
-  startHistory(checkpoint, position, load.id);
+  startHistory(checkpoint, load.position, load.id);
   // A first load found nothing wrong, so it need not hold back the next rebuild.
   checkpoint.rebuiltAtMs = cause === "first_load" ? 0 : Date.now();
   const durationMs = Date.now() - startedAtMs;
   await run(connection, [
+    ...insertRows(skippedSeqs, cause === "first_load" ? [] : [skipped]),
     format("REPLACE INTO rebuilds (shard, at_ms, cause, duration_ms) VALUES (?)", [
       [shard.number, startedAtMs, cause, durationMs],
     ]),
@@ -64,108 +80,49 @@ export async function rebuild(
   shard.log.info({ shard: shard.number, cause, durationMs }, "Loaded a shard from MySQL");
 }
 
+/**
+ * Nothing tells a restored database from one that was only idle. So a rebuild skips all the numbers that could have
+ * been used since the last write, and no cursor ever means two events.
+ */
+function skipSeqs(checkpoint: Checkpoint, firstUsedAtMs: number): typeof skippedSeqs.$inferInsert {
+  const idleMs = Date.now() - Math.max(checkpoint.lastAtMs, checkpoint.rebuiltAtMs, firstUsedAtMs);
+  const firstSeq = checkpoint.lastSeq + 1;
+  checkpoint.lastSeq = firstSeq + Math.min(Math.max(idleMs, 0), MAX_SKIPPED_MS) * SEQS_PER_MS;
+  return { shard: checkpoint.shard, firstSeq, lastSeq: checkpoint.lastSeq };
+}
+
 /** Sends chunks in order, each while MySQL is being read for the next. */
 class Load {
   readonly id = randomBytes(20).toString("hex");
   private chunks = 0;
-  private accepted: Promise<unknown> = Promise.resolve(1);
+  private accepted: Promise<unknown>;
 
-  constructor(private readonly shard: Shard) {}
+  constructor(
+    private readonly shard: Shard,
+    readonly position: number,
+  ) {
+    this.accepted = shard.script("load_begin", this.id, position).catch((error) => error);
+  }
 
-  async add(command: "HSET" | "ZADD", key: KeyName, pairs: (string | number)[]): Promise<void> {
-    if (pairs.length === 0) return;
-    await this.confirm();
-    this.chunks += 1;
-    this.accepted = this.shard.script("load_chunk", this.id, this.chunks, command, key, pairs).catch((error) => error);
+  add(key: KeyName, records: Records<unknown>): Promise<void> {
+    const values: string[] = [key];
+    for (const [field, record] of records) values.push(field, JSON.stringify(record));
+    return this.send(values);
   }
 
   async finish(): Promise<void> {
+    await this.send([]);
     await this.confirm();
-    this.accepted = this.shard.script("load_finish", this.id, this.chunks + 1);
+  }
+
+  private async send(values: string[]): Promise<void> {
     await this.confirm();
+    this.chunks += 1;
+    this.accepted = this.shard.script("load_chunk", this.id, this.chunks, values).catch((error) => error);
   }
 
   private async confirm(): Promise<void> {
     const reply = await this.accepted;
     if (reply !== 1) throw reply ?? new Error("Redis changed under a rebuild.");
-  }
-}
-
-async function loadOrders(load: Load, connection: PoolConnection, shopId: number): Promise<OpenUnits> {
-  const openUnits: OpenUnits = new Map();
-  for (const status of ORDER_STATUSES) {
-    const isOpen = status === "held" || status === "paid";
-    for await (const rows of orderPages(connection, shopId, status, isOpen ? 0 : Date.now() - KEEP_CLOSED_MS)) {
-      const records: string[] = [];
-      const times: (string | number)[] = [];
-      const unsettled: (string | number)[] = [];
-      for (const row of rows) {
-        const [, id, , , expiresAtMs, , , , , checkoutId, closedAtMs] = row;
-        const field = fieldOf(shopId, `${id}`);
-        const order = packOrder(row);
-        records.push(field, JSON.stringify(order));
-        if (isOpen) addOpenUnits(openUnits, order);
-        if (status !== "paid") times.push(isOpen ? expiresAtMs : closedAtMs, field);
-        if (checkoutId) unsettled.push(Date.now(), field);
-      }
-      await load.add("HSET", "orders", records);
-      await load.add("ZADD", isOpen ? "due" : "closed", times);
-      await load.add("ZADD", "unsettled", unsettled);
-    }
-  }
-  return openUnits;
-}
-
-/** Gives the keys that open orders name and that no SKU has. */
-async function loadSkus(
-  load: Load,
-  connection: PoolConnection,
-  shopId: number,
-  { openUnits, checkpoint, repairing }: { openUnits: OpenUnits; checkpoint: Checkpoint; repairing: Caller | undefined },
-): Promise<string[]> {
-  const missing = new Set(openUnits.keys());
-  for await (const skus of skuPages(connection, shopId, repairing ? "sum" : "last_row")) {
-    await run(connection, reconcile(shopId, skus, openUnits, checkpoint, repairing?.actor ?? "system"));
-    const records: string[] = [];
-    for (const { key, code, actual, available, held, version, archived } of skus) {
-      missing.delete(key);
-      records.push(fieldOf(shopId, key), JSON.stringify({ code, actual, available, held, version, archived }));
-    }
-    await load.add("HSET", "skus", records);
-  }
-  return [...missing];
-}
-
-type SaleRow = [Buffer, Buffer, number, number | null, number, number, number, number, number, Buffer];
-
-async function loadSales(load: Load, connection: PoolConnection, shopId: number): Promise<void> {
-  const selectSales = (last: SaleRow | undefined): string =>
-    format(
-      `SELECT id, sku_key, quota, per_buyer_limit, starts_at_ms, ends_at_ms, sold, paid, version, fingerprint
-        FROM sales WHERE shop_id = ? AND id > ? ORDER BY id`,
-      [shopId, last?.[0] ?? ""],
-    );
-  for await (const rows of pages(connection, selectSales)) {
-    const records: string[] = [];
-    for (const [id, sku, quota, limit, startsAtMs, endsAtMs, sold, paid, version, fingerprint] of rows) {
-      const terms = { sku: `${sku}`, quota, perBuyerLimit: limit ?? 0, startsAtMs, endsAtMs };
-      const sale: SaleRecord = { ...terms, sold, paid, version, fingerprint: `${fingerprint}` };
-      records.push(fieldOf(shopId, `${id}`), JSON.stringify(sale));
-      if (limit && endsAtMs > Date.now() - KEEP_CLOSED_MS) await loadBuyers(load, connection, shopId, `${id}`);
-    }
-    await load.add("HSET", "sales", records);
-  }
-}
-
-async function loadBuyers(load: Load, connection: PoolConnection, shopId: number, saleId: string): Promise<void> {
-  const select = (last: [Buffer, number] | undefined): string =>
-    format("SELECT buyer, units FROM sale_buyers WHERE shop_id = ? AND sale_id = ? AND buyer > ? ORDER BY buyer", [
-      shopId,
-      saleId,
-      last?.[0] ?? "",
-    ]);
-  for await (const rows of pages(connection, select)) {
-    const records = rows.flatMap(([buyer, units]) => [fieldOf(shopId, `${saleId}\n${buyer}`), units]);
-    await load.add("HSET", "buyers", records);
   }
 }

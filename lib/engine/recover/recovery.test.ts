@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { codeOf, openTrader, times, untilAnswered } from "../../../test/trader";
-import { KEY_NAMES } from "../protocol/keys";
+import { FORMAT, KEY_NAMES } from "../protocol/keys";
 
 let context: TestContext;
 beforeAll(async () => {
@@ -48,27 +48,54 @@ it("gives no refusal and no replay from a stale Redis", async () => {
   expect(codeOf(await shop.ship("o", "s"))).toBe("ok");
 });
 
-it("fails only the operation that MySQL rejects", async () => {
+it.each([0, 1, 2, 4])("fails only the operation that MySQL rejects, for good, where it is number %i", async (index) => {
   const shop = await openTrader(context, { A: 10 });
+  await shop.place("first", { A: 1 });
   await shop.query("ALTER TABLE orders ADD CONSTRAINT no_poison CHECK (id <> 'poison')");
-  const results = await Promise.all(["before", "poison", "after"].map((id) => shop.place(id, { A: 1 })));
+  const ids = ["a", "b", "c", "d", "e"].with(index, "poison");
+  const results = await Promise.all(ids.map((id) => shop.place(id, { A: 1 })));
   await shop.query("ALTER TABLE orders DROP CONSTRAINT no_poison");
-  expect(results.map(codeOf)).toEqual(["ok", "unavailable", "ok"]);
-  expect(await shop.level("A")).toBe("10/8");
+  expect(results.map(codeOf)).toEqual(ids.map((id) => (id === "poison" ? "write_rejected" : "ok")));
+  expect(await shop.level("A")).toBe("10/5");
   expect(await shop.rebuildCauses()).toEqual(["write_rejected"]);
 });
 
-it("records a MySQL number that the ledger does not explain, and never frees pending units", async () => {
-  const shop = await openTrader(context, { A: 10 });
-  await shop.place("o", { A: 6 });
-  await shop.query("UPDATE skus SET actual = 12, available = 12 WHERE shop_id = ?", [shop.shop.id]);
-  const kinds = (await shop.problems()).map(({ kind }) => kind);
-  expect(kinds).toEqual(["ledger_differs", "orders_differ", "stores_differ"]);
-
+it("loads no order before it sells again, and still knows each", async () => {
+  const shop = await openTrader(context, { A: 600 });
+  await times(500, (n) => untilAnswered(() => shop.place(`o${n}`, { A: 1 })));
   await shop.wipe();
-  expect(await shop.level("A")).toContain("Redis 12/6");
-  expect((await shop.ledger()).at(-1)).toMatchObject({ kind: "reconcile", actual_change: 2, available_change: 2 });
-  expect(await shop.problems()).toEqual([]);
+  expect(codeOf(await shop.place("new", { A: 1 }))).toBe("ok");
+  expect((await context.redis.hkeys(shop.key("recent"))).sort()).toEqual([shop.field("order:new"), "sentinel"]);
+  expect([codeOf(await shop.pay("o1")), codeOf(await shop.place("o2", { A: 1 }))]).toEqual(["ok", "replayed"]);
+  expect([await shop.level("A"), await shop.problems()]).toEqual(["600/99", []]);
+});
+
+it("keeps Redis's copy of orders within a bound, however many are open", async () => {
+  const units = Object.fromEntries(Array.from({ length: 20 }, (_, n) => [`${"货".repeat(120)}${n}`, 1]));
+  const shop = await openTrader(context, Object.fromEntries(Object.keys(units).map((sku) => [sku, 10_000])));
+  // As though a rush had filled all but a little of each generation.
+  for (let n = 0; n < 12; n++) {
+    if (n % 4 === 0) await context.redis.hset(shop.key("meta"), "recent_bytes", 8 * 1024 * 1024 - 25_000);
+    await shop.place(`o${n}`, units);
+  }
+  const kept = [...(await context.redis.hkeys(shop.key("recent"))), ...(await context.redis.hkeys(shop.key("older")))];
+  expect(kept.sort()).toEqual([...[10, 11, 8, 9].map((n) => shop.field(`order:o${n}`)), "sentinel", "sentinel"]);
+  expect([codeOf(await shop.place("o0", units)), codeOf(await shop.pay("o1"))]).toEqual(["replayed", "ok"]);
+  expect([await shop.problems(), await shop.rebuildCauses()]).toEqual([[], []]);
+});
+
+it("reloads a shard of an older format, and writes nothing once a newer server has raised it", async () => {
+  const server = await openTestContext();
+  const shop = await openTrader(server, { A: 5 });
+  await context.redis.hset(shop.key("meta"), "format", FORMAT - 1);
+  expect([codeOf(await shop.place("o", { A: 1 })), await shop.rebuildCauses()]).toEqual(["ok", ["format_changed"]]);
+
+  await context.redis.hset(shop.key("meta"), "format", FORMAT + 1);
+  await shop.query("UPDATE checkpoints SET format = ?", [FORMAT + 1]);
+  expect(codeOf(await shop.pay("o"))).toBe("unavailable");
+  expect([(await server.engine.health()).cause, await shop.status("o")]).toEqual(["newer_format", "held"]);
+  expect(await context.redis.hget(shop.key("meta"), "format")).toBe(`${FORMAT + 1}`);
+  await server.close();
 });
 
 it("finds and repairs an edit in Redis and a lost ledger row", async () => {
@@ -80,7 +107,7 @@ it("finds and repairs an edit in Redis and a lost ledger row", async () => {
     { sku: "B", kind: "ledger_differs", mysql: { actual: 5, available: 5 }, ledger: { actual: 1, available: 1 } },
     { sku: "A", kind: "stores_differ", mysql: { actual: 10, available: 10 }, redis: { actual: 10, available: 0 } },
   ]);
-  expect(await context.engine.repair(shop.caller)).toEqual({ ok: true });
+  expect(await context.engine.repair(shop.caller)).toMatchObject({ ok: true });
   expect(await shop.problems()).toEqual([]);
   expect((await shop.ledger()).at(-1)).toMatchObject({ kind: "reconcile", sku_key: "b", actor: "key:test" });
 });
@@ -89,7 +116,7 @@ it("brings back a SKU whose row was deleted under an open order", async () => {
   const shop = await openTrader(context, { A: 10 });
   await shop.place("o", { A: 4 });
   await shop.query("DELETE FROM skus WHERE shop_id = ?", [shop.shop.id]);
-  expect(await shop.problems()).toMatchObject([{ sku: "a", kind: "orders_differ", orders: { pending: 4 } }]);
+  expect(await shop.problems()).toContainEqual({ kind: "record_missing", record: "sku", id: "a", store: "mysql" });
   expect(codeOf(await untilAnswered(() => shop.cancel("o")))).toBe("ok");
   expect(await shop.level("A")).toBe("10/10");
   expect(await shop.problems()).toEqual([]);

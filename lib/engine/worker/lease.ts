@@ -4,7 +4,7 @@ import type { RedisClient } from "../types";
 const LEASE_MS = 1_200;
 const RENEW_EVERY_MS = 300;
 
-/** Picks one server to be the worker. It only spares the others the same work: two at once do no harm. */
+/** Picks one server for a job. It only spares the others the same work: two at once do no harm. */
 export class Lease {
   held = false;
   private readonly holder = randomId();
@@ -12,7 +12,7 @@ export class Lease {
 
   constructor(
     private readonly redis: RedisClient,
-    private readonly key: string,
+    private readonly keyOf: () => string,
   ) {
     void this.renew();
   }
@@ -23,11 +23,11 @@ export class Lease {
 
   private async renew(): Promise<void> {
     try {
-      const previous = await this.redis.set(this.key, this.holder, "PX", LEASE_MS, "NX", "GET");
-      if (previous === this.holder) await this.redis.pexpire(this.key, LEASE_MS);
+      const previous = await this.redis.set(this.keyOf(), this.holder, "PX", LEASE_MS, "NX", "GET");
+      if (previous === this.holder) await this.redis.pexpire(this.keyOf(), LEASE_MS);
       this.held = previous === null || previous === this.holder;
     } catch {
-      // A full Redis refuses the lease, and the worker's forgetting is what frees memory.
+      // Better two at work than none: a full Redis refuses the lease, and the worker's forgetting frees memory.
       this.held = true;
     }
   }

@@ -2,26 +2,30 @@ import { run, withConnection } from "../../db/plain-mysql";
 import { SIMULATION_SHARD } from "../../db/shops";
 import { type Checkouts, UNSETTLED_MS } from "../checkout";
 import { isScriptFault } from "../protocol/scripts";
-import { type LuaList, listOf } from "../protocol/wire";
-import { hasDrifted } from "../recover/audit";
-import { KEEP_CLOSED_MS } from "../shard";
+import { findDrift } from "../recover/drift";
+import { Findings } from "../recover/findings";
 import type { OpenShard, Shards } from "../shards";
+import { Expiry, readFirstExpiries } from "./expiry";
 import { Lease } from "./lease";
 
 const ROUND_MS = 500;
 const SLOW_ROUND_MS = 5 * 60 * 1000;
-/** Half a script call, so that new orders ride along while a backlog of holds expires. */
-const EXPIRED_LINES_PER_CALL = 500;
+/** Redis forgets a record between one and two of these after its last change, if it has not had to sooner. */
+const GENERATION_MS = 30 * 60 * 1000;
+const MAX_UNSETTLED = 200;
 
+/** What MySQL has for one shard that may be due by its clock. */
 interface Chores {
-  flushed?: boolean;
-  overdue?: boolean;
-  unsettled?: LuaList<{ shop: string; checkout: string }>;
+  position: number;
+  token: string;
+  firstExpiryMs: number;
+  unsettled: { shopId: number; checkoutId: string; sinceMs: number }[];
 }
 
 /** Does what no request asks for: expiry, flushes that nobody waits for, and noticing that Redis is wrong. */
 export class Worker {
   private readonly lease: Lease;
+  private readonly expiry = new Expiry();
   private readonly jobs = new Map<string, Promise<void>>();
   private readonly timers = [
     setInterval(() => this.start("round", () => this.round()), ROUND_MS),
@@ -33,7 +37,7 @@ export class Worker {
     private readonly shards: Shards,
     private readonly checkouts: Checkouts,
   ) {
-    this.lease = new Lease(shards.redis, `${shards.keyPrefix}worker`);
+    this.lease = new Lease(shards.stores.redis, () => `${shards.stores.keyspace.prefix}worker`);
   }
 
   async stop(): Promise<void> {
@@ -52,67 +56,78 @@ export class Worker {
     if (!this.onDuty || this.jobs.has(name)) return;
     const running = job()
       // A store that is away is reported by the flush and by the health check.
-      .catch((error: unknown) => this.shards.shared.log.debug({ job: name, error: `${error}` }, "A worker job failed"))
+      .catch((error: unknown) => this.shards.stores.log.debug({ job: name, error: `${error}` }, "A worker job failed"))
       .finally(() => this.jobs.delete(name));
     this.jobs.set(name, running);
   }
 
   private async select<Row>(statement: string): Promise<Row[]> {
-    const [rows] = await withConnection(this.shards.shared.pool, (connection) => run<[Row[]]>(connection, [statement]));
+    const [rows] = await withConnection(this.shards.stores.pool, (connection) => run<[Row[]]>(connection, [statement]));
     return rows;
   }
 
   private async round(): Promise<void> {
-    const checkpoints = await this.select<[number, Buffer, Buffer]>(
-      "SELECT shard, position, token FROM checkpoints WHERE token <> ''",
+    const checkpoints = await this.select<[number, number, Buffer]>(
+      "SELECT shard, log_position, token FROM checkpoints WHERE token <> ''",
     );
-    for (const [number, position, token] of checkpoints) {
-      this.start(`shard ${number}`, () => this.tend(this.shards.get(number), `${position}`, `${token}`));
+    const chores = new Map<number, Chores>();
+    for (const [shard, position, token] of checkpoints) {
+      chores.set(shard, { position, token: `${token}`, firstExpiryMs: Number.POSITIVE_INFINITY, unsettled: [] });
     }
+    for (const { shard, atMs } of await readFirstExpiries(this.shards.stores)) {
+      const own = chores.get(shard);
+      if (own) own.firstExpiryMs = Math.min(own.firstExpiryMs, atMs);
+    }
+    const parts = await this.select<[number, number, Buffer, number]>(
+      `SELECT shard, shop_id, checkout_id, since_ms FROM unsettled_parts JOIN shops ON shops.id = shop_id
+        ORDER BY since_ms LIMIT ${MAX_UNSETTLED}`,
+    );
+    for (const [shard, shopId, checkoutId, sinceMs] of parts) {
+      chores.get(shard)?.unsettled.push({ shopId, checkoutId: `${checkoutId}`, sinceMs });
+    }
+    for (const [number, own] of chores) this.start(`shard ${number}`, () => this.tend(this.shards.get(number), own));
   }
 
-  private async tend(open: OpenShard, position: string, token: string): Promise<void> {
+  private async tend(open: OpenShard, { position, token, firstExpiryMs, unsettled }: Chores): Promise<void> {
     const { shard, flusher } = open;
-    let chores: Chores;
-    try {
-      chores = JSON.parse(await shard.script("tend", position, token, KEEP_CLOSED_MS, UNSETTLED_MS));
-    } catch (error) {
-      if (isScriptFault(error)) await flusher.next({ cause: "script_error" });
-      throw error;
+    const [clockMs, isFlushed] = await shard
+      .script("tend", position, token, GENERATION_MS)
+      .catch(async (error: unknown) => {
+        if (isScriptFault(error)) await flusher.next({ cause: "script_error" });
+        throw error;
+      });
+    // Redis's clock decides when a hold ends.
+    const offsetMs = clockMs - performance.now();
+    if (firstExpiryMs <= clockMs) {
+      this.start(`expiry ${shard.number}`, () =>
+        this.expiry.run(
+          open,
+          () => offsetMs + performance.now(),
+          () => this.onDuty,
+        ),
+      );
     }
-    if (chores.overdue) this.start(`expiry ${shard.number}`, () => this.expire(open));
-    if (!chores.flushed) await flusher.next();
+    if (!isFlushed) await flusher.next();
+    const abandoned = unsettled.filter(({ sinceMs }) => Math.abs(clockMs - sinceMs) > UNSETTLED_MS);
     await Promise.all(
-      listOf(chores.unsettled).map(({ shop, checkout }) =>
-        this.checkouts.settleAbandoned({ id: Number(shop), shard: shard.number }, checkout),
+      abandoned.map(({ shopId, checkoutId }) =>
+        this.checkouts.settleAbandoned({ id: shopId, shard: shard.number }, checkoutId),
       ),
     );
   }
 
-  private async expire({ lane }: OpenShard): Promise<void> {
-    while (this.onDuty) {
-      const reply = await lane.admission.submit({
-        kind: "expire",
-        shop: "",
-        actor: "system",
-        maxLines: EXPIRED_LINES_PER_CALL,
-      });
-      if (reply.code !== "expired" || reply.count === 0) return;
-    }
-  }
-
-  /** Compares every SKU in both stores, and forgets old sales' buyers. */
+  /** Compares every SKU, sale and location in both stores. */
   async slowRound(): Promise<void> {
-    const shops = await this.select<[number, number]>(`SELECT id, shard FROM shops WHERE shard <> ${SIMULATION_SHARD}`);
+    const { keyspace, redis } = this.shards.stores;
+    const shops = await this.select<[number, number]>(
+      `SELECT id, shard FROM shops JOIN checkpoints USING (shard) WHERE shard <> ${SIMULATION_SHARD} AND token <> ''`,
+    );
     for (const [shopId, number] of shops) {
       if (!this.onDuty) return;
-      const { shard, flusher } = this.shards.get(number);
-      if (await hasDrifted(shard, flusher, shopId)) await flusher.next({ cause: "numbers_differ" });
+      const [open, findings] = [this.shards.get(number), new Findings()];
+      await findDrift(open, shopId, findings, false);
+      if (findings.problems.length > 0) await open.flusher.next({ cause: "numbers_differ" });
     }
-    for (const number of new Set(shops.map(([, shard]) => shard))) {
-      let cursor = "0";
-      do cursor = await this.shards.get(number).shard.script("forget_buyers", cursor, KEEP_CLOSED_MS);
-      while (cursor !== "0" && this.onDuty);
-    }
+    await keyspace.dropAbandoned(redis);
   }
 }

@@ -22,7 +22,11 @@ beforeAll(async () => {
   }
   await traderFor(context, { ...trader.caller, actor: "key:it's? a \\" }).change([{ sku: "CAP", by: 1 }]);
   // Seven rows a day, with gaps in `seq` as a shop that shares its shard has.
-  await trader.query("UPDATE ledger SET at_ms = FLOOR(seq / 7) * ?, seq = seq * 3 ORDER BY seq DESC", [DAY_MS]);
+  const before = (await trader.ledger())[0].seq - 1;
+  await trader.query(
+    "UPDATE ledger SET at_ms = FLOOR((seq - ?) / 7) * ?, seq = seq * 3 WHERE shop_id = ? ORDER BY seq DESC",
+    [before, DAY_MS, trader.shop.id],
+  );
   rows = (await trader.ledger()).toReversed();
 });
 afterAll(() => context.close());

@@ -1,6 +1,7 @@
-import { and, gte, inArray, lt } from "drizzle-orm";
-import { ledgerEntry, readLedgerRows, seqAt } from "../../db/ledger";
+import { inArray } from "drizzle-orm";
+import { ledgerEntry, readLedgerRows } from "../../db/ledger";
 import { listCauses, newestSeqs } from "../../db/ledger-causes";
+import { type SeqRange, seqRangesOf, withinRanges } from "../../db/ledger-times";
 import { ledger } from "../../db/schema/ledger";
 import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
@@ -17,19 +18,18 @@ export function readActivity(
 ): Promise<Result<Activity>> {
   const { db } = context;
   return orUnavailable<Activity>(context, async () => {
-    const [causes, fromSeq, afterToSeq] = await Promise.all([
+    const [causes, inPeriod] = await Promise.all([
       listCauses(db, shop.id),
-      from ? seqAt(db, shop.id, Date.parse(from)) : 0,
-      to ? seqAt(db, shop.id, Date.parse(to) + 1) : Number.MAX_SAFE_INTEGER,
+      seqRangesOf(db, shop.id, from ? Date.parse(from) : undefined, to ? Date.parse(to) + 1 : undefined),
     ]);
-    const untilSeq = cursor ? Math.min(Number(cursor), afterToSeq) : afterToSeq;
-    let seqs = and(gte(ledger.seq, fromSeq), lt(ledger.seq, untilSeq));
+    const ranges = inPeriod.map(([first, until]): SeqRange => [first, Math.min(until, Number(cursor ?? until))]);
+    let seqs = withinRanges(ledger.seq, ranges);
     if (actor || kind || reason) {
       const wanted = causes.filter(
         (cause) =>
           (!actor || cause.actor === actor) && (!kind || cause.kind === kind) && (!reason || cause.reason === reason),
       );
-      seqs = inArray(ledger.seq, await newestSeqs(db, shop.id, wanted, [fromSeq, untilSeq], limit + 1));
+      seqs = inArray(ledger.seq, await newestSeqs(db, shop.id, wanted, ranges, limit + 1));
     }
     const page = pageOf(await readLedgerRows(db, shop.id, seqs, limit + 1), limit, ({ row }) => String(row.seq));
     return {

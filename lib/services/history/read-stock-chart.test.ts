@@ -12,7 +12,8 @@ beforeAll(async () => {
   trader = await openTrader(context, { HOT: 5_000, SLOW: 9 });
   await times(2_000, (number) => trader.place(`o${number}`, number % 500 ? { HOT: 1 } : { SLOW: 1 }));
   // Bursts of 400 rows a millisecond apart, with long silences between them.
-  await trader.query("UPDATE ledger SET at_ms = 1000000 + seq + FLOOR(seq / 400) * 100000");
+  const before = (await trader.ledger())[0].seq - 1;
+  await trader.query("UPDATE ledger SET at_ms = 1000000 + seq - ? + FLOOR((seq - ?) / 400) * 100000", [before, before]);
   rows = await trader.ledger();
 });
 afterAll(() => context.close());

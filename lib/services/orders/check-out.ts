@@ -23,7 +23,8 @@ export async function checkOut(
     if (!shop) return { ok: false, code: "not_found", what: "shop", id: shopId };
     parts.push({ shop, lines });
   }
-  const result = await context.engine.checkout({ id: input.id, holdSeconds: input.holdSeconds, actor, parts });
+  const { id, holdSeconds, buyer } = input;
+  const result = await context.engine.checkout({ id, holdSeconds, buyer, actor, parts });
   if (!result.ok) return result;
   const orders = result.orders.map(({ shopId, id }) => ({ shopId: String(shopId), id }));
   return { ok: true, replayed: result.replayed, id: input.id, orders };

@@ -1,5 +1,5 @@
 import type { Caller } from "../../engine/types";
-import type { OrderPart, PlaceOrder, Shipment } from "../../stock/commands";
+import type { Amendment, OrderPart, PlaceOrder, Return, Shipment } from "../../stock/commands";
 import type { OrderResult } from "../../stock/results";
 import type { Context } from "../context";
 
@@ -13,6 +13,14 @@ export function placeOrder({ engine }: Context, caller: Caller, input: PlaceOrde
 
 export function payOrder({ engine }: Context, caller: Caller, input: OfOrder): Promise<OrderResult> {
   return engine.payOrder(caller, input.orderId);
+}
+
+export function amendOrder(
+  { engine }: Context,
+  caller: Caller,
+  input: OfOrder & { amendment: Amendment },
+): Promise<OrderResult> {
+  return engine.amendOrder(caller, input.orderId, input.amendment);
 }
 
 export function cancelOrder(
@@ -34,7 +42,7 @@ export function shipOrder(
 export function returnOrder(
   { engine }: Context,
   caller: Caller,
-  input: OfOrder & { part: OrderPart },
+  input: OfOrder & { part: Return },
 ): Promise<OrderResult> {
   return engine.returnOrder(caller, input.orderId, input.part);
 }

@@ -20,10 +20,13 @@ export async function foreseeRefusal(db: Database, row: OrderRow): Promise<Refus
           .from(sales)
           .where(and(eq(sales.shopId, shopId), eq(sales.id, saleId)));
   if (sale) {
-    const [requested, left] = [wanted.get(sale.skuKey) ?? 0, sale.quota - sale.sold];
-    if (sale.endsAtMs <= Date.now())
-      return { ok: false, code: "sale_ended", endsAt: new Date(sale.endsAtMs).toISOString() };
-    if (requested > left) return { ok: false, code: "sale_sold_out", requested, left };
+    const { id, endsAtMs, record } = sale;
+    if (endsAtMs <= Date.now())
+      return { ok: false, code: "sale_ended", sale: id, endsAt: new Date(endsAtMs).toISOString() };
+    for (const { sku, quota, sold } of record.items) {
+      const [requested, left] = [wanted.get(sku) ?? 0, quota - sold];
+      if (requested > left) return { ok: false, code: "sale_sold_out", sale: id, sku, requested, left };
+    }
   }
 
   const stock = await db

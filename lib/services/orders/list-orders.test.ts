@@ -73,12 +73,13 @@ it("tells what a stored line owes, whatever follows its numbers", async () => {
 });
 
 it("tells a whole step that has more rows than its order has lines", async () => {
-  const shop = await openTrader(context, { A: 9, B: 9, C: 9, D: 9, E: 9 });
-  await shop.place("o", { A: 1, B: 1, C: 1, D: 1, E: 1 });
-  await shop.query("UPDATE ledger SET sku_key = 'a' WHERE shop_id = ? AND order_id = 'o'", [shop.shop.id]);
-  await shop.query(`UPDATE orders SET \`lines\` = '[["a",5,0,0,0]]' WHERE shop_id = ?`, [shop.shop.id]);
+  const shop = await openTrader(context, { A: 2 });
+  await shop.addLocation("north");
+  await shop.change([{ sku: "A", by: 3, location: "north" }]);
+  await shop.place("o", { A: 5 }, { paid: true });
+  await shop.ship("o", "s");
   const { steps } = await readOrderStory(context, shop.caller, { orderId: "o" });
-  expect(steps).toMatchObject([{ kind: "reserve", lines: [{ sku: "A", quantity: 5 }] }]);
+  expect(steps.at(-1)).toMatchObject({ kind: "ship", lines: [{ sku: "A", quantity: 5 }] });
 });
 
 it("tells an order's own steps, and none of the next order's", async () => {

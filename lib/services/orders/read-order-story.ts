@@ -1,7 +1,7 @@
-import { and, between, eq, inArray, or } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import type { Database } from "../../db/database";
 import type { LedgerRow } from "../../db/ledger";
-import { findOrder, type OrderRow, orderOf, skuKeysOf } from "../../db/orders";
+import { findOrder, type OrderRow, orderOf, rowsOfSteps, skuKeysOf } from "../../db/orders";
 import { ledger } from "../../db/schema/ledger";
 import { nameSkus } from "../../db/skus";
 import type { Caller } from "../../engine/types";
@@ -38,16 +38,10 @@ export function readOrderStory(
   });
 }
 
-async function readMoves(db: Database, { shopId, steps, lines }: OrderRow): Promise<LedgerRow[]> {
-  if (steps.length === 0) return [];
-  // A step's rows are consecutive, and seldom more than the lines. Where they fill their span, more may follow.
-  for (let span = lines.length + 1; ; span *= 2) {
-    const near = or(...steps.map((step) => between(ledger.seq, step, step + span - 1)));
-    const rows = await db
-      .select()
-      .from(ledger, { forceIndex: "PRIMARY" })
-      .where(and(eq(ledger.shopId, shopId), near, inArray(ledger.stepSeq, steps)))
-      .orderBy(ledger.seq);
-    if (rows.every(({ seq, stepSeq }) => seq < stepSeq + span - 1)) return rows;
-  }
+function readMoves(db: Database, order: OrderRow): Promise<LedgerRow[]> {
+  return db
+    .select()
+    .from(ledger, { forceIndex: "PRIMARY" })
+    .where(and(sql.raw(rowsOfSteps([order])), eq(ledger.orderId, order.id)))
+    .orderBy(ledger.seq);
 }

@@ -74,7 +74,7 @@ async function readPaidCancellations(
     .select({ steps: orders.steps })
     .from(orders, { forceIndex: "by_id" })
     .where(and(eq(orders.shopId, shopId), inArray(orders.id, [...orderIds])));
-  const steps = cancelledOrders.flatMap((order) => order.steps);
+  const steps = cancelledOrders.flatMap((order) => order.steps.filter((step) => typeof step === "number"));
   const payments = await db
     .select({ seq: ledger.seq, atMs: ledger.atMs, orderId: ledger.orderId })
     .from(ledger, { forceIndex: "PRIMARY" })

@@ -170,6 +170,7 @@ it("says what needs attention, in this shop alone", async () => {
   await context.engine.repair(trader.caller);
   expect((await overviewOf(trader)).driftAtMs).toBe((await trader.ledger()).at(-1).at_ms);
   await age(trader, 4);
+  await trader.query("UPDATE repairs SET at_ms = at_ms - ? WHERE shop_id = ?", [4 * DAY_MS, trader.shop.id]);
   expect((await overviewOf(trader)).driftAtMs).toBeNull();
 });
 

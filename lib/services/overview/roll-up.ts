@@ -2,18 +2,18 @@
 import { and, eq, inArray, lt, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import type { Database } from "../../db/database";
-import { seqAt } from "../../db/ledger";
+import { firstSeqSince } from "../../db/ledger-times";
+import { insertRows } from "../../db/rows";
 import { skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { skuPace, soldBySlot, soldBySlotAndSku, soldCursors } from "../../db/schema/sold";
-import { insert, type Row } from "../../engine/commit/rows";
 import { DAY_MS } from "../../stock/limits";
 import { CHART_DAYS, PACE_DAYS, SLOT_MS, slotAt } from "../../stock/views/overview";
 import { readStretch, type SoldChange } from "./ledger-sales";
 
 /** Small enough that orders on the same server barely wait for a step. */
 const STEP_ROWS = 4_000;
-const ADD_UNITS = ["units = units + VALUES(units)"];
+const ADD_UNITS = { adding: ["units"] } as const;
 
 /** A day more than is shown, since a viewer's first day may have begun earlier or have had 25 hours. */
 export function firstChartSlot(nowMs: number): number {
@@ -32,7 +32,7 @@ async function skipOldHistory(db: Database, shopId: number): Promise<void> {
   const fromMs = firstChartSlot(Date.now()) * SLOT_MS;
   const [cursor] = await db.select().from(soldCursors).where(eq(soldCursors.shopId, shopId));
   if (cursor && cursor.caughtUpAtMs >= fromMs) return;
-  const lastSeq = Math.max((await seqAt(db, shopId, fromMs)) - 1, 0);
+  const lastSeq = Math.max((await firstSeqSince(db, shopId, fromMs)) - 1, 0);
   await db
     .insert(soldCursors)
     .values({ shopId, lastSeq })
@@ -50,10 +50,12 @@ async function step(tx: MySql2Database, shopId: number, stepRows: number): Promi
   const recent = sold.filter(({ slot }) => slot >= firstPaceSlot);
   const aged = await takeAgedSlots(tx, shopId, firstPaceSlot, stepRows);
 
-  const slotRows = [...totalsBy(sold, "slot")].map((total) => [shopId, ...total]);
-  const skuRows = recent.map(({ slot, skuKey, units }) => [shopId, slot, skuKey, units]);
-  await write(tx, insert("sold_by_slot", "shop_id, slot, units", slotRows, ADD_UNITS));
-  await write(tx, insert("sold_by_slot_and_sku", "shop_id, slot, sku_key, units", skuRows, ADD_UNITS));
+  const slotRows = [...totalsBy(sold, "slot")].map(([slot, units]) => ({ shopId, slot, units }));
+  const skuRows = recent.map(({ slot, skuKey, units }) => ({ shopId, slot, skuKey, units }));
+  await write(tx, [
+    ...insertRows(soldBySlot, slotRows, ADD_UNITS),
+    ...insertRows(soldBySlotAndSku, skuRows, ADD_UNITS),
+  ]);
   await tx.delete(soldBySlot).where(and(eq(soldBySlot.shopId, shopId), lt(soldBySlot.slot, firstChartSlot(nowMs))));
 
   const paceChanges = totalsBy([...recent, ...aged], "skuKey");
@@ -101,17 +103,14 @@ async function updatePace(
     .from(skus, { forceIndex: "PRIMARY" })
     .leftJoin(ledger, and(eq(ledger.shopId, skus.shopId), eq(ledger.seq, skus.firstSeq)), { forceIndex: "PRIMARY" })
     .where(and(eq(skus.shopId, shopId), inArray(skus.key, [...keys])));
-  const rows = current.map(
-    ({ key, available, archived, listedAtMs }): Row => [
-      shopId,
-      key,
-      unitChanges.get(key) ?? 0,
-      archived ? null : available,
-      listedAtMs ?? 0,
-    ],
-  );
-  const updated = [...ADD_UNITS, "available", "listed_at_ms"];
-  await write(tx, insert("sku_pace", "shop_id, sku_key, units, available, listed_at_ms", rows, updated));
+  const rows = current.map(({ key, available, archived, listedAtMs }) => ({
+    shopId,
+    skuKey: key,
+    units: unitChanges.get(key) ?? 0,
+    available: archived ? null : available,
+    listedAtMs: listedAtMs ?? 0,
+  }));
+  await write(tx, insertRows(skuPace, rows, { ...ADD_UNITS, replacing: ["available", "listedAtMs"] }));
   await tx.delete(skuPace).where(and(ofShop, eq(skuPace.units, 0)));
 }
 

@@ -1,15 +1,14 @@
-import { and, desc, eq, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { Database } from "../../db/database";
 import { skus } from "../../db/schema/catalogue";
 import { sales } from "../../db/schema/sales";
-import { skuOf } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
+import { describeSale } from "../../stock/sale";
 import { type SaleList, type SaleView, salePhase } from "../../stock/views/sales";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { pageOf, SCREEN_ROWS } from "../page";
-import { saleOf } from "./read-sale";
 
 export function listSales(
   context: Context,
@@ -31,15 +30,23 @@ export async function readSaleViews(
   const nowMs = Date.now();
   const over = sql`${sales.endsAtMs} <= ${nowMs}`;
   const found = await db
-    .select({ row: sales, code: skus.code, available: skus.available, archived: skus.archived })
+    .select()
     .from(sales)
-    .innerJoin(skus, skuOf(sales))
     .where(and(eq(sales.shopId, shopId), where))
     .orderBy(over, sql`IF(${over}, 0, ${sales.startsAtMs})`, desc(sales.endsAtMs), sales.id)
     .limit(SCREEN_ROWS + 1)
     .offset(skip);
-  return found.map(({ row, code, available, archived }) => {
-    const sale = saleOf(row, code);
-    return { ...sale, phase: salePhase(sale, { available, archived }, nowMs), refused: row.refused, available };
+  const keys = new Set(found.flatMap(({ record }) => record.items.map(({ sku }) => sku)));
+  const stock = await db
+    .select({ key: skus.key, code: skus.code, available: skus.available, archived: skus.archived })
+    .from(skus)
+    .where(and(eq(skus.shopId, shopId), inArray(skus.key, [...keys])));
+  const byKey = new Map(stock.map((sku) => [sku.key, sku]));
+  return found.map(({ id, record, refused }) => {
+    const sale = describeSale(id, record, (key) => byKey.get(key)?.code ?? key);
+    const own = record.items.flatMap(({ sku }) => byKey.get(sku) ?? []);
+    const available = own.reduce((units, sku) => units + sku.available, 0);
+    const archived = own.every((sku) => sku.archived);
+    return { ...sale, phase: salePhase(sale, { available, archived }, nowMs), refused, available };
   });
 }

@@ -1,6 +1,6 @@
 import { and, count, desc, eq, gte, sql } from "drizzle-orm";
 import type { Database } from "../../db/database";
-import { seqAt } from "../../db/ledger";
+import { firstSeqSince } from "../../db/ledger-times";
 import { orders } from "../../db/schema/orders";
 import { sales } from "../../db/schema/sales";
 import { nameSkus } from "../../db/skus";
@@ -44,7 +44,7 @@ async function readPace(db: Database, shopId: number, sale: Sale): Promise<SaleW
       inSale: sql`${orders.saleId} <=> ${sale.id}`.as("in_sale"),
     })
     .from(orders, { forceIndex: "PRIMARY" })
-    .where(and(eq(orders.shopId, shopId), gte(orders.seq, await seqAt(db, shopId, fromMs))))
+    .where(and(eq(orders.shopId, shopId), gte(orders.seq, await firstSeqSince(db, shopId, fromMs))))
     .orderBy(desc(orders.seq))
     .limit(MAX_ORDERS_COUNTED)
     .as("recent");

@@ -1,5 +1,6 @@
 import { run } from "../../db/plain-mysql";
-import { insert } from "../../engine/commit/rows";
+import { insertRows } from "../../db/rows";
+import { trialUnits } from "../../db/schema/simulations";
 import { availableUnits, changeStock, onlyLine, TrialTables, whereSku } from "../trial/tables";
 import type { OpenStrategy, SkuRef, TrialOrder } from "../types";
 
@@ -40,8 +41,8 @@ export const skipLocked: OpenStrategy = async (stores, setup) => {
         `SELECT COUNT(*) FROM trial_units WHERE ${whereSku(sku)}`,
       ]);
       const moved = Math.min(unpooled, POOL_UNITS - pooled);
-      const rows = Array.from({ length: moved }, () => [sku.shop, sku.sku, ++lastUnit]);
-      const fill = insert("trial_units", "shop_id, sku_key, unit", rows);
+      const rows = Array.from({ length: moved }, () => ({ shopId: sku.shop, skuKey: sku.sku, unit: ++lastUnit }));
+      const fill = insertRows(trialUnits, rows);
       await run(connection, [...fill, changeStock(sku, -moved), "COMMIT"]);
     });
   }

@@ -1,12 +1,17 @@
 import { format } from "mysql2/promise";
-import { insertLedger, insertOrders, type LedgerRow, type NewOrderRow } from "../../engine/commit/rows";
+import { insertRows } from "../../db/rows";
+import { trialLedger, trialOrders } from "../../db/schema/simulations";
+import { unpackOrder } from "../../engine/protocol/packed";
+import { orderRow } from "../../engine/records/order-rows";
+import { type LedgerRow, ledgerRow } from "../../engine/records/sku-rows";
 import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
+import { type PackedLine, packLine } from "../../stock/order";
 import { fingerprintOf } from "../../util/ids";
 import type { TrialOrder } from "../types";
 
 /**
- * The order and ledger rows that the engine would write, for the trial tables. The ledger's running balances stay 0:
- * to know them, a rival would have to lock the hot row first.
+ * The order and ledger rows that the engine would write, made by its own code for the trial tables. The ledger's running
+ * balances stay 0: to know them, a rival would have to lock the hot row first.
  */
 export class TrialRows {
   private lastSeq = 0;
@@ -14,13 +19,21 @@ export class TrialRows {
   placed(orders: TrialOrder[]): string[] {
     const atMs = Date.now();
     const ledger: LedgerRow[] = [];
-    const rows = orders.map((order): NewOrderRow => {
+    const rows = orders.map((order) => {
       const seq = this.addStep(ledger, order, "reserve", atMs);
-      const { shop, id, lines, buyer = null } = order;
-      const content = [fingerprintOf(lines), packLines(order, false), `[${seq}]`, buyer] as const;
-      return [shop, seq, id, "held", 1, ...content, null, null, atMs, atMs + DEFAULT_HOLD_SECONDS * 1000, 0];
+      const [lines, expiresAtMs] = [linesOf(order, false), atMs + DEFAULT_HOLD_SECONDS * 1000];
+      const record = unpackOrder([
+        "held",
+        1,
+        fingerprintOf(order.lines),
+        atMs,
+        expiresAtMs,
+        lines,
+        { buyer: order.buyer },
+      ]);
+      return orderRow(order.shop, seq, order.id, record, [seq]);
     });
-    return [...insertOrders(rows, "trial_orders"), ...insertLedger(ledger, "trial_ledger")];
+    return [...insertRows(trialOrders, rows), ...insertRows(trialLedger, ledger)];
   }
 
   cancelled(orders: TrialOrder[]): string[] {
@@ -30,25 +43,26 @@ export class TrialRows {
       format(
         `UPDATE trial_orders SET status = 'cancelled', version = 2, \`lines\` = ?, steps = CONCAT('[', seq, ',', ?, ']'),
           expires_at_ms = 0, closed_at_ms = ? WHERE shop_id = ? AND id = ?`,
-        [packLines(order, true), this.addStep(ledger, order, "cancel", atMs), atMs, order.shop, order.id],
+        [JSON.stringify(linesOf(order, true)), this.addStep(ledger, order, "cancel", atMs), atMs, order.shop, order.id],
       ),
     );
-    return [...updates, ...insertLedger(ledger, "trial_ledger")];
+    return [...updates, ...insertRows(trialLedger, ledger)];
   }
 
   /** Gives the step's `seq`. */
   private addStep(ledger: LedgerRow[], order: TrialOrder, kind: "reserve" | "cancel", atMs: number): number {
-    const stepSeq = this.lastSeq + 1;
-    for (const { sku, quantity } of order.lines) {
-      this.lastSeq += 1;
-      const numbers = [quantity, 0, kind === "reserve" ? -quantity : quantity, 0, 0] as const;
-      const cause = [null, "simulator", null, null, order.id, null] as const;
-      ledger.push([order.shop, this.lastSeq, stepSeq, atMs, kind, sku, ...numbers, ...cause]);
+    const stamp = { shopId: order.shop, seq: this.lastSeq + 1, atMs };
+    for (const { sku: key, quantity } of order.lines) {
+      const availableChange = kind === "reserve" ? -quantity : quantity;
+      const move = { kind, key, quantity, actualChange: 0, availableChange, actual: 0, available: 0, held: 0 };
+      ledger.push(ledgerRow({ actor: "simulator", orderId: order.id }, stamp, move, ++this.lastSeq, null));
     }
-    return stepSeq;
+    return stamp.seq;
   }
 }
 
-function packLines({ lines }: TrialOrder, cancelled: boolean): string {
-  return JSON.stringify(lines.map(({ sku, quantity }) => [sku, quantity, 0, 0, cancelled ? quantity : 0]));
+function linesOf({ lines }: TrialOrder, isCancelled: boolean): PackedLine[] {
+  return lines.map((line) =>
+    packLine({ ...line, shipped: 0, returned: 0, cancelled: isCancelled ? line.quantity : 0 }),
+  );
 }

@@ -1,7 +1,9 @@
 import { escape as escapeValue, type Pool, type PoolConnection } from "mysql2/promise";
 import { openEnginePool, run, withConnection } from "../../db/plain-mysql";
-import { insert } from "../../engine/commit/rows";
+import { insertRows } from "../../db/rows";
+import { trialStock } from "../../db/schema/simulations";
 import type { Line } from "../../stock/commands";
+import { inChunks } from "../../util/in-chunks";
 import type { Setup, SkuRef, Stores, Strategy, TrialOrder } from "../types";
 import { TrialRows } from "./rows";
 
@@ -55,9 +57,13 @@ export class TrialTables {
   static async open(stores: Stores, { skus }: Setup): Promise<TrialTables> {
     const tables = new TrialTables(stores, openEnginePool(stores.databaseUrl, CONNECTIONS));
     try {
-      for (let first = 0; first < skus.length; first += INSERTED_AT_ONCE) {
-        const rows = skus.slice(first, first + INSERTED_AT_ONCE).map(({ shop, sku, stock }) => [shop, sku, stock]);
-        await tables.query(insert("trial_stock", "shop_id, sku_key, available", rows));
+      for (const some of inChunks(skus, INSERTED_AT_ONCE)) {
+        await tables.query(
+          insertRows(
+            trialStock,
+            some.map(({ shop, sku, stock }) => ({ shopId: shop, skuKey: sku, available: stock })),
+          ),
+        );
       }
       // Connecting is no part of the race.
       await Promise.all(Array.from({ length: CONNECTIONS }, () => tables.query(["SELECT 1"])));

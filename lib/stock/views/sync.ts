@@ -1,4 +1,4 @@
-import type { AuditProblem, RebuildCause } from "../audit";
+import type { AuditProblem, Correction, RebuildCause, RecordKindName, RecordPlace } from "../audit";
 import type { Actor } from "../ledger";
 
 export interface Rebuild {
@@ -36,6 +36,9 @@ export interface Repair extends Problems {
 export interface AuditView extends Problems {
   atMs: number;
   skusChecked: number;
+  /** The first few of the values that Repair will write. */
+  corrections: Correction[];
+  correctionCount: number;
 }
 
 export interface SyncHistory {
@@ -56,11 +59,17 @@ export interface SyncView {
 
 type Key = `problem.${AuditProblem["kind"] | "missing_in_redis" | "details_differ" | "held_differs"}`;
 
+type Translate<Name> = (key: Name, values: Record<string, number | string>) => string;
+
+export const STORE_NAMES = { mysql: "MySQL", redis: "Redis" } as const;
+
+export function nameRecord(t: Translate<`record.${RecordKindName}`>, { record, id }: RecordPlace): string {
+  return t(`record.${record}`, { id: id.replaceAll("\n", " / ") });
+}
+
 /** In the words of the Sync page's catalogue, which the command uses too. */
-export function describeProblem(
-  t: (key: Key, values: Record<string, number>) => string,
-  problem: AuditProblem,
-): string {
+export function describeProblem(t: Translate<Key>, problem: AuditProblem): string {
+  if ("record" in problem) return t(`problem.${problem.kind}`, { store: problem.store });
   const { mysql } = problem;
   const against = (other: typeof mysql): Record<string, number> => ({
     ...mysql,

@@ -1,12 +1,12 @@
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { Turns } from "./turns";
+import { Scheduler } from "./scheduler";
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 /** Twenty shards ask at once. `admitted` then fills with the numbers of those let in later. */
 function crowd() {
-  const turns = new Turns();
+  const turns = new Scheduler();
   const admitted = [];
   const shards = Array.from({ length: 20 }, (_, n) => ({ admit: () => admitted.push(n) }));
   for (const shard of shards) turns.ask(shard);
@@ -38,7 +38,7 @@ it("keeps nothing back once the rush is over", () => {
 });
 
 it("keeps nothing back while no other shard waits", () => {
-  const turns = new Turns();
+  const turns = new Scheduler();
   const shard = { admit: vi.fn() };
   for (let n = 0; n < 20; n++) turns.ask(shard);
   expect(shard.admit).toHaveBeenCalledTimes(20);

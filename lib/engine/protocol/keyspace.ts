@@ -1,0 +1,42 @@
+import type { PoolConnection } from "mysql2/promise";
+import { run } from "../../db/plain-mysql";
+import { SIMULATION_SHARD } from "../../db/shops";
+import { fingerprintOf } from "../../util/ids";
+import type { RedisClient } from "../types";
+import { shardKeys } from "./keys";
+
+/** Far longer than the worker leaves between its calls of `dropAbandoned`. */
+const ABANDONED_MS = 60 * 60 * 1000;
+
+/**
+ * Which Redis keys belong to this database. A copy of it has the same installation id, so the prefix also has a hash of
+ * where the database lives. Otherwise one copy could commit the other's orders.
+ */
+export class Keyspace {
+  installationId = "";
+  prefix = "";
+
+  /** True where the database has moved since the last call, as in a failover, or has been replaced. */
+  async refresh(connection: PoolConnection): Promise<boolean> {
+    const [[row]] = await run<[[Buffer, ...unknown[]][]]>(connection, [
+      "SELECT id, DATABASE(), @@hostname, @@port, @@datadir /*!80000 , @@server_uuid */ FROM installation",
+    ]);
+    if (!row) return false;
+    const [id, ...home] = row;
+    const before = this.prefix;
+    this.installationId = `${id}`;
+    this.prefix = `${id}:${fingerprintOf(home)}:`;
+    return this.prefix !== before;
+  }
+
+  /** Frees what a database that has moved left behind. Redis is only a cache, so a mistake costs a rebuild. */
+  async dropAbandoned(redis: RedisClient): Promise<void> {
+    const registry = `${this.installationId}:prefixes`;
+    await redis.hset(registry, this.prefix, Date.now());
+    for (const [prefix, seenAtMs] of Object.entries(await redis.hgetall(registry))) {
+      if (Date.now() - Number(seenAtMs) < ABANDONED_MS) continue;
+      for (let shard = 0; shard <= SIMULATION_SHARD; shard += 1) await redis.unlink(shardKeys(prefix, shard));
+      await redis.hdel(registry, prefix);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+// The redo log, as apply.lua writes it.
+import type { DeliveryRecord } from "../../stock/delivery";
+import type { HeadlineType } from "../../stock/events";
+import type { Actor, LedgerKind } from "../../stock/ledger";
+import { type LocationsRecord, type LuaList, listOf, type PackedOrder, type SaleRecord } from "./packed";
+import type { Once, UnitsLine } from "./wire";
+
+export interface MoveExtras {
+  /** Absent while the SKU is all at `main`. */
+  level?: { location: string; sells: boolean; change: number; units: number };
+  incoming?: { change: number; units: number };
+  /** A receipt with a cost. */
+  bought?: { units: number; unitCost: string };
+}
+
+/** One ledger row. The numbers without "change" are the SKU's after it. */
+export interface Move extends MoveExtras {
+  kind: LedgerKind;
+  key: string;
+  quantity: number;
+  actualChange: number;
+  availableChange: number;
+  heldChange: number;
+  actual: number;
+  available: number;
+  held: number;
+  version: number;
+}
+
+type PackedMove = [LedgerKind, string, number, number, number, number, number, number, number, number, MoveExtras?];
+
+function unpackMove(packed: PackedMove): Move {
+  const [kind, key, quantity, actualChange, availableChange, heldChange, actual, available, held, version, extras] =
+    packed;
+  const move = { kind, key, quantity, actualChange, availableChange, heldChange, actual, available, held, version };
+  return extras ? { ...move, ...extras } : move;
+}
+
+/** What one line of an order did to a sale. `sold` is the item's after it. */
+export interface SaleCount {
+  sale: string;
+  sku: string;
+  soldChange: number;
+  paidChange: number;
+  sold: number;
+  /** `before` is false where the buyer had none. */
+  allowance?: { id: string; before: number | false; after: number };
+}
+
+/** One change to one shop. Records are as they stand after it. */
+export interface Step extends Partial<Once> {
+  /** Which operation of the script call made it. */
+  call: number;
+  shop: string;
+  actor: Actor;
+  moves: Move[];
+  headline?: { type: HeadlineType; lines?: UnitsLine[] };
+  orderId?: string;
+  order?: PackedOrder;
+  counts?: SaleCount[];
+  saleId?: string;
+  sale?: SaleRecord;
+  locations?: LocationsRecord;
+  deliveryId?: string;
+  delivery?: DeliveryRecord;
+}
+
+export interface LogEntry {
+  position: number;
+  token: string;
+  previous: string;
+  atMs: number;
+  steps: Step[];
+  bytes: number;
+}
+
+export function parseEntry(position: number, token: string, text: string): LogEntry {
+  const entry: LogEntry = { position, token, bytes: text.length, ...JSON.parse(text) };
+  for (const step of entry.steps) step.moves = listOf(step.moves as unknown as LuaList<PackedMove>).map(unpackMove);
+  return entry;
+}

@@ -1,0 +1,107 @@
+// Records as Redis keeps them. Orders go by position, and only `packOrder` and `unpackOrder` know which is where.
+import type { Levels, StoredLocation } from "../../stock/location";
+import type { OrderRecord, OrderStatus, PackedLine, StoredShipment } from "../../stock/order";
+import { buyerKey, type SaleTerms } from "../../stock/sale";
+
+/** Lua cannot tell an empty list from an empty object, and sends `{}` for both. */
+export type LuaList<Item> = Item[] | Record<string, never>;
+
+export function listOf<Item>(list: LuaList<Item> | undefined): Item[] {
+  return Array.isArray(list) ? list : [];
+}
+
+export interface SkuRecord {
+  code: string;
+  actual: number;
+  available: number;
+  held: number;
+  version: number;
+  archived: boolean;
+  levels?: Levels;
+  incoming?: number;
+  /** The sales that it is in. Some may have ended; an exclusive one that has not comes last. */
+  sales?: string[];
+}
+
+export interface SaleRecord extends SaleTerms {
+  version: number;
+  fingerprint: string;
+}
+
+export interface LocationsRecord {
+  version: number;
+  list: StoredLocation[];
+  /** By id: the SKUs that have units there, and the open deliveries that name it. Only Redis keeps this. */
+  uses?: Record<string, number>;
+}
+
+/** The fields that most orders lack. */
+export interface OrderAbout {
+  buyer?: string;
+  /** Where it differs from `buyer`. Lua cannot lower the case of all letters. */
+  buyerKey?: string;
+  sale?: string;
+  checkout?: string;
+  channel?: string;
+  note?: string;
+  shipments?: StoredShipment[];
+}
+
+export type PackedOrder = [
+  status: OrderStatus,
+  version: number,
+  fingerprint: string,
+  createdAtMs: number,
+  expiresAtMs: number,
+  lines: LuaList<PackedLine>,
+  about?: OrderAbout,
+];
+
+type AboutFields = Partial<Pick<OrderRecord, "buyer" | "saleId" | "checkoutId" | "channel" | "note" | "shipments">>;
+
+export function aboutOf({ buyer, saleId, checkoutId, channel, note, shipments }: AboutFields): OrderAbout | undefined {
+  if (!(buyer || saleId || checkoutId || channel || note || shipments)) return undefined;
+  const key = buyer && buyerKey(buyer);
+  return {
+    buyer: buyer || undefined,
+    buyerKey: key && key !== buyer ? key : undefined,
+    sale: saleId || undefined,
+    checkout: checkoutId || undefined,
+    channel: channel || undefined,
+    note: note || undefined,
+    shipments: shipments || undefined,
+  };
+}
+
+export function packOrder(order: OrderRecord): PackedOrder {
+  const { status, version, fingerprint, createdAtMs, expiresAtMs, lines } = order;
+  const packed: PackedOrder = [status, version, fingerprint, createdAtMs, expiresAtMs, lines];
+  const about = aboutOf(order);
+  if (about) packed.push(about);
+  return packed;
+}
+
+export function unpackOrder([
+  status,
+  version,
+  fingerprint,
+  createdAtMs,
+  expiresAtMs,
+  lines,
+  about,
+]: PackedOrder): OrderRecord {
+  return {
+    status,
+    version,
+    fingerprint,
+    createdAtMs,
+    expiresAtMs,
+    lines: listOf(lines),
+    buyer: about?.buyer ?? null,
+    saleId: about?.sale ?? null,
+    checkoutId: about?.checkout ?? null,
+    channel: about?.channel ?? null,
+    note: about?.note ?? null,
+    shipments: about?.shipments ?? null,
+  };
+}

@@ -1,0 +1,37 @@
+// The id of a write that makes no record of its own, with the fingerprint of its request.
+import { NOTHING_TO_READ, read, readByIds } from "../../db/plain-mysql";
+import { insertRows } from "../../db/rows";
+import { operations } from "../../db/schema/orders";
+import { fieldOf } from "../protocol/keys";
+import type { CachedKind, Records } from "./kind";
+
+export const appliedIdKind: CachedKind<string> = {
+  name: "applied_id",
+  key: "recent",
+
+  writer() {
+    const rows: (typeof operations.$inferInsert)[] = [];
+    return {
+      stored: NOTHING_TO_READ,
+      add({ key, fingerprint = "" }, { shopId }) {
+        if (key !== undefined) rows.push({ shopId, key, fingerprint });
+      },
+      // A plain insert, so that the primary key is the last guard against applying an id twice.
+      statements: () => insertRows(operations, rows),
+    };
+  },
+
+  async select(connection, ids) {
+    const found: Records<string> = new Map();
+    const select = (match: string): string =>
+      `SELECT shop_id, operation_key, fingerprint FROM operations WHERE ${match}`;
+    const keep = ([shop, key, print]: unknown[]): unknown => found.set(fieldOf(`${shop}`, `${key}`), `${print}`);
+    await read(connection, readByIds(ids, "operation_key", select, keep));
+    return found;
+  },
+
+  describe: (fingerprint) => ({ fingerprint }),
+
+  // The history does not keep fingerprints, so only the two stores can be compared.
+  audit: async () => {},
+};

@@ -1,0 +1,76 @@
+// What each kind of record must say about itself. `index.ts` lists them.
+import type { PoolConnection } from "mysql2/promise";
+import type { IdsByShop, Read } from "../../db/plain-mysql";
+import type { AuditProblem, FieldValue, RecordKindName } from "../../stock/audit";
+import type { Actor } from "../../stock/ledger";
+import type { Checkpoint } from "../commit/checkpoint";
+import type { Step } from "../protocol/log";
+import type { Books } from "../recover/books";
+import type { Findings } from "../recover/findings";
+
+/** A step does not start from what MySQL holds. */
+export class StoresDiffer extends Error {}
+
+/** Where a step goes in the history. */
+export interface Stamp {
+  shopId: number;
+  /** The step's own, which is its headline's if it has one. */
+  seq: number;
+  firstRowSeq: number;
+  /** As it is stored, and as Redis's clock had it. */
+  atMs: number;
+  decidedAtMs: number;
+}
+
+/** One kind's part of a flush. */
+export interface Writer {
+  /** Reads what MySQL holds of the records that the steps touch. */
+  stored: Read<unknown>;
+  /** Is given every step, in order. Throws `StoresDiffer`. */
+  add(step: Step, stamp: Stamp): void;
+  statements(): string[];
+}
+
+/** One shop's turn under its shard's lock, in a rebuild. */
+export interface Mending {
+  connection: PoolConnection;
+  checkpoint: Checkpoint;
+  shopId: number;
+  actor: Actor;
+  atMs: number;
+}
+
+export type Fields = Record<string, FieldValue>;
+
+/** By `fieldOf`, and as Redis keeps them. */
+export type Records<Value> = Map<string, Value>;
+
+interface AnyKind<Value> {
+  name: RecordKindName;
+  writer(steps: Step[]): Writer;
+  select(connection: PoolConnection, ids: IdsByShop): Promise<Records<Value>>;
+  /** The values that the two stores must agree on. `stored` is MySQL's record, if it has one. */
+  describe(value: Value, stored: Value | undefined): Fields;
+  /** For a kind whose drift has words of its own. `live` is Redis's record. */
+  driftProblem?(live: Value | undefined, stored: Value): AuditProblem;
+  /** Compares MySQL's records with the history, on a snapshot. */
+  audit(books: Books, findings: Findings): Promise<void>;
+}
+
+/** Redis has all of these, since they decide a new order. */
+export interface ResidentKind<Value> extends AnyKind<Value> {
+  key: "skus" | "sales" | "locations";
+  readAll(connection: PoolConnection, shopId: number): AsyncIterable<Records<Value>>;
+  /**
+   * Before each load, undoes the edits of MySQL that can be seen without reading the history. `isThorough` where there
+   * is a sign of one.
+   */
+  putBack(mending: Mending, isThorough: boolean): Promise<void>;
+}
+
+/** Redis has those that changed lately, and the rest are looked up. */
+export interface CachedKind<Value> extends AnyKind<Value> {
+  key: "recent";
+}
+
+export type RecordModule<Value = unknown> = ResidentKind<Value> | CachedKind<Value>;

@@ -1,0 +1,133 @@
+// A shop's locations are one record, under the id "all". A shop that has never changed them has none.
+import type { PoolConnection } from "mysql2/promise";
+import { eachRow, NOTHING_TO_READ, type Read, read, run } from "../../db/plain-mysql";
+import { insertRows, selection } from "../../db/rows";
+import { shopLocations } from "../../db/schema/locations";
+import type { DeliveryRecord } from "../../stock/delivery";
+import { FIRST_LOCATIONS, type StoredLocation } from "../../stock/location";
+import { fieldOf } from "../protocol/keys";
+import type { Step } from "../protocol/log";
+import type { LocationsRecord } from "../protocol/packed";
+import type { Books } from "../recover/books";
+import { type Findings, MovedOn } from "../recover/findings";
+import { type Fields, type Records, type ResidentKind, StoresDiffer, type Writer } from "./kind";
+
+const ROW = selection(shopLocations);
+const ID = "all";
+
+export const locationsKind: ResidentKind<LocationsRecord> = {
+  name: "locations",
+  key: "locations",
+  writer,
+  select: (connection, ids) =>
+    readRecords(
+      connection,
+      [...ids].map(([shop]) => Number(shop)),
+    ),
+  async *readAll(connection, shopId) {
+    const records = await readRecords(connection, [shopId]);
+    for (const record of records.values()) record.uses = await countUses(connection, shopId);
+    if (records.size > 0) yield records;
+  },
+  describe: ({ version, list }) => ({ version, ...describeList(list) }),
+  // Only the ledger's sums show an edit.
+  putBack: async () => {},
+  audit,
+};
+
+function selectRecords(shopIds: number[], into: Records<LocationsRecord>): Read<void> {
+  if (shopIds.length === 0) return NOTHING_TO_READ;
+  return {
+    statements: [`SELECT ${ROW.sql} FROM shop_locations WHERE shop_id IN (${shopIds})`],
+    parse([rows]) {
+      for (const { shopId, ...record } of (rows as unknown[][]).map((row) => ROW.parse(row)))
+        into.set(fieldOf(shopId, ID), record);
+    },
+  };
+}
+
+async function readRecords(connection: PoolConnection, shopIds: number[]): Promise<Records<LocationsRecord>> {
+  const records: Records<LocationsRecord> = new Map();
+  await read(connection, selectRecords(shopIds, records));
+  return records;
+}
+
+async function countUses(connection: PoolConnection, shopId: number): Promise<Record<string, number>> {
+  const uses = new Map<string, number>();
+  const count = (ids: (string | undefined)[]): void => {
+    for (const id of ids) if (id) uses.set(id, (uses.get(id) ?? 0) + 1);
+  };
+  await eachRow(connection, `SELECT levels FROM skus WHERE shop_id = ${shopId} AND levels IS NOT NULL`, ([levels]) =>
+    count(Object.keys(JSON.parse(`${levels}`))),
+  );
+  await eachRow(
+    connection,
+    `SELECT record FROM deliveries WHERE shop_id = ${shopId} AND status = 'open'`,
+    ([record]) => {
+      const { to, from }: DeliveryRecord = JSON.parse(`${record}`);
+      count([to, from]);
+    },
+  );
+  return Object.fromEntries(uses);
+}
+
+function describeList(list: StoredLocation[]): Fields {
+  return Object.fromEntries(
+    list.flatMap(({ id, name, sells, deleted = false }) => [
+      [`${id} name`, name],
+      [`${id} sells`, sells],
+      [`${id} deleted`, deleted],
+    ]),
+  );
+}
+
+function upsert(rows: (typeof shopLocations.$inferInsert)[]): string[] {
+  return insertRows(shopLocations, rows, { replacing: ["version", "list"] });
+}
+
+function writer(steps: Step[]): Writer {
+  const latest: Records<LocationsRecord> = new Map();
+  const rows = new Map<number, typeof shopLocations.$inferInsert>();
+  const touched = steps.filter(({ locations, moves }) => locations || moves.some(({ level }) => level));
+  return {
+    stored: selectRecords([...new Set(touched.map(({ shop }) => Number(shop)))], latest),
+    add({ locations, moves }, { shopId }) {
+      if (touched.length === 0) return;
+      const { version = 0, list = FIRST_LOCATIONS } = latest.get(fieldOf(shopId, ID)) ?? {};
+      // Or a location that was edited in Redis could put its damaged goods on sale.
+      const sellsAsStored = moves.every(
+        ({ level }) => !level || list.some(({ id, sells }) => id === level.location && sells === level.sells),
+      );
+      if (!sellsAsStored || (locations && locations.version !== version + 1))
+        throw new StoresDiffer(`Locations of shop ${shopId}`);
+      if (!locations) return;
+      latest.set(fieldOf(shopId, ID), locations);
+      rows.set(shopId, { shopId, version: locations.version, list: locations.list });
+    },
+    statements: () => upsert([...rows.values()]),
+  };
+}
+
+/** The ledger tells whether each location that it names sells, and whether it has units. */
+async function audit({ connection, shopId, ledger, locations }: Books, findings: Findings): Promise<void> {
+  const readOwn = async (from: PoolConnection): Promise<LocationsRecord> =>
+    (await readRecords(from, [shopId])).get(fieldOf(shopId, ID)) ?? { version: 0, list: FIRST_LOCATIONS };
+  const found = await readOwn(connection);
+  const stocked = new Set(
+    [...ledger.values()].flatMap(({ units = [] }) => [...units].filter(([, count]) => count > 0).map(([id]) => id)),
+  );
+  const lost = [...locations.keys()].filter((id) => !found.list.some((location) => location.id === id));
+  const list = [...found.list, ...lost.map((id): StoredLocation => ({ id, name: id, sells: true, deleted: true }))]
+    .map((each) => ({
+      ...each,
+      sells: locations.get(each.id) ?? each.sells,
+      deleted: stocked.has(each.id) ? undefined : each.deleted,
+    }))
+    .sort((a, b) => Number(a.deleted ?? false) - Number(b.deleted ?? false));
+  if (!findings.compare({ record: "locations", id: ID }, describeList(found.list), describeList(list))) return;
+
+  findings.mendWith(async (mending) => {
+    if ((await readOwn(mending.connection)).version !== found.version) throw new MovedOn();
+    await run(mending.connection, upsert([{ shopId, version: found.version + 1, list }]));
+  });
+}

@@ -1,0 +1,179 @@
+// An order is what its ledger rows come to. Each is compared with them only where the shop's totals disagree.
+import type { PoolConnection } from "mysql2/promise";
+import { rowsOfSteps } from "../../db/orders";
+import { eachRow, eachRowBySeq, IdsByShop, run } from "../../db/plain-mysql";
+import { selection } from "../../db/rows";
+import { ledger } from "../../db/schema/ledger";
+import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
+import {
+  holdsStock,
+  linesBySku,
+  type OrderLine,
+  type OrderRecord,
+  type OrderStatus,
+  packLine,
+  type StepPlace,
+  unshipped,
+} from "../../stock/order";
+import { type Books, NO_LEDGER, NO_ORDERS } from "../recover/books";
+import { type Findings, MovedOn } from "../recover/findings";
+import type { Fields } from "./kind";
+import { ORDER_ROW, type OrderRow, orderRow, updateOrders } from "./order-rows";
+
+const MOVE = selection(ledger, ["seq", "stepSeq", "atMs", "kind", "skuKey", "quantity", "orderId"]);
+type OrderMove = ReturnType<typeof MOVE.parse>;
+
+/** No request has it, so a retry of an order that was brought back is told that its id is taken. */
+const LOST_FINGERPRINT = "lost";
+const COMPARED_AT_ONCE = 100;
+
+export function describeOrderFields({ lines, shipments, ...order }: OrderRecord): Fields {
+  const { status, version, fingerprint, expiresAtMs, buyer, saleId, checkoutId, channel, note } = order;
+  const fields: Fields = { status, version, fingerprint, expiresAtMs, buyer, saleId, checkoutId, channel, note };
+  for (const { sku, ...numbers } of linesBySku(lines).values()) {
+    for (const [name, value] of Object.entries(numbers)) fields[`${sku} ${name}`] = value;
+  }
+  return { ...fields, shipments: shipments?.length ?? 0 };
+}
+
+export async function auditOrders(books: Books, findings: Findings): Promise<void> {
+  if (await totalsAgree(books)) return;
+  const rights: OrderRow[] = [];
+  const found = new Map<string, number>();
+  const check = (stored: OrderRow | undefined, right: OrderRow): void => {
+    const comparable = (row: OrderRow): Fields => describeOrderFields({ ...row, version: 0, shipments: null });
+    if (!findings.compare({ record: "order", id: right.id }, stored && comparable(stored), comparable(right))) return;
+    if (stored) {
+      books.orders.add(stored, -1);
+      found.set(stored.id, stored.version);
+    }
+    books.orders.add(right, 1);
+    rights.push(right);
+  };
+
+  for await (const page of orderPages(books)) {
+    const moves = await readMoves(books.connection, page);
+    for (const stored of page) {
+      const own = moves.get(stored.id) ?? [];
+      // Where the ledger has lost a step, the order is the better witness.
+      const isWhole = stored.steps.every(
+        (step) => typeof step !== "number" || own.some(({ stepSeq }) => stepSeq === step),
+      );
+      if (own.length > 0 && isWhole) check(stored, replay(books.shopId, own, stored));
+    }
+  }
+  for (const own of (await readOrphanedMoves(books)).values()) check(undefined, replay(books.shopId, own));
+
+  findings.mendWith(async ({ connection, shopId }) => {
+    if (rights.length === 0) return;
+    const ids = IdsByShop.of(
+      shopId,
+      rights.map(({ id }) => id),
+    );
+    await eachRow(connection, `SELECT id, version FROM orders WHERE ${ids.match("id")}`, ([id, version]) => {
+      if (found.get(`${id}`) !== version) throw new MovedOn();
+    });
+    await run(connection, updateOrders(rights));
+  });
+}
+
+async function totalsAgree({ connection, shopId, ledger, orders }: Books): Promise<boolean> {
+  const held = new Map<string, unknown>();
+  await eachRow(connection, `SELECT sku_key, held FROM skus WHERE shop_id = ${shopId} AND held <> 0`, ([key, units]) =>
+    held.set(`${key}`, units),
+  );
+  return [...ledger.keys(), ...orders.skus.keys()].every((key) => {
+    const [rows, lines] = [ledger.get(key) ?? NO_LEDGER, orders.skus.get(key) ?? NO_ORDERS];
+    const isSame = (["shipped", "returned", "cancelled"] as const).every((field) => rows[field] === lines[field]);
+    return isSame && rows.actual - rows.available === lines.pending && (held.get(key) ?? 0) === lines.held;
+  });
+}
+
+async function* orderPages({ connection, shopId }: Books): AsyncGenerator<OrderRow[]> {
+  for (let afterSeq = 0; ; ) {
+    const [rows] = await run<[unknown[][]]>(connection, [
+      `SELECT ${ORDER_ROW.sql} FROM orders WHERE shop_id = ${shopId} AND seq > ${afterSeq} ORDER BY seq LIMIT ${COMPARED_AT_ONCE}`,
+    ]);
+    const page = rows.map((row) => ORDER_ROW.parse(row));
+    const last = page.at(-1);
+    if (!last) return;
+    yield page;
+    afterSeq = last.seq;
+  }
+}
+
+function collect(byOrder: Map<string, OrderMove[]>, move: OrderMove): void {
+  const own = byOrder.get(move.orderId ?? "");
+  if (own) own.push(move);
+  else byOrder.set(move.orderId ?? "", [move]);
+}
+
+async function readMoves(connection: PoolConnection, page: OrderRow[]): Promise<Map<string, OrderMove[]>> {
+  const byOrder = new Map<string, OrderMove[]>();
+  const select = `SELECT ${MOVE.sql} FROM ledger FORCE INDEX (PRIMARY) WHERE ${rowsOfSteps(page)} ORDER BY seq`;
+  await eachRow(connection, select, (row) => collect(byOrder, MOVE.parse(row)));
+  return byOrder;
+}
+
+/** The rows of orders that have been deleted. */
+async function readOrphanedMoves({ connection, shopId }: Books): Promise<Map<string, OrderMove[]>> {
+  const byOrder = new Map<string, OrderMove[]>();
+  const isOrphan = `order_id IS NOT NULL AND NOT EXISTS (
+    SELECT 1 FROM orders FORCE INDEX (by_id) WHERE orders.shop_id = ledger.shop_id AND id = order_id)`;
+  await eachRowBySeq(connection, { table: "ledger", shopId, columns: `${isOrphan}, ${MOVE.sql}` }, (row) => {
+    if (row[1]) collect(byOrder, MOVE.parse(row, 2));
+  });
+  return new Map([...byOrder].filter(([, [first]]) => first?.kind === "reserve"));
+}
+
+/** The ledger has no buyers or sales, so an order that was deleted comes back without them. */
+function replay(shopId: number, moves: OrderMove[], stored?: OrderRow): OrderRow {
+  const sales = linesBySku(stored?.lines ?? []);
+  const lines = new Map<string, OrderLine>();
+  const steps = new Map<number, StepPlace>();
+  let [status, lapsedStep] = ["held" as OrderStatus, 0];
+  for (const { seq, stepSeq, kind, skuKey: sku, quantity } of moves) {
+    const line = lines.get(sku) ?? {
+      sku,
+      quantity: 0,
+      shipped: 0,
+      returned: 0,
+      cancelled: 0,
+      sale: sales.get(sku)?.sale,
+    };
+    lines.set(sku, line);
+    steps.set(stepSeq, [stepSeq, seq]);
+    if (kind === "reserve" && status === "expired") [status, lapsedStep] = ["held", stepSeq];
+    // An order that is held again reserves what it had wanted before, too.
+    if (kind === "reserve") line.quantity += quantity - (stepSeq === lapsedStep ? unshipped(line) : 0);
+    else if (kind === "cancel") line.cancelled += quantity;
+    else if (kind === "ship") line.shipped += quantity;
+    else if (kind === "return") line.returned += quantity;
+    else status = kind === "pay" ? "paid" : "expired";
+  }
+  const all = [...lines.values()];
+  if (all.every((line) => unshipped(line) === 0))
+    status = all.some(({ shipped }) => shipped > 0) ? "shipped" : "cancelled";
+
+  const [first, last] = [moves[0], moves.at(-1)] as [OrderMove, OrderMove];
+  const absent = { buyer: null, saleId: null, checkoutId: null, channel: null, note: null, shipments: null };
+  const lost = {
+    ...absent,
+    status,
+    version: steps.size,
+    fingerprint: LOST_FINGERPRINT,
+    createdAtMs: first.atMs,
+    expiresAtMs: 0,
+    lines: [],
+  };
+  const base = stored ?? orderRow(shopId, first.stepSeq, first.orderId ?? "", lost, [...steps.values()]);
+  const hasHold = status === "held" || status === "expired";
+  return {
+    ...base,
+    status,
+    version: base.version + 1,
+    lines: all.map(packLine),
+    expiresAtMs: hasHold ? base.expiresAtMs || last.atMs + DEFAULT_HOLD_SECONDS * 1000 : 0,
+    closedAtMs: holdsStock(status) ? 0 : base.closedAtMs || last.atMs,
+  };
+}

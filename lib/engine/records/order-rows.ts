@@ -1,0 +1,25 @@
+// The rows of an order's step. The simulator's rivals build theirs here too, and so always write as much as the engine.
+import { insertRows, selection } from "../../db/rows";
+import { orders } from "../../db/schema/orders";
+import type { OrderRecord, StepPlace } from "../../stock/order";
+
+export type OrderRow = typeof orders.$inferSelect;
+export const ORDER_ROW = selection(orders);
+
+export function orderRow(shopId: number, seq: number, id: string, order: OrderRecord, steps: StepPlace[]): OrderRow {
+  return { shopId, seq, id, steps, closedAtMs: 0, ...order };
+}
+
+export function updateOrders(rows: OrderRow[], table = orders): string[] {
+  const replacing = [
+    "status",
+    "version",
+    "lines",
+    "steps",
+    "checkoutId",
+    "expiresAtMs",
+    "closedAtMs",
+    "shipments",
+  ] as const;
+  return insertRows(table, rows, { replacing });
+}

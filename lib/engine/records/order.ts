@@ -1,0 +1,131 @@
+import { format } from "mysql2/promise";
+import { withShipments } from "../../db/orders";
+import { IdsByShop, read, readByIds, run } from "../../db/plain-mysql";
+import { insertRows, selection } from "../../db/rows";
+import { headlines } from "../../db/schema/ledger";
+import { orders, unsettledParts } from "../../db/schema/orders";
+import { holdsStock, linesBySku, type OrderRecord, type StepPlace, unshipped } from "../../stock/order";
+import { fieldOf } from "../protocol/keys";
+import type { Step } from "../protocol/log";
+import { type PackedOrder, packOrder, unpackOrder } from "../protocol/packed";
+import { type HeadlineRow, headlineRow } from "./headline";
+import { type CachedKind, type Stamp, StoresDiffer, type Writer } from "./kind";
+import { auditOrders, describeOrderFields } from "./order-audit";
+import { ORDER_ROW, type OrderRow, orderRow, updateOrders } from "./order-rows";
+
+const EARLIER = selection(orders, [
+  "shopId",
+  "id",
+  "seq",
+  "version",
+  "status",
+  "lines",
+  "steps",
+  "checkoutId",
+  "closedAtMs",
+]);
+type Earlier = ReturnType<typeof EARLIER.parse>;
+
+function byId(columns: string): (match: string) => string {
+  return (match) => `SELECT ${columns} FROM orders FORCE INDEX (by_id) WHERE ${match}`;
+}
+
+export const orderKind: CachedKind<PackedOrder> = {
+  name: "order",
+  key: "recent",
+  writer,
+
+  async select(connection, ids) {
+    const rows: OrderRow[] = [];
+    await read(
+      connection,
+      readByIds(ids, "id", byId(ORDER_ROW.sql), (row) => rows.push(ORDER_ROW.parse(row))),
+    );
+    const whole = await withShipments(rows, async (sql) => (await run<[unknown[][]]>(connection, [sql]))[0]);
+    return new Map(whole.map((row) => [fieldOf(row.shopId, row.id), packOrder(row)]));
+  },
+
+  describe: (packed) => describeOrderFields(unpackOrder(packed)),
+  audit: auditOrders,
+};
+
+function writer(steps: Step[]): Writer {
+  const latest = new Map<string, Earlier>();
+  const [placed, changed] = [new Map<string, OrderRow>(), new Map<string, OrderRow>()];
+  const amendments: HeadlineRow[] = [];
+  const checkoutChanges: string[] = [];
+
+  // A new order has nothing to read: its unique id guards it.
+  const ids = new IdsByShop();
+  for (const { shop, orderId = "", order } of steps) {
+    if (order && unpackOrder(order).version > 1) ids.add(shop, orderId);
+  }
+
+  return {
+    stored: readByIds(ids, "id", byId(EARLIER.sql), (values) => {
+      const row = EARLIER.parse(values);
+      latest.set(fieldOf(row.shopId, row.id), row);
+    }),
+
+    add(step, stamp) {
+      const { orderId: id } = step;
+      if (id === undefined || !step.order) return;
+      const order = unpackOrder(step.order);
+      const field = fieldOf(stamp.shopId, id);
+      const before = latest.get(field);
+      const follows =
+        (before?.version ?? 0) + 1 === order.version && (!before || movesAsItChanged(before, order, step));
+      if (!follows) throw new StoresDiffer(`Order ${field}`);
+
+      const row = orderRow(stamp.shopId, before?.seq ?? stamp.seq, id, order, before?.steps ?? []);
+      if (step.headline || step.moves.length > 0) row.steps.push(placeOf(step, stamp, order));
+      if (!holdsStock(order.status)) row.closedAtMs = before?.status === order.status ? before.closedAtMs : stamp.atMs;
+      latest.set(field, row);
+      (!before || placed.has(field) ? placed : changed).set(field, row);
+
+      if (step.headline) amendments.push(amendmentRow(step, stamp, row));
+      if (order.checkoutId !== (before?.checkoutId ?? null)) checkoutChanges.push(...markUnsettled(row, stamp.atMs));
+    },
+
+    statements: () => [
+      // A plain insert, so that the unique id is the last guard against applying an order twice.
+      ...insertRows(orders, [...placed.values()]),
+      ...updateOrders([...changed.values()]),
+      ...insertRows(headlines, amendments),
+      ...checkoutChanges,
+    ],
+  };
+}
+
+/** Or an order that was edited in Redis could give back units that it never held. */
+function movesAsItChanged(before: Earlier, after: OrderRecord, { moves }: Step): boolean {
+  const unexplained = new Map<string, number>();
+  const add = (key: string, units: number): unknown => unexplained.set(key, (unexplained.get(key) ?? 0) + units);
+  for (const [order, sign] of [
+    [before, -1],
+    [after, 1],
+  ] as const) {
+    if (!holdsStock(order.status)) continue;
+    for (const line of linesBySku(order.lines).values()) add(line.sku, sign * unshipped(line));
+  }
+  for (const { key, actualChange, availableChange } of moves) add(key, availableChange - actualChange);
+  return [...unexplained.values()].every((units) => units === 0);
+}
+
+function placeOf({ headline, moves }: Step, { seq, firstRowSeq }: Stamp, { lines }: OrderRecord): StepPlace {
+  return headline || moves.length > lines.length ? [seq, firstRowSeq + moves.length - 1] : seq;
+}
+
+function amendmentRow(step: Step, stamp: Stamp, { id, lines, expiresAtMs }: OrderRow): HeadlineRow {
+  const wanted = [...linesBySku(lines).values()].map((line): [string, number] => [
+    line.sku,
+    line.quantity - line.cancelled,
+  ]);
+  return headlineRow(step, stamp, "order.amended", id, { lines: wanted.filter(([, units]) => units > 0), expiresAtMs });
+}
+
+function markUnsettled({ shopId, id: orderId, checkoutId }: OrderRow, sinceMs: number): string[] {
+  if (checkoutId)
+    return insertRows(unsettledParts, [{ shopId, orderId, checkoutId, sinceMs }], { replacing: ["sinceMs"] });
+  return [format("DELETE FROM unsettled_parts WHERE shop_id = ? AND order_id = ?", [shopId, orderId])];
+}

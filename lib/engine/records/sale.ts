@@ -1,0 +1,167 @@
+// A sale's terms are its `record`, and its numbers are what its orders come to.
+import { IdsByShop, readByIds, run } from "../../db/plain-mysql";
+import type { SaleItem, SaleTerms } from "../../stock/sale";
+import { inChunks } from "../../util/in-chunks";
+import { fieldOf } from "../protocol/keys";
+import type { SaleCount, Step } from "../protocol/log";
+import type { SaleRecord } from "../protocol/packed";
+import { type Books, OrderTotals } from "../recover/books";
+import { differences, Findings } from "../recover/findings";
+import { recordRepair } from "../recover/record-repair";
+import { type Mending, type Records, type ResidentKind, StoresDiffer, type Writer } from "./kind";
+import { describeSaleRow, parseSale, readSales, type SaleRow, saleRow, selectSales, upsertSales } from "./sale-rows";
+
+export const saleKind: ResidentKind<SaleRecord> = {
+  name: "sale",
+  key: "sales",
+  writer,
+  select: async (connection, ids) => recordsOf(await readSales(connection, ids.match("id"))),
+  async *readAll(connection, shopId) {
+    for (const rows of inChunks(await readSales(connection, `shop_id = ${shopId}`))) yield recordsOf(rows);
+  },
+  describe: ({ version, fingerprint, ...terms }) => ({
+    ...describeSaleRow(saleRow({ shopId: 0, id: "", version, fingerprint }, terms)),
+    version,
+    fingerprint,
+  }),
+  putBack,
+  audit: auditSales,
+};
+
+function recordsOf(rows: SaleRow[]): Records<SaleRecord> {
+  return new Map(
+    rows.map(({ shopId, id, record, version, fingerprint }) => [
+      fieldOf(shopId, id),
+      { ...record, version, fingerprint },
+    ]),
+  );
+}
+
+function repeatsItsRecord(row: SaleRow): boolean {
+  return differences(describeSaleRow(row), describeSaleRow(saleRow(row, row.record))).length === 0;
+}
+
+function writer(steps: Step[]): Writer {
+  const stored = new Map<string, SaleRow>();
+  const edited = new Set<string>();
+  const ids = new IdsByShop();
+  for (const { shop, saleId, counts = [] } of steps) {
+    if (saleId !== undefined) ids.add(shop, saleId);
+    for (const { sale } of counts) ids.add(shop, sale);
+  }
+  const find = (field: string): SaleRow => {
+    const row = stored.get(field);
+    if (!row || edited.has(field)) throw new StoresDiffer(`Sale ${field}`);
+    return row;
+  };
+
+  return {
+    stored: readByIds(ids, "id", selectSales, (values) => {
+      const row = parseSale(values);
+      stored.set(fieldOf(row.shopId, row.id), row);
+      if (!repeatsItsRecord(row)) edited.add(fieldOf(row.shopId, row.id));
+    }),
+    add({ saleId, sale, counts = [] }, { shopId, decidedAtMs }) {
+      for (const count of counts) {
+        const row = find(fieldOf(shopId, count.sale));
+        if (!applyCount(row.record, count, decidedAtMs)) throw new StoresDiffer(`Sale ${fieldOf(shopId, count.sale)}`);
+        row.version += 1;
+      }
+      if (saleId === undefined || !sale) return;
+      const field = fieldOf(shopId, saleId);
+      const { version, fingerprint, ...terms } = sale;
+      if ((stored.get(field)?.version ?? 0) + 1 !== version) throw new StoresDiffer(`Sale ${field}`);
+      // Once made, a sale's terms never come from Redis. It can only be ended.
+      const record = version === 1 ? structuredClone(terms) : { ...find(field).record, endsAtMs: terms.endsAtMs };
+      stored.set(field, saleRow({ shopId, id: saleId, version, fingerprint }, record));
+    },
+    statements: () => upsertSales([...stored.values()].map((row) => saleRow(row, row.record))),
+  };
+}
+
+/** False where MySQL's own terms would not have allowed it. */
+function applyCount(
+  terms: SaleTerms,
+  { sku, soldChange, paidChange, sold, allowance }: SaleCount,
+  atMs: number,
+): boolean {
+  const item = terms.items.find((each) => each.sku === sku);
+  if (!item || item.sold + soldChange !== sold) return false;
+  item.sold = sold;
+  item.paid += paidChange;
+  if (soldChange <= 0) return true;
+  const isCounted = terms.perBuyerLimit === 0 || allowance !== undefined;
+  return isCounted && sold <= item.quota && terms.startsAtMs <= atMs && atMs < terms.endsAtMs;
+}
+
+/** Where a row's totals differ from its record's, either may be the edited one, so the orders are counted. */
+async function putBack(mending: Mending): Promise<void> {
+  const { connection, shopId } = mending;
+  const edited = (await readSales(connection, `shop_id = ${shopId}`)).filter((row) => !repeatsItsRecord(row));
+  if (edited.length === 0) return;
+  const needsCount = edited.some((row) =>
+    ["sold", "paid"].some((field) => describeSaleRow(row)[field] !== describeSaleRow(saleRow(row, row.record))[field]),
+  );
+  const orders = needsCount ? await new OrderTotals([]).read(connection, shopId) : undefined;
+  const findings = new Findings();
+  const rights = edited.map((row) => (orders ? recounted(row, orders) : saleRow(row, row.record)));
+  for (const [index, row] of edited.entries()) {
+    findings.compare({ record: "sale", id: row.id }, describeSaleRow(row), describeSaleRow(rights[index] as SaleRow));
+  }
+  await run(connection, upsertSales(rights));
+  await recordRepair(mending, findings);
+}
+
+/** A quota that has been passed is raised to what was sold, so that nothing more is. */
+function withNumbers(row: SaleRow, numbersOf: (item: SaleItem) => Pick<SaleItem, "sold" | "paid">): SaleRow {
+  const items = row.record.items.map((item) => {
+    const { sold, paid } = numbersOf(item);
+    return { ...item, sold, paid, quota: Math.max(item.quota, sold) };
+  });
+  return saleRow(row, { ...row.record, items });
+}
+
+function recounted(row: SaleRow, orders: OrderTotals): SaleRow {
+  return withNumbers(row, ({ sku }) => orders.sales.get(row.id)?.get(sku) ?? { sold: 0, paid: 0 });
+}
+
+async function auditSales(books: Books, findings: Findings): Promise<void> {
+  const { connection, shopId, orders } = books;
+  const rows = new Map((await readSales(connection, `shop_id = ${shopId}`)).map((row) => [row.id, row]));
+  const fixes: { found: SaleRow | undefined; right: SaleRow }[] = [];
+  for (const id of new Set([...rows.keys(), ...orders.sales.keys()])) {
+    const found = rows.get(id);
+    const right = recounted(found ?? (await deletedSale(books, id)), orders);
+    if (findings.compare({ record: "sale", id }, found && describeSaleRow(found), describeSaleRow(right)))
+      fixes.push({ found, right });
+  }
+
+  findings.mendWith(async (mending) => {
+    const now = new Map((await readSales(mending.connection, `shop_id = ${shopId}`)).map((row) => [row.id, row]));
+    const rights = fixes.map(({ found, right }) => {
+      const current = now.get(right.id);
+      if (!found || !current) return right;
+      // With what has sold since the audit's snapshot.
+      return withNumbers(current, (item) => {
+        const [was, should] = [found, right].map(
+          ({ record }) => record.items.find(({ sku }) => sku === item.sku) ?? item,
+        ) as [SaleItem, SaleItem];
+        return {
+          sold: Math.max(item.sold + should.sold - was.sold, 0),
+          paid: Math.max(item.paid + should.paid - was.paid, 0),
+        };
+      });
+    });
+    await run(mending.connection, upsertSales(rights));
+  });
+}
+
+/** Its terms are lost, so it comes back as one that ended when the shop opened. */
+async function deletedSale({ connection, shopId, orders }: Books, id: string): Promise<SaleRow> {
+  const [[[openedAtMs]]] = await run<[[[number]]]>(connection, [
+    `SELECT created_at_ms FROM shops WHERE id = ${shopId}`,
+  ]);
+  const items = [...(orders.sales.get(id)?.keys() ?? [])].map((sku) => ({ sku, quota: 0, sold: 0, paid: 0 }));
+  const record = { items, perBuyerLimit: 0, startsAtMs: openedAtMs, endsAtMs: openedAtMs + 1 };
+  return saleRow({ shopId, id, fingerprint: "lost", version: 1 }, record);
+}

@@ -1,0 +1,144 @@
+// A SKU's numbers are what its ledger comes to, with as much pending as its open orders await.
+import { eachRow } from "../../db/plain-mysql";
+import type { SkuProblem } from "../../stock/audit";
+import { levelsOf, unitsByLocation } from "../../stock/location";
+import { inChunks } from "../../util/in-chunks";
+import { type Books, NO_LEDGER, NO_ORDERS } from "../recover/books";
+import type { Findings } from "../recover/findings";
+import type { Fields } from "./kind";
+import { readSkuRows, type SkuFix, withLedgerLevels, writeSkuFixes } from "./sku-mending";
+import { atBalance, type Balance, readBalances } from "./sku-put-back";
+import { describeStock, emptySku, SKU_ROW, type SkuRow } from "./sku-rows";
+
+export async function auditSkus(books: Books, findings: Findings): Promise<void> {
+  const { connection, shopId, ledger, orders } = books;
+  const fixes: SkuFix[] = [];
+  const check = (key: string, code: string, found: SkuRow | undefined, balance?: Balance): void => {
+    const totals = ledger.get(key) ?? NO_LEDGER;
+    const right = rightSku(books, found ?? { ...emptySku(shopId, key), version: totals.rows }, balance);
+    const problems = found ? numberProblems(books, code, found) : [];
+    findings.problems.push(...problems);
+    const place = { record: "sku", id: code } as const;
+    // The history's own numbers are corrected by a row that makes up the difference.
+    const foundFields = found && { ...describeRow(found), ...describeHistory(totals) };
+    const rightFields = { ...describeRow(right), ...describeHistory(right) };
+    const differs = findings[problems.length > 0 ? "correct" : "compare"](place, foundFields, rightFields);
+    if (differs) fixes.push({ found, right, ledger: totals });
+  };
+
+  const unseen = new Set([
+    ...ledger.keys(),
+    ...[...orders.skus].filter(([, { pending }]) => pending > 0).map(([key]) => key),
+  ]);
+  const shortOfRows: [code: string, row: SkuRow][] = [];
+  await eachRow(
+    connection,
+    `SELECT code, ${SKU_ROW.sql} FROM skus WHERE shop_id = ${shopId} ORDER BY sku_key`,
+    (values) => {
+      const [code, row] = [`${values[0]}`, SKU_ROW.parse(values, 1)];
+      findings.skusChecked += 1;
+      unseen.delete(row.key);
+      if (hasLostRows(books, row)) shortOfRows.push([code, row]);
+      else check(row.key, code, row);
+    },
+  );
+  for (const some of inChunks(shortOfRows)) {
+    const balances = await readBalances(
+      connection,
+      shopId,
+      some.map(([, { key }]) => key),
+    );
+    for (const [code, row] of some) check(row.key, code, row, balances.get(row.key));
+  }
+  for (const key of unseen) check(key, key, undefined);
+
+  findings.mendWith(async (mending) => {
+    for (const some of inChunks(fixes)) {
+      const rows = await readSkuRows(
+        mending.connection,
+        shopId,
+        some.map(({ right }) => right.key),
+      );
+      await writeSkuFixes(
+        mending,
+        some.map((fix) => movedOn(fix, rows.get(fix.right.key))),
+      );
+    }
+  });
+}
+
+/** A SKU's version counts its ledger rows. */
+function hasLostRows({ ledger }: Books, { key, version }: SkuRow): boolean {
+  return (ledger.get(key)?.rows ?? 0) < version;
+}
+
+function rightSku(books: Books, found: SkuRow, balance: Balance | undefined): SkuRow {
+  const totals = books.ledger.get(found.key) ?? NO_LEDGER;
+  const { pending, held } = books.orders.skus.get(found.key) ?? NO_ORDERS;
+  const { incoming = 0, inTransit = 0 } = books.incoming.get(found.key) ?? {};
+  // A sum with rows missing means nothing, but the last row's balance still does.
+  const isDamaged = hasLostRows(books, found);
+  const history = isDamaged ? atBalance(found, balance) : totals;
+  const available = Math.max(Math.min(history.available, history.actual - pending), 0);
+  const archived = (totals.statusSeq > 0 && !isDamaged ? totals.archived : found.archived) && pending === 0;
+  const right = { ...found, actual: available + pending, available, held, archived, incoming, inTransit };
+  return isDamaged && right.actual === found.actual ? right : withLedgerLevels(right, totals);
+}
+
+function numberProblems(
+  { ledger, orders }: Books,
+  code: string,
+  { key, actual, available, held }: SkuRow,
+): SkuProblem[] {
+  const about = { sku: code, mysql: { actual, available } };
+  const [sums, ordered] = [ledger.get(key) ?? NO_LEDGER, orders.skus.get(key) ?? NO_ORDERS];
+  const problems: SkuProblem[] = [];
+  if (available < 0 || available > actual) problems.push({ ...about, kind: "out_of_range" });
+  if (sums.actual !== actual || sums.available !== available) {
+    problems.push({ ...about, kind: "ledger_differs", ledger: { actual: sums.actual, available: sums.available } });
+  }
+  if (ordered.pending !== actual - available || ordered.held !== held) {
+    problems.push({ ...about, kind: "orders_differ", held, orders: { pending: ordered.pending, held: ordered.held } });
+  }
+  return problems;
+}
+
+function describeRow(sku: SkuRow): Fields {
+  return { ...describeStock(sku), unsellable: sku.unsellable, "in transit": sku.inTransit };
+}
+
+function describeHistory({ actual, available, incoming }: SkuFix["ledger"]): Fields {
+  return { "history's actual": actual, "history's available": available, "history's incoming": incoming };
+}
+
+/** Adds to a fix what trade has done to the SKU since the audit's snapshot. */
+function movedOn(fix: SkuFix, now: SkuRow | undefined): SkuFix {
+  const { found } = fix;
+  if (!found || !now || now.version === found.version)
+    return { ...fix, found: now, right: { ...fix.right, unitCost: now?.unitCost ?? null } };
+  const [right, ledger] = [
+    { ...now, archived: now.archived === found.archived ? fix.right.archived : now.archived },
+    { ...fix.ledger },
+  ];
+  for (const field of ["actual", "available", "held", "unsellable", "incoming", "inTransit"] as const) {
+    right[field] = Math.max(now[field] + fix.right[field] - found[field], 0);
+  }
+  right.actual = right.available + Math.max(now.actual - now.available + pendingOf(fix.right) - pendingOf(found), 0);
+  for (const field of ["actual", "available", "incoming"] as const) ledger[field] += now[field] - found[field];
+  const units = unitsByLocation(now);
+  for (const [sku, sign] of [
+    [fix.right, 1],
+    [found, -1],
+  ] as const) {
+    for (const [id, count] of unitsByLocation(sku)) units.set(id, (units.get(id) ?? 0) + sign * count);
+  }
+  return {
+    found: now,
+    right: { ...right, levels: now.levels || fix.right.levels ? levelsOf(units, right.actual) : null },
+    ledger,
+  };
+}
+
+function pendingOf({ actual, available }: SkuRow): number {
+  return actual - available;
+}

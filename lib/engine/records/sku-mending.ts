@@ -1,0 +1,91 @@
+// How a SKU's row is put back, by a rebuild and by Repair alike.
+import type { PoolConnection } from "mysql2/promise";
+import { eachRow, IdsByShop, run } from "../../db/plain-mysql";
+import { insertRows } from "../../db/rows";
+import { products } from "../../db/schema/catalogue";
+import { ledger } from "../../db/schema/ledger";
+import { MAX_ID_CHARACTERS } from "../../stock/limits";
+import { levelsOf, MAIN, unitsByLocation } from "../../stock/location";
+import { takeSeqs } from "../commit/checkpoint";
+import type { LedgerTotals } from "../recover/books";
+import type { Mending } from "./kind";
+import { type LedgerRow, ledgerRow, SKU_ROW, type SkuRow, upsertSkus } from "./sku-rows";
+
+const RECOVERED_PRODUCT = "recovered";
+
+export interface SkuFix {
+  /** Undefined for a row that was deleted. */
+  found: SkuRow | undefined;
+  right: SkuRow;
+  /** What the ledger comes to. A `reconcile` row makes up any difference from `right`. */
+  ledger: Pick<LedgerTotals, "actual" | "available" | "incoming">;
+}
+
+export async function readSkuRows(
+  connection: PoolConnection,
+  shopId: number,
+  keys: string[],
+): Promise<Map<string, SkuRow>> {
+  const rows = new Map<string, SkuRow>();
+  const select = `SELECT ${SKU_ROW.sql} FROM skus WHERE ${IdsByShop.of(shopId, keys).match("sku_key")} FOR UPDATE`;
+  await eachRow(connection, select, (values) => {
+    const row = SKU_ROW.parse(values);
+    rows.set(row.key, row);
+  });
+  return rows;
+}
+
+/** The units by location that the ledger gives. `main` has all that are not elsewhere. */
+export function withLedgerLevels(sku: SkuRow, { units, unsellable }: LedgerTotals): SkuRow {
+  const elsewhere = [...(units?.values() ?? [])].reduce((sum, each) => sum + each, 0) - unsellable;
+  // Only a damaged ledger has more elsewhere than there is, and then nothing says where any unit lies.
+  if (elsewhere > sku.actual || [...(units?.values() ?? [])].some((each) => each < 0))
+    return { ...sku, levels: null, unsellable: 0 };
+  return { ...sku, unsellable, levels: levelsOf(new Map(units).set(MAIN, sku.actual - elsewhere), sku.actual) };
+}
+
+/** Writes the right rows, and for each a ledger row whose note says what was found. */
+export async function writeSkuFixes(
+  { connection, checkpoint, shopId, actor, atMs: clockMs }: Mending,
+  fixes: SkuFix[],
+): Promise<void> {
+  const reconciliations: LedgerRow[] = [];
+  const rows = fixes.map(({ found, right, ledger: sums }): SkuRow => {
+    const { seq, atMs } = takeSeqs(checkpoint, 1, clockMs);
+    const { key, actual, available, held, incoming } = right;
+    const [actualChange, availableChange] = [actual - sums.actual, available - sums.available];
+    const note = `MySQL ${found ? `${found.actual}/${found.available}` : "had no row"}, ledger ${sums.actual}/${sums.available}`;
+    const atMain = { location: MAIN, sells: true, change: actualChange, units: unitsByLocation(right).get(MAIN) ?? 0 };
+    const extras = {
+      level: right.levels && actualChange !== 0 ? atMain : undefined,
+      incoming: incoming === sums.incoming ? undefined : { change: incoming - sums.incoming, units: incoming },
+    };
+    const move = {
+      kind: "reconcile",
+      key,
+      quantity: 0,
+      actualChange,
+      availableChange,
+      actual,
+      available,
+      held,
+      ...extras,
+    } as const;
+    reconciliations.push(
+      ledgerRow({ actor, details: { reason: "correction", note } }, { shopId, seq, atMs }, move, seq, null),
+    );
+
+    const row = { ...right, version: right.version + 1, lastSeq: seq };
+    // The ledger has a deleted SKU's numbers. Its product and the spelling of its code are lost.
+    const code = [...key].slice(0, MAX_ID_CHARACTERS).join("");
+    return found ? row : { ...row, isCreated: true, code, productId: RECOVERED_PRODUCT, firstSeq: seq };
+  });
+  const recovered = rows.some(({ isCreated }) => isCreated)
+    ? [{ shopId, id: RECOVERED_PRODUCT, name: "Recovered SKUs" }]
+    : [];
+  await run(connection, [
+    ...insertRows(products, recovered, { replacing: ["id"] }),
+    ...insertRows(ledger, reconciliations),
+    ...upsertSkus(rows),
+  ]);
+}

@@ -1,0 +1,96 @@
+// A SKU's row and its ledger's. The simulator's rivals build theirs here too.
+import { insertRows, selection } from "../../db/rows";
+import { skus } from "../../db/schema/catalogue";
+import type { ledger } from "../../db/schema/ledger";
+import type { Alert } from "../../stock/ledger";
+import { unitsByLocation } from "../../stock/location";
+import type { Move, Step } from "../protocol/log";
+import type { SkuRecord } from "../protocol/packed";
+import type { Fields, Stamp } from "./kind";
+
+const NUMBERS = [
+  "actual",
+  "available",
+  "held",
+  "archived",
+  "version",
+  "lastSeq",
+  "levels",
+  "unsellable",
+  "incoming",
+  "inTransit",
+  "unitCost",
+] as const;
+export const SKU_ROW = selection(skus, ["shopId", "key", ...NUMBERS]);
+
+/** `isCreated` where the SKU is new, or is brought back under a product. It then has the other columns too. */
+export type SkuRow = ReturnType<typeof SKU_ROW.parse> & { isCreated?: true } & Partial<
+    Pick<typeof skus.$inferSelect, "code" | "name" | "productId" | "firstSeq">
+  >;
+export type LedgerRow = typeof ledger.$inferInsert;
+
+export function emptySku(shopId: number, key: string): SkuRow {
+  const units = { actual: 0, available: 0, held: 0, unsellable: 0, incoming: 0, inTransit: 0 };
+  return { shopId, key, ...units, archived: false, version: 0, lastSeq: 0, levels: null, unitCost: null };
+}
+
+export function upsertSkus(rows: SkuRow[]): string[] {
+  const filled = rows.map((row) => ({ code: "", name: "", productId: "", firstSeq: 0, ...row }));
+  return [
+    ...insertRows(
+      skus,
+      filled.filter((row) => row.isCreated),
+      { replacing: [...NUMBERS, "name", "productId", "firstSeq"] },
+    ),
+    ...insertRows(
+      skus,
+      filled.filter((row) => !row.isCreated),
+      { replacing: NUMBERS },
+    ),
+  ];
+}
+
+export function ledgerRow(
+  { actor, details, orderId, deliveryId }: Pick<Step, "actor" | "details" | "orderId" | "deliveryId">,
+  stamp: Pick<Stamp, "shopId" | "seq" | "atMs">,
+  move: Omit<Move, "version" | "heldChange">,
+  seq: number,
+  alert: Alert | null,
+): LedgerRow {
+  const { level } = move;
+  return {
+    shopId: stamp.shopId,
+    seq,
+    stepSeq: stamp.seq,
+    atMs: stamp.atMs,
+    kind: move.kind,
+    skuKey: move.key,
+    quantity: move.quantity,
+    actualChange: move.actualChange,
+    availableChange: move.availableChange,
+    actual: move.actual,
+    available: move.available,
+    held: move.held,
+    alert,
+    actor,
+    reason: details?.reason,
+    note: details?.note,
+    orderId,
+    reference: deliveryId ?? details?.reference,
+    location: level?.location,
+    unitsChange: level?.change,
+    units: level?.units,
+    unsellableChange: level?.sells === false ? level.change : undefined,
+    incomingChange: move.incoming?.change,
+  };
+}
+
+type Stock = Pick<SkuRecord, "actual" | "available" | "held" | "archived" | "incoming"> &
+  Pick<Partial<SkuRow>, "levels">;
+
+export function describeStock({ actual, available, held, archived, incoming = 0, levels }: Stock): Fields {
+  const fields: Fields = { actual, available, held, archived, incoming };
+  for (const [location, units] of levels ? unitsByLocation({ actual, levels }) : [])
+    fields[`units at ${location}`] = units;
+  return fields;
+}

@@ -1,0 +1,132 @@
+// What a shop's history comes to. It is read row by row, so memory follows SKUs and buyers, and not orders.
+import type { PoolConnection } from "mysql2/promise";
+import { eachRow, eachRowBySeq } from "../../db/plain-mysql";
+import { selection } from "../../db/rows";
+import { orders } from "../../db/schema/orders";
+import { type LedgerKind, TRANSFER_KINDS } from "../../stock/ledger";
+import { MAIN } from "../../stock/location";
+import { holdsStock, type OrderRecord, unpackLine, unshipped } from "../../stock/order";
+import { buyerKey } from "../../stock/sale";
+
+export interface Books {
+  /** On a snapshot. */
+  connection: PoolConnection;
+  shopId: number;
+  /** By `skuKey`, as are the next two. */
+  ledger: Map<string, LedgerTotals>;
+  orders: OrderTotals;
+  /** What open deliveries await. The deliveries' audit fills it in. */
+  incoming: Map<string, { incoming: number; inTransit: number }>;
+  /** Whether each location that the ledger names sells. */
+  locations: Map<string, boolean>;
+}
+
+export const NO_LEDGER = {
+  rows: 0,
+  lastSeq: 0,
+  actual: 0,
+  available: 0,
+  unsellable: 0,
+  incoming: 0,
+  inTransit: 0,
+  shipped: 0,
+  returned: 0,
+  cancelled: 0,
+  archived: false,
+  /** Of the last row that created, archived or restored it. */
+  statusSeq: 0,
+};
+export type LedgerTotals = typeof NO_LEDGER & { units?: Map<string, number> };
+
+const SUMMED_ROWS = 100_000;
+const ORDER_UNITS: Partial<Record<LedgerKind, "shipped" | "returned" | "cancelled">> = {
+  ship: "shipped",
+  return: "returned",
+  cancel: "cancelled",
+};
+
+/** In slices of the ledger's own order, so that no statement runs long, however much history one SKU has. */
+export async function sumLedger(
+  connection: PoolConnection,
+  shopId: number,
+): Promise<Pick<Books, "ledger" | "locations">> {
+  const ledger = new Map<string, LedgerTotals>();
+  const locations = new Map<string, boolean>();
+  for (let afterSeq = 0, count = SUMMED_ROWS; count === SUMMED_ROWS; ) {
+    count = 0;
+    const select = `SELECT sku_key, kind, location, COUNT(*), MAX(seq), SUM(quantity), SUM(actual_change),
+        SUM(available_change), SUM(COALESCE(units_change, actual_change)), SUM(incoming_change), SUM(unsellable_change)
+      FROM (SELECT sku_key, kind, location, seq, quantity, actual_change, available_change, units_change, incoming_change,
+          unsellable_change FROM ledger FORCE INDEX (PRIMARY)
+        WHERE shop_id = ${shopId} AND seq > ${afterSeq} ORDER BY seq LIMIT ${SUMMED_ROWS}) slice
+      GROUP BY sku_key, kind, location`;
+    await eachRow(connection, select, ([key, kindName, place, ...sums]) => {
+      const [rows = 0, lastSeq = 0, quantity = 0, actual = 0, available = 0, units = 0, incoming = 0, unsellable = 0] =
+        sums.map(Number);
+      const [kind, location] = [kindName as LedgerKind, `${place ?? MAIN}`];
+      const totals: LedgerTotals = ledger.get(`${key}`) ?? { ...NO_LEDGER };
+      ledger.set(`${key}`, totals);
+      count += rows;
+      afterSeq = Math.max(afterSeq, lastSeq);
+      totals.rows += rows;
+      totals.lastSeq = Math.max(totals.lastSeq, lastSeq);
+      totals.actual += actual;
+      totals.available += available;
+      totals.unsellable += unsellable;
+      totals.incoming += incoming;
+      if (TRANSFER_KINDS.includes(kind)) totals.inTransit += incoming;
+      if (ORDER_UNITS[kind]) totals[ORDER_UNITS[kind]] += quantity;
+      if (["create", "archive", "restore"].includes(kind) && lastSeq > totals.statusSeq) {
+        [totals.archived, totals.statusSeq] = [kind === "archive", lastSeq];
+      }
+      if (location === MAIN) return;
+      totals.units ??= new Map();
+      totals.units.set(location, (totals.units.get(location) ?? 0) + units);
+      locations.set(location, sums.at(-1) === null);
+    });
+  }
+  return { ledger, locations };
+}
+
+export const NO_ORDERS = { pending: 0, held: 0, shipped: 0, returned: 0, cancelled: 0 };
+const COUNTED = selection(orders, ["status", "lines", "buyer"]);
+
+export class OrderTotals {
+  readonly skus = new Map<string, typeof NO_ORDERS>();
+  /** By sale, and then by `skuKey`. */
+  readonly sales = new Map<string, Map<string, { sold: number; paid: number }>>();
+  /** By sale, and then by `buyerKey`. */
+  readonly allowances: Map<string, Map<string, number>>;
+
+  /** Allowances are counted only in the sales named. */
+  constructor(limitedSales: string[]) {
+    this.allowances = new Map(limitedSales.map((id) => [id, new Map()]));
+  }
+
+  async read(connection: PoolConnection, shopId: number): Promise<this> {
+    const from = { table: "orders", shopId, columns: COUNTED.sql };
+    await eachRowBySeq(connection, from, (row) => this.add(COUNTED.parse(row, 1), 1));
+    return this;
+  }
+
+  add({ status, lines, buyer }: Pick<OrderRecord, "status" | "lines" | "buyer">, sign: 1 | -1): void {
+    for (const line of lines.map(unpackLine)) {
+      const totals = this.skus.get(line.sku) ?? { ...NO_ORDERS };
+      this.skus.set(line.sku, totals);
+      if (holdsStock(status)) totals.pending += sign * unshipped(line);
+      if (status === "held") totals.held += sign * unshipped(line);
+      for (const field of ["shipped", "returned", "cancelled"] as const) totals[field] += sign * line[field];
+      if (line.sale === undefined || status === "expired") continue;
+
+      const units = sign * (line.quantity - line.cancelled);
+      const items = this.sales.get(line.sale) ?? new Map<string, { sold: number; paid: number }>();
+      const { sold, paid } = items.get(line.sku) ?? { sold: 0, paid: 0 };
+      this.sales.set(
+        line.sale,
+        items.set(line.sku, { sold: sold + units, paid: paid + (status === "held" ? 0 : units) }),
+      );
+      const buyers = this.allowances.get(line.sale);
+      if (buyer) buyers?.set(buyerKey(buyer), (buyers.get(buyerKey(buyer)) ?? 0) + units);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+export const MAIN = "main";
+export const SET_ASIDE = "set-aside";
+
+export interface Location {
+  id: string;
+  name: string;
+  /** Fixed when it is made. */
+  sells: boolean;
+  /** In the shipping order, from 0. */
+  position: number;
+}
+
+export interface StoredLocation extends Omit<Location, "position"> {
+  /** It is kept for its name in the history. */
+  deleted?: true;
+  fingerprint?: string;
+}
+
+/** Every shop has these, as lua/includes/locations.lua says too. */
+export const FIRST_LOCATIONS: StoredLocation[] = [
+  { id: MAIN, name: "Main", sells: true },
+  { id: SET_ASIDE, name: "Set aside", sells: false },
+];
+
+export function describeLocations(list: StoredLocation[]): Location[] {
+  return list.filter(({ deleted }) => !deleted).map(({ id, name, sells }, position) => ({ id, name, sells, position }));
+}
+
+/** A SKU's units by location, without the zeros. Read it with `unitsByLocation`: an id may be "constructor". */
+export type Levels = Record<string, number>;
+
+export function unitsByLocation(sku: { actual: number; levels?: Levels | null }): Map<string, number> {
+  return new Map(sku.levels ? Object.entries(sku.levels) : sku.actual > 0 ? [[MAIN, sku.actual]] : []);
+}
+
+/** The reverse of `unitsByLocation`. Null where all are at `main`. */
+export function levelsOf(units: Map<string, number>, actual: number): Levels | null {
+  const held = [...units].filter(([, count]) => count !== 0);
+  const isAllAtMain = held.every(([id]) => id === MAIN) && (units.get(MAIN) ?? 0) === actual;
+  return isAllAtMain ? null : Object.fromEntries(held);
+}

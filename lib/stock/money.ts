@@ -1,0 +1,34 @@
+// Money is a decimal string of four places, and is reckoned in whole ten-thousandths. No floating point touches it.
+import { z } from "zod";
+
+const PLACES = 4;
+
+export function toMinor(amount: string): bigint {
+  const [whole = "", fraction = ""] = amount.split(".");
+  return BigInt(whole + fraction.padEnd(PLACES, "0"));
+}
+
+/** `minor` must not be negative. */
+export function fromMinor(minor: bigint): string {
+  const digits = minor.toString().padStart(PLACES + 1, "0");
+  return `${digits.slice(0, -PLACES)}.${digits.slice(-PLACES)}`;
+}
+
+const error = 'Must be a decimal string such as "12.50": not negative, with a dot, and with at most four places';
+export const Cost = z
+  .string({ error })
+  .regex(/^\d{1,10}(\.\d{1,4})?$/, { error })
+  .overwrite((amount) => (/^\d+(\.\d{1,4})?$/.test(amount) ? fromMinor(toMinor(amount)) : amount));
+
+interface Lot {
+  units: number;
+  unitCost: string;
+}
+
+/** Rounded half up. A first cost applies to all the units owned. */
+export function averageCost(owned: { units: number; unitCost: string | null }, bought: Lot): string {
+  const [ownedUnits, boughtUnits] = [BigInt(owned.units), BigInt(bought.units)];
+  const total = ownedUnits * toMinor(owned.unitCost ?? bought.unitCost) + boughtUnits * toMinor(bought.unitCost);
+  const units = ownedUnits + boughtUnits;
+  return fromMinor((2n * total + units) / (2n * units));
+}
