@@ -60,5 +60,5 @@ test("the language follows the browser until chosen, and the theme is there from
 
   const response = await page.reload();
   expect(await response.text()).toContain('<html lang="zh" data-theme="dark"');
-  expect(response.headers()["content-security-policy"]).toMatch(/script-src 'self' 'nonce-[^']+';/);
+  expect(response.headers()["content-security-policy"]).toMatch(/script-src 'self' 'wasm-unsafe-eval' 'nonce-[^']+';/);
 });

@@ -5,8 +5,8 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 export function addSecurityHeaders(request: IncomingMessage, response: ServerResponse, dev: boolean): void {
   const policy = [
     "default-src 'self'",
-    // React's development build rebuilds server stack traces with eval.
-    `script-src 'self' 'nonce-${randomBytes(16).toString("base64")}'${dev ? " 'unsafe-eval'" : ""}`,
+    // The camera's barcode reader is WebAssembly. React's development build rebuilds server stack traces with eval.
+    `script-src 'self' 'wasm-unsafe-eval' 'nonce-${randomBytes(16).toString("base64")}'${dev ? " 'unsafe-eval'" : ""}`,
     // Menus and charts are placed with style attributes, which a nonce cannot cover.
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data:",
@@ -22,5 +22,5 @@ export function addSecurityHeaders(request: IncomingMessage, response: ServerRes
   response.setHeader("X-Frame-Options", "DENY");
   // One-time links hold their secret in the URL.
   response.setHeader("Referrer-Policy", "same-origin");
-  response.setHeader("Permissions-Policy", "camera=(), geolocation=(), microphone=()");
+  response.setHeader("Permissions-Policy", "camera=(self), geolocation=(), microphone=()");
 }

@@ -11,6 +11,7 @@ export { default as orders } from "./orders.json";
 export { default as overview } from "./overview.json";
 export { default as refusals } from "./refusals.json";
 export { default as sales } from "./sales.json";
+export { default as scan } from "./scan.json";
 export { default as settings } from "./settings.json";
 export { default as shell } from "./shell.json";
 export { default as simulator } from "./simulator.json";

@@ -1,0 +1,36 @@
+import { BarcodeDetector, prepareZXingModule } from "barcode-detector/ponyfill";
+import { createSightings } from "./sightings";
+
+const FRAME_PAUSE_MS = 100;
+
+// The library would fetch this from a CDN. Its version in package.json must be the one that barcode-detector pins.
+const WASM = new URL("zxing-wasm/reader/zxing_reader.wasm", import.meta.url);
+const overrides = { locateFile: (): string => WASM.href };
+
+/** Reports each barcode as it comes into view, until `stop`. */
+export async function watchCamera(
+  video: HTMLVideoElement,
+  onScan: (text: string) => void,
+  stop: AbortSignal,
+): Promise<void> {
+  prepareZXingModule({ overrides });
+  const detector = new BarcodeDetector({
+    formats: ["ean_13", "ean_8", "upc_a", "upc_e", "code_128", "code_39", "itf", "qr_code", "data_matrix"],
+  });
+  const stream = await navigator.mediaDevices.getUserMedia({
+    video: { facingMode: "environment", width: { ideal: 1280 } },
+  });
+  try {
+    video.srcObject = stream;
+    await video.play();
+    const see = createSightings();
+    while (!stop.aborted) {
+      const found = await detector.detect(video);
+      const text = see(found.map((barcode) => barcode.rawValue.trim()).filter(Boolean));
+      if (text && !stop.aborted) onScan(text);
+      await new Promise((resolve) => setTimeout(resolve, FRAME_PAUSE_MS));
+    }
+  } finally {
+    for (const track of stream.getTracks()) track.stop();
+  }
+}
