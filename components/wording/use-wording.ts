@@ -1,5 +1,6 @@
 import { useTranslations } from "next-intl";
 import { use } from "react";
+import { useLocations } from "@/components/locations/use-locations";
 import { MemberNames } from "@/components/shell/shop";
 import { useTimeFormat } from "@/components/ui/time";
 import type { Actor, LedgerKind, Reason } from "@/lib/stock/ledger";
@@ -23,10 +24,13 @@ const MAX_LINES_NAMED = 3;
 export function useWording(): Wording {
   const t = useTranslations();
   const names = use(MemberNames);
+  const { nameOf } = useLocations();
   const formatTime = useTimeFormat();
 
   function problem(line: LineProblem): string {
-    return t(`refusals.line.${line.code}`, line);
+    const location = "location" in line && line.location ? nameOf(line.location) : "";
+    const isLocal = location && (line.code === "stale_count" || line.code === "below_pending");
+    return t(isLocal ? `refusals.lineAt.${line.code}` : `refusals.line.${line.code}`, { ...line, location });
   }
 
   /** `lines.1.sku` is "Line 2, SKU". A part that a seller has no word for is left out. */
@@ -67,6 +71,8 @@ export function useWording(): Wording {
       }
       case "link_invalid":
         return t(`refusals.link.${details.why ?? "unknown"}`);
+      case "location_not_found":
+        return t("refusals.location_not_found", { id: nameOf(details.id) });
       case "not_found":
         return t("refusals.not_found", { what: details.what ?? "other" });
       default:

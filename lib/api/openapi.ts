@@ -33,7 +33,7 @@ export function refusalsOf(route: Route): RefusalCode[] {
     ...route.refusals,
     "unavailable",
   ]);
-  return [...(route.method === "POST" ? codes.add("too_large") : codes)];
+  return [...(route.method === "POST" || route.method === "PATCH" ? codes.add("too_large") : codes)];
 }
 
 /** Whether a repeat answers 200 in place of 201, which takes an id of the caller's. */

@@ -130,7 +130,7 @@ function describeLine(line: LineProblem): string {
     case "insufficient_stock":
       return `${line.sku} has ${units(line.available)} available, and the order asks for ${line.requested}.`;
     case "stale_count":
-      return `The actual of ${line.sku} is now ${line.actual}, not ${line.expectedActual}. Check the count and send it again.`;
+      return `The actual of ${line.sku}${line.location ? ` at ${line.location}` : ""} is now ${line.actual}, not ${line.expectedActual}. Check the count and send it again.`;
     case "below_pending":
       return `${line.sku} has ${units(line.pending)} waiting to ship, so its actual cannot be ${line.requested}.`;
     case "exceeds_order":

@@ -21,7 +21,7 @@ export interface Route<
 > {
   /** The method's name in generated clients. */
   name: string;
-  method: "GET" | "POST" | "DELETE";
+  method: "GET" | "POST" | "PATCH" | "DELETE";
   /** Below `BASE_PATH`, with parameters in braces. */
   path: string;
   summary: string;

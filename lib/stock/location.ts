@@ -26,6 +26,15 @@ export function describeLocations(list: StoredLocation[]): Location[] {
   return list.filter(({ deleted }) => !deleted).map(({ id, name, sells }, position) => ({ id, name, sells, position }));
 }
 
+type Translate = (key: `stock.firstLocation.${typeof MAIN | typeof SET_ASIDE}`) => string;
+
+/** The two that every shop starts with are in the reader's language, until they are renamed. */
+export function nameLocation(t: Translate, list: StoredLocation[], id: string): string {
+  const nameIn = (locations: StoredLocation[]) => locations.find((location) => location.id === id)?.name;
+  const name = nameIn(list) ?? id;
+  return (id === MAIN || id === SET_ASIDE) && name === nameIn(FIRST_LOCATIONS) ? t(`stock.firstLocation.${id}`) : name;
+}
+
 /** A SKU's units by location, without the zeros. Read it with `unitsByLocation`: an id may be "constructor". */
 export type Levels = Record<string, number>;
 

@@ -1,11 +1,14 @@
 import type { ReactNode } from "react";
 import { requireSeller, type ShopParams } from "@/app/_door/seller";
 import { FlashSaleHost } from "@/components/flash-sale/flash-sale-host";
+import { LocationsProvider } from "@/components/locations/use-locations";
 import { Shell } from "@/components/shell/shell";
 import { ShopProvider } from "@/components/shell/shop";
 import { sharedContext } from "@/lib/services/context";
+import { listLocations } from "@/lib/services/locations/list-locations";
 import { listMemberShops, toMemberShop } from "@/lib/services/shops/membership";
 import { nameMembers } from "@/lib/services/team/read-team";
+import { FIRST_LOCATIONS } from "@/lib/stock/location";
 import { within } from "@/lib/util/within";
 
 const MYSQL_WAIT_MS = 5_000;
@@ -17,15 +20,18 @@ export default async function ShopLayout({
   const seller = await requireSeller((await params).shopId);
   const shop = toMemberShop(seller);
   // While MySQL is away, the switcher has only this shop, and people go by their emails.
-  const [shops = [shop], names = {}] = await Promise.all([
+  const [shops = [shop], names = {}, locations] = await Promise.all([
     within(MYSQL_WAIT_MS, listMemberShops(sharedContext(), seller.user)),
     within(MYSQL_WAIT_MS, nameMembers(sharedContext(), shop.id)),
+    listLocations(sharedContext(), seller),
   ]);
   return (
     <ShopProvider key={shop.id} shop={shop} names={names}>
-      <Shell user={seller.user} shops={shops}>
-        <FlashSaleHost>{children}</FlashSaleHost>
-      </Shell>
+      <LocationsProvider first={locations.ok ? locations.list : FIRST_LOCATIONS}>
+        <Shell user={seller.user} shops={shops}>
+          <FlashSaleHost>{children}</FlashSaleHost>
+        </Shell>
+      </LocationsProvider>
     </ShopProvider>
   );
 }

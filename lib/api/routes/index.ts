@@ -1,6 +1,7 @@
 import type { Route } from "../route";
 import { EVENT_ROUTES } from "./events";
 import { IMPORT_ROUTES } from "./imports";
+import { LOCATION_ROUTES } from "./locations";
 import { ORDER_ROUTES } from "./orders";
 import { SALE_ROUTES } from "./sales";
 import { STOCK_ROUTES } from "./stock";
@@ -9,6 +10,7 @@ import { STOCK_ROUTES } from "./stock";
 export const ROUTES: Record<string, Route[]> = {
   Stock: STOCK_ROUTES,
   "Stock files": IMPORT_ROUTES,
+  Locations: LOCATION_ROUTES,
   Orders: ORDER_ROUTES,
   "Flash sales": SALE_ROUTES,
   Events: EVENT_ROUTES,

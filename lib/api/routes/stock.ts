@@ -104,12 +104,22 @@ export const STOCK_ROUTES: Route[] = [
     summary: "Change stock",
     description:
       "Applies all the changes or none. A count gives the new `actual`, and as `expectedActual` the one last seen, " +
-      "so that it cannot overwrite a shipment made in between. An adjustment gives the difference as `by`.",
+      "so that it cannot overwrite a shipment made in between. An adjustment gives the difference as `by`. " +
+      "With `location`, the numbers are that location's units. Without it they are those of `main`, and a count of a " +
+      "SKU that another selling location also holds is refused.",
     body: ChangeStock,
     example: { id: "delivery-88", reason: "received", changes: [{ sku: "MUG-BLUE", by: 24 }] },
     status: 201,
     answer: z.object({ skus: z.array(SkuStock) }),
-    refusals: ["sku_not_found", "stale_count", "below_pending", "id_reused"],
+    refusals: [
+      "sku_not_found",
+      "location_not_found",
+      "location_required",
+      "stale_count",
+      "location_short",
+      "below_pending",
+      "id_reused",
+    ],
     run: (context, caller, { body }) => changeStock(context, caller, body),
     present: ({ skus }) => ({ skus }),
   }),
