@@ -35,8 +35,8 @@ export function KeysTable({ keys, onRevoke }: KeysTableProps): ReactNode {
               {key.revokedAt ? (
                 <Badge>{t("revokedBadge")}</Badge>
               ) : (
-                <Badge tone={key.access === "read" ? "info" : "good"}>
-                  {t(key.access === "read" ? "read" : "write")}
+                <Badge tone={key.access === "write" ? "good" : "info"}>
+                  {t(key.access === "platform" ? "write" : key.access)}
                 </Badge>
               )}
             </Td>

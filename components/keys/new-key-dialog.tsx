@@ -43,7 +43,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
       <WriteForm
         action={create}
         input={({ name, access }) => ({ name, access, requestId: newSecretRequestId() })}
-        onDone={({ apiKey }, { access }) => setMade({ secret: apiKey, mayOrder: access === "write" })}
+        onDone={({ apiKey }, { access }) => setMade({ secret: apiKey, mayOrder: access !== "read" })}
         submitLabel={t("keys.create")}
         onCancel={onClose}
       >
@@ -53,6 +53,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
         <Field label={t("keys.access")} hint={t("keys.accessHelp")}>
           <Select name="access">
             <option value="write">{t("keys.write")}</option>
+            <option value="orders">{t("keys.orders")}</option>
             <option value="read">{t("keys.read")}</option>
           </Select>
         </Field>

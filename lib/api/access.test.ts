@@ -24,6 +24,8 @@ afterAll(() => server.close());
 
 const routes = Object.values(ROUTES).flat();
 const refOf = ({ shopId }) => ({ shop: { id: Number(shopId) } });
+const runKeyCommand = (...args) =>
+  runStockade({ DATABASE_URL: server.context.databaseUrl, REDIS_URL: inject("redisUrl") }, ["key", ...args, "--json"]);
 
 /** Makes a route's documented example call, on the things that `ids` names. */
 function callRoute(call, route, ids = {}) {
@@ -65,13 +67,20 @@ it("lets no call of one shop see or change another's, even on the same shard", a
 it("gives each kind of key its own calls and no others", async () => {
   const shop = await openApiShop(server);
   const reader = await createKey(server.context, refOf(shop), { name: "Reports", access: "read" });
+  const orderer = parseResult(await runKeyCommand("create", "--shop", shop.shopId, "--orders"));
   const platform = await createPlatformKey(server.context, { name: "Market" });
   for (const route of routes) {
     const codeFor = async (apiKey) => (await callRoute(callWith(server.url, apiKey), route)).body?.code;
     expect([await codeFor(""), await codeFor("guess")], route.name).toEqual(["unauthorized", "unauthorized"]);
     const forbidden = [];
-    for (const { apiKey } of [reader, shop, platform]) forbidden.push((await codeFor(apiKey)) === "forbidden");
-    expect(forbidden, route.name).toEqual([route.method !== "GET", Boolean(route.platform), !route.platform]);
+    for (const { apiKey } of [reader, orderer, shop, platform]) forbidden.push((await codeFor(apiKey)) === "forbidden");
+    const writes = route.method !== "GET";
+    expect(forbidden, route.name).toEqual([
+      writes,
+      writes && !route.path.startsWith("/orders"),
+      Boolean(route.platform),
+      !route.platform,
+    ]);
   }
   const stranger = await callWith(server.url, newSecret())("GET /skus");
   expect([stranger.status, stranger.headers.get("www-authenticate")]).toEqual([401, "Bearer"]);
@@ -142,8 +151,7 @@ it("refuses a query parameter or a body that a call would ignore", async () => {
 });
 
 it("follows at once a key that a command makes, and drops it once revoked, however busy the server's pool", async () => {
-  const env = { DATABASE_URL: server.context.databaseUrl, REDIS_URL: inject("redisUrl") };
-  const run = async (...args) => parseResult(await runStockade(env, ["key", ...args, "--platform", "--json"]));
+  const run = async (...args) => parseResult(await runKeyCommand(...args, "--platform"));
   const pool = server.context.db.$client;
   const taken = await Promise.all(Array.from({ length: pool.pool.config.connectionLimit }, () => pool.getConnection()));
   onTestFinished(() => {

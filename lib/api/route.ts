@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
 import type { Upload } from "../services/imports/take-upload";
+import type { KeyAccess } from "../stock/api-key";
 import type { Actor } from "../stock/ledger";
 import type { RefusalCode, Result } from "../stock/results";
 
@@ -35,10 +36,17 @@ export interface Route<
   answer?: z.ZodType<Answer>;
   /** Besides those that any call can meet. */
   refusals: RefusalCode[];
-  /** Only for a platform key, which no other route accepts. Otherwise GET needs a read key, and the rest a write key. */
+  /** Only for a platform key, which no other route accepts. */
   platform?: true;
   run(context: Context, caller: Who, input: { params: Params; query: Query; body: Body }): Promise<Result<Value>>;
   present?(value: Value): NoInfer<Answer>;
+}
+
+/** The kinds of key that may make a call, from the one that can do least. */
+export function keysFor({ platform, method, path }: Route): KeyAccess[] {
+  if (platform) return ["platform"];
+  if (method === "GET") return ["read", "orders", "write"];
+  return path.split("/")[1] === "orders" ? ["orders", "write"] : ["write"];
 }
 
 export function route<Params, Query, Body, Value, Answer>(

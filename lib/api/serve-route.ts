@@ -3,14 +3,14 @@ import type { HonoRequest } from "hono";
 import { z } from "zod";
 import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
-import type { KeyHolder, Keyring } from "../services/keys/keyring";
+import type { Keyring } from "../services/keys/keyring";
 import { digestOf } from "../services/keys/secret";
 import { MAX_JSON_BYTES } from "../stock/limits";
 import { invalidRequest, type Result, UNAVAILABLE } from "../stock/results";
 import { type Answer, jsonAnswer, refusalAnswer } from "./answers";
 import { parse, parseJson } from "./parse";
 import { readBody, uploadOf } from "./read-body";
-import { FileBody, type Route } from "./route";
+import { FileBody, keysFor, type Route } from "./route";
 
 /** Hono's view of the request is needed only by a route with parameters or a query. */
 type Serve = (incoming: IncomingMessage, routed?: HonoRequest) => Promise<Answer>;
@@ -23,6 +23,7 @@ const NoBody = z.strictObject({}, "This call takes no body").nullish();
 
 /** One function from key to answer, with no middleware: in a flash sale this is most of the server's work. */
 export function serveRoute(context: Context, keyring: Keyring, route: Route): Serve {
+  const allowed = keysFor(route);
   const takesFile = route.body === FileBody;
   const queryNames = Object.keys(route.query?.shape ?? {});
   return async (incoming, routed) => {
@@ -34,7 +35,7 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Se
       if (!found.ok) return refusalAnswer(found);
       holder = found.holder;
     }
-    if (!mayCall(holder, route)) return refusalAnswer({ ok: false, code: "forbidden" });
+    if (!allowed.includes(holder.access)) return refusalAnswer({ ok: false, code: "forbidden" });
     if (route.method !== "GET" && "shop" in holder && context.engine.turnsAway(holder.shop)) {
       return refusalAnswer(UNAVAILABLE);
     }
@@ -57,17 +58,12 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Se
     }
 
     const input = { params: params.value, query: query.value, body: body.value };
-    // A platform key has no shop, and `mayCall` lets it reach only routes that ask for none.
+    // A platform key has no shop, and `keysFor` lets it reach only routes that ask for none.
     const result = await route.run(context, holder as Caller, input);
     if (!result.ok) return refusalAnswer(takesFile && !keyring.known(digest) ? UNAUTHORIZED : result);
     if (!route.present) return { status: route.status };
     return jsonAnswer(route.present(result), "replayed" in result && result.replayed ? 200 : route.status);
   };
-}
-
-function mayCall({ access }: KeyHolder, route: Route): boolean {
-  if (route.platform) return access === "platform";
-  return access === "write" || (access === "read" && route.method === "GET");
 }
 
 function parseParams(schema: NonNullable<Route["params"]>, request: HonoRequest): Result<{ value: unknown }> {

@@ -37,12 +37,18 @@ function describe({ id, ending, access, name, revokedAt }: KeySummary): string {
 const create = defineKeyCommand("create", "create an API key, which is shown only once")
   .option("--name <name>", "what stock history calls it", checkedBy(KeyName), "Command line")
   .addOption(new Option("--read-only", "a shop's key that cannot write").conflicts("platform"))
-  .action(async (options: Options & { name: string; readOnly?: boolean }) => {
-    const { name, readOnly } = options;
+  .addOption(
+    new Option("--orders", "a shop's key that can read and order, but not change counts").conflicts([
+      "platform",
+      "readOnly",
+    ]),
+  )
+  .action(async (options: Options & { name: string; readOnly?: boolean; orders?: boolean }) => {
+    const { name, readOnly, orders } = options;
     const created = await withOwner(options, (context, owner) =>
       owner === "platform"
         ? createPlatformKey(context, { name })
-        : createKey(context, owner, { name, access: readOnly ? "read" : "write" }),
+        : createKey(context, owner, { name, access: readOnly ? "read" : orders ? "orders" : "write" }),
     );
     const { id, apiKey } = accepted(created);
     print(options, { id, apiKey }, `Created key ${id}. It is shown only now:\n${apiKey}`);

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { Name, SecretRequestId } from "./commands";
 
-const SHOP_KEY_ACCESS = ["read", "write"] as const;
-/** A platform key belongs to no shop, and can only check out carts. */
-export const KEY_ACCESS = [...SHOP_KEY_ACCESS, "platform"] as const;
+/** An `orders` key may read, and call everything under `/orders`. */
+const SHOP_KEY_ACCESS = ["read", "orders", "write"] as const;
+export type ShopKeyAccess = (typeof SHOP_KEY_ACCESS)[number];
+/** A platform key belongs to no shop, and can only check out carts. MySQL stores positions: add only at the end. */
+export const KEY_ACCESS = ["read", "write", "platform", "orders"] as const;
 export type KeyAccess = (typeof KEY_ACCESS)[number];
 
 export const MAX_KEY_NAME_CHARACTERS = 80;

@@ -2,11 +2,18 @@ import { hash } from "node:crypto";
 import { html, raw } from "hono/html";
 import { API_SUMMARY, answersRepeats, needsBody } from "../openapi";
 import { PROBLEMS } from "../problems";
-import { BASE_PATH, FileBody, type Route } from "../route";
+import { BASE_PATH, FileBody, keysFor, type Route } from "../route";
 import { ROUTES } from "../routes";
 import { Problem } from "../schemas";
 import { fieldList, type Markup, prose } from "./fields";
 import { STYLES } from "./styles";
+
+const LEAST_KEY = {
+  read: "any shop key",
+  orders: "an orders key or a read-write key",
+  write: "a read-write key",
+  platform: "a platform key",
+};
 
 /** The page has no script and loads nothing, so its policy allows its own style sheet and no more. */
 export const REFERENCE_HEADERS = {
@@ -62,7 +69,7 @@ function navLink(route: Route): Markup {
 
 function callSection(route: Route): Markup {
   const { params, query, body, answer, refusals } = route;
-  const key = route.platform ? "a platform key" : route.method === "GET" ? "any shop key" : "a read-write key";
+  const key = LEAST_KEY[keysFor(route)[0] ?? "write"];
   return html`<section id="${route.name}">
     <h3>${route.summary}</h3>
     <div>${method(route)} <code>${BASE_PATH}${route.path}</code> <span class="type">with ${key}</span></div>

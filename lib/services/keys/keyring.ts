@@ -4,6 +4,7 @@ import { openDatabase } from "../../db/database";
 import { apiKeys } from "../../db/schema/api-keys";
 import { shops } from "../../db/schema/shops";
 import type { Caller, Engine } from "../../engine/types";
+import type { ShopKeyAccess } from "../../stock/api-key";
 import type { Actor } from "../../stock/ledger";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
@@ -16,7 +17,7 @@ const REFRESH_EVERY_MS = 400;
 const LOOK_UP_GAP_MS = 100;
 const MAX_REMEMBERED_STRANGERS = 10_000;
 
-export type KeyHolder = ({ access: "read" | "write" } & Caller) | { access: "platform"; actor: Actor };
+export type KeyHolder = ({ access: ShopKeyAccess } & Caller) | { access: "platform"; actor: Actor };
 
 // On `globalThis`, as the dashboard revokes keys through its own copy of this module.
 const shared = globalThis as { stockadeKeyrings?: WeakMap<Engine, Keyring> };

@@ -1,0 +1,1 @@
+ALTER TABLE `api_keys` MODIFY COLUMN `access` enum('read','write','platform','orders') NOT NULL;
