@@ -16,6 +16,7 @@ export const PROBLEMS: Record<RefusalCode, { status: number; title: string }> = 
   stale_count: { status: 409, title: "The count has changed since it was read" },
   id_reused: { status: 409, title: "The id was used for something else" },
   sku_exists: { status: 409, title: "The SKU code is taken" },
+  barcode_taken: { status: 409, title: "The barcode belongs to another SKU" },
   sku_has_open_orders: { status: 409, title: "The SKU has open orders" },
   order_cancelled: { status: 409, title: "The order is cancelled" },
   order_not_paid: { status: 409, title: "The order is not paid" },
@@ -117,6 +118,8 @@ function describeLine(line: LineProblem): string {
       return `The shop has no SKU ${line.sku}.`;
     case "sku_exists":
       return `The shop already has a SKU ${line.sku}.`;
+    case "barcode_taken":
+      return `The barcode ${line.barcode} belongs to ${line.takenBy}, so ${line.sku} cannot have it.`;
     case "sku_in_sale":
       return `${line.sku} is in the sale ${line.sale}, which has not ended.`;
     case "sku_incoming":

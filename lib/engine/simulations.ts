@@ -5,7 +5,17 @@ import { shardKeys } from "./protocol/keys";
 import type { Shards } from "./shards";
 
 /** Records go before their history, so that a rebuild between two slices finds none to put back. */
-const SHOP_TABLES = ["orders", "operations", "sale_buyers", "sales", "skus", "products", "ledger", "headlines"];
+const SHOP_TABLES = [
+  "orders",
+  "operations",
+  "sale_buyers",
+  "sales",
+  "skus",
+  "sku_places",
+  "products",
+  "ledger",
+  "headlines",
+];
 /** Short transactions leave the disk to real orders in between. */
 const DELETED_AT_ONCE = 5_000;
 

@@ -30,3 +30,8 @@ export interface KeySummary {
   createdAt: string;
   revokedAt: string | null;
 }
+
+/** Costs and suppliers are kept from the keys that a storefront is given. */
+export function seesCosts(access: KeyAccess): boolean {
+  return access === "write";
+}

@@ -23,7 +23,7 @@ export const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 export const RULES = ["too_long", "unprintable", "repeated", "ends_too_early", "same_place"] as const;
 export type Rule = (typeof RULES)[number];
 
-function printable(text: z.ZodString, maxCharacters: number): z.ZodString {
+export function printable(text: z.ZodString, maxCharacters: number): z.ZodString {
   return text
     .refine((value) => value.length <= maxCharacters || [...value].length <= maxCharacters, {
       error: `Must be at most ${maxCharacters} characters`,

@@ -11,6 +11,10 @@ export const MAX_SALE_SKUS = 250;
 /** In a shop, with the two that it starts with. */
 export const MAX_LOCATIONS = 200;
 export const MAX_LOCATION_ID_CHARACTERS = 64;
+/** On one SKU. */
+export const MAX_BARCODES = 10;
+export const MAX_BARCODE_CHARACTERS = 64;
+export const MAX_BIN_CHARACTERS = 64;
 export const MAX_PAGE_SIZE = 1_000;
 export const DEFAULT_HOLD_SECONDS = 900;
 export const MAX_HOLD_SECONDS = 30 * 24 * 60 * 60;

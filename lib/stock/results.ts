@@ -10,6 +10,7 @@ import type { SkuStock } from "./sku";
 export type LineProblem = { sku: string /** In a checkout. */; shopId?: string } & (
   | { code: "sku_not_found" }
   | { code: "sku_exists" }
+  | { code: "barcode_taken"; barcode: string; takenBy: string }
   | { code: "sku_in_sale"; sale: string }
   | { code: "sku_incoming"; incoming: number }
   | { code: "location_required" }

@@ -2,7 +2,17 @@ import { sql } from "drizzle-orm";
 import { bigint, boolean, check, index, int, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
 import type { Actor } from "../../stock/ledger";
 import type { Levels } from "../../stock/location";
-import { costColumn, exactText, jsonText, seqColumn, shopIdColumn, skuKeyColumn, timeColumn } from "./columns";
+import {
+  costColumn,
+  exactText,
+  jsonText,
+  locationColumn,
+  seqColumn,
+  shopIdColumn,
+  skuKeyColumn,
+  supplierColumn,
+  timeColumn,
+} from "./columns";
 
 const unitsColumn = (name: string) => bigint(name, { mode: "number" }).notNull().default(0);
 
@@ -17,7 +27,7 @@ export const products = mysqlTable(
   (table) => [primaryKey({ columns: [table.shopId, table.id] }), index("by_name").on(table.shopId, table.name)],
 );
 
-/** Services may edit `name`, `lowStockThreshold` and `unitCost`. Only the engine writes the other columns. */
+/** `editSkus` writes `name`, `lowStockThreshold`, `unitCost`, `supplier` and `barcodes`. Only the engine writes the other columns. */
 export const skus = mysqlTable(
   "skus",
   {
@@ -45,6 +55,10 @@ export const skus = mysqlTable(
     inTransit: unitsColumn("in_transit"),
     /** Whoever changes it adds a row to `costChanges`. */
     unitCost: costColumn("unit_cost"),
+    /** A name in `suppliers`. */
+    supplier: supplierColumn("supplier"),
+    /** As they were typed; null for none. The table `barcodes` is their index. */
+    barcodes: jsonText<string[]>("barcodes"),
   },
   (table) => [
     primaryKey({ columns: [table.shopId, table.key] }),
@@ -65,4 +79,31 @@ export const costChanges = mysqlTable(
     actor: exactText("actor", 1024).$type<Actor>().notNull(),
   },
   (table) => [index("by_sku").on(table.shopId, table.skuKey, table.id)],
+);
+
+/** Finds a SKU by `barcodeKey`, and keeps each barcode to one SKU. */
+export const barcodes = mysqlTable(
+  "barcodes",
+  { shopId: shopIdColumn(), key: exactText("barcode_key", 768).notNull(), skuKey: skuKeyColumn().notNull() },
+  (table) => [primaryKey({ columns: [table.shopId, table.key] })],
+);
+
+/** A row for each location where a SKU has had a bin or a count. Whoever writes it has locked the SKU's row. */
+export const skuPlaces = mysqlTable(
+  "sku_places",
+  {
+    shopId: shopIdColumn(),
+    skuKey: skuKeyColumn().notNull(),
+    location: locationColumn("location").notNull(),
+    bin: varchar("bin", { length: 64 }),
+    /** See `binOrder`. */
+    binOrder: exactText("bin_order", 768),
+    /** Of its last `set` row in the ledger. Only the engine writes it. */
+    countedAtMs: timeColumn("counted_at_ms"),
+  },
+  (table) => [
+    primaryKey({ columns: [table.shopId, table.skuKey, table.location] }),
+    index("by_walk").on(table.shopId, table.location, table.binOrder, table.skuKey),
+    index("by_bin").on(table.shopId, table.binOrder),
+  ],
 );

@@ -12,6 +12,8 @@ export const shops = mysqlTable(
     kind: mysqlEnum("kind", SHOP_KINDS).notNull(),
     shard: smallint("shard", { unsigned: true }).notNull(),
     lowStockThreshold: int("low_stock_threshold").notNull().default(5),
+    /** ISO 4217, of every cost. */
+    currency: varchar("currency", { length: 3 }).notNull().default("USD"),
     createdAtMs: timeColumn("created_at_ms").notNull(),
   },
   (table) => [index("by_shard").on(table.shard)],

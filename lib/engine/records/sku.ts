@@ -1,10 +1,10 @@
 import type { PoolConnection } from "mysql2/promise";
 import { all, IdsByShop, NOTHING_TO_READ, readByIds, run } from "../../db/plain-mysql";
 import { insertRows, selection } from "../../db/rows";
-import { costChanges, products, skus } from "../../db/schema/catalogue";
+import { costChanges, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { type Alert, TRANSFER_KINDS } from "../../stock/ledger";
-import { levelsOf, unitsByLocation } from "../../stock/location";
+import { levelsOf, MAIN, unitsByLocation } from "../../stock/location";
 import { averageCost } from "../../stock/money";
 import { fieldOf } from "../protocol/keys";
 import type { Move, Step } from "../protocol/log";
@@ -100,6 +100,7 @@ function writer(steps: Step[]): Writer {
   const rows: LedgerRow[] = [];
   const newProducts = new Map<string, typeof products.$inferInsert>();
   const costs: (typeof costChanges.$inferInsert)[] = [];
+  const counts: (typeof skuPlaces.$inferInsert)[] = [];
   const hasHistory = new Set<string>();
 
   const [keys, newKeys] = [new IdsByShop(), new IdsByShop()];
@@ -142,6 +143,10 @@ function writer(steps: Step[]): Writer {
         costs.push({ shopId: sku.shopId, skuKey: sku.key, atMs: stamp.atMs, unitCost, actor: step.actor });
       sku.unitCost = unitCost;
     }
+    if (move.kind === "set") {
+      const location = move.level?.location ?? MAIN;
+      counts.push({ shopId: sku.shopId, skuKey: sku.key, location, countedAtMs: stamp.atMs });
+    }
     rows.push(ledgerRow(step, stamp, move, seq, move.kind === "create" ? null : alertFor(sku, move.available)));
     applyMove(sku, move);
     sku.lastSeq = seq;
@@ -167,6 +172,7 @@ function writer(steps: Step[]): Writer {
       ...insertRows(products, [...newProducts.values()], { replacing: ["id"] }),
       ...upsertSkus([...stored.values()]),
       ...insertRows(costChanges, costs),
+      ...insertRows(skuPlaces, counts, { replacing: ["countedAtMs"] }),
     ],
   };
 }

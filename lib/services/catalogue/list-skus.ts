@@ -33,7 +33,7 @@ export function listSkus(context: Context, { shop }: Caller, input: ListSkus): P
           eq(skus.shopId, shop.id),
           eq(skus.archived, false),
           after ? gt(skus.key, after.key) : undefined,
-          matchesSearch(q),
+          matchesSearch(shop.id, q),
         ),
       )
       .orderBy(skus.key)

@@ -7,7 +7,7 @@ import { Count, CreateProduct, Id, Name, OptionalName, SkuCode } from "../../sto
 import type { Refusal, Result } from "../../stock/results";
 import { skuKey } from "../../stock/sku";
 import { newProductId } from "../../util/ids";
-import { skuNotFound } from "../catalogue/read-sku";
+import { editSkus } from "../catalogue/edit-skus";
 import type { Context } from "../context";
 
 export const OfProduct = z.strictObject({ productId: Id });
@@ -62,16 +62,8 @@ async function createNewSkus(
   });
 }
 
-export async function editSku(
-  { db }: Context,
-  { shop }: Caller,
-  { code, ...details }: z.output<typeof EditSku>,
-): Promise<Result> {
-  const [{ affectedRows }] = await db
-    .update(skus)
-    .set(details)
-    .where(and(eq(skus.shopId, shop.id), eq(skus.key, skuKey(code))));
-  return affectedRows > 0 ? { ok: true } : skuNotFound(code);
+export function editSku(context: Context, caller: Caller, edit: z.output<typeof EditSku>): Promise<Result> {
+  return editSkus(context, caller, { skus: [edit] });
 }
 
 export async function setLowStockDefault(

@@ -36,7 +36,7 @@ export function inView(shopId: number, view: InventoryView): SQL {
 }
 
 export function inventoryWhere(shopId: number, { q, view }: InventoryFilter): SQL | undefined {
-  return and(inView(shopId, view), matchesSearch(q));
+  return and(inView(shopId, view), matchesSearch(shopId, q));
 }
 
 /** The order of products, or of numbers. */

@@ -1,22 +1,28 @@
-// One search for the inventory, the SKU pickers, exports and the API: every word, in any order, in any of three texts.
-import { and, or, type SQL, sql } from "drizzle-orm";
+// One search for the inventory, the SKU pickers, exports and the API: every word, in any order, in the code, a name, a
+// barcode or the start of a bin.
+import { and, between, eq, or, type SQL, sql } from "drizzle-orm";
 import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
 import { contains } from "../../db/contains";
-import { products, skus } from "../../db/schema/catalogue";
+import { barcodes, products, skuPlaces, skus } from "../../db/schema/catalogue";
+import { barcodeKey } from "../../stock/barcode";
+import { binOrder } from "../../stock/bin";
 import { skuKey } from "../../stock/sku";
 
 /** More would narrow a search little, and each is tried on every SKU that has none of them. */
 const LEADING_WORDS = 3;
 
 /** Over `skus` joined to `products`. Undefined for an empty search. */
-export function matchesSearch(q: string): SQL | undefined {
-  return and(...wordsOf(q).map((word) => or(inOwnText(word), inProductName(word))));
+export function matchesSearch(shopId: number, q: string): SQL | undefined {
+  return and(...wordsOf(q).map((word) => or(inOwnText(shopId, word), inProductName(word))));
 }
 
 /** Two conditions on one table each, to look for candidates without a join. Every match meets at least one. */
-export function searchHalves(q: string): { ownText?: SQL; productName?: SQL } {
+export function searchHalves(shopId: number, q: string): { ownText?: SQL; productName?: SQL } {
   const words = wordsOf(q).slice(0, LEADING_WORDS);
-  return { ownText: or(...words.map(inOwnText)), productName: and(...words.map(inProductName)) };
+  return {
+    ownText: or(...words.map((word) => inOwnText(shopId, word))),
+    productName: and(...words.map(inProductName)),
+  };
 }
 
 /** Longest first, as those rule out the most. */
@@ -24,8 +30,24 @@ function wordsOf(q: string): string[] {
   return [...new Set(q.normalize("NFC").match(/\S+/g))].sort((a, b) => b.length - a.length);
 }
 
-function inOwnText(word: string): SQL | undefined {
-  return or(contains(folded(skus.key), skuKey(word)), contains(folded(skus.name), word));
+function inOwnText(shopId: number, word: string): SQL | undefined {
+  const inCodeOrName = [contains(folded(skus.key), skuKey(word)), contains(folded(skus.name), word)];
+  return or(...inCodeOrName, isBarcode(shopId, word), startsBin(shopId, word));
+}
+
+/** Whole, or the 12 of "shirt 12" would match half the shop's barcodes. */
+function isBarcode(shopId: number, word: string): SQL {
+  const owner = and(eq(barcodes.shopId, shopId), eq(barcodes.key, barcodeKey(word)));
+  return sql`${skus.key} = (SELECT ${barcodes.skuKey} FROM ${barcodes} WHERE ${owner})`;
+}
+
+/** Only for a word with a digit, or the M of "shirt M" would match all of aisle M. Any word matches a whole bin. */
+function startsBin(shopId: number, word: string): SQL {
+  const order = binOrder(word);
+  const inBin = between(skuPlaces.binOrder, order, /\d/.test(word) ? `${order}\u{10ffff}` : order);
+  // The inner select is made once, where MySQL would otherwise ask the index about each SKU of the shop.
+  return sql`${skus.key} IN (SELECT binned.sku_key FROM (SELECT DISTINCT ${skuPlaces.skuKey} FROM ${skuPlaces}
+    FORCE INDEX (by_bin) WHERE ${and(eq(skuPlaces.shopId, shopId), inBin)}) AS binned)`;
 }
 
 function inProductName(word: string): SQL {

@@ -11,6 +11,7 @@ import { checkpoints } from "../../db/schema/shards";
 import { shops } from "../../db/schema/shops";
 import { simulationRuns } from "../../db/schema/simulations";
 import { soldCursors } from "../../db/schema/sold";
+import { suppliers } from "../../db/schema/suppliers";
 import type { AccountRefusal } from "../../stock/membership";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
@@ -32,7 +33,7 @@ export function deleteEmptyShop({ db }: Context, seller: Seller): Promise<Result
     // Every flush takes this lock, so nothing is written between the check and the deletion.
     await tx.select().from(checkpoints).where(eq(checkpoints.shard, shop.shard)).for("update");
     if (!(await isEmptyShop(tx, shop.id))) return { ok: false, code: "shop_not_empty" };
-    for (const table of [members, invitations, repairs, simulationRuns, soldCursors, shopLocations]) {
+    for (const table of [members, invitations, repairs, simulationRuns, soldCursors, shopLocations, suppliers]) {
       await tx.delete(table).where(eq(table.shopId, shop.id));
     }
     // Not deleted: servers tell by the counts of keys that their copy is out of date.

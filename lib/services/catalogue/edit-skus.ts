@@ -1,0 +1,181 @@
+import { and, eq, sql } from "drizzle-orm";
+import type { MySql2Database } from "drizzle-orm/mysql2";
+import { inList } from "../../db/bulk";
+import { insertRows } from "../../db/rows";
+import { barcodes, costChanges, skuPlaces, skus } from "../../db/schema/catalogue";
+import { shopLocations } from "../../db/schema/locations";
+import type { SkuRow } from "../../db/skus";
+import { ensureSuppliers } from "../../db/suppliers";
+import type { Caller } from "../../engine/types";
+import { barcodeKey, distinctBarcodes } from "../../stock/barcode";
+import { binOrder } from "../../stock/bin";
+import type { EditSkus, SkuEdit } from "../../stock/catalogue-commands";
+import { MAX_BARCODES } from "../../stock/limits";
+import { describeLocations, FIRST_LOCATIONS } from "../../stock/location";
+import { invalidRequest, type LineProblem, type Refusal, type Result } from "../../stock/results";
+import { skuKey } from "../../stock/sku";
+import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+
+const EDITED = ["name", "lowStockThreshold", "barcodes", "supplier", "unitCost"] as const;
+/** Another edit took a barcode just now, or locked in another order. The next try sees what it did. */
+const RACES = ["ER_DUP_ENTRY", "ER_LOCK_DEADLOCK"];
+const MAX_TRIES = 4;
+
+interface Change {
+  before: SkuRow;
+  after: SkuRow;
+}
+
+/** Thrown only to roll the transaction back. */
+class Refused extends Error {
+  constructor(readonly refusal: Refusal) {
+    super(refusal.code);
+  }
+}
+
+/** All or none, for archived SKUs too. It states values, so sending it twice changes nothing more. */
+export function editSkus(context: Context, caller: Caller, { skus: edits }: EditSkus): Promise<Result> {
+  return orUnavailable(context, async () => {
+    for (let tries = 1; ; tries++) {
+      try {
+        // Without gap locks, which would hold up a flush of other SKUs.
+        await context.db.transaction((tx) => applyEdits(tx, caller, edits), { isolationLevel: "read committed" });
+        return { ok: true };
+      } catch (error) {
+        if (error instanceof Refused) return error.refusal;
+        const code = (error as { cause?: { code?: string } }).cause?.code ?? "";
+        if (tries === MAX_TRIES || !RACES.includes(code)) throw error;
+      }
+    }
+  });
+}
+
+async function applyEdits(tx: MySql2Database, { shop, actor }: Caller, edits: SkuEdit[]): Promise<void> {
+  const places = await placesOf(tx, shop.id, edits);
+  const named = edits.flatMap(({ supplier }) => supplier || []);
+  const suppliers = await ensureSuppliers(tx, shop.id, named);
+
+  // Orders for these SKUs wait from here on, since the flush locks the same rows.
+  const keys = edits.map(({ code }) => skuKey(code));
+  const stored = new Map((await lockSkus(tx, shop.id, keys)).map((row) => [row.key, row]));
+  const unknown = edits.filter(({ code }) => !stored.has(skuKey(code)));
+  refuseLines(unknown.map(({ code }) => ({ sku: code, code: "sku_not_found" })));
+  const changes = edits
+    .map((edit, index): Change => {
+      const before = stored.get(skuKey(edit.code)) as SkuRow;
+      return { before, after: edited(before, edit, index, suppliers) };
+    })
+    .filter((change) => EDITED.some((field) => differs(change, field)));
+
+  const relabelled = changes.filter((change) => differs(change, "barcodes"));
+  const givenUp = await claimBarcodes(tx, shop.id, relabelled, changes);
+  const costs = changes
+    .filter((change) => differs(change, "unitCost"))
+    .map(({ after }) => ({ shopId: shop.id, skuKey: after.key, atMs: Date.now(), unitCost: after.unitCost, actor }));
+  const statements = [
+    ...insertRows(skus, [...changes.map(({ after }) => after), ...givenUp], { replacing: EDITED }),
+    ...insertRows(costChanges, costs),
+    ...insertRows(skuPlaces, places, { replacing: ["bin", "binOrder"] }),
+  ];
+  for (const statement of statements) await tx.execute(sql.raw(statement));
+}
+
+/** In key order, as the flush takes them. */
+function lockSkus(tx: MySql2Database, shopId: number, keys: string[]): Promise<SkuRow[]> {
+  return tx
+    .select()
+    .from(skus, { forceIndex: "PRIMARY" })
+    .where(and(eq(skus.shopId, shopId), inList(skus.key, keys)))
+    .orderBy(skus.key)
+    .for("update");
+}
+
+function edited(row: SkuRow, edit: SkuEdit, index: number, suppliers: Map<string, string>): SkuRow {
+  const { name = row.name, lowStockThreshold = row.lowStockThreshold, unitCost = row.unitCost } = edit;
+  const all = distinctBarcodes([...(edit.barcodes ?? row.barcodes ?? []), ...(edit.addBarcodes ?? [])]);
+  if (all.length > MAX_BARCODES) {
+    const message = `${row.code} may have at most ${MAX_BARCODES} barcodes`;
+    throw new Refused(invalidRequest([{ path: ["skus", index, "addBarcodes"], message }]));
+  }
+  const supplier = edit.supplier === undefined ? row.supplier : (suppliers.get(edit.supplier ?? "") ?? null);
+  return { ...row, name, lowStockThreshold, unitCost, supplier, barcodes: all.length > 0 ? all : null };
+}
+
+function differs({ before, after }: Change, field: (typeof EDITED)[number]): boolean {
+  return JSON.stringify(before[field]) !== JSON.stringify(after[field]);
+}
+
+function refuseLines(lines: Extract<LineProblem, { code: "sku_not_found" | "barcode_taken" }>[]): void {
+  if (lines[0]) throw new Refused({ ok: false, code: lines[0].code, lines });
+}
+
+async function placesOf(
+  tx: MySql2Database,
+  shopId: number,
+  edits: SkuEdit[],
+): Promise<(typeof skuPlaces.$inferInsert)[]> {
+  const places = edits.flatMap(({ code, bins = {} }) =>
+    Object.entries(bins).map(([location, bin]) => ({
+      shopId,
+      skuKey: skuKey(code),
+      location,
+      bin: bin || null,
+      binOrder: bin ? binOrder(bin) : null,
+    })),
+  );
+  if (places.length === 0) return [];
+  const [stored] = await tx.select().from(shopLocations).where(eq(shopLocations.shopId, shopId));
+  const known = new Set(describeLocations(stored?.list ?? FIRST_LOCATIONS).map(({ id }) => id));
+  const lost = places.find(({ location }) => !known.has(location));
+  if (lost) throw new Refused({ ok: false, code: "location_not_found", id: lost.location });
+  return places;
+}
+
+/**
+ * An archived SKU gives up a barcode that another asks for, or nobody could use it again. Gives the rows of those that
+ * did, with their own `changes` if they have any.
+ */
+async function claimBarcodes(
+  tx: MySql2Database,
+  shopId: number,
+  relabelled: Change[],
+  changes: Change[],
+): Promise<SkuRow[]> {
+  const keysOf = (row: SkuRow): string[] => (row.barcodes ?? []).map(barcodeKey);
+  const inShop = eq(barcodes.shopId, shopId);
+  const release = async (keys: string[]): Promise<void> => {
+    if (keys.length > 0) await tx.delete(barcodes).where(and(inShop, inList(barcodes.key, keys)));
+  };
+  await release(relabelled.flatMap(({ before }) => keysOf(before)));
+  const wanted = relabelled.flatMap(({ after }) => keysOf(after));
+  if (wanted.length === 0) return [];
+
+  const taken = await tx
+    .selectDistinct({ skuKey: barcodes.skuKey })
+    .from(barcodes, { forceIndex: "PRIMARY" })
+    .where(and(inShop, inList(barcodes.key, wanted)));
+  const ownerKeys = taken.map((row) => row.skuKey);
+  const owners = ownerKeys.length > 0 ? await lockSkus(tx, shopId, ownerKeys) : [];
+  const holders = new Map<string, string>(
+    owners.flatMap((row) => (row.archived ? [] : keysOf(row).map((key) => [key, row.code]))),
+  );
+  const problems: Extract<LineProblem, { code: "barcode_taken" }>[] = [];
+  for (const { after } of relabelled) {
+    for (const barcode of after.barcodes ?? []) {
+      const takenBy = holders.get(barcodeKey(barcode));
+      if (takenBy === undefined) holders.set(barcodeKey(barcode), after.code);
+      else problems.push({ sku: after.code, code: "barcode_taken", barcode, takenBy });
+    }
+  }
+  refuseLines(problems);
+
+  if (owners.length > 0) await release(wanted);
+  const rows = relabelled.flatMap(({ after }) => keysOf(after).map((key) => ({ shopId, key, skuKey: after.key })));
+  for (const statement of insertRows(barcodes, rows)) await tx.execute(sql.raw(statement));
+  const [claimed, editedRows] = [new Set(wanted), new Map(changes.map(({ after }) => [after.key, after]))];
+  return owners.map((owner) => {
+    const kept = (owner.barcodes ?? []).filter((barcode) => !claimed.has(barcodeKey(barcode)));
+    return { ...(editedRows.get(owner.key) ?? owner), barcodes: kept.length > 0 ? kept : null };
+  });
+}
