@@ -11,6 +11,8 @@ export const BASE_PATH = "/api/v1";
 /** As a route's `body`: the request's bytes, still unread, since a large file has to wait for room. */
 export const FileBody = z.custom<Upload>();
 
+export type KeyCaller = Caller & { access: KeyAccess };
+
 /** One call of the API. The server and the OpenAPI document are both made from these. */
 export interface Route<
   Params = unknown,
@@ -18,7 +20,7 @@ export interface Route<
   Body = unknown,
   Value = unknown,
   Answer = unknown,
-  Who = Caller,
+  Who = KeyCaller,
 > {
   /** The method's name in generated clients. */
   name: string;
@@ -29,6 +31,8 @@ export interface Route<
   description: string;
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query> & { shape: object };
+  /** The query parameters that may be given several times, and reach `query` as lists. */
+  repeatable?: string[];
   body?: z.ZodType<Body>;
   example?: unknown;
   /** Of a first success. A replay answers 200 in place of 201. */

@@ -1,7 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { HonoRequest } from "hono";
 import { z } from "zod";
-import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
 import type { Keyring } from "../services/keys/keyring";
 import { digestOf } from "../services/keys/secret";
@@ -10,7 +9,7 @@ import { invalidRequest, type Result, UNAVAILABLE } from "../stock/results";
 import { type Answer, jsonAnswer, refusalAnswer } from "./answers";
 import { parse, parseJson } from "./parse";
 import { readBody, uploadOf } from "./read-body";
-import { FileBody, keysFor, type Route } from "./route";
+import { FileBody, type KeyCaller, keysFor, type Route } from "./route";
 
 /** Hono's view of the request is needed only by a route with parameters or a query. */
 type Serve = (incoming: IncomingMessage, routed?: HonoRequest) => Promise<Answer>;
@@ -26,6 +25,7 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Se
   const allowed = keysFor(route);
   const takesFile = route.body === FileBody;
   const queryNames = Object.keys(route.query?.shape ?? {});
+  const { repeatable = [] } = route;
   return async (incoming, routed) => {
     const secret = BEARER.exec(incoming.headers.authorization ?? "")?.[1] ?? "";
     const digest = digestOf(secret);
@@ -42,9 +42,9 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Se
 
     const params = route.params && routed ? parseParams(route.params, routed) : NOTHING;
     if (!params.ok) return refusalAnswer(params);
-    const strays = routed && strayParameters(routed, queryNames);
+    const strays = routed && strayParameters(routed, queryNames, repeatable);
     if (strays?.length) return refusalAnswer(invalidRequest(strays));
-    const query = route.query && routed ? parse(route.query, filledIn(routed.query())) : NOTHING;
+    const query = route.query && routed ? parse(route.query, filledIn(routed, repeatable)) : NOTHING;
     if (!query.ok) return refusalAnswer(query);
     let body: Result<{ value: unknown }> = NOTHING;
     if (takesFile) body = { ok: true, value: uploadOf(incoming, () => !keyring.known(digest)) };
@@ -59,7 +59,7 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Se
 
     const input = { params: params.value, query: query.value, body: body.value };
     // A platform key has no shop, and `keysFor` lets it reach only routes that ask for none.
-    const result = await route.run(context, holder as Caller, input);
+    const result = await route.run(context, holder as KeyCaller, input);
     if (!result.ok) return refusalAnswer(takesFile && !keyring.known(digest) ? UNAUTHORIZED : result);
     if (!route.present) return { status: route.status };
     return jsonAnswer(route.present(result), "replayed" in result && result.replayed ? 200 : route.status);
@@ -86,17 +86,28 @@ function hasBody({ headers }: IncomingMessage): boolean {
 }
 
 /** Those that would have no effect: a misspelt filter must not pass for a list with nothing to leave out. */
-function strayParameters(request: HonoRequest, queryNames: string[]): { path: string[]; message: string }[] {
+function strayParameters(
+  request: HonoRequest,
+  queryNames: string[],
+  repeatable: string[],
+): { path: string[]; message: string }[] {
   const params: Record<string, string> = request.param();
   const taken = [...queryNames, ...Object.keys(params).filter((name) => params[name] === "-")];
   const unknown = `Not a query parameter of this call, which takes ${taken.join(", ") || "none"}`;
   return Object.entries(request.queries()).flatMap(([name, values]) => {
     if (!taken.includes(name)) return [{ path: [name], message: unknown }];
-    return values.length > 1 ? [{ path: [name], message: "Must be given only once" }] : [];
+    return values.length > 1 && !repeatable.includes(name)
+      ? [{ path: [name], message: "Must be given only once" }]
+      : [];
   });
 }
 
 /** `?cursor=` is how many clients send a parameter that has no value yet. */
-function filledIn(query: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
+function filledIn(request: HonoRequest, repeatable: string[]): Record<string, string | string[]> {
+  return Object.fromEntries(
+    Object.entries(request.queries()).flatMap(([name, values]) => {
+      const filled = values.filter((value) => value !== "");
+      return filled[0] === undefined ? [] : [[name, repeatable.includes(name) ? filled : filled[0]]];
+    }),
+  );
 }
