@@ -4,7 +4,7 @@ import type { Role } from "@/lib/stock/membership";
 import type { RefusalCode, Result } from "@/lib/stock/results";
 import { runAsSeller, type Service, type ShopParams } from "./seller";
 
-type Handler = (request: Request, route: ShopParams) => Promise<Response>;
+export type Handler = (request: Request, route: ShopParams) => Promise<Response>;
 
 const STATUSES: Partial<Record<RefusalCode, number>> = { unauthorized: 401, forbidden: 403, not_found: 404 };
 
@@ -20,7 +20,11 @@ export function readRoute<Schema extends z.ZodType>(
   return async (request, { params }) => {
     const { shopId } = await params;
     const input = request.method === "POST" ? await bodyOf(request) : queryOf(request);
-    return respond(await runAsSeller({ shopId, role, reading: true, schema, input }, service));
+    return respond(
+      await runAsSeller({ shopId, role, reading: true, schema, input }, (context, seller, query) =>
+        service(context, { ...seller, signal: request.signal }, query),
+      ),
+    );
   };
 }
 
@@ -37,7 +41,7 @@ export function uploadRoute<Schema extends z.ZodType>(
     const { shopId } = await params;
     return respond(
       await runAsSeller({ shopId, role: "staff", schema, input: queryOf(request) }, (context, seller, query) =>
-        service(context, seller, { query, request }),
+        service(context, { ...seller, signal: request.signal }, { query, request }),
       ),
     );
   };

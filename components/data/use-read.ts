@@ -25,7 +25,7 @@ export interface Read<Value> {
   refetch: () => Promise<unknown>;
 }
 
-/** Reads /shops/[shopId]/data/`name`. While the answer is `unavailable`, it keeps trying. */
+/** Reads /shops/[shopId]/data/`name`. While the answer is `unavailable` or `busy`, it keeps trying. */
 export function useRead<Value>(
   name: string,
   params: ReadParams = {},
@@ -40,7 +40,7 @@ export function useRead<Value>(
       return result;
     },
     refetchInterval: ({ state }) => {
-      if (state.error?.code === "unavailable") return RECOVERY_MS;
+      if (state.error?.code === "unavailable" || state.error?.code === "busy") return RECOVERY_MS;
       return typeof pollMs === "function" ? pollMs(state.data) : (pollMs ?? false);
     },
     placeholderData: keepPreviousData,

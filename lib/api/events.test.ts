@@ -1,6 +1,8 @@
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
 import type { RunningServer } from "../runtime/server";
+import { createKey } from "../services/keys/create-key";
+import { revokeKey } from "../services/keys/revoke-key";
 
 let server: RunningServer;
 beforeAll(async () => {
@@ -10,10 +12,10 @@ afterAll(() => server.close());
 
 const mugs = (quantity) => [{ sku: "MUG", quantity }];
 
-async function readFeed(call, limit, after = "") {
+async function readFeed(call, limit, after = "", filter = "") {
   const events = [];
   for (let cursor = after; ; ) {
-    const { items, nextCursor } = (await call(`GET /events?limit=${limit}&after=${cursor}`)).body;
+    const { items, nextCursor } = (await call(`GET /events?limit=${limit}&after=${cursor}${filter}`)).body;
     events.push(...items);
     cursor = nextCursor;
     if (items.length < limit) return { events, cursor };
@@ -92,4 +94,67 @@ it("starts from now on request, and refuses a cursor that is not the shop's", as
   expect((await readFeed(call, 9, nextCursor)).events.map(brief)).toEqual(["order.held a ×1", "stock.changed 10/9"]);
   expect((await empty.call("GET /events")).body).toEqual({ items: [], nextCursor: "0" });
   expect((await empty.call(`GET /events?after=${nextCursor}`)).body.code).toBe("invalid_request");
+});
+
+it("gives only the types asked for, at every page size, and moves its cursor past the others", async () => {
+  const { call } = await openApiShop(server, { MUG: 40 });
+  for (let n = 0; n < 12; n++) await call("POST /orders", { id: `${n}`, lines: mugs(3), paid: n % 5 === 0 });
+  const whole = await readFeed(call, 1_000);
+  const wanted = whole.events.filter(({ type }) => type === "order.paid" || type === "stock.low");
+  expect(wanted).toHaveLength(4);
+  for (const limit of [1, 3, 100]) {
+    const filtered = await readFeed(call, limit, "", "&type=order.paid&type=stock.low");
+    expect(filtered).toEqual({ events: wanted, cursor: whole.cursor });
+  }
+  expect((await call("GET /events?type=stock.out&limit=1")).body).toEqual({ items: [], nextCursor: whole.cursor });
+  for (const [query, path] of [
+    ["type=order.lost", "type.0"],
+    ["wait=26", "wait"],
+    ["wait=soon", "wait"],
+  ]) {
+    expect((await call(`GET /events?${query}`)).body.issues).toMatchObject([{ path }]);
+  }
+});
+
+it("waits for a first event of its type, with one read for all who wait", async () => {
+  const { call } = await openApiShop(server, { MUG: 10 });
+  const { nextCursor } = (await call("GET /events?after=now")).body;
+  const waits = Array.from({ length: 60 }, () => call(`GET /events?after=${nextCursor}&type=order.paid&wait=25`));
+  await expect.poll(() => server.context.feed.size).toBe(60);
+  const selects = vi.spyOn(server.context.db, "select");
+  const reads = vi.spyOn(server.context.heavy, "run");
+  await call("POST /orders", { id: "a", lines: mugs(1) });
+  await expect.poll(() => reads.mock.calls.length).toBeGreaterThan(0);
+  await call("POST /orders/a/pay");
+  const pages = await Promise.all(waits);
+  expect(pages.map(({ body }) => body.items.map(brief))).toEqual(Array(60).fill(["order.paid a ×1"]));
+  expect(selects.mock.calls.length).toBeLessThan(60);
+  vi.restoreAllMocks();
+  const { body } = await call(`GET /events?after=${pages[0].body.nextCursor}&wait=0.2`);
+  expect(body).toEqual({ items: [], nextCursor: pages[0].body.nextCursor });
+});
+
+it("ends a wait when its caller goes or the server stops, and tells a revoked key nothing", async () => {
+  const own = await startApi({ DATABASE_URL: server.context.databaseUrl });
+  const { call, apiKey, shopId } = await openApiShop(own, { MUG: 10 });
+  const waiting = (count) => expect.poll(() => own.context.feed.size).toBe(count);
+  const caller = new AbortController();
+  const request = { headers: { authorization: `Bearer ${apiKey}` }, signal: caller.signal };
+  fetch(`${own.url}/api/v1/events?after=now&wait=25`, request).catch(() => {});
+  await waiting(1);
+  caller.abort();
+  await waiting(0);
+
+  const owner = { shop: { id: Number(shopId) } };
+  const key = await createKey(own.context, owner, { name: "Reader", access: "read" });
+  const revoked = callWith(own.url, key.apiKey)("GET /events?after=now&wait=25");
+  await waiting(1);
+  await revokeKey(own.context, owner, key);
+  await call("POST /orders", { id: "a", lines: mugs(1) });
+  expect((await revoked).status).toBe(401);
+
+  const last = call("GET /events?after=now&wait=25");
+  await waiting(1);
+  await own.close();
+  expect(await last).toMatchObject({ status: 200, body: { items: [] } });
 });

@@ -37,6 +37,7 @@ export const PROBLEMS: Record<RefusalCode, { status: number; title: string }> = 
   checkout_aborted: { status: 409, title: "The checkout was aborted" },
   too_large: { status: 413, title: "The body is too large" },
   write_rejected: { status: 422, title: "MySQL refuses to store it" },
+  busy: { status: 503, title: "The shop has too much heavy work under way" },
   unavailable: { status: 503, title: "The outcome is unknown" },
 };
 
@@ -105,6 +106,8 @@ function detailOf(refusal: Refusal): string {
       return "Nothing changed, and sending it again will not help. The server's log has MySQL's reason.";
     case "checkout_aborted":
       return "That checkout was aborted and holds no stock. Try again under a new id.";
+    case "busy":
+      return `The shop already has ${refusal.limit} such jobs under way, so this one was not started. Send it again shortly.`;
     case "unavailable":
       return "A store did not answer in time. Send the same request again, with the same id: it is applied at most once.";
     default:

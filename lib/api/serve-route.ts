@@ -24,6 +24,7 @@ const NoBody = z.strictObject({}, "This call takes no body").nullish();
 export function serveRoute(context: Context, keyring: Keyring, route: Route): Serve {
   const allowed = keysFor(route);
   const takesFile = route.body === FileBody;
+  const mayRunLong = takesFile || route.method === "GET";
   const queryNames = Object.keys(route.query?.shape ?? {});
   const { repeatable = [] } = route;
   return async (incoming, routed) => {
@@ -59,11 +60,27 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Se
 
     const input = { params: params.value, query: query.value, body: body.value };
     // A platform key has no shop, and `keysFor` lets it reach only routes that ask for none.
-    const result = await route.run(context, holder as KeyCaller, input);
-    if (!result.ok) return refusalAnswer(takesFile && !keyring.known(digest) ? UNAUTHORIZED : result);
+    const caller = holder as KeyCaller;
+    const result = await (mayRunLong
+      ? whileConnected(incoming, (signal) => route.run(context, { ...caller, signal }, input))
+      : route.run(context, caller, input));
+    // The key may have been revoked meanwhile. A file that was applied is still reported.
+    if (mayRunLong && !(takesFile && result.ok) && !keyring.known(digest)) return refusalAnswer(UNAUTHORIZED);
+    if (!result.ok) return refusalAnswer(result);
     if (!route.present) return { status: route.status };
     return jsonAnswer(route.present(result), "replayed" in result && result.replayed ? 200 : route.status);
   };
+}
+
+async function whileConnected<Value>(
+  { socket }: IncomingMessage,
+  work: (gone: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const gone = new AbortController();
+  const abort = (): void => gone.abort();
+  if (socket.destroyed) abort();
+  socket.once("close", abort);
+  return work(gone.signal).finally(() => socket.off("close", abort));
 }
 
 function parseParams(schema: NonNullable<Route["params"]>, request: HonoRequest): Result<{ value: unknown }> {

@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, isNull, lte, notExists, type SQL } from "drizzle-orm";
-import { type ImportRow, MAX_UPLOADS, type Tally, tallyOf } from "../stock/imports";
-import { DAY_MS, MAX_FILE_ROWS } from "../stock/limits";
+import { type ImportRow, type Tally, tallyOf } from "../stock/imports";
+import { DAY_MS, MAX_FILE_ROWS, MAX_HEAVY_JOBS } from "../stock/limits";
 import type { Database } from "./database";
 import { importChunks, importPreviews, imports } from "./schema/imports";
 
@@ -11,7 +11,7 @@ const PREVIEW_LIFE_MS = DAY_MS;
 const MAX_KEPT_CHUNKS = 1_500;
 /** For their first hour, it has room for as many as may be sent at once. */
 const FRESH_MS = DAY_MS / 24;
-const MAX_FRESH_CHUNKS = (MAX_UPLOADS * MAX_FILE_ROWS) / CHUNK_ROWS;
+const MAX_FRESH_CHUNKS = (MAX_HEAVY_JOBS * MAX_FILE_ROWS) / CHUNK_ROWS;
 const CHUNKS_INSERTED_AT_ONCE = 2;
 const EXPIRED_DELETED_AT_ONCE = 10;
 

@@ -68,6 +68,23 @@ export async function withConnection<Value>(
   }
 }
 
+/** Awaited between slices of long work, to let other work go first. It rejects to stop the work. */
+export type Pause = () => Promise<void>;
+
+const pauses = new WeakMap<PoolConnection, Pause | undefined>();
+
+/** As `withConnection`, with a pause before each `eachRow`. Not for work that holds a lock. */
+export function withPacedConnection<Value>(
+  pool: Pool,
+  pause: Pause | undefined,
+  work: (connection: PoolConnection) => Promise<Value>,
+): Promise<Value> {
+  return withConnection(pool, (connection) => {
+    pauses.set(connection, pause);
+    return work(connection).finally(() => pauses.delete(connection));
+  });
+}
+
 /** Ids of several shops, to be matched in one statement. */
 export class IdsByShop {
   private readonly byShop = new Map<string, Set<string>>();
@@ -135,7 +152,8 @@ export function readByIds(
 }
 
 /** Calls `visit` with each row as it arrives, so that memory does not depend on how many there are, or how long. */
-export function eachRow(connection: PoolConnection, sql: string, visit: (row: unknown[]) => void): Promise<void> {
+export async function eachRow(connection: PoolConnection, sql: string, visit: (row: unknown[]) => void): Promise<void> {
+  await pauses.get(connection)?.();
   // Only the connection beneath mysql2's promises hands over single rows, and it does not tell a query when it is lost.
   const inner = connection.connection as unknown as CallbackConnection;
   return new Promise<void>((resolve, reject) => {

@@ -34,6 +34,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     .values({ singleton: 1, id: randomId() })
     .onDuplicateKeyUpdate({ set: { singleton: 1 } });
   const counters: EngineCounters = {
+    orders: 0,
     scriptCalls: 0,
     lookUps: 0,
     flushes: 0,
@@ -53,7 +54,6 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
   const checkouts = new Checkouts(db, submit);
   const saleRefusals = new SaleRefusals(db);
   let worker: Worker | undefined;
-  let lastAudit: Promise<unknown> = Promise.resolve();
 
   const onCodes =
     (kind: "archive_skus" | "restore_skus") =>
@@ -84,13 +84,11 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     return deliveryResult(await submit(caller, operation), id, typed);
   }
 
-  /** In turn, because each holds one of the connections that orders need. */
   async function examine(shop: ShopRef, work: () => Promise<AuditReport>): Promise<Result<AuditReport>> {
-    const report = lastAudit.then(work).catch((error: unknown) => {
-      log.warn({ shop: shop.id, error: `${error}` }, "An audit could not finish");
+    const report = work().catch((error: Error) => {
+      if (error.name !== "AbortError") log.warn({ shop: shop.id, error: `${error}` }, "An audit could not finish");
       return undefined;
     });
-    lastAudit = report;
     return resultOf(await report);
   }
 
@@ -113,6 +111,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
       skusResult(await submit(caller, operations.moveStock(command)), command.lines, true),
 
     async placeOrder(caller, command) {
+      counters.orders += 1;
       const result = orderResult(await submit(caller, operations.reserve(command)), command.id, command.lines);
       if (result.ok) return result;
       const sale = "sale" in result ? result.sale : result.code === "insufficient_stock" && command.sale;
@@ -127,7 +126,10 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     shipOrder: (caller, orderId, shipment) =>
       onOrder(caller, orderId, operations.ship(orderId, shipment), shipment.lines),
     returnOrder: (caller, orderId, part) => onOrder(caller, orderId, operations.takeBack(orderId, part), part.lines),
-    checkout: (request) => checkouts.run(request),
+    checkout(request) {
+      counters.orders += 1;
+      return checkouts.run(request);
+    },
 
     createSale: async (caller, command) =>
       saleResult(await submit(caller, operations.createSale(command)), command.id, itemsOf(command)),
@@ -152,7 +154,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     backlog: async (shop) => resultOf(await within(WAIT_MS, readBacklog(stores, shop))),
     catchUp: async (shop) => resultOf((await within(WAIT_MS, shards.get(shop.shard).flusher.next())) && {}),
     health: () => checkHealth({ redis, keyPrefix: keyspace.prefix, pool, log }),
-    audit: (shop) => examine(shop, () => auditShop(shards.get(shop.shard), shop.id)),
+    audit: (shop, pause) => examine(shop, () => auditShop(shards.get(shop.shard), shop.id, pause)),
     repair: (caller) => examine(caller.shop, () => repairShop(shards.get(caller.shop.shard), caller)),
 
     dropSimulationKeys: () => dropSimulationKeys(shards),

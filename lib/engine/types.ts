@@ -1,6 +1,7 @@
 import type { Cluster, Redis } from "ioredis";
 import type { Logger } from "pino";
 import type { Database } from "../db/database";
+import type { Pause } from "../db/plain-mysql";
 import type { AuditReport } from "../stock/audit";
 import type {
   Amendment,
@@ -41,6 +42,10 @@ export interface ShopRef {
 export interface Caller {
   shop: ShopRef;
   actor: Actor;
+  /** Aborts once nobody waits for the answer. Heavy work then stops; a write to the engine does not. */
+  signal?: AbortSignal;
+  /** Within heavy work: await it between slices. It rejects once the work is to stop. */
+  pause?: Pause;
 }
 
 export interface NewSku {
@@ -86,6 +91,8 @@ export interface Backlog {
 
 /** Running totals of this process, for metrics and benchmarks. */
 export interface EngineCounters {
+  /** Orders and checkouts asked for, whatever their answer. */
+  orders: number;
   scriptCalls: number;
   lookUps: number;
   flushes: number;
@@ -155,7 +162,7 @@ export interface Engine {
   catchUp(shop: ShopRef): Promise<Result>;
   health(): Promise<StoreHealth>;
   /** Checks every record against the history, and Redis against MySQL. Changes nothing, and trade does not mislead it. */
-  audit(shop: ShopRef): Promise<Result<AuditReport>>;
+  audit(shop: ShopRef, pause?: Pause): Promise<Result<AuditReport>>;
   /** Audits, writes the corrections and reloads Redis. Answers with what was wrong. */
   repair(caller: Caller): Promise<Result<AuditReport>>;
 

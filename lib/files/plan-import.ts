@@ -43,7 +43,7 @@ export async function planImport(
   rows: FileRow[],
   rules: Rules,
   catalogue: Catalogue,
-  checkWanted: () => void,
+  checkWanted: () => Promise<void>,
 ): Promise<ImportRow[]> {
   const planned: ImportRow[] = [];
   const homes = new Map<string, Product>();
@@ -51,7 +51,7 @@ export async function planImport(
 
   await matchOddCodes(rows, catalogue);
   for await (const groups of inBatches(await groupBySku(rows), LOOK_UP_SIZE)) {
-    checkWanted();
+    await checkWanted();
     const known = await catalogue.findSkus(groups.map(([first]) => first.key));
     for (const group of groups) {
       const { key } = group[0];

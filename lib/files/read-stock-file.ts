@@ -40,8 +40,8 @@ export interface StockFile extends Pick<Table, "layout" | "headerRow" | "ignored
 
 export interface Reading {
   recall?: Recall;
-  /** Called between batches. It throws to stop the work. */
-  checkWanted?(): void;
+  /** Awaited between batches. It throws to stop the work. */
+  checkWanted?(): void | Promise<void>;
 }
 
 /** Reads every row without a look at the shop. Throws `UnreadableFile`. */
@@ -111,7 +111,7 @@ export async function readStockFile(
   }
 
   for await (const batch of filledRows(table.sheet)) {
-    checkWanted?.();
+    await checkWanted?.();
     for (const sheetRow of batch) if (sheetRow.row !== headerRow) rows.push(readRow(sheetRow));
     if (rows.length - firstRow >= MAX_FILE_ROWS || tableRows > MAX_FILE_ROWS)
       throw new UnreadableFile({ kind: "too_many_rows", max: MAX_FILE_ROWS });

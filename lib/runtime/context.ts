@@ -3,6 +3,8 @@ import { openDatabase } from "../db/database";
 import { migrateDatabase } from "../db/migrate";
 import { createEngine } from "../engine/engine";
 import type { Context } from "../services/context";
+import { HeavyWork } from "../services/heavy/heavy-work";
+import { FeedWatch } from "../services/history/feed-watch";
 import { Simulator } from "../simulator/simulator";
 import { Cleanup } from "./cleanup";
 import { checkDatabase } from "./database";
@@ -37,6 +39,8 @@ export function openContext({ databaseUrl, redisUrl, redisCa, publicUrl, log }: 
     cleanup.add(() => engine.close());
     const simulator = new Simulator({ db, redis, engine, databaseUrl }, log);
     cleanup.add(() => simulator.close());
-    return { context: { db, redis, engine, simulator, log, databaseUrl, publicUrl }, close: cleanup.run };
+    const [heavy, feed] = [new HeavyWork(engine.counters), new FeedWatch(db)];
+    cleanup.add(() => feed.stop());
+    return { context: { db, redis, engine, simulator, heavy, feed, log, databaseUrl, publicUrl }, close: cleanup.run };
   });
 }

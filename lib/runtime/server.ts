@@ -75,6 +75,8 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     });
     // Again, because requests must be answered while all of the above is still open.
     cleanup.add(http.drain);
+    // Before that, so that those who wait for an event are answered at once.
+    cleanup.add(() => context.feed.stop());
     return { url, context, close: cleanup.run };
   });
 }

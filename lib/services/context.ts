@@ -2,6 +2,8 @@ import type { Logger } from "pino";
 import type { Database } from "../db/database";
 import type { Engine, RedisClient } from "../engine/types";
 import type { Simulator } from "../simulator/simulator";
+import type { HeavyWork } from "./heavy/heavy-work";
+import type { FeedWatch } from "./history/feed-watch";
 
 /** What every use case runs on. Services take it as their first argument, and a checked `Caller` as their second. */
 export interface Context {
@@ -9,6 +11,8 @@ export interface Context {
   redis: RedisClient;
   engine: Engine;
   simulator: Simulator;
+  heavy: HeavyWork;
+  feed: FeedWatch;
   log: Logger;
   /** Secret like any URL with a password. For work that needs a pool of its own, as the simulator's does. */
   databaseUrl: string;

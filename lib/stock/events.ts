@@ -15,6 +15,9 @@ export type HeadlineType = (typeof HEADLINE_TYPES)[number];
 
 export const STOCK_EVENT_TYPES = ["stock.changed", "stock.low", "stock.out", "stock.back"] as const;
 
+export const EVENT_TYPES = [...Object.values(ORDER_EVENT_TYPES), ...HEADLINE_TYPES, ...STOCK_EVENT_TYPES];
+export type EventType = (typeof EVENT_TYPES)[number];
+
 interface EventBase {
   /** A whole number that rises through a shop's feed, with gaps. */
   cursor: string;

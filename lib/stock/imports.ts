@@ -86,9 +86,6 @@ export const PreviewImport = ReadOptions.extend({
 });
 export type PreviewImport = z.output<typeof PreviewImport>;
 
-/** Of one shop at one server, waiting or being read. */
-export const MAX_UPLOADS = 16;
-
 export const OfPreview = z.strictObject({ previewId: Id });
 
 export const OUTCOMES = ["changed", "created", "refused", "skipped", "unchanged"] as const;

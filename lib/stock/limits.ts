@@ -16,6 +16,11 @@ export const MAX_BARCODES = 10;
 export const MAX_BARCODE_CHARACTERS = 64;
 export const MAX_BIN_CHARACTERS = 64;
 export const MAX_PAGE_SIZE = 1_000;
+/** A shop's exports, imports, audits and reports on one server, running or waiting. */
+export const MAX_HEAVY_JOBS = 16;
+/** Likewise its reads of the feed. Those that wait for an event do not count. */
+export const MAX_FEED_READS = 200;
+export const MAX_WAIT_SECONDS = 25;
 export const DEFAULT_HOLD_SECONDS = 900;
 export const MAX_HOLD_SECONDS = 30 * 24 * 60 * 60;
 export const DAY_MS = 24 * 60 * 60 * 1000;

@@ -51,6 +51,8 @@ export type Refusal = { ok: false } & (
   | { code: "id_reused" | "order_not_found" | "order_cancelled" | "checkout_aborted" }
   | { code: "unauthorized" | "forbidden" }
   | { code: "unreadable_file" | "too_large"; detail: string; problem?: FileProblem }
+  /** The shop has `limit` heavy jobs under way. Nothing was started. */
+  | { code: "busy"; limit: number }
   /** The outcome is unknown: retry with the same id. */
   | { code: "unavailable" }
 );

@@ -1,8 +1,13 @@
 import { z } from "zod";
-import { readEvents } from "../../services/history/read-events";
+import { awaitEvents } from "../../services/history/await-events";
+import { EVENT_TYPES } from "../../stock/events";
+import { MAX_WAIT_SECONDS } from "../../stock/limits";
 import { type Route, route } from "../route";
 import { AmendmentEvent, DeliveryEvent, OrderEvent, StockEvent } from "../schemas";
 import { cursorLike, Limit } from "./paging";
+
+const error = `Must be a number of seconds from 0 to ${MAX_WAIT_SECONDS}`;
+const Wait = z.coerce.number({ error }).min(0, error).max(MAX_WAIT_SECONDS, error);
 
 export const EVENT_ROUTES: Route[] = [
   route({
@@ -12,20 +17,24 @@ export const EVENT_ROUTES: Route[] = [
     summary: "Follow the event feed",
     description:
       "The shop's committed changes, oldest first. A reader that always resumes from `nextCursor` sees each event " +
-      "once and in order. An empty page means that it has caught up.",
+      "once and in order. It has caught up when `nextCursor` stays the same.",
     query: z.object({
       after: cursorLike(/^(\d{1,15}|now)$/).describe(
         "A `nextCursor`, any event's `cursor`, or `now` to skip the past. Leave it out to start at the beginning.",
       ),
       limit: Limit,
+      type: z.array(z.enum(EVENT_TYPES)).optional().describe("Only events of these types. Repeat it for each."),
+      wait: Wait.optional().describe("Seconds to wait for a first event, if there is none yet."),
     }),
+    repeatable: ["type"],
     status: 200,
     answer: z.object({
       items: z.array(z.union([OrderEvent, AmendmentEvent, DeliveryEvent, StockEvent])),
       nextCursor: z.string().describe("Where to resume. Never null."),
     }),
-    refusals: [],
-    run: (context, caller, { query }) => readEvents(context, caller, query),
+    refusals: ["busy"],
+    run: (context, caller, { query: { type, wait, ...page } }) =>
+      awaitEvents(context, caller, { ...page, types: type, waitSeconds: wait }),
     present: ({ items, nextCursor }) => ({ items, nextCursor }),
   }),
 ];

@@ -131,7 +131,7 @@ export const STOCK_ROUTES: Route[] = [
     description: "Checks every record against the history, and Redis against MySQL. Changes nothing.",
     status: 200,
     answer: Audit,
-    refusals: [],
+    refusals: ["busy"],
     run: auditShop,
     present: ({ problems, corrections, skusChecked }) => ({
       ok: problems.length === 0,

@@ -1,4 +1,4 @@
-import { run, withConnection } from "../../db/plain-mysql";
+import { type Pause, run, withPacedConnection } from "../../db/plain-mysql";
 import type { AuditReport } from "../../stock/audit";
 import { RECORD_MODULES } from "../records";
 import { readSales } from "../records/sale-rows";
@@ -13,14 +13,14 @@ import { recordRepair } from "./record-repair";
 const SNAPSHOT = ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION WITH CONSISTENT SNAPSHOT"];
 const MAX_REPAIR_TRIES = 3;
 
-export async function auditShop(open: OpenShard, shopId: number): Promise<AuditReport> {
-  return reportOf((await examine(open, shopId)).findings);
+export async function auditShop(open: OpenShard, shopId: number, pause?: Pause): Promise<AuditReport> {
+  return reportOf((await examine(open, shopId, pause)).findings);
 }
 
 /** Gives what it has repaired. The history is summed before the shard is locked, so orders wait only for the reload. */
-export async function repairShop(open: OpenShard, { shop, actor }: Caller): Promise<AuditReport> {
+export async function repairShop(open: OpenShard, { shop, actor, pause }: Caller): Promise<AuditReport> {
   for (let tries = 1; tries <= MAX_REPAIR_TRIES; tries += 1) {
-    const { findings, loadPosition } = await examine(open, shop.id);
+    const { findings, loadPosition } = await examine(open, shop.id, pause);
     if (findings.problems.length === 0) return reportOf(findings);
 
     let isMended = false;
@@ -47,12 +47,16 @@ export async function repairShop(open: OpenShard, { shop, actor }: Caller): Prom
 }
 
 /** Checks one shop's records against its history on a snapshot of MySQL, and Redis against them. */
-async function examine(open: OpenShard, shopId: number): Promise<{ findings: Findings; loadPosition: number }> {
+async function examine(
+  open: OpenShard,
+  shopId: number,
+  pause?: Pause,
+): Promise<{ findings: Findings; loadPosition: number }> {
   const { shard, flusher } = open;
   // Any rebuild that is due comes first, and not between the two halves.
   if (!(await flusher.next())) throw new Error("The shard cannot be flushed.");
   const findings = new Findings();
-  const loadPosition = await withConnection(shard.pool, async (connection) => {
+  const loadPosition = await withPacedConnection(shard.pool, pause, async (connection) => {
     const loaded = `SELECT load_position FROM checkpoints WHERE shard = ${shard.number}`;
     const [, , [[position]]] = await run<[unknown, unknown, [[number]]]>(connection, [...SNAPSHOT, loaded]);
     const limited = await readSales(
@@ -65,7 +69,7 @@ async function examine(open: OpenShard, shopId: number): Promise<{ findings: Fin
     await run(connection, ["COMMIT"]);
     return position;
   });
-  await findDrift(open, shopId, findings, true);
+  await findDrift(open, shopId, findings, true, pause);
   return { findings, loadPosition };
 }
 

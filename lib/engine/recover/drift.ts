@@ -1,5 +1,5 @@
 // Compares Redis with MySQL, in both directions, while trade goes on.
-import { IdsByShop, withConnection } from "../../db/plain-mysql";
+import { IdsByShop, type Pause, withConnection } from "../../db/plain-mysql";
 import { inChunks } from "../../util/in-chunks";
 import { readLive } from "../decide/live";
 import { fieldOf, type KeyName, splitField } from "../protocol/keys";
@@ -17,16 +17,19 @@ interface Suspect {
   stored: unknown;
 }
 
+type PacedShard = OpenShard & { pause?: Pause };
 type Source = ResidentKind<unknown> | "cached";
 const COMPARED_AT_ONCE = 200;
 
 /** `withCached` also compares the orders and the like that Redis has. Rejects where a store is away. */
 export async function findDrift(
-  open: OpenShard,
+  shard: OpenShard,
   shopId: number,
   findings: Findings,
   withCached: boolean,
+  pause?: Pause,
 ): Promise<void> {
+  const open = { ...shard, pause };
   for (const source of [...RESIDENT_MODULES, ...(withCached ? (["cached"] as const) : [])]) {
     let suspects = await findSuspects(open, source, shopId);
     // A change in flight reaches MySQL with the next flush, so drift is a difference that a flush leaves as it was.
@@ -42,7 +45,7 @@ export async function findDrift(
   }
 }
 
-async function findSuspects(open: OpenShard, source: Source, shopId: number): Promise<Suspect[]> {
+async function findSuspects(open: PacedShard, source: Source, shopId: number): Promise<Suspect[]> {
   if (source === "cached") {
     const fields = [...(await scanFields(open, "recent", shopId)), ...(await scanFields(open, "older", shopId))];
     return compare(open, source, [...new Set(fields)]);
@@ -58,13 +61,14 @@ async function findSuspects(open: OpenShard, source: Source, shopId: number): Pr
   return [...suspects, ...(await compare(open, source, [...unseen]))];
 }
 
-async function live<Value>({ flusher }: OpenShard, script: () => Promise<Value | null>): Promise<Value> {
+async function live<Value>({ flusher, pause }: PacedShard, script: () => Promise<Value | null>): Promise<Value> {
+  await pause?.();
   const value = await readLive(flusher, WAIT_MS, script);
   if (!value) throw new Error("Redis does not answer.");
   return value;
 }
 
-async function scanFields(open: OpenShard, key: KeyName, shopId: number): Promise<string[]> {
+async function scanFields(open: PacedShard, key: KeyName, shopId: number): Promise<string[]> {
   const fields: string[] = [];
   let cursor = "0";
   do {
@@ -75,7 +79,7 @@ async function scanFields(open: OpenShard, key: KeyName, shopId: number): Promis
   return fields;
 }
 
-async function compare(open: OpenShard, source: Source, allFields: string[]): Promise<Suspect[]> {
+async function compare(open: PacedShard, source: Source, allFields: string[]): Promise<Suspect[]> {
   const suspects: Suspect[] = [];
   for (const fields of inChunks(allFields, COMPARED_AT_ONCE)) {
     const records = await withConnection(open.shard.pool, (connection) => {
@@ -90,7 +94,7 @@ async function compare(open: OpenShard, source: Source, allFields: string[]): Pr
 }
 
 async function compareWith(
-  open: OpenShard,
+  open: PacedShard,
   source: Source,
   fields: string[],
   records: Records<unknown>,

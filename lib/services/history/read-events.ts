@@ -4,11 +4,12 @@ import { skus } from "../../db/schema/catalogue";
 import { headlines, ledger, skippedSeqs } from "../../db/schema/ledger";
 import { checkpoints } from "../../db/schema/shards";
 import { nameSkus, skuOf } from "../../db/skus";
-import type { Caller, ShopRef } from "../../engine/types";
-import type { ShopEvent } from "../../stock/events";
-import { MAX_LINES } from "../../stock/limits";
+import type { ShopRef } from "../../engine/types";
+import type { EventType, ShopEvent } from "../../stock/events";
+import { MAX_LINES, MAX_PAGE_SIZE } from "../../stock/limits";
 import { invalidRequest, type Result } from "../../stock/results";
 import type { Context } from "../context";
+import type { Asker, Paced } from "../heavy/heavy-work";
 import { orUnavailable } from "../or-unavailable";
 import { WRONG_CURSOR } from "../page";
 import { eventsOfHeadline, eventsOfRows, type NamedRow, ORDER_TYPES, SLOTS } from "./events-of";
@@ -18,7 +19,22 @@ const MAX_ROWS_PER_PAGE = 20 * MAX_LINES;
 /** A headline may list a thousand lines. */
 const MAX_HEADLINES_AT_ONCE = 100;
 
-type EventPage = { items: ShopEvent[]; nextCursor: string };
+/** How long a filtered page looks for its first event, before it answers with how far it has got. */
+const SEARCH_MS = 3_000;
+
+export interface EventQuery {
+  after?: string;
+  limit: number;
+  types?: EventType[];
+}
+
+export interface EventPage {
+  items: ShopEvent[];
+  /** Past all that a filter has skipped. */
+  nextCursor: string;
+  /** Where the shard's history ended, if the page got that far. */
+  endSeq: number | null;
+}
 
 /** The events of a stretch of the history. `firstSeq` is its first row's, and `lastSeq` where it ends. */
 interface Stretch {
@@ -29,38 +45,63 @@ interface Stretch {
 }
 
 /** Within a shop `seq` follows commit order, so no event can ever appear behind a cursor that was given out. */
-export function readEvents(
+export function readEvents(context: Context, caller: Asker, query: EventQuery): Promise<Result<EventPage>> {
+  return context.heavy.run(caller, (paced) => readPage(context, paced, query), { lane: "feed" });
+}
+
+async function readPage(
   context: Context,
-  { shop }: Pick<Caller, "shop">,
-  { after = "0", limit }: { after?: string; limit: number },
+  { shop, pause }: Paced<Asker>,
+  { after = "0", limit, types }: EventQuery,
 ): Promise<Result<EventPage>> {
   const { db } = context;
-  return orUnavailable<EventPage>(context, async () => {
-    // The ledger and the headlines are read apart, so both stop at what was committed before either.
-    const [checkpoint] = await db
-      .select({ seq: checkpoints.lastSeq })
-      .from(checkpoints)
-      .where(eq(checkpoints.shard, shop.shard));
-    const endSeq = checkpoint?.seq ?? 0;
-    if (after === "now") return { ok: true, items: [], nextCursor: await endCursor(db, shop.id, endSeq) };
+  // The ledger and the headlines are read apart, so both stop at what was committed before either.
+  const end = await orUnavailable(context, () => readEnd(db, shop));
+  if (!end.ok) return end;
+  const { endSeq } = end;
+  if (after === "now") {
+    return orUnavailable(context, async () => ({
+      ...end,
+      items: [],
+      nextCursor: await endCursor(db, shop.id, endSeq),
+    }));
+  }
 
-    const cursor = Number(after);
-    const events: ShopEvent[] = [];
-    let [nextSeq, rowsRead] = [Math.floor(cursor / SLOTS), 0];
-    do {
-      const stretch = await readStretch(db, shop.id, nextSeq, endSeq, limit + 1);
+  const cursor = Number(after);
+  const searchEndMs = performance.now() + SEARCH_MS;
+  const events: ShopEvent[] = [];
+  let [nextSeq, rowsRead, lastSeen] = [Math.floor(cursor / SLOTS), 0, after];
+  for (let count = limit + 1; ; count = types ? Math.min(4 * count, MAX_PAGE_SIZE) : count) {
+    const stretch = await orUnavailable<Stretch>(context, async () => {
+      const read = await readStretch(db, shop.id, nextSeq, endSeq, count);
       // Reading on from another shop's cursor would skip events without a word.
-      if (rowsRead === 0 && cursor > 0 && stretch.firstSeq !== nextSeq) {
+      if (rowsRead === 0 && cursor > 0 && read.firstSeq !== nextSeq) {
         const undone = await wasUndone(context, shop, nextSeq);
         if (undone !== true) return undone || invalidRequest([{ path: ["after"], message: WRONG_CURSOR }]);
       }
-      events.push(...stretch.events.filter((event) => Number(event.cursor) > cursor));
-      rowsRead += stretch.rows;
-      nextSeq = stretch.lastSeq + 1;
-    } while (nextSeq <= endSeq && events.length < limit && rowsRead < MAX_ROWS_PER_PAGE);
-    const items = events.slice(0, limit);
-    return { ok: true, items, nextCursor: items.at(-1)?.cursor ?? after };
-  });
+      return { ok: true, ...read };
+    });
+    if (!stretch.ok) return stretch;
+    const fresh = stretch.events.filter((event) => Number(event.cursor) > cursor);
+    events.push(...fresh.filter(({ type }) => !types || types.includes(type)));
+    lastSeen = fresh.at(-1)?.cursor ?? lastSeen;
+    rowsRead += stretch.rows;
+    nextSeq = stretch.lastSeq + 1;
+    const isEnough = events.length > 0 ? rowsRead >= MAX_ROWS_PER_PAGE : types && performance.now() > searchEndMs;
+    if (nextSeq > endSeq || events.length >= limit || isEnough) break;
+    await pause();
+  }
+  const items = events.slice(0, limit);
+  if (events.length > limit) return { ok: true, items, nextCursor: (items.at(-1) as ShopEvent).cursor, endSeq: null };
+  return { ok: true, items, nextCursor: lastSeen, endSeq: nextSeq > endSeq ? endSeq : null };
+}
+
+async function readEnd(db: Database, shop: ShopRef): Promise<Result<{ endSeq: number }>> {
+  const [checkpoint] = await db
+    .select({ seq: checkpoints.lastSeq })
+    .from(checkpoints)
+    .where(eq(checkpoints.shard, shop.shard));
+  return { ok: true, endSeq: checkpoint?.seq ?? 0 };
 }
 
 /** Whether a history that a restore undid may have given this number out. Its reader goes on with the new one. */

@@ -7,6 +7,7 @@ import { importNote } from "../../stock/import-note";
 import { type ImportSummary, isFinished } from "../../stock/imports";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
+import { heavy } from "../heavy/heavy-work";
 import { orUnavailable } from "../or-unavailable";
 import { type OpenPreview, openPreview, readImport } from "./read-import";
 
@@ -42,7 +43,9 @@ export async function startImport(
 }
 
 /** Applies the import's next chunks, at least one. Call it with the summary that it gives until none is left. */
-export async function continueImport(
+export const continueImport = heavy(applyNextChunks);
+
+async function applyNextChunks(
   context: Context,
   caller: Caller,
   { previewId }: { previewId: string },
@@ -55,6 +58,7 @@ export async function continueImport(
     const applied = await orUnavailable(context, apply, CHUNK_DEADLINE_MS);
     if (!applied.ok) return applied;
     if (Date.now() >= endMs) break;
+    await caller.pause?.();
   }
   const read = await readImport(context, caller, opened.summary);
   if (!read.ok || !isFinished(read.summary)) return read;

@@ -8,7 +8,9 @@ import { continueImport, startImport } from "./apply-import";
 import { hashFile, type PreviewFile, previewImport, WHOLE_FILE_DEADLINE_MS } from "./preview-import";
 import { openPreview } from "./read-import";
 import { reportOf } from "./report-import";
-import { takeUpload, withAllRows } from "./take-upload";
+import { takeUpload } from "./take-upload";
+
+const SMALL_FILE_ROWS = 20_000;
 
 /** `bytes` may be empty where `previewId` is given. */
 export interface ImportFile extends PreviewFile {
@@ -18,7 +20,16 @@ export interface ImportFile extends PreviewFile {
 }
 
 /** A whole import in one call, for the API and the command. */
-export async function importFile(
+export function importFile(
+  context: Context,
+  caller: Caller,
+  file: ImportFile,
+): Promise<Result<{ report: ImportReport }>> {
+  // As one job, so that it cannot be refused half-way.
+  return context.heavy.admit(caller, (paced) => runImport(context, paced, file));
+}
+
+async function runImport(
   context: Context,
   caller: Caller,
   { apply, previewId, onProgress, ...file }: ImportFile,
@@ -41,7 +52,9 @@ export async function importFile(
     const opened = file.isGone?.() ? UNAVAILABLE : await openPreview(context, caller, before.previewId);
     return opened.ok ? { ok: true, report: await reportOf(context, opened, { replayed, continued }) } : opened;
   }
-  return withAllRows(() => orUnavailable(context, report, WHOLE_FILE_DEADLINE_MS));
+  const rows = Object.values(before.tally).reduce((sum, count) => sum + count, 0);
+  const room = rows > SMALL_FILE_ROWS ? "largeFileRows" : "smallFileRows";
+  return context.heavy.run(caller, () => orUnavailable(context, report, WHOLE_FILE_DEADLINE_MS), { room });
 }
 
 function reopen(
@@ -50,7 +63,7 @@ function reopen(
   previewId: string,
   file: PreviewFile,
 ): Promise<Result<{ summary: ImportSummary }>> {
-  return takeUpload(caller.shop.id, file, async (bytes) => {
+  return takeUpload(context, caller, file, async (bytes) => {
     const opened = await openPreview(context, caller, previewId);
     if (!opened.ok) return opened;
     if (bytes.length > 0 && opened.identity.fileHash !== hashFile(bytes)) {

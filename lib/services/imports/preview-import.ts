@@ -9,7 +9,7 @@ import { readStockFile } from "../../files/read-stock-file";
 import { UnreadableFile } from "../../files/sheet";
 import { hasStock, shopCatalogue } from "../../files/shop-catalogue";
 import type { ImportSummary, PreviewImport, ReadOptions } from "../../stock/imports";
-import { type Result, UNAVAILABLE } from "../../stock/results";
+import type { Result } from "../../stock/results";
 import { fileRefusal } from "../../stock/views/import-messages";
 import { fingerprintOf, randomId } from "../../util/ids";
 import type { Context } from "../context";
@@ -24,8 +24,6 @@ export interface PreviewFile extends PreviewImport, Upload {
   /** Whether earlier picks outrank the columns that are recognised. Only a person who sees the preview wants that. */
   prefersPicks?: boolean;
 }
-
-class Unwanted extends Error {}
 
 export function hashFile(bytes: Buffer): string {
   return hash("sha256", bytes);
@@ -51,11 +49,7 @@ export function previewImport(
   const recall: Recall = async (headers, isRecognised) =>
     prefersPicks || !isRecognised ? findPicks(db, shopId, headers) : undefined;
 
-  async function preview(whole: Buffer): Promise<Result<{ summary: ImportSummary }>> {
-    const endMs = performance.now() + WHOLE_FILE_DEADLINE_MS;
-    const checkWanted = (): void => {
-      if (isGone?.() || performance.now() > endMs) throw new Unwanted();
-    };
+  async function preview(whole: Buffer, checkWanted: () => Promise<void>): Promise<Result<{ summary: ImportSummary }>> {
     const fileHash = hashFile(whole);
     const fingerprint = importFingerprint(fileHash, options);
     const earlier = await findImport(db, { shopId, id, fileHash, fingerprint });
@@ -66,18 +60,17 @@ export function previewImport(
     const rules = { ...options, isOwnExport: file.isOwnExport };
     const planned = await planImport(file.rows.splice(0), rules, shopCatalogue(db, shopId), checkWanted);
     const findings = findingsOf(file, planned, options, await hasStock(db, shopId));
-    checkWanted();
+    await checkWanted();
     const facts = { shopId, id: randomId(), name, layout: file.layout, findings, fileHash, fingerprint };
     await insertPreview(db, { ...facts, importId: id ?? null }, planned);
     return readImport(context, caller, { previewId: facts.id });
   }
 
-  return takeUpload(shopId, { bytes, declaredBytes, isGone }, async (whole) => {
+  return takeUpload(context, caller, { bytes, declaredBytes, isGone }, async (whole, checkWanted) => {
     try {
-      return await orUnavailable(context, () => preview(whole), WHOLE_FILE_DEADLINE_MS);
+      return await orUnavailable(context, () => preview(whole, checkWanted), WHOLE_FILE_DEADLINE_MS);
     } catch (error) {
       if (error instanceof UnreadableFile) return fileRefusal(error.problem);
-      if (error instanceof Unwanted) return UNAVAILABLE;
       throw error;
     }
   });

@@ -8,6 +8,7 @@ import type { Caller, Engine, ShopRef } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import type { Drift } from "../../stock/views/overview";
 import type { Context } from "../context";
+import { auditShop } from "../sync/audit-shop";
 
 /** An audit is used again for this many times as long as it took, so open overviews cost a large shop little. */
 const REUSE_FACTOR = 20;
@@ -15,7 +16,8 @@ const REUSE_FACTOR = 20;
 const latestAudits = new WeakMap<Engine, Map<number, { startedAtMs: number; drift: Promise<Result<Drift>> }>>();
 
 /** How many problems the Sync page's audit finds. */
-export async function readDrift({ db, engine }: Context, { shop }: Caller): Promise<Result<Drift>> {
+export async function readDrift(context: Context, { shop }: Caller): Promise<Result<Drift>> {
+  const { db, engine } = context;
   const audits = latestAudits.get(engine) ?? new Map();
   latestAudits.set(engine, audits);
   const correctedAtMs = (await findLastCorrection(db, shop, 0)) ?? 0;
@@ -23,7 +25,8 @@ export async function readDrift({ db, engine }: Context, { shop }: Caller): Prom
   if (latest && latest.startedAtMs > correctedAtMs) return latest.drift;
 
   const startedAtMs = Date.now();
-  const drift = engine.audit(shop).then((audit): Result<Drift> => {
+  // It serves every open overview of the shop, so it does not stop when one of them goes.
+  const drift = auditShop(context, { shop }).then((audit): Result<Drift> => {
     setTimeout(() => audits.delete(shop.id), audit.ok ? REUSE_FACTOR * (Date.now() - startedAtMs) : 0).unref();
     return audit.ok ? { ok: true, problems: audit.problems.length, checkedAtMs: startedAtMs } : audit;
   });

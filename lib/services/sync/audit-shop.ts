@@ -2,12 +2,13 @@ import type { Caller } from "../../engine/types";
 import type { AuditReport } from "../../stock/audit";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
+import type { Asker } from "../heavy/heavy-work";
 
-export function auditShop({ engine }: Context, caller: Caller): Promise<Result<AuditReport>> {
-  return engine.audit(caller.shop);
+export function auditShop({ engine, heavy }: Context, caller: Asker): Promise<Result<AuditReport>> {
+  return heavy.run(caller, ({ shop, pause }) => engine.audit(shop, pause), { room: "audit" });
 }
 
 /** Answers with what was wrong. Where nothing is, it holds up no order. */
-export function repairShop({ engine }: Context, caller: Caller): Promise<Result<AuditReport>> {
-  return engine.repair(caller);
+export function repairShop({ engine, heavy }: Context, caller: Caller): Promise<Result<AuditReport>> {
+  return heavy.run(caller, (paced) => engine.repair(paced), { room: "audit" });
 }

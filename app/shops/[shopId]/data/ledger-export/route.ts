@@ -1,12 +1,11 @@
 import { getTranslations } from "next-intl/server";
-import { downloadResponse } from "@/app/_door/download";
-import { readRoute } from "@/app/_door/routes";
+import { downloadRoute } from "@/app/_door/download";
 import { exportLedger, type LedgerWording } from "@/lib/services/exports/export-ledger";
 import { OfFormat } from "@/lib/stock/imports";
 import { ActivityFilter } from "@/lib/stock/views/activity";
 import { describeActor, describeNote } from "@/lib/stock/views/activity-words";
 
-export const GET = readRoute(ActivityFilter.extend(OfFormat.shape), async (context, seller, query) => {
+export const GET = downloadRoute(ActivityFilter.extend(OfFormat.shape), async (context, seller, query) => {
   const t = await getTranslations();
   const wording: LedgerWording = {
     header: (name) => t(`files.header.${name}`),
@@ -15,5 +14,5 @@ export const GET = readRoute(ActivityFilter.extend(OfFormat.shape), async (conte
     actor: (actor) => describeActor(t, actor),
     note: (note) => describeNote(t, note),
   };
-  return downloadResponse(exportLedger(context, seller, { ...query, wording }));
+  return exportLedger(context, seller, { ...query, wording });
 });

@@ -1,10 +1,9 @@
 import { getTranslations } from "next-intl/server";
-import { downloadResponse } from "@/app/_door/download";
-import { readRoute } from "@/app/_door/routes";
+import { downloadRoute } from "@/app/_door/download";
 import { exportRefusedRows, type RefusedRowsWording } from "@/lib/services/imports/export-refused-rows";
 import { OfFormat, OfPreview } from "@/lib/stock/imports";
 
-export const GET = readRoute(
+export const GET = downloadRoute(
   OfPreview.extend(OfFormat.shape),
   async (context, seller, query) => {
     const t = await getTranslations();
@@ -12,8 +11,7 @@ export const GET = readRoute(
       header: (name) => t(`files.header.${name}`),
       problem: (problem) => t(`fileProblems.row.${problem.kind}`, problem),
     };
-    const result = await exportRefusedRows(context, seller, { ...query, wording });
-    return result.ok ? downloadResponse(result.download) : result;
+    return exportRefusedRows(context, seller, { ...query, wording });
   },
   "staff",
 );

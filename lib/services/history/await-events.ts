@@ -1,0 +1,57 @@
+import type { Result } from "../../stock/results";
+import type { Context } from "../context";
+import type { Asker } from "../heavy/heavy-work";
+import { type EventPage, type EventQuery, readEvents } from "./read-events";
+
+interface SharedRead {
+  page: Promise<Result<EventPage>>;
+  readers: number;
+  unwanted: AbortController;
+}
+
+/** Reads that have yet to start, by query. One under way may have missed what its new reader has just written. */
+const queuedReads = new WeakMap<Context["feed"], Map<string, SharedRead>>();
+
+/** A page of the feed, for which it waits up to `waitSeconds` if there is nothing yet. */
+export async function awaitEvents(
+  context: Context,
+  caller: Asker,
+  { waitSeconds = 0, ...query }: EventQuery & { waitSeconds?: number },
+): Promise<Result<EventPage>> {
+  const { shop, signal } = caller;
+  const endMs = performance.now() + waitSeconds * 1000;
+  let page = await readTogether(context, caller, query);
+  while (page.ok && page.items.length === 0 && performance.now() < endMs && !signal?.aborted) {
+    const ms = endMs - performance.now();
+    if (page.endSeq !== null && !(await context.feed.waitPast(shop, page.endSeq, { signal, ms }))) break;
+    page = await readTogether(context, caller, { ...query, after: page.nextCursor });
+  }
+  return page;
+}
+
+/** One event wakes all who wait in a shop, and most of them then ask the same. */
+async function readTogether(context: Context, { shop, signal }: Asker, query: EventQuery): Promise<Result<EventPage>> {
+  const queued = queuedReads.get(context.feed) ?? new Map<string, SharedRead>();
+  queuedReads.set(context.feed, queued);
+  const key = JSON.stringify([shop.id, query.after, query.limit, query.types]);
+
+  function enqueue(): SharedRead {
+    const unwanted = new AbortController();
+    const start = (paced: Asker): Promise<Result<EventPage>> => {
+      close();
+      return readEvents(context, paced, query);
+    };
+    const close = (): void => void (queued.get(key)?.unwanted === unwanted && queued.delete(key));
+    unwanted.signal.addEventListener("abort", close);
+    const page = context.heavy.run({ shop, signal: unwanted.signal }, start, { lane: "feed" }).finally(close);
+    const read = { page, readers: 0, unwanted };
+    queued.set(key, read);
+    return read;
+  }
+
+  const read = queued.get(key) ?? enqueue();
+  const leave = (): void => void (--read.readers === 0 && read.unwanted.abort());
+  read.readers += 1;
+  signal?.addEventListener("abort", leave);
+  return read.page.finally(() => signal?.removeEventListener("abort", leave));
+}

@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { and, gt, inArray, max, or } from "drizzle-orm";
+import type { Database } from "../../db/database";
+import { headlines, ledger } from "../../db/schema/ledger";
+import { checkpoints } from "../../db/schema/shards";
+import type { ShopRef } from "../../engine/types";
+import { within } from "../../util/within";
+
+const LOOK_EVERY_MS = 150;
+const LOOK_DEADLINE_MS = 5_000;
+
+interface Waiter {
+  shop: ShopRef;
+  /** The shop is known to have nothing new up to here. */
+  seq: number;
+  end(hasNews: boolean): void;
+}
+
+/** Tells all who wait for a shop's events when there may be some. One look at MySQL serves them all. */
+export class FeedWatch {
+  private readonly waiters = new Set<Waiter>();
+  private isLooking = false;
+  private isStopped = false;
+
+  constructor(private readonly db: Database) {}
+
+  get size(): number {
+    return this.waiters.size;
+  }
+
+  /** True once the shop's history goes past `seq`. False if the time, the signal or the server ends first. */
+  waitPast(shop: ShopRef, seq: number, { signal, ms }: { signal?: AbortSignal; ms?: number }): Promise<boolean> {
+    return new Promise((resolve) => {
+      if (this.isStopped || signal?.aborted) return resolve(false);
+      const giveUp = (): void => waiter.end(false);
+      const timer = ms === undefined ? undefined : setTimeout(giveUp, ms);
+      const waiter: Waiter = {
+        shop,
+        seq,
+        end: (hasNews) => {
+          clearTimeout(timer);
+          signal?.removeEventListener("abort", giveUp);
+          this.waiters.delete(waiter);
+          resolve(hasNews);
+        },
+      };
+      signal?.addEventListener("abort", giveUp);
+      this.waiters.add(waiter);
+      if (!this.isLooking) void this.keepLooking();
+    });
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    for (const waiter of this.waiters) waiter.end(false);
+  }
+
+  private async keepLooking(): Promise<void> {
+    this.isLooking = true;
+    for (await sleep(LOOK_EVERY_MS); this.waiters.size > 0; await sleep(LOOK_EVERY_MS)) {
+      // A MySQL that is away has no news, and the health check reports it.
+      await within(LOOK_DEADLINE_MS, this.look());
+    }
+    this.isLooking = false;
+  }
+
+  private async look(): Promise<void> {
+    const shards = await this.db.select({ shard: checkpoints.shard, seq: checkpoints.lastSeq }).from(checkpoints);
+    const ends = new Map(shards.map(({ shard, seq }) => [shard, seq]));
+    const behind = [...this.waiters].filter(({ shop, seq }) => seq < (ends.get(shop.shard) ?? 0));
+    if (behind.length === 0) return;
+    const newest = await this.findNewest(behind);
+    for (const waiter of behind) {
+      if ((newest.get(waiter.shop.id) ?? 0) > waiter.seq) waiter.end(true);
+      else waiter.seq = Math.max(waiter.seq, ends.get(waiter.shop.shard) ?? 0);
+    }
+  }
+
+  /** The last `seq` of each shop that has news. It reads only what is new. */
+  private async findNewest(waiters: Waiter[]): Promise<Map<number, number>> {
+    const shopsBySeq = new Map<number, Set<number>>();
+    for (const { shop, seq } of waiters) shopsBySeq.set(seq, (shopsBySeq.get(seq) ?? new Set<number>()).add(shop.id));
+    const newest = new Map<number, number>();
+    for (const table of [ledger, headlines]) {
+      const rows = await this.db
+        .select({ shopId: table.shopId, seq: max(table.seq) })
+        .from(table, { forceIndex: "PRIMARY" })
+        .where(or(...[...shopsBySeq].map(([seq, ids]) => and(inArray(table.shopId, [...ids]), gt(table.seq, seq)))))
+        .groupBy(table.shopId);
+      for (const { shopId, seq } of rows) newest.set(shopId, Math.max(seq ?? 0, newest.get(shopId) ?? 0));
+    }
+    return newest;
+  }
+}
