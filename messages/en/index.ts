@@ -1,6 +1,7 @@
 export { default as activity } from "./activity.json";
 export { default as auth } from "./auth.json";
 export { default as common } from "./common.json";
+export { default as connections } from "./connections.json";
 export { default as fileProblems } from "./file-problems.json";
 export { default as files } from "./files.json";
 export { default as flashSale } from "./flash-sale.json";

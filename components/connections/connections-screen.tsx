@@ -1,0 +1,10 @@
+"use client";
+
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { PageHeader } from "@/components/ui/page-header";
+
+export function ConnectionsScreen(): ReactNode {
+  const t = useTranslations("connections");
+  return <PageHeader title={t("title")} description={t("description")} />;
+}
