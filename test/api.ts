@@ -61,6 +61,17 @@ export function callWith(url: string, apiKey: string): Call {
   };
 }
 
+/** `path` must have a query. */
+export async function everyItem(call: Call, path: string) {
+  const items = [];
+  for (let cursor = ""; cursor !== null; ) {
+    const { body } = await call(`GET ${path}&cursor=${cursor}`);
+    items.push(...body.items);
+    cursor = body.nextCursor;
+  }
+  return items;
+}
+
 /** Holds every answer in every test to the OpenAPI document: no field, status or code that it does not list. */
 function expectDocumented(method: string, path: string, { status, headers, body }: Answer): void {
   const route = Object.values(ROUTES)

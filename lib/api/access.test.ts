@@ -55,7 +55,9 @@ it("lets no call of one shop see or change another's, even on the same shard", a
   const creation = routes.find(({ name }) => name === "createProduct");
   for (const route of routes.filter((each) => each !== creation)) {
     const { status, body } = await callRoute(neighbour, route, ids);
-    const namesTheirs = route.params || (route.example && !route.platform && route.body !== FileBody);
+    const namesTheirs =
+      route.params ||
+      (!route.platform && route.body !== FileBody && JSON.stringify(route.example)?.includes("MUG-BLUE"));
     if (namesTheirs) expect(status, route.name).toBe(404);
     expect(JSON.stringify(body), route.name).not.toMatch(/Secret|\b765\d\b/);
   }

@@ -33,6 +33,8 @@ export interface Route<
   query?: z.ZodType<Query> & { shape: object };
   /** The query parameters that may be given several times, and reach `query` as lists. */
   repeatable?: string[];
+  /** Those that reach `query` also when they are empty, because leaving them out would ask for something else. */
+  keptEmpty?: string[];
   body?: z.ZodType<Body>;
   example?: unknown;
   /** Of a first success. A replay answers 200 in place of 201. */

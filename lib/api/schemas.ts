@@ -30,6 +30,16 @@ export const SkuStock = z
 export const Sku = SkuStock.extend({
   name: z.string(),
   productId: z.string(),
+  unsellable: z.int().describe("Units at locations that do not sell."),
+  incoming: z.int().describe("Units on their way, from a supplier or another location."),
+  levels: z
+    .array(z.object({ location: z.string(), units: z.int(), bin: z.string().nullable() }))
+    .describe("The locations where it has units or a bin, in shipping order."),
+  barcodes: z.array(z.string()),
+  lowStockThreshold: z.int().nullable().describe("Null follows the shop's default."),
+  sales: z.array(z.string()).describe("The ids of its sales that have not ended."),
+  supplier: z.string().nullish().describe("Only for a read-write key."),
+  unitCost: z.string().nullish().describe("A decimal of four places. Only for a read-write key."),
   mysql: Numbers.describe("The durable copy. The other numbers are Redis's."),
   stores: z.enum(["agree", "syncing", "differ"]).describe("`syncing` while a change is on its way to MySQL."),
 }).meta({ id: "Sku" });
@@ -205,6 +215,8 @@ export const Problem = z
           max: count,
           units: count,
           incoming: count,
+          barcode: z.string().optional(),
+          takenBy: z.string().optional(),
           location: z.string().optional(),
           sale: z.string().optional(),
         }),

@@ -45,7 +45,7 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Se
     if (!params.ok) return refusalAnswer(params);
     const strays = routed && strayParameters(routed, queryNames, repeatable);
     if (strays?.length) return refusalAnswer(invalidRequest(strays));
-    const query = route.query && routed ? parse(route.query, filledIn(routed, repeatable)) : NOTHING;
+    const query = route.query && routed ? parse(route.query, filledIn(routed, route)) : NOTHING;
     if (!query.ok) return refusalAnswer(query);
     let body: Result<{ value: unknown }> = NOTHING;
     if (takesFile) body = { ok: true, value: uploadOf(incoming, () => !keyring.known(digest)) };
@@ -120,10 +120,10 @@ function strayParameters(
 }
 
 /** `?cursor=` is how many clients send a parameter that has no value yet. */
-function filledIn(request: HonoRequest, repeatable: string[]): Record<string, string | string[]> {
+function filledIn(request: HonoRequest, { repeatable = [], keptEmpty = [] }: Route): Record<string, string | string[]> {
   return Object.fromEntries(
     Object.entries(request.queries()).flatMap(([name, values]) => {
-      const filled = values.filter((value) => value !== "");
+      const filled = values.filter((value) => value !== "" || keptEmpty.includes(name));
       return filled[0] === undefined ? [] : [[name, repeatable.includes(name) ? filled : filled[0]]];
     }),
   );

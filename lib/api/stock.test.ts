@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { type ApiShop, openApiShop, startApi } from "../../test/api";
+import { type ApiShop, everyItem, openApiShop, startApi } from "../../test/api";
 import type { RunningServer } from "../runtime/server";
 
 let server: RunningServer;
@@ -12,16 +12,6 @@ beforeAll(async () => {
 afterAll(() => server.close());
 
 const order = (id, sku, quantity = 1) => ({ id, lines: [{ sku, quantity }] });
-
-async function everyItem(call, path) {
-  const items = [];
-  for (let cursor = ""; cursor !== null; ) {
-    const { body } = await call(`GET ${path}&cursor=${cursor}`);
-    items.push(...body.items);
-    cursor = body.nextCursor;
-  }
-  return items;
-}
 
 describe("products and SKUs", () => {
   it("sums a product's SKUs, which keep the order and spelling that they were typed in", async () => {

@@ -81,6 +81,8 @@ export interface LiveSku extends VersionedStock {
   levels?: Levels;
   /** Absent for none. */
   incoming?: number;
+  /** The ids of its sales. Some may have ended. */
+  sales?: string[];
 }
 
 export interface Backlog {

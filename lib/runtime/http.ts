@@ -9,6 +9,8 @@ import type { Settings } from "./settings";
 const KEEP_ALIVE_MS = 65_000;
 /** Twice as long as the engine may wait for a store. */
 const DRAIN_MS = 10_000;
+/** Room for a URL that asks for 250 SKUs by long codes. */
+const MAX_HEAD_BYTES = 64 * 1024;
 
 export interface HttpServer {
   port: number;
@@ -32,12 +34,15 @@ export async function listen({ host, port, trustedProxies }: Settings): Promise<
     if (this.headersSent) answered.set(this.statusCode, (answered.get(this.statusCode) ?? 0) + 1);
   }
 
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
-    stampClientIp(request, trustedProxies);
-    answering.set(request.socket, response.on("close", onClose));
-    if (!server.listening) response.shouldKeepAlive = false;
-    handle(request, response);
-  });
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: MAX_HEAD_BYTES },
+    (request, response) => {
+      stampClientIp(request, trustedProxies);
+      answering.set(request.socket, response.on("close", onClose));
+      if (!server.listening) response.shouldKeepAlive = false;
+      handle(request, response);
+    },
+  );
   server.on("connection", (socket) => socket.on("close", () => answering.delete(socket)));
   await once(server.listen({ host, port, backlog: 4096 }), "listening").catch((error: NodeJS.ErrnoException) => {
     throw new Error(whyNotListening(error, host, port));

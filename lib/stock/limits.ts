@@ -8,6 +8,7 @@ export const MAX_LINES = 1_000;
 /** More could not all be reserved within a checkout's deadline. */
 export const MAX_CHECKOUT_SHOPS = 100;
 export const MAX_SALE_SKUS = 250;
+export const MAX_CODES_ASKED = 250;
 /** In a shop, with the two that it starts with. */
 export const MAX_LOCATIONS = 200;
 export const MAX_LOCATION_ID_CHARACTERS = 64;

@@ -9,6 +9,11 @@ export function cursorLike(pattern: RegExp): z.ZodOptional<z.ZodString> {
   return z.string().regex(pattern, WRONG_CURSOR).optional().describe("The `nextCursor` of the page before.");
 }
 
-export function pageSchema<Item>(item: z.ZodType<Item>): z.ZodType<{ items: Item[]; nextCursor: string | null }> {
+/** The last item's code or id, in base64url. */
+export const TextCursor = cursorLike(/^[\w-]{2,700}$/);
+
+export function pageSchema<Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ items: z.ZodArray<Item>; nextCursor: z.ZodNullable<z.ZodString> }> {
   return z.object({ items: z.array(item), nextCursor: z.string().nullable().describe("Null on the last page.") });
 }

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { createSale, endSale } from "../../services/sales/commands";
-import { readSale } from "../../services/sales/read-sale";
+import { readSale, readSalePage } from "../../services/sales/read-sale";
 import { CreateSale, Id } from "../../stock/commands";
 import { type Route, route } from "../route";
 import { Sale } from "../schemas";
+import { Limit, pageSchema, TextCursor } from "./paging";
 
 const SalePath = z.object({ id: Id.describe("The sale's id, percent-encoded.") });
 
@@ -14,29 +15,44 @@ export const SALE_ROUTES: Route[] = [
     path: "/sales",
     summary: "Schedule a flash sale",
     description:
-      "Orders that name the sale must fall in its window, its quota and its limit per buyer. Cancelled and expired " +
-      "orders give their share back. Other orders draw on the SKU as usual.",
+      "Give `items` for several SKUs, each with its quota, or `sku` and `quota` for one. The sale's orders must fall in " +
+      "its window, its quotas and its one limit per buyer. Cancelled and expired orders give their share back. An " +
+      "`exclusive` sale is the only way to buy its SKUs from now until it ends, whether or not an order names it. " +
+      "Otherwise only orders that name it count, and others draw on the SKUs as usual.",
     body: CreateSale,
     example: {
       id: "spring",
-      sku: "MUG-BLUE",
-      quota: 20,
+      items: [{ sku: "MUG-BLUE", quota: 20 }],
+      exclusive: true,
       perBuyerLimit: 1,
       startsAt: "2035-03-01T09:00:00Z",
       endsAt: "2035-03-01T10:00:00Z",
     },
     status: 201,
     answer: Sale,
-    refusals: ["sku_not_found", "id_reused"],
+    refusals: ["sku_not_found", "sku_in_sale", "id_reused"],
     run: (context, caller, { body }) => createSale(context, caller, body),
     present: ({ sale }) => sale,
+  }),
+  route({
+    name: "listSales",
+    method: "GET",
+    path: "/sales",
+    summary: "List sales",
+    description: "Coming, running and past ones, the latest start first.",
+    query: z.object({ limit: Limit, cursor: TextCursor }),
+    status: 200,
+    answer: pageSchema(Sale),
+    refusals: [],
+    run: (context, caller, { query }) => readSalePage(context, caller, query),
+    present: ({ items, nextCursor }) => ({ items, nextCursor }),
   }),
   route({
     name: "getSale",
     method: "GET",
     path: "/sales/{id}",
     summary: "Read a sale",
-    description: "Its rules, and how much it has sold.",
+    description: "Its rules, and how much it has sold of each SKU.",
     params: SalePath,
     status: 200,
     answer: Sale,
@@ -49,7 +65,7 @@ export const SALE_ROUTES: Route[] = [
     method: "POST",
     path: "/sales/{id}/end",
     summary: "End a sale early",
-    description: "Orders that it has already taken stand.",
+    description: "Orders that it has already taken stand, and its SKUs sell as usual again.",
     params: SalePath,
     status: 200,
     answer: Sale,

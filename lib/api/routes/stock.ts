@@ -1,18 +1,39 @@
 import { z } from "zod";
-import { archiveSkus, changeStock } from "../../services/catalogue/commands";
-import { createProduct } from "../../services/catalogue/create-product";
+import { archiveSkus, changeStock, patchSku } from "../../services/catalogue/commands";
+import { createProduct, extendProduct } from "../../services/catalogue/create-product";
+import { readSkusByBarcode, readSkusByCode } from "../../services/catalogue/find-skus";
 import { listSkus } from "../../services/catalogue/list-skus";
-import { readProduct } from "../../services/catalogue/read-product";
+import { listProducts, readProduct } from "../../services/catalogue/read-product";
 import { readSku } from "../../services/catalogue/read-sku";
 import { readSkuLedger } from "../../services/history/read-sku-ledger";
+import type { Page } from "../../services/page";
 import { auditShop } from "../../services/sync/audit-shop";
-import { ChangeStock, CreateProduct, Id, OptionalName, SkuCode } from "../../stock/commands";
+import { SkuDetails } from "../../stock/catalogue-commands";
+import { ChangeStock, CreateProduct, Id, listOf, Name, OptionalName, SkuCode } from "../../stock/commands";
 import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
+import { MAX_CODES_ASKED } from "../../stock/limits";
+import type { Result } from "../../stock/results";
+import type { CatalogueSku } from "../../stock/views/catalogue";
 import { type Route, route } from "../route";
 import { Audit, LedgerEntry, Product, Sku, SkuStock } from "../schemas";
-import { cursorLike, Limit, pageSchema } from "./paging";
+import { cursorLike, Limit, pageSchema, TextCursor } from "./paging";
 
 const SkuPath = z.object({ code: SkuCode.describe("In any letter case, percent-encoded.") });
+
+const ProductPath = z.object({ id: Id });
+
+const SkuQuery = z
+  .object({
+    q: OptionalName.describe("Words, each part of a code, a SKU's name or its product's, or a barcode or a bin."),
+    code: listOf(SkuCode, MAX_CODES_ASKED).optional().describe("Repeat it for each SKU."),
+    barcode: Name.optional().describe("A UPC and the same number as an EAN are one."),
+    limit: Limit,
+    cursor: TextCursor,
+  })
+  .refine(
+    ({ q, cursor, code, barcode }) => [q ?? cursor, code, barcode].filter(Boolean).length <= 1,
+    "Must have only one of `code`, `barcode`, and `q` or `cursor`",
+  );
 
 export const STOCK_ROUTES: Route[] = [
   route({
@@ -30,12 +51,40 @@ export const STOCK_ROUTES: Route[] = [
     present: ({ product }) => product,
   }),
   route({
+    name: "listProducts",
+    method: "GET",
+    path: "/products",
+    summary: "List products",
+    description: "Oldest first, each with all its SKUs. A page ends early once it has about 1,000 SKUs.",
+    query: z.object({ limit: Limit, cursor: cursorLike(/^[\w-]{1,32}$/) }),
+    status: 200,
+    answer: pageSchema(Product),
+    refusals: [],
+    run: (context, caller, { query }) => listProducts(context, caller, query),
+    present: ({ items, nextCursor }) => ({ items, nextCursor }),
+  }),
+  route({
+    name: "addSkus",
+    method: "POST",
+    path: "/products/{id}/skus",
+    summary: "Add SKUs to a product",
+    description: "Adds all or none. An archived code comes back with its history.",
+    params: ProductPath,
+    body: CreateProduct.pick({ skus: true }),
+    example: { skus: [{ code: "MUG-RED", name: "Red", actual: 12 }] },
+    status: 201,
+    answer: Product,
+    refusals: ["not_found", "sku_exists"],
+    run: (context, caller, { params, body }) => extendProduct(context, caller, { ...params, ...body }),
+    present: ({ product }) => product,
+  }),
+  route({
     name: "getProduct",
     method: "GET",
     path: "/products/{id}",
     summary: "Read a product",
     description: "Its numbers are the sums of its SKUs', read at one instant.",
-    params: z.object({ id: Id }),
+    params: ProductPath,
     status: 200,
     answer: Product,
     refusals: ["not_found"],
@@ -47,17 +96,27 @@ export const STOCK_ROUTES: Route[] = [
     method: "GET",
     path: "/skus",
     summary: "List SKUs",
-    description: "In order of code, without archived ones.",
-    query: z.object({
-      q: OptionalName.describe("Part of a code, of a SKU's name or of its product's name."),
-      limit: Limit,
-      cursor: cursorLike(/^[\w-]{2,700}$/),
-    }),
+    description:
+      "In order of code, without archived ones. With `code`, those SKUs in the order asked for, all on one page and of " +
+      "one instant. With `barcode`, the SKU that has it, if any.",
+    query: SkuQuery,
+    repeatable: ["code"],
+    keptEmpty: ["code", "barcode"],
     status: 200,
-    answer: pageSchema(Sku),
+    answer: pageSchema(Sku).extend({
+      missing: z.array(z.string()).optional().describe("With `code`: those that are unknown or archived."),
+    }),
     refusals: [],
-    run: (context, caller, { query }) => listSkus(context, caller, query),
-    present: ({ items, nextCursor }) => ({ items, nextCursor }),
+    async run(context, caller, { query }): Promise<Result<Page<CatalogueSku> & { missing?: string[] }>> {
+      const { code, barcode } = query;
+      const read = code
+        ? readSkusByCode(context, caller, code)
+        : barcode && readSkusByBarcode(context, caller, barcode);
+      if (!read) return listSkus(context, caller, query);
+      const found = await read;
+      return found.ok ? { ok: true, items: found.skus, nextCursor: null, missing: found.missing } : found;
+    },
+    present: ({ items, nextCursor, missing }) => ({ items, nextCursor, missing }),
   }),
   route({
     name: "getSku",
@@ -73,6 +132,23 @@ export const STOCK_ROUTES: Route[] = [
     present: ({ sku }) => sku,
   }),
   route({
+    name: "editSku",
+    method: "PATCH",
+    path: "/skus/{code}",
+    summary: "Edit a SKU",
+    description:
+      "Sets all the fields given, or none. Null clears one. `barcodes` is the whole list, while `bins` changes only the " +
+      "locations that it names. A supplier is made on first use.",
+    params: SkuPath,
+    body: SkuDetails,
+    example: { barcodes: ["4006381333931"], supplier: "Kiln & Co", unitCost: "3.20", bins: { main: "A-01-3" } },
+    status: 200,
+    answer: Sku,
+    refusals: ["sku_not_found", "location_not_found", "barcode_taken"],
+    run: (context, caller, { params, body }) => patchSku(context, caller, { ...params, ...body }),
+    present: ({ sku }) => sku,
+  }),
+  route({
     name: "archiveSku",
     method: "DELETE",
     path: "/skus/{code}",
@@ -80,7 +156,7 @@ export const STOCK_ROUTES: Route[] = [
     description: "It can no longer be ordered. Its ledger stays readable.",
     params: SkuPath,
     status: 204,
-    refusals: ["sku_not_found", "sku_has_open_orders"],
+    refusals: ["sku_not_found", "sku_has_open_orders", "sku_in_sale", "sku_incoming"],
     run: (context, caller, { params }) => archiveSkus(context, caller, { codes: [params.code] }),
   }),
   route({

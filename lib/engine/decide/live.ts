@@ -43,8 +43,8 @@ export async function readLiveSkus(
   const texts = await readLive(flusher, waitMs, () => shard.script("read_records", "skus", fields));
   for (const [index, text] of texts?.entries() ?? []) {
     try {
-      const { actual, available, held, version, archived, levels, incoming }: SkuRecord = JSON.parse(text ?? "");
-      const extras = { ...(levels && { levels }), ...(incoming && { incoming }) };
+      const { actual, available, held, version, archived, levels, incoming, sales }: SkuRecord = JSON.parse(text ?? "");
+      const extras = { ...(levels && { levels }), ...(incoming && { incoming }), ...(sales && { sales }) };
       skus.set(keys[index] as string, { actual, available, held, version, archived, ...extras });
     } catch {
       // A record that cannot be read is as good as lost, and the audit reports it so.

@@ -1,36 +1,34 @@
-import type { Caller } from "../../engine/types";
 import type { CreateProduct } from "../../stock/commands";
 import type { Result } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
-import { type ProductView, productView, type SkuView } from "../../stock/views/catalogue";
+import type { ProductView } from "../../stock/views/catalogue";
 import { newProductId } from "../../util/ids";
 import type { Context } from "../context";
+import { readProduct } from "./read-product";
+import type { Reader } from "./sku-views";
 
-export async function createProduct(
+type ProductResult = Promise<Result<{ product: ProductView }>>;
+
+export function createProduct(context: Context, caller: Reader, { name, skus }: CreateProduct): ProductResult {
+  return createSkusUnder(context, caller, { id: newProductId(), name }, skus);
+}
+
+export async function extendProduct(
   context: Context,
-  caller: Caller,
-  input: CreateProduct,
-): Promise<Result<{ product: ProductView }>> {
-  const productId = newProductId();
-  const skus = input.skus.map(({ code, name = "", actual }) => ({
-    code,
-    name,
-    actual,
-    productId,
-    productName: input.name,
-  }));
+  caller: Reader,
+  { id, skus }: { id: string; skus: CreateProduct["skus"] },
+): ProductResult {
+  const found = await readProduct(context, caller, { id });
+  return found.ok ? createSkusUnder(context, caller, found.product, skus) : found;
+}
+
+async function createSkusUnder(
+  context: Context,
+  caller: Reader,
+  { id, name: productName }: { id: string; name: string },
+  added: CreateProduct["skus"],
+): ProductResult {
+  const skus = added.map(({ name = "", ...sku }) => ({ ...sku, name, productId: id, productName }));
   const created = await context.engine.createSkus(caller, { skus });
-  if (!created.ok) return created;
-  const names = new Map(skus.map((sku) => [skuKey(sku.code), sku.name]));
-  // An answered write is in both stores, so there is nothing to read back.
-  const views = created.skus.map(
-    (sku): SkuView => ({
-      ...sku,
-      name: names.get(skuKey(sku.code)) ?? "",
-      productId,
-      mysql: { actual: sku.actual, available: sku.available },
-      stores: "agree",
-    }),
-  );
-  return { ok: true, product: productView(productId, input.name, views) };
+  // Read back, since an archived SKU returns with its barcodes, bins and cost.
+  return created.ok ? readProduct(context, caller, { id }) : created;
 }

@@ -1,27 +1,27 @@
 import { and, eq, gt } from "drizzle-orm";
 import { products, skus } from "../../db/schema/catalogue";
 import { findSku } from "../../db/skus";
-import type { Caller } from "../../engine/types";
 import { invalidRequest, type Result } from "../../stock/results";
-import type { SkuView } from "../../stock/views/catalogue";
+import type { CatalogueSku } from "../../stock/views/catalogue";
 import type { Context } from "../context";
 import { productOfSku } from "../inventory/filter";
 import { matchesSearch } from "../inventory/search";
 import { orUnavailable } from "../or-unavailable";
 import { type Page, pageOf, WRONG_CURSOR } from "../page";
-import { withLiveStock } from "./sku-views";
+import { describeSkus, type Reader } from "./sku-views";
 
 export interface ListSkus {
-  /** Words, each part of the code, the SKU's name or its product's. */
+  /** Words, each part of the code, the SKU's name or its product's, or a barcode or a bin. */
   q?: string;
   limit: number;
   cursor?: string;
 }
 
 /** In order of code, so that a reader who pages through meets each SKU once, whatever is added meanwhile. */
-export function listSkus(context: Context, { shop }: Caller, input: ListSkus): Promise<Result<Page<SkuView>>> {
+export function listSkus(context: Context, reader: Reader, input: ListSkus): Promise<Result<Page<CatalogueSku>>> {
+  const { shop } = reader;
   const { q = "", limit, cursor } = input;
-  return orUnavailable<Page<SkuView>>(context, async () => {
+  return orUnavailable<Page<CatalogueSku>>(context, async () => {
     const after = cursor && (await findSku(context.db, shop.id, Buffer.from(cursor, "base64url").toString()));
     if (cursor && !after) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
     const found = await context.db
@@ -40,7 +40,7 @@ export function listSkus(context: Context, { shop }: Caller, input: ListSkus): P
       .limit(limit + 1);
     const rows = found.map(({ sku }) => sku);
     const page = pageOf(rows, limit, (last) => Buffer.from(last.code).toString("base64url"));
-    const live = await withLiveStock(context, shop, page.items);
+    const live = await describeSkus(context, reader, page.items);
     return live.ok ? { ok: true, items: live.skus, nextCursor: page.nextCursor } : live;
   });
 }

@@ -1,21 +1,20 @@
 import { findSku } from "../../db/skus";
-import type { Caller } from "../../engine/types";
 import type { Refusal, Result } from "../../stock/results";
-import type { SkuView } from "../../stock/views/catalogue";
+import type { CatalogueSku } from "../../stock/views/catalogue";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
-import { skuView } from "./sku-views";
+import { describeSkus, type Reader } from "./sku-views";
 
 export function readSku(
   context: Context,
-  { shop }: Caller,
+  reader: Reader,
   { code }: { code: string },
-): Promise<Result<{ sku: SkuView }>> {
-  return orUnavailable<{ sku: SkuView }>(context, async () => {
-    const row = await findSku(context.db, shop.id, code);
-    if (!row || row.archived) return skuNotFound(code);
-    const live = await context.engine.readSkus(shop, [row.key]);
-    return live.ok ? { ok: true, sku: skuView(row, live.skus.get(row.key)) } : live;
+): Promise<Result<{ sku: CatalogueSku }>> {
+  return orUnavailable<{ sku: CatalogueSku }>(context, async () => {
+    const row = await findSku(context.db, reader.shop.id, code);
+    const found = await describeSkus(context, reader, row && !row.archived ? [row] : []);
+    if (!found.ok) return found;
+    return found.skus[0] ? { ok: true, sku: found.skus[0] } : skuNotFound(code);
   });
 }
 

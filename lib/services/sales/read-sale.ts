@@ -1,11 +1,17 @@
-import { and, eq } from "drizzle-orm";
+import { and, desc, eq, gt, lt, or } from "drizzle-orm";
+import type { Database } from "../../db/database";
 import { sales } from "../../db/schema/sales";
 import { nameSkus } from "../../db/skus";
 import type { Caller } from "../../engine/types";
-import type { Result } from "../../stock/results";
+import { invalidRequest, type Refusal, type Result } from "../../stock/results";
 import { describeSale, type Sale } from "../../stock/sale";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
+import { type Page, pageOf, WRONG_CURSOR } from "../page";
+
+type SaleRow = typeof sales.$inferSelect;
+
+export const NO_SALE: Refusal = { ok: false, code: "not_found", what: "sale" };
 
 export function readSale(
   context: Context,
@@ -14,16 +20,44 @@ export function readSale(
 ): Promise<Result<{ sale: Sale }>> {
   const { db } = context;
   return orUnavailable<{ sale: Sale }>(context, async () => {
-    const [row] = await db
+    const [sale] = await describeSales(db, shop.id, await selectSale(db, shop.id, saleId));
+    return sale ? { ok: true, sale } : NO_SALE;
+  });
+}
+
+/** The latest start first. A start never changes, so a reader who pages through meets each sale once. */
+export function readSalePage(
+  context: Context,
+  { shop }: Caller,
+  { limit, cursor }: { limit: number; cursor?: string },
+): Promise<Result<Page<Sale>>> {
+  const { db } = context;
+  return orUnavailable<Page<Sale>>(context, async () => {
+    const [last] = cursor ? await selectSale(db, shop.id, Buffer.from(cursor, "base64url").toString()) : [];
+    if (cursor && !last) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
+    const after =
+      last &&
+      or(lt(sales.startsAtMs, last.startsAtMs), and(eq(sales.startsAtMs, last.startsAtMs), gt(sales.id, last.id)));
+    const rows = await db
       .select()
       .from(sales)
-      .where(and(eq(sales.shopId, shop.id), eq(sales.id, saleId)));
-    if (!row) return { ok: false, code: "not_found", what: "sale" };
-    const named = await nameSkus(
-      db,
-      shop.id,
-      row.record.items.map(({ sku }) => sku),
-    );
-    return { ok: true, sale: describeSale(row.id, row.record, (key) => named.get(key)?.code ?? key) };
+      .where(and(eq(sales.shopId, shop.id), after))
+      .orderBy(desc(sales.startsAtMs), sales.id)
+      .limit(limit + 1);
+    const { items, nextCursor } = pageOf(rows, limit, ({ id }) => Buffer.from(id).toString("base64url"));
+    return { ok: true, items: await describeSales(db, shop.id, items), nextCursor };
   });
+}
+
+function selectSale(db: Database, shopId: number, id: string): Promise<SaleRow[]> {
+  return db
+    .select()
+    .from(sales)
+    .where(and(eq(sales.shopId, shopId), eq(sales.id, id)));
+}
+
+async function describeSales(db: Database, shopId: number, rows: SaleRow[]): Promise<Sale[]> {
+  const keys = new Set(rows.flatMap(({ record }) => record.items.map(({ sku }) => sku)));
+  const named = await nameSkus(db, shopId, [...keys]);
+  return rows.map(({ id, record }) => describeSale(id, record, (key) => named.get(key)?.code ?? key));
 }

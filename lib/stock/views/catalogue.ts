@@ -8,16 +8,32 @@ export interface SkuView extends SkuStock {
   stores: Agreement;
 }
 
+/** A SKU as the API gives it. */
+export interface CatalogueSku extends SkuView {
+  unsellable: number;
+  incoming: number;
+  /** The locations where it has units or a bin, in shipping order. */
+  levels: { location: string; units: number; bin: string | null }[];
+  barcodes: string[];
+  /** Null follows the shop's default. */
+  lowStockThreshold: number | null;
+  /** The ids of those that have not ended. */
+  sales: string[];
+  /** These two are absent for a reader who may not see costs. */
+  supplier?: string | null;
+  unitCost?: string | null;
+}
+
 export interface ProductView {
   id: string;
   name: string;
   actual: number;
   available: number;
   pending: number;
-  skus: SkuView[];
+  skus: CatalogueSku[];
 }
 
-export function productView(id: string, name: string, skus: SkuView[]): ProductView {
+export function productView(id: string, name: string, skus: CatalogueSku[]): ProductView {
   const total = (field: "actual" | "available" | "pending"): number => skus.reduce((sum, sku) => sum + sku[field], 0);
   return { id, name, actual: total("actual"), available: total("available"), pending: total("pending"), skus };
 }
