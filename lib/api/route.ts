@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
 import type { Upload } from "../services/imports/take-upload";
-import type { KeyAccess } from "../stock/api-key";
+import { KEY_ACCESS, type KeyAccess, seesCosts } from "../stock/api-key";
 import type { Actor } from "../stock/ledger";
 import type { RefusalCode, Result } from "../stock/results";
 
@@ -44,13 +44,16 @@ export interface Route<
   refusals: RefusalCode[];
   /** Only for a platform key, which no other route accepts. */
   platform?: true;
+  /** Only for a key that may see costs. */
+  costs?: true;
   run(context: Context, caller: Who, input: { params: Params; query: Query; body: Body }): Promise<Result<Value>>;
   present?(value: Value): NoInfer<Answer>;
 }
 
 /** The kinds of key that may make a call, from the one that can do least. */
-export function keysFor({ platform, method, path }: Route): KeyAccess[] {
+export function keysFor({ platform, costs, method, path }: Route): KeyAccess[] {
   if (platform) return ["platform"];
+  if (costs) return KEY_ACCESS.filter(seesCosts);
   if (method === "GET") return ["read", "orders", "write"];
   return path.split("/")[1] === "orders" ? ["orders", "write"] : ["write"];
 }

@@ -23,6 +23,10 @@ export async function findShop(db: MySql2Database, id: number): Promise<Shop | u
   return shop;
 }
 
+export async function findCurrency(db: MySql2Database, id: number): Promise<string> {
+  return (await findShop(db, id))?.currency ?? `${shops.currency.default}`;
+}
+
 async function emptiestShard(db: MySql2Database): Promise<number> {
   const used = await db
     .select({ shard: shops.shard, shops: count() })

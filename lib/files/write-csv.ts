@@ -20,5 +20,6 @@ function csvText(cell: Cell): string {
   if (cell === null) return "";
   if (typeof cell === "number") return String(cell);
   if (typeof cell === "string") return NEEDS_MARK.test(cell) ? `'${cell}` : cell;
+  if ("decimal" in cell) return cell.decimal;
   return cell instanceof Date ? cell.toISOString().slice(0, 19).replace("T", " ") : markForSpreadsheet(cell.exact);
 }

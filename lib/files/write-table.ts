@@ -2,8 +2,8 @@ import type { FileFormat } from "../stock/imports";
 import { writeCsv } from "./write-csv";
 import { writeXlsx } from "./write-xlsx";
 
-/** `exact` is text that must come back from a spreadsheet letter for letter, as a SKU code must. */
-export type Cell = string | number | Date | null | { exact: string };
+/** `exact` is text that must come back from a spreadsheet letter for letter, as a SKU code must. `decimal` is money. */
+export type Cell = string | number | Date | null | { exact: string } | { decimal: string };
 
 export interface OutputTable {
   /** Names the file and its sheet. */

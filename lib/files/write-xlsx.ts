@@ -89,6 +89,7 @@ function rowXml(cells: Cell[], row: number, textStyle = STYLE.text): string {
     if (cell === null) return "";
     const start = `<c r="${String.fromCharCode(65 + index)}${row}"`;
     if (typeof cell === "number") return `${start}><v>${cell}</v></c>`;
+    if (typeof cell === "object" && "decimal" in cell) return `${start}><v>${cell.decimal}</v></c>`;
     if (cell instanceof Date)
       return `${start} s="${STYLE.time}"><v>${cell.getTime() / DAY_MS + UNIX_EPOCH_DAY}</v></c>`;
     const text = typeof cell === "string" ? cell.replace(/^'/, "''") : markForReader(cell.exact);

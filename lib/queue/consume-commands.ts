@@ -3,10 +3,10 @@ import type { ConsumeMessage } from "amqplib";
 import { problemOf } from "../api/problems";
 import type { Context } from "../services/context";
 import { findShops } from "../services/shops/find-shops";
-import type { OrderResult, Refusal, Result } from "../stock/results";
+import type { Refusal, Result } from "../stock/results";
 import { fingerprintOf } from "../util/ids";
 import { COMMANDS_QUEUE, DEAD_LETTERS_QUEUE, publish, RESULTS_QUEUE, type Session } from "./broker";
-import { type Command, orderIdOf, parseCommand, resultMessage, runCommand } from "./messages";
+import { type Command, type CommandResult, parseCommand, resultMessage, runCommand, subjectOf } from "./messages";
 import { RecentRefusals } from "./recent-refusals";
 
 /** Enough in flight to fill the engine's batches. */
@@ -50,7 +50,7 @@ async function consumeAlone(session: Session, consumer: Consumer): Promise<void>
 }
 
 class Consumer {
-  /** Each order's latest command. The next waits for it, while other orders run beside them. */
+  /** Each order's or delivery's latest command. The next waits for it, while others run beside them. */
   private readonly latest = new Map<string, Promise<void>>();
   private readonly refusals: RecentRefusals;
 
@@ -68,8 +68,8 @@ class Consumer {
       return;
     }
     const command = parsed.value;
-    const order = `${command.shopId}\n${orderIdOf(command)}`;
-    const turn: Promise<void> = (this.latest.get(order) ?? Promise.resolve())
+    const subject = JSON.stringify([command.shopId, subjectOf(command)]);
+    const turn: Promise<void> = (this.latest.get(subject) ?? Promise.resolve())
       .then(() => this.handle(message, command))
       .catch((error: unknown) => {
         if (this.session.ended.aborted) return;
@@ -77,9 +77,9 @@ class Consumer {
         this.deadLetter(message, "Stockade met an error of its own, and has logged it.");
       })
       .then(() => {
-        if (this.latest.get(order) === turn) this.latest.delete(order);
+        if (this.latest.get(subject) === turn) this.latest.delete(subject);
       });
-    this.latest.set(order, turn);
+    this.latest.set(subject, turn);
   }
 
   private async handle(message: ConsumeMessage, command: Command): Promise<void> {
@@ -89,7 +89,7 @@ class Consumer {
 
     await this.untilAnswered(() => this.refusals.load());
     const digest = fingerprintOf(command);
-    let result: OrderResult | undefined = this.refusals.find(digest);
+    let result: CommandResult | undefined = this.refusals.find(digest);
     if (!result) {
       result = await this.untilAnswered(() => runCommand(this.context, { shop, actor: "queue" }, command));
       if (!result.ok) await this.untilAnswered(() => this.refusals.add(digest, result as Refusal));
@@ -98,7 +98,7 @@ class Consumer {
   }
 
   /** Retries in place: handing the message back to the broker would let the order's next command overtake it. */
-  private async untilAnswered<Value>(work: () => Promise<Result<Value>>): Promise<Result<Value>> {
+  private async untilAnswered<Answer extends Result>(work: () => Promise<Answer>): Promise<Answer> {
     const signal = this.session.ended;
     for (;;) {
       signal.throwIfAborted();

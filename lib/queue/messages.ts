@@ -3,10 +3,12 @@ import { parseJson } from "../api/parse";
 import { problemOf } from "../api/problems";
 import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
+import { closeDelivery, receiveDelivery, sendDelivery } from "../services/deliveries/commands";
 import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../services/orders/commands";
 import { Amendment, Id, OrderPart, PlaceOrder, Return, Shipment } from "../stock/commands";
+import { CloseDelivery, Receipt, SendDelivery } from "../stock/delivery-commands";
 import { MAX_JSON_BYTES } from "../stock/limits";
-import { type OrderResult, type Result, tooLarge } from "../stock/results";
+import { type DeliveryResult, type OrderResult, type Result, tooLarge } from "../stock/results";
 
 const envelope = { messageId: Id, shopId: Id };
 
@@ -17,18 +19,25 @@ const Command = z.discriminatedUnion("type", [
   z.strictObject({ ...envelope, type: z.literal("cancel"), orderId: Id, part: OrderPart.optional() }),
   z.strictObject({ ...envelope, type: z.literal("ship"), orderId: Id, shipment: Shipment }),
   z.strictObject({ ...envelope, type: z.literal("return"), orderId: Id, part: Return }),
+  z.strictObject({ ...envelope, type: z.literal("send"), delivery: SendDelivery }),
+  z.strictObject({ ...envelope, type: z.literal("receive"), deliveryId: Id, receipt: Receipt }),
+  CloseDelivery.extend({ ...envelope, type: z.literal("close"), deliveryId: Id }),
 ]);
 export type Command = z.output<typeof Command>;
+export type CommandResult = OrderResult | DeliveryResult;
 
 export function parseCommand(bytes: Buffer): Result<{ value: Command }> {
   return bytes.length > MAX_JSON_BYTES ? tooLarge(MAX_JSON_BYTES) : parseJson(Command, bytes);
 }
 
-export function orderIdOf(command: Command): string {
-  return command.type === "place" ? command.order.id : command.orderId;
+/** What the command is about. Commands with the same subject run in turn. */
+export function subjectOf(command: Command): { orderId: string } | { deliveryId: string } {
+  if (command.type === "place") return { orderId: command.order.id };
+  if (command.type === "send") return { deliveryId: command.delivery.id };
+  return "orderId" in command ? { orderId: command.orderId } : { deliveryId: command.deliveryId };
 }
 
-export function runCommand(context: Context, caller: Caller, command: Command): Promise<OrderResult> {
+export function runCommand(context: Context, caller: Caller, command: Command): Promise<CommandResult> {
   switch (command.type) {
     case "place":
       return placeOrder(context, caller, command.order);
@@ -42,13 +51,17 @@ export function runCommand(context: Context, caller: Caller, command: Command): 
       return shipOrder(context, caller, command);
     case "return":
       return returnOrder(context, caller, command);
+    case "send":
+      return sendDelivery(context, caller, command.delivery);
+    case "receive":
+      return receiveDelivery(context, caller, command);
+    case "close":
+      return closeDelivery(context, caller, command);
   }
 }
 
-export function resultMessage(command: Command, result: OrderResult): Buffer {
+export function resultMessage(command: Command, result: CommandResult): Buffer {
   const { messageId, type, shopId } = command;
-  const outcome = result.ok
-    ? { ok: true, replayed: result.replayed, order: result.order }
-    : { ok: false, problem: problemOf(result) };
-  return Buffer.from(JSON.stringify({ messageId, type, shopId, orderId: orderIdOf(command), ...outcome }));
+  const outcome = result.ok ? result : { ok: false, problem: problemOf(result) };
+  return Buffer.from(JSON.stringify({ messageId, type, shopId, ...subjectOf(command), ...outcome }));
 }

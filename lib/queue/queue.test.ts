@@ -79,6 +79,29 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
   const place = (id, quantity) => ({ messageId: `place-${id}`, type: "place", order: { id, lines: mugs(quantity) } });
   const step = (type, orderId, more) => ({ messageId: `${type}-${orderId}`, type, orderId, ...more });
 
+  it("sends, receives and closes a delivery in the queue's order, each once", async () => {
+    const shop = await openApiShop(server, { MUG: 5 });
+    const results = await collectResults(shop);
+    await consumeHere();
+    const receive = { messageId: "2", type: "receive", deliveryId: "po", receipt: { id: "box", lines: mugs(3) } };
+    await send(shop, [
+      { messageId: "1", type: "send", delivery: { id: "po", to: "main", supplier: "Acme", lines: mugs(4) } },
+      receive,
+      receive,
+      { messageId: "3", type: "close", deliveryId: "po" },
+      { messageId: "4", type: "receive", deliveryId: "po", receipt: { id: "late" } },
+    ]);
+    await expect.poll(() => results.length, PATIENTLY).toBe(5);
+    expect(results).toMatchObject([
+      { deliveryId: "po", ok: true, delivery: { status: "open" } },
+      { replayed: false },
+      { replayed: true },
+      { delivery: { status: "closed", lines: [{ received: 3 }] } },
+      { ok: false, problem: { code: "delivery_closed" } },
+    ]);
+    expect((await shop.call("GET /skus/MUG")).body.actual).toBe(8);
+  });
+
   it("sets malformed messages aside with the reason, and goes on", async () => {
     const shop = await openApiShop(server, { MUG: 5 });
     const results = await collectResults(shop);

@@ -18,14 +18,20 @@ function plain(text: string): string {
 }
 
 /** What the text means with each decimal mark under which it is a number at all. */
-function readings(text: string): { mark: DecimalMark; whole: number; isWhole: boolean }[] {
+export function decimalReadings(text: string): { mark: DecimalMark; digits: string; decimals: string }[] {
   if (!/\d/.test(text)) return [];
   return DECIMAL_MARKS.flatMap((mark) => {
     const [, digits, decimals = ""] = NUMBER[mark].exec(text) ?? [];
-    return digits === undefined
-      ? []
-      : { mark, whole: Number(digits.replace(/\D/g, "")), isWhole: !/[1-9]/.test(decimals) };
+    return digits === undefined ? [] : { mark, digits: digits.replace(/\D/g, ""), decimals };
   });
+}
+
+function readings(text: string): { mark: DecimalMark; whole: number; isWhole: boolean }[] {
+  return decimalReadings(text).map(({ mark, digits, decimals }) => ({
+    mark,
+    whole: Number(digits),
+    isWhole: !/[1-9]/.test(decimals),
+  }));
 }
 
 /** The decimal mark that a count such as `40,0` or `1,250,000` proves. A fraction is a mistake, and proves nothing. */

@@ -1,18 +1,5 @@
-// Money is a decimal string of four places, and is reckoned in whole ten-thousandths. No floating point touches it.
 import { z } from "zod";
-
-const PLACES = 4;
-
-export function toMinor(amount: string): bigint {
-  const [whole = "", fraction = ""] = amount.split(".");
-  return BigInt(whole + fraction.padEnd(PLACES, "0"));
-}
-
-/** `minor` must not be negative. */
-export function fromMinor(minor: bigint): string {
-  const digits = minor.toString().padStart(PLACES + 1, "0");
-  return `${digits.slice(0, -PLACES)}.${digits.slice(-PLACES)}`;
-}
+import { fromMinor, toMinor } from "./decimal";
 
 const error = 'Must be a decimal string such as "12.50": not negative, with a dot, and with at most four places';
 export const Cost = z

@@ -1,4 +1,5 @@
 import type { Route } from "../route";
+import { DELIVERY_ROUTES } from "./deliveries";
 import { EVENT_ROUTES } from "./events";
 import { IMPORT_ROUTES } from "./imports";
 import { LOCATION_ROUTES } from "./locations";
@@ -11,6 +12,7 @@ export const ROUTES: Record<string, Route[]> = {
   Stock: STOCK_ROUTES,
   "Stock files": IMPORT_ROUTES,
   Locations: LOCATION_ROUTES,
+  "Deliveries and value": DELIVERY_ROUTES,
   Orders: ORDER_ROUTES,
   "Flash sales": SALE_ROUTES,
   Events: EVENT_ROUTES,

@@ -5,6 +5,8 @@ import type { FairQueue } from "./fair-queue";
 export const ROOMS = {
   /** One of the engine's connections, with a snapshot on it. */
   audit: 4,
+  /** One of the pages' connections, likewise. */
+  valuation: 2,
   /** The bytes of a file of over a megabyte. */
   largeUpload: 2,
   /** All the rows of such a file, which take some hundreds of megabytes. */

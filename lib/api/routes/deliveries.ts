@@ -1,0 +1,201 @@
+import { z } from "zod";
+import { closeDelivery, receiveDelivery, sendDelivery } from "../../services/deliveries/commands";
+import { listDeliveries, readDelivery } from "../../services/deliveries/read-deliveries";
+import { readValuation, VALUATION_CURSOR, ValuationFilter } from "../../services/value/read-valuation";
+import { seesCosts } from "../../stock/api-key";
+import { Id, SkuCode } from "../../stock/commands";
+import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
+import { DELIVERY_STATUSES, type Delivery as FullDelivery, MISSING_FATES } from "../../stock/delivery";
+import { CloseDelivery, Receipt, SendDelivery } from "../../stock/delivery-commands";
+import { IN_TRANSIT } from "../../stock/views/valuation";
+import { type KeyCaller, type Route, route } from "../route";
+import { cursorLike, Limit, pageSchema } from "./paging";
+
+const DeliveryPath = z.object({ id: Id.describe("The delivery's id, percent-encoded.") });
+const Money = z.string().describe("A decimal of four places, in the shop's currency.");
+
+const Delivery = z
+  .object({
+    id: z.string(),
+    status: z.enum(DELIVERY_STATUSES),
+    to: z.string(),
+    from: z.string().nullable().describe("Null in a purchase order."),
+    supplier: z
+      .string()
+      .nullish()
+      .describe("Null in a transfer. Only a read-write key sees it, the note and the costs."),
+    expectedAt: z.string().nullable().describe("A day or a time, as it was given."),
+    note: z.string().nullish(),
+    createdAt: z.string().meta({ format: "date-time" }),
+    missing: z.enum(MISSING_FATES).nullable().describe("What became of the units that a transfer never delivered."),
+    lines: z.array(
+      z.object({
+        sku: z.string(),
+        quantity: z.int(),
+        received: z.int().describe("Above `quantity` where a supplier sent more."),
+        unitCost: Money.optional(),
+      }),
+    ),
+  })
+  .meta({ id: "Delivery" });
+
+const Level = z.object({
+  location: z.string().describe(`\`${IN_TRANSIT}\` for units between two locations.`),
+  units: z.int(),
+  value: Money.nullable(),
+});
+
+const Valuation = z
+  .object({
+    at: z.string().meta({ format: "date-time" }),
+    currency: z.string().describe("ISO 4217."),
+    total: Money,
+    units: z.int(),
+    skusWithoutCost: z.int().describe("Of those with units. They are in `units`, and not in `total`."),
+    locations: z.array(Level).describe("Each location's totals."),
+    items: z.array(
+      z.object({
+        sku: z.string(),
+        name: z.string(),
+        archived: z.boolean(),
+        units: z.int(),
+        unitCost: Money.nullable(),
+        value: Money.nullable(),
+        levels: z.array(Level),
+      }),
+    ),
+    nextCursor: z.string().nullable().describe("Null on the last page."),
+  })
+  .meta({ id: "Valuation" });
+
+/** The note goes too, since it is written for the supplier. */
+function seenBy({ access }: KeyCaller, delivery: FullDelivery): z.output<typeof Delivery> {
+  if (seesCosts(access)) return delivery;
+  const { supplier: _supplier, note: _note, lines, ...rest } = delivery;
+  return { ...rest, lines: lines.map(({ sku, quantity, received }) => ({ sku, quantity, received })) };
+}
+
+export const DELIVERY_ROUTES: Route[] = [
+  route({
+    name: "sendDelivery",
+    method: "POST",
+    path: "/deliveries",
+    summary: "Order from a supplier, or send a transfer",
+    description:
+      "Its units count as incoming. With `supplier` it is a purchase order, and a new name makes a supplier. With " +
+      "`from` it is a transfer, whose units leave that location now.",
+    body: SendDelivery,
+    example: {
+      id: "PO-1001",
+      to: "main",
+      supplier: "Harbour Pottery",
+      expectedAt: "2035-03-01",
+      lines: [{ sku: "MUG-BLUE", quantity: 40, unitCost: "4.00" }],
+    },
+    status: 201,
+    answer: Delivery,
+    refusals: ["sku_not_found", "location_not_found", "location_short", "below_pending", "id_reused"],
+    run: (context, caller, { body }) => sendDelivery(context, caller, body),
+    present: ({ delivery }) => delivery,
+  }),
+  route({
+    name: "listDeliveries",
+    method: "GET",
+    path: "/deliveries",
+    summary: "List deliveries",
+    description: "Newest first. The dashboard's drafts are not among them.",
+    query: z.object({
+      status: z.enum(DELIVERY_STATUSES).optional(),
+      sku: SkuCode.optional().describe("Only those with a line for this SKU."),
+      cursor: cursorLike(SEQ_CURSOR_PATTERN),
+      limit: Limit,
+    }),
+    status: 200,
+    answer: pageSchema(Delivery),
+    refusals: [],
+    async run(context, caller, { query }) {
+      const page = await listDeliveries(context, caller, query);
+      return page.ok ? { ...page, items: page.items.map((delivery) => seenBy(caller, delivery)) } : page;
+    },
+    present: ({ items, nextCursor }) => ({ items, nextCursor }),
+  }),
+  route({
+    name: "getDelivery",
+    method: "GET",
+    path: "/deliveries/{id}",
+    summary: "Read a delivery",
+    description: "What each line ordered, and what it has received.",
+    params: DeliveryPath,
+    status: 200,
+    answer: Delivery,
+    refusals: ["delivery_not_found"],
+    async run(context, caller, { params }) {
+      const found = await readDelivery(context, caller, { deliveryId: params.id });
+      return found.ok ? { ...found, delivery: seenBy(caller, found.delivery) } : found;
+    },
+    present: ({ delivery }) => delivery,
+  }),
+  route({
+    name: "receiveDelivery",
+    method: "POST",
+    path: "/deliveries/{id}/receipts",
+    summary: "Receive units",
+    description:
+      "Receives `lines`, or all that is left. `damaged` is the part of a line that goes to `set-aside`. A supplier " +
+      "may send more than was ordered; a transfer cannot bring more than it took. The delivery closes once nothing is left.",
+    params: DeliveryPath,
+    body: Receipt,
+    example: { id: "box-1", lines: [{ sku: "MUG-BLUE", quantity: 30, damaged: 1 }] },
+    status: 201,
+    answer: Delivery,
+    refusals: ["delivery_not_found", "sku_not_found", "exceeds_delivery", "delivery_closed", "id_reused"],
+    run: (context, caller, { params, body }) =>
+      receiveDelivery(context, caller, { deliveryId: params.id, receipt: body }),
+    present: ({ delivery }) => delivery,
+  }),
+  route({
+    name: "closeDelivery",
+    method: "POST",
+    path: "/deliveries/{id}/close",
+    summary: "Stop waiting for the rest",
+    description: "A transfer with units left needs `missing`: they are `lost`, or go `back` to where they came from.",
+    params: DeliveryPath,
+    body: CloseDelivery.nullish(),
+    example: { missing: "lost" },
+    status: 200,
+    answer: Delivery,
+    refusals: ["delivery_not_found", "delivery_closed"],
+    run: (context, caller, { params, body }) => closeDelivery(context, caller, { deliveryId: params.id, ...body }),
+    present: ({ delivery }) => delivery,
+  }),
+  route({
+    name: "getValuation",
+    method: "GET",
+    path: "/valuation",
+    summary: "Value the stock",
+    description:
+      "Every SKU that had units, in order of code, at the unit cost that it had then. The totals are the whole " +
+      "report's, and every page is of the first page's moment.",
+    query: z.object({
+      at: ValuationFilter.shape.at.describe("Now by default."),
+      location: ValuationFilter.shape.location.describe("Counts only the units there."),
+      cursor: cursorLike(VALUATION_CURSOR),
+      limit: Limit,
+    }),
+    status: 200,
+    answer: Valuation,
+    refusals: ["location_not_found", "busy"],
+    costs: true,
+    run: (context, caller, { query }) => readValuation(context, caller, query),
+    present: ({ at, currency, total, units, skusWithoutCost, locations, items, nextCursor }) => ({
+      at,
+      currency,
+      total,
+      units,
+      skusWithoutCost,
+      locations,
+      items,
+      nextCursor,
+    }),
+  }),
+];

@@ -1,0 +1,127 @@
+// What a shop owned at a moment: its SKUs as they are now, with the ledger's later rows undone.
+import { and, desc, eq, gt, inArray, isNotNull, lte, ne, or, sql } from "drizzle-orm";
+import { onSnapshot, plainRows } from "../../db/bulk";
+import type { Database } from "../../db/database";
+import { endOfStretch } from "../../db/ledger-stretch";
+import { type SeqRange, seqRangesOf } from "../../db/ledger-times";
+import { costChanges, skus } from "../../db/schema/catalogue";
+import { ledger } from "../../db/schema/ledger";
+import type { Caller } from "../../engine/types";
+import { TRANSFER_KINDS } from "../../stock/ledger";
+import { MAIN, unitsByLocation } from "../../stock/location";
+import type { Result } from "../../stock/results";
+import { IN_TRANSIT } from "../../stock/views/valuation";
+import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+
+/** Small enough that orders on the same server barely wait for one. */
+const SKU_ROWS = 5_000;
+const LEDGER_ROWS = 50_000;
+const DEADLINE_MS = 120_000;
+
+export interface Holding {
+  key: string;
+  unitCost: string | null;
+  /** Never empty, and without zeros. */
+  levels: [location: string, units: number][];
+}
+
+type Pause = () => Promise<void>;
+/** By location, and then by `skuKey`. */
+type Changes = Map<string, Map<string, number>>;
+type SkuRow = [key: Buffer, actual: number, levels: string | null, inTransit: number, unitCost: string | null];
+type ChangeRow = [key: Buffer, location: Buffer | null, units: string, inTransit: string];
+
+/** In order of `skuKey`. Rows stamped `atMs` itself have happened. Without it, the moment is now. */
+export function readHoldings(context: Context, caller: Caller, atMs?: number): Promise<Result<{ all: Holding[] }>> {
+  const shopId = caller.shop.id;
+  const read = async (snapshot: Database, pause: Pause): Promise<Result<{ all: Holding[] }>> => {
+    const later = atMs === undefined ? [] : await seqRangesOf(snapshot, shopId, atMs + 1);
+    const changes = await sumChanges(snapshot, shopId, later, pause);
+    const holdings: Holding[] = [];
+    for (let [after, count] = ["", SKU_ROWS]; count === SKU_ROWS; ) {
+      await pause();
+      const rows = await readSkus(snapshot, shopId, after, atMs);
+      count = rows.length;
+      for (const [keyBytes, actual, stored, inTransit, unitCost] of rows) {
+        after = `${keyBytes}`;
+        const units = unitsByLocation({ actual, levels: stored && JSON.parse(stored) }).set(IN_TRANSIT, inTransit);
+        for (const [location, bySku] of changes) {
+          const change = bySku.get(after);
+          if (change) units.set(location, (units.get(location) ?? 0) - change);
+        }
+        const levels = [...units].filter(([, held]) => held > 0);
+        if (levels.length > 0) holdings.push({ key: after, unitCost, levels });
+      }
+    }
+    return { ok: true, all: holdings };
+  };
+  return context.heavy.run(
+    caller,
+    ({ pause }) =>
+      orUnavailable(context, () => onSnapshot(context.db, (snapshot) => read(snapshot, pause)), DEADLINE_MS),
+    { room: "valuation" },
+  );
+}
+
+function readSkus(db: Database, shopId: number, afterKey: string, atMs?: number): Promise<SkuRow[]> {
+  const costThen = db
+    .select({ unitCost: costChanges.unitCost })
+    .from(costChanges, { forceIndex: "by_sku" })
+    .where(and(eq(costChanges.shopId, shopId), eq(costChanges.skuKey, skus.key), lte(costChanges.atMs, atMs ?? 0)))
+    .orderBy(desc(costChanges.id))
+    .limit(1);
+  const unitCost = atMs === undefined ? skus.unitCost : sql`(${costThen})`;
+  const query = db
+    .select({ key: skus.key, actual: skus.actual, levels: skus.levels, inTransit: skus.inTransit, unitCost })
+    .from(skus, { forceIndex: "PRIMARY" })
+    .where(and(eq(skus.shopId, shopId), gt(skus.key, afterKey)))
+    .orderBy(skus.key)
+    .limit(SKU_ROWS);
+  return plainRows<SkuRow>(db, query);
+}
+
+async function sumChanges(db: Database, shopId: number, ranges: SeqRange[], pause: Pause): Promise<Changes> {
+  const changes: Changes = new Map();
+  function add(location: string, key: string, units: number): void {
+    if (units === 0) return;
+    const bySku = changes.get(location) ?? new Map<string, number>();
+    changes.set(location, bySku.set(key, (bySku.get(key) ?? 0) + units));
+  }
+
+  for (const [fromSeq, untilSeq] of ranges) {
+    for (let [afterSeq, more] = [fromSeq - 1, true]; more; ) {
+      await pause();
+      const end = await endOfStretch(db, shopId, afterSeq, LEDGER_ROWS);
+      const lastSeq = Math.min(end.lastSeq, untilSeq - 1);
+      for (const [keyBytes, location, units, inTransit] of await readChanges(db, shopId, afterSeq, lastSeq)) {
+        const key = `${keyBytes}`;
+        add(location ? `${location}` : MAIN, key, Number(units));
+        add(IN_TRANSIT, key, Number(inTransit));
+      }
+      [afterSeq, more] = [lastSeq, end.full && lastSeq === end.lastSeq];
+    }
+  }
+  return changes;
+}
+
+function readChanges(db: Database, shopId: number, afterSeq: number, lastSeq: number): Promise<ChangeRow[]> {
+  const query = db
+    .select({
+      key: ledger.skuKey,
+      location: ledger.location,
+      units: sql`SUM(COALESCE(${ledger.unitsChange}, ${ledger.actualChange}))`,
+      inTransit: sql`SUM(IF(${inArray(ledger.kind, [...TRANSFER_KINDS])}, ${ledger.incomingChange}, 0))`,
+    })
+    .from(ledger, { forceIndex: "PRIMARY" })
+    .where(
+      and(
+        eq(ledger.shopId, shopId),
+        gt(ledger.seq, afterSeq),
+        lte(ledger.seq, lastSeq),
+        or(ne(ledger.actualChange, 0), isNotNull(ledger.unitsChange), isNotNull(ledger.incomingChange)),
+      ),
+    )
+    .groupBy(ledger.skuKey, ledger.location);
+  return plainRows<ChangeRow>(db, query);
+}
