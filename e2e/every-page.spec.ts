@@ -23,6 +23,8 @@ const PAGES = {
   sales: "/sales",
   sale: "/sale?id=spring-drop",
   activity: "/activity",
+  count: "/count",
+  labels: "/labels?code=MUG-BLUE",
   import: "/import",
   simulator: "/simulator",
   sync: "/sync",

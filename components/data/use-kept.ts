@@ -5,22 +5,33 @@ const listeners = new Set<() => void>();
 
 function subscribe(listener: () => void): () => void {
   listeners.add(listener);
-  return () => listeners.delete(listener);
+  window.addEventListener("storage", listener);
+  return () => {
+    listeners.delete(listener);
+    window.removeEventListener("storage", listener);
+  };
 }
 
-/** State that lasts as long as the tab, through other pages, a reload and an outage. Each shop has its own. */
-export function useKept<Value>(name: string): [value: Value | undefined, keep: (value: Value) => void] {
+function parse<Value>(json: string | null): Value | undefined {
+  return json === null ? undefined : JSON.parse(json);
+}
+
+/**
+ * State that lasts as long as the tab, through other pages, a reload and an outage. Each shop has its own. In
+ * `localStorage` it outlasts the tab, and other tabs share it. `current` gives what is kept now, not as last rendered.
+ */
+export function useKept<Value>(
+  name: string,
+  store: "sessionStorage" | "localStorage" = "sessionStorage",
+): [value: Value | undefined, keep: (value: Value) => void, current: () => Value | undefined] {
   const key = `stockade:${useShop().id}:${name}`;
-  const json = useSyncExternalStore(
-    subscribe,
-    () => sessionStorage.getItem(key),
-    () => null,
-  );
+  const read = (): string | null => window[store].getItem(key);
+  const json = useSyncExternalStore(subscribe, read, () => null);
 
   function keep(value: Value): void {
-    sessionStorage.setItem(key, JSON.stringify(value));
+    window[store].setItem(key, JSON.stringify(value));
     for (const listener of listeners) listener();
   }
 
-  return [useMemo(() => (json === null ? undefined : JSON.parse(json)), [json]), keep];
+  return [useMemo(() => parse<Value>(json), [json]), keep, () => parse(read())];
 }

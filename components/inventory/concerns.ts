@@ -42,7 +42,7 @@ export function concernOf(draft: Draft, line?: Pick<SkuLine, "sku" | "stock">): 
 }
 
 /** Catches a barcode or a slipped digit, and lets an ordinary delivery through. */
-function isFarOut(requested: number, actual: number): boolean {
+export function isFarOut(requested: number, actual: number): boolean {
   const [low, high] = [Math.min(requested, actual), Math.max(requested, actual)];
   return high - low >= (high > low * UNUSUAL.factor ? UNUSUAL.fromUnits : UNUSUAL.alwaysFromUnits);
 }

@@ -22,11 +22,11 @@ export function Shell({ user, shops, children }: ShellProps): ReactNode {
   const t = useTranslations("shell");
   const [unfolded, setUnfolded] = useState(false);
   return (
-    <div className="min-h-dvh lg:pl-56">
-      <a href="#main" className="fixed -top-20 left-2 z-50 rounded-md bg-surface px-3 py-2 focus:top-2">
+    <div className="not-print:min-h-dvh not-print:lg:pl-56">
+      <a href="#main" className="fixed -top-20 left-2 z-50 rounded-md bg-surface px-3 py-2 focus:top-2 print:hidden">
         {t("skip")}
       </a>
-      <aside className="flex flex-col gap-3 bg-rail p-2 text-rail-ink **:outline-brass lg:fixed lg:inset-y-0 lg:left-0 lg:w-56 lg:overflow-y-auto lg:border-rail-ink/8 lg:border-r lg:p-3">
+      <aside className="flex flex-col gap-3 bg-rail p-2 text-rail-ink **:outline-brass lg:fixed lg:inset-y-0 lg:left-0 lg:w-56 lg:overflow-y-auto lg:border-rail-ink/8 lg:border-r lg:p-3 print:hidden">
         <div className="flex items-center gap-2 lg:flex-col lg:items-stretch lg:gap-3">
           <span className="flex px-2 lg:pt-1.5">
             <Logo />
@@ -47,7 +47,7 @@ export function Shell({ user, shops, children }: ShellProps): ReactNode {
           <AccountMenu user={user} />
         </div>
       </aside>
-      <main id="main" className="mx-auto flex max-w-7xl flex-col gap-4 p-3 sm:p-6 lg:px-8">
+      <main id="main" className="mx-auto flex max-w-7xl flex-col gap-4 p-3 sm:p-6 lg:px-8 print:block print:p-0">
         <StatusBanner />
         {children}
       </main>

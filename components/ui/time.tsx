@@ -7,6 +7,7 @@ import { useHydrated } from "./use-hydrated";
 const STYLES = {
   dateTime: { dateStyle: "medium", timeStyle: "short" },
   precise: { dateStyle: "medium", timeStyle: "medium" },
+  date: { dateStyle: "medium" },
   day: { month: "short", day: "numeric" },
   time: { timeStyle: "medium" },
 } satisfies Record<string, Intl.DateTimeFormatOptions>;

@@ -1,0 +1,49 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import type { ReadParams } from "@/components/data/urls";
+import { useUrlParams } from "@/components/data/use-url-params";
+import { LocationSelect } from "@/components/locations/location-select";
+import { useLocations } from "@/components/locations/use-locations";
+import { SearchInput } from "@/components/ui/search-input";
+import { MAX_BIN_CHARACTERS } from "@/lib/stock/limits";
+import { MAIN } from "@/lib/stock/location";
+import type { BinRange } from "@/lib/stock/views/aisle";
+
+export interface Aisle extends BinRange {
+  location: string;
+}
+
+/** Another aisle starts at its first page. */
+export function useAisle(): [aisle: Aisle, change: (changes: ReadParams) => void] {
+  const [{ location = MAIN, from = "", to = "" }, update] = useUrlParams();
+  return [{ location, from, to }, (changes) => update({ offset: null, ...changes })];
+}
+
+/** Goes in a wrapping flex row. */
+export function AisleChoice(): ReactNode {
+  const t = useTranslations();
+  const [aisle, change] = useAisle();
+  const { several } = useLocations();
+  return (
+    <>
+      {(several || aisle.location !== MAIN) && (
+        <LocationSelect
+          aria-label={t("stock.location")}
+          className="w-full sm:w-44"
+          value={aisle.location}
+          onChange={({ target }) => change({ location: target.value })}
+        />
+      )}
+      {(["from", "to"] as const).map((end) => (
+        <SearchInput
+          key={end}
+          label={t(`count.${end}`)}
+          className="min-w-32 flex-1 sm:max-w-40"
+          maxLength={MAX_BIN_CHARACTERS}
+          value={aisle[end]}
+          onSearch={(bin) => change({ [end]: bin })}
+        />
+      ))}
+    </>
+  );
+}

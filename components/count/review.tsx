@@ -1,0 +1,132 @@
+import clsx from "clsx";
+import { useFormatter, useTranslations } from "next-intl";
+import { Fragment, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Card, CardHeader } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { RefusalNotice } from "@/components/wording/refusal-notice";
+import type { AisleSku } from "@/lib/stock/views/aisle";
+import { SkuName } from "./aisle-table";
+import { Dock } from "./dock";
+import { QuestionRow } from "./question-row";
+import { countOf, EMPTY_SHEET, questionOf } from "./sheet";
+import type { Counting } from "./use-sheet";
+
+const MAX_CODES_NAMED = 8;
+
+interface ReviewProps {
+  counting: Counting;
+  listed: AisleSku[];
+  sells: boolean;
+  onBack: () => void;
+}
+
+/** The counts that differ or raise a question. Those that match are only numbered, and are saved too. */
+export function Review({ counting, listed, sells, onBack }: ReviewProps): ReactNode {
+  const t = useTranslations();
+  const format = useFormatter();
+  const { tallies, sent } = counting.sheet;
+  const lines = tallies.map((tally) => {
+    // What was sent may have been applied, and would then look stale.
+    const sku = sent ? tally.sku : counting.now(tally.sku);
+    const count = countOf(tally);
+    const question = sent ? undefined : questionOf(tally, sku, sells);
+    return { tally, sku, question, difference: count === undefined ? undefined : count - sku.units };
+  });
+  const shown = lines.filter(({ question, difference }) => question || difference !== 0);
+  const questions = lines.filter(({ question }) => question).length;
+  const counted = new Set(tallies.map(({ sku }) => sku.key));
+  const missed = listed.map(counting.now).filter(({ key }) => !counted.has(key));
+
+  function discard(): void {
+    if (window.confirm(t(sent ? "count.discardUnanswered" : "count.discard", { count: tallies.length })))
+      counting.update(() => EMPTY_SHEET);
+  }
+
+  return (
+    <>
+      <Card>
+        <CardHeader
+          title={t("count.differ", { count: shown.length })}
+          description={t("count.match", { count: lines.length - shown.length })}
+        />
+        {shown.length > 0 && (
+          <Table label={t("count.differences")}>
+            <thead>
+              <tr>
+                <Th>{t("stock.sku")}</Th>
+                <Th numeric>{t("count.expected")}</Th>
+                <Th numeric>{t("count.counted")}</Th>
+                <Th numeric>{t("count.difference")}</Th>
+              </tr>
+            </thead>
+            <tbody>
+              {shown.map(({ tally, sku, question, difference }) => (
+                <Fragment key={sku.key}>
+                  <Tr className={clsx(question && "bg-bad-soft/40")}>
+                    <Td>
+                      <SkuName sku={{ ...sku, code: [sku.bin, sku.code].filter(Boolean).join(" · ") }} />
+                    </Td>
+                    <Td numeric>{format.number(sku.units)}</Td>
+                    <Td numeric className="max-w-24 truncate font-semibold">
+                      {tally.text}
+                    </Td>
+                    <Td numeric className={(difference ?? 0) < 0 ? "text-bad" : "text-good"}>
+                      {difference !== undefined && format.number(difference, { signDisplay: "exceptZero" })}
+                    </Td>
+                  </Tr>
+                  {question && <QuestionRow {...{ question, tally, counting }} />}
+                </Fragment>
+              ))}
+            </tbody>
+          </Table>
+        )}
+      </Card>
+      {missed.length > 0 && !sent && (
+        <Notice>
+          <div className="flex flex-wrap items-center gap-2">
+            <p className="min-w-48 flex-1">
+              {t("count.missed", { count: missed.length })}{" "}
+              {[
+                ...missed.slice(0, MAX_CODES_NAMED).map(({ code }) => code),
+                ...(missed[MAX_CODES_NAMED] ? "…" : ""),
+              ].join(", ")}
+            </p>
+            <Button
+              size="sm"
+              className="text-ink"
+              onClick={() => counting.put(...missed.map((sku) => ({ sku, text: "0" })))}
+            >
+              {t("count.zero", { count: missed.length })}
+            </Button>
+          </div>
+        </Notice>
+      )}
+      <Dock>
+        {sent && !counting.saving && (
+          <Notice tone="bad" className="w-full">
+            {t("inventory.save.unanswered")}
+          </Notice>
+        )}
+        {questions > 0 ? (
+          <p className="w-full px-1.5 text-bad">{t("inventory.save.refused", { count: questions })}</p>
+        ) : (
+          counting.refusal?.code !== "unavailable" && <RefusalNotice refusal={counting.refusal} className="w-full" />
+        )}
+        <Button variant="ghost" className="mr-auto" disabled={counting.saving} onClick={discard}>
+          {t("inventory.save.discard")}
+        </Button>
+        {!sent && <Button onClick={onBack}>{t("count.back")}</Button>}
+        <Button
+          variant="primary"
+          busy={counting.saving}
+          disabled={questions > 0}
+          onClick={() => counting.save(tallies)}
+        >
+          {t(sent && !counting.saving ? "common.retry" : "common.save")}
+        </Button>
+      </Dock>
+    </>
+  );
+}

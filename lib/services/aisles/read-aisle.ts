@@ -1,0 +1,131 @@
+import { and, between, eq, isNotNull, isNull, or, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { inList } from "../../db/bulk";
+import type { Database } from "../../db/database";
+import { findLocations } from "../../db/locations";
+import { products, skuPlaces, skus } from "../../db/schema/catalogue";
+import { skuOf } from "../../db/skus";
+import type { Caller } from "../../engine/types";
+import { Bin } from "../../stock/catalogue-commands";
+import { LocationId } from "../../stock/commands";
+import { describeLocations, MAIN, unitsByLocation } from "../../stock/location";
+import type { Result } from "../../stock/results";
+import {
+  AISLE_ORDERS,
+  AISLE_PAGE_SIZE,
+  type AislePage,
+  type AisleSku,
+  boundsOf,
+  MAX_AISLE_KEYS,
+} from "../../stock/views/aisle";
+import { findScannedRow } from "../catalogue/find-scanned";
+import { skuNotFound } from "../catalogue/read-sku";
+import type { Context } from "../context";
+import { productOfSku } from "../inventory/filter";
+import { orUnavailable } from "../or-unavailable";
+
+const AtLocation = z.object({ location: LocationId.default(MAIN) });
+
+export const ReadAisle = AtLocation.extend({
+  from: Bin.default(""),
+  to: Bin.default(""),
+  order: z.enum(AISLE_ORDERS).catch("bin"),
+  offset: z.coerce.number().int().min(0).catch(0),
+});
+export const ReadAisleSkus = AtLocation.extend({ keys: z.array(z.string()).max(MAX_AISLE_KEYS) });
+export const ScanInAisle = AtLocation.extend({ text: z.string() });
+
+/** The SKUs in a range of bins or, without a range, all that the location has. */
+export function readAisle(
+  context: Context,
+  { shop }: Caller,
+  query: z.output<typeof ReadAisle>,
+): Promise<Result<AislePage>> {
+  const { db } = context;
+  const { location } = query;
+  return orUnavailable<AislePage>(context, async () => {
+    const locations = describeLocations(await findLocations(db, shop.id));
+    if (!locations.some(({ id }) => id === location)) return { ok: false, code: "location_not_found", id: location };
+    const keys = (await findKeys(db, shop.id, query)).map(({ key }) => key);
+    const found = await describeSkus(db, shop.id, location, keys.slice(0, AISLE_PAGE_SIZE));
+    return { ok: true, skus: found, hasMore: keys.length > AISLE_PAGE_SIZE };
+  });
+}
+
+export function readAisleSkus(
+  context: Context,
+  { shop }: Caller,
+  { location, keys }: z.output<typeof ReadAisleSkus>,
+): Promise<Result<{ skus: AisleSku[] }>> {
+  return orUnavailable(context, async () => ({
+    ok: true,
+    skus: await describeSkus(context.db, shop.id, location, keys),
+  }));
+}
+
+export function scanInAisle(
+  context: Context,
+  { shop }: Caller,
+  { location, text }: z.output<typeof ScanInAisle>,
+): Promise<Result<{ sku: AisleSku }>> {
+  return orUnavailable<{ sku: AisleSku }>(context, async () => {
+    const row = await findScannedRow(context.db, shop.id, text);
+    const [sku] = await describeSkus(context.db, shop.id, location, row ? [row.key] : []);
+    return sku ? { ok: true, sku } : skuNotFound(text);
+  });
+}
+
+function placeOfSku(location: string): SQL | undefined {
+  return and(skuOf(skuPlaces), eq(skuPlaces.location, location));
+}
+
+/** One more than a page, to tell whether another follows. */
+function findKeys(db: Database, shopId: number, query: z.output<typeof ReadAisle>): Promise<{ key: string }[]> {
+  const { location, from, to, order, offset } = query;
+  // Null comes first, and so what was never counted.
+  const first = order === "uncounted" ? [skuPlaces.countedAtMs] : [];
+  const isActive = and(eq(skus.shopId, shopId), eq(skus.archived, false));
+  const isHere = or(
+    isNotNull(skuPlaces.bin),
+    location === MAIN ? isNull(skus.levels) : undefined,
+    sql`JSON_CONTAINS_PATH(${skus.levels}, 'one', ${`$."${location}"`})`,
+  );
+  const listed =
+    from || to
+      ? db
+          .select({ key: skus.key })
+          .from(skuPlaces, { forceIndex: "by_walk" })
+          .innerJoin(skus, placeOfSku(location), { forceIndex: "PRIMARY" })
+          .where(and(isActive, between(skuPlaces.binOrder, ...boundsOf(query))))
+          .orderBy(...first, skuPlaces.binOrder, skuPlaces.skuKey)
+      : db
+          .select({ key: skus.key })
+          .from(skus, { forceIndex: "PRIMARY" })
+          .leftJoin(skuPlaces, placeOfSku(location), { forceIndex: "PRIMARY" })
+          .where(and(isActive, isHere))
+          .orderBy(...first, isNull(skuPlaces.binOrder), skuPlaces.binOrder, skus.key);
+  return listed.limit(AISLE_PAGE_SIZE + 1).offset(offset);
+}
+
+/** In the order of `keys`, without the unknown ones. MySQL has every answered write. */
+async function describeSkus(db: Database, shopId: number, location: string, keys: string[]): Promise<AisleSku[]> {
+  if (keys.length === 0) return [];
+  const rows = await db
+    .select({ sku: skus, product: products.name, bin: skuPlaces.bin, countedAtMs: skuPlaces.countedAtMs })
+    .from(skus, { forceIndex: "PRIMARY" })
+    .leftJoin(products, productOfSku, { forceIndex: "PRIMARY" })
+    .leftJoin(skuPlaces, placeOfSku(location), { forceIndex: "PRIMARY" })
+    .where(and(eq(skus.shopId, shopId), inList(skus.key, keys)));
+  const byKey = new Map(
+    rows.map(({ sku, product, bin, countedAtMs }): [string, AisleSku] => {
+      const { key, code, available, archived, version } = sku;
+      const name = [product, sku.name].filter(Boolean).join(" · ");
+      const units = unitsByLocation(sku).get(location) ?? 0;
+      return [
+        key,
+        { key, code, name, barcodes: sku.barcodes ?? [], bin, units, countedAtMs, available, archived, version },
+      ];
+    }),
+  );
+  return keys.flatMap((key) => byKey.get(key) ?? []);
+}

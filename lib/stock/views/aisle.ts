@@ -1,0 +1,44 @@
+import { binOrder } from "../bin";
+
+export const AISLE_ORDERS = ["bin", "uncounted"] as const;
+export type AisleOrder = (typeof AISLE_ORDERS)[number];
+export const AISLE_PAGE_SIZE = 200;
+/** In one read by key: a page, and the unsaved counts of others. */
+export const MAX_AISLE_KEYS = 2_000;
+
+/** Either end may be empty. */
+export interface BinRange {
+  from: string;
+  to: string;
+}
+
+/** A SKU as one location has it. */
+export interface AisleSku {
+  key: string;
+  code: string;
+  name: string;
+  barcodes: string[];
+  bin: string | null;
+  units: number;
+  countedAtMs: number | null;
+  /** Of the SKU as a whole. */
+  available: number;
+  archived: boolean;
+  version: number;
+}
+
+export interface AislePage {
+  skus: AisleSku[];
+  hasMore: boolean;
+}
+
+/** The first and last `binOrder` of a range. It takes in what is under its last bin: "A-2" has A-2-7, but not A-20. */
+export function boundsOf({ from, to }: BinRange): [first: string, last: string] {
+  return [binOrder(from), `${binOrder(to)}\u{10ffff}`];
+}
+
+export function isInRange(bin: string | null, range: BinRange): boolean {
+  if (bin === null) return !range.from && !range.to;
+  const [first, last] = boundsOf(range);
+  return first <= binOrder(bin) && binOrder(bin) <= last;
+}
