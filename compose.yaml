@@ -14,6 +14,7 @@ services:
       REDIS_URL: redis://:${STORE_PASSWORD}@redis
       PUBLIC_URL: ${PUBLIC_URL:-http://localhost:3000}
       TRUST_PROXY: ${TRUST_PROXY:-0}
+      WEBHOOK_ALLOW: ${WEBHOOK_ALLOW:-}
       METRICS_TOKEN: ${METRICS_TOKEN:-}
       AMQP_URL: ${AMQP_URL:-}
       LOG_LEVEL: ${LOG_LEVEL:-}

@@ -31,6 +31,7 @@ const PAGES = {
   settings: "/settings",
   team: "/settings/team",
   keys: "/settings/keys",
+  connections: "/connections",
 };
 
 async function demoShopWithSale(services): Promise<number> {

@@ -24,7 +24,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   server: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
-      const server = await startStockade(await newInstallation());
+      const server = await startStockade({ ...(await newInstallation()), WEBHOOK_ALLOW: "127.0.0.1" });
       await use(server);
       await server.stop();
     },

@@ -30,7 +30,8 @@ const runKeyCommand = (...args) =>
 /** Makes a route's documented example call, on the things that `ids` names. */
 function callRoute(call, route, ids = {}) {
   const path = route.path.replace(/(\w+)\/{\w+}/, (_, things) => `${things}/${ids[things] ?? "x"}`);
-  return call(`${route.method} ${path}`, route.example);
+  // A webhook that was really made would call the example's host. This server's own address is refused.
+  return call(`${route.method} ${path}`, route.example?.url ? { url: server.url } : route.example);
 }
 
 it("lets no call of one shop see or change another's, even on the same shard", async () => {
@@ -76,7 +77,7 @@ it("gives each kind of key its own calls and no others", async () => {
     expect([await codeFor(""), await codeFor("guess")], route.name).toEqual(["unauthorized", "unauthorized"]);
     const forbidden = [];
     for (const { apiKey } of [reader, orderer, shop, platform]) forbidden.push((await codeFor(apiKey)) === "forbidden");
-    const writes = route.method !== "GET";
+    const writes = route.method !== "GET" || route.path.startsWith("/webhooks");
     expect(forbidden, route.name).toEqual([
       writes,
       writes && !route.path.startsWith("/orders"),

@@ -69,7 +69,7 @@ function detailOf(refusal: Refusal): string {
     case "unauthorized":
       return "Send a current API key in the header `Authorization: Bearer KEY`.";
     case "forbidden":
-      return "Costs need a read-write key of the shop. So does writing, or under /orders an orders key. Checkouts need a platform key, which can do nothing else.";
+      return "Costs and webhooks need a read-write key of the shop. So does writing, or under /orders an orders key. Checkouts need a platform key, which can do nothing else.";
     case "order_not_found":
       return "This shop has no order with that id.";
     case "not_found":

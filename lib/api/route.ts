@@ -54,8 +54,11 @@ export interface Route<
 export function keysFor({ platform, costs, method, path }: Route): KeyAccess[] {
   if (platform) return ["platform"];
   if (costs) return KEY_ACCESS.filter(seesCosts);
+  const [, noun] = path.split("/");
+  // A webhook's address can be a secret, so even the list needs the full key.
+  if (noun === "webhooks") return ["write"];
   if (method === "GET") return ["read", "orders", "write"];
-  return path.split("/")[1] === "orders" ? ["orders", "write"] : ["write"];
+  return noun === "orders" ? ["orders", "write"] : ["write"];
 }
 
 export function route<Params, Query, Body, Value, Answer>(

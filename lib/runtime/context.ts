@@ -5,6 +5,8 @@ import { createEngine } from "../engine/engine";
 import type { Context } from "../services/context";
 import { HeavyWork } from "../services/heavy/heavy-work";
 import { FeedWatch } from "../services/history/feed-watch";
+import { AddressGuard } from "../services/webhooks/address-guard";
+import { WebhookSender } from "../services/webhooks/sender";
 import { Simulator } from "../simulator/simulator";
 import { Cleanup } from "./cleanup";
 import { checkDatabase } from "./database";
@@ -16,6 +18,7 @@ export interface ContextOptions {
   redisUrl: string;
   redisCa?: string;
   publicUrl: string;
+  webhookAllow?: string[];
   log: Logger;
 }
 
@@ -26,7 +29,8 @@ export interface OpenContext {
 }
 
 /** Connects to running stores, checks them and migrates. */
-export function openContext({ databaseUrl, redisUrl, redisCa, publicUrl, log }: ContextOptions): Promise<OpenContext> {
+export function openContext(options: ContextOptions): Promise<OpenContext> {
+  const { databaseUrl, redisUrl, redisCa, publicUrl, log } = options;
   return Cleanup.guard(async (cleanup) => {
     await checkDatabase(databaseUrl);
     const redis = await connectRedis(redisUrl, redisCa);
@@ -41,6 +45,11 @@ export function openContext({ databaseUrl, redisUrl, redisCa, publicUrl, log }: 
     cleanup.add(() => simulator.close());
     const [heavy, feed] = [new HeavyWork(engine.counters), new FeedWatch(db)];
     cleanup.add(() => feed.stop());
-    return { context: { db, redis, engine, simulator, heavy, feed, log, databaseUrl, publicUrl }, close: cleanup.run };
+    const webhooks = new WebhookSender(new AddressGuard(options.webhookAllow));
+    cleanup.add(() => webhooks.close());
+    return {
+      context: { db, redis, engine, simulator, heavy, feed, webhooks, log, databaseUrl, publicUrl },
+      close: cleanup.run,
+    };
   });
 }

@@ -4,6 +4,7 @@ import type { Logger } from "pino";
 import { createApi } from "../api/app";
 import { startQueue } from "../queue/start-queue";
 import { type Context, shareContext } from "../services/context";
+import { deliverWebhooks } from "../services/webhooks/deliver-webhooks";
 import { limitGarbage } from "../util/heap";
 import { Cleanup } from "./cleanup";
 import { openContext } from "./context";
@@ -48,7 +49,8 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     cleanup.add(stores.release);
     const { databaseUrl, redisUrl } = stores;
     const publicUrl = settings.publicUrl ?? url;
-    const { context, close } = await openContext({ databaseUrl, redisUrl, redisCa: settings.redisCa, publicUrl, log });
+    const { redisCa, webhookAllow } = settings;
+    const { context, close } = await openContext({ databaseUrl, redisUrl, redisCa, webhookAllow, publicUrl, log });
     cleanup.add(close);
     shareContext(context);
 
@@ -61,6 +63,11 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
 
     context.engine.startWorker();
     context.simulator.watch();
+    const delivering = deliverWebhooks(context, stopping.signal);
+    cleanup.add(() => {
+      stopping.abort();
+      return delivering;
+    });
     if (settings.amqpUrl) cleanup.add((await startQueue(context, settings.amqpUrl)).close);
     void keepStoresRunning(stores, log, stopping.signal);
     void watchHealth(context, stopping.signal);

@@ -19,6 +19,8 @@ it.each([
   ["PUBLIC_URL", "stock.example.com"],
   ["PUBLIC_URL", "https://example.com/stock"],
   ["LOG_LEVEL", "loud"],
+  ["WEBHOOK_ALLOW", "127.0.0.1,intranet"],
+  ["WEBHOOK_ALLOW", "10.0.0.0/33"],
   ["METRICS_TOKEN", "hunter2"],
   ["DATABASE_CA_FILE", "/no/such/file.pem"],
   ["DATABASE_URL", "postgres://app:hunter2@db/stock"],

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
+import { isAddressOrRange } from "../services/webhooks/address-guard";
 import { parseDatabaseUrl } from "./database";
 import { DEFAULT_DATA_FOLDER } from "./paths";
 import { parseRedisUrl } from "./redis";
@@ -43,6 +44,11 @@ const Variables = z.object({
     .string()
     .refine((url) => /^amqps?:\/\/./.test(url) && URL.canParse(url), "must be like amqp://user:password@host:5672")
     .optional(),
+  WEBHOOK_ALLOW: z
+    .string()
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .refine((list) => list.every(isAddressOrRange), "must list IP addresses or ranges, such as 127.0.0.1,10.0.0.0/8")
+    .optional(),
   LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`).optional(),
   METRICS_TOKEN: z.string().min(16, "must have at least 16 characters").optional(),
 });
@@ -60,6 +66,8 @@ export interface Settings {
   redisUrl?: string;
   redisCa?: string;
   amqpUrl?: string;
+  /** The private addresses and ranges that a webhook may call. */
+  webhookAllow?: string[];
   logLevel?: (typeof LOG_LEVELS)[number];
   metricsToken?: string;
 }
@@ -80,6 +88,7 @@ export function readSettings(environment: Record<string, string | undefined> = p
     redisUrl: data.REDIS_URL,
     redisCa: data.REDIS_CA_FILE,
     amqpUrl: data.AMQP_URL,
+    webhookAllow: data.WEBHOOK_ALLOW,
     logLevel: data.LOG_LEVEL,
     metricsToken: data.METRICS_TOKEN,
   };

@@ -4,6 +4,7 @@ import type { Engine, RedisClient } from "../engine/types";
 import type { Simulator } from "../simulator/simulator";
 import type { HeavyWork } from "./heavy/heavy-work";
 import type { FeedWatch } from "./history/feed-watch";
+import type { WebhookSender } from "./webhooks/sender";
 
 /** What every use case runs on. Services take it as their first argument, and a checked `Caller` as their second. */
 export interface Context {
@@ -13,6 +14,7 @@ export interface Context {
   simulator: Simulator;
   heavy: HeavyWork;
   feed: FeedWatch;
+  webhooks: WebhookSender;
   log: Logger;
   /** Secret like any URL with a password. For work that needs a pool of its own, as the simulator's does. */
   databaseUrl: string;

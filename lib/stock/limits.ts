@@ -22,6 +22,10 @@ export const MAX_HEAVY_JOBS = 16;
 /** Likewise its reads of the feed. Those that wait for an event do not count. */
 export const MAX_FEED_READS = 200;
 export const MAX_WAIT_SECONDS = 25;
+/** In a shop. */
+export const MAX_WEBHOOKS = 10;
+export const WEBHOOK_BATCH_EVENTS = 100;
+export const MAX_URL_CHARACTERS = 2_000;
 export const DEFAULT_HOLD_SECONDS = 900;
 export const MAX_HOLD_SECONDS = 30 * 24 * 60 * 60;
 export const DAY_MS = 24 * 60 * 60 * 1000;

@@ -47,7 +47,7 @@ export type Refusal = { ok: false } & (
   | { code: "order_closed" | "delivery_not_found" | "delivery_closed" }
   /** MySQL objects to the write itself. Nothing changed, and sending it again will not help. */
   | { code: "write_rejected" }
-  | { code: "not_found"; what?: "sale" | "product" | "preview" | "shop" | "key"; id?: string }
+  | { code: "not_found"; what?: "sale" | "product" | "preview" | "shop" | "key" | "webhook"; id?: string }
   | { code: "id_reused" | "order_not_found" | "order_cancelled" | "checkout_aborted" }
   | { code: "unauthorized" | "forbidden" }
   | { code: "unreadable_file" | "too_large"; detail: string; problem?: FileProblem }

@@ -6,6 +6,7 @@ import { LOCATION_ROUTES } from "./locations";
 import { ORDER_ROUTES } from "./orders";
 import { SALE_ROUTES } from "./sales";
 import { STOCK_ROUTES } from "./stock";
+import { WEBHOOK_ROUTES } from "./webhooks";
 
 /** Every call of the API, under its heading in the reference. */
 export const ROUTES: Record<string, Route[]> = {
@@ -16,4 +17,5 @@ export const ROUTES: Record<string, Route[]> = {
   Orders: ORDER_ROUTES,
   "Flash sales": SALE_ROUTES,
   Events: EVENT_ROUTES,
+  Webhooks: WEBHOOK_ROUTES,
 };

@@ -1,12 +1,12 @@
 import { run, withConnection } from "../../db/plain-mysql";
 import { SIMULATION_SHARD } from "../../db/shops";
+import { Lease } from "../../util/lease";
 import { type Checkouts, UNSETTLED_MS } from "../checkout";
 import { isScriptFault } from "../protocol/scripts";
 import { findDrift } from "../recover/drift";
 import { Findings } from "../recover/findings";
 import type { OpenShard, Shards } from "../shards";
 import { Expiry, readFirstExpiries } from "./expiry";
-import { Lease } from "./lease";
 
 const ROUND_MS = 500;
 const SLOW_ROUND_MS = 5 * 60 * 1000;

@@ -12,6 +12,7 @@ import { shops } from "../../db/schema/shops";
 import { simulationRuns } from "../../db/schema/simulations";
 import { soldCursors } from "../../db/schema/sold";
 import { suppliers } from "../../db/schema/suppliers";
+import { webhooks } from "../../db/schema/webhooks";
 import type { AccountRefusal } from "../../stock/membership";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
@@ -42,6 +43,8 @@ export function deleteEmptyShop({ db }: Context, seller: Seller): Promise<Result
       .set({ revokedAtMs: Date.now() })
       .where(and(eq(apiKeys.shopId, shop.id), isNull(apiKeys.revokedAtMs)));
     await tx.delete(shops).where(eq(shops.id, shop.id));
+    // Last, since one can be added until the shop's row is locked.
+    await tx.delete(webhooks).where(eq(webhooks.shopId, shop.id));
     return { ok: true };
   });
 }

@@ -1,7 +1,9 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { codeOf, times, traderFor } from "../../../test/trader";
+import { webhooks } from "../../db/schema/webhooks";
 import { insertUser } from "../auth/users";
+import { createWebhook } from "../webhooks/create-webhook";
 import { deleteEmptyShop } from "./delete-shop";
 import { createOwnShop, listMemberShops } from "./membership";
 
@@ -29,6 +31,8 @@ it("deletes a shop only while it has no history", async () => {
   await traderFor(context, cancelled).cancel("never came");
 
   for (const kept of [archived, cancelled]) expect(codeOf(await deleteEmptyShop(context, kept))).toBe("shop_not_empty");
+  for (const shop of [empty, archived]) await createWebhook(context, shop, { url: "http://localhost" });
   expect(codeOf(await deleteEmptyShop(context, empty))).toBe("ok");
+  expect(await context.db.select({ id: webhooks.shopId }).from(webhooks)).toEqual([{ id: archived.shop.id }]);
   expect((await listMemberShops(context, user)).map(({ name }) => name).sort()).toEqual(["Shop 1", "Shop 2"]);
 });

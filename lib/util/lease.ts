@@ -1,5 +1,5 @@
-import { randomId } from "../../util/ids";
-import type { RedisClient } from "../types";
+import type { Cluster, Redis } from "ioredis";
+import { randomId } from "./ids";
 
 const LEASE_MS = 1_200;
 const RENEW_EVERY_MS = 300;
@@ -11,7 +11,7 @@ export class Lease {
   private readonly watchdog = setInterval(() => void this.renew(), RENEW_EVERY_MS);
 
   constructor(
-    private readonly redis: RedisClient,
+    private readonly redis: Redis | Cluster,
     private readonly keyOf: () => string,
   ) {
     void this.renew();

@@ -1,0 +1,20 @@
+CREATE TABLE `webhooks` (
+	`webhook_key` varbinary(16) NOT NULL,
+	`shop_id` int unsigned NOT NULL,
+	`id` varbinary(512) NOT NULL,
+	`url` varchar(2000) NOT NULL,
+	`types` mediumtext,
+	`created_at_ms` bigint NOT NULL,
+	`secret` varbinary(64) NOT NULL,
+	`fingerprint` varbinary(12) NOT NULL,
+	`old_secret` varbinary(64),
+	`old_secret_ends_at_ms` bigint NOT NULL DEFAULT 0,
+	`last_cursor` bigint unsigned NOT NULL,
+	`batch_end` bigint unsigned NOT NULL DEFAULT 0,
+	`failures` int NOT NULL DEFAULT 0,
+	`due_at_ms` bigint NOT NULL DEFAULT 0,
+	`is_paused` boolean NOT NULL DEFAULT false,
+	`attempts` mediumtext NOT NULL,
+	CONSTRAINT `webhooks_webhook_key` PRIMARY KEY(`webhook_key`),
+	CONSTRAINT `by_id` UNIQUE(`shop_id`,`id`)
+);

@@ -1,0 +1,46 @@
+import { eq } from "drizzle-orm";
+import { shops } from "../../db/schema/shops";
+import { webhooks } from "../../db/schema/webhooks";
+import type { Caller } from "../../engine/types";
+import { EVENT_TYPES } from "../../stock/events";
+import { MAX_WEBHOOKS } from "../../stock/limits";
+import { invalidRequest, type WriteResult } from "../../stock/results";
+import { PRIVATE_ADDRESS } from "../../stock/views/webhooks";
+import type { CreateWebhook } from "../../stock/webhook-commands";
+import { fingerprintOf, randomId } from "../../util/ids";
+import type { Context } from "../context";
+import { readEvents } from "../history/read-events";
+import { orUnavailable } from "../or-unavailable";
+import { newWebhookSecret } from "./sender";
+
+export type SecretResult = WriteResult<{ id: string; secret: string }>;
+
+const TOO_MANY = invalidRequest([{ path: [], message: `A shop can have ${MAX_WEBHOOKS} webhooks; delete one first` }]);
+
+/** It starts from now. */
+export async function createWebhook(context: Context, caller: Caller, command: CreateWebhook): Promise<SecretResult> {
+  const address = new URL(command.url);
+  if (context.webhooks.guard.refuses(address)) return invalidRequest([{ path: ["url"], message: PRIVATE_ADDRESS }]);
+  const now = await readEvents(context, caller, { after: "now", limit: 1 });
+  if (!now.ok) return now;
+
+  const [shopId, key, url] = [caller.shop.id, randomId(), address.href];
+  const id = command.id ?? `wh_${key}`;
+  const types = command.types ? EVENT_TYPES.filter((type) => command.types?.includes(type)) : null;
+  const fingerprint = fingerprintOf([caller.actor, url, types]);
+  return orUnavailable(context, () =>
+    context.db.transaction(async (tx): Promise<SecretResult> => {
+      // Keeps the count true, and the shop from being deleted meanwhile.
+      const [shop] = await tx.select({ id: shops.id }).from(shops).where(eq(shops.id, shopId)).for("update");
+      if (!shop) return { ok: false, code: "not_found", what: "shop" };
+      const others = await tx.select().from(webhooks).where(eq(webhooks.shopId, shopId));
+      const earlier = others.find((other) => other.id === id);
+      if (earlier?.fingerprint === fingerprint) return { ok: true, id, secret: earlier.secret, replayed: true };
+      if (earlier) return { ok: false, code: "id_reused" };
+      if (others.length >= MAX_WEBHOOKS) return TOO_MANY;
+      const made = { secret: newWebhookSecret(), cursor: Number(now.nextCursor), createdAtMs: Date.now() };
+      await tx.insert(webhooks).values({ key, shopId, id, url, types, fingerprint, attempts: [], ...made });
+      return { ok: true, id, secret: made.secret, replayed: false };
+    }),
+  );
+}
