@@ -26,6 +26,7 @@ export interface RedisSet {
 export interface NodeOptions {
   password?: string;
   tls?: Certificates;
+  env?: Record<string, string>;
 }
 
 export const SENTINEL_PRIMARY = "stockade";
@@ -33,7 +34,10 @@ const FAILURE_TIMEOUT_MS = 1_000;
 const SLOT_COUNT = 16_384;
 
 /** One Redis on a loopback port. `lines` go into its configuration file. */
-export async function startRedisNode({ password, tls }: NodeOptions = {}, lines: string[] = []): Promise<RedisNode> {
+export async function startRedisNode(
+  { password, tls, env }: NodeOptions = {},
+  lines: string[] = [],
+): Promise<RedisNode> {
   const port = await freePort();
   const config = [
     "bind 127.0.0.1",
@@ -56,7 +60,11 @@ export async function startRedisNode({ password, tls }: NodeOptions = {}, lines:
         // Failovers rewrite it.
         if (!existsSync(file)) await writeFile(file, `${config.join("\n")}\n`);
         const listenOn = [tls ? "--tls-port" : "--port", String(port)];
-        return { ...launch, args: [file, ...launch.args, ...listenOn, ...(isSentinel ? ["--sentinel"] : [])] };
+        return {
+          ...launch,
+          env: { ...launch.env, ...env },
+          args: [file, ...launch.args, ...listenOn, ...(isSentinel ? ["--sentinel"] : [])],
+        };
       },
     };
   });

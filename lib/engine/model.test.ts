@@ -21,72 +21,126 @@ afterAll(async () => {
   await context.close();
 });
 
-const STOCK = { A: 8, B: 6 };
-const SALE = { sku: "A", quota: 4, perBuyerLimit: 3 };
+const STOCK = { A: 8, B: 6, S: 9, M: 9 };
+const SALES = [
+  { id: "sale", quotas: { A: 4 }, perBuyerLimit: 3 },
+  { id: "drop", quotas: { S: 3, M: 4 }, perBuyerLimit: 4, exclusive: true },
+];
 
 const count = (max) => fc.integer({ min: 1, max });
 const orderId = count(4).map((n) => `o${n}`);
-const partId = count(6).map((n) => `p${n}`);
+const partId = count(8).map((n) => `p${n}`);
+const deliveryId = fc.constantFrom("d1", "d2");
 const sku = fc.constantFrom("A", "B");
-const units = (max) =>
-  fc.oneof(fc.record({ A: count(max) }), fc.record({ B: count(max) }), fc.record({ A: count(max), B: count(max) }));
+const unitsOf = (max, ...sets) =>
+  fc.oneof(...sets.map((skus) => fc.record(Object.fromEntries([...skus].map((each) => [each, count(max)])))));
+const units = (max) => unitsOf(max, "A", "B", "AB");
+const cart = (max) => unitsOf(max, "A", "A", "B", "AB", "S", "SM", "AM");
+const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 3 });
+const buyer = fc.constantFrom("b1", "b2");
 const options = fc.oneof(
-  fc.record({ paid: fc.boolean() }),
-  fc.record({ paid: fc.boolean(), sale: fc.constant("sale"), buyer: fc.constantFrom("b1", "b2") }),
+  fc.record({ paid: fc.boolean(), buyer }),
+  fc.record({ paid: fc.boolean(), sale: fc.constant("sale"), buyer }),
 );
+const location = fc.constantFrom(undefined, "main", "north", "set-aside");
 const change = fc.oneof(
-  fc.record({ sku, by: fc.integer({ min: -6, max: 3 }) }),
-  fc.record({ sku, actual: fc.nat(9), expectedActual: fc.constantFrom(6, 8) }),
+  fc.record({ sku, location, by: fc.integer({ min: -6, max: 3 }) }),
+  fc.record({ sku, location, actual: fc.nat(9), expectedActual: fc.constantFrom(0, 6, 8) }),
 );
 const action = (weight, name, ...args) => ({ weight, arbitrary: fc.tuple(fc.constant(name), ...args) });
+const way = (weight, from, to) => action(weight, "move", partId, fc.constant(from), fc.constant(to), units(4));
 const actions = fc.array(
   fc.oneof(
-    action(8, "place", orderId, units(4), options),
+    action(9, "place", orderId, cart(4), options),
+    action(6, "amend", orderId, partId, cart(4)),
     action(4, "pay", orderId),
     action(1, "cancel", orderId),
     action(2, "cancelPart", orderId, partId, units(2)),
-    action(4, "ship", orderId, partId, fc.option(units(2), { nil: undefined, freq: 3 })),
-    action(3, "takeBack", orderId, partId, units(1)),
-    action(3, "change", fc.tuple(change), partId),
+    action(5, "ship", orderId, partId, maybe(units(2)), fc.constantFrom({}, {}, { location: "north" })),
+    action(
+      3,
+      "takeBack",
+      orderId,
+      partId,
+      units(1),
+      fc.constantFrom({}, { location: "set-aside" }, { restock: false }),
+    ),
+    action(4, "change", fc.tuple(change), partId),
+    ...[way(2, "main", "north"), way(1, "main", "set-aside"), way(1, "set-aside", "north")],
+    action(
+      2,
+      "send",
+      deliveryId,
+      units(3),
+      fc.constantFrom({ from: "main", to: "north" }, { supplier: "Kiln", to: "main" }),
+    ),
+    action(3, "receive", deliveryId, partId, maybe(units(2))),
+    action(1, "closeDelivery", deliveryId, fc.constantFrom("lost", "back")),
     action(3, "expire", orderId),
     action(3, "retry", fc.nat()),
     action(1, "wipe"),
+    action(2, "forget"),
   ),
-  { minLength: 30, maxLength: 40 },
+  { minLength: 40, maxLength: 50 },
 );
+
+async function stockOf(shop, code) {
+  const { actual, incoming, levels } = await shop.row(code);
+  const places = { main: 0, north: 0, "set-aside": 0, ...(JSON.parse(levels) ?? { main: actual }) };
+  return { level: await shop.level(code), incoming, ...places };
+}
+
+/** Where an allowance would have to be looked up, an order that is short of stock is told only that. */
+const blurred = (code) => (code === "buyer_limit" ? "insufficient_stock" : code);
 
 it("agrees with a plain model through random operations, retries and wipes", async () => {
   const seen = new Set();
   await fc.assert(
     fc.asyncProperty(actions, async (steps) => {
-      const model = new StockModel({ ...STOCK }, SALE);
+      const model = new StockModel(STOCK, SALES);
       const shop = await openTrader(context, STOCK);
-      await shop.schedule({ id: "sale", ...SALE });
+      await shop.addLocation("north");
+      for (const { quotas, ...terms } of SALES) {
+        await shop.schedule({ ...terms, items: Object.entries(quotas).map(([sku, quota]) => ({ sku, quota })) });
+      }
 
       for (const [index, step] of steps.entries()) {
         const [name, ...args] = step[0] === "retry" ? steps[step[1] % (index + 1)] : step;
-        if (name === "wipe") await shop.wipe();
+        if (name === "wipe" || name === "forget") await shop[name]();
         else if (name === "expire") {
           model.expire(args[0]);
           await shop.makeDue(args[0]);
           const expiry = { kind: "expire", orderId: args[0], shop: `${shop.shop.id}`, actor: "system" };
           await shards.get(shop.shop.shard).decider.admission.submit(expiry);
         } else if (name !== "retry") {
-          const code = codeOf(await shop[name](...args));
-          expect(code, JSON.stringify([name, ...args])).toBe(model[name](...args));
-          if (name !== "change") expect(await shop.status(args[0])).toBe(model.orders.get(args[0])?.status);
-          seen.add(code);
+          const [code, right] = [codeOf(await shop[name](...args)), model[name](...args)];
+          expect(code, JSON.stringify([name, ...args])).toBe(code === "insufficient_stock" ? blurred(right) : right);
+          if (typeof args[0] === "string" && args[0].startsWith("o")) expect(await shop.status(args[0])).toBe(model.orders.get(args[0])?.status);
+          seen.add(code).add(`${name} ${code}`);
         }
-        expect([await shop.level("A"), await shop.level("B")]).toEqual([model.level("A"), model.level("B")]);
-        expect(await shop.problems()).toEqual([]);
+        const codes = Object.keys(STOCK);
+        expect(await Promise.all(codes.map((code) => stockOf(shop, code)))).toEqual(
+          codes.map((code) => model.stock(code)),
+        );
+        if (index % 5 === 4) expect(await shop.problems()).toEqual([]);
       }
+      expect(await shop.problems()).toEqual([]);
       expect(new Set(["keys_missing", ...(await shop.rebuildCauses())])).toEqual(new Set(["keys_missing"]));
     }),
     { seed: 20_261, numRuns: 20, endOnFailure: true },
   );
 
-  const refusals = ["insufficient_stock", "below_pending", "stale_count", "id_reused", "exceeds_order", "buyer_limit"];
-  expect([...seen]).toEqual(
-    expect.arrayContaining([...refusals, "order_not_paid", "order_cancelled", "sale_sold_out"]),
-  );
+  const refusals = [
+    ...["insufficient_stock", "below_pending", "stale_count", "id_reused", "exceeds_order", "buyer_limit"],
+    ...[
+      "order_not_paid",
+      "order_cancelled",
+      "sale_sold_out",
+      "location_short",
+      "location_required",
+      "exceeds_delivery",
+    ],
+  ];
+  const successes = ["amend", "ship", "move", "send", "receive", "closeDelivery"].map((name) => `${name} ok`);
+  expect([...seen]).toEqual(expect.arrayContaining([...refusals, ...successes]));
 });

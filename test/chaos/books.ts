@@ -20,20 +20,27 @@ export interface LedgerRow {
   available: number;
   orderId: string | null;
   reference: string | null;
+  /** The next two are null while the SKU is all at `main`. */
+  location?: string | null;
+  unitsChange?: number | null;
 }
 
 export interface OrderRow {
   shopId: string;
   id: string;
   status: string;
-  /** JSON: [sku, quantity, shipped, returned, cancelled] for each. */
+  /** JSON: [sku, quantity, shipped, returned, cancelled, sale?] for each. */
   lines: string;
 }
 
 export interface Books {
   ledger: LedgerRow[];
   orders: OrderRow[];
-  skus: ({ shopId: string; sku: string } & Level)[];
+  /** `levels` is JSON. */
+  skus: ({ shopId: string; sku: string; levels?: string | null; incoming?: number } & Level)[];
+  amendments: { shopId: string; id: string }[];
+  /** What the product's own audit finds. */
+  problems: unknown[];
   sales: { shopId: string; id: string; sold: number }[];
   checkouts: { id: string; outcome: string }[];
   /** By `${shopId} ${sku}`. */
@@ -62,7 +69,10 @@ export async function readBooks(
   shops: { shopId: string; apiKey: string }[],
 ): Promise<Books> {
   const redis = new Map<string, Level>();
+  const problems: unknown[] = [];
   for (const { shopId, apiKey } of shops) {
+    const audit = await callApi(serverUrl, apiKey, "/audit");
+    problems.push(...(audit.body.problems ?? [audit]));
     const { body } = await callApi(serverUrl, apiKey, "/skus");
     for (const { code, actual, available, held } of body.items ?? []) {
       redis.set(`${shopId} ${code}`, { actual, available, held });
@@ -70,14 +80,20 @@ export async function readBooks(
   }
   return {
     redis,
+    problems,
+    amendments: await select(
+      databaseUrl,
+      `SELECT ${SHOP}, CAST(reference AS CHAR) AS id FROM headlines WHERE type = 'order.amended'`,
+    ),
     ledger: await select(
       databaseUrl,
       `SELECT ${SHOP}, seq, kind, ${SKU}, quantity, actual_change AS actualChange, available_change AS availableChange,
-        actual, available, CAST(order_id AS CHAR) AS orderId, CAST(reference AS CHAR) AS reference
+        actual, available, CAST(order_id AS CHAR) AS orderId, CAST(reference AS CHAR) AS reference,
+        CAST(location AS CHAR) AS location, units_change AS unitsChange
         FROM ledger ORDER BY shop_id, seq`,
     ),
     orders: await select(databaseUrl, `SELECT ${SHOP}, CAST(id AS CHAR) AS id, status, \`lines\` FROM orders`),
-    skus: await select(databaseUrl, `SELECT ${SHOP}, ${SKU}, actual, available, held FROM skus`),
+    skus: await select(databaseUrl, `SELECT ${SHOP}, ${SKU}, actual, available, held, levels, incoming FROM skus`),
     sales: await select(databaseUrl, `SELECT ${SHOP}, CAST(id AS CHAR) AS id, sold FROM sales`),
     checkouts: await select(databaseUrl, "SELECT CAST(id AS CHAR) AS id, outcome FROM checkouts"),
   };

@@ -20,8 +20,8 @@ function planOf(topology: Topology, names: RegExp, rest: Partial<Plan> = {}): Pl
 it.each([
   [
     "standalone",
-    /Redis (wiped|restored|full|reply)|MySQL|COMMIT|killed in mid-(flush|rebuild)|paused in mid-flush/,
-    10,
+    /Redis (wiped|restored|full|reply|forgets)|MySQL|COMMIT|killed in mid-(flush|rebuild)|paused in mid-flush/,
+    12,
   ],
   ["sentinel", /failover, primary paused/, 1],
   ["cluster", /failover, primary killed|slot/, 2],

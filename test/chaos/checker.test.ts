@@ -42,6 +42,8 @@ function soldThree(stock = 5): { history: Operation[]; books: Books } {
       skus: [{ shopId: "1", sku: "A", ...level }],
       redis: new Map([["1 A", level]]),
       sales: [],
+      amendments: [],
+      problems: [],
       checkouts: [],
     },
   };
@@ -62,6 +64,9 @@ it.each([
   ["never accepted", ({ books }) => books.orders.push({ shopId: "1", id: "checkout-1", status: "held", lines: "[]" })],
   ["unexplained", ({ books }) => Object.assign(books.orders[0], { status: "paid" })],
   ["unexplained", ({ books }) => Object.assign(books.ledger[1], { availableChange: -2 })],
+  ["unexplained", ({ books }) => Object.assign(books.skus[0], { levels: '{"north":5}' })],
+  ["unexplained", ({ books }) => Object.assign(books.skus[0], { incoming: 1 })],
+  ["never accepted", ({ books }) => books.amendments.push({ shopId: "1", id: "a" })],
   ["stores differ", ({ books }) => books.redis.clear()],
   ["wrong answer", ({ history }) => history[1].attempts.push(...answered(409, "id_reused"))],
 ])("reports %s (%#)", (rule, tamper) => {

@@ -56,10 +56,12 @@ export class Clients {
     const { servers, shops, platformKey } = this.installation;
     const shop = "shopId" in operation ? shops.find(({ shopId }) => shopId === operation.shopId) : undefined;
     const sentMs = Date.now();
+    operation.underWay = (operation.underWay ?? 0) + 1;
     const answer = callApi(servers[server]?.url as string, shop?.apiKey ?? platformKey, operation.path, operation.body);
     const recorded = answer.then(({ status, body }) => {
       const attempt = { server, sentMs, endedMs: Date.now(), status, code: body.code };
       operation.attempts.push(attempt);
+      operation.underWay = (operation.underWay ?? 1) - 1;
       if (operation.kind === "checkout" && isSuccess(attempt)) operation.orders = body.orders;
       this.underWay.delete(recorded);
       return attempt;

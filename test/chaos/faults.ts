@@ -4,14 +4,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type RedisNode, untilReplicating } from "../redis-topologies";
 import type { Stockade } from "../stockade";
 import type { ThrowawayStore } from "../throwaway-stores";
+import { select } from "./books";
 import { eventually } from "./eventually";
 import { type Installation, TOPOLOGIES, type Topology } from "./installation";
 import * as moments from "./moments";
+import type { MysqlPair } from "./mysql-pair";
 import type { Random } from "./random";
 import type { Caught, Moment } from "./wiretap";
 
 export interface Scene extends Installation {
-  mysql: ThrowawayStore;
+  mysql: ThrowawayStore | MysqlPair;
   random: Random;
 }
 
@@ -153,6 +155,46 @@ async function moveSlot(scene: Scene): Promise<Struck> {
   return {};
 }
 
+/** As a long rush would, it fills one generation of records after another. */
+async function forgetOrders(scene: Scene): Promise<Struck | undefined> {
+  const { primary, key } = await busyPrimary(scene);
+  const read = async (field: string): Promise<number> => Number(await tell(primary, "HGET", key, field));
+  const position = await read("position");
+  const fill = (): Promise<unknown> => tell(primary, "HSET", key, "recent_bytes", 2 ** 30);
+  const struck = await inMidWrite(scene, fill);
+  const hasForgotten = async (): Promise<boolean> => fill().then(async () => (await read("forgotten")) > position);
+  return (await eventually(hasForgotten, 5_000)) ? struck : undefined;
+}
+
+async function makeReadOnly({ databaseUrl, random, logs }: Scene): Promise<Struck | undefined> {
+  const refusals = (): number => logs().split("read-only").length;
+  const before = refusals();
+  await select(databaseUrl, "SET GLOBAL super_read_only = ON");
+  const wasRefused = await eventually(async () => refusals() > before, 3_000);
+  await sleep(random.between(200, 800));
+  await select(databaseUrl, "SET GLOBAL read_only = OFF");
+  return wasRefused ? {} : undefined;
+}
+
+/** Less than the long holds last. Selling must go on while the clock is wrong, and after it is right again. */
+async function jumpClock(scene: Scene): Promise<Struck | undefined> {
+  const { primary } = await busyPrimary(scene);
+  const seconds = scene.random.pick([600, -600]);
+  const struck = await inMidWrite(scene, () => scene.setRedisClock(seconds));
+  const [redisSeconds] = (await tell(primary, "TIME")) as string[];
+  const hasJumped = Math.abs(Number(redisSeconds) - Date.now() / 1000 - seconds) < 60;
+  await sleep(scene.random.between(200, 800));
+  await scene.setRedisClock(0);
+  return hasJumped ? struck : undefined;
+}
+
+async function failOverMysql(scene: Scene): Promise<Struck | undefined> {
+  const pair = scene.mysql as MysqlPair;
+  if (!(await inMidWrite(scene, pair.kill))) return undefined;
+  await pair.promote();
+  return { mend: pair.replicate };
+}
+
 type Ambush = (scene: Scene) => Promise<Caught | undefined>;
 
 const at =
@@ -197,19 +239,27 @@ function pauseServer(ambush: Ambush): Fault["strike"] {
   };
 }
 
-const anywhere = (name: string, strike: Fault["strike"]): Fault => ({ name, on: TOPOLOGIES, strike });
+const anywhere = (name: string, strike: Fault["strike"]): Fault => ({
+  name,
+  on: ["standalone", "sentinel", "cluster"],
+  strike,
+});
 
 export const FAULTS: Fault[] = [
-  anywhere("Redis wiped", wipe),
+  { name: "Redis wiped", on: TOPOLOGIES, strike: wipe },
   { name: "Redis killed", on: ["standalone"], strike: killRedis },
   { name: "Redis restored from an old snapshot", on: ["standalone"], strike: restoreSnapshot },
   anywhere("Redis full", fillMemory),
+  { name: "Redis forgets orders", on: TOPOLOGIES, strike: forgetOrders },
   { name: "Sentinel failover, primary killed", on: ["sentinel"], strike: failOver("SIGKILL") },
   { name: "Sentinel failover, primary paused", on: ["sentinel"], strike: failOver("SIGSTOP") },
   { name: "Cluster failover, primary killed", on: ["cluster"], strike: failOver("SIGKILL") },
   { name: "Cluster failover, primary paused", on: ["cluster"], strike: failOver("SIGSTOP") },
   { name: "Cluster slot moved", on: ["cluster"], strike: moveSlot },
-  anywhere("MySQL killed", (scene) => killAndStart(scene, scene.mysql)),
+  anywhere("MySQL killed", (scene) => killAndStart(scene, scene.mysql as ThrowawayStore)),
+  anywhere("MySQL read-only", makeReadOnly),
+  { name: "MySQL failover", on: ["semi-sync"], strike: failOverMysql },
+  { name: "Clock jumps", on: ["clock"], strike: jumpClock },
   anywhere("Redis reply lost", cut(at(moments.SCRIPT_RAN, moments.SCRIPT_RAN, moments.LOG_READ))),
   anywhere("MySQL reply lost", cut(at(moments.LOOK_UP_SENT, moments.OUTCOME_SENT))),
   anywhere("COMMIT's reply lost", cut(at(moments.COMMIT_SENT))),

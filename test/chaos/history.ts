@@ -5,6 +5,11 @@ export interface Line {
   quantity: number;
 }
 
+/** A ledger row that the client means a request to make. */
+export interface Effect extends Line {
+  kind: string;
+}
+
 export interface Attempt {
   server: number;
   sentMs: number;
@@ -14,18 +19,27 @@ export interface Attempt {
   code?: string;
 }
 
+type ShelfKind = "create" | "adjust" | "set" | "move" | "sale" | "location";
+export type OrderKind = "reserve" | "amend" | "pay" | "cancel" | "ship" | "return";
+export type DeliveryKind = "deliver" | "receipt" | "close";
+
 /** One request under one id, however often it was sent. */
 export type Operation = {
   path: string;
   body: Record<string, unknown>;
   attempts: Attempt[];
+  /** How many attempts have had no answer yet. */
+  underWay?: number;
 } & (
   | {
-      kind: "create" | "adjust" | "set" | "sale" | "reserve" | "pay" | "cancel" | "ship" | "return";
+      kind: ShelfKind | OrderKind | DeliveryKind;
       shopId: string;
       orderId?: string;
-      /** The units that the client means it to move, by its own arithmetic. */
+      deliveryId?: string;
+      /** The units that the client means it to move, by its own arithmetic. For an amendment, the whole order. */
       lines: Line[];
+      /** Its rows, where they are not simply its lines under its own kind. */
+      effects?: Effect[];
     }
   | {
       kind: "checkout";
@@ -38,3 +52,6 @@ export type Operation = {
 export const isSuccess = ({ status }: Attempt): boolean => status >= 200 && status < 300;
 export const isUnknown = ({ status }: Attempt): boolean => status === 0 || status >= 500;
 export const wasAccepted = ({ attempts }: Operation): boolean => attempts.some(isSuccess);
+/** It was refused, and no copy of it can still be accepted. */
+export const wasSurelyRefused = (operation: Operation): boolean =>
+  !operation.underWay && !operation.attempts.some((attempt) => isSuccess(attempt) || isUnknown(attempt));

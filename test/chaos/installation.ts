@@ -1,4 +1,7 @@
 import { rmSync } from "node:fs";
+import { rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { execa } from "execa";
 import { onExit } from "signal-exit";
 import { Cleanup } from "../../lib/runtime/cleanup";
 import { openContext } from "../../lib/runtime/context";
@@ -19,7 +22,8 @@ import { createThrowawayDatabase, temporaryFolder } from "../throwaway-stores";
 import { type Bug, copyPackage } from "./package-copy";
 import { Wiretap } from "./wiretap";
 
-export const TOPOLOGIES = ["standalone", "sentinel", "cluster"] as const;
+/** The last two have a standalone Redis: one whose clock can be set, and one beside a MySQL with a replica. */
+export const TOPOLOGIES = ["standalone", "sentinel", "cluster", "clock", "semi-sync"] as const;
 export type Topology = (typeof TOPOLOGIES)[number];
 
 /** The first four shards fall on all three nodes of a cluster. */
@@ -41,6 +45,8 @@ export interface Installation {
   servers: Stockade[];
   shops: Shop[];
   platformKey: string;
+  /** So many seconds from the true time. */
+  setRedisClock(seconds: number): Promise<void>;
   restart(server: number): Promise<void>;
   /** All that the servers have logged, the dead ones included. */
   logs(): string;
@@ -62,7 +68,13 @@ export function install({ mysqlUrl, topology, serverCount = 2, bug }: Installati
     // For a run that is interrupted.
     cleanup.add(onExit(removeFolder));
     const bin = await copyPackage(folder, bug);
-    const redis = await startRedis(topology);
+    const clockFile = join(folder, "clock");
+    const setRedisClock = async (seconds: number): Promise<void> => {
+      await writeFile(`${clockFile}.new`, `${seconds < 0 ? "" : "+"}${seconds}`);
+      await rename(`${clockFile}.new`, clockFile);
+    };
+    await setRedisClock(0);
+    const redis = await startRedis(topology, clockFile);
     cleanup.add(redis.close);
     const databaseUrl = await createThrowawayDatabase(mysqlUrl);
     const keys = await createKeys(databaseUrl, redis.url);
@@ -96,6 +108,7 @@ export function install({ mysqlUrl, topology, serverCount = 2, bug }: Installati
       redis,
       wiretap,
       servers,
+      setRedisClock,
       async restart(server) {
         servers[server] = await start((servers[server] as Stockade).env);
       },
@@ -105,11 +118,19 @@ export function install({ mysqlUrl, topology, serverCount = 2, bug }: Installati
   });
 }
 
-async function startRedis(topology: Topology): Promise<RedisSet & { sentinels?: RedisNode[] }> {
+async function startRedis(topology: Topology, clockFile: string): Promise<RedisSet & { sentinels?: RedisNode[] }> {
   if (topology === "sentinel") return startRedisSentinel();
   if (topology === "cluster") return startRedisCluster();
-  const node = await startRedisNode();
+  const node = await startRedisNode({ env: topology === "clock" ? await fakeTimeEnvironment(clockFile) : {} });
   return { url: node.url, nodes: [node], primaries: async () => [node], close: node.close };
+}
+
+async function fakeTimeEnvironment(clockFile: string): Promise<Record<string, string>> {
+  const found = await execa("faketime", ["-m", "-f", "+0", "printenv", "LD_PRELOAD"]).catch(() => {
+    throw new Error("Jumps of the clock need faketime: install it, or leave `clock` out of --topology.");
+  });
+  const settings = { FAKETIME_TIMESTAMP_FILE: clockFile, FAKETIME_NO_CACHE: "1", FAKETIME_DONT_FAKE_MONOTONIC: "1" };
+  return { LD_PRELOAD: found.stdout, ...settings };
 }
 
 /** As `stockade shop create` and `stockade key create` do, without a process for each. */

@@ -5,6 +5,7 @@ import { startThrowawayMysql } from "../throwaway-stores";
 import { FAULTS } from "./faults";
 import { wasAccepted } from "./history";
 import { TOPOLOGIES, type Topology } from "./installation";
+import { startMysqlPair } from "./mysql-pair";
 import { type FaultRecord, type Outcome, type Plan, runChaos, saveFailure } from "./run";
 
 const options = new Command("npm run chaos --")
@@ -12,26 +13,28 @@ const options = new Command("npm run chaos --")
   .option("--faults <count>", "at least this many faults", Number, 200)
   .option("--operations <count>", "at least this many operations", Number, 200_000)
   .option("--only <text>", "only the faults with this in their name", "")
-  .addOption(new Option("--topology <names...>", "the kinds of Redis").choices(TOPOLOGIES).default(TOPOLOGIES))
+  .addOption(new Option("--topology <names...>", "how the stores are set up").choices(TOPOLOGIES).default(TOPOLOGIES))
   .parse()
   .opts<{ seed: string; faults: number; operations: number; only: string; topology: Topology[] }>();
 
 const chosen = FAULTS.filter(({ name }) => name.toLowerCase().includes(options.only.toLowerCase()));
-const topologies = options.topology.filter((topology) => chosen.some(({ on }) => on.includes(topology)));
+const countOn = (topology: Topology): number => chosen.filter(({ on }) => on.includes(topology)).length;
+const topologies = options.topology.filter((topology) => countOn(topology) > 0);
 if (topologies.length === 0) throw new Error(`No fault on that Redis has "${options.only}" in its name.`);
 if (!(options.faults >= 1 && options.operations >= 0)) throw new Error("--faults and --operations must be counts.");
 
 console.log(`Seed ${options.seed}`);
-const mysql = await startThrowawayMysql();
 const outcomes: Outcome[] = [];
 for (const topology of topologies) {
+  const mysql = await (topology === "semi-sync" ? startMysqlPair() : startThrowawayMysql());
+  const share = countOn(topology) / topologies.reduce((sum, each) => sum + countOn(each), 0);
   const plan: Plan = {
     seed: options.seed,
     mysql,
     topology,
     faults: chosen.filter(({ on }) => on.includes(topology)),
-    minFaults: options.faults / topologies.length,
-    minOperations: options.operations / topologies.length,
+    minFaults: options.faults * share,
+    minOperations: options.operations * share,
     onFault: ({ name, recoveryMs }) =>
       console.log(`${Math.round(process.uptime())} s, ${topology}: ${name}; selling again after ${recoveryMs} ms`),
   };
@@ -39,8 +42,8 @@ for (const topology of topologies) {
   console.log(`${topology}: ${outcome.history.length} operations, ${outcome.violations.length} violations`);
   outcomes.push(outcome);
   if (outcome.violations.length > 0) console.error(await saveFailure(plan, outcome));
+  await mysql.close();
 }
-await mysql.close();
 
 const faults = outcomes.flatMap((outcome) => outcome.faults);
 const history = outcomes.flatMap((outcome) => outcome.history);

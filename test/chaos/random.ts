@@ -24,3 +24,6 @@ export class Random {
     return items.flatMap(() => left.splice(this.between(0, left.length - 1), 1));
   }
 }
+
+let lastId = 0;
+export const newId = (prefix: string): string => `${prefix}-${++lastId}`;

@@ -1,7 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../../lib/runtime/paths";
-import type { ThrowawayStore } from "../throwaway-stores";
 import { countLooseEnds, readBooks } from "./books";
 import { check, type Violation } from "./checker";
 import { Clients } from "./clients";
@@ -12,14 +11,14 @@ import type { Operation } from "./history";
 import { type Installation, install, type Topology } from "./installation";
 import type { Bug } from "./package-copy";
 import { Random } from "./random";
-import { orderRequest, productRequest } from "./trade";
+import { openingRequests, orderRequest } from "./trade";
 
 /** A fault that misses so often cannot happen at all: perhaps the engine no longer says what its moment waits for. */
 const MAX_MISSES = 12;
 
 export interface Plan {
   seed: string;
-  mysql: ThrowawayStore;
+  mysql: Scene["mysql"];
   topology: Topology;
   /** Each happens once a round, in a seeded order. */
   faults: Fault[];
@@ -57,7 +56,8 @@ export async function runChaos(plan: Plan): Promise<Outcome> {
 }
 
 export async function stockShops({ shops }: Installation, clients: Clients): Promise<void> {
-  await Promise.all(shops.map(({ shopId }) => clients.send(clients.record(productRequest(shopId)), [0])));
+  for (const request of shops.flatMap(({ shopId }) => openingRequests(shopId)))
+    await clients.send(clients.record(request), [0]);
 }
 
 export async function checkAtRest(

@@ -1,19 +1,32 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Clients, Request } from "./clients";
-import type { Line, Operation } from "./history";
-import type { Random } from "./random";
+import { type Line, type Operation, type OrderKind, wasSurelyRefused } from "./history";
+import { newId, type Random } from "./random";
+import { adjustment, deliver, move } from "./warehouse";
 
 /** PLENTY never sells out. The others do all the time, and are restocked. */
-const STOCK = { PLENTY: 100_000_000, RARE: 30, SCARCE: 30, FLASH: 1_000, COUNTED: 10 };
+const STOCK = { PLENTY: 100_000_000, RARE: 30, SCARCE: 30, FLASH: 1_000, COUNTED: 10, SMALL: 1_000, LARGE: 1_000 };
 const LONG_HOLD_SECONDS = 3_600;
+/** Nothing of the drop ships, and its holds are short, so that its quota keeps coming back. */
+const DROP_HOLD_SECONDS = 20;
+const WINDOW = { startsAt: "2020-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z" };
 
-let lastId = 0;
-const newId = (prefix: string): string => `${prefix}-${++lastId}`;
-
-export function productRequest(shopId: string): Request {
+/** A shop's SKUs, its second location, and an exclusive drop of two sizes. */
+export function openingRequests(shopId: string): Request[] {
   const lines = Object.entries(STOCK).map(([sku, quantity]) => ({ sku, quantity }));
-  const body = { name: "Goods", skus: lines.map(({ sku, quantity }) => ({ code: sku, actual: quantity })) };
-  return { kind: "create", shopId, lines, path: "/products", body };
+  const goods = { name: "Goods", skus: lines.map(({ sku, quantity }) => ({ code: sku, actual: quantity })) };
+  const items = ["SMALL", "LARGE"].map((sku) => ({ sku, quota: 8 }));
+  return [
+    { kind: "create", shopId, lines, path: "/products", body: goods },
+    { kind: "location", shopId, lines: [], path: "/locations", body: { id: "north", name: "North" } },
+    {
+      kind: "sale",
+      shopId,
+      lines: [],
+      path: "/sales",
+      body: { id: "drop", items, exclusive: true, perBuyerLimit: 3, ...WINDOW },
+    },
+  ];
 }
 
 export function orderRequest(shopId: string, lines: Line[], terms: object = {}): Request & { orderId: string } {
@@ -56,10 +69,14 @@ export class Trader {
     while (!stop.aborted) {
       const market = this.random.pick(this.markets);
       const roll = this.random.between(1, 100);
-      if (roll <= 45) await this.buy(market);
-      else if (roll <= 60) await this.buyInSale(market);
-      else if (roll <= 68) await this.checkOut();
-      else if (roll <= 86) await this.adjust(market);
+      const ask = (request: Request): Promise<Operation | undefined> => this.ask(request);
+      if (roll <= 38) await this.buy(market);
+      else if (roll <= 48) await this.buyInSale(market);
+      else if (roll <= 56) await this.buyInDrop(market);
+      else if (roll <= 62) await this.checkOut();
+      else if (roll <= 76) await ask(adjustment(market.shopId, this.random));
+      else if (roll <= 82) await ask(move(market.shopId, this.random));
+      else if (roll <= 86) await deliver(market.shopId, this.random, ask);
       else if (roll <= 90) await this.count(market);
       else if (roll <= 91) await this.scheduleSale(market);
       else if (this.repeatable.length > 0) await this.turn().then(() => this.send(this.random.pick(this.repeatable)));
@@ -84,8 +101,31 @@ export class Trader {
     return operation;
   }
 
-  private someLines(): Line[] {
-    const skus = this.random.shuffled(["PLENTY", "RARE", "SCARCE"]).slice(0, this.random.between(1, 2));
+  /** Gives the lines that the order now wants, or undefined where that cannot be known. */
+  private async amend(
+    shopId: string,
+    orderId: string,
+    before: Line[],
+    lines: Line[],
+    terms = {},
+  ): Promise<Line[] | undefined> {
+    await this.turn();
+    const body = { id: newId("amendment"), lines, ...terms };
+    const operation = this.clients.record({
+      kind: "amend",
+      shopId,
+      orderId,
+      lines,
+      path: `/orders/${orderId}/amendments`,
+      body,
+    });
+    if (!(await this.send(operation))) return wasSurelyRefused(operation) ? before : undefined;
+    this.repeatable.push(operation);
+    return lines;
+  }
+
+  private someLines(from = ["PLENTY", "RARE", "SCARCE"]): Line[] {
+    const skus = this.random.shuffled(from).slice(0, this.random.between(1, 2));
     return skus.map((sku) => ({ sku, quantity: this.random.between(1, 3) }));
   }
 
@@ -99,7 +139,24 @@ export class Trader {
       // Races the expiry.
       await sleep(this.random.between(800, 1_500));
     }
-    await this.fulfil(shopId, request.orderId, lines, paid);
+    const isAmended = !("sale" in terms) && this.random.percent(30);
+    const wanted = isAmended
+      ? await this.amend(shopId, request.orderId, lines, this.someLines(), { holdSeconds })
+      : lines;
+    if (wanted) await this.fulfil(shopId, request.orderId, wanted, paid);
+  }
+
+  /** Names no sale, and spells the buyer in either case. */
+  private async buyInDrop({ shopId }: Market): Promise<void> {
+    const sizes = (): Line[] => this.someLines(["SMALL", "LARGE"]);
+    const [lines, hold] = [sizes(), { holdSeconds: DROP_HOLD_SECONDS }];
+    const buyer = `${this.random.pick(["fan", "FAN"])}${this.random.between(1, 10)}@example.com`;
+    const request = orderRequest(shopId, lines, { buyer, ...hold });
+    if (!(await this.ask(request))) return;
+    const { orderId } = request;
+    const wanted = await this.amend(shopId, orderId, lines, sizes(), hold);
+    if (wanted)
+      await this.ask({ kind: "cancel", shopId, orderId, lines: wanted, path: `/orders/${orderId}/cancel`, body: {} });
   }
 
   private async buyInSale(market: Market): Promise<void> {
@@ -123,7 +180,7 @@ export class Trader {
   /** The rest of an order's life. */
   private async fulfil(shopId: string, orderId: string, ordered: Line[], paid: boolean): Promise<void> {
     const { random } = this;
-    const step = (kind: "pay" | "cancel" | "ship" | "return", lines: Line[], body = {}): Promise<unknown> => {
+    const step = (kind: Exclude<OrderKind, "reserve" | "amend">, lines: Line[], body = {}): Promise<unknown> => {
       const path = `/orders/${orderId}/${{ pay: "pay", cancel: "cancel", ship: "shipments", return: "returns" }[kind]}`;
       return this.ask({ kind, shopId, orderId, lines, path, body });
     };
@@ -139,21 +196,18 @@ export class Trader {
     }
     if (random.percent(5)) return;
     if (random.percent(15)) return void (await step("cancel", left));
-    const shipped = await step("ship", left, { id: newId("shipment") });
-    if (shipped && random.percent(15)) await step("return", left, { id: newId("return"), lines: left });
-  }
-
-  private async adjust({ shopId }: Market): Promise<void> {
-    const sku = this.random.pick(["RARE", "SCARCE", "RARE", "SCARCE", "FLASH"]);
-    const by = this.random.between(-4, 12);
-    const body = { id: newId("change"), changes: [{ sku, by }] };
-    await this.ask({ kind: "adjust", shopId, lines: [{ sku, quantity: by }], path: "/stock-changes", body });
+    const shipped = await step("ship", left, {
+      id: newId("shipment"),
+      ...(random.percent(2) && { location: "north" }),
+    });
+    const destination = random.pick([{}, {}, { location: "north" }, { location: "set-aside" }, { restock: false }]);
+    if (shipped && random.percent(15)) await step("return", left, { id: newId("return"), lines: left, ...destination });
   }
 
   /** Two traders who start from the same count race, and one must be refused. */
   private async count(market: Market): Promise<void> {
     const [sku, actual] = ["COUNTED", market.counted + this.random.between(1, 5)];
-    const body = { id: newId("count"), changes: [{ sku, actual, expectedActual: market.counted }] };
+    const body = { id: newId("count"), changes: [{ sku, actual, expectedActual: market.counted, location: "main" }] };
     const lines = [{ sku, quantity: actual }];
     if (await this.ask({ kind: "set", shopId: market.shopId, lines, path: "/stock-changes", body })) {
       market.counted = Math.max(market.counted, actual);
@@ -161,8 +215,7 @@ export class Trader {
   }
 
   private async scheduleSale(market: Market): Promise<void> {
-    const window = { startsAt: "2020-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z" };
-    const body = { id: newId("sale"), sku: "FLASH", quota: 12, perBuyerLimit: 2, ...window };
+    const body = { id: newId("sale"), sku: "FLASH", quota: 12, perBuyerLimit: 2, ...WINDOW };
     if (await this.ask({ kind: "sale", shopId: market.shopId, lines: [], path: "/sales", body })) market.sale = body.id;
   }
 }

@@ -1,0 +1,211 @@
+// Works out every number afresh, from what the ledger says was done and in which order.
+import { isDeepStrictEqual } from "node:util";
+import type { Books, LedgerRow, Level } from "./books";
+import type { Report, Violation } from "./checker";
+import type { Line, Operation } from "./history";
+
+interface LineState {
+  state: "held" | "paid" | "expired";
+  quantity: number;
+  shipped: number;
+  returned: number;
+  cancelled: number;
+}
+
+interface Stock extends Level {
+  units: Record<string, number>;
+  incoming: number;
+}
+
+const unshipped = ({ quantity, shipped, cancelled }: LineState): number => quantity - shipped - cancelled;
+const withoutZeros = (units: Record<string, number>): object =>
+  Object.fromEntries(Object.entries(units).filter(([, count]) => count !== 0));
+
+const SET_ASIDE = "set-aside";
+const LONG_HOLD_SECONDS = 3_600;
+const INCOMING: Record<string, 1 | -1> = {
+  expect: 1,
+  send: 1,
+  receive: -1,
+  arrive: -1,
+  withdraw: -1,
+  lose: -1,
+  send_back: -1,
+};
+
+export class Replay {
+  private readonly stock = new Map<string, Stock>();
+  private readonly orders = new Map<string, Map<string, LineState>>();
+  /** Units by sale, by sale and SKU, and by sale and buyer. */
+  private readonly taken = new Map<string, number>();
+  /** The bodies of the accepted requests, by their ids. */
+  private readonly requests = new Map<string, Operation["body"]>();
+  private readonly amendments = new Set<unknown>();
+  /** The id of the exclusive sale that each SKU is in. */
+  private readonly drops = new Map<string, unknown>();
+  private previous: LedgerRow | undefined;
+
+  constructor(
+    accepted: Operation[],
+    private readonly report: Report,
+  ) {
+    for (const each of accepted) {
+      if (!("shopId" in each)) continue;
+      this.requests.set(`${each.shopId} ${each.body.id}`, each.body);
+      if (each.kind === "amend") this.amendments.add(each.body.id);
+      for (const { sku } of each.body.exclusive ? (each.body.items as Line[]) : [])
+        this.drops.set(`${each.shopId} ${sku}`, each.body.id);
+    }
+  }
+
+  apply(row: LedgerRow): void {
+    if (row.reference !== this.previous?.reference) this.checkAmended();
+    this.previous = row;
+    const key = `${row.shopId} ${row.sku}`;
+    const stock = this.stock.get(key) ?? { actual: 0, available: 0, held: 0, incoming: 0, units: {} };
+    this.stock.set(key, stock);
+    const before = { ...stock };
+    const isLegal = row.orderId ? this.applyToOrder(row, stock) : this.applyToShelf(row, stock);
+    const location = row.location ?? "main";
+    const units = (stock.units[location] ?? 0) + (row.unitsChange ?? row.actualChange);
+    stock.units[location] = units;
+
+    const { actual, available } = stock;
+    const follows = actual === before.actual + row.actualChange && available === before.available + row.availableChange;
+    if (!isLegal || !follows || actual !== row.actual || available !== row.available) {
+      this.report("unexplained", `${JSON.stringify(row)} after ${JSON.stringify(before)}`);
+    }
+    if (available < 0 || available > actual || units < 0 || stock.incoming < 0)
+      this.report("oversold", JSON.stringify(row));
+    if (row.orderId && row.kind !== "return") this.countInSale(row, before.available - available);
+  }
+
+  compareWith({ skus, redis, orders, sales }: Books): void {
+    this.checkAmended();
+    for (const { shopId, sku, levels, incoming = 0, ...level } of skus) {
+      const units = withoutZeros(levels ? JSON.parse(levels) : { main: level.actual });
+      const right = this.stock.get(`${shopId} ${sku}`);
+      this.expectSame(
+        "unexplained",
+        `${sku} of shop ${shopId}`,
+        { ...level, incoming, units },
+        right && { ...right, units: withoutZeros(right.units) },
+      );
+      const selling = Object.entries(units).reduce(
+        (sum, [location, count]) => sum + (location === SET_ASIDE ? 0 : count),
+        0,
+      );
+      this.expectSame("unexplained", `what sells of ${sku} in shop ${shopId}`, selling, level.actual);
+      this.expectSame("stores differ", `${sku} of shop ${shopId} in Redis`, redis.get(`${shopId} ${sku}`), level);
+    }
+
+    const stored = new Map(orders.map((order) => [`${order.shopId} ${order.id}`, order]));
+    for (const key of new Set([...this.orders.keys(), ...stored.keys()])) {
+      const own = [...(this.orders.get(key) ?? [])];
+      const lines = own.map(([sku, line]) => [
+        sku.toLowerCase(),
+        line.quantity,
+        line.shipped,
+        line.returned,
+        line.cancelled,
+      ]);
+      const closedAs = own.some(([, line]) => line.shipped > 0) ? "shipped" : "cancelled";
+      const status = own.find(([, line]) => unshipped(line) > 0)?.[1].state ?? closedAs;
+      const row = stored.get(key);
+      const found = row && [row.status, JSON.parse(row.lines).map((line: unknown[]) => line.slice(0, 5))];
+      this.expectSame("unexplained", `order ${key}`, found, [status, lines]);
+    }
+
+    const sold = new Map(sales.map((sale) => [`${sale.shopId} ${sale.id}`, sale.sold]));
+    for (const [key, { startsAt }] of this.requests) {
+      if (startsAt)
+        this.expectSame(sold.has(key) ? "unexplained" : "lost", `sale ${key}`, sold.get(key), this.taken.get(key) ?? 0);
+    }
+  }
+
+  private expectSame(rule: Violation["rule"], what: string, found: unknown, wanted: unknown): void {
+    if (!isDeepStrictEqual(found, wanted))
+      this.report(rule, `${what} is ${JSON.stringify(found)}, not ${JSON.stringify(wanted)}`);
+  }
+
+  /** After an amendment's last row, the order must want just what it asked for. */
+  private checkAmended(): void {
+    const { shopId, orderId, reference } = this.previous ?? {};
+    if (!this.amendments.has(reference)) return;
+    const asked = this.requests.get(`${shopId} ${reference}`)?.lines as Line[];
+    const own = [...(this.orders.get(`${shopId} ${orderId}`) ?? [])];
+    const wanted = withoutZeros(Object.fromEntries(own.map(([sku, line]) => [sku, line.quantity - line.cancelled])));
+    this.expectSame(
+      "unexplained",
+      `order ${orderId} after ${reference}`,
+      wanted,
+      Object.fromEntries(asked.map(({ sku, quantity }) => [sku, quantity])),
+    );
+  }
+
+  private applyToShelf({ shopId, kind, reference, quantity, ...row }: LedgerRow, stock: Stock): boolean {
+    const request = this.requests.get(`${shopId} ${reference}`) ?? {};
+    const [count] = (request.changes ?? []) as { expectedActual: number }[];
+    const isLegal = kind !== "set" || count?.expectedActual === stock.actual;
+    const staysOnSale = kind === "move" && request.from !== SET_ASIDE && request.to !== SET_ASIDE;
+    const change = staysOnSale || row.location === SET_ASIDE ? 0 : (row.unitsChange ?? row.actualChange);
+    stock.actual += change;
+    stock.available += change;
+    stock.incoming += (INCOMING[kind] ?? 0) * quantity;
+    return isLegal;
+  }
+
+  private applyToOrder({ shopId, orderId, reference, kind, sku, quantity }: LedgerRow, stock: Stock): boolean {
+    const key = `${shopId} ${orderId}`;
+    const lines = this.orders.get(key) ?? new Map<string, LineState>();
+    this.orders.set(key, lines);
+    const line = lines.get(sku) ?? { state: "held", quantity: 0, shipped: 0, returned: 0, cancelled: 0 };
+    lines.set(sku, line);
+    const before = { ...line };
+    // Pending is what open orders have yet to ship, so stock follows from the change to the line.
+    const weigh = (sign: number): void => {
+      stock.actual -= sign * line.shipped;
+      stock.available -= sign * (line.shipped + (line.state === "expired" ? 0 : unshipped(line)));
+      stock.held += sign * (line.state === "held" ? unshipped(line) : 0);
+    };
+    weigh(-1);
+    // A lapsed order that is amended takes again all that it wants.
+    if (kind === "reserve" && line.state === "expired")
+      Object.assign(line, { state: "held", quantity: line.cancelled });
+    if (kind === "reserve") line.quantity += quantity;
+    if (kind === "pay") line.state = "paid";
+    if (kind === "expire") line.state = "expired";
+    if (kind === "cancel") line.cancelled += quantity;
+    if (kind === "ship") line.shipped += quantity;
+    if (kind === "return") line.returned += quantity;
+    weigh(1);
+    const { restock, location } = this.requests.get(`${shopId} ${reference}`) ?? {};
+    if (kind === "return" && restock !== false && location !== SET_ASIDE) {
+      stock.actual += quantity;
+      stock.available += quantity;
+    }
+
+    if (kind === "expire")
+      return before.state === "held" && Number(this.requests.get(key)?.holdSeconds) < LONG_HOLD_SECONDS;
+    if (kind === "reserve") return before.quantity === 0 || this.amendments.has(reference);
+    return (kind !== "ship" || line.state === "paid") && unshipped(line) >= 0 && line.returned <= line.shipped;
+  }
+
+  private countInSale(row: LedgerRow, units: number): void {
+    const { sale = this.drops.get(`${row.shopId} ${row.sku}`), buyer } =
+      this.requests.get(`${row.shopId} ${row.orderId}`) ?? {};
+    if (!sale) return;
+    const key = `${row.shopId} ${sale}`;
+    const { quota, items, perBuyerLimit } = this.requests.get(key) ?? {};
+    const ownQuota = quota ?? (items as { sku: string; quota: number }[]).find(({ sku }) => sku === row.sku)?.quota;
+    for (const [who, limit] of [
+      [key, Number.POSITIVE_INFINITY],
+      [`${key} SKU ${row.sku}`, ownQuota],
+      [`${key} ${`${buyer}`.toLowerCase()}`, perBuyerLimit],
+    ] as [string, number][]) {
+      const taken = (this.taken.get(who) ?? 0) + units;
+      this.taken.set(who, taken);
+      if (taken > limit) this.report("oversold", `${who} has ${taken} of ${limit}, at ${JSON.stringify(row)}`);
+    }
+  }
+}
