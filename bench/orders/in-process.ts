@@ -46,7 +46,7 @@ const SPREAD: Workload = {
 };
 
 /** Each caller sends its next order when its last has been answered. */
-function callers(name: string, count: number, buy: () => Promise<number>): Contender {
+export function callers(name: string, count: number, buy: () => Promise<number>): Contender {
   return {
     name,
     pids: [process.pid],

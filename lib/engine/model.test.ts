@@ -115,7 +115,8 @@ it("agrees with a plain model through random operations, retries and wipes", asy
         } else if (name !== "retry") {
           const [code, right] = [codeOf(await shop[name](...args)), model[name](...args)];
           expect(code, JSON.stringify([name, ...args])).toBe(code === "insufficient_stock" ? blurred(right) : right);
-          if (typeof args[0] === "string" && args[0].startsWith("o")) expect(await shop.status(args[0])).toBe(model.orders.get(args[0])?.status);
+          if (typeof args[0] === "string" && args[0].startsWith("o"))
+            expect(await shop.status(args[0])).toBe(model.orders.get(args[0])?.status);
           seen.add(code).add(`${name} ${code}`);
         }
         const codes = Object.keys(STOCK);
