@@ -40,7 +40,8 @@ end
 
 local replies_json, entry = cjson.encode(replies), nil
 if #batch.steps > 0 then
-  entry = cjson.encode({ previous = head.token, atMs = now_ms, steps = batch.steps })
+  entry = string.format('{"previous":"%s","atMs":%.0f,"orders":[', head.token, now_ms)
+    .. table.concat(batch.orders, ",") .. '],"steps":' .. cjson.encode(batch.steps) .. "}"
   head.token, head.position = redis.sha1hex(head.token .. ARGV[1]), head.position + 1
   -- A full Redis refuses this first write and no later one. Any other failure leaves the mark, and forces a rebuild.
   redis.call("HSET", keys.meta, "state", "writing")

@@ -32,13 +32,29 @@ export function insertRows<Table extends MySqlTable>(
   const statements: string[] = [];
   for (let first = 0; first < rows.length; first += MAX_ROWS) {
     const some = rows.slice(first, first + MAX_ROWS) as Record<string, unknown>[];
-    // MySQL spends about as long on parsing a NULL as on any value, so columns that no row uses are left out.
-    const used = Object.entries(columns).filter(([field]) => some.some((row) => row[field] != null));
-    const values = some.map((row) => `(${used.map(([field, column]) => literalOf(column, row[field]))})`);
-    const names = used.map(([field]) => nameOf(field));
-    statements.push(`INSERT INTO ${getTableName(table)} (${names}) VALUES ${values}${onDuplicate}`);
+    const names: string[] = [];
+    const texts: string[] = [];
+    for (const [field, column] of Object.entries(columns)) {
+      // MySQL spends about as long on parsing a NULL as on any value, so columns that no row uses are left out.
+      if (!some.some((row) => row[field] != null)) continue;
+      appendColumn(texts, some, field, column);
+      names.push(nameOf(field));
+    }
+    statements.push(`INSERT INTO ${getTableName(table)} (${names}) VALUES (${texts.join("),(")})${onDuplicate}`);
   }
   return statements;
+}
+
+/** A column at a time, since neighbouring rows often have the same value, which is then escaped once. */
+function appendColumn(texts: string[], rows: Record<string, unknown>[], field: string, column: MySqlColumn): void {
+  const separator = texts.length > 0 ? "," : "";
+  let [previous, literal]: [unknown, string] = [texts, ""];
+  for (let index = 0; index < rows.length; index += 1) {
+    const value = rows[index]?.[field];
+    if (value !== previous) literal = separator + literalOf(column, value);
+    previous = value;
+    texts[index] = (texts[index] ?? "") + literal;
+  }
 }
 
 function literalOf(column: MySqlColumn, value: unknown): string | number {

@@ -27,7 +27,7 @@ local function pack_order(order)
   return { order.status, order.version, order.fingerprint, order.created_at_ms, order.expires_at_ms, lines, about }
 end
 
-local orders = cached_records("order", unpack_order, function(order) return cjson.encode(order.packed) end)
+local orders = cached_records("order", unpack_order, function(order) return batch.orders[order.saved] end)
 
 local function is_open(order)
   return order.status == "held" or order.status == "paid"
@@ -39,7 +39,7 @@ local function find_order(operation)
   local order = orders.get(shop, operation.orderId, operation.newAt)
   if not order then return false end
   batch.lines_read = batch.lines_read + #order.lines + #(order.about.shipments or NOTHING)
-  if not is_open(order) then return order end
+  if not (is_open(order) and order.about.buyer) then return order end
   for _, read in ipairs({ allowances.peek, allowances.get }) do
     for _, line in ipairs(order.lines) do
       local sale = line.sale and sales.get(shop, line.sale)
@@ -52,7 +52,7 @@ end
 local function new_order(operation)
   return {
     status = "held", version = 0, fingerprint = operation.fingerprint or "", created_at_ms = now_ms, expires_at_ms = 0,
-    lines = {}, about = operation.about or NOTHING,
+    lines = {}, about = operation.about or NOTHING, saved = nil,
   }
 end
 
@@ -60,7 +60,7 @@ local function new_line(key, quantity, sale)
   return { sku = key, quantity = quantity, shipped = 0, returned = 0, cancelled = 0, sale = sale }
 end
 
--- Gives `about` to change, apart from the one that earlier steps hold.
+-- Gives `about` to change, apart from the one that earlier replies hold.
 local function edit_about(order)
   order.about = copy_of(order.about)
   return order.about
@@ -69,13 +69,15 @@ end
 local function save_order(step, id, order)
   if order.status ~= "held" and order.status ~= "expired" then order.expires_at_ms = 0 end
   order.version = order.version + 1
-  order.packed = pack_order(order)
+  order.saved = #batch.orders + 1
+  batch.orders[order.saved] = cjson.encode(pack_order(order))
   orders.put(step.shop, id, order)
-  step.orderId, step.order = id, order.packed
+  step.orderId, step.order = id, order.saved
 end
 
+-- An order that this batch has changed goes by its number in the log entry.
 local function order_reply(code, shop, order)
-  return { code = code, order = order.packed, codes = codes_of(shop, order.lines) }
+  return { code = code, order = order.saved or order.packed, codes = codes_of(shop, order.lines) }
 end
 
 -- The shape of a change that has an id of its own: once per id, on an order that exists.

@@ -5,28 +5,27 @@
 
 local now_ms = clock_ms()
 -- `operation` is the one being decided. The engine cannot know `lines_read` when it sizes a batch.
-local batch = { steps = {}, lines_read = 0, operation = nil, wanted = nil, has_begun = false }
+-- `orders` has each order's text as a step left it, so that it is encoded once for Redis, the log and the reply.
+local batch = { steps = {}, orders = {}, lines_read = 0, operation = nil, wanted = nil, has_begun = false }
 -- Raised by the reading of a record that only MySQL may have. It ends the operation, which has changed nothing yet.
 local LOOK_UP = {}
 
 local writers = {}
 
 -- Gives the function that marks a record as changed.
-local function changes_to(key, cache, encode)
+local function changes_to(key, encode)
   local changed = {}
   writers[#writers + 1] = function()
-    local values, bytes = {}, 0
+    local values, count, bytes = {}, 0, 0
     for field, record in pairs(changed) do
       local text = encode(record)
-      values[#values + 1] = field
-      values[#values + 1] = text
-      bytes = bytes + #field + #text
+      values[count + 1], values[count + 2], count, bytes = field, text, count + 2, bytes + #field + #text
     end
     -- `unpack` takes only a few thousand values.
-    for first = 1, #values, 2000 do redis.call("HSET", key, unpack(values, first, math.min(first + 1999, #values))) end
+    for first = 1, count, 2000 do redis.call("HSET", key, unpack(values, first, math.min(first + 1999, count))) end
     return key == keys.recent and bytes or 0
   end
-  return function(field, record) cache[field], changed[field] = record, record end
+  return function(field, record) changed[field] = record end
 end
 
 -- Gives the bytes that it added to `recent`.
@@ -38,19 +37,33 @@ end
 
 -- A kind of record of which Redis has them all. `get` gives false for one that does not exist.
 local function resident_records(key)
-  local cache = {}
-  local change = changes_to(key, cache, cjson.encode)
-  return {
-    get = function(shop, id)
-      local field = shop .. ":" .. id
-      if cache[field] == nil then
-        local text = redis.call("HGET", key, field)
-        cache[field] = text and cjson.decode(text)
-      end
-      return cache[field]
-    end,
-    put = function(shop, id, record) change(shop .. ":" .. id, record) end,
-  }
+  -- By shop and then by id, since a hot SKU is asked for several times an order.
+  local cache, change = {}, changes_to(key, cjson.encode)
+  local records = {}
+
+  function records.get(shop, id)
+    local own = cache[shop]
+    if not own then
+      own = {}
+      cache[shop] = own
+    end
+    if own[id] == nil then
+      local text = redis.call("HGET", key, shop .. ":" .. id)
+      own[id] = text and cjson.decode(text)
+    end
+    return own[id]
+  end
+
+  local is_changed = {}
+
+  -- Only after `get`.
+  function records.put(shop, id, record)
+    if is_changed[record] then return end
+    cache[shop][id], is_changed[record] = record, true
+    change(shop .. ":" .. id, record)
+  end
+
+  return records
 end
 
 -- A record's text, false for none, or nil where only MySQL can tell.
@@ -67,7 +80,7 @@ end
 -- A kind of record that Redis forgets. `absent_at` is a position at which MySQL is known to have had no such record.
 local function cached_records(kind, decode, encode)
   local records, cache, infix = {}, {}, ":" .. kind .. ":"
-  local change = changes_to(keys.recent, cache, encode)
+  local change = changes_to(keys.recent, encode)
 
   -- As `get`, but gives nil and has the record fetched with the next look-up, so that several need only one.
   function records.peek(shop, id, absent_at)
@@ -90,14 +103,18 @@ local function cached_records(kind, decode, encode)
     error(LOOK_UP)
   end
 
-  function records.put(shop, id, record) change(shop .. infix .. id, record) end
+  function records.put(shop, id, record)
+    local field = shop .. infix .. id
+    cache[field] = record
+    change(field, record)
+  end
 
   return records
 end
 
 -- Starts a step of the redo log. Call it only once every check has passed.
 local function begin_step(operation)
-  local step = { call = operation.index, shop = operation.shop, actor = operation.actor, moves = {} }
+  local step = { call = operation.index, shop = operation.shop, actor = operation.actor, moves = {}, orderId = nil, order = nil }
   batch.steps[#batch.steps + 1] = step
   batch.has_begun = true
   return step

@@ -2,6 +2,13 @@
 
 --include includes/sales
 
+local function may_be_in_sale(shop, order, lines)
+  for _, line in ipairs(lines) do
+    if skus.get(shop, line.sku).sales then return true end
+  end
+  return order.about.sale ~= nil
+end
+
 -- Sorts the lines by the sale that each would count in: [{id, sale, lines, units}].
 local function claims_of(shop, order, lines, is_whole)
   local claims, by_id = {}, {}
@@ -48,14 +55,16 @@ local function limit_refusal(shop, order, claim, given_back)
   return { code = "buyer_limit", sale = claim.id, requested = claim.units, limit = limit, left = math.max(limit - used + own, 0) }
 end
 
+local function shortage_of(line, sku)
+  return sku.available < line.quantity and { code = "insufficient_stock", requested = line.quantity, available = sku.available }
+end
+
 -- Why the order could not take these lines now, or nil. Without `given_back` they are all that it wants.
 local function taking_refusal(operation, order, lines, given_back)
   local shop = operation.shop
-  local shortage = check_skus(shop, lines, function(line, sku)
-    return sku.available < line.quantity
-      and { code = "insufficient_stock", requested = line.quantity, available = sku.available }
-  end)
+  local shortage = check_skus(shop, lines, shortage_of)
   if shortage and shortage.code == "sku_not_found" then return shortage end
+  if not may_be_in_sale(shop, order, lines) then return shortage end
 
   local claims = claims_of(shop, order, lines, not given_back)
   for _, claim in ipairs(claims) do

@@ -4,7 +4,7 @@ import { MAX_LINES } from "../../stock/limits";
 import { Batcher } from "../../util/batcher";
 import { type Checkpoint, holdsToken, rejectionOf, vouchesForToken } from "../commit/checkpoint";
 import type { Flusher } from "../commit/flusher";
-import { type LogEntry, parseEntry } from "../protocol/log";
+import { type LogEntry, parseEntry, parseReplies } from "../protocol/log";
 import { isScriptFault } from "../protocol/scripts";
 import type { Deferral, Reply } from "../protocol/wire";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
@@ -119,7 +119,7 @@ export class Decider {
     const [token, position, forgotten, olderUntil, replies, text] = reply;
     this.olderUntil = olderUntil;
     const entry = text ? parseEntry(position, token, text) : undefined;
-    return { token, position, forgotten, replies: JSON.parse(replies), entry };
+    return { token, position, forgotten, replies: parseReplies(replies, entry), entry };
   }
 
   /** MySQL's answer counts only if MySQL had by then all that Redis has forgotten. */

@@ -2,8 +2,9 @@
 import type { DeliveryRecord } from "../../stock/delivery";
 import type { HeadlineType } from "../../stock/events";
 import type { Actor, LedgerKind } from "../../stock/ledger";
-import { type LocationsRecord, type LuaList, listOf, type PackedOrder, type SaleRecord } from "./packed";
-import type { Once, UnitsLine } from "./wire";
+import type { OrderRecord } from "../../stock/order";
+import { type LocationsRecord, listOf, type PackedOrder, type SaleRecord, unpackOrder } from "./packed";
+import type { Deferral, Once, Reply, UnitsLine } from "./wire";
 
 export interface MoveExtras {
   /** Absent while the SKU is all at `main`. */
@@ -56,7 +57,7 @@ export interface Step extends Partial<Once> {
   moves: Move[];
   headline?: { type: HeadlineType; lines?: UnitsLine[] };
   orderId?: string;
-  order?: PackedOrder;
+  order?: OrderRecord;
   counts?: SaleCount[];
   saleId?: string;
   sale?: SaleRecord;
@@ -71,11 +72,26 @@ export interface LogEntry {
   previous: string;
   atMs: number;
   steps: Step[];
+  /** In the text, steps and replies name these by their number, from 1. */
+  orders: OrderRecord[];
   bytes: number;
 }
 
 export function parseEntry(position: number, token: string, text: string): LogEntry {
-  const entry: LogEntry = { position, token, bytes: text.length, ...JSON.parse(text) };
-  for (const step of entry.steps) step.moves = listOf(step.moves as unknown as LuaList<PackedMove>).map(unpackMove);
-  return entry;
+  const { previous, atMs, steps, orders: packed } = JSON.parse(text);
+  const orders = (packed as PackedOrder[]).map(unpackOrder);
+  for (const step of steps) {
+    step.moves = listOf<PackedMove>(step.moves).map(unpackMove);
+    if (step.order) step.order = orders[step.order - 1];
+  }
+  return { position, token, previous, atMs, steps, orders, bytes: text.length };
+}
+
+/** Puts in each reply the order that it names or has packed. */
+export function parseReplies(text: string, entry: LogEntry | undefined): (Reply | Deferral)[] {
+  const replies = JSON.parse(text);
+  for (const reply of replies) {
+    if (reply.order) reply.order = typeof reply.order === "number" ? entry?.orders[reply.order - 1] : unpackOrder(reply.order);
+  }
+  return replies;
 }

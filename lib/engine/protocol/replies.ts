@@ -16,7 +16,7 @@ import {
 } from "../../stock/results";
 import { describeSale } from "../../stock/sale";
 import { type SkuStock, skuKey, stockLevel } from "../../stock/sku";
-import { listOf, unpackOrder } from "./packed";
+import { listOf } from "./packed";
 import type { InvalidRule, Refused, Reply } from "./wire";
 
 /** The request's own lines. A code that the shop does not have is named as the caller typed it. */
@@ -37,7 +37,7 @@ const INVALID: Record<InvalidRule, InputIssue> = {
 
 export function orderResult(reply: Reply, id: string, typed: Typed = []): OrderResult {
   if (!("order" in reply)) return refusalOf(reply, typed);
-  const record = unpackOrder(reply.order);
+  const record = reply.order;
   const codeOf = speller(record.lines, ([key]) => key, listOf(reply.codes));
   return { ok: true, replayed: reply.code === "replayed", order: describeOrder(id, record, codeOf) };
 }
@@ -71,6 +71,7 @@ export function deliveryResult(reply: Reply, id: string, typed: Typed = []): Del
 }
 
 function speller<Line>(lines: Line[], keyOf: (line: Line) => string, codes: string[]): (key: string) => string {
+  if (lines.length === 1) return (key) => codes[0] ?? key;
   const byKey = new Map(lines.map((line, index) => [keyOf(line), codes[index]]));
   return (key) => byKey.get(key) ?? key;
 }

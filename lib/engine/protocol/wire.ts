@@ -2,9 +2,9 @@
 import type { DeliveryRecord, MissingFate } from "../../stock/delivery";
 import type { Actor, Reason } from "../../stock/ledger";
 import type { Levels, StoredLocation } from "../../stock/location";
-import type { OrderStatus } from "../../stock/order";
+import type { OrderRecord, OrderStatus } from "../../stock/order";
 import type { LineProblem } from "../../stock/results";
-import type { LuaList, OrderAbout, PackedOrder, SaleRecord } from "./packed";
+import type { LuaList, OrderAbout, SaleRecord } from "./packed";
 
 /** What Lua passes on to the log. */
 export interface Details {
@@ -89,7 +89,7 @@ type Done<Value> = { code: "applied" | "replayed" } & Value;
 
 /** `codes` spell the SKUs of the record's lines. */
 export type Success =
-  | Done<{ order: PackedOrder; codes: LuaList<string> }>
+  | Done<{ order: OrderRecord; codes: LuaList<string> }>
   | Done<{ skus: [code: string, actual: number, available: number, held: number, levels?: Levels][] }>
   | Done<{ sale: SaleRecord; codes: string[] }>
   | Done<{ locations: StoredLocation[] }>

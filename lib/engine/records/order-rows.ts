@@ -7,7 +7,9 @@ export type OrderRow = typeof orders.$inferSelect;
 export const ORDER_ROW = selection(orders);
 
 export function orderRow(shopId: number, seq: number, id: string, order: OrderRecord, steps: StepPlace[]): OrderRow {
-  return { shopId, seq, id, steps, closedAtMs: 0, ...order };
+  // Field by field, as a spread costs several times as much and every order comes this way.
+  const { status, version, fingerprint, createdAtMs, expiresAtMs, lines, buyer, saleId, checkoutId, channel, note, shipments } = order;
+  return { shopId, seq, id, steps, closedAtMs: 0, status, version, fingerprint, createdAtMs, expiresAtMs, lines, buyer, saleId, checkoutId, channel, note, shipments };
 }
 
 export function updateOrders(rows: OrderRow[], table = orders): string[] {

@@ -58,7 +58,7 @@ function writer(steps: Step[]): Writer {
   // A new order has nothing to read: its unique id guards it.
   const ids = new IdsByShop();
   for (const { shop, orderId = "", order } of steps) {
-    if (order && unpackOrder(order).version > 1) ids.add(shop, orderId);
+    if (order && order.version > 1) ids.add(shop, orderId);
   }
 
   return {
@@ -68,9 +68,8 @@ function writer(steps: Step[]): Writer {
     }),
 
     add(step, stamp) {
-      const { orderId: id } = step;
-      if (id === undefined || !step.order) return;
-      const order = unpackOrder(step.order);
+      const { orderId: id, order } = step;
+      if (id === undefined || !order) return;
       const field = fieldOf(stamp.shopId, id);
       const before = latest.get(field);
       const follows =
