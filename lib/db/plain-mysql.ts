@@ -191,6 +191,19 @@ export async function eachRowBySeq(
   }
 }
 
+/**
+ * Fails unless the condition holds, which stops the statements after it. With it a whole transaction takes one round trip, so
+ * that no row stays locked while a reply travels.
+ */
+export function refuseUnless(condition: string): string {
+  return `SELECT (SELECT 1 UNION ALL SELECT 1 FROM DUAL WHERE NOT (${condition}))`;
+}
+
+export function wasRefusedUnless(error: unknown): boolean {
+  return (error as { errno?: number }).errno === SUBQUERY_HAS_MANY_ROWS;
+}
+
+const SUBQUERY_HAS_MANY_ROWS = 1242;
 const CHECK_VIOLATED = 3819;
 const BAD_VALUE = 1366;
 

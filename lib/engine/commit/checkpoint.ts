@@ -30,7 +30,7 @@ const REBUILD_MARK = "|";
 const CLOCK_SLACK_MS = 2_000;
 
 // MySQL ends the transaction of a process that stalls while it holds the lock. Otherwise it waits eight hours.
-const BEGIN = ["SET SESSION wait_timeout = 3", "START TRANSACTION"];
+export const BEGIN = ["SET SESSION wait_timeout = 3", "START TRANSACTION"];
 export const COMMIT = ["COMMIT", "SET SESSION wait_timeout = DEFAULT"];
 
 /** Starts a transaction that has the shard to itself. */
@@ -48,14 +48,15 @@ export function lockCheckpoint(shard: number): Read<Checkpoint> {
   };
 }
 
-export function saveCheckpoint(checkpoint: Checkpoint, statistics: object = {}): string[] {
+/** The first statement is the update. With `onlyFrom`, it changes no row unless the checkpoint is still that one. */
+export function saveCheckpoint(checkpoint: Checkpoint, statistics: object = {}, onlyFrom?: Checkpoint): string[] {
   const { shard } = checkpoint;
   const columns = {
     format: checkpoint.format,
     log_position: checkpoint.position,
     load_position: checkpoint.loadPosition,
     token: checkpoint.token,
-    recent_tokens: checkpoint.recentTokens.slice(-KEPT_CHARACTERS),
+    recent_tokens: checkpoint.recentTokens,
     rejected: checkpoint.rejected,
     last_seq: checkpoint.lastSeq,
     last_at_ms: checkpoint.lastAtMs,
@@ -63,7 +64,18 @@ export function saveCheckpoint(checkpoint: Checkpoint, statistics: object = {}):
     ...statistics,
   };
   const resets = checkpoint.clockResets.map((seq) => ({ shard, seq }));
-  return [...insertRows(clockResets, resets), format("UPDATE checkpoints SET ? WHERE shard = ?", [columns, shard])];
+  const isUnchanged = onlyFrom
+    ? format(" AND format = ? AND token = ? AND last_seq = ? AND last_at_ms = ?", [
+        FORMAT,
+        onlyFrom.token,
+        onlyFrom.lastSeq,
+        onlyFrom.lastAtMs,
+      ])
+    : "";
+  return [
+    format("UPDATE checkpoints SET ? WHERE shard = ?", [columns, shard]) + isUnchanged,
+    ...insertRows(clockResets, resets),
+  ];
 }
 
 /** Gives a step `count` numbers in the ledger, and its time. */
@@ -79,7 +91,7 @@ export function takeSeqs(checkpoint: Checkpoint, count: number, clockMs: number)
 export function advance(checkpoint: Checkpoint, position: number, token: string): void {
   checkpoint.position = position;
   checkpoint.token = token;
-  checkpoint.recentTokens += token.slice(0, TOKEN_START_CHARACTERS);
+  checkpoint.recentTokens = (checkpoint.recentTokens + token.slice(0, TOKEN_START_CHARACTERS)).slice(-KEPT_CHARACTERS);
 }
 
 export function startHistory(checkpoint: Checkpoint, position: number, token: string): void {

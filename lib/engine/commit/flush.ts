@@ -1,5 +1,5 @@
 import type { PoolConnection } from "mysql2/promise";
-import { both, isRejection, read, run } from "../../db/plain-mysql";
+import { both, isRejection, read, refuseUnless, run, wasRefusedUnless } from "../../db/plain-mysql";
 import type { RebuildCause } from "../../stock/audit";
 import { FORMAT } from "../protocol/keys";
 import { type LogEntry, parseEntry } from "../protocol/log";
@@ -7,8 +7,8 @@ import { isScriptFault } from "../protocol/scripts";
 import { StoresDiffer } from "../records/kind";
 import { type RebuildRequest, rebuild } from "../recover/rebuild";
 import type { Shard } from "../shard";
-import { advance, type Checkpoint, COMMIT, lockCheckpoint, rejectionOf, saveCheckpoint } from "./checkpoint";
-import { WriteSet } from "./write-set";
+import { advance, BEGIN, type Checkpoint, COMMIT, lockCheckpoint, rejectionOf, saveCheckpoint } from "./checkpoint";
+import { type Memories, WriteSet } from "./write-set";
 
 /** Of the log, in one transaction, which bounds how long the shard stays locked. A single entry may be larger. */
 const MAX_FLUSH_BYTES = 1024 * 1024;
@@ -22,6 +22,13 @@ export interface Flushed {
 
 type LogReading = { entries: LogEntry[]; complete: boolean } | { cause: RebuildCause };
 
+/** What one of a shard's flushes leaves for the next, in one process. */
+export interface Hindsight {
+  checkpoint?: Checkpoint;
+  ms: number;
+  memories: Memories;
+}
+
 /**
  * Moves log entries into MySQL in one transaction, or rebuilds Redis if it turns out to be wrong. Where `own`, the
  * entries that this process has just made, follow straight on from the checkpoint, Redis need not be asked for them.
@@ -30,31 +37,30 @@ export async function flush(
   shard: Shard,
   connection: PoolConnection,
   own: LogEntry[],
-  previousMs: number,
+  last: Hindsight,
   onSending: () => void,
 ): Promise<Flushed> {
   const fits = own.reduce((bytes, entry) => bytes + entry.bytes, 0) <= MAX_FLUSH_BYTES;
   let entries = fits ? own : [];
+  const unread = entries.length > 0 && (await flushUnread(connection, entries, last, onSending));
+  if (unread) return unread;
+
   let complete = true;
-  let writes = new WriteSet(entries);
+  let writes = new WriteSet(entries, last.memories);
   const [checkpoint] = await read(connection, both(lockCheckpoint(shard.number), writes.stored));
   if (entries.length === 0 || !followsOn(checkpoint, entries)) {
     const log = await readLog(shard, connection, checkpoint);
     if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
     ({ entries, complete } = log);
-    writes = new WriteSet(entries);
+    writes = new WriteSet(entries, last.memories);
     await read(connection, writes.stored);
   }
 
-  const steps = entries.reduce((sum, entry) => sum + entry.steps.length, 0);
   try {
     if (!followsOn(checkpoint, entries)) throw new StoresDiffer("The log has a gap");
-    const statements = writes.statements(checkpoint);
-    for (const { position, token } of entries) advance(checkpoint, position, token);
-    const statistics = { flushed_operations: steps, flush_microseconds: Math.round(previousMs * 1000) };
-    if (steps > 0) statements.push(...saveCheckpoint(checkpoint, statistics));
+    const { statements, steps, statistics } = prepare(writes, entries, checkpoint, last);
     onSending();
-    await run(connection, [...statements, ...COMMIT]);
+    await run(connection, [...statements, ...(steps > 0 ? saveCheckpoint(checkpoint, statistics) : []), ...COMMIT]);
     return { checkpoint, complete, steps };
   } catch (error) {
     if (!isRefused(error)) throw error;
@@ -62,6 +68,52 @@ export async function flush(
     await run(connection, ["ROLLBACK"]);
     return flushAroundBadEntry(shard, connection);
   }
+}
+
+/**
+ * New orders that follow on from this process's last flush take one round trip: what would have been read is checked by
+ * MySQL, under the same lock. Undefined where it is otherwise, and then nothing has been written.
+ */
+async function flushUnread(
+  connection: PoolConnection,
+  entries: LogEntry[],
+  last: Hindsight,
+  onSending: () => void,
+): Promise<Flushed | undefined> {
+  if (!last.checkpoint || !followsOn(last.checkpoint, entries)) return undefined;
+  const writes = new WriteSet(entries, last.memories);
+  const conditions = writes.guess();
+  if (!conditions) return undefined;
+  const checkpoint = { ...last.checkpoint, clockResets: [] };
+  try {
+    const { statements, steps, statistics } = prepare(writes, entries, checkpoint, last);
+    const [lock = "", ...rest] = saveCheckpoint(checkpoint, statistics, last.checkpoint);
+    const check = refuseUnless(["ROW_COUNT() = 1", ...conditions].join(" AND "));
+    onSending();
+    await run(connection, [...BEGIN, lock, check, ...rest, ...statements, ...COMMIT]);
+    return { checkpoint, complete: true, steps };
+  } catch (error) {
+    if (!isRefused(error) && !wasRefusedUnless(error)) throw error;
+    await run(connection, ["ROLLBACK"]);
+    return undefined;
+  }
+}
+
+/** Moves `checkpoint` past the entries. */
+function prepare(
+  writes: WriteSet,
+  entries: LogEntry[],
+  checkpoint: Checkpoint,
+  last: Hindsight,
+): { statements: string[]; steps: number; statistics: object } {
+  const statements = writes.statements(checkpoint);
+  for (const { position, token } of entries) advance(checkpoint, position, token);
+  const steps = entries.reduce((sum, entry) => sum + entry.steps.length, 0);
+  return {
+    statements,
+    steps,
+    statistics: { flushed_operations: steps, flush_microseconds: Math.round(last.ms * 1000) },
+  };
 }
 
 export async function reload(shard: Shard, connection: PoolConnection, request: RebuildRequest): Promise<Flushed> {

@@ -6,7 +6,7 @@ import type { LogEntry } from "../protocol/log";
 import type { RebuildRequest } from "../recover/rebuild";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { type Checkpoint, holdsToken } from "./checkpoint";
-import { flush, reload } from "./flush";
+import { flush, type Hindsight, reload } from "./flush";
 
 /** The checkpoint as committed, or undefined where a store was away. */
 type Committed = Promise<Checkpoint | undefined>;
@@ -26,20 +26,23 @@ const noWork = (): Work => ({ own: [], wholeLog: false, requests: [] });
 
 /** Runs one flush of a shard at a time. Whoever asks meanwhile shares the next. */
 export class Flusher {
-  /** The position that the latest flush of this process left in MySQL. */
-  position: number | undefined;
   /** The flush under way, which may have read the log before the asker's entry was in it. */
   private running: Committed | undefined;
   private queued: Committed | undefined;
   private work = noWork();
   private nextSending: Promise<void> | undefined;
   private noteSending = (): void => {};
-  private lastMs = 0;
+  private readonly last: Hindsight = { ms: 0, memories: new Map() };
   private failing = false;
   /** Since when a flush has been wanted and none has been committed. */
   private owedSinceMs: number | undefined;
 
   constructor(private readonly shard: Shard) {}
+
+  /** The position that the latest flush of this process left in MySQL. */
+  get position(): number | undefined {
+    return this.last.checkpoint?.position;
+  }
 
   get isOverdue(): boolean {
     return this.owedSinceMs !== undefined && performance.now() - this.owedSinceMs > OVERDUE_MS;
@@ -96,7 +99,7 @@ export class Flusher {
     try {
       // Starts only once it has a connection, so that what arrives during that wait joins it.
       const checkpoint = await withConnection(shard.pool, (connection) => this.drain(connection, this.start()));
-      this.position = checkpoint.position;
+      this.last.checkpoint = checkpoint;
       this.failing = false;
       this.owedSinceMs = this.queued && performance.now();
       return checkpoint;
@@ -125,12 +128,12 @@ export class Flusher {
     for (const request of requests) await reload(shard, connection, request);
     for (let entries = wholeLog ? [] : own; ; entries = []) {
       const startedMs = performance.now();
-      const { checkpoint, complete, steps } = await flush(shard, connection, entries, this.lastMs, onSending);
+      const { checkpoint, complete, steps } = await flush(shard, connection, entries, this.last, onSending);
       if (steps > 0) {
-        this.lastMs = performance.now() - startedMs;
+        this.last.ms = performance.now() - startedMs;
         shard.counters.flushes += 1;
         shard.counters.flushedOperations += steps;
-        shard.counters.flushMs += this.lastMs;
+        shard.counters.flushMs += this.last.ms;
       }
       if (complete) return checkpoint;
     }

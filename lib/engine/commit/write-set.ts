@@ -4,16 +4,32 @@ import { RECORD_MODULES } from "../records";
 import type { Writer } from "../records/kind";
 import { type Checkpoint, takeSeqs } from "./checkpoint";
 
+export type Memories = Map<object, Map<string, unknown>>;
+
 /** Checks some entries' steps against MySQL one by one, and collects the rows that they come to. */
 export class WriteSet {
   /** What MySQL holds of all that the steps touch. It must be read under the checkpoint's lock, before `statements`. */
   readonly stored: Read<unknown>;
   private readonly writers: Writer[];
 
-  constructor(private readonly entries: LogEntry[]) {
+  constructor(
+    private readonly entries: LogEntry[],
+    memories: Memories = new Map(),
+  ) {
     const steps = entries.flatMap((entry) => entry.steps);
-    this.writers = RECORD_MODULES.map((kind) => kind.writer(steps));
+    this.writers = RECORD_MODULES.map((kind) => {
+      if (!memories.has(kind)) memories.set(kind, new Map());
+      return kind.writer(steps, memories.get(kind) as Map<string, unknown>);
+    });
     this.stored = all(this.writers.map((writer) => writer.stored));
+  }
+
+  /** In place of reading `stored`: SQL conditions that hold if MySQL has what the steps imply. Not all steps allow it. */
+  guess(): string[] | undefined {
+    const conditions = this.writers
+      .filter(({ stored }) => stored.statements.length > 0)
+      .map((writer) => writer.guess?.());
+    return conditions.every((condition) => condition !== undefined) ? conditions : undefined;
   }
 
   /** Moves the checkpoint's counters along. Throws `StoresDiffer` for a step that does not start from what MySQL has. */

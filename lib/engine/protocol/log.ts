@@ -91,7 +91,8 @@ export function parseEntry(position: number, token: string, text: string): LogEn
 export function parseReplies(text: string, entry: LogEntry | undefined): (Reply | Deferral)[] {
   const replies = JSON.parse(text);
   for (const reply of replies) {
-    if (reply.order) reply.order = typeof reply.order === "number" ? entry?.orders[reply.order - 1] : unpackOrder(reply.order);
+    if (reply.order)
+      reply.order = typeof reply.order === "number" ? entry?.orders[reply.order - 1] : unpackOrder(reply.order);
   }
   return replies;
 }

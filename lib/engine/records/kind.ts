@@ -26,6 +26,11 @@ export interface Stamp {
 export interface Writer {
   /** Reads what MySQL holds of the records that the steps touch. */
   stored: Read<unknown>;
+  /**
+   * In place of that read, takes the rows to be as the steps or `memory` imply. Gives an SQL condition that holds if they
+   * are, or undefined where they must be read.
+   */
+  guess?(): string | undefined;
   /** Is given every step, in order. Throws `StoresDiffer`. */
   add(step: Step, stamp: Stamp): void;
   statements(): string[];
@@ -47,7 +52,8 @@ export type Records<Value> = Map<string, Value>;
 
 interface AnyKind<Value> {
   name: RecordKindName;
-  writer(steps: Step[]): Writer;
+  /** `memory` is the kind's own, from one of a shard's flushes to the next. */
+  writer(steps: Step[], memory: Map<string, unknown>): Writer;
   select(connection: PoolConnection, ids: IdsByShop): Promise<Records<Value>>;
   /** The values that the two stores must agree on. `stored` is MySQL's record, if it has one. */
   describe(value: Value, stored: Value | undefined): Fields;

@@ -8,8 +8,39 @@ export const ORDER_ROW = selection(orders);
 
 export function orderRow(shopId: number, seq: number, id: string, order: OrderRecord, steps: StepPlace[]): OrderRow {
   // Field by field, as a spread costs several times as much and every order comes this way.
-  const { status, version, fingerprint, createdAtMs, expiresAtMs, lines, buyer, saleId, checkoutId, channel, note, shipments } = order;
-  return { shopId, seq, id, steps, closedAtMs: 0, status, version, fingerprint, createdAtMs, expiresAtMs, lines, buyer, saleId, checkoutId, channel, note, shipments };
+  const {
+    status,
+    version,
+    fingerprint,
+    createdAtMs,
+    expiresAtMs,
+    lines,
+    buyer,
+    saleId,
+    checkoutId,
+    channel,
+    note,
+    shipments,
+  } = order;
+  return {
+    shopId,
+    seq,
+    id,
+    steps,
+    closedAtMs: 0,
+    status,
+    version,
+    fingerprint,
+    createdAtMs,
+    expiresAtMs,
+    lines,
+    buyer,
+    saleId,
+    checkoutId,
+    channel,
+    note,
+    shipments,
+  };
 }
 
 export function updateOrders(rows: OrderRow[], table = orders): string[] {

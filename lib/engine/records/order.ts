@@ -57,8 +57,11 @@ function writer(steps: Step[]): Writer {
 
   // A new order has nothing to read: its unique id guards it.
   const ids = new IdsByShop();
-  for (const { shop, orderId = "", order } of steps) {
-    if (order && order.version > 1) ids.add(shop, orderId);
+  for (const [index, { shop, orderId = "", order }] of steps.entries()) {
+    // One that arrives paid is paid in the step after its first.
+    const previous = steps[index - 1];
+    if (order && order.version > 1 && !(previous?.orderId === orderId && previous.shop === shop))
+      ids.add(shop, orderId);
   }
 
   return {

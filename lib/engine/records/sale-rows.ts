@@ -1,4 +1,4 @@
-import type { PoolConnection } from "mysql2/promise";
+import { format, type PoolConnection } from "mysql2/promise";
 import { eachRow } from "../../db/plain-mysql";
 import { insertRows, selection } from "../../db/rows";
 import { sales } from "../../db/schema/sales";
@@ -65,6 +65,14 @@ export function saleRow(
     startsAtMs,
     endsAtMs,
   };
+}
+
+/** An SQL condition: MySQL has just this row. */
+export function isStoredAs({ shopId, id, version, quota, sold, paid, record }: SaleRow): string {
+  return format(
+    "EXISTS (SELECT 1 FROM sales WHERE shop_id = ? AND id = ? AND version = ? AND quota = ? AND sold = ? AND paid = ? AND CAST(record AS BINARY) = ?)",
+    [shopId, id, version, quota, sold, paid, JSON.stringify(record)],
+  );
 }
 
 export function upsertSales(rows: SaleRow[]): string[] {

@@ -9,7 +9,18 @@ import { type Books, OrderTotals } from "../recover/books";
 import { differences, Findings } from "../recover/findings";
 import { recordRepair } from "../recover/record-repair";
 import { type Mending, type Records, type ResidentKind, StoresDiffer, type Writer } from "./kind";
-import { describeSaleRow, parseSale, readSales, type SaleRow, saleRow, selectSales, upsertSales } from "./sale-rows";
+import {
+  describeSaleRow,
+  isStoredAs,
+  parseSale,
+  readSales,
+  type SaleRow,
+  saleRow,
+  selectSales,
+  upsertSales,
+} from "./sale-rows";
+
+const MAX_REMEMBERED = 100;
 
 export const saleKind: ResidentKind<SaleRecord> = {
   name: "sale",
@@ -41,7 +52,7 @@ function repeatsItsRecord(row: SaleRow): boolean {
   return differences(describeSaleRow(row), describeSaleRow(saleRow(row, row.record))).length === 0;
 }
 
-function writer(steps: Step[]): Writer {
+function writer(steps: Step[], memory: Map<string, unknown>): Writer {
   const stored = new Map<string, SaleRow>();
   const edited = new Set<string>();
   const ids = new IdsByShop();
@@ -61,6 +72,12 @@ function writer(steps: Step[]): Writer {
       stored.set(fieldOf(row.shopId, row.id), row);
       if (!repeatsItsRecord(row)) edited.add(fieldOf(row.shopId, row.id));
     }),
+    guess() {
+      const rows = [...ids].map(([shop, id]) => memory.get(fieldOf(shop, id)) as SaleRow | undefined);
+      if (!rows.every((row) => row !== undefined)) return undefined;
+      for (const row of rows) stored.set(fieldOf(row.shopId, row.id), structuredClone(row));
+      return rows.map(isStoredAs).join(" AND ");
+    },
     add({ saleId, sale, counts = [] }, { shopId, decidedAtMs }) {
       for (const count of counts) {
         const row = find(fieldOf(shopId, count.sale));
@@ -75,7 +92,12 @@ function writer(steps: Step[]): Writer {
       const record = version === 1 ? structuredClone(terms) : { ...find(field).record, endsAtMs: terms.endsAtMs };
       stored.set(field, saleRow({ shopId, id: saleId, version, fingerprint }, record));
     },
-    statements: () => upsertSales([...stored.values()].map((row) => saleRow(row, row.record))),
+    statements() {
+      const rows = [...stored.values()].map((row) => saleRow(row, row.record));
+      if (memory.size > MAX_REMEMBERED) memory.clear();
+      for (const row of rows) memory.set(fieldOf(row.shopId, row.id), row);
+      return upsertSales(rows);
+    },
   };
 }
 

@@ -34,8 +34,10 @@ export function emptySku(shopId: number, key: string): SkuRow {
   return { shopId, key, ...units, archived: false, version: 0, lastSeq: 0, levels: null, unitCost: null };
 }
 
-export function upsertSkus(rows: SkuRow[]): string[] {
+export function upsertSkus(rows: SkuRow[], changed: readonly (typeof NUMBERS)[number][] = NUMBERS): string[] {
   const filled = rows.map((row) => ({ code: "", name: "", productId: "", firstSeq: 0, ...row }));
+  // In the order of the primary key, in which whoever else locks several must go too.
+  filled.sort((a, b) => a.shopId - b.shopId || Buffer.compare(Buffer.from(a.key), Buffer.from(b.key)));
   return [
     ...insertRows(
       skus,
@@ -45,7 +47,7 @@ export function upsertSkus(rows: SkuRow[]): string[] {
     ...insertRows(
       skus,
       filled.filter((row) => !row.isCreated),
-      { replacing: NUMBERS },
+      { replacing: changed },
     ),
   ];
 }

@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { LOCK_TAKEN } from "../../../test/chaos/moments";
+import { Wiretap } from "../../../test/chaos/wiretap";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { codeOf, openTrader, times, untilAnswered } from "../../../test/trader";
 import { FORMAT, KEY_NAMES } from "../protocol/keys";
@@ -7,7 +9,8 @@ let context: TestContext;
 beforeAll(async () => {
   context = await openTestContext();
 });
-afterAll(() => context.close());
+const wiretap = new Wiretap();
+afterAll(() => context.close().finally(() => wiretap.close()));
 
 async function editInRedis(shop, key, change) {
   const record = JSON.parse(await context.redis.hget(shop.key("skus"), shop.field(key)));
@@ -58,6 +61,24 @@ it.each([0, 1, 2, 4])("fails only the operation that MySQL rejects, for good, wh
   expect(results.map(codeOf)).toEqual(ids.map((id) => (id === "poison" ? "write_rejected" : "ok")));
   expect(await shop.level("A")).toBe("10/5");
   expect(await shop.rebuildCauses()).toEqual(["write_rejected"]);
+});
+
+it("commits a new order without reading first, unless it passes the low-stock threshold", async () => {
+  const server = await openTestContext({ databaseUrl: await wiretap.proxyMysql(0, context.databaseUrl) });
+  onTestFinished(() => server.close());
+  const shop = await openTrader(server, { A: 9 });
+  await shop.schedule({ id: "sale", sku: "A", quota: 9, exclusive: true });
+  await shop.place("first", { A: 1 });
+  let reads = 0;
+  void wiretap.catch(LOCK_TAKEN, 60_000).then((caught) => {
+    reads += 1;
+    caught.release();
+  });
+  await shop.place("second", { A: 1 });
+  await shop.place("third", { A: 1 }, { paid: true });
+  expect(reads).toBe(0);
+  await shop.place("low", { A: 1 });
+  expect([reads, (await shop.ledger()).at(-1).alert, await shop.problems()]).toEqual([1, "low", []]);
 });
 
 it("loads no order before it sells again, and still knows each", async () => {

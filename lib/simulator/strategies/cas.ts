@@ -1,4 +1,5 @@
-import { changeStock, onlyLine, refuseUnless, TrialTables, whereSku } from "../trial/tables";
+import { refuseUnless } from "../../db/plain-mysql";
+import { changeStock, onlyLine, TrialTables, whereSku } from "../trial/tables";
 import type { OpenStrategy } from "../types";
 
 /** Compare and swap: the UPDATE matches only if the stock is still what was read. The loser of a race is refused. */

@@ -1,4 +1,5 @@
-import { changeStock, linesOf, refuseUnless, TrialTables, whereSku } from "../trial/tables";
+import { refuseUnless } from "../../db/plain-mysql";
+import { changeStock, linesOf, TrialTables, whereSku } from "../trial/tables";
 import type { OpenStrategy } from "../types";
 
 /** An UPDATE that matches only while there is enough. The hot rows are locked last, and only for the commit. */

@@ -1,5 +1,5 @@
 import { escape as escapeValue, type Pool, type PoolConnection } from "mysql2/promise";
-import { openEnginePool, run, withConnection } from "../../db/plain-mysql";
+import { openEnginePool, run, wasRefusedUnless, withConnection } from "../../db/plain-mysql";
 import { insertRows } from "../../db/rows";
 import { trialStock } from "../../db/schema/simulations";
 import type { Line } from "../../stock/commands";
@@ -10,7 +10,6 @@ import { TrialRows } from "./rows";
 const CONNECTIONS = 32;
 const INSERTED_AT_ONCE = 5_000;
 const MAX_DEADLOCKS = 20;
-const SUBQUERY_HAS_MANY_ROWS = 1242;
 
 export function whereSku({ shop, sku }: SkuRef): string {
   return `shop_id = ${shop} AND sku_key = ${escapeValue(sku)}`;
@@ -24,14 +23,6 @@ export function availableUnits(sku: SkuRef): string {
 
 export function changeStock(sku: SkuRef, by: number, guard = "TRUE"): string {
   return `UPDATE trial_stock SET available = available + ${by} WHERE ${whereSku(sku)} AND ${guard}`;
-}
-
-/**
- * Fails unless the condition holds, which stops `commit` short. With it a whole transaction takes one round trip, so
- * that no row stays locked while a reply travels.
- */
-export function refuseUnless(condition: string): string {
-  return `SELECT (SELECT 1 UNION ALL SELECT 1 FROM DUAL WHERE NOT (${condition}))`;
 }
 
 /** In key order, so that two orders cannot each wait for a row that the other has locked. */
@@ -118,7 +109,7 @@ export class TrialTables {
         await run(connection, ["START TRANSACTION", ...statements, "COMMIT"]);
         return true;
       } catch (error) {
-        if ((error as { errno?: number }).errno !== SUBQUERY_HAS_MANY_ROWS) throw error;
+        if (!wasRefusedUnless(error)) throw error;
         await run(connection, ["ROLLBACK"]);
         return false;
       }

@@ -1,0 +1,166 @@
+// The SKUs' part of a flush: each move is checked against the row, and becomes a ledger row.
+import { format } from "mysql2/promise";
+import { all, IdsByShop, NOTHING_TO_READ, readByIds } from "../../db/plain-mysql";
+import { insertRows } from "../../db/rows";
+import { costChanges, products, skuPlaces } from "../../db/schema/catalogue";
+import { ledger } from "../../db/schema/ledger";
+import { type Alert, TRANSFER_KINDS } from "../../stock/ledger";
+import { levelsOf, MAIN, unitsByLocation } from "../../stock/location";
+import { averageCost } from "../../stock/money";
+import { fieldOf } from "../protocol/keys";
+import type { Move, Step } from "../protocol/log";
+import { type Stamp, StoresDiffer, type Writer } from "./kind";
+import { emptySku, type LedgerRow, ledgerRow, SKU_ROW, type SkuRow, upsertSkus } from "./sku-rows";
+
+type Stored = SkuRow & { threshold: number };
+
+const THRESHOLD = "COALESCE(low_stock_threshold, (SELECT low_stock_threshold FROM shops WHERE id = shop_id))";
+/** All that a new order changes. */
+const TAKEN = ["available", "held", "version", "lastSeq"] as const;
+
+export function skuWriter(steps: Step[]): Writer {
+  const stored = new Map<string, Stored>();
+  const rows: LedgerRow[] = [];
+  const newProducts = new Map<string, typeof products.$inferInsert>();
+  const costs: (typeof costChanges.$inferInsert)[] = [];
+  const counts: (typeof skuPlaces.$inferInsert)[] = [];
+  const hasHistory = new Set<string>();
+  let isGuessed = false;
+
+  const [keys, newKeys] = [new IdsByShop(), new IdsByShop()];
+  for (const { shop, moves } of steps) {
+    for (const { key, version } of moves) {
+      keys.add(shop, key);
+      if (version === 1) newKeys.add(shop, key);
+    }
+  }
+  const readRows = readByIds(
+    keys,
+    "sku_key",
+    (match) => `SELECT ${THRESHOLD}, ${SKU_ROW.sql} FROM skus FORCE INDEX (PRIMARY) WHERE ${match} FOR UPDATE`,
+    (values) => {
+      const row = { ...SKU_ROW.parse(values, 1), threshold: values[0] as number };
+      stored.set(fieldOf(row.shopId, row.key), row);
+    },
+  );
+  // A code whose row was deleted by hand must come back with its history, and not start a second one.
+  const readHistories = readByIds(
+    newKeys,
+    "sku_key",
+    (match) => `SELECT DISTINCT shop_id, sku_key FROM ledger FORCE INDEX (by_sku) WHERE ${match}`,
+    ([shop, key]) => hasHistory.add(fieldOf(`${shop}`, `${key}`)),
+  );
+
+  function addMove(step: Step, stamp: Stamp, move: Move, seq: number): Stored {
+    const field = fieldOf(stamp.shopId, move.key);
+    const sku = stored.get(field) ?? { ...emptySku(stamp.shopId, move.key), threshold: 0 };
+    stored.set(field, sku);
+    if (!startsFrom(sku, move) || (move.version === 1 && hasHistory.has(field))) throw new StoresDiffer(`SKU ${field}`);
+
+    if (move.bought) {
+      const unitCost = averageCost(
+        { units: sku.actual + sku.unsellable + sku.inTransit, unitCost: sku.unitCost },
+        move.bought,
+      );
+      if (unitCost !== sku.unitCost)
+        costs.push({ shopId: sku.shopId, skuKey: sku.key, atMs: stamp.atMs, unitCost, actor: step.actor });
+      sku.unitCost = unitCost;
+    }
+    if (move.kind === "set") {
+      const location = move.level?.location ?? MAIN;
+      counts.push({ shopId: sku.shopId, skuKey: sku.key, location, countedAtMs: stamp.atMs });
+    }
+    rows.push(ledgerRow(step, stamp, move, seq, move.kind === "create" ? null : alertFor(sku, move.available)));
+    applyMove(sku, move);
+    sku.lastSeq = seq;
+    return sku;
+  }
+
+  return {
+    stored: keys.isEmpty ? NOTHING_TO_READ : all([readRows, readHistories]),
+    guess() {
+      isGuessed = steps.every(({ moves }) => moves.every(({ kind }) => kind === "reserve" || kind === "pay"));
+      return isGuessed ? guessRows(steps, stored) : undefined;
+    },
+    add(step, stamp) {
+      let creations = 0;
+      for (const [index, move] of step.moves.entries()) {
+        const sku = addMove(step, stamp, move, stamp.firstRowSeq + index);
+        const created = move.kind === "create" && step.details?.created?.[creations++];
+        if (!created) continue;
+        const [code, name, productId, productName] = created;
+        Object.assign(sku, { code, name, productId, firstSeq: sku.lastSeq, isCreated: true });
+        newProducts.set(fieldOf(sku.shopId, productId), { shopId: sku.shopId, id: productId, name: productName });
+      }
+    },
+    statements: () => [
+      ...insertRows(ledger, rows),
+      // Gives a product that exists already no new name.
+      ...insertRows(products, [...newProducts.values()], { replacing: ["id"] }),
+      ...upsertSkus([...stored.values()], isGuessed ? TAKEN : undefined),
+      ...insertRows(costChanges, costs),
+      ...insertRows(skuPlaces, counts, { replacing: ["countedAtMs"] }),
+    ],
+  };
+}
+
+/** Takes each SKU to start where its first move does, and to pass no low-stock threshold. */
+function guessRows(steps: Step[], into: Map<string, Stored>): string {
+  const lowest = new Map<string, number>();
+  for (const { shop, moves } of steps) {
+    for (const { key, actual, available, availableChange, held, heldChange, version } of moves) {
+      const field = fieldOf(shop, key);
+      lowest.set(field, available);
+      if (into.has(field)) continue;
+      const before = { actual, available: available - availableChange, held: held - heldChange, version: version - 1 };
+      into.set(field, Object.assign(emptySku(Number(shop), key), before, { threshold: -1 }));
+    }
+  }
+  const matches = [...into].map(([field, { shopId, key, version, actual, available, held }]) =>
+    format(
+      "(shop_id = ? AND sku_key = ? AND version = ? AND actual = ? AND available = ? AND held = ? AND threshold NOT BETWEEN ? AND ?)",
+      [...[shopId, key, version, actual, available, held], ...[lowest.get(field), available - 1]],
+    ),
+  );
+  const rows = `SELECT shop_id, sku_key, version, actual, available, held, COALESCE(skus.low_stock_threshold, shops.low_stock_threshold) AS threshold
+    FROM skus FORCE INDEX (PRIMARY) STRAIGHT_JOIN shops ON shops.id = shop_id WHERE NOT archived`;
+  return `(SELECT COUNT(*) FROM (${rows}) AS sku WHERE ${matches.join(" OR ")}) = ${into.size}`;
+}
+
+function startsFrom(sku: SkuRow, move: Move): boolean {
+  const { level, incoming } = move;
+  // Without a level, Redis takes all units to be at `main`.
+  const levelFollows = level
+    ? (unitsByLocation(sku).get(level.location) ?? 0) + level.change === level.units
+    : move.actualChange === 0 || sku.levels === null;
+  return (
+    sku.version + 1 === move.version &&
+    sku.actual + move.actualChange === move.actual &&
+    sku.available + move.availableChange === move.available &&
+    sku.held + move.heldChange === move.held &&
+    (!sku.archived || (move.kind !== "reserve" && move.kind !== "pay")) &&
+    levelFollows &&
+    (!incoming || sku.incoming + incoming.change === incoming.units)
+  );
+}
+
+function applyMove(sku: SkuRow, { kind, actual, available, held, version, level, incoming }: Move): void {
+  if (level) {
+    sku.levels = levelsOf(unitsByLocation(sku).set(level.location, level.units), actual);
+    if (!level.sells) sku.unsellable += level.change;
+  }
+  if (incoming) {
+    sku.incoming = incoming.units;
+    if (TRANSFER_KINDS.includes(kind)) sku.inTransit += incoming.change;
+  }
+  if (kind === "create" || kind === "restore" || kind === "archive") sku.archived = kind === "archive";
+  sku.actual = actual;
+  sku.available = available;
+  sku.held = held;
+  sku.version = version;
+}
+
+function alertFor({ available: before, threshold }: Stored, available: number): Alert | null {
+  if ((available === 0) !== (before === 0)) return available === 0 ? "out" : "back";
+  return available <= threshold && before > threshold ? "low" : null;
+}
