@@ -1,3 +1,4 @@
+import { isoTime } from "../util/iso-time";
 import { MAIN } from "./location";
 
 export const ORDER_STATUSES = ["held", "paid", "shipped", "cancelled", "expired"] as const;
@@ -112,7 +113,7 @@ export function describeOrder(id: string, record: OrderRecord, codeOf: (key: str
     id,
     status: record.status,
     version: record.version,
-    createdAt: new Date(record.createdAtMs).toISOString(),
+    createdAt: isoTime(record.createdAtMs),
     expiresAt: formatExpiry(record.expiresAtMs),
     buyer: record.buyer,
     sale: record.saleId,
@@ -121,7 +122,7 @@ export function describeOrder(id: string, record: OrderRecord, codeOf: (key: str
     lines,
     shipments: (record.shipments ?? []).map((shipment) => ({
       id: shipment.id,
-      at: new Date(shipment.atMs).toISOString(),
+      at: isoTime(shipment.atMs),
       tracking: shipment.tracking ?? null,
       lines: shipment.lines.map(([key, quantity, location = MAIN]) => ({ sku: codeOf(key), quantity, location })),
     })),
@@ -138,5 +139,5 @@ export function holdsStock(status: OrderStatus): boolean {
 }
 
 export function formatExpiry(expiresAtMs: number): string | null {
-  return expiresAtMs === 0 ? null : new Date(expiresAtMs).toISOString();
+  return expiresAtMs === 0 ? null : isoTime(expiresAtMs);
 }

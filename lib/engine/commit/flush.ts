@@ -38,13 +38,8 @@ export async function flush(
   connection: PoolConnection,
   own: LogEntry[],
   last: Hindsight,
-  onSending: () => void,
 ): Promise<Flushed> {
-  const fits = own.reduce((bytes, entry) => bytes + entry.bytes, 0) <= MAX_FLUSH_BYTES;
-  let entries = fits ? own : [];
-  const unread = entries.length > 0 && (await flushUnread(connection, entries, last, onSending));
-  if (unread) return unread;
-
+  let entries = fitsOneFlush(own) ? own : [];
   let complete = true;
   let writes = new WriteSet(entries, last.memories);
   const [checkpoint] = await read(connection, both(lockCheckpoint(shard.number), writes.stored));
@@ -59,7 +54,6 @@ export async function flush(
   try {
     if (!followsOn(checkpoint, entries)) throw new StoresDiffer("The log has a gap");
     const { statements, steps, statistics } = prepare(writes, entries, checkpoint, last);
-    onSending();
     await run(connection, [...statements, ...(steps > 0 ? saveCheckpoint(checkpoint, statistics) : []), ...COMMIT]);
     return { checkpoint, complete, steps };
   } catch (error) {
@@ -71,25 +65,26 @@ export async function flush(
 }
 
 /**
- * New orders that follow on from this process's last flush take one round trip: what would have been read is checked by
+ * New orders that follow on from a checkpoint that this process knows take one round trip: what would have been read is checked by
  * MySQL, under the same lock. Undefined where it is otherwise, and then nothing has been written.
  */
-async function flushUnread(
+export async function flushUnread(
   connection: PoolConnection,
   entries: LogEntry[],
+  from: Checkpoint,
   last: Hindsight,
-  onSending: () => void,
+  onSending: (expected: Checkpoint) => void,
 ): Promise<Flushed | undefined> {
-  if (!last.checkpoint || !followsOn(last.checkpoint, entries)) return undefined;
+  if (!fitsOneFlush(entries) || !followsOn(from, entries)) return undefined;
   const writes = new WriteSet(entries, last.memories);
   const conditions = writes.guess();
   if (!conditions) return undefined;
-  const checkpoint = { ...last.checkpoint, clockResets: [] };
+  const checkpoint = { ...from, clockResets: [] };
   try {
     const { statements, steps, statistics } = prepare(writes, entries, checkpoint, last);
-    const [lock = "", ...rest] = saveCheckpoint(checkpoint, statistics, last.checkpoint);
+    const [lock = "", ...rest] = saveCheckpoint(checkpoint, statistics, from);
     const check = refuseUnless(["ROW_COUNT() = 1", ...conditions].join(" AND "));
-    onSending();
+    onSending(checkpoint);
     await run(connection, [...BEGIN, lock, check, ...rest, ...statements, ...COMMIT]);
     return { checkpoint, complete: true, steps };
   } catch (error) {
@@ -120,6 +115,10 @@ export async function reload(shard: Shard, connection: PoolConnection, request: 
   const checkpoint = await read(connection, lockCheckpoint(shard.number));
   await shard.keyspace.refresh(connection);
   return rebuildAndCommit(shard, connection, checkpoint, request);
+}
+
+function fitsOneFlush(entries: LogEntry[]): boolean {
+  return entries.reduce((bytes, entry) => bytes + entry.bytes, 0) <= MAX_FLUSH_BYTES;
 }
 
 function followsOn(checkpoint: Checkpoint, entries: LogEntry[]): boolean {

@@ -1,37 +1,36 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { PoolConnection } from "mysql2/promise";
 import { withConnection } from "../../db/plain-mysql";
-import { within } from "../../util/within";
 import type { LogEntry } from "../protocol/log";
 import type { RebuildRequest } from "../recover/rebuild";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { type Checkpoint, holdsToken } from "./checkpoint";
-import { flush, type Hindsight, reload } from "./flush";
+import { type Flushed, flush, flushUnread, type Hindsight, reload } from "./flush";
 
 /** The checkpoint as committed, or undefined where a store was away. */
 type Committed = Promise<Checkpoint | undefined>;
 
-/** What has been asked of the next flush. */
-interface Work {
+/** One flush, and what has been asked of it before it starts. */
+interface Job {
   own: LogEntry[];
   wholeLog: boolean;
   requests: RebuildRequest[];
+  committed: Committed;
+  /** Where it will leave the checkpoint, once it has been sent in one round trip. */
+  expected?: Checkpoint;
+  /** Resolves when no earlier flush is under way. */
+  isFirst: Promise<unknown>;
 }
 
 const OVERDUE_MS = 250;
-/** Enough to take a free lock and write the statements. */
-const MAX_HEAD_START_MS = 3;
+/** Fewer gain too little by queueing at MySQL to be worth a second connection. */
+const MIN_STEPS_TO_QUEUE = 32;
 
-const noWork = (): Work => ({ own: [], wholeLog: false, requests: [] });
-
-/** Runs one flush of a shard at a time. Whoever asks meanwhile shares the next. */
+/** Commits one flush of a shard at a time. Whoever asks meanwhile shares the next. */
 export class Flusher {
-  /** The flush under way, which may have read the log before the asker's entry was in it. */
-  private running: Committed | undefined;
-  private queued: Committed | undefined;
-  private work = noWork();
-  private nextSending: Promise<void> | undefined;
-  private noteSending = (): void => {};
+  /** The latest to have started. It may have read the log before the asker's entry was in it. */
+  private running: Job | undefined;
+  private queued: Job | undefined;
   private readonly last: Hindsight = { ms: 0, memories: new Map() };
   private failing = false;
   /** Since when a flush has been wanted and none has been committed. */
@@ -50,10 +49,11 @@ export class Flusher {
 
   /** A flush that starts after this call, and goes on until it has reached the end of the log. */
   next(request?: RebuildRequest): Committed {
+    const job = this.enqueue();
     // One plain rebuild serves everyone who wants one. Each repair has a shop of its own to look at.
-    if (request && (request.mend || this.work.requests.length === 0)) this.work.requests.push(request);
-    this.work.wholeLog = true;
-    return this.enqueue();
+    if (request && (request.mend || job.requests.length === 0)) job.requests.push(request);
+    job.wholeLog = true;
+    return job.committed;
   }
 
   /** Gives a position that MySQL has come to, after a flush unless it is known to be at `needed`. */
@@ -63,79 +63,103 @@ export class Flusher {
 
   /** A flush that commits this entry, if it belongs to MySQL's history, and may leave the rest of the log alone. */
   async commit(entry: LogEntry): Committed {
-    let checkpoint = await this.running;
-    if (!checkpoint || !holdsToken(checkpoint, entry.token)) {
-      this.work.own.push(entry);
-      checkpoint = await this.enqueue();
-    }
-    await this.giveHeadStart();
-    return checkpoint;
+    const isNext = entry.previous === (this.queued?.own.at(-1) ?? this.running?.expected)?.token;
+    const checkpoint = isNext ? undefined : await this.running?.committed;
+    if (checkpoint && holdsToken(checkpoint, entry.token)) return checkpoint;
+    const job = this.enqueue();
+    job.own.push(entry);
+    return job.committed;
   }
 
-  /** Answering a batch keeps this thread busy, so MySQL is first given the next one to work on. */
-  private async giveHeadStart(): Promise<void> {
-    await nextTurn();
-    if (!this.queued && !this.running) return;
-    this.nextSending ??= new Promise((resolve) => {
-      this.noteSending = () => {
-        this.nextSending = undefined;
-        resolve();
-      };
-    });
-    await within(MAX_HEAD_START_MS, this.nextSending);
-  }
-
-  private enqueue(): Committed {
+  private enqueue(): Job {
     this.owedSinceMs ??= performance.now();
-    this.queued ??= this.runAfter(this.running);
-    return this.queued;
+    if (this.queued) return this.queued;
+    const before = this.running;
+    const asked = { own: [], wholeLog: false, requests: [], isFirst: before?.committed ?? Promise.resolve() };
+    // A turn later, so that those who ask together share it.
+    const job: Job = { ...asked, committed: nextTurn().then(() => this.run(job, before)) };
+    this.queued = job;
+    return job;
   }
 
-  private async runAfter(running: Committed | undefined): Committed {
+  private async run(job: Job, before: Job | undefined): Committed {
     const { shard } = this;
-    await running;
-    // Lets those whom the last flush has not served ask for this one.
-    await nextTurn();
     try {
+      await before?.isFirst;
+      const early = await this.queueAtMysql(job, before).finally(() => job.isFirst);
+      // Lets those whom the last flush has not served ask for this one.
+      if (!early && before) await nextTurn();
       // Starts only once it has a connection, so that what arrives during that wait joins it.
-      const checkpoint = await withConnection(shard.pool, (connection) => this.drain(connection, this.start()));
+      const checkpoint = early ?? (await withConnection(shard.pool, (connection) => this.drain(connection, job)));
       this.last.checkpoint = checkpoint;
       this.failing = false;
-      this.owedSinceMs = this.queued && performance.now();
+      this.owedSinceMs = this.queued || this.running !== job ? performance.now() : undefined;
       return checkpoint;
     } catch (error) {
-      if (!this.running) this.start();
+      this.start(job);
+      job.expected = undefined;
       if (!this.failing) shard.log.warn({ shard: shard.number, error: `${error}` }, "Cannot flush; retrying");
       this.failing = true;
       await sleep(RETRY_PAUSE_MS);
       return undefined;
     } finally {
-      this.running = undefined;
+      if (this.running === job) this.running = undefined;
     }
   }
 
-  private start(): Work {
-    const { work } = this;
-    this.work = noWork();
-    this.running = this.queued;
-    this.queued = undefined;
-    return work;
+  /**
+   * In a rush the next flush is sent while the last is still at work, and waits for the checkpoint's lock. MySQL then
+   * goes straight on, however busy this thread is with the answers. If the last one fails, so does this one's check.
+   */
+  private async queueAtMysql(job: Job, before: Job | undefined): Promise<Checkpoint | undefined> {
+    const steps = job.own.reduce((sum, entry) => sum + entry.steps.length, 0);
+    const from = before?.expected;
+    if (!from || job.wholeLog || steps < MIN_STEPS_TO_QUEUE) return undefined;
+    const flushed = await withConnection(this.shard.pool, (connection) => this.tryUnread(connection, job, from));
+    return flushed?.checkpoint;
   }
 
-  private async drain(connection: PoolConnection, { own, wholeLog, requests }: Work): Promise<Checkpoint> {
-    const { shard } = this;
-    const onSending = (): void => this.noteSending();
-    for (const request of requests) await reload(shard, connection, request);
-    for (let entries = wholeLog ? [] : own; ; entries = []) {
-      const startedMs = performance.now();
-      const { checkpoint, complete, steps } = await flush(shard, connection, entries, this.last, onSending);
-      if (steps > 0) {
-        this.last.ms = performance.now() - startedMs;
-        shard.counters.flushes += 1;
-        shard.counters.flushedOperations += steps;
-        shard.counters.flushMs += this.last.ms;
-      }
+  private start(job: Job): void {
+    if (this.queued !== job) return;
+    this.running = job;
+    this.queued = undefined;
+  }
+
+  private async tryUnread(
+    connection: PoolConnection,
+    job: Job,
+    from: Checkpoint | undefined,
+  ): Promise<Flushed | undefined> {
+    this.start(job);
+    if (job.wholeLog || !from) return undefined;
+    const expect = (checkpoint: Checkpoint): void => {
+      job.expected = checkpoint;
+    };
+    const flushed = await this.counted(flushUnread(connection, job.own, from, this.last, expect));
+    if (!flushed) job.expected = undefined;
+    return flushed;
+  }
+
+  private async drain(connection: PoolConnection, job: Job): Promise<Checkpoint> {
+    const unread = await this.tryUnread(connection, job, this.last.checkpoint);
+    if (unread) return unread.checkpoint;
+    for (const request of job.requests) await reload(this.shard, connection, request);
+    for (let entries = job.wholeLog ? [] : job.own; ; entries = []) {
+      const { checkpoint, complete } = await this.counted(flush(this.shard, connection, entries, this.last));
       if (complete) return checkpoint;
     }
+  }
+
+  private async counted<Outcome extends Flushed | undefined>(flushing: Promise<Outcome>): Promise<Outcome> {
+    const startedMs = performance.now();
+    const flushed = await flushing;
+    if (flushed?.steps) {
+      const { counters } = this.shard;
+      this.last.ms = performance.now() - startedMs;
+      counters.flushes += 1;
+      counters.flushedOperations += flushed.steps;
+      counters.flushMs += this.last.ms;
+    }
+    return flushed;
   }
 }

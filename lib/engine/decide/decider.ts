@@ -155,6 +155,7 @@ export class Decider {
     }
 
     const confirmed = confirms(checkpoint, token);
+    if (confirmed && entry) this.idFilters.learn(this.shard.number, entry, checkpoint);
     for (const { call, reply, index } of decided) {
       if (!call.resolve) continue;
       if (confirmed) this.admission.answer(call, reply);

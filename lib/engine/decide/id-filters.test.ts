@@ -29,6 +29,16 @@ async function inThousands(ids, call) {
 it("takes a new order in one script call, and looks it up only until it has read what Redis forgot", async () => {
   const shop = await openTrader(context, { A: 1_000 });
   await untilDirect(shop);
+  await shop.place("own", { A: 1 });
+  await shop.forget();
+  // It has learnt its own orders as it committed them.
+  expect(await costOf(() => shop.place("next", { A: 1 }))).toEqual(DIRECT);
+  expect(codeOf(await shop.place("own", { A: 1 }))).toBe("replayed");
+
+  const other = await openTestContext({ databaseUrl: context.databaseUrl });
+  await traderFor(other, shop.caller).place("theirs", { A: 1 });
+  await other.close();
+  await shop.place("between", { A: 1 });
   await shop.forget();
   expect(await costOf(() => shop.place("after", { A: 1 }))).toEqual({ scriptCalls: 2, lookUps: 1 });
   await untilDirect(shop);

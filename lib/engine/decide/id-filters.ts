@@ -1,32 +1,47 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BloomFilter } from "bloomfilter";
-import { LRUCache } from "lru-cache";
 import { run, withConnection } from "../../db/plain-mysql";
-import { DAY_MS } from "../../stock/limits";
 import { buyerKey } from "../../stock/sale";
+import type { Checkpoint } from "../commit/checkpoint";
 import type { Flusher } from "../commit/flusher";
 import { fieldOf } from "../protocol/keys";
+import type { LogEntry } from "../protocol/log";
 import type { NewOrder } from "../protocol/wire";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 
 const PAGE_ROWS = 2_000;
+const FIRST_CAPACITY = 2_000;
 /** One new id in about 10,000 then passes for an old one in each filter, and is looked up for nothing. */
 const BITS_PER_ID = 20;
 const HASHES = 10;
 /** 80 MB. A shop that would need more has all its ids looked up. */
 const MAX_IDS = 32 * 1024 * 1024;
 
-interface ShopFilter {
+class ShopFilter {
   /** A filter cannot grow, so a full one is followed by a larger. */
-  filters: BloomFilter[];
-  capacity: number;
-  count: number;
-  lastSeq: number;
-  /** The filters have every order that MySQL had at this position of the log. */
-  completeAt?: number;
-}
+  private readonly filters: BloomFilter[] = [];
+  private count = 0;
+  capacity = 0;
+  /** It has every order up to this `seq`. */
+  lastSeq = 0;
+  /** It has every order that MySQL had at this position of the log. */
+  completeAt = -1;
 
-const NOTHING: ShopFilter = { filters: [], capacity: 0, count: 0, lastSeq: 0 };
+  lacks(text: string): boolean {
+    return !this.filters.some((filter) => filter.test(text));
+  }
+
+  add(id: string, buyer: string | null): void {
+    if (this.count + 2 > this.capacity) {
+      const growth = Math.max(3 * this.capacity, FIRST_CAPACITY);
+      this.filters.unshift(new BloomFilter(growth * BITS_PER_ID, HASHES));
+      this.capacity += growth;
+    }
+    this.filters[0]?.add(id);
+    if (buyer) this.filters[0]?.add(buyerText(buyer));
+    this.count += buyer ? 2 : 1;
+  }
+}
 
 interface Reading {
   shop: string;
@@ -41,12 +56,11 @@ interface Reading {
  * word only while it has forgotten nothing since they were complete, and MySQL's unique keys still guard every write.
  */
 export class IdFilters {
-  private readonly shops = new LRUCache<string, ShopFilter>({
-    maxSize: MAX_IDS,
-    sizeCalculation: ({ capacity }) => capacity || 1,
-    ttl: DAY_MS,
-    ttlAutopurge: true,
-  });
+  private readonly shops = new Map<string, ShopFilter>();
+  private capacity = 0;
+  private readonly tooLarge = new Set<string>();
+  /** By shard: this process has learnt every entry after `since`, up to `until`. */
+  private readonly learnt = new Map<number, { since: number; until: number }>();
   /** The shops whose filters are behind. They take turns, a page each. */
   private readonly behind = new Map<string, Reading>();
   private reading: Promise<void> | undefined;
@@ -55,19 +69,36 @@ export class IdFilters {
   /** Starts to read on where the shop's filters would be of no use once Redis has forgotten up to `olderUntil`. */
   keepUp(shop: string, shard: Shard, flusher: Flusher, olderUntil: number): void {
     const name = fieldOf(shard.number, shop);
-    const filter = this.shops.get(name) ?? NOTHING;
-    if ((filter.completeAt ?? -1) >= olderUntil || this.behind.has(name) || !this.hasRoom(filter)) return;
+    if ((this.shops.get(name)?.completeAt ?? -1) >= olderUntil || this.behind.has(name) || this.tooLarge.has(name))
+      return;
+    if (!this.shops.has(name)) this.shops.set(name, new ShopFilter());
     this.behind.set(name, { shop, shard, flusher, needed: olderUntil });
     this.reading ??= this.readOn();
   }
 
   markIfNew(order: NewOrder & { shop: string }, shard: number): void {
-    const { filters, completeAt } = this.shops.get(fieldOf(shard, order.shop)) ?? NOTHING;
-    if (completeAt === undefined) return;
-    const lacks = (text: string): boolean => !filters.some((each) => each.test(text));
-    if (lacks(order.orderId)) order.newAt = completeAt;
+    const filter = this.shops.get(fieldOf(shard, order.shop));
+    if (!filter || filter.completeAt < 0) return;
+    if (filter.lacks(order.orderId)) order.newAt = filter.completeAt;
     const buyer = order.about?.buyer;
-    if (buyer && lacks(buyerText(buyer))) order.newBuyerAt = completeAt;
+    if (buyer && filter.lacks(buyerText(buyer))) order.newBuyerAt = filter.completeAt;
+  }
+
+  /** From an entry that is in MySQL, which spares a server that is alone on a shard all reading. */
+  learn(shard: number, { position, steps }: LogEntry, checkpoint: Checkpoint): void {
+    const before = this.learnt.get(shard);
+    const since = before?.until === position - 1 ? before.since : position - 1;
+    this.learnt.set(shard, { since, until: position });
+    for (const shop of new Set(steps.map((step) => step.shop))) {
+      this.change(fieldOf(shard, shop), (filter) => {
+        for (const step of steps) {
+          if (step.shop === shop && step.order?.version === 1) filter.add(step.orderId ?? "", step.order.buyer);
+        }
+        if (filter.completeAt < since || filter.completeAt >= position) return;
+        filter.completeAt = position;
+        if (checkpoint.position === position) filter.lastSeq = checkpoint.lastSeq;
+      });
+    }
   }
 
   async stop(): Promise<void> {
@@ -75,8 +106,13 @@ export class IdFilters {
     await this.reading;
   }
 
-  private hasRoom(filter: ShopFilter): boolean {
-    return this.shops.calculatedSize + growthFor(filter, 2 * PAGE_ROWS) <= MAX_IDS;
+  private change(name: string, edit: (filter: ShopFilter) => void): void {
+    const filter = this.shops.get(name);
+    if (!filter) return;
+    this.capacity -= filter.capacity;
+    edit(filter);
+    if (this.capacity + filter.capacity <= MAX_IDS) this.capacity += filter.capacity;
+    else if (this.shops.delete(name)) this.tooLarge.add(name);
   }
 
   private async readOn(): Promise<void> {
@@ -89,20 +125,22 @@ export class IdFilters {
   }
 
   private async readPage(name: string, { shop, shard, flusher, needed }: Reading): Promise<boolean> {
-    const before = this.shops.get(name) ?? NOTHING;
-    const position = this.stopped || !this.hasRoom(before) ? undefined : await flusher.reach(needed);
-    if (position === undefined) return false;
+    const position = this.stopped ? undefined : await flusher.reach(needed);
+    const afterSeq = this.shops.get(name)?.lastSeq;
+    if (position === undefined || afterSeq === undefined) return false;
     // Within a shop `seq` follows commit order, so no order can turn up behind `lastSeq`.
     const [rows] = await withConnection(shard.pool, (connection) =>
       run<[[seq: number, id: Buffer, buyer: Buffer | null][]]>(connection, [
         `SELECT seq, id, buyer FROM orders FORCE INDEX (PRIMARY)
-          WHERE shop_id = ${Number(shop)} AND seq > ${before.lastSeq} ORDER BY seq LIMIT ${PAGE_ROWS}`,
+          WHERE shop_id = ${Number(shop)} AND seq > ${afterSeq} ORDER BY seq LIMIT ${PAGE_ROWS}`,
       ]),
     );
-    const texts = rows.flatMap(([, id, buyer]) => (buyer ? [`${id}`, buyerText(`${buyer}`)] : `${id}`));
     const hasMore = rows.length === PAGE_ROWS;
-    const lastSeq = rows.at(-1)?.[0] ?? before.lastSeq;
-    this.shops.set(name, { ...withTexts(before, texts), lastSeq, completeAt: hasMore ? before.completeAt : position });
+    this.change(name, (filter) => {
+      for (const [, id, buyer] of rows) filter.add(`${id}`, buyer && `${buyer}`);
+      filter.lastSeq = Math.max(filter.lastSeq, rows.at(-1)?.[0] ?? 0);
+      if (!hasMore) filter.completeAt = Math.max(filter.completeAt, position);
+    });
     return hasMore;
   }
 }
@@ -110,16 +148,4 @@ export class IdFilters {
 /** No id has a line break. */
 function buyerText(buyer: string): string {
   return `\n${buyerKey(buyer)}`;
-}
-
-function growthFor({ capacity, count }: ShopFilter, moreIds: number): number {
-  return count + moreIds > capacity ? Math.max(3 * capacity, 4 * PAGE_ROWS) : 0;
-}
-
-function withTexts(before: ShopFilter, texts: string[]): ShopFilter {
-  const growth = growthFor(before, texts.length);
-  const filters = growth > 0 ? [new BloomFilter(growth * BITS_PER_ID, HASHES), ...before.filters] : before.filters;
-  for (const text of texts) filters[0]?.add(text);
-  const count = (growth > 0 ? before.capacity : before.count) + texts.length;
-  return { ...before, filters, capacity: before.capacity + growth, count };
 }
