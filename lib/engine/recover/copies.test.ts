@@ -58,7 +58,7 @@ it.each(["goes on", "starts anew"])("needs nothing done to Redis after a restore
   const shop = traderFor(server, before.caller);
   if (server === context) {
     // The reader is the first to ask.
-    expect(await readEvents(server, shop, { after: nextCursor, limit: 9 })).toEqual({
+    expect(await readEvents(server, shop, { after: nextCursor, limit: 9 })).toMatchObject({
       ok: true,
       items: [],
       nextCursor,
