@@ -45,6 +45,7 @@ export async function clearSimulations(shards: Shards): Promise<void> {
       await run(connection, [`DELETE FROM shops WHERE id = ${shopId}`]);
     }
     await run(connection, [`DELETE FROM skipped_seqs WHERE shard = ${SIMULATION_SHARD}`]);
+    shards.idFilters.forget(SIMULATION_SHARD);
     // A straggling call may have loaded the shard again meanwhile.
     await dropSimulationKeys(shards);
   });

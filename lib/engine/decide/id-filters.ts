@@ -101,6 +101,13 @@ export class IdFilters {
     }
   }
 
+  /** For a shard whose shops have been deleted. */
+  forget(shard: number): void {
+    for (const [name, { capacity }] of this.shops) {
+      if (name.startsWith(fieldOf(shard, "")) && this.shops.delete(name)) this.capacity -= capacity;
+    }
+  }
+
   async stop(): Promise<void> {
     this.stopped = true;
     await this.reading;
