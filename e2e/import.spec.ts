@@ -48,6 +48,39 @@ test("a seller previews a catalogue, applies it, and mends the refused row", asy
   expect(await stockOf(shop)).toMatchObject({ WRAP: 1 });
 });
 
+test("a seller imports a three-site file, and then one site's count", async ({ page, shop }) => {
+  const levelsOfJug = async () => {
+    const { levels } = await shop.api("/skus/JUG");
+    return Object.fromEntries(levels.filter(({ units }) => units > 0).map(({ location, units }) => [location, units]));
+  };
+  await shop.addProduct("Jug", { JUG: 15 });
+  await page.goto(shop.url("/import"));
+  const sites = "JUG;Barn;11;A-1;1,50 €\nJUG;Market stall;4;;\nJUG;Van;2;;\nCUP;Van;6;V-2;0,80 €";
+  await choose(page, csv(`SKU;Location;On hand;Bin;Cost\n${sites}`));
+  await expect(rowOf(page, "JUG")).toContainText("15 → 17");
+  await expect(page.getByText("This file names 3 locations")).toBeVisible();
+  await expectAccessible(page);
+  await press(page, "Create 3 locations");
+  await expect(page.getByText("15 units of these SKUs stay at Main")).toBeVisible();
+  await page.getByLabel("Barn", { exact: true }).selectOption("Main");
+  await expect(rowOf(page, "JUG")).toContainText("Main 15 → 11");
+  await expect(rowOf(page, "JUG")).toContainText("Unit cost: 1.50");
+  await expectAccessible(page);
+  await apply(page, "1 new SKU and 1 changed SKU");
+  expect(await levelsOfJug()).toEqual({ main: 11, "market-stall": 4, van: 2 });
+
+  await choose(page, csv("SKU,Count\nJUG,9"));
+  await page.getByLabel("Which location is this file for?").selectOption("Van");
+  await apply(page, "0 new SKUs and 1 changed count");
+  expect(await levelsOfJug()).toEqual({ main: 11, "market-stall": 4, van: 9 });
+
+  await page.goto(shop.url("/import"));
+  const exported = String(await download(page, "Export", /CSV/));
+  expect(exported).toContain("JUG,Jug,,Main,11,,,A-1,,,1.50");
+  await choose(page, csv(exported));
+  await expect(page.getByText("This file changes nothing.")).toBeVisible();
+});
+
 test("a seller picks the columns and the encoding where the file does not say", async ({ page, shop }) => {
   await page.goto(shop.url("/import"));
   await choose(page, csv("Ref,Stall,Barn\nJUG,4,11"));

@@ -3,8 +3,11 @@ import { and, eq } from "drizzle-orm";
 import { afterAll, beforeAll, beforeEach, expect } from "vitest";
 import { products, skus } from "../lib/db/schema/catalogue";
 import type { Caller } from "../lib/engine/types";
+import { findSkus } from "../lib/files/shop-catalogue";
 import { importFile } from "../lib/services/imports/import-file";
 import { PlaceOrder } from "../lib/stock/commands";
+import { unitsByLocation } from "../lib/stock/location";
+import { skuKey } from "../lib/stock/sku";
 import { createTestShop, openTestContext, type TestContext } from "./context";
 
 export let context: TestContext;
@@ -48,6 +51,16 @@ export function shopRows() {
     .orderBy(skus.firstSeq);
 }
 export const stock = async () => Object.fromEntries((await shopRows()).map((row) => [row.code, row.actual]));
+
+export async function addLocation(id, name = id, sells = true) {
+  expect((await context.engine.createLocation(caller, { id, name, sells })).ok).toBe(true);
+}
+
+/** A SKU's units by location, and the details that it has. */
+export async function known(code) {
+  const sku = (await findSkus(context.db, caller.shop.id, [skuKey(code)], true)).get(skuKey(code));
+  return { ...sku, units: Object.fromEntries(unitsByLocation(sku)), bins: Object.fromEntries(sku.bins ?? []) };
+}
 
 export async function order(sku, quantity, ship = false) {
   const id = crypto.randomUUID();

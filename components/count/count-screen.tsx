@@ -75,7 +75,7 @@ function LocationCount(): ReactNode {
           </ButtonLink>
         }
       />
-      <div className="flex flex-wrap items-center gap-2">
+      <div className="flex flex-wrap items-end gap-2">
         <AisleChoice />
         <Segmented<AisleOrder>
           label={t("order.label")}
@@ -83,7 +83,7 @@ function LocationCount(): ReactNode {
           options={AISLE_ORDERS.map((value) => ({ value, label: t(`order.${value}`) }))}
           onChange={(value) => change({ order: value })}
         />
-        <Switch label={t("blind")} className="py-1 sm:ml-auto" checked={isBlind} onChange={() => setBlind(!isBlind)} />
+        <Switch label={t("blind")} className="py-2 sm:ml-auto" checked={isBlind} onChange={() => setBlind(!isBlind)} />
       </div>
       <Card className="sticky top-0 z-10 grid grid-cols-1 gap-2 p-3">
         <ScanDesk tallying={tallying} sheet={counting.sheet} />

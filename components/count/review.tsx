@@ -14,6 +14,8 @@ import { countOf, EMPTY_SHEET, questionOf } from "./sheet";
 import type { Counting } from "./use-sheet";
 
 const MAX_CODES_NAMED = 8;
+/** What an earlier save of the same stock-take counted has not been missed. */
+const SAME_ROUND_MS = 12 * 60 * 60 * 1000;
 
 interface ReviewProps {
   counting: Counting;
@@ -37,7 +39,9 @@ export function Review({ counting, listed, sells, onBack }: ReviewProps): ReactN
   const shown = lines.filter(({ question, difference }) => question || difference !== 0);
   const questions = lines.filter(({ question }) => question).length;
   const counted = new Set(tallies.map(({ sku }) => sku.key));
-  const missed = listed.map(counting.now).filter(({ key }) => !counted.has(key));
+  const missed = listed
+    .map(counting.now)
+    .filter(({ key, countedAtMs }) => !counted.has(key) && Date.now() - (countedAtMs ?? 0) > SAME_ROUND_MS);
 
   function discard(): void {
     if (window.confirm(t(sent ? "count.discardUnanswered" : "count.discard", { count: tallies.length })))
@@ -55,7 +59,7 @@ export function Review({ counting, listed, sells, onBack }: ReviewProps): ReactN
           <Table label={t("count.differences")}>
             <thead>
               <tr>
-                <Th>{t("stock.sku")}</Th>
+                <Th className="w-full">{t("stock.sku")}</Th>
                 <Th numeric>{t("count.expected")}</Th>
                 <Th numeric>{t("count.counted")}</Th>
                 <Th numeric>{t("count.difference")}</Th>
@@ -66,7 +70,8 @@ export function Review({ counting, listed, sells, onBack }: ReviewProps): ReactN
                 <Fragment key={sku.key}>
                   <Tr className={clsx(question && "bg-bad-soft/40")}>
                     <Td>
-                      <SkuName sku={{ ...sku, code: [sku.bin, sku.code].filter(Boolean).join(" · ") }} />
+                      <SkuName sku={sku} />
+                      <div className="wrap-anywhere text-muted text-xs">{sku.bin}</div>
                     </Td>
                     <Td numeric>{format.number(sku.units)}</Td>
                     <Td numeric className="max-w-24 truncate font-semibold">

@@ -12,6 +12,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import type { ImportSummary } from "@/lib/stock/imports";
 import { ExportMenu } from "./export-menu";
 import { FileCard } from "./file-card";
+import { FileLocations } from "./file-locations";
 import { FileDrop } from "./file-picker";
 import { Preview } from "./preview";
 import { Questions } from "./questions";
@@ -43,6 +44,7 @@ export function ImportScreen(): ReactNode {
       {name && <FileCard {...{ name, upload, summary, onChange }} isBusy={applying.running} onFile={send} />}
       {hasExpired && <Notice tone="warn">{t("expired")}</Notice>}
       {!name && (!previewId || hasExpired) && <Start onFile={send} />}
+      {upload && onChange && <FileLocations upload={upload} onChange={onChange} />}
       {upload && onChange && <Questions upload={upload} findings={summary?.findings} onChange={onChange} />}
       {previewId && !hasExpired && (
         <Loaded read={{ ...read, data: summary }}>

@@ -3,6 +3,7 @@ import { useFormatter, useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
+import { useLocations } from "@/components/locations/use-locations";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Pagination } from "@/components/ui/pagination";
@@ -10,7 +11,14 @@ import { Segmented } from "@/components/ui/segmented";
 import { EmptyState } from "@/components/ui/states";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import type { Tone } from "@/components/ui/tone";
-import { IMPORT_ROWS_SHOWN, type ImportSummary, type ListedRow, OUTCOMES, type Outcome } from "@/lib/stock/imports";
+import {
+  type FileLocation,
+  IMPORT_ROWS_SHOWN,
+  type ImportSummary,
+  type ListedRow,
+  OUTCOMES,
+  type Outcome,
+} from "@/lib/stock/imports";
 import { notesOf } from "@/lib/stock/views/import-messages";
 import { StopSelling } from "./stop-selling";
 
@@ -22,7 +30,7 @@ const OUTCOME_TONES: Record<Outcome, Tone> = {
   unchanged: "neutral",
 };
 
-export function PreviewRows({ summary: { previewId, tally } }: { summary: ImportSummary }): ReactNode {
+export function PreviewRows({ summary: { previewId, tally, findings } }: { summary: ImportSummary }): ReactNode {
   const t = useTranslations("files");
   const [{ shown, offset }, setView] = useState<{ shown: Outcome | "all"; offset: number }>({
     shown: "all",
@@ -48,7 +56,13 @@ export function PreviewRows({ summary: { previewId, tally } }: { summary: Import
         />
       </div>
       <Loaded read={read}>
-        {({ rows }) => (rows.length === 0 ? <EmptyState title={t("rows.none")} /> : <RowTable rows={rows} />)}
+        {({ rows }) =>
+          rows.length === 0 ? (
+            <EmptyState title={t("rows.none")} />
+          ) : (
+            <RowTable rows={rows} locations={findings.locations} />
+          )
+        }
       </Loaded>
       {(total > IMPORT_ROWS_SHOWN || offset > 0) && (
         <Pagination
@@ -61,8 +75,12 @@ export function PreviewRows({ summary: { previewId, tally } }: { summary: Import
   );
 }
 
-function RowTable({ rows }: { rows: ListedRow[] }): ReactNode {
+function RowTable({ rows, locations }: { rows: ListedRow[]; locations: FileLocation[] }): ReactNode {
   const t = useTranslations();
+  const format = useFormatter();
+  const { nameOf } = useLocations();
+  const placeOf = (location: string): string =>
+    locations.find(({ id, how }) => id === location && how === "created")?.name ?? nameOf(location);
   return (
     <Table label={t("files.rows.label")}>
       <thead>
@@ -88,6 +106,15 @@ function RowTable({ rows }: { rows: ListedRow[] }): ReactNode {
             </Td>
             <Td numeric>
               <Change row={row} />
+              {!row.problem &&
+                row.levels?.map(({ location, before, after }) => (
+                  <div key={location} className="flex justify-end gap-1.5 text-muted text-xs">
+                    <span className="max-w-20 truncate sm:max-w-40">{placeOf(location)}</span>{" "}
+                    {before === after || row.outcome === "created"
+                      ? format.number(after)
+                      : `${format.number(before)} → ${format.number(after)}`}
+                  </div>
+                ))}
             </Td>
             <Td>
               <Verdict row={row} />
@@ -99,12 +126,12 @@ function RowTable({ rows }: { rows: ListedRow[] }): ReactNode {
   );
 }
 
-function Change({ row: { outcome, before, after = 0 } }: { row: ListedRow }): ReactNode {
+function Change({ row: { outcome, before, after = before ?? 0 } }: { row: ListedRow }): ReactNode {
   const format = useFormatter();
   const was = <span className="text-muted">{before !== undefined && format.number(before)}</span>;
   const becomes = <span className="inline-block min-w-[3ch] font-semibold">{format.number(after)}</span>;
   if (outcome === "created") return becomes;
-  if (outcome !== "changed") return was;
+  if (outcome !== "changed" || after === before) return was;
   return (
     <>
       {was}
@@ -117,7 +144,7 @@ function Change({ row: { outcome, before, after = 0 } }: { row: ListedRow }): Re
 
 function Verdict({ row }: { row: ListedRow }): ReactNode {
   const t = useTranslations();
-  const { outcome, problem, now } = row;
+  const { outcome, problem, now, leftOut = [] } = row;
   const notes = [
     ...notesOf(row).map(([kind, values]) => t(`fileProblems.note.${kind}`, values as never)),
     ...(problem ? [t(`fileProblems.row.${problem.kind}`, problem)] : []),
@@ -127,6 +154,11 @@ function Verdict({ row }: { row: ListedRow }): ReactNode {
       <Badge tone={OUTCOME_TONES[outcome]}>{t(`files.outcome.${outcome}`)}</Badge>
       <div className="wrap-anywhere min-w-0 text-[13px] text-muted leading-5">
         {notes.join(" ")}
+        {leftOut.map((cell, at) => (
+          <p key={at} className="text-warn">
+            {t(`fileProblems.row.${cell.kind}`, cell)}
+          </p>
+        ))}
         {problem?.kind === "below_pending" && now && <StopSelling row={row} counted={problem.requested} {...now} />}
       </div>
     </div>

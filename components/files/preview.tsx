@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { useLocations } from "@/components/locations/use-locations";
 import { useShop } from "@/components/shell/shop";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -9,6 +10,7 @@ import { Progress } from "@/components/ui/progress";
 import { useTimeFormat } from "@/components/ui/time";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { type ImportSummary, isFinished } from "@/lib/stock/imports";
+import { MAIN } from "@/lib/stock/location";
 import { ExportMenu } from "./export-menu";
 import { PreviewRows } from "./preview-rows";
 import type { Applying } from "./use-apply";
@@ -48,7 +50,8 @@ export function Preview(props: PreviewProps): ReactNode {
 function Cautions({ summary: { findings, sameFileAtMs } }: { summary: ImportSummary }): ReactNode {
   const t = useTranslations();
   const time = useTimeFormat();
-  const { mode, isMostlyNew, restored, unitsTakenOff } = findings;
+  const { mode, isMostlyNew, restored, unitsTakenOff, unitsLeftAtMain, skusWithCellsLeftOut } = findings;
+  const { nameOf } = useLocations();
   return (
     <>
       {sameFileAtMs !== null && (
@@ -56,16 +59,26 @@ function Cautions({ summary: { findings, sameFileAtMs } }: { summary: ImportSumm
       )}
       {isMostlyNew && <Notice tone="warn">{t("fileProblems.warning.mostly_new")}</Notice>}
       {restored > 0 && <Notice tone="warn">{t("files.findings.restored", { count: restored })}</Notice>}
+      {unitsLeftAtMain > 0 && (
+        <Notice tone="warn">{t("files.findings.leftAtMain", { units: unitsLeftAtMain, main: nameOf(MAIN) })}</Notice>
+      )}
+      {skusWithCellsLeftOut > 0 && (
+        <Notice tone="warn">{t("files.findings.cellsLeftOut", { count: skusWithCellsLeftOut })}</Notice>
+      )}
       {unitsTakenOff > 0 && <Notice>{t("files.findings.takenOff", { units: unitsTakenOff })}</Notice>}
     </>
   );
 }
 
-function Finished({ summary: { previewId, tally, startedAtMs }, applying, onImportAgain }: PreviewProps): ReactNode {
+function Finished({
+  summary: { previewId, tally, startedAtMs, findings },
+  applying,
+  onImportAgain,
+}: PreviewProps): ReactNode {
   const t = useTranslations("files.apply");
   const shop = useShop();
   const time = useTimeFormat();
-  const plan = t("plan", tally);
+  const plan = t(findings.editedSkus > 0 ? "planWithDetails" : "plan", tally);
   const isEarlier = applying.startedId !== previewId;
   return (
     <Notice tone={isEarlier ? "info" : "good"}>
@@ -87,7 +100,7 @@ function Finished({ summary: { previewId, tally, startedAtMs }, applying, onImpo
 
 function ApplyBar({ summary, applying }: PreviewProps): ReactNode {
   const t = useTranslations("files.apply");
-  const { previewId, tally, chunks, chunksApplied, startedAtMs } = summary;
+  const { previewId, tally, chunks, chunksApplied, startedAtMs, findings } = summary;
   const isStarted = startedAtMs !== null || applying.refusal?.code === "unavailable";
   if (!isStarted && tally.created + tally.changed === 0) return <Notice>{t("nothing")}</Notice>;
 
@@ -97,7 +110,7 @@ function ApplyBar({ summary, applying }: PreviewProps): ReactNode {
   return (
     <Card className="flex flex-wrap items-center justify-between gap-3 px-4 py-3">
       <div className="min-w-0 flex-1">
-        <h2 className="font-semibold">{t("plan", tally)}</h2>
+        <h2 className="font-semibold">{t(findings.editedSkus > 0 ? "planWithDetails" : "plan", tally)}</h2>
         <p className={clsx("text-[13px]", isStarted && !applying.running ? "text-warn" : "text-muted")}>{status}</p>
       </div>
       <Button variant="primary" busy={applying.running} onClick={() => applying.start(previewId)}>

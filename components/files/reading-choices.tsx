@@ -152,6 +152,11 @@ function ColumnPicker({ columnRole, label, headers, positions, onChange }: Colum
     <div className="grid min-w-0 content-start gap-1.5">
       {first && <Field label={label}>{first}</Field>}
       {more}
+      {columnRole === "quantity" && positions.length === 0 && (
+        <button type="button" className="link justify-self-start text-muted text-xs" onClick={() => onChange([])}>
+          {t("reading.noCounts")}
+        </button>
+      )}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { saveCountsAction } from "@/app/shops/[shopId]/inventory/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { ShortOrders } from "@/components/inventory/short-orders";
+import { useLocations } from "@/components/locations/use-locations";
 import { Button } from "@/components/ui/button";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import type { ImportRow } from "@/lib/stock/imports";
@@ -17,14 +18,24 @@ interface StopSellingProps {
 }
 
 /** A count below pending is refused, which would leave units on sale that the shelf does not have. */
-export function StopSelling({ row: { sku, before }, counted, actual, pending }: StopSellingProps): ReactNode {
+export function StopSelling({ row: { sku, before, levels }, counted, actual, pending }: StopSellingProps): ReactNode {
   const t = useTranslations("files.short");
+  const { selling } = useLocations();
   const save = useShopAction(saveCountsAction, { about: actual });
   if (pending <= counted || (actual !== before && actual !== pending)) return <p className="text-ink">{t("moved")}</p>;
 
   const short = pending - counted;
   function stop(): void {
-    const changes = [{ sku, actual: pending, expectedActual: actual }];
+    // The units that orders lack stay on the books at a location that was counted down.
+    const lacking = levels?.find(
+      (level) => level.after < level.before && selling.some(({ id }) => id === level.location),
+    );
+    const changes = levels?.map((level) => ({
+      sku,
+      location: level.location,
+      actual: level.after + (level === lacking ? short : 0),
+      expectedActual: level.before,
+    })) ?? [{ sku, actual: pending, expectedActual: actual }];
     void save.run(save.unanswered ?? { id: newId(), reason: "count", note: t("note", { counted, short }), changes });
   }
 

@@ -4,6 +4,7 @@ import { useShop } from "@/components/shell/shop";
 import {
   type Columns,
   type FileProblem,
+  type Findings,
   type ImportSummary,
   type Layout,
   NO_COLUMN,
@@ -14,8 +15,7 @@ import type { Refusal } from "@/lib/stock/results";
 import { FILE_TOO_LARGE } from "@/lib/stock/views/import-messages";
 
 /** What the seller has said about how to read the file. The server works out the rest. */
-export interface Choices
-  extends Pick<PreviewImport, "id" | "encoding" | "sheet" | "mode" | "addRepeats" | "decimalMark" | "makeCodes"> {
+export interface Choices extends Omit<PreviewImport, "name" | `${string}Column`> {
   columns?: Partial<Columns>;
 }
 
@@ -25,6 +25,7 @@ export interface Upload {
   pending: boolean;
   /** Of the last answer for this file, so that the pickers stay while the next one loads. */
   layout?: Layout;
+  findings?: Findings;
   refusal?: Refusal;
 }
 
@@ -45,7 +46,8 @@ export function useUpload(
     const request = new AbortController();
     latest.current = request;
     onPreview(null);
-    setUpload({ file, choices, pending: true, layout: upload?.file === file ? upload.layout : undefined });
+    const last = upload?.file === file ? upload : undefined;
+    setUpload({ file, choices, pending: true, layout: last?.layout, findings: last?.findings });
 
     const { columns = {}, ...options } = choices;
     const picked = Object.entries(columns).map(([role, positions]) => [
@@ -59,7 +61,7 @@ export function useUpload(
     if (request.signal.aborted) return;
 
     if (result.ok) {
-      setUpload({ file, choices, pending: false, layout: result.summary.layout });
+      setUpload({ file, choices, pending: false, layout: result.summary.layout, findings: result.summary.findings });
       onPreview(result.summary.previewId);
     } else {
       const problem = problemOf(result);

@@ -82,7 +82,7 @@ export function LabelsScreen(): ReactNode {
             </Button>
           }
         />
-        <div className="flex flex-wrap items-start gap-2">
+        <div className="flex flex-wrap items-end gap-2">
           <ScanField className="min-w-64 flex-1" onScan={add} />
           <AisleChoice />
         </div>

@@ -30,7 +30,7 @@ export function CameraView({ onScan }: { onScan: (text: string) => void }): Reac
   if (trouble) return <Notice tone="warn">{t(`trouble.${trouble}`)}</Notice>;
   return (
     <figure className="grid gap-1">
-      <video ref={video} muted playsInline className="h-40 w-full rounded-lg bg-sunken object-cover" />
+      <video ref={video} muted playsInline className="h-40 w-full max-w-md rounded-lg bg-sunken object-cover" />
       <figcaption className="text-muted text-xs">{t("cameraHint")}</figcaption>
     </figure>
   );

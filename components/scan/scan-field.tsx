@@ -17,7 +17,7 @@ interface ScanFieldProps {
   className?: string;
 }
 
-const TAKES_TEXT = "input:not([type=checkbox],[type=radio]), textarea, select, [role=menu], [role=listbox]";
+const TAKES_TEXT = "input:not([type=checkbox],[type=radio]), textarea, [role=menu], [role=listbox]";
 
 /** Takes a barcode or SKU code from a keyboard scanner, from typing or from the camera. Show one at a time. */
 export function ScanField({ label, onScan, disabled, className }: ScanFieldProps): ReactNode {

@@ -16,6 +16,9 @@ const LINES_SHOWN = 20;
 const OPTIONS_FOR = {
   twice: "--add-repeats adds up the rows of one SKU.",
   ambiguous: "--decimal-mark says whether a point or a comma marks decimals.",
+  cost_ambiguous: "--decimal-mark says whether a point or a comma marks a cost's decimals.",
+  unknown_location: "--location-map says which location a name means, and --create-locations creates it.",
+  no_location: "--location says where rows that name no location are.",
   no_sku: "--make-codes makes a code for each row without one.",
 };
 
@@ -36,6 +39,13 @@ export const importCommand = defineCommand("import", "preview a stock file, or a
     checkedBy(Id),
   )
   .option("--mode <mode>", "set (the default), or add the quantities to actual", checkedBy(ReadOptions.shape.mode))
+  .option("--location <id>", "of rows that name none; needed where several sell", checkedBy(ReadOptions.shape.location))
+  .option(
+    "--location-map <pairs>",
+    "as Barn=north|Van=-; - leaves out, * creates",
+    checkedBy(ReadOptions.shape.locationMap),
+  )
+  .option("--create-locations", "create the locations that the file names and the shop lacks")
   .option("--add-repeats", "add up the rows of a SKU that is listed again at one location")
   .option("--decimal-mark <mark>", "a point or a comma, to settle 1,250", checkedBy(ReadOptions.shape.decimalMark))
   .option("--make-codes", "give rows without a SKU a code made of their names")
@@ -71,9 +81,16 @@ function describe(report: ImportReport): string {
     `Columns: ${read.map(([role, headers]) => `${role} = ${headers.join(" + ")}`).join(", ")}`,
     ...(ignoredColumns.length > 0 ? [`Columns not read: ${ignoredColumns.join(", ")}`] : []),
     ...(ignoredSheets.length > 0 ? [`Sheets not read: ${ignoredSheets.join(", ")}`] : []),
-    ...section("Counts", report.changes, ({ row, sku, before, after, note }) =>
-      [`row ${row}`, sku, `${before ?? "new"} → ${after}`, note].join("  ").trimEnd(),
+    ...section(
+      "Locations",
+      report.locations,
+      ({ name, id, how }) => `${name}: ${how.replace("_", " ")}${id ? ` (${id})` : ""}`,
     ),
+    ...section("Counts", report.changes, ({ row, sku, before, after, levels = [], note }) => {
+      const places = levels.map((level) => `${level.location} ${level.before} → ${level.after}`);
+      return [`row ${row}`, sku, `${before ?? "new"} → ${after}`, ...places, note].join("  ").trimEnd();
+    }),
+    ...section("Cells left out", report.cellsLeftOut, why),
     ...section("Skipped", skipped, why),
     ...section("Refused", refused, why),
     ...section("Warnings", report.warnings, ({ message }) => message),

@@ -38,11 +38,11 @@ export async function insertPreview(
   facts: Omit<Preview, "chunks" | "createdAtMs">,
   rows: ImportRow[],
 ): Promise<Preview> {
-  const preview = { ...facts, chunks: Math.ceil(rows.length / CHUNK_ROWS), createdAtMs: Date.now() };
+  const pieces = chunksOf(rows);
+  const preview = { ...facts, chunks: pieces.length, createdAtMs: Date.now() };
   await db.insert(importPreviews).values(preview);
   await deleteOldPreviews(db, preview.shopId);
-  const chunks = Array.from({ length: preview.chunks }, (_, position) => {
-    const chunk = rows.slice(position * CHUNK_ROWS, (position + 1) * CHUNK_ROWS);
+  const chunks = pieces.map((chunk, position) => {
     return {
       shopId: preview.shopId,
       previewId: preview.id,
@@ -54,6 +54,22 @@ export async function insertPreview(
   });
   while (chunks.length > 0) await db.insert(importChunks).values(chunks.splice(0, CHUNKS_INSERTED_AT_ONCE));
   return preview;
+}
+
+/** A SKU counts once for each of its locations, and all of them go in one chunk. */
+function chunksOf(rows: ImportRow[]): ImportRow[][] {
+  const chunks: ImportRow[][] = [];
+  let room = 0;
+  for (const row of rows) {
+    const lines = row.levels?.length || 1;
+    if (lines > room) {
+      chunks.push([]);
+      room = CHUNK_ROWS;
+    }
+    room -= lines;
+    chunks.at(-1)?.push(row);
+  }
+  return chunks;
 }
 
 async function deleteOldPreviews(db: Database, shopId: number): Promise<void> {

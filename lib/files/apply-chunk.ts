@@ -1,7 +1,9 @@
-import type { Caller, Engine } from "../engine/types";
+import type { Caller, Engine, LiveSku } from "../engine/types";
+import type { StockChange } from "../stock/commands";
 import type { ImportMode, ImportRow, RowProblem } from "../stock/imports";
-import type { LineProblem, Result, SkusResult } from "../stock/results";
-import { skuKey } from "../stock/sku";
+import { MAIN, unitsByLocation } from "../stock/location";
+import type { LineProblem, Result } from "../stock/results";
+import { type SkuStock, skuKey } from "../stock/sku";
 
 export interface Chunk {
   /** The same on every try of this chunk, so that the engine applies its counts once. */
@@ -31,12 +33,10 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
     let changed = false;
     for (const row of unsent) {
       const sku = live.skus.get(keyOf(row));
-      const planned = row.outcome;
+      const planned = JSON.stringify(row);
       if (!sku || sku.archived || isAdding) refuse(row, { kind: "gone" });
-      else if (sku.actual === row.after) Object.assign(row, { outcome: "unchanged", before: sku.actual });
-      else if (row.outcome === "created") refuse(row, { kind: "created_since" });
-      else refuse(row, { kind: "stale", expected: row.before ?? 0, actual: sku.actual });
-      changed ||= row.outcome !== planned;
+      else settleRow(row, sku);
+      changed ||= JSON.stringify(row) !== planned;
     }
     if (changed) await chunk.save();
     return { ok: true };
@@ -57,12 +57,13 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
       // Units are added to a SKU whoever made it.
       const present = isAdding ? [] : planned.filter((row) => !isToDo(row));
       const ours = present.length > 0 ? await chunk.findCreated(present.map(keyOf)) : undefined;
-      const settled = await settle(present.filter((row) => ours?.get(keyOf(row)) !== row.after));
+      const settled = await settle(present.filter((row) => ours?.get(keyOf(row)) !== unitsAtMain(row, "after")));
       if (!settled.ok) return settled;
 
       const skus = planned.filter(isToDo).map((row) => {
-        const { sku: code, variant: name, after = 0, productId = "", product: productName } = row;
-        const actual = isAdding ? (live.skus.get(keyOf(row))?.actual ?? 0) : after;
+        const { sku: code, variant: name, productId = "", product: productName } = row;
+        const owned = row.levels ? unitsAtMain(row, "before") : (live.skus.get(keyOf(row))?.actual ?? 0);
+        const actual = isAdding ? owned : unitsAtMain(row, "after");
         return { code, name, actual, productId, productName };
       });
       if (skus.length === 0) return { ok: true };
@@ -71,25 +72,25 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
     }
   }
 
-  function sendChanges(lines: ImportRow[]): Promise<SkusResult> {
-    const changes = lines.map(({ sku, by, after = 0, before = 0 }) =>
-      by === undefined ? { sku, actual: after, expectedActual: before } : { sku, by },
-    );
-    return engine.changeStock(caller, { id, reason, note, changes });
-  }
-
   /** The engine takes all lines or none. Each round drops at least one, so this ends. */
   async function changeSkus(): Promise<Result> {
     for (;;) {
-      const lines = isAdding ? rows.filter((row) => row.by && !row.problem) : withOutcome("changed");
+      const lines = rows.filter((row) => changesOf(row).length > 0);
       if (lines.length === 0) return { ok: true };
-      const result = await sendChanges(lines);
+      const result = await engine.changeStock(caller, { id, reason, note, changes: lines.flatMap(changesOf) });
       if (result.ok) {
         if (isAdding && !result.replayed && noteTotals(lines, result.skus)) await chunk.save();
         return result;
       }
       // Another run of this preview got there first, with other lines dropped.
       if (result.code === "id_reused") return isAdding ? { ok: true } : settle(lines);
+      if (result.code === "location_not_found") {
+        const isThere = (row: ImportRow): boolean =>
+          row.levels?.some(({ location }) => location === result.id) ?? false;
+        for (const row of lines.filter(isThere)) refuse(row, { kind: "unknown_location", text: result.id });
+        await chunk.save();
+        continue;
+      }
       if (!("lines" in result) || !result.lines?.length) return result;
 
       const problems = new Map<string, LineProblem>(result.lines.map((line) => [skuKey(line.sku), line]));
@@ -98,6 +99,7 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
         const line = problems.get(keyOf(row));
         if (line?.code === "below_pending")
           refuse(row, { kind: line.code, requested: line.requested, pending: line.pending });
+        if (line?.code === "location_required") refuse(row, { kind: "no_location" });
         if (line?.code === "invalid_request") refuse(row, { kind: "too_big", max: line.max });
       }
       const settled = await settle(failed.filter((row) => !row.problem));
@@ -106,19 +108,55 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
     }
   }
 
-  const unchanged = await settle(withOutcome("unchanged").filter((row) => row.after !== undefined));
+  const matching = [...withOutcome("unchanged"), ...withOutcome("changed")].filter(
+    (row) => changesOf(row).length === 0,
+  );
+  const unchanged = await settle(matching.filter((row) => row.after !== undefined && !isAdding));
   if (!unchanged.ok) return unchanged;
   const created = await createSkus();
   return created.ok ? changeSkus() : created;
 }
 
+/** A new SKU is created with its units at `main`, and gets the others afterwards. */
+function changesOf({ sku, outcome, problem, levels, before = 0, after = before, by }: ImportRow): StockChange[] {
+  if (problem) return [];
+  return (levels ?? [{ location: undefined, before, after, by }]).flatMap((level): StockChange[] => {
+    const place = level.location === undefined ? { sku } : { sku, location: level.location };
+    if (level.by !== undefined) return level.by === 0 ? [] : [{ ...place, by: level.by }];
+    const isDone = level.after === level.before || (outcome === "created" && (level.location ?? MAIN) === MAIN);
+    return isDone ? [] : [{ ...place, actual: level.after, expectedActual: level.before }];
+  });
+}
+
+function unitsAtMain(row: ImportRow, when: "before" | "after"): number {
+  return (row.levels ? row.levels.find(({ location }) => location === MAIN) : row)?.[when] ?? 0;
+}
+
+function settleRow(row: ImportRow, sku: LiveSku): void {
+  const held = unitsByLocation(sku);
+  const counts = row.levels?.map((level) => ({ ...level, actual: held.get(level.location) ?? 0 })) ?? [
+    { before: row.before ?? 0, after: row.after, actual: sku.actual },
+  ];
+  const unmet = counts.filter(({ after, actual }) => actual !== after);
+  const stale = counts.find(({ before, actual }) => actual !== before) ?? unmet[0];
+  if (unmet.length === 0 || !stale) {
+    Object.assign(row, { outcome: row.edit ? "changed" : "unchanged", before: sku.actual, after: sku.actual });
+    for (const level of row.levels ?? []) level.before = level.after;
+  } else if (row.outcome === "created") refuse(row, { kind: "created_since" });
+  else refuse(row, { kind: "stale", expected: stale.before, actual: stale.actual });
+}
+
 /** Units are added to whatever the actual has become. True if that differs from the preview's. */
-function noteTotals(lines: ImportRow[], skus: { code: string; actual: number }[]): boolean {
-  const actuals = new Map(skus.map(({ code, actual }) => [skuKey(code), actual]));
-  const moved = lines.filter((row) => actuals.get(keyOf(row)) !== row.after);
+function noteTotals(lines: ImportRow[], skus: SkuStock[]): boolean {
+  const byKey = new Map(skus.map((sku) => [skuKey(sku.code), sku]));
+  const moved = lines.filter((row) => byKey.get(keyOf(row))?.actual !== row.after);
   for (const row of moved) {
-    row.after = actuals.get(keyOf(row)) ?? 0;
-    row.before = row.after - (row.by ?? 0);
+    const { actual = 0, levels } = byKey.get(keyOf(row)) ?? {};
+    Object.assign(row, { after: actual, before: actual - (row.by ?? 0) });
+    for (const level of row.levels ?? []) {
+      level.after = levels?.find(({ location }) => location === level.location)?.units ?? level.after;
+      level.before = level.after - (level.by ?? 0);
+    }
   }
   return moved.length > 0;
 }

@@ -1,8 +1,17 @@
-import { COLUMN_ROLES, type Columns, type Layout, MULTIPLE_ROLES, NO_COLUMN, type ReadOptions } from "../stock/imports";
+import {
+  COLUMN_ROLES,
+  type Columns,
+  DETAIL_ROLES,
+  type Layout,
+  MULTIPLE_ROLES,
+  NO_COLUMN,
+  type ReadOptions,
+} from "../stock/imports";
 import { findHeader, isNumber, positionOf } from "./find-header";
-import { currentPerLocation, type Hints, means, type Recognised, recogniseColumns } from "./headers";
+import { currentPerLocation, type Hints, locationOfColumn, means, type Recognised, recogniseColumns } from "./headers";
 import { textSheets } from "./read-text";
 import { workbookSheets } from "./read-xlsx";
+import { cleanName } from "./row-names";
 import { type Sheet, UnreadableFile } from "./sheet";
 
 const HEADERS_NAMED = 60;
@@ -11,6 +20,8 @@ export interface Table {
   sheet: Sheet;
   layout: Layout;
   columns: Recognised;
+  /** The location of each quantity column, in a file that has a column for each. */
+  columnLocations: string[] | undefined;
   /** Null in a file without a header. */
   headerRow: number | null;
   firstRow: number;
@@ -39,7 +50,9 @@ export async function findTable(bytes: Buffer, options: ReadOptions, recall?: Re
   };
   const isNamed = ({ product }: Columns): boolean => product.length + handle.length > 0;
   const isReadable = (columns: Columns): boolean =>
-    columns.quantity.length > 0 && (columns.sku.length > 0 || (options.makeCodes === true && isNamed(columns)));
+    columns.quantity.length > 0
+      ? columns.sku.length > 0 || (options.makeCodes === true && isNamed(columns))
+      : columns.sku.length > 0 && isOfDetails(columns, headers, options);
 
   const chosen = chosenColumns(options, layoutWith({}));
   const recalled = await recall?.(headers, isReadable(layoutWith(chosen).columns));
@@ -51,17 +64,41 @@ export async function findTable(bytes: Buffer, options: ReadOptions, recall?: Re
     throw new UnreadableFile({ kind, found: listed(headers), layout });
   }
   // A file may have no header at all. The row taken for one then holds a count.
-  const isData = recognised.sku.length === 0 && columns.quantity.every((at) => isNumber(headers[at] ?? ""));
+  const isData =
+    recognised.sku.length === 0 &&
+    columns.quantity.length > 0 &&
+    columns.quantity.every((at) => isNumber(headers[at] ?? ""));
   return {
     sheet,
     layout,
     columns: { ...hints, ...columns },
+    columnLocations: locationsOfColumns(layout, options),
     headerRow: isData ? null : header.row,
     firstRow: header.row + (isData ? 0 : 1),
     ignoredSheets: sheets.flatMap((other) => (other === sheet ? [] : (other.name ?? []))),
     picks,
     isRecalled: Object.keys(picks).length > Object.keys(chosen).length,
   };
+}
+
+/** A file of details needs no quantity. But a column that is not recognised may be one, so the seller must then say. */
+function isOfDetails(columns: Columns, headers: string[], { quantityColumn }: ReadOptions): boolean {
+  const read = Object.values(columns).flat();
+  const isAllRead = headers.every((header, at) => !header || read.includes(at));
+  const hasDetails = DETAIL_ROLES.some((role) => columns[role].length > 0);
+  return hasDetails && columns.current.length === 0 && (isAllRead || quantityColumn === NO_COLUMN);
+}
+
+/** Several columns that were picked by hand are locations too, unless the seller gives one for them all. */
+function locationsOfColumns({ headers, columns }: Layout, options: ReadOptions): string[] | undefined {
+  const { quantity, current, location, unavailable, committed, available } = columns;
+  const isPaired = current.length === 0 || current.length === quantity.length;
+  if (!isPaired || [location, unavailable, committed, available].flat().length > 0) return undefined;
+  const areLocations = quantity.length > 1 && options.location === undefined;
+  const names = quantity.map((at) =>
+    cleanName([locationOfColumn(headers, at) ?? (areLocations ? headers[at] || `#${at + 1}` : "")]),
+  );
+  return names.length > 0 && names.every(Boolean) ? names : undefined;
 }
 
 async function openSheets(bytes: Buffer, encoding: string | undefined): Promise<Sheet[]> {

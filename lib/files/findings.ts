@@ -1,7 +1,10 @@
 import type { Findings, ImportRow, ReadOptions } from "../stock/imports";
+import { MAX_LOCATIONS } from "../stock/limits";
+import { MAIN } from "../stock/location";
+import type { Placing } from "./match-locations";
 import type { StockFile } from "./read-stock-file";
 
-/** For a preview that was stored without any. */
+/** For a preview that was stored without some of them. */
 export const NO_FINDINGS: Findings = {
   mode: "set",
   headerRow: null,
@@ -15,21 +18,41 @@ export const NO_FINDINGS: Findings = {
   repeatedRows: 0,
   codelessRows: 0,
   ambiguousCount: null,
+  placedBy: {},
+  locations: [],
+  unplacedRows: 0,
+  unitsLeftAtMain: 0,
+  editedSkus: 0,
+  skusWithCellsLeftOut: 0,
 };
 
-export function findingsOf(file: StockFile, rows: ImportRow[], options: ReadOptions, shopHasStock: boolean): Findings {
+export function findingsOf(
+  file: StockFile,
+  rows: ImportRow[],
+  options: ReadOptions,
+  placing: Placing,
+  shopHasStock: boolean,
+): Findings {
   const { headerRow, ignoredColumns, ignoredSheets, isRecalled, picks } = file;
   const mode = options.mode ?? "set";
   const findings: Findings = { ...NO_FINDINGS, mode, headerRow, ignoredColumns, ignoredSheets, isRecalled, picks };
+  const { location, locationMap, createLocations } = options;
+  findings.placedBy = { location, locationMap, createLocations };
+  findings.locations = placing.locations.filter(({ how }, at) => at < MAX_LOCATIONS || how === "created");
+  const leavesMain = placing.isSplit && mode === "set" && placing.locations.every(({ id }) => id !== MAIN);
   let newLessKnown = 0;
-  for (const { problem, before, restored, takenOff, outcome, product } of rows) {
+  for (const { problem, before, restored, takenOff, outcome, product, edit, leftOut } of rows) {
     if (before !== undefined) newLessKnown -= 1;
     else if (outcome === "created") newLessKnown += 1;
     if (restored) findings.restored += 1;
     if (takenOff && !problem) findings.unitsTakenOff += takenOff.unavailable + takenOff.committed;
     if (problem?.kind === "twice") findings.repeatedRows += 1;
     if (problem?.kind === "no_sku" && product) findings.codelessRows += 1;
-    if (problem?.kind === "ambiguous") findings.ambiguousCount ??= problem.text;
+    if (problem?.kind === "no_location") findings.unplacedRows += 1;
+    if (leavesMain && outcome === "changed") findings.unitsLeftAtMain += before ?? 0;
+    if (edit) findings.editedSkus += 1;
+    if (leftOut && !problem) findings.skusWithCellsLeftOut += 1;
+    if (problem?.kind === "ambiguous" || problem?.kind === "cost_ambiguous") findings.ambiguousCount ??= problem.text;
   }
   findings.isMostlyNew = shopHasStock && newLessKnown > 0;
   return findings;

@@ -13,7 +13,7 @@ export interface Hints {
 export type Recognised = Columns & Hints;
 
 type Meaning = Exclude<ColumnRole, "quantity"> | keyof Hints | Detail;
-type Detail = "received" | "counted" | "fulfillable" | "unsellable" | "option" | "description";
+type Detail = "received" | "counted" | "fulfillable" | "unsellable" | "option" | "description" | "vendor";
 
 /** Every header that is recognised. Where a file has several of one meaning, the earliest here wins. */
 const HEADER_NAMES: Record<Meaning, string> = {
@@ -48,6 +48,15 @@ const HEADER_NAMES: Record<Meaning, string> = {
     variant option 3 value, option values, colour, color, size, 颜色, 尺码`,
   location: `location, location name, stock location, source code, warehouse, warehouse name,
     仓库, 仓库名称, 门店, 倉庫`,
+  barcode: `barcode, barcodes, variant barcode, ean, ean13, ean code, upc, upc code, gtin, gtin upc ean or isbn,
+    variant ean, variant upc, 条码, 条形码, 商品条码, 商品条形码, 條碼`,
+  bin: "bin, bin name, bin location, bin number, shelf, shelf location, 货位, 库位, 储位, 货架号, 儲位",
+  threshold: `low-stock threshold, low stock amount, low stock, low stock level, reorder point, reorder level,
+    低库存阈值, 库存预警, 预警库存, 库存下限, 安全库存`,
+  supplier: "supplier, supplier name, preferred vendor, default vendor name, vendor name, 供应商, 供应商名称, 供應商",
+  vendor: "vendor",
+  cost: `unit cost, cost per item, cost per unit, cost price, cost, variant cost, default unit cost, purchase price,
+    purchase rate, 单位成本, 成本价, 成本单价, 成本, 进价, 进货价, 采购价, 采购单价`,
   handle: "handle, url handle, product handle, slug",
   parent: "parent",
   id: "id",
@@ -58,7 +67,7 @@ export function headerKey(header: string): string {
   return header
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/\((pcs|units|required|件|个|必填)\)/, "")
+    .replace(/\((pcs|units|required|usd|eur|gbp|cny|rmb|件|个|元|必填)\)/, "")
     .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
@@ -126,11 +135,25 @@ export function recogniseColumns(headers: string[], mode: ImportMode = "set"): R
     unavailable: unavailable.length > 0 ? unavailable : all("unsellable"),
     committed: best("committed"),
     available: best("available"),
+    barcode: all("barcode").sort((left, right) => left - right),
+    bin: best("bin"),
+    threshold: best("threshold"),
+    // Shopify's "Vendor" is the brand.
+    supplier: all("handle").length > 0 ? best("supplier") : best("supplier", "vendor"),
+    cost: best("cost"),
     handle: best("handle"),
     parent: best("parent"),
     id: best("id"),
     stock: best("stock"),
   };
+}
+
+/** The location that a quantity column's header names, in the layouts of Loyverse, Square and Shopify. */
+export function locationOfColumn(headers: string[], at: number): string | undefined {
+  const header = headers[at] ?? "";
+  if (shopifyLocationColumns(headers, headers.map(headerKey)).includes(at)) return header;
+  if (isLoyverseCount(header)) return header.slice(header.indexOf("[") + 1, -1);
+  return /^(?:new|current)[\s_-]*quantity[\s_-]+([^(].*)$/i.exec(header)?.[1];
 }
 
 /** Square's "Current Quantity Barn" for each "New Quantity Barn", if all of these columns have one. */

@@ -1,6 +1,7 @@
 import { codeProblem, readCode, withoutTextMark } from "../stock/codes";
 import { provenMark, settledMark } from "../stock/counts";
-import type { ReadOptions, RowProblem } from "../stock/imports";
+import { costMark } from "../stock/decimal";
+import type { DetailCells, ReadOptions, RowProblem } from "../stock/imports";
 import { MAX_FILE_ROWS } from "../stock/limits";
 import { skuKey } from "../stock/sku";
 import { filledRows, isNumber } from "./find-header";
@@ -8,6 +9,7 @@ import { findTable, type Recall, type Table } from "./find-table";
 import { headerKey, isLoyverseCount, isOwnExport } from "./headers";
 import { inBatches } from "./pace";
 import { type CountCells, countReader, type RowCounts } from "./row-counts";
+import { costOf, detailCellsOf } from "./row-details";
 import { nameReader, type RowNames } from "./row-names";
 import { type SheetRow, UNCALCULATED, UnreadableFile } from "./sheet";
 
@@ -29,6 +31,9 @@ export interface FileRow extends RowNames, RowCounts {
   written: string | undefined;
   /** `list`: the cell seems to hold several codes. */
   codeNote: "made" | "list" | undefined;
+  details: DetailCells | undefined;
+  /** Or why it is not taken. */
+  cost: string | RowProblem | undefined;
 }
 
 export interface StockFile extends Pick<Table, "layout" | "headerRow" | "ignoredSheets" | "picks" | "isRecalled"> {
@@ -36,6 +41,10 @@ export interface StockFile extends Pick<Table, "layout" | "headerRow" | "ignored
   rows: FileRow[];
   ignoredColumns: string[];
   isOwnExport: boolean;
+  /** False for a file of details alone. */
+  hasCounts: boolean;
+  /** The locations that it names, each in its first spelling. */
+  locations: string[];
 }
 
 export interface Reading {
@@ -57,11 +66,14 @@ export async function readStockFile(
   const isOwn = isOwnExport(layout.headers);
   const isEbay = columns.variant.some((at) => headerKey(layout.headers[at] ?? "") === "variationdetails");
   const isLoyverse = columns.quantity.some((at) => isLoyverseCount(layout.headers[at] ?? ""));
+  const hasCounts = columns.quantity.length > 0;
   const rows: FileRow[] = [];
   const undecided: [FileRow, CountCells][] = [];
   /** A count that proves each decimal mark. */
   const proofs = new Map<string | undefined, string>();
   const filledColumns = new Set<number>();
+  const locations = new Map<string, string>();
+  const costProofs = new Map<string | undefined, string>();
   let tableRows = 0;
 
   function readRow(sheetRow: SheetRow): FileRow {
@@ -76,10 +88,11 @@ export async function readStockFile(
     const written = withoutTextMark(cell.trim());
     const isList = !isOwn && written === cell && !values?.[at] && LIST_COMMA.test(sku);
     const isBlank = counted.count === null && counted.currentCount === null && !counted.problem;
+    const details = outside ? undefined : detailCellsOf(sheetRow, columns);
     const problem: RowProblem | undefined =
       outside ??
       shiftProblem(cells, table) ??
-      (isBlank ? { kind: "blank" } : undefined) ??
+      (isBlank && (hasCounts || !details || !codeProblem(cell)) ? { kind: "blank" } : undefined) ??
       (isEbay && SEVERAL_VARIATIONS.test(named.variant) ? { kind: "parent" } : undefined) ??
       skuProblem(cell, cells, table, options);
     const fileRow: FileRow = {
@@ -97,11 +110,19 @@ export async function readStockFile(
       count: counted.count,
       currentCount: counted.currentCount,
       heldBack: counted.heldBack,
+      parts: counted.parts,
+      details,
+      cost: undefined,
       problem: problem ?? counted.problem,
     };
     if (outside) return fileRow;
 
     tableRows += 1;
+    if (details?.cost) costProofs.set(costMark([details.cost]), details.cost);
+    const isStock = !problem || !NO_STOCK.includes(problem.kind) || (problem.kind === "blank" && details?.bin);
+    for (const name of isStock ? (table.columnLocations ?? [named.location]) : []) {
+      if (name && !locations.has(skuKey(name))) locations.set(skuKey(name), name);
+    }
     if (fileRow.problem?.kind === "ambiguous") undecided.push([fileRow, countCells]);
     for (const text of [...countCells.quantity, ...countCells.current]) proofs.set(provenMark(text), text);
     // Loyverse writes every count with three decimals.
@@ -122,8 +143,10 @@ export async function readStockFile(
   for await (const batch of inBatches(mark ? undecided : [])) {
     for (const [row, cells] of batch) Object.assign(row, counts.read(cells, mark));
   }
+  const markOfCosts = options.decimalMark ?? costMark(costProofs.values()) ?? mark;
   for await (const batch of inBatches(rows)) {
     for (const row of batch) {
+      if (row.details?.cost) readRowCost(row, costOf(row.details.cost, markOfCosts));
       names.findParent(row);
       if (options.makeCodes && row.sku === "" && !(row.problem && NO_STOCK.includes(row.problem.kind))) {
         giveCode(row, names.makeCode(row));
@@ -132,7 +155,24 @@ export async function readStockFile(
   }
   const { ignoredSheets, picks, isRecalled } = table;
   const ignoredColumns = unreadColumns(table, filledColumns);
-  return { layout, headerRow, rows, ignoredColumns, ignoredSheets, picks, isRecalled, isOwnExport: isOwn };
+  return {
+    layout,
+    headerRow,
+    rows,
+    ignoredColumns,
+    ignoredSheets,
+    picks,
+    isRecalled,
+    isOwnExport: isOwn,
+    hasCounts,
+    locations: [...locations.values()],
+  };
+}
+
+/** A cost that is wrong or unclear refuses its row. One that another system worked out to many places does not. */
+function readRowCost(row: FileRow, cost: FileRow["cost"]): void {
+  if (typeof cost !== "object" || cost.kind === "cost_too_precise") row.cost = cost;
+  else if (!row.problem || (row.problem.kind === "blank" && row.sku !== "")) row.problem = cost;
 }
 
 function giveCode(row: FileRow, sku: string): void {

@@ -1,5 +1,5 @@
 import { type DecimalMark, readCount } from "../stock/counts";
-import type { HeldBack, RowProblem } from "../stock/imports";
+import type { HeldBack, LocationCells, RowProblem } from "../stock/imports";
 import type { Table } from "./find-table";
 import { means } from "./headers";
 import { type SheetRow, UNCALCULATED } from "./sheet";
@@ -14,6 +14,8 @@ export interface RowCounts {
   count: number | null;
   currentCount: number | null;
   heldBack: HeldBack | undefined;
+  /** Where each location has a column. */
+  parts: (LocationCells & Pick<RowCounts, "count" | "currentCount">)[] | undefined;
   problem: RowProblem | undefined;
 }
 
@@ -24,7 +26,7 @@ export interface CountReader {
 
 const NONE: string[] = [];
 
-export function countReader({ columns, layout: { headers } }: Table, isAdding: boolean): CountReader {
+export function countReader({ columns, columnLocations, layout: { headers } }: Table, isAdding: boolean): CountReader {
   const quantity = columns.quantity;
   // Shopify's older export has one "On hand" for the seller to edit, after which "Available" is out of date.
   const isExplained =
@@ -91,6 +93,13 @@ export function countReader({ columns, layout: { headers } }: Table, isAdding: b
       count,
       currentCount,
       heldBack: heldBack.unavailable + heldBack.committed > 0 ? heldBack : undefined,
+      parts: columnLocations?.map((location, at) => ({
+        location,
+        quantity: cells.quantity[at] ?? "",
+        current: cells.current[at] ?? "",
+        count: counts[at] ?? null,
+        currentCount: currents[at] ?? null,
+      })),
       problem,
     };
   }

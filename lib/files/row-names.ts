@@ -79,7 +79,7 @@ export function hasHandle(family: string): boolean {
 }
 
 /** A name is only a label, so one that is too long or on several lines is tidied, not refused. */
-function cleanName(cells: string[]): string {
+export function cleanName(cells: string[]): string {
   if (cells.length === 0) return "";
   const parts = cells.map(withoutTextMark).filter((part) => part && part !== "Default Title" && part !== UNCALCULATED);
   const name = parts.join(" / ").replace(/[\s\p{Cc}\p{Cs}]+/gu, " ");

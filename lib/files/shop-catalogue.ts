@@ -1,17 +1,58 @@
 import { and, desc, eq, gt, sql } from "drizzle-orm";
+import { readBins } from "../db/bins";
 import { inList, plainRows } from "../db/bulk";
 import type { Database } from "../db/database";
-import { products, skus } from "../db/schema/catalogue";
+import { barcodes, products, skus } from "../db/schema/catalogue";
 import { ledger } from "../db/schema/ledger";
+import { skuOf } from "../db/skus";
+import type { Levels } from "../stock/location";
 import { newProductId } from "../util/ids";
-import type { Catalogue, KnownSku } from "./plan-import";
+
+export interface KnownSku {
+  name: string;
+  productId: string;
+  productName: string;
+  actual: number;
+  available: number;
+  archived: boolean;
+  levels: Levels | null;
+  /** Selling, unsellable and in transit. */
+  owned: number;
+  barcodes: string[];
+  bins: Map<string, string> | undefined;
+  lowStockThreshold: number | null;
+  supplier: string | null;
+  unitCost: string | null;
+}
+
+export interface Product {
+  id: string;
+  name: string;
+}
+
+/** What planning needs to know of a shop. Each call names at most 1,000 things. */
+export interface Catalogue {
+  findSkus(keys: string[]): Promise<Map<string, KnownSku>>;
+  findProducts(names: string[]): Promise<Product[]>;
+  /** By `barcodeKey`. An archived SKU gives its barcodes up, so it is left out. */
+  findBarcodes(keys: string[]): Promise<{ key: string; code: string }[]>;
+  /** The codes that hold an invisible character or an unusual space. */
+  findOddCodes(): Promise<string[]>;
+  newProductId(): string;
+}
 
 const ODD_CHARACTER = String.raw`(?! )[\p{Cf}\p{Zs}]`;
 
 /** MySQL has every answered write, and Lua checks each count again when it is applied. */
-export function shopCatalogue(db: Database, shopId: number): Catalogue {
+export function shopCatalogue(db: Database, shopId: number, withBins: boolean): Catalogue {
   return {
-    findSkus: (keys) => findSkus(db, shopId, keys),
+    findSkus: (keys) => findSkus(db, shopId, keys, withBins),
+    findBarcodes: (keys) =>
+      db
+        .select({ key: barcodes.key, code: skus.code })
+        .from(barcodes, { forceIndex: "PRIMARY" })
+        .innerJoin(skus, skuOf(barcodes), { forceIndex: "PRIMARY" })
+        .where(and(eq(barcodes.shopId, shopId), inList(barcodes.key, keys), eq(skus.archived, false))),
     findProducts: (names) =>
       db
         .select({ id: products.id, name: products.name })
@@ -58,19 +99,52 @@ export async function findCreated(
 }
 
 /** By key, archived ones too. */
-export async function findSkus(db: Database, shopId: number, keys: string[]): Promise<Map<string, KnownSku>> {
-  const { key, name, productId, actual, available, archived } = skus;
+export async function findSkus(
+  db: Database,
+  shopId: number,
+  keys: string[],
+  withBins = false,
+): Promise<Map<string, KnownSku>> {
+  const { key, name, productId, actual, available, archived, levels, lowStockThreshold, supplier, unitCost } = skus;
+  const elsewhere = sql`${skus.unsellable} + ${skus.inTransit}`;
+  const details = { levels, elsewhere, barcodes: skus.barcodes, lowStockThreshold, supplier, unitCost };
   // The indexes are named because, just after an import, MySQL's statistics are those of an empty shop.
   const query = db
-    .select({ key, name, productId, productName: products.name, actual, available, archived })
+    .select({ key, name, productId, productName: products.name, actual, available, archived, ...details })
     .from(skus, { forceIndex: "PRIMARY" })
     .leftJoin(products, and(eq(products.shopId, skus.shopId), eq(products.id, productId)), { forceIndex: "PRIMARY" })
     .where(and(eq(skus.shopId, shopId), inList(key, keys)));
-  const rows = await plainRows<[Buffer, string, Buffer, string, number, number, number]>(db, query);
+  const rows = await plainRows<[Buffer, string, Buffer, string, number, number, number, ...StoredDetails]>(db, query);
+  const bins = withBins ? await readBins(db, shopId, keys) : undefined;
   return new Map(
-    rows.map(([key, name, productId, productName, actual, available, archived]) => [
-      key.toString(),
-      { name, productId: productId.toString(), productName, actual, available, archived: archived === 1 },
-    ]),
+    rows.map(([key, name, productId, productName, actual, available, archived, ...details]) => {
+      const [levels, elsewhere, barcodes, lowStockThreshold, supplier, unitCost] = details;
+      const sku: KnownSku = {
+        name,
+        productId: productId.toString(),
+        productName,
+        actual,
+        available,
+        archived: archived === 1,
+        levels: levels === null ? null : JSON.parse(levels.toString()),
+        owned: actual + Number(elsewhere),
+        barcodes: barcodes === null ? [] : JSON.parse(barcodes.toString()),
+        bins: bins?.get(key.toString()),
+        lowStockThreshold,
+        supplier: supplier?.toString() ?? null,
+        unitCost,
+      };
+      return [key.toString(), sku];
+    }),
   );
 }
+
+type Text = Buffer | string | null;
+type StoredDetails = [
+  levels: Text,
+  elsewhere: number,
+  barcodes: Text,
+  threshold: number | null,
+  supplier: Text,
+  cost: string | null,
+];

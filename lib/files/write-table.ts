@@ -32,7 +32,7 @@ export function columnsOf<Name extends string>(
   return (Object.keys(widths) as Name[]).map((name) => ({
     header: header(name),
     width: widths[name],
-    isText: name === "sku",
+    isText: ["sku", "barcode", "bin"].includes(name),
   }));
 }
 

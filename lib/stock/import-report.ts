@@ -17,20 +17,28 @@ export const ImportReport = z
     columns: z.record(z.enum(COLUMN_ROLES), z.array(z.string())).describe("The headers that were read, by meaning."),
     ignoredColumns: z.array(z.string()).describe("Those that were not read, by header or as `#3`."),
     ignoredSheets: z.array(z.string()),
+    locations: z
+      .array(z.object({ name: z.string(), id: z.string().nullable(), how: z.string() }))
+      .describe("Those that the file names. `how` is matched, mapped, created, added, unknown or left_out."),
     warnings: z.array(z.object({ kind: z.string(), message: z.string() })),
     created: z.int().describe("SKUs, as are `changed` and `unchanged`."),
     changed: z.int(),
     unchanged: z.int(),
     skipped: z.array(RowMessage).describe("Rows are numbered as a spreadsheet shows them."),
     refused: z.array(RowMessage),
+    cellsLeftOut: z.array(RowMessage).describe("Details that are not taken, besides the reasons in `refused`."),
     changes: z
       .array(
         z.object({
           row: z.int(),
-          otherRows: z.array(z.int()).optional().describe("Rows that are added into this one."),
+          otherRows: z.array(z.int()).optional().describe("The SKU's other rows."),
           sku: z.string(),
           before: z.int().nullable(),
           after: z.int(),
+          levels: z
+            .array(z.object({ location: z.string(), before: z.int(), after: z.int() }))
+            .optional()
+            .describe("Its units by location, unless only `main` sells and is meant."),
           note: z.string().optional(),
         }),
       )

@@ -1,11 +1,19 @@
 import { z } from "zod";
+import type { SkuEdit } from "./catalogue-commands";
 import { Id, Name } from "./commands";
 import { DECIMAL_MARKS } from "./counts";
+import type { CostProblem } from "./decimal";
 import { FILE_FORMATS } from "./limits";
 
+/** What a file may say of a SKU besides its units. */
+export const DETAIL_ROLES = ["barcode", "bin", "threshold", "supplier", "cost"] as const;
+export type DetailRole = (typeof DETAIL_ROLES)[number];
+export type DetailCells = Partial<Record<DetailRole, string>>;
+export type DetailEdit = Pick<SkuEdit, "addBarcodes" | "bins" | "lowStockThreshold" | "supplier" | "unitCost">;
+
 /**
- * What a column can mean. `quantity` is the new count; `current` is the count that the file's author last saw. The
- * last three say how much of the count may not be sold.
+ * What a column can mean. `quantity` is the new count; `current` is the count that the file's author last saw. From
+ * `unavailable` on, three say how much of the count may not be sold.
  */
 export const COLUMN_ROLES = [
   "sku",
@@ -17,10 +25,18 @@ export const COLUMN_ROLES = [
   "unavailable",
   "committed",
   "available",
+  ...DETAIL_ROLES,
 ] as const;
 export type ColumnRole = (typeof COLUMN_ROLES)[number];
-/** Several columns of numbers are added up, and several variant columns joined. */
-export const MULTIPLE_ROLES: readonly ColumnRole[] = ["quantity", "current", "variant", "unavailable", "committed"];
+/** Several columns of numbers are added up, and several variant or barcode columns joined. */
+export const MULTIPLE_ROLES: readonly ColumnRole[] = [
+  "quantity",
+  "current",
+  "variant",
+  "unavailable",
+  "committed",
+  "barcode",
+];
 /** Positions, from 0. */
 export type Columns = Record<ColumnRole, number[]>;
 
@@ -57,6 +73,17 @@ const Switch = z.stringbool().optional();
 export const IMPORT_MODES = ["set", "add"] as const;
 export type ImportMode = (typeof IMPORT_MODES)[number];
 
+/** In a `locationMap`. No location's id can be either. */
+export const CREATE = "*";
+export const LEAVE_OUT = "-";
+
+/** `Barn=north|Van=-`. An id holds neither sign, so a name may. Undefined for text of another form. */
+export function readLocationMap(text: string): [name: string, to: string][] | undefined {
+  const pairs = [...text.matchAll(/(.+?)=([^=|]+)(?:\||$)/gy)];
+  if (pairs.map(([whole]) => whole).join("") !== text) return undefined;
+  return pairs.map(([, name = "", to = ""]) => [name.trim(), to.trim()]);
+}
+
 export const ReadOptions = z.strictObject({
   encoding: z
     .string()
@@ -73,9 +100,23 @@ export const ReadOptions = z.strictObject({
   unavailableColumn: ColumnChoice,
   committedColumn: ColumnChoice,
   availableColumn: ColumnChoice,
+  barcodeColumn: ColumnChoice,
+  binColumn: ColumnChoice,
+  thresholdColumn: ColumnChoice,
+  supplierColumn: ColumnChoice,
+  costColumn: ColumnChoice,
+  location: Name.optional().describe(
+    "The id or name of the location of rows that name none. Needed where several sell.",
+  ),
+  locationMap: z
+    .string()
+    .refine(readLocationMap, "Must be pairs of a name in the file and a location's id, as Barn=north|Van=main")
+    .optional()
+    .describe("As `Barn=north|Van=-|Stall=*`: `-` leaves a location out, and `*` creates it."),
+  createLocations: Switch.describe("Creates each location that the file names and the shop lacks."),
   mode: z.enum(IMPORT_MODES).optional().describe("`add` adds each quantity to its SKU's actual. By default, `set`."),
   addRepeats: Switch.describe("Adds up the rows of a SKU that is listed again at one location, as per lot."),
-  decimalMark: z.enum(DECIMAL_MARKS).optional().describe("Settles counts such as `1,250`."),
+  decimalMark: z.enum(DECIMAL_MARKS).optional().describe("Settles counts and costs such as `1,250`."),
   makeCodes: Switch.describe("Gives a row without a SKU a code made of its handle or name, and its options."),
 });
 export type ReadOptions = z.output<typeof ReadOptions>;
@@ -108,6 +149,13 @@ export interface Layout {
   columns: Columns;
 }
 
+/** A location as the file names it. `added`: the shop has one that sells, into which this is added up. */
+export interface FileLocation {
+  name: string;
+  id: string | null;
+  how: "matched" | "mapped" | "created" | "added" | "unknown" | "left_out";
+}
+
 /** What a preview has to tell or ask the seller, besides its rows. */
 export interface Findings {
   mode: ImportMode;
@@ -130,6 +178,16 @@ export interface Findings {
   repeatedRows: number;
   codelessRows: number;
   ambiguousCount: string | null;
+  placedBy: Pick<ReadOptions, "location" | "locationMap" | "createLocations">;
+  /** At most as many as a shop may have. */
+  locations: FileLocation[];
+  /** Rows that `location` would let in. */
+  unplacedRows: number;
+  /** Units that stay at `main` while the import gives their SKUs a shop's first other locations. */
+  unitsLeftAtMain: number;
+  /** SKUs whose details change, and those with a cell that is not taken although their row is. */
+  editedSkus: number;
+  skusWithCellsLeftOut: number;
 }
 
 /** Why a row is skipped or refused. */
@@ -141,6 +199,11 @@ export type RowProblem =
   | { kind: "too_big" | "long_code"; max: number }
   | { kind: "twice" | "other_row_refused"; otherRow: number }
   | { kind: "current_differs" | "left_differs" | "stale"; expected: number; actual: number }
+  | { kind: "no_location" | "no_such_sku" }
+  | { kind: "unknown_location" | "location_left_out" | "rows_disagree" | "bad_threshold"; text: string }
+  | { kind: `cost_${CostProblem["kind"] | "stale"}`; text: string }
+  | { kind: "bad_barcode" | "bad_bin" | "bad_supplier" | "too_many_barcodes"; text: string; max: number }
+  | { kind: "barcode_taken"; text: string; takenBy: string }
   | { kind: "below_pending"; requested: number; pending: number };
 
 /** Why a whole file is refused. */
@@ -152,7 +215,7 @@ export type FileProblem =
   | { kind: "too_many_bytes" | "unpacks_huge" | "too_many_rows"; max: number }
   | { kind: "no_such_sheet"; choice: string; found: string }
   | { kind: "no_such_column"; choice: string; found: string; layout: Layout }
-  | { kind: "columns_unknown" | "no_sku_column"; found: string; layout: Layout };
+  | { kind: "columns_unknown" | "no_sku_column" | "location_required"; found: string; layout: Layout };
 
 /** A row's cells as text, which is enough to write it out again for the seller to mend. */
 export interface RowCells {
@@ -172,11 +235,32 @@ export interface HeldBack {
   committed: number;
 }
 
+export type LocationCells = Pick<RowCells, "location" | "current" | "quantity">;
+
+/** A SKU's units at one location. */
+export interface Level {
+  location: string;
+  before: number;
+  after: number;
+  /** Where the import adds. */
+  by?: number;
+}
+
 /** One SKU's planned change, or one row that is left out. */
 export interface ImportRow extends RowCells {
   outcome: Outcome;
-  /** The rows of the SKU's other locations or lots, whose counts are added into this one. */
+  /** The SKU's other rows, which this one stands for too. */
   otherRows?: number[];
+  /** How many rows are added up into one count. */
+  addedUp?: number;
+  /** Absent where the shop has one selling location, and the row is about that alone. */
+  levels?: Level[];
+  /** Of a refused row that has a column for each location. */
+  parts?: LocationCells[];
+  details?: DetailCells;
+  /** The details that differ from the shop's, and why others are not taken. */
+  edit?: DetailEdit;
+  leftOut?: RowProblem[];
   /** Some of them are at the same location. */
   hasRepeats?: boolean;
   /** As the file has it. */

@@ -23,7 +23,7 @@ export const IMPORT_ROUTES: Route[] = [
     example: "sku,product,quantity\nMUG-BLUE,Mug,40\n",
     status: 200,
     answer: ImportReport,
-    refusals: ["unreadable_file", "not_found", "id_reused", "busy"],
+    refusals: ["unreadable_file", "not_found", "location_not_found", "location_required", "id_reused", "busy"],
     run: (context, caller, { query, body }) => importFile(context, caller, { ...query, ...body }),
     present: ({ report }) => report,
   }),

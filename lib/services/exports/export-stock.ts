@@ -1,29 +1,46 @@
 import { plainRows } from "../../db/bulk";
+import { findLocations } from "../../db/locations";
 import { products, skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
+import { locationFinder } from "../../files/match-locations";
 import { inBatches } from "../../files/pace";
-import { findSkus } from "../../files/shop-catalogue";
+import { DETAIL_WIDTHS } from "../../files/row-details";
+import { findSkus, type KnownSku } from "../../files/shop-catalogue";
 import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
+import { plainAmount } from "../../stock/decimal";
 import type { FileFormat } from "../../stock/imports";
+import { describeLocations, MAIN, type StoredLocation, unitsByLocation } from "../../stock/location";
 import { skuKey } from "../../stock/sku";
 import type { InventoryFilter } from "../../stock/views/inventory";
 import type { Context } from "../context";
 import { inventoryOrder, inventoryWhere, productOfSku } from "../inventory/filter";
 
 const BATCH_ROWS = 500;
-const WIDTHS = { sku: 24, product: 36, variant: 20, current: 18, quantity: 16, pending: 18, available: 12 };
+const NAMES = { sku: 24, product: 36, variant: 20 };
+const COUNTS = { current: 18, quantity: 16 };
+/** Pending and available belong to a SKU as a whole, so a location's row has neither. */
+const WIDTHS = {
+  whole: { ...NAMES, ...COUNTS, pending: 18, available: 12, ...DETAIL_WIDTHS },
+  placed: { ...NAMES, location: 20, ...COUNTS, ...DETAIL_WIDTHS },
+};
+type Column = keyof typeof WIDTHS.whole | keyof typeof WIDTHS.placed;
 
 export interface ExportStock extends InventoryFilter {
   format: FileFormat;
+  location?: string;
   /** Must give headers that an import recognises. */
-  header(name: keyof typeof WIDTHS): string;
+  header(name: Column): string;
+  nameOf(locations: StoredLocation[], id: string): string;
 }
 
-/** The inventory's view as a stock file, with the "new" column left for the seller to fill in. */
+/**
+ * The inventory's view as a stock file, with the "new" column left for the seller to fill in. Where several locations
+ * sell, a SKU has a row for each that holds it or has a bin for it.
+ */
 export async function exportStock(
   { db }: Context,
   { shop }: Caller,
-  { format, header, ...filter }: ExportStock,
+  { format, header, nameOf, ...filter }: ExportStock,
 ): Promise<Download> {
   // The list is fixed first, so that trade cannot move a SKU past the export, and a slow download holds no connection.
   const query = db
@@ -34,16 +51,44 @@ export async function exportStock(
     .orderBy(...inventoryOrder(filter.sort));
   const listed = await plainRows<[code: string]>(db, query);
 
+  const stored = await findLocations(db, shop.id);
+  const locations = describeLocations(stored);
+  const isPlaced = filter.location !== undefined || locations.filter(({ sells }) => sells).length > 1;
+  const find = locationFinder(stored);
+  // A name that two locations share would not lead an import back.
+  const labelOf = (id: string): string => (find(nameOf(stored, id))?.id === id ? nameOf(stored, id) : id);
+  const labels = new Map(locations.map(({ id }) => [id, labelOf(id)]));
+
+  function rowsOf(code: string, sku: KnownSku): Cell[][] {
+    const { actual, available, bins } = sku;
+    const names = [{ exact: code }, sku.productName, sku.name];
+    if (!isPlaced) return [[...names, actual, null, actual - available, available, ...detailsOf(sku, MAIN)]];
+    const units = unitsByLocation(sku);
+    const ids = filter.location ? [filter.location] : [...labels.keys()].filter((id) => units.has(id) || bins?.has(id));
+    return (ids.length > 0 ? ids : [MAIN]).map((id) => [
+      ...names,
+      { exact: labels.get(id) ?? id },
+      units.get(id) ?? 0,
+      null,
+      ...detailsOf(sku, id),
+    ]);
+  }
+
   async function* batches(): AsyncGenerator<Cell[][]> {
     for await (const batch of inBatches(listed, BATCH_ROWS)) {
-      const known = await findSkus(db, shop.id, batch.flat().map(skuKey));
+      const known = await findSkus(db, shop.id, batch.flat().map(skuKey), true);
       yield batch.flatMap(([code]) => {
         const sku = known.get(skuKey(code));
-        if (!sku) return [];
-        const { productName, name, actual, available } = sku;
-        return [[{ exact: code }, productName, name, actual, null, actual - available, available]];
+        return sku ? rowsOf(code, sku) : [];
       });
     }
   }
-  return writeTable({ name: "stock", columns: columnsOf(WIDTHS, header), batches: batches() }, format);
+  const columns = columnsOf(WIDTHS[isPlaced ? "placed" : "whole"] as Record<Column, number>, header);
+  return writeTable({ name: "stock", columns, batches: batches() }, format);
+}
+
+function detailsOf({ barcodes, bins, lowStockThreshold, supplier, unitCost }: KnownSku, location: string): Cell[] {
+  // With three places, an import could not tell the point from a thousands mark.
+  const cost = unitCost === null ? null : { decimal: plainAmount(unitCost).replace(/\.\d{3}$/, "$&0") };
+  return [{ exact: barcodes.join("; ") }, { exact: bins?.get(location) ?? "" }, lowStockThreshold, supplier, cost];
 }

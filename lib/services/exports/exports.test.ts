@@ -30,7 +30,9 @@ afterAll(() => context.close());
 
 async function stockFile(query, format = "csv", locale = "en") {
   const header = (name) => CATALOGUE[locale].files.header[name];
-  return buffer((await exportStock(context, caller, { ...parseFilter(query), format, header })).bytes);
+  return buffer(
+    (await exportStock(context, caller, { ...parseFilter(query), format, header, nameOf: (_, id) => id })).bytes,
+  );
 }
 
 it.each([

@@ -2,10 +2,12 @@ import { readChunk, renewPreview, updateChunk } from "../../db/import-previews";
 import { claimImport, finishImport, savePicks } from "../../db/imports";
 import type { Caller } from "../../engine/types";
 import { applyChunk } from "../../files/apply-chunk";
+import { applyDetails } from "../../files/apply-details";
 import { findCreated } from "../../files/shop-catalogue";
 import { importNote } from "../../stock/import-note";
 import { type ImportSummary, isFinished } from "../../stock/imports";
 import type { Result } from "../../stock/results";
+import { editSkus } from "../catalogue/edit-skus";
 import type { Context } from "../context";
 import { heavy } from "../heavy/heavy-work";
 import { orUnavailable } from "../or-unavailable";
@@ -66,21 +68,30 @@ async function applyNextChunks(
 }
 
 async function applyStoredChunk(
-  { db, engine }: Context,
+  context: Context,
   caller: Caller,
   { preview, summary }: OpenPreview,
   position: number,
 ): Promise<Result> {
+  const { db, engine } = context;
+  for (const { id, name, how } of position === 0 ? summary.findings.locations : []) {
+    const made = id !== null && how === "created" && (await engine.createLocation(caller, { id, name, sells: true }));
+    // After any other refusal, either the location is there or its rows are refused.
+    if (made && !made.ok && made.code === "unavailable") return made;
+  }
   const rows = await readChunk(db, preview, position);
   const note = importNote(summary.name);
-  const result = await applyChunk(engine, caller, {
+  const save = (): Promise<void> => updateChunk(db, preview, position, { rows });
+  const counted = await applyChunk(engine, caller, {
     id: `import-${preview.id}-${position}`,
     note,
     mode: summary.findings.mode,
     rows,
-    save: () => updateChunk(db, preview, position, { rows }),
+    save,
     findCreated: (keys) => findCreated(db, preview.shopId, keys, note),
   });
+  if (!counted.ok) return counted;
+  const result = await applyDetails(rows, (skus) => editSkus(context, caller, { skus }), save);
   if (result.ok) await updateChunk(db, preview, position, { applied: true });
   return result;
 }

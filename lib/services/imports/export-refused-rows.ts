@@ -1,6 +1,7 @@
 import type { Caller } from "../../engine/types";
+import { DETAIL_WIDTHS } from "../../files/row-details";
 import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
-import type { FileFormat, ImportRow, RowProblem } from "../../stock/imports";
+import { DETAIL_ROLES, type FileFormat, type ImportRow, type RowProblem } from "../../stock/imports";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { rowsWith } from "./list-import-rows";
@@ -11,7 +12,7 @@ const NAMES = { sku: 24, product: 32, variant: 18, location: 14 };
 const NOTES = { unavailable: 14, committed: 14, row: 18, problem: 100 };
 /** Units to add get a header that is not read as a count, so they cannot overwrite one by mistake. */
 const WIDTHS = { set: { ...NAMES, current: 18, quantity: 16, ...NOTES }, add: { ...NAMES, received: 18, ...NOTES } };
-type Column = keyof typeof WIDTHS.set | keyof typeof WIDTHS.add;
+type Column = keyof typeof WIDTHS.set | keyof typeof WIDTHS.add | keyof typeof DETAIL_WIDTHS;
 
 export interface RefusedRowsWording {
   header(name: Column): string;
@@ -26,12 +27,17 @@ export async function exportRefusedRows(
 ): Promise<Result<{ download: Download }>> {
   const opened = await openPreview(context, caller, previewId);
   if (!opened.ok) return opened;
-  const widths = WIDTHS[opened.summary.findings.mode];
+  const { layout, findings } = opened.summary;
+  const details = DETAIL_ROLES.filter((role) => layout.columns[role].length > 0);
+  const widths = {
+    ...WIDTHS[findings.mode],
+    ...Object.fromEntries(details.map((role) => [role, DETAIL_WIDTHS[role]])),
+  };
   const columns = columnsOf(widths as Record<Column, number>, wording.header);
   const refused = rowsWith(context, opened, ["refused"]);
   async function* batches(): AsyncGenerator<Cell[][]> {
     for await (const rows of refused) {
-      yield rows.map((row) => {
+      yield rows.flatMap(byLocation).map((row) => {
         const cells = cellsOf(row, wording);
         return Object.keys(widths).map((column) => cells[column as Column]);
       });
@@ -40,8 +46,23 @@ export async function exportRefusedRows(
   return { ok: true, download: writeTable({ name: "refused-rows", columns, batches: batches() }, format) };
 }
 
+/** What was held back is off a level's count already. */
+function byLocation(row: ImportRow): ImportRow[] {
+  const { levels, parts, details, edit } = row;
+  if (!levels?.length) return parts?.map((part) => ({ ...row, ...part })) ?? [row];
+  return levels.map(({ location, before, after, by }) => ({
+    ...row,
+    location,
+    before,
+    current: String(before),
+    quantity: String(by ?? after),
+    heldBack: undefined,
+    details: { ...details, bin: edit?.bins?.[location] ?? (levels.length === 1 ? details?.bin : undefined) },
+  }));
+}
+
 function cellsOf(planned: ImportRow, wording: RefusedRowsWording): Record<Column, Cell> {
-  const { row, sku, product, variant, location, before, heldBack, problem } = planned;
+  const { row, sku, product, variant, location, before, heldBack, problem, details = {} } = planned;
   const kind = problem?.kind;
   // Its cells were shifted, so what stood in the quantity column was not the count.
   const isShifted = kind === "extra_cells" || kind === "swallows_rows";
@@ -58,6 +79,11 @@ function cellsOf(planned: ImportRow, wording: RefusedRowsWording): Record<Column
     received: quantity,
     unavailable: heldBack?.unavailable || null,
     committed: heldBack?.committed || null,
+    barcode: { exact: details.barcode ?? "" },
+    bin: { exact: details.bin ?? "" },
+    threshold: asTyped(details.threshold ?? ""),
+    supplier: details.supplier ?? null,
+    cost: { exact: details.cost ?? "" },
     row,
     problem: problem ? wording.problem(problem) : null,
   };

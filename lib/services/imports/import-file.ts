@@ -71,7 +71,15 @@ function reopen(
         { path: ["previewId"], message: "That preview is of another file; preview this one first" },
       ]);
     }
-    const { mode } = opened.summary.findings;
+    const { mode, placedBy } = opened.summary.findings;
+    const placed = (["location", "locationMap", "createLocations"] as const).find(
+      (option) => file[option] && file[option] !== placedBy[option],
+    );
+    if (placed) {
+      return invalidRequest([
+        { path: [placed], message: "That preview was made with another; preview the file again" },
+      ]);
+    }
     if (file.mode && file.mode !== mode) {
       return invalidRequest([{ path: ["mode"], message: `That preview's mode is ${mode}; preview the file again` }]);
     }

@@ -1,9 +1,11 @@
 import { hash } from "node:crypto";
 import { insertPreview } from "../../db/import-previews";
 import { findImport, findPicks } from "../../db/imports";
+import { findLocations } from "../../db/locations";
 import type { Caller } from "../../engine/types";
 import type { Recall } from "../../files/find-table";
 import { findingsOf } from "../../files/findings";
+import { placeFile } from "../../files/match-locations";
 import { planImport } from "../../files/plan-import";
 import { readStockFile } from "../../files/read-stock-file";
 import { UnreadableFile } from "../../files/sheet";
@@ -57,11 +59,18 @@ export function previewImport(
     if (earlier) return { ok: false, code: "id_reused" };
 
     const file = await readStockFile(whole, options, { recall, checkWanted });
-    const rules = { ...options, isOwnExport: file.isOwnExport };
-    const planned = await planImport(file.rows.splice(0), rules, shopCatalogue(db, shopId), checkWanted);
-    const findings = findingsOf(file, planned, options, await hasStock(db, shopId));
+    const { layout, isOwnExport, hasCounts } = file;
+    const placing = placeFile(file.locations, await findLocations(db, shopId), options);
+    if (!placing.ok) return placing;
+    const hasBins = layout.columns.bin.length > 0;
+    if (file.locations.length === 0 && (hasCounts || hasBins) && "kind" in placing.siteOf("")) {
+      return fileRefusal({ kind: "location_required", found: placing.selling.join(", "), layout });
+    }
+    const rules = { ...options, isOwnExport, hasCounts, placing };
+    const planned = await planImport(file.rows.splice(0), rules, shopCatalogue(db, shopId, hasBins), checkWanted);
+    const findings = findingsOf(file, planned, options, placing, await hasStock(db, shopId));
     await checkWanted();
-    const facts = { shopId, id: randomId(), name, layout: file.layout, findings, fileHash, fingerprint };
+    const facts = { shopId, id: randomId(), name, layout, findings, fileHash, fingerprint };
     await insertPreview(db, { ...facts, importId: id ?? null }, planned);
     return readImport(context, caller, { previewId: facts.id });
   }

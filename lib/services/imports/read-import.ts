@@ -2,7 +2,7 @@ import { type ChunkState, findPreview, type PreviewRef } from "../../db/import-p
 import { findImportOfFile, findImportOfPreview, type ImportIdentity } from "../../db/imports";
 import type { Caller } from "../../engine/types";
 import { NO_FINDINGS } from "../../files/findings";
-import { COLUMN_ROLES, type ImportSummary, OUTCOMES, tallyOf } from "../../stock/imports";
+import { COLUMN_ROLES, type Findings, type ImportSummary, type Layout, OUTCOMES, tallyOf } from "../../stock/imports";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
@@ -25,15 +25,14 @@ export function openPreview(context: Context, caller: Caller, previewId: string)
     const record = await findImportOfPreview(db, shopId, previewId);
     if (!found) {
       if (!record?.summary) return { ok: false, code: "not_found", what: "preview", id: previewId };
-      const { fileHash, fingerprint, summary } = record;
+      const { fileHash, fingerprint } = record;
+      const summary = { ...record.summary, ...upToDate(record.summary) };
       return { ok: true, preview, identity: { shopId, id: null, fileHash, fingerprint }, states: [], summary };
     }
     const { states } = found;
-    const { name, layout, findings, chunks, fileHash, fingerprint, importId, createdAtMs } = found.preview;
+    const { name, chunks, fileHash, fingerprint, importId, createdAtMs } = found.preview;
     const tally = tallyOf([]);
     for (const state of states) for (const outcome of OUTCOMES) tally[outcome] += state.tally[outcome];
-    // A preview may be from before an upgrade, and lack a role or a record.
-    for (const role of COLUMN_ROLES) layout.columns[role] ??= [];
     const chunksApplied = states.filter((state) => state.applied).length;
     const startedAtMs = record?.startedAtMs ?? (chunksApplied > 0 ? createdAtMs : null);
     const sameFile = startedAtMs === null ? await findImportOfFile(db, shopId, fileHash) : undefined;
@@ -45,8 +44,7 @@ export function openPreview(context: Context, caller: Caller, previewId: string)
       summary: {
         previewId,
         name,
-        layout,
-        findings: findings ?? NO_FINDINGS,
+        ...upToDate(found.preview),
         tally,
         startedAtMs,
         sameFileAtMs: sameFile?.startedAtMs ?? null,
@@ -55,6 +53,12 @@ export function openPreview(context: Context, caller: Caller, previewId: string)
       },
     };
   });
+}
+
+/** What was stored before an upgrade may lack a role or a finding. */
+function upToDate(stored: { layout: Layout; findings: Findings | null }): Pick<ImportSummary, "layout" | "findings"> {
+  for (const role of COLUMN_ROLES) stored.layout.columns[role] ??= [];
+  return { layout: stored.layout, findings: { ...NO_FINDINGS, ...stored.findings } };
 }
 
 export async function readImport(

@@ -15,6 +15,8 @@ export async function reportOf(
   const headers = COLUMN_ROLES.map((role) => [role, layout.columns[role].map((at) => layout.headers[at] ?? "")]);
   const warnings = [
     ...(findings.isMostlyNew ? (["mostly_new"] as const) : []),
+    ...(findings.unitsLeftAtMain > 0 ? (["left_at_main"] as const) : []),
+    ...(findings.skusWithCellsLeftOut > 0 ? (["cells_left_out"] as const) : []),
     ...(findings.isRecalled ? (["recalled_columns"] as const) : []),
     ...(summary.sameFileAtMs === null ? [] : (["same_file"] as const)),
     ...(states.length === 0 ? (["rows_forgotten"] as const) : []),
@@ -29,25 +31,31 @@ export async function reportOf(
     columns: Object.fromEntries(headers),
     ignoredColumns: findings.ignoredColumns,
     ignoredSheets: findings.ignoredSheets,
+    locations: findings.locations,
     warnings: warnings.map((kind) => ({ kind, message: describeWarning(kind) })),
     created: tally.created,
     changed: tally.changed,
     unchanged: tally.unchanged,
     skipped: [],
     refused: [],
+    cellsLeftOut: [],
     changes: [],
     unchangedRows: [],
   };
   for await (const rows of rowsWith(context, opened, OUTCOMES)) {
     for (const planned of rows) {
-      const { row, otherRows, sku, outcome, problem, before = null, after = 0 } = planned;
+      const { row, otherRows, sku, outcome, problem, leftOut = [], before = null, after = before ?? 0 } = planned;
+      const levels = planned.levels?.map(({ by: _, ...level }) => level);
+      for (const cell of leftOut)
+        report.cellsLeftOut.push({ row, sku, kind: cell.kind, message: describeRowProblem(cell) });
       const fileRows = [row, ...(otherRows ?? [])];
       if (problem) {
         const list = outcome === "skipped" ? report.skipped : report.refused;
         const message = describeRowProblem(problem);
         for (const each of fileRows) list.push({ row: each, sku, kind: problem.kind, message });
       } else if (outcome === "unchanged") for (const each of fileRows) report.unchangedRows.push(each);
-      else report.changes.push({ row, otherRows, sku, before, after, note: describeChange(planned) || undefined });
+      else
+        report.changes.push({ row, otherRows, sku, before, after, levels, note: describeChange(planned) || undefined });
     }
   }
   for (const list of [report.skipped, report.refused]) list.sort((left, right) => left.row - right.row);

@@ -1,6 +1,7 @@
 // The API and the command speak English, in the same words as the screen.
 import messages from "../../../messages/en/file-problems.json" with { type: "json" };
-import type { FileProblem, ImportRow, RowProblem } from "../imports";
+import { plainAmount } from "../decimal";
+import type { DetailEdit, DetailRole, FileProblem, ImportRow, RowProblem } from "../imports";
 import { MAX_FILE_BYTES, MEGABYTE } from "../limits";
 import type { Refusal } from "../results";
 
@@ -12,12 +13,13 @@ export function describeRowProblem(problem: RowProblem): string {
   return fill(messages.row[problem.kind], problem);
 }
 
-export type RowNote = [kind: keyof typeof messages.note, values: Record<string, number>];
+export type RowNote = [kind: keyof typeof messages.note, values: Record<string, number | string>];
 
 /** How a row's number came about. */
-export function notesOf({ otherRows, hasRepeats, takenOff, isCodeMade, restored, problem }: ImportRow): RowNote[] {
+export function notesOf(row: ImportRow): RowNote[] {
+  const { addedUp, hasRepeats, takenOff, isCodeMade, restored, problem, levels, edit } = row;
   const notes: RowNote[] = [];
-  if (otherRows) notes.push([hasRepeats ? "repeats" : "locations", { count: otherRows.length + 1 }]);
+  if (addedUp) notes.push([hasRepeats ? "repeats" : "locations", { count: addedUp }]);
   if (takenOff) {
     const { count, unavailable, committed } = takenOff;
     const kind = unavailable === 0 ? "less_committed" : committed === 0 ? "less_unavailable" : "less_both";
@@ -25,7 +27,19 @@ export function notesOf({ otherRows, hasRepeats, takenOff, isCodeMade, restored,
   }
   if (isCodeMade) notes.push(["code_made", {}]);
   if (restored && !problem) notes.push(["restored", {}]);
-  return notes;
+  if (levels && problem?.kind === "below_pending") notes.push(["in_all", {}]);
+  return edit && !problem ? [...notes, ...editNotes(edit)] : notes;
+}
+
+function editNotes({ addBarcodes, bins, lowStockThreshold, supplier, unitCost }: DetailEdit): RowNote[] {
+  const texts: Record<DetailRole, string | undefined> = {
+    barcode: addBarcodes?.join(", "),
+    bin: Object.values(bins ?? {}).join(", "),
+    threshold: lowStockThreshold?.toString(),
+    supplier: supplier ?? undefined,
+    cost: unitCost ? plainAmount(unitCost) : undefined,
+  };
+  return Object.entries(texts).flatMap(([role, text]): RowNote[] => (text ? [[role as DetailRole, { text }]] : []));
 }
 
 export function describeChange(row: ImportRow): string {
@@ -39,8 +53,9 @@ export function describeWarning(kind: keyof typeof messages.warning): string {
 }
 
 export function fileRefusal(problem: FileProblem): Refusal {
-  const code = "max" in problem ? "too_large" : "unreadable_file";
-  return { ok: false, code, detail: fill(messages.file[problem.kind], problem), problem };
+  const detail = fill(messages.file[problem.kind], problem);
+  if (problem.kind === "location_required") return { ok: false, code: problem.kind, lines: [], detail, problem };
+  return { ok: false, code: "max" in problem ? "too_large" : "unreadable_file", detail, problem };
 }
 
 export const FILE_TOO_LARGE = fileRefusal({ kind: "too_many_bytes", max: MAX_FILE_BYTES / MEGABYTE });

@@ -1,0 +1,33 @@
+import { withoutTextMark } from "../stock/codes";
+import type { DecimalMark } from "../stock/counts";
+import { readCost } from "../stock/decimal";
+import { type Columns, DETAIL_ROLES, type DetailCells, type RowProblem } from "../stock/imports";
+import type { SheetRow } from "./sheet";
+
+/** Of their columns in an export. */
+export const DETAIL_WIDTHS = { barcode: 18, bin: 12, threshold: 20, supplier: 22, cost: 12 };
+
+/** How people and marketplaces write "none". */
+const PLACEHOLDER = /^([-–—/]+|n\/?a|none|null|does not apply|无)$/i;
+
+/** The row's filled cells of details, as text. */
+export function detailCellsOf({ cells, values }: SheetRow, columns: Columns): DetailCells | undefined {
+  let details: DetailCells | undefined;
+  for (const role of DETAIL_ROLES) {
+    for (const at of columns[role]) {
+      const shown = cells[at] ?? "";
+      // A format may round a number, but it may also give a barcode its leading zeros.
+      const isNumber = role === "cost" || role === "threshold" || (role === "barcode" && /[.,]/.test(shown));
+      const text = withoutTextMark(isNumber ? (values?.[at] ?? shown) : shown);
+      if (text === "" || PLACEHOLDER.test(text)) continue;
+      details ??= {};
+      details[role] = details[role] ? `${details[role]}; ${text}` : text;
+    }
+  }
+  return details;
+}
+
+export function costOf(text: string, mark: DecimalMark | undefined): string | RowProblem | undefined {
+  const cost = readCost(text, mark) ?? undefined;
+  return typeof cost === "object" ? { kind: `cost_${cost.kind}`, text } : cost;
+}

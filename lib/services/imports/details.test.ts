@@ -1,0 +1,84 @@
+import { expect, it } from "vitest";
+import { caller, context, kinds, known, preview, send, stock } from "../../../test/imports";
+import { editSkus } from "../catalogue/edit-skus";
+
+it("takes a SKU's details, adds to its barcodes, and leaves what is blank", async () => {
+  const header = "SKU,Qty,EAN,UPC,Bin,Reorder point,Vendor,Cost price\n";
+  await send(`${header}A,5,4006381333931,036000291452,A-1,2,Acme,$1.50`);
+  expect(await send(`${header}A,5,0036000291452,n/a,,,ACME,1.5`)).toMatchObject({ unchanged: 1 });
+  expect(await send(`${header}A,,96385074,,A-2,,,`)).toMatchObject({ changes: [{ before: 5, after: 5 }] });
+  expect(await known("A")).toMatchObject({
+    actual: 5,
+    barcodes: ["4006381333931", "036000291452", "96385074"],
+    bins: { main: "A-2" },
+    lowStockThreshold: 2,
+    supplier: "Acme",
+    unitCost: "1.5000",
+  });
+});
+
+it.each([
+  [["1,50", "1.234,5 €", "1,250"], {}, ["1.5000", "1234.5000", "1.2500"]],
+  [["$1.50", "1,250", "¥３"], {}, ["1.5000", "1250.0000", "3.0000"]],
+  [["1,250", "2", "-1", "cheap"], {}, ["cost_ambiguous", "2.0000", "cost_negative", "cost_not_a_number"]],
+  [["1,50", "1.50", "1.250"], {}, ["1.5000", "1.5000", "cost_ambiguous"]],
+  [["1.250"], { decimalMark: "." }, ["1.2500"]],
+])("reads the costs %j", async (costs, options, expected) => {
+  const { refused } = await send(
+    `sku;qty;unit cost\n${costs.map((cost, at) => `S${at};1;${cost}`).join("\n")}`,
+    options,
+  );
+  const read = costs.map(
+    async (_, at) => refused.find(({ row }) => row === at + 2)?.kind ?? (await known(`S${at}`)).unitCost,
+  );
+  expect(await Promise.all(read)).toEqual(expected);
+  expect(Object.keys(await stock())).toHaveLength(costs.length - refused.length);
+});
+
+it("averages in the cost of units that are added, once", async () => {
+  await send("sku,qty,cost\nA,10,2");
+  for (const _ of [1, 2]) await send("sku,qty,cost\nA,30,4", { mode: "add" });
+  expect(await known("A")).toMatchObject({ actual: 40, unitCost: "3.5000" });
+});
+
+it("lets no bad barcode hold up a count, and names each", async () => {
+  await send("sku,qty,barcode\nA,1,036000291452\nD,4,");
+  const report = await send("sku,qty,barcode\nB,2,0036000291452\nC,3,4.00638E+12\nD,4,036000291452");
+  expect(kinds(report.cellsLeftOut)).toEqual(["2 barcode_taken", "3 bad_barcode"]);
+  expect(kinds(report.refused)).toEqual(["4 barcode_taken"]);
+  expect(await stock()).toEqual({ A: 1, B: 2, C: 3, D: 4 });
+});
+
+it("leaves out a barcode that was taken since the preview", async () => {
+  await send("sku,qty\nA,1");
+  const { previewId } = await preview("sku,qty,barcode,bin\nB,2,X-1,A-1");
+  await editSkus(context, caller, { skus: [{ code: "A", barcodes: ["X-1"] }] });
+  expect(kinds((await send("", { previewId })).cellsLeftOut)).toEqual(["2 barcode_taken"]);
+  expect(await known("B")).toMatchObject({ actual: 2, barcodes: [], bins: { main: "A-1" } });
+});
+
+it("takes the one row of a SKU that was edited, and none of two that disagree", async () => {
+  const file = (first, second) => `sku,location,qty,supplier\nA,Barn,1,${first}\nA,Van,1,${second}`;
+  await send(file("Acme", "Acme"));
+  await send(file("Acme", "Bolt"));
+  expect(kinds((await send(file("Cole", "Dent"))).refused)).toEqual(["2 rows_disagree", "3 rows_disagree"]);
+  expect((await known("A")).supplier).toBe("Bolt");
+});
+
+it("reads a file of details alone, unless one of its columns may be a count", async () => {
+  await send("sku,qty\nA,1\nB,2");
+  const report = await send("sku,barcode\nA,X-1\nB,\nC,X-3\n,X-4");
+  expect(report).toMatchObject({ changed: 1, created: 0 });
+  expect(kinds([...report.skipped, ...report.refused])).toEqual(["3 blank", "4 no_such_sku", "5 no_sku"]);
+  expect(await send("sku,barcode,left\nB,X-2,7")).toMatchObject({ code: "unreadable_file" });
+  expect(await send("sku,barcode,left\nB,X-2,7", { quantityColumn: "-" })).toMatchObject({ changed: 1 });
+  expect(await stock()).toEqual({ A: 1, B: 2 });
+});
+
+it("does not let an old export undo the cost that a delivery has moved", async () => {
+  await send("sku,qty,cost\nA,10,2");
+  await send("sku,qty,cost\nA,30,4", { mode: "add" });
+  const report = await send("SKU,Actual (current),Actual (new),Bin,Unit cost\nA,10,,A-1,2.00");
+  expect(kinds(report.cellsLeftOut)).toEqual(["2 cost_stale"]);
+  expect(await known("A")).toMatchObject({ actual: 40, unitCost: "3.5000", bins: { main: "A-1" } });
+});
