@@ -16,8 +16,9 @@ export async function readFirstExpiries(
   { pool }: Stores,
   condition = "TRUE",
 ): Promise<{ shopId: number; shard: number; atMs: number }[]> {
+  // The index gives the order. Told to sort, MariaDB would read every hold.
   const first = `SELECT expires_at_ms FROM orders FORCE INDEX (by_status)
-    WHERE shop_id = shops.id AND status = 'held' ORDER BY shop_id, status, expires_at_ms LIMIT 1`;
+    WHERE shop_id = shops.id AND status = 'held' LIMIT 1`;
   const [rows] = await withConnection(pool, (connection) =>
     run<[[number, number, number | null][]]>(connection, [
       `SELECT id, shard, (${first}) FROM shops WHERE ${condition}`,

@@ -72,9 +72,10 @@ it("ends a hold that Redis never had before a neighbour's backlog of older ones"
 it("finds each shop's first hold without walking the others", async () => {
   const shop = await openTrader(context, { A: 1_000 });
   await times(1_000, (n) => untilAnswered(() => shop.place(`o${n}`, { A: 1 })));
+  await shop.query("UPDATE orders SET expires_at_ms = 7 WHERE shop_id = ? AND id = 'o500'", [shop.shop.id]);
   const single = openEnginePool(context.databaseUrl, 1);
   onTestFinished(() => single.end());
-  expect(await readFirstExpiries({ pool: single })).toMatchObject([{ shopId: shop.shop.id }]);
+  expect(await readFirstExpiries({ pool: single })).toMatchObject([{ shopId: shop.shop.id, atMs: 7 }]);
   const [[[, rowsRead]]] = await withConnection(single, (each) =>
     run(each, ["SHOW SESSION STATUS LIKE 'Handler_read_next'"]),
   );
