@@ -15,11 +15,12 @@ export async function ownerCookie(context: Context): Promise<string> {
 }
 
 /** Milliseconds to the answer's last byte, fastest first, after one request that is not timed. */
-export async function time(url: string, cookie: string, proof: string): Promise<number[]> {
+export async function time(url: string, cookie: string, proof: string, apiKey?: string): Promise<number[]> {
+  const headers = { cookie, ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
   const times: number[] = [];
   for (let request = 0; request <= TIMED_REQUESTS; request++) {
     const startMs = performance.now();
-    const body = await (await fetch(url, { headers: { cookie } })).text();
+    const body = await (await fetch(url, { headers })).text();
     if (request > 0) times.push(performance.now() - startMs);
     if (request > 0 && !body.includes(proof)) throw new Error(`${url} does not show ${proof}`);
   }

@@ -1,15 +1,20 @@
-// npx tsx bench/pages.ts, after `npm run build`.
+// npx tsx bench/pages.ts [--orders 1000000] [--only Orders], after `npm run build`.
 // Times the Orders, SKU, Activity and Sales pages on a production server, in a large shop against a small one.
+import { parseArgs } from "node:util";
 import { insertShop } from "../lib/db/shops";
 import { openContext } from "../lib/runtime/context";
 import { createLog } from "../lib/runtime/log";
+import { createKey } from "../lib/services/keys/create-key";
 import { startStockade } from "../test/stockade";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
 import { DAY_MS, DAYS, HOT_SKU, IDLE_SKU, orderId, SALE, seedHistory, staffMember } from "./pages-seed";
 import { compare, ownerCookie, time } from "./pages-timing";
 
 const SMALL_SHOP_ORDERS = 100;
-const LARGE_SHOP_ORDERS = 100_000;
+const { values: options } = parseArgs({
+  options: { orders: { type: "string", default: "100000" }, only: { type: "string", default: "" } },
+});
+const LARGE_SHOP_ORDERS = Number(options.orders);
 
 const daysAgo = (days: number): string => new Date(Date.now() - days * DAY_MS).toISOString();
 
@@ -20,6 +25,17 @@ const CASES: [name: string, path: string, proof: string][] = [
   ["Sales", "/sales", `>${SALE}</a>`],
   ["Orders", "/orders", ">ORD-"],
   ["Orders: open", "/orders?status=open", ">ORD-"],
+  ["Orders: paid, oldest first", "/orders?status=paid", ">ORD-"],
+  ["Orders: held, oldest first", "/orders?status=held&sort=oldest", ">ORD-"],
+  ["Orders: of a sale", `/orders?sale=${SALE}`, ">ORD-"],
+  ["Orders: of some days", `/orders?from=${daysAgo(DAYS - 5)}&to=${daysAgo(9)}`, ">ORD-"],
+  ["Orders API: 100", "/api/v1/orders", '"ORD-'],
+  ["Orders API: paid, oldest first", "/api/v1/orders?status=paid&sort=oldest", '"ORD-'],
+  ["Orders API: held, oldest first", "/api/v1/orders?status=held&sort=oldest", '"ORD-'],
+  ["Orders API: shipped", "/api/v1/orders?status=shipped", '"ORD-'],
+  ["Orders API: of a usual SKU", "/api/v1/orders?sku=sku-2", '"ORD-'],
+  ["Orders API: paid, of a usual SKU", "/api/v1/orders?status=paid&sku=sku-2&sort=oldest", '"items"'],
+  ["Orders API: of an idle SKU", `/api/v1/orders?sku=${IDLE_SKU}`, '"items":[]'],
   ["Orders: shipped, all old", "/orders?status=shipped", ">ORD-"],
   ["Orders: cancelled, rare", "/orders?status=cancelled", ">ORD-"],
   ["Orders: search for the oldest", `/orders?q=${orderId(0).slice(0, 10).toLowerCase()}`, `>${orderId(0)}</a>`],
@@ -54,15 +70,20 @@ await seedHistory(context, small, SMALL_SHOP_ORDERS);
 await seedHistory(context, large, LARGE_SHOP_ORDERS);
 // Loads Redis now, so that no page is timed against that.
 for (const shop of [small, large]) await context.engine.readSkus(shop, [HOT_SKU], 60_000);
+const keys = new Map<number, string>();
+for (const shop of [small, large]) {
+  const key = await createKey(context, { shop }, { name: "Benchmark", access: "read" });
+  if (key.ok) keys.set(shop.id, key.apiKey);
+}
 await close();
 
 const server = await startStockade({ DATABASE_URL: mysql.url, REDIS_URL: redis.url });
 try {
   const table: Record<string, object> = {};
-  for (const [name, path, proof] of CASES) {
-    const inSmall = await time(`${server.url}/shops/${small.id}${path}`, cookie, proof);
-    const inLarge = await time(`${server.url}/shops/${large.id}${path}`, cookie, proof);
-    table[name] = compare(inSmall, inLarge);
+  for (const [name, path, proof] of CASES.filter(([name]) => name.startsWith(options.only))) {
+    const timeIn = ({ id }: { id: number }): Promise<number[]> =>
+      time(server.url + (path.startsWith("/api/") ? path : `/shops/${id}${path}`), cookie, proof, keys.get(id));
+    table[name] = compare(await timeIn(small), await timeIn(large));
   }
   console.table(table);
 } finally {

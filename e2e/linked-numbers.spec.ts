@@ -39,6 +39,10 @@ test("every number that is a link opens a list that adds up to it", async ({ pag
   await order("paid-late", { RED: 7 }, false);
   await shop.api("/orders/paid-late/cancel", { id: "c", lines: lines({ RED: 2 }) });
   await shop.api("/orders/paid-late/pay", {});
+  await order("amended", { CAP: 4, BLUE: 2 });
+  await shop.api("/orders/amended/amendments", { id: "a", lines: lines({ BLUE: 3, RED: 2 }) });
+  await order("cart", { CAP: 3 }, false);
+  await shop.api("/orders/cart/amendments", { id: "a", lines: lines({ BLUE: 2 }) });
   await order("shipped", { BLUE: 8 });
   await shop.api("/orders/shipped/shipments", { id: "s" });
   await order("refunded", { BLUE: 30 });
@@ -65,10 +69,10 @@ test("every number that is a link opens a list that adds up to it", async ({ pag
     }
   }
   // Sold today, yesterday and in 30 days; pending of the shop, and of each product and SKU; BLUE's pending, held and committed.
-  expect(followed).toEqual([235, 0, 235, 231, 64, 64, 167, 106, 61, 106, 1, 105]);
+  expect(followed).toEqual([240, 0, 240, 238, 64, 64, 174, 111, 63, 111, 3, 108]);
 
   for (const [name, count, countRows] of [
-    [/^Orders to ship/, 54, async () => (await readList(page)).rows],
+    [/^Orders to ship/, 55, async () => (await readList(page)).rows],
     [/^Out of stock/, 2, () => page.getByLabel(/^Actual of /).count()],
     [/^Low stock/, 1, () => page.getByLabel(/^Actual of /).count()],
   ]) {

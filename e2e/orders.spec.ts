@@ -55,6 +55,48 @@ test("takes an order from hold to return", async ({ page, shop }) => {
   await expectAccessible(page);
 });
 
+test("extends a hold, and edits the order once it is paid", async ({ page, shop, pageProblems }) => {
+  const dialog = page.getByRole("dialog");
+  await shop.api("/orders", { id: "1001", holdSeconds: 7_200, lines: [line("MUG-BLUE", 5)] });
+  await page.goto(shop.url("/order?id=1001"));
+  await button(page, "Extend hold").click();
+  await expect(dialog.getByRole("option")).toHaveText(["1 day from now", "7 days from now", "30 days from now"]);
+  await button(dialog, "Extend hold").click();
+  await button(page, "Mark paid").click();
+  await expect(button(page, "Ship")).toBeVisible();
+
+  await button(page, "Edit order").click();
+  await dialog.getByLabel("Quantity of MUG-BLUE").fill("4");
+  await shop.api("/orders/1001/shipments", { id: "s", lines: [line("MUG-BLUE", 2)], tracking: "JD-1" });
+  await button(dialog, "Save order").click();
+  await expect(dialog.getByRole("alert")).toContainText("changed while you were editing");
+  await expect(page.getByText("JD-1")).toBeVisible();
+  await button(dialog, "Start again").click();
+  await expect(dialog).toContainText("2 already shipped");
+  await button(dialog, "Remove MUG-BLUE").click();
+  await button(dialog, "Add a line").click();
+  await dialog.getByLabel("SKU 2").fill("mug-red");
+  await dialog.getByLabel("Quantity", { exact: true }).fill("11");
+  await button(dialog, "Save order").click();
+  await expect(dialog.getByRole("alert")).toHaveText("MUG-RED has 10 available, and this needs 11.");
+  expect(await level(shop, "MUG-BLUE")).toBe("38/35");
+  await expectAccessible(page);
+
+  await dialog.getByLabel("Quantity", { exact: true }).fill("3");
+  await loseNextAnswer(page);
+  await button(dialog, "Save order").click();
+  await button(dialog, "Try again").click();
+  await expect(page.getByRole("list", { name: "Timeline" }).getByRole("listitem")).toHaveText([
+    /^Ordered5 × MUG-BLUE/,
+    /^Hold extendedHeld until/,
+    /^Paid/,
+    /^Shipped2 × MUG-BLUE(?! from)/,
+    /^EditedMUG-BLUE: 5 → 2\sMUG-RED: 0 → 3.*Owner$/,
+  ]);
+  expect([await level(shop, "MUG-BLUE"), await level(shop, "MUG-RED")]).toEqual(["38/38", "10/7"]);
+  pageProblems.length = 0;
+});
+
 test("ships once when the answer is lost and the seller tries again", async ({ page, shop, pageProblems }) => {
   await shop.api("/orders", { id: "1001", paid: true, lines: [line("MUG-BLUE", 5)] });
   await page.goto(shop.url("/order?id=1001"));
@@ -100,6 +142,8 @@ test("enters an order by hand, and finds it again", async ({ page, shop }) => {
   await dialog.getByLabel("SKU 2").fill("MUG-RED");
   await dialog.getByLabel("Quantity").last().fill("11");
   await dialog.getByLabel("Buyer").fill("Chen Wei");
+  await dialog.getByLabel("Channel").fill("Phone");
+  await dialog.getByLabel("Note").fill("Gift wrap");
   await button(dialog, "Place order").click();
   await expect(dialog.getByRole("alert")).toHaveText("MUG-RED has 10 available, and this needs 11.");
 
@@ -112,6 +156,8 @@ test("enters an order by hand, and finds it again", async ({ page, shop }) => {
   await expect(page.getByRole("heading", { name: "Order 1002" })).toBeVisible();
   expect(await shop.api("/orders/1002")).toMatchObject({
     status: "paid",
+    channel: "Phone",
+    note: "Gift wrap",
     lines: [line("MUG-BLUE", 1), line("MUG-RED", 4)],
   });
 
@@ -120,6 +166,18 @@ test("enters an order by hand, and finds it again", async ({ page, shop }) => {
   await page.getByRole("searchbox").fill("chen");
   await expect(listedIds(page)).toHaveText(["1002"]);
   await expect(page).toHaveURL(/q=chen/);
+  await page.getByRole("searchbox").fill("");
+  await button(page, "Newest first · Filters").click();
+  await page.getByLabel("Sort").selectOption("Oldest first");
+  await expect(listedIds(page)).toHaveText(["1001", "1002"]);
+  await page.getByLabel("Channel").selectOption("Phone");
+  await expect(listedIds(page)).toHaveText(["1002"]);
+  await button(page, "Export").click();
+  const file = await page.request.get(await page.getByRole("menuitem", { name: "CSV" }).getAttribute("href"));
+  expect((await file.text()).trim().split("\r\n")).toEqual([
+    expect.stringMatching(/^Order,Placed \(UTC\),Status,Buyer,Channel,SKU/),
+    ...["BLUE", "RED"].map((colour) => expect.stringMatching(`Paid,Chen Wei,Phone,MUG-${colour},Mug.*Gift wrap$`)),
+  ]);
 });
 
 test("refuses the writes of someone who has become a viewer, and then offers none", async ({

@@ -8,7 +8,7 @@ import { isOpen, type OrderStory } from "@/lib/stock/views/orders";
 // What is to be packed comes first, where a phone shows it without scrolling.
 const COLUMNS = ["pending", "quantity", "shipped", "cancelled", "returned"] as const;
 
-export function OrderLines({ order, names }: OrderStory): ReactNode {
+export function OrderLines({ order, skus }: OrderStory): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const lines = order.lines.map((line) => ({ ...line, pending: isOpen(order.status) ? unshipped(line) : 0 }));
@@ -34,7 +34,7 @@ export function OrderLines({ order, names }: OrderStory): ReactNode {
               <span className="font-medium">
                 <SkuLink code={line.sku} />
               </span>
-              <p className="wrap-anywhere text-muted text-xs">{names[index]}</p>
+              <p className="wrap-anywhere text-muted text-xs">{skus[index]?.name}</p>
             </Td>
             {COLUMNS.map((column) => (
               <Td key={column} numeric className={look(column)}>

@@ -7,9 +7,8 @@ import { Loaded } from "@/components/data/loaded";
 import { useShopAction } from "@/components/data/use-action";
 import { useRead } from "@/components/data/use-read";
 import { useUrlParams } from "@/components/data/use-url-params";
-import { SaleLink, ShopLink } from "@/components/shell/links";
 import { useShop } from "@/components/shell/shop";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
@@ -17,14 +16,19 @@ import { useTimeFormat } from "@/components/ui/time";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { useWording } from "@/components/wording/use-wording";
-import type { Order } from "@/lib/stock/order";
-import { type OrderStory, totalsOf } from "@/lib/stock/views/orders";
+import { holdsStock, type Order } from "@/lib/stock/order";
+import type { OrderStory } from "@/lib/stock/views/orders";
+import { EditOrderDialog } from "./edit-order-dialog";
+import { ExtendHoldDialog } from "./extend-hold-dialog";
+import { OrderFacts } from "./order-facts";
 import { OrderLines } from "./order-lines";
-import { OrderBadges } from "./order-status";
+import { Shipments } from "./shipments";
 import { STEPS, type Step, StepDialog } from "./step-dialog";
 import { Timeline } from "./timeline";
 
 const POLL_MS = 3_000;
+
+type Task = Step | "edit" | "extend";
 
 export function OrderScreen(): ReactNode {
   const t = useTranslations("orders");
@@ -32,17 +36,20 @@ export function OrderScreen(): ReactNode {
   const toast = useToast();
   const [{ id: orderId }] = useUrlParams();
   const read = useRead<OrderStory>("order", { orderId }, { pollMs: POLL_MS });
-  const [step, setStep] = useState<Step | null>(null);
+  const [task, setTask] = useState<Task | null>(null);
+  const close = (): void => setTask(null);
   const { order, paymentRefusal } = read.data ?? {};
   const pay = useShopAction(payOrderAction, { about: `${orderId} ${order?.status} ${paymentRefusal?.code}` });
+
+  const isPayable = order?.status === "held" || (order?.status === "expired" && !paymentRefusal);
 
   async function markPaid(): Promise<void> {
     if ((await pay.run({ orderId })).ok) toast(t("pay.done"));
   }
 
-  function open(next: Step): void {
+  function open(next: Task): void {
     pay.reset();
-    setStep(next);
+    setTask(next);
   }
 
   return (
@@ -50,17 +57,26 @@ export function OrderScreen(): ReactNode {
       <PageHeader
         back={{ href: shop.href("/orders"), label: t("title") }}
         title={t("named", { id: orderId ?? "" })}
-        description={order && <Facts order={order} />}
+        description={order && <OrderFacts order={order} />}
         actions={
           order &&
           shop.can("staff") && (
             <>
+              {(holdsStock(order.status) || order.status === "expired") && (
+                <Button onClick={() => open("edit")}>{t("edit.open")}</Button>
+              )}
+              {isPayable && (
+                <Button onClick={() => open("extend")}>{t("extend.open", { status: order.status })}</Button>
+              )}
+              {order.status === "paid" && (
+                <ButtonLink href={shop.href("/pick", { order: order.id })}>{t("pick")}</ButtonLink>
+              )}
               {stepsOpenTo(order).map((each) => (
                 <Button key={each} variant={each === "ship" ? "primary" : "secondary"} onClick={() => open(each)}>
                   {t(`${each}.open`)}
                 </Button>
               ))}
-              {(order.status === "held" || (order.status === "expired" && !paymentRefusal)) && (
+              {isPayable && (
                 <Button variant="primary" busy={pay.pending} onClick={markPaid}>
                   {t("pay.open")}
                 </Button>
@@ -74,7 +90,13 @@ export function OrderScreen(): ReactNode {
         {(story) => (
           <>
             <Story {...story} />
-            {step && <StepDialog step={step} story={story} onClose={() => setStep(null)} />}
+            {task === "edit" ? (
+              <EditOrderDialog story={story} onClose={close} />
+            ) : task === "extend" ? (
+              <ExtendHoldDialog order={story.order} onClose={close} />
+            ) : (
+              task && <StepDialog step={task} story={story} onClose={close} />
+            )}
           </>
         )}
       </Loaded>
@@ -88,33 +110,11 @@ function stepsOpenTo({ status, lines }: Order): Step[] {
   );
 }
 
-function Facts({ order: { status, lines, buyer, sale } }: { order: Order }): ReactNode {
-  const t = useTranslations();
-  return (
-    <span className="mt-1.5 flex flex-wrap items-center gap-x-4 gap-y-1">
-      <OrderBadges status={status} {...totalsOf(lines)} />
-      {buyer !== null && (
-        <span>
-          {t("orders.buyer")}{" "}
-          <ShopLink path="/orders" params={{ q: buyer }}>
-            {buyer}
-          </ShopLink>
-        </span>
-      )}
-      {sale !== null && (
-        <span>
-          {t("stock.flashSale")} <SaleLink id={sale} />
-        </span>
-      )}
-    </span>
-  );
-}
-
 function Story(story: OrderStory): ReactNode {
   const t = useTranslations("orders");
   const formatTime = useTimeFormat();
   const wording = useWording();
-  const { status, expiresAt, lines } = story.order;
+  const { status, expiresAt, lines, note, shipments } = story.order;
   if (lines.length === 0) return <Notice>{t("neverArrived")}</Notice>;
   return (
     <>
@@ -126,10 +126,19 @@ function Story(story: OrderStory): ReactNode {
         </Notice>
       )}
       <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
-        <Card>
-          <CardHeader title={t("items")} />
-          <OrderLines {...story} />
-        </Card>
+        <div className="grid min-w-0 gap-4">
+          <Card>
+            <CardHeader title={t("items")} />
+            <OrderLines {...story} />
+          </Card>
+          {note && (
+            <Card>
+              <CardHeader title={t("columns.note")} />
+              <CardBody className="wrap-anywhere whitespace-pre-line">{note}</CardBody>
+            </Card>
+          )}
+          {shipments.length > 0 && <Shipments shipments={shipments} />}
+        </div>
         <Card>
           <CardHeader title={t("timeline")} />
           <CardBody>

@@ -9,8 +9,9 @@ import type { ReadParams } from "@/components/data/urls";
 import { useKept } from "@/components/data/use-kept";
 import { useRead } from "@/components/data/use-read";
 import { clearUrlParams, useUrlParams } from "@/components/data/use-url-params";
+import { ExportMenu } from "@/components/files/export-menu";
 import { useShop } from "@/components/shell/shop";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
@@ -26,11 +27,12 @@ const SEARCH_POLL_MS = 15_000;
 
 export function OrdersScreen(): ReactNode {
   const t = useTranslations();
-  const canWrite = useShop().can("staff");
+  const shop = useShop();
+  const canWrite = shop.can("staff");
   const [params, update] = useUrlParams();
   const [ticked = [], setTicked] = useKept<string[]>("ticked-orders");
   const [dialog, setDialog] = useState<"new" | "ship" | null>(null);
-  const pollMs = params.q || params.sku || params.product || params.sale ? SEARCH_POLL_MS : POLL_MS;
+  const pollMs = params.q || params.sku || params.product || params.sale || params.channel ? SEARCH_POLL_MS : POLL_MS;
   // Rows stand still while the seller picks among them.
   const read = useRead<OrderList>("orders", params, { pollMs: ticked.length > 0 ? undefined : pollMs });
   // One that has been shipped or cancelled since has no box to untick.
@@ -53,16 +55,19 @@ export function OrdersScreen(): ReactNode {
       <PageHeader
         title={t("orders.title")}
         actions={
-          canWrite && (
-            <Button variant="primary" onClick={() => setDialog("new")}>
-              <Plus />
-              {t("orders.new.title")}
-            </Button>
-          )
+          <>
+            <ExportMenu name="orders-export" params={{ ...params, cursor: null }} />
+            {canWrite && (
+              <Button variant="primary" onClick={() => setDialog("new")}>
+                <Plus />
+                {t("orders.new.title")}
+              </Button>
+            )}
+          </>
         }
       />
       <Card aria-busy={read.outdated}>
-        <OrdersFilters filter={params} counts={read.data?.counts} onChange={filterBy} />
+        <OrdersFilters filter={params} counts={read.data?.counts} channels={read.data?.channels} onChange={filterBy} />
         <Loaded read={read}>
           {(list) => (
             <>
@@ -92,20 +97,21 @@ export function OrdersScreen(): ReactNode {
         </Loaded>
       </Card>
       {selected.size > 0 && (
-        <div className="sticky bottom-3 mx-auto flex animate-appear items-center gap-2 rounded-xl border bg-surface py-2 pr-2 pl-4 shadow-float">
+        <div className="sticky bottom-3 mx-auto flex animate-appear flex-wrap items-center justify-end gap-2 rounded-xl border bg-surface py-2 pr-2 pl-4 shadow-float">
           <span role="status" className="mr-2 font-medium">
             {t("orders.selected", { count: selected.size })}
           </span>
           <Button variant="ghost" onClick={() => setTicked([])}>
             {t("orders.unselect")}
           </Button>
+          <ButtonLink href={shop.href("/pick")}>{t("orders.pick")}</ButtonLink>
           <Button variant="primary" onClick={() => setDialog("ship")}>
             <Truck />
             {t("orders.ship.open")}
           </Button>
         </div>
       )}
-      {dialog === "new" && <NewOrderDialog onClose={() => setDialog(null)} />}
+      {dialog === "new" && <NewOrderDialog channels={read.data?.channels} onClose={() => setDialog(null)} />}
       {dialog === "ship" && (
         <ShipManyDialog orderIds={[...selected]} onLeft={setTicked} onClose={() => setDialog(null)} />
       )}

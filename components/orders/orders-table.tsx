@@ -69,6 +69,7 @@ export function OrdersTable({ list, headings, selection }: OrdersTableProps): Re
                 <span className="font-medium">
                   <OrderLink id={order.id} />
                 </span>
+                <Extras order={order} />
                 <div className="grid text-muted text-xs md:hidden">
                   <Items order={order} />
                   <Time at={order.at} />
@@ -103,6 +104,18 @@ export function OrdersTable({ list, headings, selection }: OrdersTableProps): Re
         )}
       </dl>
     </>
+  );
+}
+
+/** What a search may have found it by. */
+function Extras({ order: { channel, note, shipments } }: { order: OrderSummary }): ReactNode {
+  const text = [channel, ...shipments.map(({ tracking }) => tracking), note].filter(Boolean).join(" · ");
+  return (
+    text && (
+      <p title={text} className="wrap-anywhere line-clamp-1 text-muted text-xs">
+        {text}
+      </p>
+    )
   );
 }
 

@@ -4,20 +4,35 @@ import { cancelOrderAction, returnOrderAction, shipOrderAction } from "@/app/sho
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
+import { useLocations } from "@/components/locations/use-locations";
+import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
-import { QuantityInput } from "@/components/ui/quantity-input";
 import { useToast } from "@/components/ui/toast";
-import { MAX_QUANTITY } from "@/lib/stock/limits";
+import type { Line } from "@/lib/stock/commands";
+import { MAIN, SET_ASIDE } from "@/lib/stock/location";
 import { type OrderLine, unshipped } from "@/lib/stock/order";
+import type { Shelf } from "@/lib/stock/picking";
 import type { OrderStory } from "@/lib/stock/views/orders";
+import { LineRow, LineRows } from "./line-row";
+import { NOT_RESTOCKED, ReturnTo } from "./return-to";
+import { ShipFrom, shipmentLines, TrackingField } from "./ship-fields";
 
 /** What can be done to some of an order's units, and to how many of a line's. */
 export const STEPS = {
-  ship: { action: shipOrderAction, field: "shipment", left: unshipped },
-  cancel: { action: cancelOrderAction, field: "part", left: unshipped },
-  return: { action: returnOrderAction, field: "part", left: (line: OrderLine): number => line.shipped - line.returned },
+  ship: { action: shipOrderAction, left: unshipped },
+  cancel: { action: cancelOrderAction, left: unshipped },
+  return: { action: returnOrderAction, left: (line: OrderLine): number => line.shipped - line.returned },
 };
 export type Step = keyof typeof STEPS;
+
+interface Row {
+  sku: string;
+  name: string;
+  left: number;
+  typed: string;
+  /** Where its units leave from or go to, once the seller has said. */
+  place?: string;
+}
 
 interface StepDialogProps {
   step: Step;
@@ -25,23 +40,55 @@ interface StepDialogProps {
   onClose: () => void;
 }
 
-export function StepDialog({ step, story: { order, names }, onClose }: StepDialogProps): ReactNode {
+export function StepDialog({ step, story: { order, skus }, onClose }: StepDialogProps): ReactNode {
   const t = useTranslations("orders");
   const toast = useToast();
-  const { action, field, left } = STEPS[step];
+  const { several, selling } = useLocations();
+  const { action, left } = STEPS[step];
   const write = useShopAction(action);
   // Both stay as they were on opening: a second try is then the same request, whatever the first one did.
   const [id] = useState(newId);
-  const [offered] = useState(() =>
+  const [rows, setRows] = useState<Row[]>(() =>
     order.lines
-      .map((line, index) => ({ sku: line.sku, name: names[index], left: left(line) }))
-      .filter((line) => line.left > 0),
+      .map((line, index) => ({
+        sku: line.sku,
+        name: skus[index]?.name ?? "",
+        left: left(line),
+        typed: `${left(line)}`,
+      }))
+      .filter((row) => row.left > 0),
   );
-  const [typed, setTyped] = useState(() => offered.map((line) => String(line.left)));
-  const lines = offered
-    .map(({ sku }, index) => ({ sku, quantity: Number(typed[index]) }))
-    .filter(({ quantity }) => quantity > 0);
-  const count = lines.reduce((sum, { quantity }) => sum + quantity, 0);
+  const chosen = rows.map((row) => ({ ...row, quantity: Number(row.typed) })).filter(({ quantity }) => quantity > 0);
+  const count = chosen.reduce((sum, { quantity }) => sum + quantity, 0);
+  const shelvesOf = (sku: string): Shelf[] => skus.find(({ code }) => code === sku)?.shelves ?? [];
+
+  /** Until the seller says otherwise, back to where it left from. */
+  function destinationOf({ sku, place }: Row): string {
+    const source = order.shipments.flatMap(({ lines }) => lines).findLast((line) => line.sku === sku)?.location;
+    return place ?? selling.find((location) => location.id === source)?.id ?? MAIN;
+  }
+
+  function commandFrom(fields: Record<string, string>): object {
+    const lineOf = ({ sku, quantity }: Line): Line => ({ sku, quantity });
+    if (step === "cancel") return { part: { id, lines: chosen.map(lineOf) } };
+    if (step === "ship") {
+      const lines = chosen.flatMap((row) =>
+        several ? shipmentLines(row, shelvesOf(row.sku), row.place) : lineOf(row),
+      );
+      return { shipment: { id, lines, tracking: fields.tracking?.trim() || undefined } };
+    }
+    const lines = chosen.map((row) => ({
+      ...lineOf(row),
+      ...(row.place === NOT_RESTOCKED ? { restock: false } : { location: destinationOf(row) }),
+    }));
+    return { part: { id, lines } };
+  }
+
+  /** For a line of which only some units are damaged. */
+  function split(row: Row, index: number): void {
+    const place = destinationOf(row) === SET_ASIDE ? undefined : SET_ASIDE;
+    setRows(rows.toSpliced(index, 1, { ...row, typed: `${Number(row.typed) - 1}` }, { ...row, typed: "1", place }));
+  }
 
   function finish(): void {
     toast(t(`${step}.done`, { count }));
@@ -53,7 +100,7 @@ export function StepDialog({ step, story: { order, names }, onClose }: StepDialo
     <Dialog title={t(`${step}.title`, { id: order.id })} description={t(help)} onClose={onClose}>
       <WriteForm
         action={write}
-        input={() => ({ orderId: order.id, [field]: { id, lines } })}
+        input={(fields) => ({ orderId: order.id, ...commandFrom(fields) })}
         onDone={finish}
         submitLabel={t(`${step}.submit`, { count })}
         variant={step === "cancel" ? "danger" : "primary"}
@@ -61,24 +108,37 @@ export function StepDialog({ step, story: { order, names }, onClose }: StepDialo
         onCancel={onClose}
         cancelLabel={t("back")}
       >
-        <ul className="grid gap-2">
-          {offered.map((line, index) => (
-            <li key={line.sku} className="grid grid-cols-[1fr_5.5rem_minmax(2.5rem,auto)] items-center gap-2">
-              <div className="wrap-anywhere">
-                <p className="font-medium">{line.sku}</p>
-                <p className="text-muted text-xs">{line.name}</p>
-              </div>
-              <QuantityInput
-                aria-label={t("quantityOf", { sku: line.sku })}
-                min={0}
-                max={MAX_QUANTITY}
-                value={typed[index]}
-                onChange={(event) => setTyped(typed.with(index, event.target.value))}
-              />
-              <span className="text-muted tabular-nums">{t("outOf", { count: line.left })}</span>
-            </li>
-          ))}
-        </ul>
+        <LineRows>
+          {rows.map((row, index) => {
+            const { sku, name, typed, place } = row;
+            const quantity = Number(typed);
+            const onPlace = (next: string): void => setRows(rows.with(index, { ...row, place: next }));
+            return (
+              <LineRow
+                key={index}
+                {...{ sku, name, typed }}
+                onType={(next) => setRows(rows.with(index, { ...row, typed: next }))}
+                beside={t("outOf", { count: row.left })}
+              >
+                {quantity > 0 &&
+                  (step === "return" ? (
+                    <>
+                      <ReturnTo sku={sku} place={place ?? destinationOf(row)} onChange={onPlace} />
+                      {quantity > 1 && (
+                        <Button aria-label={t("return.splitOf", { sku })} onClick={() => split(row, index)}>
+                          {t("return.split")}
+                        </Button>
+                      )}
+                    </>
+                  ) : (
+                    step === "ship" &&
+                    several && <ShipFrom {...{ sku, quantity, place }} shelves={shelvesOf(sku)} onChange={onPlace} />
+                  ))}
+              </LineRow>
+            );
+          })}
+        </LineRows>
+        {step === "ship" && <TrackingField />}
       </WriteForm>
     </Dialog>
   );

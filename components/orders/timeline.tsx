@@ -1,10 +1,12 @@
-import { Ban, CreditCard, type LucideIcon, ShoppingBag, TimerOff, Truck, Undo2 } from "lucide-react";
+import { Ban, CreditCard, type LucideIcon, Pencil, ShoppingBag, Timer, TimerOff, Truck, Undo2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Time } from "@/components/ui/time";
+import { Time, useTimeFormat } from "@/components/ui/time";
 import { useWording } from "@/components/wording/use-wording";
 import type { LedgerKind } from "@/lib/stock/ledger";
 import type { OrderStep } from "@/lib/stock/views/orders";
+import { NOT_RESTOCKED, useReturnWording } from "./return-to";
+import { useShippedWording } from "./shipments";
 
 const ICONS: Partial<Record<LedgerKind, LucideIcon>> = {
   pay: CreditCard,
@@ -17,10 +19,32 @@ const ICONS: Partial<Record<LedgerKind, LucideIcon>> = {
 export function Timeline({ steps }: { steps: OrderStep[] }): ReactNode {
   const t = useTranslations("orders");
   const wording = useWording();
+  const formatTime = useTimeFormat();
+  const [wordShipped, wordReturned] = [useShippedWording(), useReturnWording()];
+
+  function tell(step: OrderStep): { Icon: LucideIcon; title: string; details: string[] } {
+    if (step.kind === "amend") {
+      const { lines, hold } = step;
+      const details = lines.map((line) => t("timelineOf.change", line));
+      if (hold) details.push(t("timelineOf.heldUntil", { at: formatTime(hold.until) }));
+      return hold && lines.length === 0
+        ? { Icon: Timer, title: t(hold.isLater ? "timelineOf.extended" : "timelineOf.shortened"), details }
+        : { Icon: Pencil, title: t(details.length > 0 ? "timelineOf.edited" : "timelineOf.unchanged"), details };
+    }
+    const { kind, lines } = step;
+    const words = lines.map(({ location, ...line }) => {
+      if (kind === "ship") return wordShipped({ ...line, location });
+      if (kind === "return") return t("lineTo", { ...line, where: wordReturned(location ?? NOT_RESTOCKED) });
+      return t("line", line);
+    });
+    const details = kind === "pay" ? [] : kind === "return" ? words : [words.join(", ")];
+    return { Icon: ICONS[kind] ?? ShoppingBag, title: wording.kind(kind), details };
+  }
+
   return (
     <ol aria-label={t("timeline")}>
-      {steps.map(({ at, kind, actor, lines }, index) => {
-        const Icon = ICONS[kind] ?? ShoppingBag;
+      {steps.map((step, index) => {
+        const { Icon, title, details } = tell(step);
         return (
           <li key={index} className="group flex gap-3">
             <div className="flex flex-col items-center">
@@ -30,10 +54,10 @@ export function Timeline({ steps }: { steps: OrderStep[] }): ReactNode {
               <span className="w-px flex-1 bg-line group-last:hidden" />
             </div>
             <div className="wrap-anywhere min-w-0 pt-1 pb-4 group-last:pb-0">
-              <h3 className="font-medium">{wording.kind(kind)}</h3>
-              {kind !== "pay" && <p className="text-[13px]">{lines.map((line) => t("line", line)).join(", ")}</p>}
+              <h3 className="font-medium">{title}</h3>
+              {details.length > 0 && <p className="whitespace-pre-line text-[13px]">{details.join("\n")}</p>}
               <p className="text-muted text-xs">
-                <Time at={at} style="precise" /> · {wording.actor(actor)}
+                <Time at={step.at} style="precise" /> · {wording.actor(step.actor)}
               </p>
             </div>
           </li>

@@ -19,7 +19,7 @@ export const NAV: NavItem[][] = [
   [
     { path: "", label: "overview.title", icon: icons.LayoutDashboard, also: ["/pace", "/sold"] },
     { path: "/inventory", label: "inventory.title", icon: icons.Boxes, also: ["/sku"] },
-    { path: "/orders", label: "orders.title", icon: icons.ReceiptText, also: ["/order"] },
+    { path: "/orders", label: "orders.title", icon: icons.ReceiptText, also: ["/order", "/pick"] },
     { path: "/sales", label: "sales.title", icon: icons.Zap, also: ["/sale"] },
     { path: "/activity", label: "activity.title", icon: icons.History },
     { path: "/import", label: "files.title", icon: icons.FileUp, role: "staff" },

@@ -6,6 +6,8 @@ interface FormRowsProps {
   /** A number for each row, which stays its own when others are removed. */
   rows: number[];
   onChange: (rows: number[]) => void;
+  /** How many always stay. */
+  minRows?: number;
   addLabel: string;
   removeLabel: (index: number) => string;
   rowClassName: string;
@@ -14,9 +16,9 @@ interface FormRowsProps {
   children: (row: number, index: number) => ReactNode;
 }
 
-/** Fields that repeat, with buttons to add and remove a row. One row always stays. */
+/** Fields that repeat, with buttons to add and remove a row. */
 export function FormRows(props: FormRowsProps): ReactNode {
-  const { rows, onChange, addLabel, removeLabel, rowClassName, removeClassName, children } = props;
+  const { rows, onChange, minRows = 1, addLabel, removeLabel, rowClassName, removeClassName, children } = props;
   return (
     <>
       {rows.map((row, index) => (
@@ -27,14 +29,14 @@ export function FormRows(props: FormRowsProps): ReactNode {
             size="icon"
             className={removeClassName}
             aria-label={removeLabel(index)}
-            disabled={rows.length === 1}
+            disabled={rows.length <= minRows}
             onClick={() => onChange(rows.filter((other) => other !== row))}
           >
             <Trash2 />
           </Button>
         </div>
       ))}
-      <Button size="sm" className="w-fit" onClick={() => onChange([...rows, Math.max(...rows) + 1])}>
+      <Button size="sm" className="w-fit" onClick={() => onChange([...rows, Math.max(0, ...rows) + 1])}>
         <Plus />
         {addLabel}
       </Button>

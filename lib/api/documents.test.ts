@@ -8,6 +8,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
 import { PACKAGE_ROOT } from "../runtime/paths";
 import type { RunningServer } from "../runtime/server";
+import { createKey } from "../services/keys/create-key";
 import { PROBLEMS } from "./problems";
 import { ROUTES } from "./routes";
 
@@ -26,7 +27,10 @@ async function startForgetfulProxy(apiKey) {
   const seen = new Set();
   const proxy = createServer(async (request, response) => {
     const body = await buffer(request);
-    const answer = await callWith(server.url, apiKey)(`POST ${request.url}`, body);
+    const answer = await callWith(server.url, apiKey)(
+      `${request.method} ${request.url}`,
+      body.length > 0 ? body : undefined,
+    );
     const repeated = seen.has(request.url + body);
     seen.add(request.url + body);
     response.writeHead(repeated ? answer.status : 503, { "retry-after": "0" }).end(JSON.stringify(answer.body));
@@ -37,12 +41,13 @@ async function startForgetfulProxy(apiKey) {
 }
 
 it("runs the manual's first order and storefront as printed, through a 503 on every call", async () => {
-  const { call, apiKey } = await openApiShop(server);
+  const { call, apiKey, shopId } = await openApiShop(server);
+  const orderer = await createKey(server.context, { shop: { id: Number(shopId) } }, { name: "Web", access: "orders" });
   const env = { STOCKADE: `${server.url}/api/v1`, KEY: apiKey, no_proxy: "127.0.0.1" };
   await execa("sh", ["-ec", blocks("sh")[1]], { env });
   const { stdout } = await execa(process.execPath, ["--input-type=module"], {
     input: blocks("js")[0],
-    env: { ...env, STOCKADE: await startForgetfulProxy(apiKey) },
+    env: { ...env, STOCKADE: await startForgetfulProxy(orderer.apiKey) },
   });
   expect(`${stdout}\n`).toBe(blocks("text")[0]);
   expect((await call("GET /skus/MUG-BLUE")).body).toMatchObject({ actual: 38, available: 37 });
@@ -50,26 +55,27 @@ it("runs the manual's first order and storefront as printed, through a 503 on ev
   expect(refused.body).toEqual(JSON.parse(blocks("json")[0]));
 });
 
-it("has the manual's storefront charge nobody for an order that is cancelled, expired or already paid", async () => {
+it("has the manual's storefront hold a lapsed cart again, and neither charge nor change a closed one", async () => {
   const { call, apiKey } = await openApiShop(server, { "MUG-BLUE": 40 });
   const statuses = ["cancelled", "expired", "paid", "shipped"];
-  // The order that lapses is given one second, here and in the storefront's repeat of it.
-  const holdSeconds = (id) => (id === "expired" ? 1 : 600);
-  for (const id of statuses) {
-    await call("POST /orders", { id, lines: [{ sku: "MUG-BLUE", quantity: 1 }], holdSeconds: holdSeconds(id) });
-  }
+  const lines = [{ sku: "MUG-BLUE", quantity: 1 }];
+  for (const id of statuses) await call("POST /orders", { id, lines, holdSeconds: id === "expired" ? 1 : 600 });
   for (const step of ["cancelled/cancel", "paid/pay", "shipped/pay"]) await call(`POST /orders/${step}`);
   await call("POST /orders/shipped/shipments", { id: "parcel-1" });
   await expect.poll(async () => (await call("GET /orders/expired")).body.status).toBe("expired");
 
-  const storefront = blocks("js")[0]
-    .replace(/^console.log.*$/gm, "")
-    .replace("holdSeconds: 600", `holdSeconds: (${holdSeconds})(id)`);
+  const [functions] = blocks("js")[0].split(/^for /m);
   const { stdout } = await execa(process.execPath, ["--input-type=module"], {
-    input: `${storefront} for (const id of ${JSON.stringify(statuses)}) console.log(await buy(id, 1));`,
+    input: `${functions} for (const id of ${JSON.stringify(statuses)}) show(await checkOut(id));
+      show(await holdCart("paid", [{ sku: "MUG-BLUE", quantity: 9 }]));`,
     env: { STOCKADE: `${server.url}/api/v1`, KEY: apiKey },
   });
-  expect(stdout).toBe("not sold: the order is cancelled\nnot sold: the order is expired\nshipped\nshipped");
+  expect(stdout.split("\n")).toEqual([
+    "refused: The cart is cancelled.",
+    "paid: 1 MUG-BLUE",
+    ...["paid", "shipped", "paid"].map((status) => `refused: The cart is ${status}.`),
+  ]);
+  expect((await call("GET /skus/MUG-BLUE")).body).toMatchObject({ actual: 39, available: 37, committed: 2 });
 });
 
 it("has every call and error code in the manual", () => {

@@ -1,66 +1,133 @@
-import { and, count, desc, eq, inArray, lt, ne, or, type SQL, sql } from "drizzle-orm";
-import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
+import { and, asc, count, desc, eq, gt, gte, inArray, lt, lte, max, min, ne, type SQL, sql } from "drizzle-orm";
 import type { OrderStatus } from "../stock/order";
 import { skuKey } from "../stock/sku";
 import { isOpen, type OrdersQuery, type StatusFilter } from "../stock/views/orders";
-import { contains } from "./contains";
 import type { Database } from "./database";
+import { seqRangesOf, withinRanges } from "./ledger-times";
+import { countsInSale, hasLine, mentionsAll, owes } from "./order-conditions";
+import { FEW_ROWS, type Scope, scopeOfSale, scopeOfSku } from "./order-scope";
 import type { OrderRow } from "./orders";
 import { skus } from "./schema/catalogue";
 import { orders } from "./schema/orders";
 import { findSku } from "./skus";
 
-/** Up to here, fetching a status's orders through its index beats walking all orders in the hope of meeting them. */
-const FEW_ORDERS = 5_000;
+/** One pass over a shop's orders. */
+interface Walk {
+  /** The shop, and which of its `seq`s. */
+  stretch: SQL | undefined;
+  scope: Scope;
+  /** What only an order's own row can tell. */
+  matching: SQL | undefined;
+  isOldestFirst: boolean;
+  limit: number;
+}
 
-/** Newest first, except that an order whose whole id was searched for leads the first page. */
+/** In the order that they were placed, except that an order whose whole id was searched for leads the first page. */
 export async function searchOrders(
   db: Database,
   shopId: number,
-  { q, status, sku, product, sale, cursor }: OrdersQuery,
+  query: OrdersQuery,
   limit: number,
 ): Promise<OrderRow[]> {
-  const ofStatus = and(eq(orders.shopId, shopId), status && inArray(orders.status, statusesOf(status)));
-  const ofProduct = product ? owes(await keysOfProduct(db, shopId, product)) : undefined;
-  // MySQL tests conditions in the order written, so the dearest comes last.
-  const matching = (text: SQL | undefined): SQL | undefined =>
-    and(
-      ofStatus,
-      sale ? eq(orders.saleId, sale) : undefined,
-      text,
-      sku ? (isOpen(status) ? owes([skuKey(sku)]) : hasLine(skuKey(sku))) : undefined,
-      ofProduct,
-    );
+  const { q, status, sort, cursor } = query;
+  const isOldestFirst = sort === "oldest";
+  const { period, scope, matching } = await planFilter(db, shopId, query);
+  const inShop = and(eq(orders.shopId, shopId), period);
   const named =
     q && !cursor
       ? await db
           .select()
-          .from(orders)
-          .where(matching(eq(orders.id, q)))
+          .from(orders, { forceIndex: "by_id" })
+          .where(and(inShop, eq(orders.id, q), status && inArray(orders.status, statusesOf(status)), matching))
       : [];
-  const wanted = limit - named.length;
-  const index = status && (await areFew(db, ofStatus)) ? "by_status" : "PRIMARY";
-  // Each may pass over every order, so they run side by side, and read no column that they do not need.
+  const stretch = and(inShop, cursor ? (isOldestFirst ? gt : lt)(orders.seq, Number(cursor)) : undefined);
+  const walk: Walk = { stretch, scope, matching, isOldestFirst, limit: limit - named.length };
+  const walks = q ? await walksForText(db, shopId, walk, q) : [walk];
+  // Each may pass over many orders, so they run side by side, and read no column that they do not need.
   const found = await Promise.all(
-    (q ? await waysToMatch(db, shopId, q) : [undefined]).map((text) =>
-      db
-        .select({ seq: orders.seq })
-        .from(orders, { forceIndex: index })
-        .where(
-          and(matching(text), cursor ? lt(orders.seq, Number(cursor)) : undefined, q ? ne(orders.id, q) : undefined),
-        )
-        .orderBy(desc(orders.seq))
-        .limit(wanted),
-    ),
+    walks.flatMap((each) => (status ? statusesOf(status) : [undefined]).map((one) => findSeqs(db, each, one))),
   );
-  const seqs = found.flat().map(({ seq }) => seq);
   const others = await db
     .select()
     .from(orders)
-    .where(and(eq(orders.shopId, shopId), inArray(orders.seq, seqs)))
-    .orderBy(desc(orders.seq))
-    .limit(wanted);
+    .where(and(eq(orders.shopId, shopId), inArray(orders.seq, found.flat())))
+    .orderBy(orderOfWalk(walk))
+    .limit(walk.limit);
   return [...named, ...others];
+}
+
+async function planFilter(
+  db: Database,
+  shopId: number,
+  { status, sku, product, sale, channel, from, to }: OrdersQuery,
+): Promise<Pick<Walk, "scope" | "matching"> & { period: SQL }> {
+  const [fromMs, toMs] = [from, to].map((at) => (at ? Date.parse(at) : undefined));
+  const row = sku ? await findSku(db, shopId, sku) : undefined;
+  const [ranges, scope, productKeys] = await Promise.all([
+    seqRangesOf(db, shopId, fromMs, toMs && toMs + 1),
+    sku ? scopeOfSku(db, row) : sale ? scopeOfSale(db, shopId, sale) : {},
+    product ? keysOfProduct(db, shopId, product) : undefined,
+  ]);
+  const pendingKeys = row && row.available < row.actual ? [row.key] : [];
+  // MySQL tests conditions in the order written, so the dearest comes last.
+  const matching = and(
+    channel ? eq(orders.channel, channel) : undefined,
+    sale ? countsInSale(sale) : undefined,
+    sku ? (isOpen(status) ? owes(pendingKeys) : hasLine(skuKey(sku))) : undefined,
+    productKeys && owes(productKeys),
+  );
+  return { period: withinRanges(orders.seq, ranges), scope, matching };
+}
+
+async function walksForText(db: Database, shopId: number, walk: Walk, text: string): Promise<Walk[]> {
+  const also = (condition: SQL | undefined): Walk => ({
+    ...walk,
+    matching: and(condition, ne(orders.id, text), walk.matching),
+  });
+  const sku = await findSku(db, shopId, text);
+  const byWords = also(mentionsAll(text));
+  return sku ? [byWords, { ...also(hasLine(sku.key)), scope: await scopeOfSku(db, sku) }] : [byWords];
+}
+
+function orderOfWalk({ isOldestFirst }: Walk): SQL {
+  return (isOldestFirst ? asc : desc)(orders.seq);
+}
+
+async function findSeqs(db: Database, walk: Walk, status: OrderStatus | undefined): Promise<number[]> {
+  const { stretch, scope, matching, isOldestFirst, limit } = walk;
+  const ofStatus = status && eq(orders.status, status);
+  const through = async (index: string, bounds?: SQL): Promise<number[]> => {
+    const rows = await db
+      .select({ seq: orders.seq })
+      .from(orders, { forceIndex: index })
+      .where(and(stretch, ofStatus, bounds, scope.where, matching))
+      .orderBy(orderOfWalk(walk))
+      .limit(limit);
+    return rows.map(({ seq }) => seq);
+  };
+  if (scope.isList) return through("by_id");
+  if (!status) return through("PRIMARY");
+  if (status !== "held" && status !== "expired") return through("by_status", eq(orders.expiresAtMs, 0));
+
+  // The index has these two by the end of their hold. Where they are common, the nearest orders fill the page.
+  const inScope = and(stretch, scope.where);
+  const [edge] = await db
+    .select({ seq: orders.seq })
+    .from(orders, { forceIndex: "PRIMARY" })
+    .where(inScope)
+    .orderBy(orderOfWalk(walk))
+    .limit(1)
+    .offset(FEW_ROWS);
+  const nearest = await through("PRIMARY", edge && (isOldestFirst ? lte : gte)(orders.seq, edge.seq));
+  if (!edge || nearest.length === limit) return nearest;
+  if (!matching) return through("by_status");
+  const [{ orderCount = 0, first = 0, last = 0 } = {}] = await db
+    .select({ orderCount: count(), first: min(orders.seq), last: max(orders.seq) })
+    .from(orders, { forceIndex: "by_status" })
+    .where(and(inScope, ofStatus));
+  return orderCount <= FEW_ROWS
+    ? through("by_status")
+    : through("PRIMARY", sql`${orders.seq} BETWEEN ${first} AND ${last}`);
 }
 
 export async function countOpenOrders(db: Database, shopId: number): Promise<{ held: number; paid: number }> {
@@ -75,6 +142,19 @@ export async function countOpenOrders(db: Database, shopId: number): Promise<{ h
   return { held, paid };
 }
 
+/** Those of the latest orders, since finding them all would read every order. */
+export async function listRecentChannels(db: Database, shopId: number): Promise<string[]> {
+  const recent = db
+    .select({ channel: orders.channel })
+    .from(orders, { forceIndex: "PRIMARY" })
+    .where(eq(orders.shopId, shopId))
+    .orderBy(desc(orders.seq))
+    .limit(FEW_ROWS)
+    .as("recent");
+  const rows = await db.selectDistinct({ channel: recent.channel }).from(recent).orderBy(recent.channel).limit(50);
+  return rows.flatMap(({ channel }) => channel ?? []);
+}
+
 /** Those of a product's SKUs that have units pending. */
 export async function keysOfProduct(db: Database, shopId: number, productId: string): Promise<string[]> {
   const pending = await db
@@ -86,45 +166,4 @@ export async function keysOfProduct(db: Database, shopId: number, productId: str
 
 function statusesOf(status: StatusFilter): OrderStatus[] {
   return status === "open" ? ["held", "paid"] : [status];
-}
-
-async function areFew(db: Database, condition: SQL | undefined): Promise<boolean> {
-  const beyond = await db
-    .select({ seq: orders.seq })
-    .from(orders, { forceIndex: "by_status" })
-    .where(condition)
-    .limit(1)
-    .offset(FEW_ORDERS);
-  return beyond.length === 0;
-}
-
-async function waysToMatch(db: Database, shopId: number, text: string): Promise<(SQL | undefined)[]> {
-  const byName = and(...text.split(/\s+/).map((word) => or(mentions(orders.id, word), mentions(orders.buyer, word))));
-  return (await findSku(db, shopId, text)) ? [byName, hasLine(skuKey(text))] : [byName];
-}
-
-/** Ids are stored as bytes, which have no letter case to ignore. */
-function mentions(column: AnyMySqlColumn, text: string): SQL {
-  return contains(sql`CONVERT(${column} USING utf8mb4) COLLATE utf8mb4_general_ci`, text);
-}
-
-/** Searches the bytes of the lines' JSON, since parsing every order takes many times as long. */
-function hasLine(key: string): SQL {
-  return sql`INSTR(CAST(${orders.lines} AS BINARY), CAST(${`[${JSON.stringify(key)},`} AS BINARY)) > 0`;
-}
-
-/** Each `PackedLine` of an order, as a row. */
-const LINES = sql`JSON_TABLE(${orders.lines}, '$[*]' COLUMNS (
-  sku_key VARCHAR(1536) CHARACTER SET utf8mb4 PATH '$[0]',
-  quantity BIGINT PATH '$[1]',
-  shipped BIGINT PATH '$[2]',
-  cancelled BIGINT PATH '$[4]'
-))`;
-
-/** An order can be open for its other lines alone. Only one that names any of the SKUs is parsed. */
-function owes(keys: string[]): SQL {
-  if (keys.length === 0) return sql`FALSE`;
-  const unshipped = sql`SELECT SUM(line.quantity - line.shipped - line.cancelled) FROM ${LINES} AS line
-    WHERE CAST(line.sku_key AS BINARY) IN ${keys}`;
-  return sql`IF(${or(...keys.map(hasLine))}, (${unshipped}), 0) > 0`;
 }

@@ -144,6 +144,31 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     expect(results.slice(1, -1)).toContainEqual(results[0]);
   });
 
+  it("amends an order once, keeps it through a refusal, and ships and takes it back by location", async () => {
+    const shop = await openApiShop(server, { MUG: 5 });
+    const results = await collectResults(shop);
+    await consumeHere();
+    const amend = (id, quantity) => ({
+      ...step("amend", "a", { amendment: { id, lines: mugs(quantity) } }),
+      messageId: id,
+    });
+    await send(shop, [
+      place("a", 2),
+      amend("more", 5),
+      amend("too-many", 6),
+      amend("fewer", 3),
+      amend("more", 5),
+      step("pay", "a"),
+      step("ship", "a", { shipment: { id: "parcel", tracking: "JD1", location: "main" } }),
+      step("return", "a", { part: { id: "broken", lines: mugs(1), location: "set-aside" } }),
+    ]);
+    await expect.poll(() => results.length, PATIENTLY).toBe(8);
+    const wanted = ({ order, problem }) => problem?.code ?? order.lines[0].quantity - order.lines[0].cancelled;
+    expect(results.map(wanted)).toEqual([2, 5, "insufficient_stock", 3, 3, 3, 3, 3]);
+    expect([results[4].replayed, results[7].order.shipments[0].tracking]).toEqual([true, "JD1"]);
+    expect((await shop.call("GET /skus/MUG")).body).toMatchObject({ actual: 2, available: 2 });
+  });
+
   it("ends 10,000 messages with the right stock, through duplicates and a kill of consumer and broker", async () => {
     const shop = await openApiShop(server, { MUG: 10_000 });
     await channel.bindQueue(EVENTS_QUEUE, EVENTS_EXCHANGE, `${shop.shopId}.#`);

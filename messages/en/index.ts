@@ -12,6 +12,7 @@ export { default as keys } from "./keys.json";
 export { default as labels } from "./labels.json";
 export { default as orders } from "./orders.json";
 export { default as overview } from "./overview.json";
+export { default as picking } from "./picking.json";
 export { default as refusals } from "./refusals.json";
 export { default as sales } from "./sales.json";
 export { default as scan } from "./scan.json";

@@ -3,12 +3,17 @@ import { z } from "zod";
 import { checkOut } from "../../services/orders/check-out";
 import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../../services/orders/commands";
 import { readOrder } from "../../services/orders/read-order";
+import { readOrders } from "../../services/orders/read-orders";
 import { Amendment, Checkout, Id, OrderPart, PlaceOrder, Return, Shipment } from "../../stock/commands";
+import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
 import type { RefusalCode } from "../../stock/results";
+import { OrdersQuery } from "../../stock/views/orders";
 import { platformRoute, type Route, route } from "../route";
 import { Order } from "../schemas";
+import { cursorLike, Limit, pageSchema } from "./paging";
 
 const OrderPath = z.object({ id: Id.describe("The order's id, percent-encoded.") });
+const filter = OrdersQuery.shape;
 const RESERVE_REFUSALS: RefusalCode[] = [
   "sku_not_found",
   "not_found",
@@ -30,7 +35,8 @@ export const PLACE_ORDER: Route = route({
   summary: "Place an order",
   description:
     "Holds stock for every line or for none. Unless it is paid within `holdSeconds`, the order expires and its " +
-    "stock comes back. With `sale`, that sale's window, quota and limit per `buyer` apply too.",
+    "stock comes back. With `sale`, that sale's window, quota and limit per `buyer` apply too, as do those of " +
+    "any exclusive sale that a SKU is in. `channel` and `note` are yours, and are shown and searched on screen.",
   body: PlaceOrder,
   example: { id: "order-1001", lines: [{ sku: "MUG-BLUE", quantity: 3 }] },
   status: 201,
@@ -42,6 +48,31 @@ export const PLACE_ORDER: Route = route({
 
 export const ORDER_ROUTES: Route[] = [
   PLACE_ORDER,
+  route({
+    name: "listOrders",
+    method: "GET",
+    path: "/orders",
+    summary: "List orders",
+    description: "By when they were placed, newest first. `status=paid&sort=oldest` is a warehouse's queue.",
+    query: z.object({
+      status: filter.status.describe("`open` is held or paid."),
+      sku: filter.sku.describe(
+        "Orders with a line for it. Of open, held or paid ones, those that have yet to ship it.",
+      ),
+      sale: filter.sale.describe("Orders with a line that counts in it, whether or not they named it."),
+      channel: filter.channel,
+      from: filter.from.describe("Placed at this time or later."),
+      to: filter.to.describe("Placed at this time or earlier."),
+      sort: filter.sort,
+      limit: Limit,
+      cursor: cursorLike(SEQ_CURSOR_PATTERN),
+    }),
+    status: 200,
+    answer: pageSchema(Order),
+    refusals: [],
+    run: (context, caller, { query }) => readOrders(context, caller, query),
+    present: ({ items, nextCursor }) => ({ items, nextCursor }),
+  }),
   route({
     name: "getOrder",
     method: "GET",
@@ -108,7 +139,9 @@ export const ORDER_ROUTES: Route[] = [
     method: "POST",
     path: "/orders/{id}/shipments",
     summary: "Ship an order",
-    description: "Takes the units off the shelf. Without `lines`, ships all that is left.",
+    description:
+      "Takes the units off the shelf. Without `lines`, ships all that is left. Units with no `location`, on their " +
+      "line or on the shipment, leave the selling locations in shipping order.",
     params: OrderPath,
     body: Shipment,
     example: { id: "parcel-1" },
@@ -131,13 +164,15 @@ export const ORDER_ROUTES: Route[] = [
     method: "POST",
     path: "/orders/{id}/returns",
     summary: "Take a return",
-    description: "Puts shipped units back on the shelf and on sale.",
+    description:
+      "Puts shipped units back at `location`, which is `main` by default. At `set-aside` they are never on sale. With " +
+      "`restock: false` the return is recorded and no units are added. A line may have its own of either.",
     params: OrderPath,
     body: Return,
     example: { id: "return-1", lines: [{ sku: "MUG-BLUE", quantity: 1 }] },
     status: 201,
     answer: Order,
-    refusals: ["order_not_found", "exceeds_order", "id_reused"],
+    refusals: ["order_not_found", "exceeds_order", "location_not_found", "id_reused"],
     run: (context, caller, { params, body }) => returnOrder(context, caller, { orderId: params.id, part: body }),
     present: ({ order }) => order,
   }),

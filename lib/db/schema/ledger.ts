@@ -64,8 +64,9 @@ export const ledger = ledgerTable("ledger");
 export interface HeadlineFacts {
   /** As the event of the same type gives them. */
   lines: [skuKey: string, quantity: number][];
-  /** Of an amended order. */
+  /** Of an amended order, after and before. */
   expiresAtMs?: number;
+  earlierExpiresAtMs?: number;
   /** A delivery as it was sent. */
   delivery?: DeliveryRecord;
   /** On the receipt that left nothing awaited. */

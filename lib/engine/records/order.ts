@@ -22,6 +22,7 @@ const EARLIER = selection(orders, [
   "lines",
   "steps",
   "checkoutId",
+  "expiresAtMs",
   "closedAtMs",
 ]);
 type Earlier = ReturnType<typeof EARLIER.parse>;
@@ -85,7 +86,7 @@ function writer(steps: Step[]): Writer {
       latest.set(field, row);
       (!before || placed.has(field) ? placed : changed).set(field, row);
 
-      if (step.headline) amendments.push(amendmentRow(step, stamp, row));
+      if (step.headline) amendments.push(amendmentRow(step, stamp, row, before));
       if (order.checkoutId !== (before?.checkoutId ?? null)) checkoutChanges.push(...markUnsettled(row, stamp.atMs));
     },
 
@@ -118,12 +119,13 @@ function placeOf({ headline, moves }: Step, { seq, firstRowSeq }: Stamp, { lines
   return headline || moves.length > lines.length ? [seq, firstRowSeq + moves.length - 1] : seq;
 }
 
-function amendmentRow(step: Step, stamp: Stamp, { id, lines, expiresAtMs }: OrderRow): HeadlineRow {
+function amendmentRow(step: Step, stamp: Stamp, { id, lines, expiresAtMs }: OrderRow, before?: Earlier): HeadlineRow {
   const wanted = [...linesBySku(lines).values()].map((line): [string, number] => [
     line.sku,
     line.quantity - line.cancelled,
   ]);
-  return headlineRow(step, stamp, "order.amended", id, { lines: wanted.filter(([, units]) => units > 0), expiresAtMs });
+  const hold = { expiresAtMs, earlierExpiresAtMs: before?.expiresAtMs };
+  return headlineRow(step, stamp, "order.amended", id, { lines: wanted.filter(([, units]) => units > 0), ...hold });
 }
 
 function markUnsettled({ shopId, id: orderId, checkoutId }: OrderRow, sinceMs: number): string[] {

@@ -1,42 +1,94 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq, gt, inArray, or } from "drizzle-orm";
 import type { Database } from "../../db/database";
-import { type OrderRow, orderOf, skuKeysOf } from "../../db/orders";
+import { type OrderRow, skuKeysOf } from "../../db/orders";
 import { skus } from "../../db/schema/catalogue";
-import { sales } from "../../db/schema/sales";
-import { unshipped } from "../../stock/order";
-import type { LineProblem, Refusal } from "../../stock/results";
+import { saleBuyers, sales } from "../../db/schema/sales";
+import { linesBySku, unshipped } from "../../stock/order";
+import { invalidRequest, type LineProblem, type Refusal } from "../../stock/results";
+import { buyerKey, type SaleTerms } from "../../stock/sale";
 
-/** What paying an expired order would be told now, so that its page promises nothing else. The engine still decides. */
+interface Wanted {
+  key: string;
+  sku: string;
+  requested: number;
+}
+
+/** The lines that would count in one sale. */
+interface Claim {
+  sale: string;
+  terms: SaleTerms;
+  lines: Wanted[];
+}
+
+/**
+ * What paying an expired order would be told now, so that its page promises nothing else. The engine still decides, in
+ * lua/includes/sale_rules.lua.
+ */
 export async function foreseeRefusal(db: Database, row: OrderRow): Promise<Refusal | undefined> {
-  const { shopId, saleId } = row;
-  const wanted = new Map<string, number>();
-  for (const line of orderOf(row, new Map()).lines) wanted.set(line.sku, (wanted.get(line.sku) ?? 0) + unshipped(line));
-
-  const [sale] =
-    saleId === null
-      ? []
-      : await db
-          .select()
-          .from(sales)
-          .where(and(eq(sales.shopId, shopId), eq(sales.id, saleId)));
-  if (sale) {
-    const { id, endsAtMs, record } = sale;
-    if (endsAtMs <= Date.now())
-      return { ok: false, code: "sale_ended", sale: id, endsAt: new Date(endsAtMs).toISOString() };
-    for (const { sku, quota, sold } of record.items) {
-      const [requested, left] = [wanted.get(sku) ?? 0, quota - sold];
-      if (requested > left) return { ok: false, code: "sale_sold_out", sale: id, sku, requested, left };
-    }
-  }
-
   const stock = await db
     .select()
     .from(skus)
-    .where(and(eq(skus.shopId, shopId), inArray(skus.key, skuKeysOf(row))));
-  const lines = stock.flatMap(({ key, code: sku, available, archived }): LineProblem[] => {
-    const requested = wanted.get(key) ?? 0;
-    if (requested > 0 && archived) return [{ sku, code: "sku_not_found" }];
-    return requested > available ? [{ sku, code: "insufficient_stock", requested, available }] : [];
+    .where(and(eq(skus.shopId, row.shopId), inArray(skus.key, skuKeysOf(row))));
+  const own = linesBySku(row.lines);
+  const wanted = stock.flatMap(({ key, code, available, archived }) => {
+    const line = own.get(key);
+    return line && unshipped(line) > 0 ? { key, sku: code, requested: unshipped(line), available, archived } : [];
   });
+  const gone = wanted
+    .filter(({ archived }) => archived)
+    .map(({ sku }): LineProblem => ({ sku, code: "sku_not_found" }));
+  if (gone.length > 0) return { ok: false, code: "sku_not_found", lines: gone };
+
+  for (const claim of await claimsOf(db, row, wanted)) {
+    const refusal = windowOrQuotaRefusal(claim) ?? (await limitRefusal(db, row, claim));
+    if (refusal) return refusal;
+  }
+  const lines = wanted.flatMap(({ sku, requested, available }): LineProblem[] =>
+    requested > available ? [{ sku, code: "insufficient_stock", requested, available }] : [],
+  );
   return lines.length > 0 ? { ok: false, code: "insufficient_stock", lines } : undefined;
+}
+
+/** A line counts in the sale that the order named if that has its SKU, and otherwise in an exclusive one that has. */
+async function claimsOf(db: Database, { shopId, saleId }: OrderRow, wanted: Wanted[]): Promise<Claim[]> {
+  const rows = await db
+    .select({ sale: sales.id, terms: sales.record })
+    .from(sales)
+    .where(and(eq(sales.shopId, shopId), or(gt(sales.endsAtMs, Date.now()), eq(sales.id, saleId ?? ""))));
+  const named = rows.filter(({ sale }) => sale === saleId);
+  const exclusive = rows.filter(({ sale, terms }) => sale !== saleId && terms.exclusive);
+  const unclaimed = new Map(wanted.map((line) => [line.key, line]));
+  return [...named, ...exclusive].flatMap(({ sale, terms }) => {
+    const lines = terms.items.flatMap(({ sku }) => unclaimed.get(sku) ?? []);
+    for (const { key } of lines) unclaimed.delete(key);
+    return lines.length > 0 || sale === saleId ? { sale, terms, lines } : [];
+  });
+}
+
+function windowOrQuotaRefusal({ sale, terms: { startsAtMs, endsAtMs, items }, lines }: Claim): Refusal | undefined {
+  if (endsAtMs <= Date.now()) return { ok: false, code: "sale_ended", sale, endsAt: new Date(endsAtMs).toISOString() };
+  if (Date.now() < startsAtMs) {
+    return { ok: false, code: "sale_not_started", sale, startsAt: new Date(startsAtMs).toISOString() };
+  }
+  const leftOf = new Map(items.map(({ sku, quota, sold }) => [sku, quota - sold]));
+  for (const { key, sku, requested } of lines) {
+    const left = leftOf.get(key) ?? 0;
+    if (requested > left) return { ok: false, code: "sale_sold_out", sale, sku, requested, left };
+  }
+}
+
+async function limitRefusal(db: Database, { shopId, buyer }: OrderRow, claim: Claim): Promise<Refusal | undefined> {
+  const { sale, terms, lines } = claim;
+  const limit = terms.perBuyerLimit;
+  if (limit === 0) return undefined;
+  if (buyer === null) {
+    return invalidRequest([{ path: ["buyer"], message: "This sale has a limit per buyer, and the order names none" }]);
+  }
+  const [used] = await db
+    .select({ units: saleBuyers.units })
+    .from(saleBuyers)
+    .where(and(eq(saleBuyers.shopId, shopId), eq(saleBuyers.saleId, sale), eq(saleBuyers.buyer, buyerKey(buyer))));
+  const requested = lines.reduce((sum, line) => sum + line.requested, 0);
+  const left = Math.max(limit - (used?.units ?? 0), 0);
+  return requested > left ? { ok: false, code: "buyer_limit", sale, requested, limit, left } : undefined;
 }

@@ -1,6 +1,9 @@
+import { buffer } from "node:stream/consumers";
+import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { codeOf, openTrader, times } from "../../../test/trader";
+import { exportOrders } from "./export-orders";
 import { listOrders } from "./list-orders";
 import { readOrderStory } from "./read-order-story";
 import { shipOrders } from "./ship-orders";
@@ -13,9 +16,9 @@ beforeAll(async () => {
   context = await openTestContext();
   trader = await openTrader(context, { MUG: 99, "MUG-2": 99, CAP: 99, [ODD]: 99 });
   await trader.schedule({ id: "drop", sku: "CAP", quota: 5 });
-  await trader.place("10", { MUG: 1 }, { buyer: "Émile Zola" });
+  await trader.place("10", { MUG: 1 }, { buyer: "Émile Zola", channel: "Phone", note: "Gift wrap, 蓝色" });
   await trader.place("100", { CAP: 1, "MUG-2": 1, MUG: 12, [ODD]: 2 }, { paid: true });
-  await trader.ship("100", "s", { MUG: 10, [ODD]: 1 });
+  await trader.ship("100", "s", { MUG: 10, [ODD]: 1 }, { tracking: 'JD-77"x' });
   await trader.cancelPart("100", "c", { MUG: 2 });
   await trader.place("50%_off", { CAP: 2 }, { sale: "drop", paid: true });
   await trader.ship("50%_off", "s");
@@ -45,6 +48,13 @@ it.each([
   [{ q: "%" }, ["50%_off"]],
   [{ q: "Cap" }, ["50%_off", "100"]],
   [{ q: "😀" }, []],
+  [{ q: "phone 蓝色 WRAP" }, ["10"]],
+  [{ q: 'd-77"X' }, ["100"]],
+  [{ q: "tracking" }, []],
+  [{ channel: "Phone" }, ["10"]],
+  [{ status: "open", sort: "oldest" }, ["10", "100"]],
+  [{ from: "2020-01-01T00:00:00Z", status: "held" }, ["10"]],
+  [{ to: "2020-01-01T00:00:00Z" }, []],
 ])("finds the orders for %j", async (query, ids) => {
   const { items } = await listOrders(context, trader.caller, query);
   expect(items.map(({ id }) => id)).toEqual(ids);
@@ -54,6 +64,22 @@ it("counts open orders, and sums a long order up with the SKU asked for first", 
   expect((await listOrders(context, trader.caller, {})).counts).toEqual({ held: 1, paid: 1 });
   expect((await listOrders(context, trader.caller, { sku: ODD })).items).toMatchObject([
     { lines: [{ sku: ODD, units: 1 }, { sku: "CAP" }], lineCount: 3, units: 1, totals: { shipped: 11, cancelled: 2 } },
+  ]);
+});
+
+it("exports the list under its filter, with a row for each line and no formula", async () => {
+  const shop = await openTrader(context, { A: 500, B: 500 });
+  await shop.place("007", { A: 3, B: 1 }, { paid: true, buyer: "=1+1", channel: "web", note: "@home" });
+  await shop.ship("007", "s", { A: 1 }, { tracking: "JD1" });
+  await shop.place("unpaid", { A: 1 });
+  await times(205, (number) => shop.place(`o${number}`, { B: 1 }, { paid: true }));
+  const wording = { header: String, status: String };
+  const { bytes } = exportOrders(context, shop.caller, { format: "csv", status: "paid", wording });
+  const rows = parse(await buffer(bytes), { bom: true, columns: true });
+  expect([rows.length, new Set(rows.map(({ order }) => order)).size]).toEqual([207, 206]);
+  expect(rows.slice(0, 2)).toMatchObject([
+    { sku: "A", product: "Product", quantity: "3", shipped: "1", pending: "2", tracking: "JD1", channel: "web" },
+    { sku: "B", pending: "1", tracking: "", note: "'@home", buyer: expect.stringMatching(/^[^=]=1\+1$/) },
   ]);
 });
 
@@ -79,7 +105,10 @@ it("tells a whole step that has more rows than its order has lines", async () =>
   await shop.place("o", { A: 5 }, { paid: true });
   await shop.ship("o", "s");
   const { steps } = await readOrderStory(context, shop.caller, { orderId: "o" });
-  expect(steps.at(-1)).toMatchObject({ kind: "ship", lines: [{ sku: "A", quantity: 5 }] });
+  expect(steps.at(-1).lines).toEqual([
+    { sku: "A", quantity: 2, location: "main" },
+    { sku: "A", quantity: 3, location: "north" },
+  ]);
 });
 
 it("tells an order's own steps, and none of the next order's", async () => {
@@ -100,6 +129,8 @@ it("meets each match once across pages, and ships them once however often it is 
   await times(70, (number) => busy.place(`o${number}`, { MUG: 1 }, { paid: true }));
   const first = await listOrders(context, busy.caller, { q: "o" });
   const second = await listOrders(context, busy.caller, { q: "o", cursor: first.nextCursor });
+  const queue = await listOrders(context, busy.caller, { status: "paid" });
+  expect(queue.items[0].id).toBe(second.items.at(-2).id);
   const orderIds = [...first.items, ...second.items].map(({ id }) => id);
   expect([orderIds.length, new Set(orderIds).size, second.nextCursor]).toEqual([71, 71, null]);
 

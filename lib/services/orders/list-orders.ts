@@ -1,11 +1,11 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Database } from "../../db/database";
-import { countOpenOrders, keysOfProduct, searchOrders } from "../../db/order-search";
+import { countOpenOrders, keysOfProduct, listRecentChannels, searchOrders } from "../../db/order-search";
 import { skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import { skuKey } from "../../stock/sku";
-import { isOpen, type OrderList, type OrdersQuery, type StatusFilter, unitsIn } from "../../stock/views/orders";
+import { isOpen, type OrderList, type OrdersQuery, type StatusFilter, sortOf, unitsIn } from "../../stock/views/orders";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { pageOf, SCREEN_ROWS } from "../page";
@@ -13,22 +13,24 @@ import { summarise } from "./summarise";
 
 export function listOrders(context: Context, { shop }: Caller, query: OrdersQuery): Promise<Result<OrderList>> {
   const { db } = context;
-  const { q, status, sku, product, sale, cursor } = query;
+  const { q, status, sku, product, sale, channel, from, to, cursor } = query;
+  const isNarrowed = Boolean(q || sale || channel || from || to);
   return orUnavailable<OrderList>(context, async () => {
-    const [rows, counts, keys] = await Promise.all([
-      searchOrders(db, shop.id, query, SCREEN_ROWS + 1),
-      q || sku || product || sale ? undefined : countOpenOrders(db, shop.id),
+    const [rows, counts, channels, keys] = await Promise.all([
+      searchOrders(db, shop.id, { ...query, sort: sortOf(query) }, SCREEN_ROWS + 1),
+      isNarrowed || sku || product ? undefined : countOpenOrders(db, shop.id),
+      listRecentChannels(db, shop.id),
       sku ? [skuKey(sku)] : product ? keysOfProduct(db, shop.id, product) : undefined,
     ]);
     const page = pageOf(rows, SCREEN_ROWS, (last) => String(last.seq));
     const listed = page.items.map((row) => ({ row, at: new Date(row.createdAtMs).toISOString() }));
     const counting = { unitsOf: unitsIn, first: keys ?? [skuKey(q ?? "")], only: Boolean(keys) };
-    const behindNumber = isOpen(status) && !q && !sale && !(sku && product);
+    const behindNumber = isOpen(status) && !isNarrowed && !(sku && product);
     const [items, total] = await Promise.all([
       summarise(db, shop.id, listed, counting),
       behindNumber && (cursor || page.nextCursor) ? sumPending(db, shop.id, status, keys) : undefined,
     ]);
-    return { ok: true, items, nextCursor: page.nextCursor, total, counts };
+    return { ok: true, items, nextCursor: page.nextCursor, total, counts, channels };
   });
 }
 

@@ -1,15 +1,12 @@
-import { and, eq, sql } from "drizzle-orm";
-import type { Database } from "../../db/database";
-import type { LedgerRow } from "../../db/ledger";
-import { findOrder, type OrderRow, orderOf, rowsOfSteps, skuKeysOf } from "../../db/orders";
-import { ledger } from "../../db/schema/ledger";
-import { nameSkus } from "../../db/skus";
+import { findOrder, orderOf, skuKeysOf } from "../../db/orders";
 import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
-import type { OrderStep, OrderStory } from "../../stock/views/orders";
+import type { OrderStory } from "../../stock/views/orders";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { foreseeRefusal } from "./late-payment";
+import { readShelves } from "./read-shelves";
+import { readTimeline } from "./timeline";
 
 /** An order with its timeline. */
 export function readOrderStory(
@@ -22,26 +19,10 @@ export function readOrderStory(
     const row = await findOrder(db, shop.id, orderId);
     if (!row) return { ok: false, code: "order_not_found" };
     const keys = skuKeysOf(row);
-    const [skus, moves] = await Promise.all([nameSkus(db, shop.id, keys), readMoves(db, row)]);
-    const steps = new Map<number, OrderStep>();
-    for (const { stepSeq, atMs, kind, actor, skuKey, quantity } of moves) {
-      const step = steps.get(stepSeq) ?? { at: new Date(atMs).toISOString(), kind, actor, lines: [] };
-      const sku = skus.get(skuKey)?.code ?? skuKey;
-      const line = step.lines.find((each) => each.sku === sku);
-      if (line) line.quantity += quantity;
-      else step.lines.push({ sku, quantity });
-      steps.set(stepSeq, step);
-    }
-    const names = keys.map((key) => skus.get(key)?.name ?? "");
+    const [byKey, steps] = await Promise.all([readShelves(db, shop.id, keys), readTimeline(db, row)]);
+    for (const { lines } of steps) for (const line of lines) line.sku = byKey.get(line.sku)?.code ?? line.sku;
+    const skus = keys.map((key) => byKey.get(key) ?? { code: key, name: "", shelves: [] });
     const paymentRefusal = row.status === "expired" ? await foreseeRefusal(db, row) : undefined;
-    return { ok: true, order: orderOf(row, skus), names, steps: [...steps.values()], paymentRefusal };
+    return { ok: true, order: orderOf(row, byKey), skus, steps, paymentRefusal };
   });
-}
-
-function readMoves(db: Database, order: OrderRow): Promise<LedgerRow[]> {
-  return db
-    .select()
-    .from(ledger, { forceIndex: "PRIMARY" })
-    .where(and(sql.raw(rowsOfSteps([order])), eq(ledger.orderId, order.id)))
-    .orderBy(ledger.seq);
 }

@@ -1,5 +1,5 @@
 // Reads a stretch of the ledger as changes to the units sold.
-import { and, between, eq, gt, inArray, max, sql } from "drizzle-orm";
+import { and, between, eq, gt, inArray, max, not, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { ledger } from "../../db/schema/ledger";
 import { orders } from "../../db/schema/orders";
@@ -19,6 +19,9 @@ export interface LedgerStretch {
   full: boolean;
 }
 
+/** Units that an amendment adds to a paid order have a `pay` row too, which bears the amendment's id. */
+const IS_PAYMENT = sql`(${ledger.kind} = 'pay' AND ${ledger.reference} IS NULL)`;
+
 export async function readStretch(
   db: MySql2Database,
   shopId: number,
@@ -30,7 +33,7 @@ export async function readStretch(
       seq: ledger.seq,
       skuKey: ledger.skuKey,
       slot: sql`${ledger.atMs} DIV ${SLOT_MS}`.as("slot"),
-      paid: sql`IF(${ledger.kind} = 'pay', ${ledger.quantity}, 0)`.as("paid"),
+      paid: sql`IF(${IS_PAYMENT}, ${ledger.quantity}, 0)`.as("paid"),
     })
     .from(ledger, { forceIndex: "PRIMARY" })
     .where(and(eq(ledger.shopId, shopId), gt(ledger.seq, afterSeq)))
@@ -51,38 +54,43 @@ export async function readStretch(
 
   const lastSeq = Math.max(afterSeq, ...groups.map((group) => Number(group.lastSeq)));
   const full = groups.reduce((total, { rowCount }) => total + rowCount, 0) === maxRows;
-  const cancelled = groups.length > 0 ? await readPaidCancellations(db, shopId, afterSeq + 1, lastSeq) : [];
-  return { changes: [...groups, ...cancelled], lastSeq, full };
+  const afterwards = groups.length > 0 ? await readChangesAfterPayment(db, shopId, afterSeq + 1, lastSeq) : [];
+  return { changes: [...groups, ...afterwards], lastSeq, full };
 }
 
-/** A cancelled hold's row looks the same, so each order's steps are searched for an earlier payment. */
-async function readPaidCancellations(
+/**
+ * Units that a paid order cancels or adds, on the day of its payment. A cancelled hold's row looks the same, so each
+ * order's steps are searched for an earlier payment.
+ */
+async function readChangesAfterPayment(
   db: MySql2Database,
   shopId: number,
   firstSeq: number,
   lastSeq: number,
 ): Promise<SoldChange[]> {
   const inShop = eq(ledger.shopId, shopId);
-  const cancellations = await db
-    .select({ seq: ledger.seq, skuKey: ledger.skuKey, quantity: ledger.quantity, orderId: ledger.orderId })
+  const { seq, kind, skuKey, quantity, orderId } = ledger;
+  const changes = await db
+    .select({ seq, kind, skuKey, quantity, orderId })
     .from(ledger, { forceIndex: "PRIMARY" })
-    .where(and(inShop, between(ledger.seq, firstSeq, lastSeq), eq(ledger.kind, "cancel")));
-  if (cancellations.length === 0) return [];
+    .where(and(inShop, between(seq, firstSeq, lastSeq), inArray(kind, ["cancel", "pay"]), not(IS_PAYMENT)));
+  if (changes.length === 0) return [];
 
-  const orderIds = new Set(cancellations.map(({ orderId }) => orderId ?? ""));
-  const cancelledOrders = await db
+  const orderIds = new Set(changes.map(({ orderId }) => orderId ?? ""));
+  const changedOrders = await db
     .select({ steps: orders.steps })
     .from(orders, { forceIndex: "by_id" })
     .where(and(eq(orders.shopId, shopId), inArray(orders.id, [...orderIds])));
-  const steps = cancelledOrders.flatMap((order) => order.steps.filter((step) => typeof step === "number"));
+  const steps = changedOrders.flatMap((order) => order.steps.filter((step) => typeof step === "number"));
   const payments = await db
     .select({ seq: ledger.seq, atMs: ledger.atMs, orderId: ledger.orderId })
     .from(ledger, { forceIndex: "PRIMARY" })
-    .where(and(inShop, inArray(ledger.seq, steps), eq(ledger.kind, "pay")));
+    .where(and(inShop, inArray(ledger.seq, steps), IS_PAYMENT));
 
   const paymentOf = new Map(payments.map((payment) => [payment.orderId, payment]));
-  return cancellations.flatMap(({ seq, skuKey, quantity, orderId }) => {
+  return changes.flatMap(({ seq, kind, skuKey, quantity, orderId }) => {
     const payment = paymentOf.get(orderId);
-    return payment && payment.seq < seq ? [{ skuKey, slot: slotAt(payment.atMs), units: -quantity }] : [];
+    if (!payment || payment.seq > seq) return [];
+    return { skuKey, slot: slotAt(payment.atMs), units: kind === "pay" ? quantity : -quantity };
   });
 }

@@ -8,6 +8,7 @@ import type { Caller } from "../../engine/types";
 import { Instant } from "../../stock/commands";
 import { SeqCursor } from "../../stock/cursor";
 import type { Result } from "../../stock/results";
+import type { Activity } from "../../stock/views/activity";
 import type { OrderList } from "../../stock/views/orders";
 import { slotAt } from "../../stock/views/overview";
 import type { Context } from "../context";
@@ -24,7 +25,7 @@ type SoldQuery = z.output<typeof SoldQuery>;
 export function listSold(context: Context, { shop }: Caller, query: SoldQuery): Promise<Result<OrderList>> {
   const { db } = context;
   return orUnavailable<OrderList>(context, async () => {
-    const payments = await readActivity(context, { shop }, { ...query, kind: "pay" });
+    const payments = await readPayments(context, shop, query);
     if (!payments.ok) return payments;
     const paidAt = new Map(payments.items.map(({ orderId, at }) => [orderId ?? "", at]));
     const [rows, nextCursor, total] = await Promise.all([
@@ -44,6 +45,15 @@ export function listSold(context: Context, { shop }: Caller, query: SoldQuery): 
     const items = await summarise(db, shop.id, listed, { unitsOf: (_status, line) => line.quantity - line.cancelled });
     return { ok: true, items, nextCursor, total };
   });
+}
+
+/** Without what amendments added, which counts with the order's own payment. */
+async function readPayments(context: Context, shop: Caller["shop"], query: SoldQuery): Promise<Result<Activity>> {
+  const page = await readActivity(context, { shop }, { ...query, kind: "pay" });
+  if (!page.ok) return page;
+  const items = page.items.filter(({ reference }) => reference === null);
+  if (items.length === 0 && page.nextCursor) return readPayments(context, shop, { ...query, cursor: page.nextCursor });
+  return { ...page, items };
 }
 
 /** A payment has several rows, and its order must not come again on the next page. */

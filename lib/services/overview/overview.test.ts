@@ -4,6 +4,7 @@ import { createTestShop, openTestContext, type TestContext } from "../../../test
 import { openTrader } from "../../../test/trader";
 import { DAY_MS } from "../../stock/limits";
 import { slotAt } from "../../stock/views/overview";
+import { listSold } from "./list-sold";
 import { readOverview } from "./read-overview";
 import { listPace } from "./read-sold";
 import { rollUp } from "./roll-up";
@@ -29,11 +30,21 @@ const age = (trader, days: number) =>
 
 it("counts paid units that were not cancelled, whatever the orders went through and however it is read", async () => {
   const order = fc.constantFrom("o1", "o2", "o3");
-  const step = fc.tuple(fc.constantFrom("place", "pay", "pay", "cancel", "cancelOne", "shipOne", "returnOne"), order);
-  const cancelsAroundPayment = ["cancelOne", "pay", "cancelOne", "shipOne", "returnOne", "cancel"].map((what) => [
-    what,
-    "o1",
-  ]);
+  const step = fc.tuple(
+    fc.constantFrom("place", "pay", "pay", "cancel", "cancelOne", "shipOne", "returnOne", "swap", "grow"),
+    order,
+  );
+  const cancelsAroundPayment = [
+    "cancelOne",
+    "swap",
+    "pay",
+    "grow",
+    "cancelOne",
+    "shipOne",
+    "returnOne",
+    "swap",
+    "cancel",
+  ].map((what) => [what, "o1"]);
   await fc.assert(
     fc.asyncProperty(
       fc.array(step, { minLength: 12, maxLength: 16 }),
@@ -48,6 +59,8 @@ it("counts paid units that were not cancelled, whatever the orders went through 
             pay: () => trader.pay(id),
             cancel: () => trader.cancel(id),
             cancelOne: () => trader.cancelPart(id, `p${index}`, { A: 1 }),
+            swap: () => trader.amend(id, `p${index}`, { B: 4 }),
+            grow: () => trader.amend(id, `p${index}`, { A: 6, B: 5 }),
             shipOne: () => trader.ship(id, `p${index}`, { B: 1 }),
             returnOne: () => trader.takeBack(id, `p${index}`, { B: 1 }),
           }[what]();
@@ -102,6 +115,23 @@ it("takes a cancellation off the day of payment, and leaves old sales out of the
     [recent, 3],
   ]);
   expect(soldBySku(overview)).toEqual({ A: 3 });
+});
+
+it("counts what an amendment adds or drops on the day of payment, where the order is listed once", async () => {
+  const trader = await openTrader(context, { A: 100, B: 100 });
+  await trader.place("o", { A: 1 }, { paid: true });
+  await age(trader, 2);
+  await trader.amend("o", "more", { A: 1, B: 5 });
+  await overviewOf(trader);
+  await trader.amend("o", "swap", { B: 3 });
+  const overview = await overviewOf(trader);
+  const payment = (await trader.ledger()).find(({ kind }) => kind === "pay");
+  expect([overview.sold.slots, soldBySku(overview)]).toEqual([[[slotAt(payment.at_ms), 3]], { B: 3 }]);
+
+  const daysAgo = (days) => new Date(Date.now() - days * DAY_MS).toISOString();
+  const listed = (from, to) => listSold(context, trader.caller, { from: daysAgo(from), to: daysAgo(to) });
+  expect(await listed(3, 1)).toMatchObject({ items: [{ id: "o", units: 3 }], total: 3 });
+  expect(await listed(1, -1)).toMatchObject({ items: [], total: 0 });
 });
 
 it("lets sales leave the pace after a week, and the chart after a month", async () => {

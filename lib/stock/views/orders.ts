@@ -1,10 +1,11 @@
 // Orders as the dashboard lists, shows and ships them.
 import { z } from "zod";
-import { Id, OrderPart, SkuCode } from "../commands";
+import { Amendment, Id, Instant, OrderPart, Return, Shipment, SkuCode } from "../commands";
 import { SeqCursor } from "../cursor";
 import type { Actor, LedgerKind } from "../ledger";
 import { MAX_LINES } from "../limits";
 import { ORDER_STATUSES, type Order, type OrderLine, type OrderStatus, unshipped } from "../order";
+import type { ShelvedSku } from "../picking";
 import type { Refusal } from "../results";
 
 /** `open` is held or paid: the orders behind "pending". */
@@ -20,17 +21,30 @@ export function unitsIn(status: OrderStatus, line: OrderLine): number {
   return status === "shipped" ? line.shipped : status === "cancelled" ? line.cancelled : unshipped(line);
 }
 
+export const ORDER_SORTS = ["newest", "oldest"] as const;
+
 export const OrdersQuery = z.object({
-  /** Parts of an order's id or buyer, in any order, or a whole SKU code. */
+  /** Parts of an order's id, buyer, channel, note or tracking numbers, in any order, or a whole SKU code. */
   q: z.string().trim().optional(),
   status: z.enum(STATUS_FILTERS).optional(),
   sku: SkuCode.optional(),
   /** A product's id: only orders that still owe one of its SKUs. */
   product: Id.optional(),
+  /** Only orders with a line that counts in it. */
   sale: Id.optional(),
+  channel: Id.optional(),
+  /** When it was placed. Both instants are included. */
+  from: Instant.optional(),
+  to: Instant.optional(),
+  sort: z.enum(ORDER_SORTS).optional(),
   cursor: SeqCursor.optional(),
 });
 export type OrdersQuery = z.output<typeof OrdersQuery>;
+
+/** On screen, paid orders are a queue: those who have waited longest come first. */
+export function sortOf({ status, sort }: { status?: string; sort?: string }): (typeof ORDER_SORTS)[number] {
+  return ORDER_SORTS.find((each) => each === sort) ?? (status === "paid" ? "oldest" : "newest");
+}
 
 export interface OrderSummary extends Order {
   /** When it was placed or, in a list of sales, paid. */
@@ -57,33 +71,46 @@ export interface OrderList {
   nextCursor: string | null;
   /** The units of all pages, where that is known without reading them. */
   total?: number;
-  /** The shop's open orders. Left out under a search, a SKU or a sale, which they would not describe. */
+  /** The shop's open orders. Left out under any filter but the status, which they would not describe. */
   counts?: { held: number; paid: number };
+  /** Those of the shop's latest orders, whatever the filter. */
+  channels?: string[];
 }
 
-export interface OrderStep {
-  at: string;
-  kind: LedgerKind;
-  actor: Actor;
-  lines: { sku: string; quantity: number }[];
-}
+export type OrderStep = { at: string; actor: Actor } & (
+  | {
+      kind: LedgerKind;
+      /** `location` is where units left from or came back to. A return without one was not restocked. */
+      lines: { sku: string; quantity: number; location?: string }[];
+    }
+  | {
+      kind: "amend";
+      /** Only those that it changed. */
+      lines: { sku: string; before: number; after: number }[];
+      /** Where it moved the end of the hold. */
+      hold?: { until: string; isLater: boolean };
+    }
+);
 
 export interface OrderStory {
   order: Order;
-  /** The product and SKU name of each line, in the lines' order. */
-  names: string[];
+  /** In the lines' order. */
+  skus: ShelvedSku[];
   /** Oldest first. Empty for an order that was cancelled before it arrived. */
   steps: OrderStep[];
-  /** Why an expired order could not be paid now. A buyer's limit shows only on trying. */
+  /** Why an expired order could not be paid now. */
   paymentRefusal?: Refusal;
 }
 
 export const OfOrder = z.strictObject({ orderId: Id });
 export const OfOrderPart = OfOrder.extend({ part: OrderPart });
-export const OfShipment = OfOrder.extend({ shipment: OrderPart });
+export const OfShipment = OfOrder.extend({ shipment: Shipment });
+export const OfReturn = OfOrder.extend({ part: Return });
+export const OfAmendment = OfOrder.extend({ amendment: Amendment });
+export const OfOrders = z.strictObject({ orderIds: z.array(Id).min(1).max(MAX_LINES) });
 
 /** One id serves every shipment, since a shipment's id is unique only within its order. */
-export const ShipOrders = z.strictObject({ id: Id, orderIds: z.array(Id).min(1).max(MAX_LINES) });
+export const ShipOrders = OfOrders.extend({ id: Id });
 export type ShipOrders = z.output<typeof ShipOrders>;
 
 export interface ShippedOrders {

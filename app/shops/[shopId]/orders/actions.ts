@@ -1,11 +1,19 @@
 "use server";
 
 import { runAsSeller } from "@/app/_door/seller";
-import { cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "@/lib/services/orders/commands";
+import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "@/lib/services/orders/commands";
 import { shipOrders } from "@/lib/services/orders/ship-orders";
 import { PlaceOrder } from "@/lib/stock/commands";
 import type { OrderResult, Result } from "@/lib/stock/results";
-import { OfOrder, OfOrderPart, OfShipment, ShipOrders, type ShippedOrders } from "@/lib/stock/views/orders";
+import {
+  OfAmendment,
+  OfOrder,
+  OfOrderPart,
+  OfReturn,
+  OfShipment,
+  ShipOrders,
+  type ShippedOrders,
+} from "@/lib/stock/views/orders";
 
 export async function placeOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
   return runAsSeller({ shopId, role: "staff", schema: PlaceOrder, input }, placeOrder);
@@ -13,6 +21,10 @@ export async function placeOrderAction(shopId: number, input: unknown): Promise<
 
 export async function payOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
   return runAsSeller({ shopId, role: "staff", schema: OfOrder, input }, payOrder);
+}
+
+export async function amendOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
+  return runAsSeller({ shopId, role: "staff", schema: OfAmendment, input }, amendOrder);
 }
 
 export async function shipOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
@@ -24,7 +36,7 @@ export async function cancelOrderAction(shopId: number, input: unknown): Promise
 }
 
 export async function returnOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
-  return runAsSeller({ shopId, role: "staff", schema: OfOrderPart, input }, returnOrder);
+  return runAsSeller({ shopId, role: "staff", schema: OfReturn, input }, returnOrder);
 }
 
 export async function shipOrdersAction(shopId: number, input: unknown): Promise<Result<ShippedOrders>> {

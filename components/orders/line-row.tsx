@@ -1,0 +1,45 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { QuantityInput } from "@/components/ui/quantity-input";
+import { MAX_QUANTITY } from "@/lib/stock/limits";
+
+interface LineRowProps {
+  sku: string;
+  name: string;
+  typed: string;
+  onType: (typed: string) => void;
+  min?: number;
+  /** An empty field is not taken for 0. */
+  required?: boolean;
+  /** After the quantity. */
+  beside?: ReactNode;
+  /** Below, across the row. */
+  children?: ReactNode;
+}
+
+/** One of an order's lines in a form, with a quantity to type. It goes in `LineRows`. */
+export function LineRow({ sku, name, typed, onType, min = 0, required, beside, children }: LineRowProps): ReactNode {
+  const t = useTranslations("orders");
+  return (
+    <li className="col-span-full grid grid-cols-subgrid items-center gap-y-1.5">
+      <div className="wrap-anywhere">
+        <p className="font-medium">{sku}</p>
+        <p className="text-muted text-xs">{name}</p>
+      </div>
+      <QuantityInput
+        aria-label={t("quantityOf", { sku })}
+        min={min}
+        max={MAX_QUANTITY}
+        required={required}
+        value={typed}
+        onChange={(event) => onType(event.target.value)}
+      />
+      <span className="flex items-center gap-1 whitespace-nowrap text-muted tabular-nums">{beside}</span>
+      {children && <div className="col-span-full flex items-center gap-2 pb-1">{children}</div>}
+    </li>
+  );
+}
+
+export function LineRows({ children }: { children: ReactNode }): ReactNode {
+  return <ul className="grid grid-cols-[1fr_5.5rem_minmax(2rem,auto)] gap-2">{children}</ul>;
+}

@@ -1,0 +1,65 @@
+import { useFormatter, useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { useShop } from "@/components/shell/shop";
+import { Card } from "@/components/ui/card";
+import { Time } from "@/components/ui/time";
+import type { PickOrder } from "@/lib/stock/picking";
+
+/** A page for each order. It goes to the buyer, so it says nothing of locations or bins. */
+export function PackingSlips({ orders }: { orders: PickOrder[] }): ReactNode {
+  return (
+    <div className="grid max-w-3xl gap-4 print:block print:max-w-none">
+      {orders.map((order) => (
+        <Card
+          key={order.id}
+          className="not-last:break-after-page print:overflow-visible print:border-0 print:shadow-none"
+        >
+          <Slip {...order} />
+        </Card>
+      ))}
+    </div>
+  );
+}
+
+function Slip({ id, createdAt, buyer, note, lines }: PickOrder): ReactNode {
+  const t = useTranslations();
+  const format = useFormatter();
+  const shop = useShop();
+  return (
+    <article aria-label={t("picking.slipOf", { id })} className="wrap-anywhere grid gap-4 p-4 sm:p-6">
+      <header className="flex flex-wrap justify-between gap-x-6 gap-y-2">
+        <div>
+          <h2 className="font-semibold text-lg">{t("orders.named", { id })}</h2>
+          <p className="text-muted">
+            <Time at={createdAt} />
+          </p>
+          {buyer && <p>{buyer}</p>}
+        </div>
+        <div className="sm:text-right">
+          <p className="font-semibold text-lg">{shop.name}</p>
+          <p className="text-muted">{t("picking.slip")}</p>
+        </div>
+      </header>
+      <table className="w-full">
+        <thead>
+          <tr className="text-muted text-xs">
+            <th className="pb-1 text-left font-medium">{t("picking.item")}</th>
+            <th className="whitespace-nowrap pb-1 text-right font-medium">{t("picking.quantity")}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {lines.map(({ sku, name, quantity }) => (
+            <tr key={sku} className="break-inside-avoid border-t">
+              <td className="py-2">
+                <p className="font-medium">{name}</p>
+                <p className="text-muted text-xs">{sku}</p>
+              </td>
+              <td className="whitespace-nowrap text-right font-semibold tabular-nums">{format.number(quantity)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {note && <p className="whitespace-pre-line border-t pt-3">{note}</p>}
+    </article>
+  );
+}

@@ -1,0 +1,106 @@
+"use client";
+
+import { PackageCheck, Printer } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Loaded } from "@/components/data/loaded";
+import { useKept } from "@/components/data/use-kept";
+import { useRead } from "@/components/data/use-read";
+import { useUrlParams } from "@/components/data/use-url-params";
+import { useShop } from "@/components/shell/shop";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { Segmented } from "@/components/ui/segmented";
+import { EmptyState, LoadingState } from "@/components/ui/states";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import type { Picking } from "@/lib/stock/picking";
+import { Packing } from "./packing";
+import { PackingSlips } from "./packing-slips";
+import { PickList } from "./pick-list";
+
+const VIEWS = ["list", "slips", "pack"] as const;
+/** Only while packing: a list must stand still for whoever walks with it. */
+const POLL_MS = 5_000;
+
+/** For the orders that are ticked in the list, or for the one that the address names. */
+export function PickingScreen(): ReactNode {
+  const t = useTranslations("picking");
+  const shop = useShop();
+  const hydrated = useHydrated();
+  const [params, update] = useUrlParams();
+  const [ticked = [], setTicked] = useKept<string[]>("ticked-orders");
+  const orderIds = params.order ? [params.order] : ticked;
+  const views = VIEWS.filter((each) => each !== "pack" || shop.can("staff"));
+  const view = views.find((each) => each === params.view) ?? "list";
+  const read = useRead<Picking>(
+    "picking",
+    {},
+    { body: { orderIds }, enabled: orderIds.length > 0, held: true, pollMs: view === "pack" ? POLL_MS : undefined },
+  );
+  const back = params.order
+    ? { href: shop.href("/order", { id: params.order }), label: t("backToOrder", { id: params.order }) }
+    : { href: shop.href("/orders", { status: "paid" }), label: t("backToOrders") };
+  const hasWork = orderIds.length > 0 && read.data?.orders.length !== 0;
+
+  return (
+    <>
+      <div className="grid gap-4 print:hidden">
+        <PageHeader
+          back={back}
+          title={t("title")}
+          actions={
+            hasWork && (
+              <>
+                <Segmented
+                  label={t("title")}
+                  value={view}
+                  options={views.map((value) => ({ value, label: t(`view.${value}`) }))}
+                  onChange={(next) => update({ view: next })}
+                />
+                {view !== "pack" && (
+                  <Button variant="primary" disabled={!read.data} onClick={() => window.print()}>
+                    <Printer />
+                    {t("print")}
+                  </Button>
+                )}
+              </>
+            )
+          }
+        />
+        {hasWork && !read.outdated && read.data && read.data.leftOut.length > 0 && (
+          <Notice tone="warn">{t("leftOut", { ids: read.data.leftOut.join(", ") })}</Notice>
+        )}
+      </div>
+      {hasWork ? (
+        <Loaded read={read}>
+          {(picking) =>
+            view === "pack" ? (
+              <Packing
+                skus={picking.skus}
+                // One that has just shipped goes at once, or the next scan would be counted for it.
+                orders={picking.orders.filter(({ id }) => orderIds.includes(id))}
+                onShipped={(id) => setTicked(ticked.filter((each) => each !== id))}
+              />
+            ) : view === "slips" ? (
+              <PackingSlips orders={picking.orders} />
+            ) : (
+              <PickList {...picking} />
+            )
+          }
+        </Loaded>
+      ) : (
+        <Card>
+          {hydrated ? (
+            <EmptyState icon={PackageCheck} title={t("emptyTitle")} description={t("emptyHelp")}>
+              <ButtonLink href={shop.href("/orders", { status: "paid" })}>{t("paidOrders")}</ButtonLink>
+            </EmptyState>
+          ) : (
+            <LoadingState />
+          )}
+        </Card>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { openTestContext, type TestContext } from "../../test/context";
+import { openTrader, times } from "../../test/trader";
+import { FEW_ROWS } from "./order-scope";
+import { searchOrders } from "./order-search";
+
+let context: TestContext;
+beforeAll(async () => {
+  context = await openTestContext();
+});
+afterAll(() => context.close());
+
+it("finds the same orders by each way through a shop that has too many to list", async () => {
+  const shop = await openTrader(context, { OLD: 9 });
+  await shop.place("early", { OLD: 1 }, { paid: true });
+  await shop.create({ HOT: 100_000 });
+  await shop.schedule({ id: "drop", sku: "HOT", quota: 100_000, exclusive: true });
+  // Holds that end in another order than they were placed in.
+  for (let batch = 0; batch * 1_000 <= FEW_ROWS; batch++) {
+    await times(1_000, (n) =>
+      shop.place(`${batch}-${n}`, { HOT: 1 }, { holdSeconds: 9_000 - n, channel: `c${batch}` }),
+    );
+  }
+  await shop.amend("early", "a", { OLD: 1, HOT: 1 });
+  await shop.pay("3-3");
+  const all = (await shop.query("SELECT * FROM orders WHERE shop_id = ? ORDER BY seq", [shop.shop.id])).map((row) => ({
+    ...row,
+    channel: `${row.channel}`,
+  }));
+
+  async function expectFound(query, isWanted) {
+    for (const sort of ["oldest", "newest"]) {
+      const wanted = all.filter(isWanted).map(({ seq }) => seq);
+      if (sort === "newest") wanted.reverse();
+      for (const skipped of [0, Math.max(wanted.length - 2, 0)]) {
+        const cursor = skipped > 0 ? `${wanted[skipped - 1]}` : undefined;
+        const found = await searchOrders(context.db, shop.shop.id, { ...query, sort, cursor }, 5);
+        expect(
+          found.map(({ seq }) => seq),
+          JSON.stringify([query, sort, skipped]),
+        ).toEqual(wanted.slice(skipped, skipped + 5));
+      }
+    }
+  }
+  for (const query of [{ sku: "hot" }, { sale: "drop" }, { status: "open" }]) await expectFound(query, () => true);
+  await expectFound({ status: "paid", sku: "hot" }, ({ status }) => status === "paid");
+  await expectFound({ status: "held", channel: "c0" }, ({ channel }) => channel === "c0");
+  await shop.query("UPDATE orders SET status = 'expired' WHERE shop_id = ? AND channel = 'c0'", [shop.shop.id]);
+  for (const query of [{}, { sku: "hot" }])
+    await expectFound({ status: "expired", ...query }, ({ channel }) => channel === "c0");
+});

@@ -1,0 +1,81 @@
+import type { Caller } from "../../engine/types";
+import { inBatches } from "../../files/pace";
+import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
+import type { FileFormat } from "../../stock/imports";
+import { holdsStock, type Order, type OrderStatus, unshipped } from "../../stock/order";
+import { skuKey } from "../../stock/sku";
+import { type OrdersQuery, sortOf } from "../../stock/views/orders";
+import type { Context } from "../context";
+import { readOrderPage } from "./read-orders";
+
+const BATCH_ORDERS = 200;
+const BATCH_ROWS = 125;
+const WIDTHS = {
+  order: 24,
+  placed: 20,
+  status: 12,
+  buyer: 28,
+  channel: 16,
+  sku: 24,
+  product: 36,
+  quantity: 10,
+  cancelled: 10,
+  shipped: 10,
+  returned: 10,
+  pending: 10,
+  sale: 16,
+  tracking: 28,
+  note: 36,
+};
+
+export interface OrdersWording {
+  header(name: keyof typeof WIDTHS): string;
+  status(status: OrderStatus): string;
+}
+
+/** Every order under the list's filter, in its order, with a row for each line. */
+export function exportOrders(
+  { db }: Context,
+  { shop }: Caller,
+  { format, wording, ...filter }: OrdersQuery & { format: FileFormat; wording: OrdersWording },
+): Download {
+  async function* batches(): AsyncGenerator<Cell[][]> {
+    let cursor: string | undefined;
+    do {
+      const page = await readOrderPage(db, shop.id, { ...filter, sort: sortOf(filter), cursor }, BATCH_ORDERS);
+      const nameOf = (code: string): string => page.skus.get(skuKey(code))?.name ?? "";
+      yield* inBatches(
+        page.items.flatMap((order) => rowsOf(order, wording, nameOf)),
+        BATCH_ROWS,
+      );
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor);
+  }
+  return writeTable({ name: "orders", columns: columnsOf(WIDTHS, wording.header), batches: batches() }, format);
+}
+
+function rowsOf(order: Order, wording: OrdersWording, nameOf: (code: string) => string): Cell[][] {
+  const { id, createdAt, status, buyer, channel, note, lines, shipments } = order;
+  const exact = (text?: string | null): Cell => (text ? { exact: text } : null);
+  const head = [exact(id), new Date(createdAt), wording.status(status), exact(buyer), channel];
+  // It was cancelled before it arrived.
+  if (lines.length === 0) return [head];
+  const tracking = new Map<string, Set<string>>();
+  for (const shipment of shipments) {
+    if (!shipment.tracking) continue;
+    for (const { sku } of shipment.lines) tracking.set(sku, (tracking.get(sku) ?? new Set()).add(shipment.tracking));
+  }
+  return lines.map((line) => [
+    ...head,
+    exact(line.sku),
+    nameOf(line.sku),
+    line.quantity,
+    line.cancelled,
+    line.shipped,
+    line.returned,
+    holdsStock(status) ? unshipped(line) : 0,
+    exact(line.sale),
+    exact([...(tracking.get(line.sku) ?? [])].join(", ")),
+    note,
+  ]);
+}

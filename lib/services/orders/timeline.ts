@@ -1,0 +1,62 @@
+import { and, eq, sql } from "drizzle-orm";
+import type { Database } from "../../db/database";
+import { type LedgerRow, placeOf } from "../../db/ledger";
+import { type OrderRow, rowsOfSteps } from "../../db/orders";
+import { headlines, ledger } from "../../db/schema/ledger";
+import { formatExpiry } from "../../stock/order";
+import type { OrderStep } from "../../stock/views/orders";
+
+type Headline = typeof headlines.$inferSelect;
+type Units = Map<string, number>;
+
+/** Oldest first. Lines name SKUs by `skuKey`. */
+export async function readTimeline(db: Database, order: OrderRow): Promise<OrderStep[]> {
+  const [rows, amendments] = await Promise.all([
+    db
+      .select()
+      .from(ledger, { forceIndex: "PRIMARY" })
+      .where(and(sql.raw(rowsOfSteps([order])), eq(ledger.orderId, order.id)))
+      .orderBy(ledger.seq),
+    db
+      .select()
+      .from(headlines, { forceIndex: "by_subject" })
+      .where(
+        and(eq(headlines.shopId, order.shopId), eq(headlines.subjectId, order.id), eq(headlines.type, "order.amended")),
+      ),
+  ]);
+  const bySeq = new Map<number, LedgerRow[] | Headline>();
+  for (const row of rows) {
+    const earlier = bySeq.get(row.stepSeq);
+    if (Array.isArray(earlier)) earlier.push(row);
+    else bySeq.set(row.stepSeq, [row]);
+  }
+  // An amendment's rows do not say what it changed: one that holds an expired order again reserves all of it.
+  for (const headline of amendments) bySeq.set(headline.seq, headline);
+
+  const wanted: Units = new Map();
+  return [...bySeq]
+    .sort(([a], [b]) => a - b)
+    .flatMap(([, step]) => (Array.isArray(step) ? plainStep(step, wanted) : amendmentStep(step, wanted)));
+}
+
+function plainStep(rows: LedgerRow[], wanted: Units): OrderStep | [] {
+  const [first] = rows;
+  if (!first) return [];
+  const { atMs, kind, actor } = first;
+  const sign = kind === "reserve" ? 1 : kind === "cancel" ? -1 : 0;
+  for (const { skuKey, quantity } of rows) wanted.set(skuKey, (wanted.get(skuKey) ?? 0) + sign * quantity);
+  const lines = rows.map((row) => ({ sku: row.skuKey, quantity: row.quantity, location: placeOf(row).location }));
+  return { at: new Date(atMs).toISOString(), kind, actor, lines };
+}
+
+function amendmentStep({ atMs, actor, facts }: Headline, wanted: Units): OrderStep {
+  const now = new Map(facts.lines);
+  const changes = [...new Set([...wanted.keys(), ...now.keys()])]
+    .map((sku) => ({ sku, before: wanted.get(sku) ?? 0, after: now.get(sku) ?? 0 }))
+    .filter(({ before, after }) => before !== after);
+  for (const { sku, after } of changes) wanted.set(sku, after);
+  const { expiresAtMs = 0, earlierExpiresAtMs = 0 } = facts;
+  const until = expiresAtMs !== earlierExpiresAtMs && formatExpiry(expiresAtMs);
+  const hold = until ? { until, isLater: expiresAtMs > earlierExpiresAtMs } : undefined;
+  return { at: new Date(atMs).toISOString(), kind: "amend", actor, lines: changes, hold };
+}

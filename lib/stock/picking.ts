@@ -1,0 +1,58 @@
+// Where an order's units are fetched from.
+import type { Order } from "./order";
+
+export interface Shelf {
+  location: string;
+  bin: string | null;
+  units: number;
+}
+
+export interface ShelvedSku {
+  code: string;
+  /** The product's, followed by the SKU's own if it has one. */
+  name: string;
+  /** The selling locations that have any, in shipping order. */
+  shelves: Shelf[];
+}
+
+/** What to take from each shelf, first to last, as a shipment that names no location does. Less, if they lack it. */
+export function drawOn(shelves: Shelf[], quantity: number): Shelf[] {
+  let left = quantity;
+  return shelves.flatMap((shelf) => {
+    const units = Math.min(left, shelf.units);
+    left -= units;
+    return units > 0 ? { ...shelf, units } : [];
+  });
+}
+
+export interface PickLine {
+  sku: string;
+  name: string;
+  /** What is left to ship. */
+  quantity: number;
+  /** No two orders of one picking are given the same units. */
+  picks: Shelf[];
+}
+
+export interface PickOrder extends Pick<Order, "id" | "createdAt" | "buyer" | "note"> {
+  lines: PickLine[];
+  shipmentIds: string[];
+}
+
+/** One SKU at one location, for all the orders. */
+export interface PickStop extends Shelf {
+  sku: string;
+  name: string;
+  orders: { id: string; units: number }[];
+}
+
+export interface Picking {
+  /** The paid ones, oldest first. */
+  orders: PickOrder[];
+  /** By location in shipping order, then by bin, with the SKUs that have no bin last. */
+  stops: PickStop[];
+  /** Of those asked for, the ones that have nothing to ship. */
+  leftOut: string[];
+  /** Each that the orders have. */
+  skus: ShelvedSku[];
+}
