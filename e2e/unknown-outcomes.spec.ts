@@ -113,9 +113,9 @@ test("a sale is scheduled once, and not again after it was called off", async ({
   await shop.addProduct("Mug", { MUG: 40 });
   async function schedule(): Promise<void> {
     await button(page, "Schedule a sale").click();
-    await page.getByLabel("Name").fill("spring");
-    await page.getByRole("combobox", { name: "SKU" }).fill("MUG");
-    await page.getByLabel("Quota").fill("10");
+    await page.getByLabel("Name", { exact: true }).fill("spring");
+    await button(page, "Add Mug").click();
+    await page.getByLabel("Yes, it is exclusive").check();
     await page.getByLabel("Starts").fill("2100-01-01T10:00");
     await page.getByLabel("Ends").fill("2100-01-01T11:00");
     await button(page, "Schedule").click();

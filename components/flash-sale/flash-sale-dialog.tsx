@@ -13,20 +13,15 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
-import {
-  DEFAULT_WORKLOAD,
-  type FlashSaleView,
-  type SaleRules,
-  WORKLOAD_RANGES,
-  type Workload,
-} from "@/lib/stock/simulation";
+import { DEFAULT_WORKLOAD, type FlashSaleView, WORKLOAD_RANGES, type Workload } from "@/lib/stock/simulation";
+import type { SaleView } from "@/lib/stock/views/sales";
 import { FlashSaleResult } from "./flash-sale-result";
 import { ReleaseOrders } from "./release-orders";
 
 export interface FlashSaleProps {
   sku: string;
   /** Rehearses a scheduled sale. */
-  sale?: SaleRules;
+  sale?: SaleView;
 }
 
 export default function FlashSaleDialog({ sku, sale, onClose }: FlashSaleProps & { onClose: () => void }): ReactNode {
@@ -34,10 +29,15 @@ export default function FlashSaleDialog({ sku, sale, onClose }: FlashSaleProps &
   const { demo } = useShop();
   const read = useRead<FlashSaleView>("flash-sale", { sku }, { pollMs: pollWhileRunning });
   const description = sale
-    ? t("onRehearsal", { quota: sale.quota, limit: sale.perBuyerLimit ?? 0 })
+    ? t("onRehearsal", { skus: sale.items.length, quota: sale.quota, limit: sale.perBuyerLimit ?? 0 })
     : t(demo ? "onSku" : "onCopy");
   return (
-    <Dialog size="lg" title={t(sale ? "rehearsalTitle" : "title", { sku })} description={description} onClose={onClose}>
+    <Dialog
+      size="lg"
+      title={sale ? t("rehearsalTitle", { name: sale.id }) : t("title", { sku })}
+      description={description}
+      onClose={onClose}
+    >
       <Loaded read={read}>{(view) => <FlashSale sku={sku} sale={sale} view={view} />}</Loaded>
     </Dialog>
   );
@@ -46,15 +46,16 @@ export default function FlashSaleDialog({ sku, sale, onClose }: FlashSaleProps &
 function FlashSale({ sku, sale, view }: FlashSaleProps & { view: FlashSaleView }): ReactNode {
   const t = useTranslations("flashSale");
   const start = useShopAction(startFlashSaleAction);
-  const rules = sale && { quota: sale.quota, perBuyerLimit: sale.perBuyerLimit };
-  const run = JSON.stringify(view.run?.plan.sale) === JSON.stringify(rules) ? view.run : null;
-  const draft = useWorkloadDraft(["buyers", "attempts", "units"], run?.plan ?? crowdFor(view.available, sale));
+  const isOwn = sale ? view.run?.plan.sale?.id === sale.id : !view.run?.plan.sale;
+  const run = isOwn ? view.run : null;
+  const { available } = sale ?? view;
+  const draft = useWorkloadDraft(["buyers", "attempts", "units"], run?.plan ?? crowdFor(available, sale));
   const running = run?.status === "running";
   const heat = run?.heats[0];
 
   return (
     <div className="grid grid-cols-1 gap-4">
-      <Form onSubmit={() => draft.values && void start.run({ sku, ...draft.values, sale: rules })}>
+      <Form onSubmit={() => draft.values && void start.run({ sku, ...draft.values, saleId: sale?.id })}>
         <div className="grid grid-cols-3 items-start gap-3 sm:grid-cols-[1fr_1fr_1fr_auto]">
           <WorkloadFields draft={draft} />
           <Button
@@ -70,11 +71,14 @@ function FlashSale({ sku, sale, view }: FlashSaleProps & { view: FlashSaleView }
       </Form>
       {draft.values && !running && (
         <p className="-mt-2 text-[13px] text-muted">
-          {t("demand", { orders: draft.values.buyers * draft.values.attempts, available: view.available })}
+          {t("demand", {
+            orders: draft.values.buyers * draft.values.attempts,
+            available: sale ? unitsOnSale(sale) : available,
+          })}
         </p>
       )}
       <StartRefusal refusal={start.refusal} />
-      {view.available === 0 && !running && view.simulatedOrders === 0 && <Notice tone="warn">{t("noStock")}</Notice>}
+      {available === 0 && !running && view.simulatedOrders === 0 && <Notice tone="warn">{t("noStock")}</Notice>}
       {run && (
         <section aria-label={t("latest")} className="grid grid-cols-1 gap-4 border-t pt-4">
           <RunStatusLine run={run} />
@@ -87,9 +91,13 @@ function FlashSale({ sku, sale, view }: FlashSaleProps & { view: FlashSaleView }
   );
 }
 
+function unitsOnSale({ items }: SaleView): number {
+  return items.reduce((units, { quota, available }) => units + Math.min(quota, available), 0);
+}
+
 /** About twice as many tries as there are units, so that the sale sells out. */
-function crowdFor(available: number, sale?: SaleRules): Workload {
-  const units = Math.min(available, sale?.quota ?? available);
+function crowdFor(available: number, sale?: SaleView): Workload {
+  const units = sale ? unitsOnSale(sale) : available;
   const { attempts } = DEFAULT_WORKLOAD;
   const buyers = Math.ceil((2 * units) / Math.min(attempts, sale?.perBuyerLimit ?? attempts));
   const { max } = WORKLOAD_RANGES.buyers;

@@ -1,28 +1,41 @@
 import { useFormatter, useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { StockChart } from "@/components/sku/stock-chart";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Chart } from "@/components/ui/chart";
 import { CopyField } from "@/components/ui/copy-field";
+import { Select } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { Stat, Stats } from "@/components/ui/stat";
 import { useTimeFormat } from "@/components/ui/time";
 import type { SaleView, SaleWatch } from "@/lib/stock/views/sales";
+import { ItemsTable } from "./sale-items";
 import { mayStillSell } from "./sale-phase";
+
+const MAX_WARNINGS = 3;
 
 export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const formatSecond = useTimeFormat("time");
-  const { sku, phase, quota, sold, paid, refused, available } = sale;
+  const [charted, setCharted] = useState(sale.sku);
+  const { sku, items, phase, quota, sold, paid, refused, available } = sale;
   const left = quota - sold;
+  const short = mayStillSell(phase) ? items.filter((item) => item.available < item.quota - item.sold) : [];
   const peak = Math.max(0, ...pace.map(({ orders }) => orders));
   return (
     <>
       {phase === "archived" && <Notice tone="bad">{t("sales.archived", { sku })}</Notice>}
-      {mayStillSell(phase) && available < left && (
-        <Notice tone="warn">{t("sales.short", { sku, available, left })}</Notice>
+      {short.length > 0 && (
+        <Notice tone="warn">
+          {short.slice(0, MAX_WARNINGS).map((item) => (
+            <p key={item.sku}>
+              {t("sales.short", { sku: item.sku, available: item.available, left: item.quota - item.sold })}
+            </p>
+          ))}
+          {short.length > MAX_WARNINGS && <p>{t("sales.moreShort", { count: short.length - MAX_WARNINGS })}</p>}
+        </Notice>
       )}
       <Stats>
         <Stat label={t("sales.sold")} value={format.number(sold)} hint={t("sales.soldHint", { quota })} />
@@ -35,7 +48,13 @@ export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
           hint={peak > 0 && t("sales.peak", { count: peak })}
         />
       </Stats>
-      <Progress label={t("sales.sold")} value={sold} max={quota} />
+      {items.length > 1 ? (
+        <Card>
+          <ItemsTable sale={sale} />
+        </Card>
+      ) : (
+        <Progress label={t("sales.sold")} value={sold} max={quota} />
+      )}
       {phase !== "scheduled" && phase !== "calledOff" && (
         <div className="grid gap-4 lg:auto-cols-fr lg:grid-flow-col">
           {pace.length > 0 && (
@@ -54,16 +73,37 @@ export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
             </Card>
           )}
           <Card>
-            <CardHeader title={t("sales.stockChart")} />
+            <CardHeader
+              title={t("sales.stockChart")}
+              actions={
+                items.length > 1 && (
+                  <Select
+                    aria-label={t("stock.sku")}
+                    className="-my-2 max-w-44"
+                    value={charted}
+                    onChange={(event) => setCharted(event.target.value)}
+                  >
+                    {items.map((item) => (
+                      <option key={item.sku} value={item.sku}>
+                        {item.sku}
+                      </option>
+                    ))}
+                  </Select>
+                )
+              }
+            />
             <CardBody>
-              <StockChart code={sku} from={sale.startsAt} to={sale.endsAt} />
+              <StockChart code={charted} from={sale.startsAt} to={sale.endsAt} />
             </CardBody>
           </Card>
         </div>
       )}
       {mayStillSell(phase) && (
         <Card>
-          <CardHeader title={t("sales.join")} description={t("sales.joinHelp")} />
+          <CardHeader
+            title={t("sales.join")}
+            description={t(sale.exclusive ? "sales.joinExclusive" : "sales.joinHelp")}
+          />
           <CardBody>
             <CopyField label="POST /api/v1/orders" text={exampleOrder(sale)} />
           </CardBody>
@@ -73,6 +113,7 @@ export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
   );
 }
 
-function exampleOrder({ id, sku }: SaleView): string {
-  return JSON.stringify({ id: "order-1", sale: id, buyer: "buyer-1", lines: [{ sku, quantity: 1 }] });
+function exampleOrder({ id, sku, exclusive }: SaleView): string {
+  const sale = exclusive ? undefined : id;
+  return JSON.stringify({ id: "order-1", sale, buyer: "buyer-1", lines: [{ sku, quantity: 1 }] });
 }

@@ -45,13 +45,14 @@ export function SaleScreen(): ReactNode {
           )
         }
       />
-      <Loaded read={read}>{(watch) => <SaleBoard {...watch} />}</Loaded>
+      <Loaded read={read}>{(watch) => <SaleBoard key={watch.sale.id} {...watch} />}</Loaded>
       {sale && ending && <EndDialog saleId={sale.id} onClose={() => setEnding(false)} />}
     </>
   );
 }
 
-function Rules({ sale: { phase, sku, startsAt, endsAt, perBuyerLimit }, name }: SaleWatch): ReactNode {
+function Rules({ sale }: SaleWatch): ReactNode {
+  const { phase, sku, items, productName, exclusive, startsAt, endsAt, perBuyerLimit } = sale;
   const t = useTranslations("sales");
   return (
     <span className="mt-1.5 flex max-w-xl flex-wrap items-center gap-x-4 gap-y-1">
@@ -59,7 +60,13 @@ function Rules({ sale: { phase, sku, startsAt, endsAt, perBuyerLimit }, name }: 
         <PhaseBadge phase={phase} />
       </span>
       <span className="wrap-anywhere">
-        <SkuLink code={sku} /> {name}
+        {items.length > 1 ? (
+          [productName, t("skuCount", { count: items.length })].filter(Boolean).join(" · ")
+        ) : (
+          <>
+            <SkuLink code={sku} /> {[productName, items[0]?.name].filter(Boolean).join(" · ")}
+          </>
+        )}
       </span>
       <span>
         <Time at={startsAt} />
@@ -70,6 +77,7 @@ function Rules({ sale: { phase, sku, startsAt, endsAt, perBuyerLimit }, name }: 
           </>
         )}
       </span>
+      <span>{t(exclusive ? "exclusive" : "shared")}</span>
       <span>{perBuyerLimit === null ? t("noLimit") : t("limit", { count: perBuyerLimit })}</span>
     </span>
   );

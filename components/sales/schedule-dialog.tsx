@@ -5,13 +5,15 @@ import { createSaleAction } from "@/app/shops/[shopId]/sales/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { useShop } from "@/components/shell/shop";
-import { SkuField } from "@/components/sku/sku-field";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
 import { QuantityInput } from "@/components/ui/quantity-input";
-import { MAX_ID_CHARACTERS, MAX_QUANTITY } from "@/lib/stock/limits";
+import { RadioCard } from "@/components/ui/radio-card";
+import { MAX_ID_CHARACTERS, MAX_QUANTITY, MAX_SALE_SKUS } from "@/lib/stock/limits";
+import { type QuotaRow, QuotaRows } from "./quota-rows";
+import { type Chosen, SalePicker } from "./sale-picker";
 
 const TIME_INPUT = { type: "datetime-local", step: 1, max: "9998-12-31T23:59", required: true };
 
@@ -22,18 +24,36 @@ export function ScheduleDialog({ onClose }: { onClose: () => void }): ReactNode 
   const create = useShopAction(createSaleAction);
   const [[defaultStart, defaultEnd]] = useState(() => [onTheHour(1), onTheHour(2)]);
   const [endProblem, setEndProblem] = useState<"endBeforeStart" | "endInPast" | null>(null);
+  const [rows, setRows] = useState<QuotaRow[]>([]);
+  const [skuProblem, setSkuProblem] = useState<"noSkus" | "tooManySkus" | null>(null);
+  const [limit, setLimit] = useState("");
   const nameTaken = create.refusal?.code === "id_reused";
+  const totalQuota = rows.reduce((total, { quota }) => total + Number(quota), 0);
+  const limitTooHigh = totalQuota > 0 && Number(limit) > totalQuota;
+
+  function changeRows(changed: QuotaRow[]): void {
+    const fits = changed.length <= MAX_SALE_SKUS;
+    setSkuProblem(fits ? null : "tooManySkus");
+    if (fits) setRows(changed);
+    create.reset();
+  }
+
+  function add(skus: Chosen[]): void {
+    const added = skus.filter(({ code }) => !rows.some((row) => row.code === code));
+    changeRows([...rows, ...added.map((sku) => ({ ...sku, quota: `${sku.available || ""}` }))]);
+  }
 
   // The name is the sale's id, so sending the form again cannot make a second sale.
-  function termsFrom({ id, sku, quota, limit, start = "", end = "" }: Record<string, string>): object | undefined {
+  function termsFrom({ id, access, start = "", end = "" }: Record<string, string>): object | undefined {
     const endsAtMs = Date.parse(end);
     const problem = endsAtMs <= Date.parse(start) ? "endBeforeStart" : endsAtMs <= Date.now() ? "endInPast" : null;
     setEndProblem(problem);
-    if (problem) return undefined;
+    if (rows.length === 0) setSkuProblem("noSkus");
+    if (problem || rows.length === 0 || limitTooHigh) return undefined;
     return {
       id: id?.trim(),
-      sku,
-      quota: Number(quota),
+      items: rows.map(({ code, quota }) => ({ sku: code, quota: Number(quota) })),
+      exclusive: access === "exclusive",
       perBuyerLimit: limit ? Number(limit) : null,
       startsAt: fromLocalInput(start),
       endsAt: fromLocalInput(end),
@@ -57,14 +77,33 @@ export function ScheduleDialog({ onClose }: { onClose: () => void }): ReactNode 
         >
           <Input name="id" autoComplete="off" pattern=".*\S.*" maxLength={MAX_ID_CHARACTERS} required />
         </Field>
-        <SkuField name="sku" label={t("stock.sku")} />
+        <SalePicker
+          suggests={rows.length === 0}
+          error={skuProblem && t(`sales.schedule.${skuProblem}`, { max: MAX_SALE_SKUS })}
+          onAdd={add}
+        />
+        {rows.length > 0 && <QuotaRows rows={rows} onChange={changeRows} />}
+        <fieldset className="grid gap-2 sm:grid-cols-2">
+          <legend className="mb-1.5 font-medium text-[13px]">{t("sales.schedule.access")}</legend>
+          {(["exclusive", "shared"] as const).map((access) => (
+            <RadioCard
+              key={access}
+              name="access"
+              value={access}
+              required
+              label={t(`sales.schedule.${access}`)}
+              help={t(`sales.schedule.${access}Help`)}
+            />
+          ))}
+        </fieldset>
+        <Field
+          label={t("sales.schedule.limit")}
+          hint={t("sales.schedule.limitHelp")}
+          error={limitTooHigh && t("sales.schedule.limitTooHigh", { quota: totalQuota })}
+        >
+          <QuantityInput max={MAX_QUANTITY} value={limit} onChange={(event) => setLimit(event.target.value)} />
+        </Field>
         <div className="grid gap-4 sm:grid-cols-2">
-          <Field label={t("sales.schedule.quota")} hint={t("sales.schedule.quotaHelp")}>
-            <QuantityInput name="quota" max={MAX_QUANTITY} required />
-          </Field>
-          <Field label={t("sales.schedule.limit")} hint={t("sales.schedule.limitHelp")}>
-            <QuantityInput name="limit" max={MAX_QUANTITY} />
-          </Field>
           <Field label={t("sales.starts")}>
             <Input name="start" defaultValue={defaultStart} onChange={() => setEndProblem(null)} {...TIME_INPUT} />
           </Field>

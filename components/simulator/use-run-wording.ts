@@ -9,7 +9,9 @@ export function useRunWording(): { title: Words; crowd: Words; conditions: Words
     title: ({ sku, sale, strategies }) =>
       sku === undefined
         ? t("simulator.comparison", { count: strategies.length, first: `${strategies[0]}` })
-        : t(sale ? "flashSale.rehearsalTitle" : "flashSale.title", { sku }),
+        : sale
+          ? t("flashSale.rehearsalTitle", { name: sale.id ?? sku })
+          : t("flashSale.title", { sku }),
     crowd: ({ buyers, attempts, units, stock }) => t("simulator.crowd", { buyers, attempts, units, stock }),
     conditions: ({ wipe, unpaidPercent }) =>
       [wipe && t("simulator.wipe"), unpaidPercent > 0 && t("simulator.unpaid", { percent: unpaidPercent })]

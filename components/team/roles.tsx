@@ -1,6 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { RadioCard } from "@/components/ui/radio-card";
 import type { Tone } from "@/components/ui/tone";
 import { ROLES, type Role } from "@/lib/stock/membership";
 
@@ -17,22 +18,14 @@ export function RoleChoice({ initial }: { initial: Role }): ReactNode {
     <fieldset className="grid gap-2">
       <legend className="mb-1.5 font-medium text-[13px]">{t("role")}</legend>
       {ROLES.map((role) => (
-        <label
+        <RadioCard
           key={role}
-          className="flex cursor-pointer gap-2.5 rounded-lg border px-3 py-2.5 has-checked:border-accent has-checked:bg-accent-soft"
-        >
-          <input
-            type="radio"
-            name="role"
-            value={role}
-            defaultChecked={role === initial}
-            className="mt-0.5 size-4 shrink-0"
-          />
-          <span className="grid">
-            <span className="font-medium">{t(`roles.${role}`)}</span>
-            <span className="text-[13px] text-muted">{t(`roleHelp.${role}`)}</span>
-          </span>
-        </label>
+          name="role"
+          value={role}
+          defaultChecked={role === initial}
+          label={t(`roles.${role}`)}
+          help={t(`roleHelp.${role}`)}
+        />
       ))}
     </fieldset>
   );

@@ -1,15 +1,18 @@
 import { createHistogram } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Plan } from "../stock/simulation";
+import { type Plan, skusOnSale } from "../stock/simulation";
 import type { SkuRef, Strategy, TrialOrder } from "./types";
+
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** What the buyers were told. */
 export interface Answers {
   /** Starts the id of each of their orders. */
   idPrefix: string;
-  accepted: Map<string, { buyer: string; unpaid: boolean }>;
+  accepted: Map<string, { buyer: string; sku: string; unpaid: boolean }>;
   refused: number;
-  refusedBuyers: Set<string>;
+  /** By the SKU that they asked for. */
+  refusedBuyers: Map<string, Set<string>>;
 }
 
 export interface Timing {
@@ -22,6 +25,7 @@ export interface Timing {
 export class Buyers {
   readonly answers: Answers;
   private readonly latencyMicroseconds = createHistogram();
+  private readonly shares: { sku: string; upTo: number }[] = [];
   private startedMs = 0;
   private orders = 0;
   private failed = false;
@@ -33,7 +37,9 @@ export class Buyers {
     private readonly plan: Plan,
     idPrefix: string,
   ) {
-    this.answers = { idPrefix, accepted: new Map(), refused: 0, refusedBuyers: new Set() };
+    this.answers = { idPrefix, accepted: new Map(), refused: 0, refusedBuyers: new Map() };
+    for (const { sku: code, stock, quota = stock } of skusOnSale(plan, sku.sku))
+      this.shares.push({ sku: code, upTo: (this.shares.at(-1)?.upTo ?? 0) + Math.max(Math.min(stock, quota), 1) });
   }
 
   get tried(): number {
@@ -76,7 +82,8 @@ export class Buyers {
   private async tryOnce(buyer: string): Promise<void> {
     const { strategy, answers, plan } = this;
     this.orders += 1;
-    const lines = [{ sku: this.sku.sku, quantity: plan.units }];
+    const sku = this.nextSku();
+    const lines = [{ sku, quantity: plan.units }];
     const order: TrialOrder = { id: `${answers.idPrefix}${this.orders}`, shop: this.sku.shop, lines, buyer };
 
     const sentMs = performance.now();
@@ -85,18 +92,24 @@ export class Buyers {
     this.latencyMicroseconds.record(Math.ceil((performance.now() - sentMs) * 1000) || 1);
     if (!accepted) {
       answers.refused += 1;
-      answers.refusedBuyers.add(buyer);
+      answers.refusedBuyers.set(sku, (answers.refusedBuyers.get(sku) ?? new Set<string>()).add(buyer));
       return;
     }
 
     const unpaidAmong = (orders: number): number => Math.floor((orders * plan.unpaidPercent) / 100);
     const unpaid = unpaidAmong(answers.accepted.size + 1) > unpaidAmong(answers.accepted.size);
-    answers.accepted.set(order.id, { buyer, unpaid });
+    answers.accepted.set(order.id, { buyer, sku, unpaid });
     if (plan.wipe && !this.wiping && this.halfWay) {
       this.wiping = strategy.wipe?.();
       await this.wiping;
     }
     if (unpaid) await strategy.cancel(order);
+  }
+
+  /** Each SKU is asked for in proportion to what it has for sale. Steps of the golden ratio mix them evenly. */
+  private nextSku(): string {
+    const point = ((this.orders * GOLDEN_RATIO) % 1) * (this.shares.at(-1)?.upTo ?? 0);
+    return this.shares.find(({ upTo }) => point < upTo)?.sku ?? this.sku.sku;
   }
 
   private get halfWay(): boolean {

@@ -1,5 +1,5 @@
 import type { Database } from "../db/database";
-import type { Heat, Outcome, Plan } from "../stock/simulation";
+import { type Heat, type Outcome, type Plan, skusOnSale } from "../stock/simulation";
 import { Buyers } from "./buyers";
 import { judge, readOpening } from "./judge";
 import { sampleStock } from "./sampler";
@@ -7,6 +7,7 @@ import type { SkuRef, Strategy } from "./types";
 
 export interface Race {
   strategy: Strategy;
+  /** The first, where the plan's sale has several. */
   sku: SkuRef;
   /** Its `pauseMs` is the one that this strategy makes. */
   plan: Plan;
@@ -20,11 +21,13 @@ export async function runHeat(
   heat: Heat,
   { strategy, sku, plan, idPrefix, stop }: Race,
 ): Promise<Outcome> {
-  const opening = await readOpening(db, strategy.books(sku.shop), sku.sku, plan.stock);
+  const onSale = skusOnSale(plan, sku.sku);
+  const others = onSale.slice(1).map((each) => each.sku);
+  const opening = await readOpening(db, strategy.books(sku.shop), onSale);
   const buyers = new Buyers(strategy, sku, plan, idPrefix);
   const read = (): ReturnType<Strategy["readStock"]> => {
     heat.tried = buyers.tried;
-    return strategy.readStock(sku);
+    return strategy.readStock(sku, others);
   };
   heat.samples.push({ ms: 0, ...(await read()) });
 

@@ -1,36 +1,37 @@
 // Compares what buyers were told with MySQL's rows. It runs none of the strategies' code, and trusts none of it.
 import { and, asc, eq, gt, isNull, notLike, or, sum } from "drizzle-orm";
 import type { Database } from "../db/database";
-import { skus } from "../db/schema/catalogue";
 import { ledger } from "../db/schema/ledger";
 import { orders } from "../db/schema/orders";
 import { trialOrders } from "../db/schema/simulations";
+import { findSku } from "../db/skus";
 import { unpackLine } from "../stock/order";
-import type { Outcome, Plan, Verdict } from "../stock/simulation";
+import type { OnSale, Outcome, Plan, Verdict } from "../stock/simulation";
 import { skuKey } from "../stock/sku";
 import type { Answers } from "./buyers";
 import type { Books, StockReading } from "./types";
 
 const READ_AT_ONCE = 2_000;
 
-export type Judgement = Pick<Outcome, "verdict" | "unpaid" | "sold" | "oversold" | "unsold" | "lost" | "overLimit">;
+export type Judgement = Pick<
+  Outcome,
+  "verdict" | "unpaid" | "sold" | "oversold" | "unsold" | "lost" | "overLimit" | "items"
+>;
 
-/** The SKU as it stood before the first buyer. */
+/** The SKUs as they stood before the first buyer. */
 export interface Opening extends Books {
-  key: string;
-  stock: number;
-  lastSeq: number;
+  skus: (OnSale & { lastSeq: number })[];
 }
 
-export async function readOpening(db: Database, books: Books, sku: string, plannedStock: number): Promise<Opening> {
-  const key = skuKey(sku);
-  if (books.tables === "trial") return { ...books, key, stock: plannedStock, lastSeq: 0 };
-  const [row] = await db
-    .select({ stock: skus.available, lastSeq: skus.lastSeq })
-    .from(skus)
-    .where(and(eq(skus.shopId, books.shopId), eq(skus.key, key)));
-  if (!row) throw new Error(`${sku} is not in MySQL.`);
-  return { ...books, key, ...row };
+export async function readOpening(db: Database, books: Books, planned: OnSale[]): Promise<Opening> {
+  const opening: Opening = { ...books, skus: [] };
+  for (const each of planned) {
+    const row =
+      books.tables === "trial" ? { available: each.stock, lastSeq: 0 } : await findSku(db, books.shopId, each.sku);
+    if (!row) throw new Error(`${each.sku} is not in MySQL.`);
+    opening.skus.push({ ...each, stock: row.available, lastSeq: row.lastSeq });
+  }
+  return opening;
 }
 
 export async function judge(
@@ -42,53 +43,67 @@ export async function judge(
 ): Promise<Judgement> {
   const missing = new Map(answers.accepted);
   const unitsByBuyer = new Map<string | null, number>();
-  const promise = (buyer: string | null, quantity: number): void =>
-    void unitsByBuyer.set(buyer, (unitsByBuyer.get(buyer) ?? 0) + quantity);
+  const [unitsBySku, unpaidBySku] = [new Map<string, number>(), new Map<string, number>()];
+  const promise = (buyer: string | null, sku: string, quantity: number): void => {
+    addTo(unitsByBuyer, buyer, quantity);
+    addTo(unitsBySku, skuKey(sku), quantity);
+  };
   let recorded = 0;
   let strangers = 0;
   for await (const { id, buyer, lines } of ordersSince(db, opening)) {
     if (!id.startsWith(answers.idPrefix)) continue;
     if (!missing.delete(id)) strangers += 1;
-    for (const { quantity, cancelled } of lines.map(unpackLine)) {
+    for (const { sku, quantity, cancelled } of lines.map(unpackLine)) {
       recorded += quantity - cancelled;
-      promise(buyer, quantity - cancelled);
+      promise(buyer, sku, quantity - cancelled);
     }
   }
-  const lostBuyers = [...missing.values()].filter((order) => !order.unpaid).map((order) => order.buyer);
-  for (const buyer of lostBuyers) promise(buyer, units);
+  for (const { buyer, sku, unpaid } of missing.values()) if (!unpaid) promise(buyer, sku, units);
+  for (const { sku, unpaid } of answers.accepted.values()) if (unpaid) addTo(unpaidBySku, sku, 1);
 
-  const stock = opening.stock + (await changedByOthers(db, opening, answers.idPrefix));
-  const forSale = Math.min(stock, sale?.quota ?? stock);
+  // Each SKU by itself, so that what one sold too many of cannot hide behind what another has left.
   const limit = sale?.perBuyerLimit ?? Number.POSITIVE_INFINITY;
-  const sold = recorded + lostBuyers.length * units;
-  const counts = {
-    unpaid: [...answers.accepted.values()].filter((order) => order.unpaid).length,
-    sold,
-    oversold: Math.max(0, sold - forSale),
-    unsold: Math.max(0, forSale - sold),
-    lost: missing.size,
-    overLimit: [...unitsByBuyer.values()].filter((held) => held > limit).length,
-  };
+  const counts = { unpaid: 0, sold: 0, oversold: 0, unsold: 0 };
+  const items: NonNullable<Outcome["items"]> = [];
+  let totalStock = 0;
+  let undersold = false;
+  for (const each of opening.skus) {
+    const stock = each.stock + (await changedByOthers(db, opening, each, answers.idPrefix));
+    const forSale = Math.min(stock, each.quota ?? stock);
+    const [sold, unpaid] = [unitsBySku.get(skuKey(each.sku)) ?? 0, unpaidBySku.get(each.sku) ?? 0];
+    items.push({ sku: each.sku, sold, forSale });
+    totalStock += stock;
+    counts.unpaid += unpaid;
+    counts.sold += sold;
+    counts.oversold += Math.max(0, sold - forSale);
+    counts.unsold += Math.max(0, forSale - sold);
+    // Units that came back, or came in, after a buyer was refused are no fault of the strategy's.
+    const leftAllAlong = forSale - sold - unpaid * units - Math.max(0, stock - each.stock);
+    const refused = [...(answers.refusedBuyers.get(each.sku) ?? [])];
+    undersold ||= leftAllAlong >= units && refused.some((buyer) => (unitsByBuyer.get(buyer) ?? 0) + units <= limit);
+  }
 
-  // Units that came back, or came in, after a buyer was refused are no fault of the strategy's.
-  const leftAllAlong = counts.unsold - counts.unpaid * units - Math.max(0, stock - opening.stock);
-  const refusedWithinLimit = [...answers.refusedBuyers].some(
-    (buyer) => (unitsByBuyer.get(buyer) ?? 0) + units <= limit,
-  );
+  const overLimit = [...unitsByBuyer.values()].filter((held) => held > limit).length;
   const storesAgree = (closing.redis ?? closing.mysql) === closing.mysql;
   const faults: [Verdict, boolean][] = [
     ["oversold", counts.oversold > 0],
-    ["lost", counts.lost > 0],
-    ["over_limit", counts.overLimit > 0],
-    ["miscounted", strangers > 0 || closing.mysql !== stock - recorded || !storesAgree],
-    ["undersold", leftAllAlong >= units && refusedWithinLimit],
+    ["lost", missing.size > 0],
+    ["over_limit", overLimit > 0],
+    ["miscounted", strangers > 0 || closing.mysql !== totalStock - recorded || !storesAgree],
+    ["undersold", undersold],
   ];
-  return { verdict: faults.find(([, found]) => found)?.[0] ?? "exact", ...counts };
+  const verdict = faults.find(([, found]) => found)?.[0] ?? "exact";
+  return { verdict, ...counts, lost: missing.size, overLimit, ...(items.length > 1 && { items }) };
+}
+
+function addTo<Key>(totals: Map<Key, number>, key: Key, amount: number): void {
+  totals.set(key, (totals.get(key) ?? 0) + amount);
 }
 
 type OrderRow = Pick<typeof orders.$inferSelect, "seq" | "id" | "buyer" | "lines">;
 
-async function* ordersSince(db: Database, { tables, shopId, lastSeq }: Opening): AsyncGenerator<OrderRow> {
+async function* ordersSince(db: Database, { tables, shopId, skus }: Opening): AsyncGenerator<OrderRow> {
+  const lastSeq = Math.min(...skus.map((sku) => sku.lastSeq));
   const table = tables === "real" ? orders : trialOrders;
   for (let after: number | undefined = lastSeq; after !== undefined; ) {
     const rows: OrderRow[] = await db
@@ -103,7 +118,12 @@ async function* ordersSince(db: Database, { tables, shopId, lastSeq }: Opening):
 }
 
 /** In the demo shop, people may count the SKU or order it while the simulated buyers do. */
-async function changedByOthers(db: Database, opening: Opening, idPrefix: string): Promise<number> {
+async function changedByOthers(
+  db: Database,
+  opening: Opening,
+  { sku, lastSeq }: Opening["skus"][number],
+  idPrefix: string,
+): Promise<number> {
   if (opening.tables === "trial") return 0;
   const [row] = await db
     .select({ change: sum(ledger.availableChange) })
@@ -111,8 +131,8 @@ async function changedByOthers(db: Database, opening: Opening, idPrefix: string)
     .where(
       and(
         eq(ledger.shopId, opening.shopId),
-        eq(ledger.skuKey, opening.key),
-        gt(ledger.seq, opening.lastSeq),
+        eq(ledger.skuKey, skuKey(sku)),
+        gt(ledger.seq, lastSeq),
         or(isNull(ledger.orderId), notLike(ledger.orderId, `${idPrefix}%`)),
       ),
     );

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { ShopRef } from "../engine/types";
 import type { Actor } from "../stock/ledger";
-import { type Heat, type NotStarted, PAUSING_STRATEGIES, type Plan, type Run } from "../stock/simulation";
+import { type Heat, type NotStarted, PAUSING_STRATEGIES, type Plan, type Run, skusOnSale } from "../stock/simulation";
 import { within } from "../util/within";
 import { runHeat } from "./heat";
 import { type Lock, takeLock } from "./lock";
@@ -144,7 +144,7 @@ export class Simulator {
       plan.inPlace && shop
         ? throughEngine(this.stores, () => shop)
         : await STRATEGIES[heat.strategy](this.stores, {
-            skus: [{ ...sku, stock: plan.stock }],
+            skus: skusOnSale(plan, sku.sku).map((each) => ({ ...sku, ...each })),
             pause: pauseMs > 0 ? () => sleep(pauseMs) : undefined,
             sale: plan.sale,
           });

@@ -188,6 +188,21 @@ describe("the judge is not fooled by", () => {
     expect(await race("row-lock", {}, denying)).toMatchObject({ verdict: "miscounted", accepted: 0, sold: 50 });
   });
 
+  it("one SKU sold past its quota, though the sale's total holds", async () => {
+    const quotas = (first, second) => [
+      { sku: SKU.sku, stock: 50, quota: first },
+      { sku: "other", stock: 50, quota: second },
+    ];
+    const sale = { quota: 10, perBuyerLimit: null, items: quotas(5, 5) };
+    const skus = sale.items.map((item) => ({ ...SKU, ...item }));
+    const strategy = await STRATEGIES.engine(context, { skus, sale: { ...sale, items: quotas(7, 3) } });
+    const plan = { ...DEFAULT_WORKLOAD, pauseMs: 0, sale };
+    const heat = { strategy: "engine", tried: 0, samples: [] };
+    const stop = new AbortController().signal;
+    const outcome = await runHeat(context.db, heat, { strategy, sku: SKU, plan, idPrefix: "T-", stop });
+    expect(outcome).toMatchObject({ verdict: "oversold", sold: 10, oversold: 2, unsold: 2 });
+  });
+
   it("a strategy that ignores a sale's rules", async () => {
     const sale = { quota: 40, perBuyerLimit: 2 };
     expect(await race("row-lock", { sale })).toMatchObject({ verdict: "oversold", oversold: 10 });

@@ -20,7 +20,7 @@ export interface Setup {
   skus: (SkuRef & { stock: number })[];
   /** The application's work, for the strategies that pause. None by default. */
   pause?: () => Promise<void>;
-  /** For `engine`: a sale on the first SKU, which every order then names. */
+  /** For `engine`: a sale in the first shop, which every order then counts in. */
   sale?: SaleRules;
 }
 
@@ -50,7 +50,8 @@ export interface Strategy {
   wipe?(): Promise<void>;
   /** After the last order: waits until MySQL has all that it is going to get. Missing where it never lags. */
   drain?(): Promise<void>;
-  readStock(sku: SkuRef): Promise<StockReading>;
+  /** Only `engine` takes `others`, of the same shop, and gives the total. */
+  readStock(sku: SkuRef, others?: string[]): Promise<StockReading>;
   books(shop: number): Books;
   /** Ends its connections and timers. `sweep` deletes its data. */
   close?(): Promise<void>;

@@ -63,9 +63,23 @@ export const PRESETS = {
 
 export type PresetName = keyof typeof PRESETS;
 
+export interface OnSale {
+  sku: string;
+  stock: number;
+  /** None outside a sale. */
+  quota?: number;
+}
+
 export interface SaleRules {
+  /** The sale that is rehearsed. */
+  id?: string;
+  /** Over all its SKUs. */
   quota: number;
   perBuyerLimit: number | null;
+  /** Orders then name no sale. */
+  exclusive?: boolean;
+  /** Without them, the sale is of the plan's one SKU. */
+  items?: OnSale[];
 }
 
 export interface Plan extends Workload {
@@ -100,6 +114,8 @@ export interface Outcome {
   lost: number;
   /** Buyers who hold more than a sale's limit. */
   overLimit: number;
+  /** For a sale of several SKUs: the units that each sold, and those that its stock and quota allowed. */
+  items?: { sku: string; sold: number; forSale: number }[];
   /** Available units once buffers have drained. Null where Redis is not used. */
   redisStock: number | null;
   mysqlStock: number;
@@ -160,6 +176,11 @@ export interface FlashSaleView {
 }
 
 export type NotStarted = { ok: false; code: "simulator_busy" } | { ok: false; code: "store_away" };
+
+/** All that a plan's buyers order from. `sku` stands in where its sale lists none. */
+export function skusOnSale({ sale, stock }: Pick<Plan, "sale" | "stock">, sku: string): OnSale[] {
+  return sale?.items ?? [{ sku, stock, quota: sale?.quota }];
+}
 
 /** The share of the run's tries that are behind it, from 0 to 1. */
 export function progressOf({ plan, heats }: Pick<Run, "plan" | "heats">): number {

@@ -1,12 +1,13 @@
 import { and, desc, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { Database } from "../../db/database";
-import { skus } from "../../db/schema/catalogue";
+import { products, skus } from "../../db/schema/catalogue";
 import { sales } from "../../db/schema/sales";
 import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import { describeSale } from "../../stock/sale";
 import { type SaleList, type SaleView, salePhase } from "../../stock/views/sales";
 import type { Context } from "../context";
+import { productOfSku } from "../inventory/filter";
 import { orUnavailable } from "../or-unavailable";
 import { pageOf, SCREEN_ROWS } from "../page";
 
@@ -37,16 +38,32 @@ export async function readSaleViews(
     .limit(SCREEN_ROWS + 1)
     .offset(skip);
   const keys = new Set(found.flatMap(({ record }) => record.items.map(({ sku }) => sku)));
+  const { key, code, name, available, archived, productId } = skus;
   const stock = await db
-    .select({ key: skus.key, code: skus.code, available: skus.available, archived: skus.archived })
+    .select({ key, code, name, available, archived, productId, productName: products.name })
     .from(skus)
-    .where(and(eq(skus.shopId, shopId), inArray(skus.key, [...keys])));
+    .innerJoin(products, productOfSku)
+    .where(and(eq(skus.shopId, shopId), inArray(key, [...keys])));
   const byKey = new Map(stock.map((sku) => [sku.key, sku]));
   return found.map(({ id, record, refused }) => {
     const sale = describeSale(id, record, (key) => byKey.get(key)?.code ?? key);
-    const own = record.items.flatMap(({ sku }) => byKey.get(sku) ?? []);
-    const available = own.reduce((units, sku) => units + sku.available, 0);
-    const archived = own.every((sku) => sku.archived);
-    return { ...sale, phase: salePhase(sale, { available, archived }, nowMs), refused, available };
+    const own = record.items.map(({ sku }) => byKey.get(sku));
+    const items = sale.items.map((item, index) => {
+      const { name = "", available = 0, archived = true } = own[index] ?? {};
+      return { ...item, name, available, archived };
+    });
+    const isOneProduct = own.every((sku) => sku?.productId === own[0]?.productId);
+    return {
+      ...sale,
+      items,
+      productName: (isOneProduct && own[0]?.productName) || "",
+      phase: salePhase(sale, items, nowMs),
+      refused,
+      available: items.reduce((units, item) => units + item.available, 0),
+    };
   });
+}
+
+export async function findSaleView(db: Database, shopId: number, saleId: string): Promise<SaleView | undefined> {
+  return (await readSaleViews(db, shopId, { where: eq(sales.id, saleId) }))[0];
 }

@@ -50,3 +50,16 @@ it("counts a sale's own orders by the second, whatever their size", async () => 
     { atMs: atMs + 1_000, orders: 3 },
   ]);
 });
+
+it("counts the orders of an exclusive sale that name none, and knows when no size with quota has stock", async () => {
+  const trader = await openTrader(context, { S: 9, M: 1, CAP: 9 });
+  const items = ["S", "M"].map((sku) => ({ sku, quota: 2 }));
+  await trader.schedule({ id: 'the "drop"', items, exclusive: true });
+  await trader.place("both", { S: 2, M: 1, CAP: 1 });
+  await trader.place("other", { CAP: 1 });
+  await trader.query("UPDATE orders SET created_at_ms = created_at_ms - 2000");
+
+  const { sale, pace } = await watchSale(context, trader.caller, { saleId: 'the "drop"' });
+  expect(pace.reduce((sum, { orders }) => sum + orders, 0)).toBe(1);
+  expect(sale).toMatchObject({ phase: "noStock", productName: "Product", items: [{ sold: 2 }, { available: 0 }] });
+});

@@ -1,17 +1,16 @@
 import { and, count, desc, eq, gte, sql } from "drizzle-orm";
 import type { Database } from "../../db/database";
 import { firstSeqSince } from "../../db/ledger-times";
+import { countsInSale } from "../../db/order-conditions";
 import { orders } from "../../db/schema/orders";
-import { sales } from "../../db/schema/sales";
-import { nameSkus } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import type { Sale } from "../../stock/sale";
-import { skuKey } from "../../stock/sku";
 import type { SaleWatch } from "../../stock/views/sales";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
-import { readSaleViews } from "./list-sales";
+import { findSaleView } from "./list-sales";
+import { NO_SALE } from "./read-sale";
 
 const PACE_SECONDS = 60;
 /** In a rush the minute is cut short, so that watching a sale takes little from running it. */
@@ -24,11 +23,8 @@ export function watchSale(
 ): Promise<Result<SaleWatch>> {
   const { db } = context;
   return orUnavailable<SaleWatch>(context, async () => {
-    const [sale] = await readSaleViews(db, shop.id, { where: eq(sales.id, saleId) });
-    if (!sale) return { ok: false, code: "not_found", what: "sale" };
-    const key = skuKey(sale.sku);
-    const [named, pace] = await Promise.all([nameSkus(db, shop.id, [key]), readPace(db, shop.id, sale)]);
-    return { ok: true, sale, name: named.get(key)?.name ?? "", pace };
+    const sale = await findSaleView(db, shop.id, saleId);
+    return sale ? { ok: true, sale, pace: await readPace(db, shop.id, sale) } : NO_SALE;
   });
 }
 
@@ -41,7 +37,7 @@ async function readPace(db: Database, shopId: number, sale: Sale): Promise<SaleW
   const recent = db
     .select({
       second: sql<number>`${orders.createdAtMs} DIV 1000`.as("placed_second"),
-      inSale: sql`${orders.saleId} <=> ${sale.id}`.as("in_sale"),
+      inSale: countsInSale(sale.id).as("in_sale"),
     })
     .from(orders, { forceIndex: "PRIMARY" })
     .where(and(eq(orders.shopId, shopId), gte(orders.seq, await firstSeqSince(db, shopId, fromMs))))

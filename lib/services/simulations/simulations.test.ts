@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { openTestContext } from "../../../test/context";
 import { startThrowawayRedis } from "../../../test/throwaway-stores";
+import { traderFor } from "../../../test/trader";
 import { lockName } from "../../db/connect";
 import { insertShop } from "../../db/shops";
 import { createProduct } from "../catalogue/create-product";
@@ -90,9 +91,22 @@ describe("a flash sale", () => {
 
   it("rehearses a sale's rules on a copy, even in a demo shop", async () => {
     const seller = await sellerWithMugs("demo");
-    const { run } = await flashSale(seller, { sale: { quota: 30, perBuyerLimit: 2 } });
+    await traderFor(context, seller).schedule({ id: "mugs", sku: "MUG", quota: 30, perBuyerLimit: 2 });
+    const { run } = await flashSale(seller, { saleId: "mugs" });
     expect(run.heats[0].outcome).toMatchObject({ verdict: "exact", sold: 20, overLimit: 0 });
     expect(await mug(seller)).toMatchObject({ available: 50 });
+  });
+
+  it("rehearses every size of an exclusive drop, each to its quota or its stock", async () => {
+    const seller = await sellerWithMugs("real");
+    const trader = traderFor(context, seller);
+    await trader.create({ Small: 2, Large: 9, None: 0 });
+    const items = Object.entries({ MUG: 8, Small: 5, Large: 3, None: 1 }).map(([sku, quota]) => ({ sku, quota }));
+    await trader.schedule({ id: "drop", items, exclusive: true, perBuyerLimit: 2, startsAt: "2090-01-01T00:00:00Z" });
+    const { outcome } = (await flashSale(seller, { saleId: "drop" })).run.heats[0];
+    expect(outcome).toMatchObject({ verdict: "exact", sold: 13, mysqlStock: 48, redisStock: 48 });
+    expect(outcome.items.map(({ sold }) => sold)).toEqual([8, 2, 3, 0]);
+    expect(await trader.level("Large")).toBe("9/9");
   });
 
   it("needs a SKU of the seller's own shop", async () => {

@@ -1,38 +1,53 @@
 import { z } from "zod";
 import type { Started } from "../../simulator/simulator";
-import { Quantity, SkuCode } from "../../stock/commands";
-import type { Refusal } from "../../stock/results";
-import { DEFAULT_WORKLOAD, type NotStarted } from "../../stock/simulation";
+import { Id, SkuCode } from "../../stock/commands";
+import type { Refusal, Result } from "../../stock/results";
+import { DEFAULT_WORKLOAD, type NotStarted, type Plan } from "../../stock/simulation";
 import { readSku } from "../catalogue/read-sku";
 import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+import { findSaleView } from "../sales/list-sales";
+import { NO_SALE } from "../sales/read-sale";
 import type { Seller } from "../shops/membership";
 import { CROWD, withinTries } from "./workload";
 
-export const FlashSale = z
-  .strictObject({
-    sku: SkuCode,
-    ...CROWD,
-    sale: z.strictObject({ quota: Quantity, perBuyerLimit: Quantity.nullable() }).optional(),
-  })
-  .check(withinTries);
+/** With `saleId` it rehearses that sale, on all its SKUs. */
+export const FlashSale = z.strictObject({ sku: SkuCode, ...CROWD, saleId: Id.optional() }).check(withinTries);
 export type FlashSale = z.output<typeof FlashSale>;
 
-/** On a copy of the SKU's available stock. Only in a demo shop, and unless it rehearses a sale, on the SKU itself. */
+type Subject = Pick<Plan, "sku" | "stock" | "inPlace" | "sale">;
+
+/** On a copy of the available stock. Only in a demo shop, and unless it rehearses a sale, on the SKU itself. */
 export async function startFlashSale(
   context: Context,
   seller: Pick<Seller, "shop" | "actor">,
-  input: FlashSale,
+  { sku, saleId, ...crowd }: FlashSale,
 ): Promise<Started | NotStarted | Refusal> {
-  const found = await readSku(context, seller, { code: input.sku });
+  const found = await (saleId === undefined ? ofSku(context, seller, sku) : ofSale(context, seller.shop.id, saleId));
   if (!found.ok) return found;
-  return context.simulator.start(seller, {
-    ...DEFAULT_WORKLOAD,
-    ...input,
-    sku: found.sku.code,
-    stock: found.sku.available,
-    inPlace: seller.shop.kind === "demo" && !input.sale,
-    strategies: ["engine"],
-    pauseMs: 0,
-    wipe: false,
+  const fixed = { strategies: ["engine"], pauseMs: 0, wipe: false } satisfies Partial<Plan>;
+  return context.simulator.start(seller, { ...DEFAULT_WORKLOAD, ...crowd, ...found.subject, ...fixed });
+}
+
+async function ofSku(
+  context: Context,
+  seller: Pick<Seller, "shop" | "actor">,
+  code: string,
+): Promise<Result<{ subject: Subject }>> {
+  const found = await readSku(context, seller, { code });
+  if (!found.ok) return found;
+  return {
+    ok: true,
+    subject: { sku: found.sku.code, stock: found.sku.available, inPlace: seller.shop.kind === "demo" },
+  };
+}
+
+function ofSale(context: Context, shopId: number, saleId: string): Promise<Result<{ subject: Subject }>> {
+  return orUnavailable<{ subject: Subject }>(context, async () => {
+    const found = await findSaleView(context.db, shopId, saleId);
+    if (!found) return NO_SALE;
+    const { id, sku, available, quota, perBuyerLimit, exclusive } = found;
+    const items = found.items.map((item) => ({ sku: item.sku, stock: item.available, quota: item.quota }));
+    return { ok: true, subject: { sku, stock: available, sale: { id, quota, perBuyerLimit, exclusive, items } } };
   });
 }

@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { and, eq } from "drizzle-orm";
+import { inList } from "../../db/bulk";
+import { skus as skuRows } from "../../db/schema/catalogue";
 import { insertShop } from "../../db/shops";
-import { findSku } from "../../db/skus";
 import { RETRY_PAUSE_MS } from "../../engine/shard";
 import type { Caller, ShopRef } from "../../engine/types";
 import { MAX_LINES } from "../../stock/limits";
 import type { RefusalCode, Result } from "../../stock/results";
+import { skusOnSale } from "../../stock/simulation";
 import { skuKey } from "../../stock/sku";
 import { newProductId } from "../../util/ids";
 import type { OpenStrategy, Stores, Strategy } from "../types";
@@ -34,10 +37,13 @@ export const engine: OpenStrategy = async (stores, { skus, sale }) => {
   if (sale && first) {
     // Wide open on both sides, since Redis's clock decides.
     const [startsAt, endsAt] = [dayFromNow(-1), dayFromNow(1)];
-    const terms = { ...sale, id: SALE_ID, sku: first.sku, startsAt, endsAt };
+    const { perBuyerLimit, exclusive } = sale;
+    const items = skusOnSale({ sale, stock: first.stock }, first.sku).map(({ sku, quota = 0 }) => ({ sku, quota }));
+    const terms = { id: SALE_ID, items, perBuyerLimit, exclusive, startsAt, endsAt };
     succeeded(await stores.engine.createSale(simulatorIn(shopOf(first.shop)), terms));
   }
-  return { ...throughEngine(stores, shopOf, sale && SALE_ID), wipe: () => stores.engine.dropSimulationKeys() };
+  const named = sale && !sale.exclusive ? SALE_ID : undefined;
+  return { ...throughEngine(stores, shopOf, named), wipe: () => stores.engine.dropSimulationKeys() };
 };
 
 /** The same path, in shops that exist already. */
@@ -51,10 +57,15 @@ export function throughEngine({ db, engine }: Stores, shopOf: (shop: number) => 
     async cancel({ id, shop }) {
       succeeded(await resending(() => engine.cancelOrder(simulatorIn(shopOf(shop)), id)));
     },
-    async readStock({ shop, sku }) {
-      const row = await findSku(db, shopOf(shop).id, sku);
-      const { skus } = succeeded(await resending(() => engine.readSkus(shopOf(shop), [skuKey(sku)])));
-      return { redis: skus.get(skuKey(sku))?.available ?? 0, mysql: row?.available ?? 0 };
+    async readStock({ shop, sku }, others = []) {
+      const keys = [sku, ...others].map(skuKey);
+      const rows = await db
+        .select({ available: skuRows.available })
+        .from(skuRows)
+        .where(and(eq(skuRows.shopId, shopOf(shop).id), inList(skuRows.key, keys)));
+      const { skus } = succeeded(await resending(() => engine.readSkus(shopOf(shop), keys)));
+      const total = (each: { available: number }[]): number => each.reduce((sum, { available }) => sum + available, 0);
+      return { redis: total([...skus.values()]), mysql: total(rows) };
     },
     books: (shop) => ({ tables: "real", shopId: shopOf(shop).id }),
   };

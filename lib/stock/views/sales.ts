@@ -1,16 +1,27 @@
 // Flash sales as the dashboard shows them.
 import { z } from "zod";
 import { Id } from "../commands";
-import type { Sale } from "../sale";
+import type { Sale, SaleItem } from "../sale";
 
 /** `archived`: its SKU is, so it refuses every order until that is restored. */
 export type SalePhase = "scheduled" | "live" | "soldOut" | "noStock" | "archived" | "ended" | "calledOff";
 
+export interface SaleItemView extends SaleItem {
+  /** The SKU's own. */
+  name: string;
+  /** The SKU's available units, which may run out before its quota does. */
+  available: number;
+  archived: boolean;
+}
+
 export interface SaleView extends Sale {
+  items: SaleItemView[];
+  /** Empty where its SKUs are of several products. */
+  productName: string;
   phase: SalePhase;
   /** Orders that were turned away. */
   refused: number;
-  /** The SKU's available units, which may run out before the quota does. */
+  /** Of all its SKUs. */
   available: number;
 }
 
@@ -21,26 +32,31 @@ export interface SaleList {
 
 export interface SaleWatch {
   sale: SaleView;
-  /** The product's name, followed by the SKU's own. */
-  name: string;
   /** The sale's new orders in each whole second of the last minute, oldest first. Empty outside the sale's time. */
   pace: { atMs: number; orders: number }[];
+}
+
+export interface SaleChoice {
+  code: string;
+  name: string;
+  available: number;
+}
+
+export interface SaleChoices {
+  /** `all` is null for a product with more SKUs than a sale can have. */
+  products: { id: string; name: string; matches: SaleChoice[]; all: SaleChoice[] | null }[];
 }
 
 export const OfSale = z.strictObject({ saleId: Id });
 /** The cursor counts the sales on earlier pages. */
 export const SalesQuery = z.object({ cursor: z.coerce.number().int().min(0).default(0) });
 
-export function salePhase(
-  sale: Sale,
-  { available, archived }: { available: number; archived: boolean },
-  nowMs: number,
-): SalePhase {
+export function salePhase(sale: Sale, items: SaleItemView[], nowMs: number): SalePhase {
   const [startsAtMs, endsAtMs] = [Date.parse(sale.startsAt), Date.parse(sale.endsAt)];
   if (endsAtMs <= startsAtMs) return "calledOff";
   if (nowMs >= endsAtMs) return "ended";
-  if (archived) return "archived";
+  if (items.every(({ archived }) => archived)) return "archived";
   if (nowMs < startsAtMs) return "scheduled";
   if (sale.sold === sale.quota) return "soldOut";
-  return available === 0 ? "noStock" : "live";
+  return items.some(({ sold, quota, available }) => sold < quota && available > 0) ? "live" : "noStock";
 }

@@ -1,0 +1,59 @@
+import { Trash2 } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { QuantityInput } from "@/components/ui/quantity-input";
+import { MAX_QUANTITY } from "@/lib/stock/limits";
+import type { Chosen } from "./sale-picker";
+
+/** `quota` is as typed. */
+export type QuotaRow = Chosen & { quota: string };
+
+export function QuotaRows({ rows, onChange }: { rows: QuotaRow[]; onChange: (rows: QuotaRow[]) => void }): ReactNode {
+  const t = useTranslations("sales.schedule");
+  return (
+    <div className="rounded-lg border">
+      <div className="flex justify-between gap-3 py-2 pr-14 pl-3 text-muted text-xs">
+        <span>{t("quotaHelp")}</span>
+        <span className="shrink-0 font-medium">{t("quota")}</span>
+      </div>
+      <ul className="max-h-80 overflow-y-auto">
+        {rows.map((row) => {
+          const { code, productName, name, available, quota } = row;
+          const isShort = available === 0 || Number(quota) > available;
+          return (
+            <li key={code} className="grid grid-cols-[1fr_6rem_auto] items-center gap-2 border-t px-3 py-1.5">
+              <div className="wrap-anywhere">
+                {[productName, name].filter(Boolean).join(" · ")}
+                <p className="text-muted text-xs">
+                  <span className="font-mono">{code}</span>
+                  {" · "}
+                  <span className={isShort ? "text-warn" : undefined}>
+                    {t(isShort ? "onlyAvailable" : "available", { count: available })}
+                  </span>
+                </p>
+              </div>
+              <QuantityInput
+                aria-label={t("quotaOf", { sku: code })}
+                max={MAX_QUANTITY}
+                required
+                value={quota}
+                onChange={({ target }) =>
+                  onChange(rows.map((each) => (each === row ? { ...row, quota: target.value } : each)))
+                }
+              />
+              <Button
+                variant="ghost"
+                size="icon"
+                aria-label={t("remove", { sku: code })}
+                onClick={() => onChange(rows.filter((each) => each !== row))}
+              >
+                <Trash2 />
+              </Button>
+            </li>
+          );
+        })}
+      </ul>
+    </div>
+  );
+}
