@@ -1,22 +1,25 @@
 // Scenarios whose callers run in the benchmark's own process.
 import { randomUUID } from "node:crypto";
 import { openEnginePool, run, withConnection } from "../../lib/db/plain-mysql";
-import type { ShopRef } from "../../lib/engine/types";
+import type { Caller, Engine, ShopRef } from "../../lib/engine/types";
 import type { Context } from "../../lib/services/context";
 import { throughEngine } from "../../lib/simulator/strategies/engine";
 import { STRATEGIES } from "../../lib/simulator/strategies/index";
 import { TrialRows } from "../../lib/simulator/trial/rows";
 import { changeStock } from "../../lib/simulator/trial/tables";
 import type { SkuRef, Strategy, TrialOrder } from "../../lib/simulator/types";
+import { MAIN } from "../../lib/stock/location";
 import type { StrategyName } from "../../lib/stock/simulation";
 import { seedHistory } from "./history";
-import { audit, CALLERS, HOT_SKU, install, PLENTY, type Rig, stockShop } from "./rig";
+import { audit, CALLERS, HOT_SKU, install, must, PLENTY, type Rig, stockShop } from "./rig";
 import { type Contender, type Findings, percentile, type Standing, takeTurns } from "./turns";
 
 interface Workload {
   callers: number;
   skus: SkuRef[];
   nextOrder(): TrialOrder;
+  /** What the engine's first shop needs beyond its SKUs. */
+  prepare?(engine: Engine, caller: Caller): Promise<void>;
 }
 
 interface Entrant extends Contender {
@@ -42,6 +45,40 @@ const SPREAD: Workload = {
     const picked = new Set<number>();
     while (picked.size < 3) picked.add(below(SKUS_PER_SHOP));
     return { id: randomUUID(), shop: below(SHOPS), lines: [...picked].map((n) => ({ sku: `sku-${n}`, quantity: 1 })) };
+  },
+};
+
+const SIZES = ["xs", "s", "m", "l", "xl"];
+/** Each order is a new buyer's, which is the dearest case: it makes an allowance too. */
+const DROP: Workload = {
+  callers: CALLERS,
+  skus: SIZES.map((sku) => ({ shop: 0, sku })),
+  nextOrder() {
+    const id = randomUUID();
+    return {
+      id,
+      shop: 0,
+      buyer: `${id}@example.com`,
+      lines: [{ sku: SIZES[below(SIZES.length)] as string, quantity: 1 }],
+    };
+  },
+  async prepare(engine, caller) {
+    const items = SIZES.map((sku) => ({ sku, quota: PLENTY / SIZES.length }));
+    const window = { startsAt: "2020-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z" };
+    must(await engine.createSale(caller, { id: "drop", items, exclusive: true, perBuyerLimit: 2, ...window }));
+  },
+};
+
+const LOCATIONS = 10;
+const AT_LOCATIONS: Workload = {
+  ...HOT,
+  async prepare(engine, caller) {
+    const lines = [{ sku: HOT_SKU, quantity: PLENTY / LOCATIONS }];
+    for (let number = 1; number < LOCATIONS; number++) {
+      const id = `warehouse-${number}`;
+      must(await engine.createLocation(caller, { id, name: id, sells: true }));
+      must(await engine.moveStock(caller, { id, from: MAIN, to: id, lines }));
+    }
   },
 };
 
@@ -88,6 +125,7 @@ async function engine(rig: Rig, workload: Workload, name = "engine", storedOrder
     shops.push(await stockShop(context, codes, PLENTY));
   }
   if (storedOrders > 0) await seedHistory(context, shops[0] as ShopRef, storedOrders);
+  await workload.prepare?.(context.engine, { shop: shops[0] as ShopRef, actor: "cli" });
   context.engine.startWorker();
   const strategy = throughEngine(context, (number) => shops[number] as ShopRef);
   const check = (standing: Standing): Promise<void> => audit(context, shops, unitsOf(workload, standing));
@@ -177,4 +215,18 @@ export async function history(rig: Rig): Promise<Findings> {
   const standings = await race(rig, [...field]);
   const value = standings[0].perSecond / standings[1].perSecond;
   return { standings, targets: [{ what: "rate ÷ an empty database's", value, atLeast: 0.8 }] };
+}
+
+async function againstHot(rig: Rig, name: string, workload: Workload, atLeast: number): Promise<Findings> {
+  const standings = await race(rig, [await engine(rig, workload, name), await engine(rig, HOT, "plain hot SKU")]);
+  const value = standings[0].perSecond / standings[1].perSecond;
+  return { standings, targets: [{ what: "rate ÷ the plain hot SKU's", value, atLeast }] };
+}
+
+export function drop(rig: Rig): Promise<Findings> {
+  return againstHot(rig, "drop", DROP, 0.7);
+}
+
+export function locations(rig: Rig): Promise<Findings> {
+  return againstHot(rig, "ten locations", AT_LOCATIONS, 0.9);
 }

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command } from "commander";
-import { alone, history, hot, spread } from "./in-process";
+import { alone, drop, history, hot, locations, spread } from "./in-process";
 import { http, memory, soldOut, twoServers } from "./over-http";
 import { chart, report } from "./report";
 import { type Rig, withRig } from "./rig";
@@ -9,6 +9,8 @@ import type { Findings } from "./turns";
 
 const SCENARIOS: Record<string, [title: string, run: (rig: Rig) => Promise<Findings>]> = {
   hot: ["One hot SKU, 256 callers, in process", hot],
+  drop: ["An exclusive drop of five sizes with a limit per buyer", drop],
+  locations: ["A SKU that is at ten locations", locations],
   http: ["One hot SKU, 256 connections, over HTTP", http],
   "sold-out": ["Sold-out answers over HTTP", soldOut],
   alone: ["One caller alone", alone],
