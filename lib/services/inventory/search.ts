@@ -45,9 +45,12 @@ function isBarcode(shopId: number, word: string): SQL {
 function startsBin(shopId: number, word: string): SQL {
   const order = binOrder(word);
   const inBin = between(skuPlaces.binOrder, order, /\d/.test(word) ? `${order}\u{10ffff}` : order);
-  // The inner select is made once, where MySQL would otherwise ask the index about each SKU of the shop.
-  return sql`${skus.key} IN (SELECT binned.sku_key FROM (SELECT DISTINCT ${skuPlaces.skuKey} FROM ${skuPlaces}
-    FORCE INDEX (by_bin) WHERE ${and(eq(skuPlaces.shopId, shopId), inBin)}) AS binned)`;
+  // By `firstSeq`, which is unique too: MySQL cannot hash so long a column as the key, and would compare every pair.
+  return sql`${skus.firstSeq} IN (SELECT binned.first_seq FROM (
+    SELECT DISTINCT own.first_seq FROM ${skuPlaces} FORCE INDEX (by_bin)
+    STRAIGHT_JOIN ${skus} AS own FORCE INDEX (PRIMARY) ON own.shop_id = ${skuPlaces.shopId} AND own.sku_key = ${skuPlaces.skuKey}
+    WHERE ${and(eq(skuPlaces.shopId, shopId), inBin)}
+  ) AS binned)`;
 }
 
 function inProductName(word: string): SQL {
