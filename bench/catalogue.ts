@@ -76,7 +76,8 @@ await withRig({ seconds: 0, rounds: 0 }, async ({ mysql, redis, cleanup }) => {
   await time("A SKU by barcode", runs, (run) => get(`/skus?barcode=${barcodeOf(run % size)}`));
   await time("100 products", few, () => get("/products"));
   await time("The API's search for a barcode", few, () => get(`/skus?q=${barcodeOf(size - 1)}`));
-  for (const q of [barcodeOf(size - 1), binOf(99)])
+  await time("The API's search for an aisle", few, () => get("/skus?q=A-99"));
+  for (const q of [barcodeOf(size - 1), binOf(99), "A-99"])
     await time(`The dashboard's search for ${q}`, few, async () => must(await findSaleChoices(context, caller, { q })));
   await time("A new cost for 1,000 SKUs", few, (run) => describe(all.slice(0, MAX_LINES), `${run + 2}.0000`));
 });

@@ -43,7 +43,8 @@ async function demoShopWithSale(services): Promise<number> {
   const [[shop]] = await services.db.$client.query("SELECT id, shard FROM shops WHERE id = ?", [shopId]);
   const caller = { shop, actor: "key:Storefront" };
   const window = { startsAt: "2026-01-01T09:00:00Z", endsAt: "2099-01-01T09:00:00Z" };
-  await services.engine.createSale(caller, { id: "spring-drop", sku: "MUG-SAND", quota: 20, ...window });
+  const items = ["MUG-SAND", "MUG-BLUE", "MUG-MOSS"].map((sku) => ({ sku, quota: 20 }));
+  await services.engine.createSale(caller, { id: "spring-drop", items, ...window });
   for (const n of [1, 2, 3]) {
     const lines = [{ sku: "MUG-SAND", quantity: n }];
     await services.engine.placeOrder(caller, {

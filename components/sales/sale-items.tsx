@@ -58,9 +58,11 @@ export function ItemsTable({ sale }: { sale: SaleView }): ReactNode {
 }
 
 /** What is left of each SKU, small enough for a row of the list. */
-export function ItemChips({ sale: { items, productName } }: { sale: SaleView }): ReactNode {
+export function ItemChips({ sale: { items, productName, phase } }: { sale: SaleView }): ReactNode {
   const t = useTranslations("sales");
   const labelOf = ({ name, sku }: SaleItemView): string => (productName && name) || sku;
+  const stateOf = ({ sold, quota, available }: SaleItemView): "soldOut" | "sold" | "noStock" | "left" =>
+    sold === quota ? "soldOut" : isOver(phase) ? "sold" : available === 0 ? "noStock" : "left";
   return (
     <ul className="mt-1 flex max-w-sm flex-wrap gap-1 text-xs">
       {items.slice(0, MAX_CHIPS).map((item) => (
@@ -68,10 +70,10 @@ export function ItemChips({ sale: { items, productName } }: { sale: SaleView }):
           key={item.sku}
           className={clsx(
             "wrap-anywhere rounded px-1.5 py-0.5 tabular-nums",
-            item.sold === item.quota ? "bg-warn-soft text-warn" : "bg-sunken text-muted",
+            ["soldOut", "noStock"].includes(stateOf(item)) ? "bg-warn-soft text-warn" : "bg-sunken text-muted",
           )}
         >
-          {t("itemLeft", { name: labelOf(item), left: item.quota - item.sold })}
+          {t(`item.${stateOf(item)}`, { name: labelOf(item), sold: item.sold, left: item.quota - item.sold })}
         </li>
       ))}
       {items.length > MAX_CHIPS && (

@@ -37,7 +37,7 @@ export function SalesTable({ sales }: { sales: SaleView[] }): ReactNode {
           );
           return (
             <Tr key={id}>
-              <Td className="py-2">
+              <Td className="py-2 md:min-w-36">
                 <span className="font-medium">
                   <SaleLink id={id} />
                 </span>
