@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { execa } from "execa";
 import { PACKAGE_ROOT } from "../lib/runtime/paths";
+import { PLUGIN_FOLDER, PLUGIN_PATH, zipFolder } from "../lib/runtime/plugin-zip";
 import { startStockade } from "../test/stockade";
 import { temporaryFolder } from "../test/throwaway-stores";
 import { createOwner, testShop } from "./support/seller";
@@ -46,6 +47,8 @@ test("the tarball, installed elsewhere, runs the whole product and writes nothin
       await expect(page.getByRole("heading", { level: 1 })).toBeVisible();
     }
     expect(problems).toEqual([]);
+    const plugin = await fetch(server.url + PLUGIN_PATH);
+    expect((await plugin.arrayBuffer()).byteLength).toBe((await zipFolder(PLUGIN_FOLDER)).length);
     await server.stop();
     expect(await filesIn(installed)).toEqual(filesBefore);
   } finally {

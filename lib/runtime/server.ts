@@ -12,6 +12,7 @@ import { openDashboard } from "./dashboard";
 import { listen } from "./http";
 import { createLog } from "./log";
 import { createMetricsHandler } from "./metrics";
+import { PLUGIN_PATH, servePlugin } from "./plugin-zip";
 import { localUrl, type Settings } from "./settings";
 import { acquireStores, type Stores } from "./stores/private-stores";
 import type { Say } from "./stores/programs";
@@ -71,9 +72,10 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     if (settings.amqpUrl) cleanup.add((await startQueue(context, settings.amqpUrl)).close);
     void keepStoresRunning(stores, log, stopping.signal);
     void watchHealth(context, stopping.signal);
+    const ownPaths = new Map(Object.entries({ "/metrics": metrics, [PLUGIN_PATH]: servePlugin }));
     http.serve((request, response) => {
       const path = request.url ?? "";
-      const handle = metrics && path === "/metrics" ? metrics : dashboard?.handle;
+      const handle = ownPaths.get(path) || dashboard?.handle;
       if (!handle || API_PATH.test(path)) return api(request, response);
       handle(request, response).catch((error: unknown) => {
         log.error({ err: error }, "A request failed");

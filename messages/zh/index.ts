@@ -23,3 +23,4 @@ export { default as sku } from "./sku.json";
 export { default as stock } from "./stock.json";
 export { default as sync } from "./sync.json";
 export { default as team } from "./team.json";
+export { default as woocommerce } from "./woocommerce.json";

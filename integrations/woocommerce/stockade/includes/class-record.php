@@ -1,0 +1,116 @@
+<?php
+
+namespace Stockade;
+
+/**
+ * What Stockade has of one WooCommerce order. That is one Stockade order, or several `parts`: a cancelled or shipped one
+ * cannot be reopened, so another follows it.
+ */
+final class Record {
+	public int $order_id;
+	/** The `stage` and `lines` that were last queued. */
+	public ?array $wanted;
+	public string $problem;
+	/** Stockade's last answers, oldest first. */
+	public array $parts;
+	/** How many ids it has used for parts. */
+	public int $ids_used;
+	/** The step under way, less what has been done of it. */
+	public ?array $step;
+	/** A call whose answer has not come. */
+	public ?array $call;
+
+	public function __construct( int $order_id ) {
+		global $wpdb;
+		$row = $wpdb->get_row( $wpdb->prepare( 'SELECT * FROM %i WHERE order_id = %d', Tables::orders(), $order_id ) );
+		if ( '' !== $wpdb->last_error ) {
+			throw new Unavailable( $wpdb->last_error );
+		}
+		$sent           = json_decode( $row->sent ?? '[]', true );
+		$this->order_id = $order_id;
+		$this->wanted   = json_decode( $row->wanted ?? 'null', true );
+		$this->problem  = $row->problem ?? '';
+		$this->parts    = $sent['parts'] ?? array();
+		$this->ids_used = $sent['ids_used'] ?? 0;
+		$this->step     = $sent['step'] ?? null;
+		$this->call     = $sent['call'] ?? null;
+	}
+
+	/** The orders that hold stock in Stockade, or should. */
+	public static function unsettled_ids(): array {
+		global $wpdb;
+		$sql = 'SELECT order_id FROM %i WHERE is_open = 1 OR has_problem = 1 UNION SELECT order_id FROM %i WHERE order_id > 0';
+		return array_map( 'intval', $wpdb->get_col( $wpdb->prepare( $sql, Tables::orders(), Tables::steps() ) ) );
+	}
+
+	/** The newest, by order id. */
+	public static function problems( int $limit ): array {
+		global $wpdb;
+		$sql = 'SELECT order_id, problem FROM %i WHERE has_problem = 1 ORDER BY order_id DESC LIMIT %d';
+		return array_column( $wpdb->get_results( $wpdb->prepare( $sql, Tables::orders(), $limit ) ), 'problem', 'order_id' );
+	}
+
+	/** Only under the order's lock. */
+	public function save(): void {
+		$sent = array(
+			'parts'    => $this->parts,
+			'ids_used' => $this->ids_used,
+			'step'     => $this->step,
+			'call'     => $this->call,
+		);
+		Tables::write( 'UPDATE %i SET sent = %s, is_open = %d WHERE order_id = %d', Tables::orders(), wp_json_encode( $sent ), (int) (bool) $this->open_part(), $this->order_id );
+	}
+
+	public function save_wanted( array $wanted ): void {
+		$this->wanted = $wanted;
+		$json         = wp_json_encode( $wanted );
+		Tables::write( 'INSERT INTO %i (order_id, wanted) VALUES (%d, %s) ON DUPLICATE KEY UPDATE wanted = %s', Tables::orders(), $this->order_id, $json, $json );
+	}
+
+	public function save_problem( string $problem ): void {
+		$this->problem = $problem;
+		Tables::write( 'UPDATE %i SET problem = %s, has_problem = %d WHERE order_id = %d', Tables::orders(), $problem, (int) ( '' !== $problem ), $this->order_id );
+	}
+
+	/** An order may have expired, or been shipped or returned in the dashboard. */
+	public function read_parts(): void {
+		$parts = array();
+		foreach ( $this->parts as $part ) {
+			try {
+				$parts[] = 'cancelled' === $part['status'] ? $part : Api::get( "/orders/{$part['id']}" );
+			} catch ( Refusal $refusal ) {
+				// Stockade was restored to a time before it, so it is placed again.
+				if ( ! $refusal->is( 'order_not_found' ) ) {
+					throw new Unavailable( $refusal->getMessage() );
+				}
+			}
+		}
+		$this->parts = $parts;
+	}
+
+	/** The part that can still change. */
+	public function open_part(): ?array {
+		$last = end( $this->parts );
+		return $last && in_array( $last['status'], array( 'held', 'paid', 'expired' ), true ) ? $last : null;
+	}
+
+	public function unshipped(): array {
+		$lines = $this->open_part()['lines'] ?? array();
+		return Units::minus( Units::of( $lines ), Units::add( Units::of( $lines, 'shipped' ), Units::of( $lines, 'cancelled' ) ) );
+	}
+
+	/** The unshipped units that nobody else can buy. */
+	public function reserved(): array {
+		$expires_at = $this->open_part()['expiresAt'] ?? null;
+		return $expires_at && strtotime( $expires_at ) <= time() ? array() : $this->unshipped();
+	}
+
+	/** Adds up a field of the lines of all parts. */
+	public function total( string $field ): array {
+		return Units::of( array_merge( array(), ...array_column( $this->parts, 'lines' ) ), $field );
+	}
+
+	public function with_buyer(): array {
+		return Units::minus( $this->total( 'shipped' ), $this->total( 'returned' ) );
+	}
+}

@@ -1,0 +1,82 @@
+import { test as base, expect } from "@playwright/test";
+import { bringUpToDate } from "../../../bin/checkout.mjs";
+import { installBrowser } from "../../../e2e/support/browser";
+import { type TestShop, testShop } from "../../../e2e/support/seller";
+import { PLUGIN_PATH } from "../../../lib/runtime/plugin-zip";
+import { freePort } from "../../free-port";
+import { startStockade } from "../../stockade";
+import { startThrowawayMysql, startThrowawayRedis } from "../../throwaway-stores";
+import { type Product, SITE_URL, Site } from "./site";
+
+interface Stockade extends TestShop {
+  address: string;
+  kill(): Promise<unknown>;
+  start(): Promise<void>;
+}
+
+interface Fixtures {
+  stockade: Stockade;
+  /** With the plugin installed from Stockade's zip, and connected. */
+  site: Site;
+  /** Waits until Stockade has these numbers, and WooCommerce shows the same available. */
+  expectStock(product: Product, actual: number, available: number): Promise<void>;
+}
+
+export const test = base.extend<object, Fixtures>({
+  stockade: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
+    async ({}, use) => {
+      await bringUpToDate(["server"]);
+      await installBrowser();
+      const [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
+      const PORT = process.env.WOO_STOCKADE_PORT ?? String(await freePort());
+      const start = () => startStockade({ DATABASE_URL: mysql.url, REDIS_URL: redis.url, PORT }, ["--api-only"]);
+      let server = await start();
+      await use({
+        ...testShop(server.url, await server.json("shop", "create", "--name", "WooCommerce")),
+        address: server.url,
+        kill: () => server.stop("SIGKILL"),
+        async start() {
+          server = await start();
+        },
+      });
+      await server.stop();
+      await Promise.all([mysql.close(), redis.close()]);
+    },
+    { scope: "worker", timeout: 300_000 },
+  ],
+  site: [
+    async ({ stockade, browser }, use) => {
+      const context = await browser.newContext({ baseURL: SITE_URL, viewport: { width: 1360, height: 860 } });
+      const ownHost = new URL(SITE_URL).host;
+      await context.route(
+        ({ host }) => host !== ownHost,
+        (route) => route.abort(),
+      );
+      const site = new Site(await context.newPage());
+      await site.prepare(Buffer.from(await (await fetch(stockade.address + PLUGIN_PATH)).arrayBuffer()));
+      await site.connect(stockade.address, stockade.apiKey);
+      const { environment, settings } = await site.rest("GET /wc/v3/system_status?_fields=environment,settings");
+      const { wp_version, version, php_version } = environment;
+      console.log(`WordPress ${wp_version}, WooCommerce ${version}, PHP ${php_version}, ${settings.order_datastore}`);
+      await use(site);
+      await site.close();
+    },
+    { scope: "worker", timeout: 300_000 },
+  ],
+  expectStock: [
+    async ({ site, stockade }, use) => {
+      await use(async (product, actual, available) => {
+        const read = async () => {
+          const shown = await site.stock(product);
+          const sku = await stockade.api(`/skus/${encodeURIComponent(product.sku)}`);
+          return { actual: sku.actual, available: sku.available, shown };
+        };
+        await expect.poll(read).toEqual({ actual, available, shown: available });
+      });
+    },
+    { scope: "worker" },
+  ],
+});
+
+export { expect };
