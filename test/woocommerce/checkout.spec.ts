@@ -12,7 +12,7 @@ for (const checkout of CHECKOUTS) {
     const [last, extra] = await site.addLinked(1, 5);
     const unlinked = await site.addProduct(5, { sku: "" });
     const rival = await (await site.buyer(checkout)).add(last);
-    const buyer = await (await (await site.buyer(checkout)).add(last)).add(unlinked);
+    const buyer = await (await site.buyer(checkout)).add(last);
     const first = await buyer.buy("later");
     await expectStock(last, 1, 0);
     expect((await rival.pay()).refusal).toContain(last.name);
@@ -25,12 +25,15 @@ for (const checkout of CHECKOUTS) {
 
     const second = await (await buyer.add(extra, 2)).buy("later");
     await expectStock(extra, 5, 3);
-    const held = await stockade.api(`/orders?status=held&sku=${last.sku}`);
-    expect(held.items).toMatchObject([{ version: 2, lines: [{ sku: last.sku }, { sku: extra.sku }] }]);
+    const held = (await stockade.ordersOf(last)).filter(({ status }) => status === "held");
+    expect(held).toMatchObject([{ version: 2, lines: [{ sku: last.sku }, { sku: extra.sku }] }]);
     if (second !== first) await site.editOrder(first, { status: "cancelled" });
     await expectStock(last, 1, 0);
 
-    await buyer.buy();
+    const third = await (await buyer.add(unlinked)).buy();
+    const reserved = (await site.notes(third)).split("\n").filter((note) => note.includes("Stock hold"));
+    expect(reserved).toEqual([expect.stringContaining(unlinked.name)]);
+    expect(reserved[0]).not.toContain(last.name);
     expect(await stockade.api(`/skus/${last.sku}`)).toMatchObject({ available: 0, committed: 1 });
     expect(await site.stock(unlinked)).toBe(4);
   });

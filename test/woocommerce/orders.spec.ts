@@ -36,8 +36,9 @@ test("refunds restock or are written off, before and after shipping", async ({ s
   await site.refund(id, 2, false);
   await expectStock(mug, 7, 7);
   expect((await site.order(id)).status).toBe("refunded");
-  const { items } = await stockade.api(`/orders?sku=${mug.sku}`);
-  expect(items).toMatchObject([{ lines: [{ quantity: 5, cancelled: 1, shipped: 4, returned: 4 }] }]);
+  expect(await stockade.ordersOf(mug)).toMatchObject([
+    { lines: [{ quantity: 5, cancelled: 1, shipped: 4, returned: 4 }] },
+  ]);
 });
 
 test("orders are followed through edits by REST and in the admin, and deletion", async ({ site, expectStock }) => {
@@ -63,7 +64,10 @@ test("orders are followed through edits by REST and in the admin, and deletion",
 
   await page.getByRole("link", { name: "Move to Trash" }).click();
   await expectStock(cup, 10, 10);
-  await page.getByRole("link", { name: "Undo" }).click();
+  await page.locator(".subsubsub .trash a").click();
+  await page.locator(`#cb-select-${id}`).check();
+  await page.locator("#bulk-action-selector-top").selectOption("Restore");
+  await page.locator("#doaction").click();
   await expectStock(cup, 10, 7);
   await site.rest(`DELETE /wc/v3/orders/${id}?force=true`);
   await expectStock(cup, 10, 10);
@@ -76,7 +80,7 @@ test("a payment that comes after its stock has gone puts the order on hold", asy
 }) => {
   const [mug] = await site.addLinked(1);
   const id = await (await (await site.buyer("block")).add(mug)).buy("later");
-  const [hold] = (await stockade.api(`/orders?sku=${mug.sku}`)).items;
+  const [hold] = await stockade.ordersOf(mug);
   await stockade.api(`/orders/${hold.id}/amendments`, { id: "soon", holdSeconds: 1 });
   await expectStock(mug, 1, 1);
   await stockade.api("/orders", { id: mug.sku, paid: true, lines: [{ sku: mug.sku, quantity: 1 }] });
@@ -102,7 +106,7 @@ test("what ships in Stockade ships once, and returns to its location", async ({ 
   await stockade.api("/locations", { id: "east", name: "East" });
   await stockade.api("/moves", { id: mug.sku, from: "main", to: "east", lines: [{ sku: mug.sku, quantity: 4 }] });
   const { id } = await site.addOrder("processing", [mug, 3]);
-  const [order] = (await stockade.api(`/orders?sku=${mug.sku}`)).items;
+  const [order] = await stockade.ordersOf(mug);
   await stockade.api(`/orders/${order.id}/shipments`, { id: "parcel", location: "east" });
   await site.editOrder(id, { status: "completed" });
   await expectStock(mug, 7, 7);

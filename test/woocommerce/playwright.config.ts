@@ -16,6 +16,9 @@ export default defineConfig({
   testDir: ".",
   globalSetup: undefined,
   outputDir: "../../test-results/woocommerce",
-  projects: [{ name: "test" }, { name: "bench", testMatch: "*.bench.ts" }],
+  projects: [
+    { name: "test", testMatch: "*.spec.ts" },
+    { name: "bench", testMatch: "*.bench.ts" },
+  ],
   timeout: 600_000,
 });

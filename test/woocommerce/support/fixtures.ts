@@ -3,6 +3,7 @@ import { bringUpToDate } from "../../../bin/checkout.mjs";
 import { installBrowser } from "../../../e2e/support/browser";
 import { type TestShop, testShop } from "../../../e2e/support/seller";
 import { PLUGIN_PATH } from "../../../lib/runtime/plugin-zip";
+import type { Order } from "../../../lib/stock/order";
 import { freePort } from "../../free-port";
 import { startStockade } from "../../stockade";
 import { startThrowawayMysql, startThrowawayRedis } from "../../throwaway-stores";
@@ -10,6 +11,8 @@ import { type Product, SITE_URL, Site } from "./site";
 
 interface Stockade extends TestShop {
   address: string;
+  /** Every order that the SKU has been in. */
+  ordersOf(product: Product): Promise<Order[]>;
   kill(): Promise<unknown>;
   start(): Promise<void>;
 }
@@ -32,8 +35,14 @@ export const test = base.extend<object, Fixtures>({
       const PORT = process.env.WOO_STOCKADE_PORT ?? String(await freePort());
       const start = () => startStockade({ DATABASE_URL: mysql.url, REDIS_URL: redis.url, PORT }, ["--api-only"]);
       let server = await start();
+      const shop = testShop(server.url, await server.json("shop", "create", "--name", "WooCommerce"));
       await use({
-        ...testShop(server.url, await server.json("shop", "create", "--name", "WooCommerce")),
+        ...shop,
+        async ordersOf({ sku }) {
+          const { items } = await shop.api(`/skus/${sku}/ledger`);
+          const ids = new Set(items.map(({ orderId }) => orderId).filter(Boolean));
+          return Promise.all([...ids].map((id) => shop.api(`/orders/${id}`)));
+        },
         address: server.url,
         kill: () => server.stop("SIGKILL"),
         async start() {

@@ -10,9 +10,10 @@ add_filter(
 	static function ( array $gateways ): array {
 		$gateways[] = new class() extends WC_Payment_Gateway {
 			public function __construct() {
-				$this->id      = 'later';
-				$this->title   = 'Pay later';
-				$this->enabled = 'yes';
+				$this->id          = 'later';
+				$this->title       = 'Pay later';
+				$this->description = '';
+				$this->enabled     = 'yes';
 			}
 
 			public function process_payment( $order_id ): array {

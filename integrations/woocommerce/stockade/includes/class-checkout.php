@@ -14,7 +14,7 @@ final class Checkout {
 	private static array $own_holds = array();
 
 	public static function register(): void {
-		add_action( 'woocommerce_checkout_order_processed', array( self::class, 'on_classic' ), 1, 3 );
+		add_action( 'woocommerce_checkout_order_processed', array( self::class, 'on_classic' ), 1 );
 		add_action( 'woocommerce_store_api_checkout_order_processed', array( self::class, 'on_block' ), 1 );
 		add_action( 'woocommerce_before_pay_action', array( self::class, 'on_pay_page' ), 1 );
 		add_filter( 'woocommerce_product_get_stock_quantity', array( self::class, 'with_own_hold' ), 10, 2 );
@@ -22,8 +22,10 @@ final class Checkout {
 		add_filter( 'woocommerce_product_is_in_stock', static fn( $is, \WC_Product $product ): bool => $is || self::own_hold( $product ) > 0, 10, 2 );
 	}
 
-	public static function on_classic( int $order_id, array $posted, \WC_Order $order ): void {
-		$reason = self::hold( $order, true );
+	/** Express-payment plugins fire this hook too, some with only the id, with no session, or after the payment. */
+	public static function on_classic( int $order_id ): void {
+		$order  = wc_get_order( $order_id );
+		$reason = $order && ! $order->is_paid() ? self::hold( $order, (bool) WC()->session ) : null;
 		if ( null !== $reason ) {
 			throw new \Exception( esc_html( $reason ) );
 		}
@@ -74,7 +76,6 @@ final class Checkout {
 
 	/** Gives why the buyer cannot pay, or null. */
 	private static function hold( \WC_Order $order, bool $is_from_cart ): ?string {
-		Own_Moves::after_reserving();
 		Order_Lines::claim( $order );
 		$last_id = $is_from_cart ? (int) WC()->session->get( self::LAST_ORDER ) : 0;
 		$id      = $order->get_id();
@@ -109,7 +110,9 @@ final class Checkout {
 		if ( $last_id && $last_id !== $id ) {
 			Lock::run( "order-$last_id", self::WAIT_SECONDS, static fn() => self::inherit_hold( $order, $last_id ) );
 		}
-		WC()->session->set( self::LAST_ORDER, $id );
+		if ( WC()->session ) {
+			WC()->session->set( self::LAST_ORDER, $id );
+		}
 		try {
 			Sender::send( $id, 0, PHP_INT_MAX, true );
 		} catch ( Unavailable $error ) {

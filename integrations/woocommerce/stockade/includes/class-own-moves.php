@@ -7,7 +7,8 @@ namespace Stockade;
  * whose stock WooCommerce still keeps.
  */
 final class Own_Moves {
-	private static bool $is_reserving = false;
+	/** Stockade's lines in the order that WooCommerce is reserving stock for. */
+	private static int $lines_to_pass = 0;
 
 	public static function register(): void {
 		add_filter( 'woocommerce_can_reduce_order_stock', array( self::class, 'before_reducing' ), PHP_INT_MAX, 2 );
@@ -15,7 +16,7 @@ final class Own_Moves {
 		add_filter( 'woocommerce_can_restock_refunded_items', array( self::class, 'before_restoring' ), PHP_INT_MAX, 2 );
 		add_filter( 'woocommerce_prevent_adjust_line_item_product_stock', array( self::class, 'prevents_adjusting' ), 10, 2 );
 		add_filter( 'woocommerce_order_hold_stock_minutes', array( self::class, 'before_reserving' ), PHP_INT_MAX, 2 );
-		add_filter( 'woocommerce_order_item_quantity', array( self::class, 'quantity_to_reserve' ), PHP_INT_MAX, 3 );
+		add_filter( 'woocommerce_product_backorders_allowed', array( self::class, 'passes_over' ), PHP_INT_MAX, 3 );
 	}
 
 	/** WooCommerce passes over a line that says it has been reduced. */
@@ -38,25 +39,22 @@ final class Own_Moves {
 	}
 
 	public static function before_reserving( int $minutes, \WC_Order $order ): int {
-		foreach ( $order->get_items() as $item ) {
-			$product = $item->get_product();
-			if ( $product && $product->managing_stock() && null === Products::sku( $product ) ) {
-				self::$is_reserving = true;
-				return $minutes;
-			}
+		$products = array_filter( array_map( static fn( $item ) => $item->get_product(), $order->get_items() ) );
+		$tracked  = array_filter( $products, static fn( \WC_Product $product ): bool => (bool) $product->managing_stock() );
+		$linked   = array_filter( $tracked, static fn( \WC_Product $product ): bool => null !== Products::sku( $product ) );
+		if ( $linked && count( $linked ) === count( $tracked ) ) {
+			return 0;
 		}
-		return 0;
+		self::$lines_to_pass = $minutes ? count( $linked ) : 0;
+		return $minutes;
 	}
 
-	public static function after_reserving(): void {
-		self::$is_reserving = false;
-	}
-
-	/**
-	 * @param int|float $quantity
-	 * @return int|float
-	 */
-	public static function quantity_to_reserve( $quantity, \WC_Abstract_Order $order, \WC_Order_Item $item ) {
-		return self::$is_reserving && null !== Order_Lines::sku( $item ) ? 0 : $quantity;
+	/** WooCommerce reserves nothing for a line that allows backorders, and asks once for each. */
+	public static function passes_over( ?bool $allows, int $id, \WC_Product $product ): bool {
+		if ( self::$lines_to_pass > 0 && null !== Products::sku( $product ) ) {
+			--self::$lines_to_pass;
+			return true;
+		}
+		return (bool) $allows;
 	}
 }
