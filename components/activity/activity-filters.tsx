@@ -1,10 +1,12 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { useLocations } from "@/components/locations/use-locations";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { useWording } from "@/components/wording/use-wording";
 import { type Actor, LEDGER_KINDS, REASONS } from "@/lib/stock/ledger";
+import { FIRST_LOCATIONS } from "@/lib/stock/location";
 import { DayInput } from "./day-input";
 
 type Filter = Record<string, string | undefined>;
@@ -18,17 +20,22 @@ interface ActivityFiltersProps {
 export function ActivityFilters({ filter, actors, onChange }: ActivityFiltersProps): ReactNode {
   const t = useTranslations("activity");
   const wording = useWording();
+  const { everKept, nameOf } = useLocations();
+  const hasLocations = everKept.length > FIRST_LOCATIONS.length || Boolean(filter.location);
   const hydrated = useHydrated();
   // A link may name someone who has changed nothing yet.
   const people = [...new Set(filter.actor ? [...actors, filter.actor as Actor] : actors)];
 
   function choice<Value extends string>(
-    name: "actor" | "kind" | "reason",
+    name: "actor" | "location" | "kind" | "reason",
     values: readonly Value[],
     wordFor: (value: Value) => string,
   ): ReactNode {
     return (
-      <Field label={t(`filter.${name}`)} className={name === "actor" ? "col-span-2 md:col-span-1" : undefined}>
+      <Field
+        label={t(`filter.${name}`)}
+        className={name === "actor" && !hasLocations ? "col-span-2 md:col-span-1" : undefined}
+      >
         <Select
           disabled={!hydrated}
           value={filter[name] ?? ""}
@@ -46,8 +53,9 @@ export function ActivityFilters({ filter, actors, onChange }: ActivityFiltersPro
   }
 
   return (
-    <div className="grid grid-cols-2 gap-3 border-b p-3 md:grid-cols-5">
+    <div className="grid grid-cols-2 gap-3 border-b p-3 md:auto-cols-fr md:grid-flow-col md:grid-cols-none">
       {choice("actor", people, wording.actor)}
+      {hasLocations && choice("location", everKept, nameOf)}
       {choice("kind", LEDGER_KINDS, wording.kind)}
       {choice("reason", REASONS, wording.reason)}
       <Field label={t("filter.from")}>

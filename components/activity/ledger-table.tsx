@@ -1,11 +1,15 @@
 import clsx from "clsx";
 import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { OrderLink, SkuLink } from "@/components/shell/links";
+import { useLocations } from "@/components/locations/use-locations";
+import { OrderLink, ShopLink, SkuLink } from "@/components/shell/links";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { useWording } from "@/components/wording/use-wording";
-import type { LedgerEntry } from "@/lib/stock/ledger";
+import { type LedgerEntry, type LedgerKind, TRANSFER_KINDS } from "@/lib/stock/ledger";
+import { MAIN } from "@/lib/stock/location";
+
+const PURCHASE_KINDS: readonly LedgerKind[] = ["expect", "receive", "withdraw"];
 
 /** Entries that name their SKU get a column for it. On a phone, all but the numbers share one cell. */
 export function LedgerTable({
@@ -18,6 +22,7 @@ export function LedgerTable({
   const t = useTranslations();
   const wording = useWording();
   const withSku = entries[0]?.sku !== undefined;
+  const withPlace = useLocations().several || entries.some(({ location = MAIN }) => location !== MAIN);
   return (
     <Table label={label}>
       <thead>
@@ -25,6 +30,7 @@ export function LedgerTable({
           <Th className="max-md:hidden">{t("activity.when")}</Th>
           {withSku && <Th className="max-md:hidden">{t("stock.sku")}</Th>}
           <Th className="max-md:pl-4">{t("activity.what")}</Th>
+          {withPlace && <Th className="max-md:hidden">{t("stock.location")}</Th>}
           <Th className="max-md:hidden">{t("activity.why")}</Th>
           <Th className="max-md:hidden">{t("activity.who")}</Th>
           <Th numeric>{t("stock.actual")}</Th>
@@ -35,6 +41,7 @@ export function LedgerTable({
         {entries.map((entry, index) => {
           const when = <Time at={entry.at} style="precise" />;
           const sku = entry.sku !== undefined && <SkuLink code={entry.sku} />;
+          const place = withPlace && <Place entry={entry} />;
           const why = <Why entry={entry} />;
           const who = wording.actor(entry.actor);
           return (
@@ -42,20 +49,15 @@ export function LedgerTable({
               <Td className="w-48 text-muted max-md:hidden">{when}</Td>
               {withSku && <Td className="font-medium max-md:hidden xl:min-w-36">{sku}</Td>}
               <Td className="max-md:py-2 max-md:pl-4">
-                <span className="whitespace-nowrap max-md:font-medium">
-                  {wording.kind(entry.kind)}
-                  {/* Such a step, as a payment, has no change to show its size. */}
-                  {entry.quantity > 0 && entry.actualChange === 0 && entry.availableChange === 0 && (
-                    <span className="font-normal text-muted"> · {t("activity.units", { count: entry.quantity })}</span>
-                  )}
-                </span>{" "}
-                <span className="md:hidden">{sku}</span>
+                <What entry={entry} /> <span className="md:hidden">{sku}</span>
                 <div className="wrap-anywhere grid text-muted text-xs md:hidden">
+                  {place}
                   {why}
                   <span>{who}</span>
                   {when}
                 </div>
               </Td>
+              {withPlace && <Td className="min-w-32 max-md:hidden">{place}</Td>}
               <Td className="max-w-80 max-md:hidden">{why}</Td>
               <Td className="wrap-anywhere text-muted max-md:hidden xl:min-w-40">{who}</Td>
               <Balance change={entry.actualChange} balance={entry.actual} />
@@ -68,17 +70,57 @@ export function LedgerTable({
   );
 }
 
-function Why({ entry: { orderId, reason, note } }: { entry: LedgerEntry }): ReactNode {
-  const t = useTranslations("orders");
+function What({ entry }: { entry: LedgerEntry }): ReactNode {
+  const t = useTranslations("activity");
   const wording = useWording();
+  const { kind, quantity, actualChange, availableChange, unitsChange = 0 } = entry;
+  // Such a step, as a payment, has no change to show its size.
+  const showsNoSize = quantity > 0 && actualChange === 0 && availableChange === 0;
+  return (
+    <span className="max-md:font-medium md:whitespace-nowrap">
+      {kind === "move" ? t(unitsChange < 0 ? "movedOut" : "movedIn") : wording.kind(kind)}
+      {showsNoSize && <span className="font-normal text-muted"> · {t("units", { count: quantity })}</span>}
+    </span>
+  );
+}
+
+function Place({ entry: { location, unitsChange = 0, units = 0 } }: { entry: LedgerEntry }): ReactNode {
+  const { nameOf } = useLocations();
+  const format = useFormatter();
+  if (location === undefined) return null;
   return (
     <div className="wrap-anywhere">
-      {orderId === null ? (
+      {nameOf(location)}{" "}
+      <span className="whitespace-nowrap text-muted tabular-nums">
+        <Change units={unitsChange} />
+        {format.number(units)}
+      </span>
+    </div>
+  );
+}
+
+function Why({ entry: { kind, orderId, reference, reason, note, location } }: { entry: LedgerEntry }): ReactNode {
+  const t = useTranslations();
+  const wording = useWording();
+  const delivery = TRANSFER_KINDS.includes(kind) ? "transfer" : PURCHASE_KINDS.includes(kind) && "purchaseOrder";
+  return (
+    <div className="wrap-anywhere">
+      {delivery && reference ? (
+        <>
+          {t(`activity.${delivery}`)}{" "}
+          <ShopLink path="/delivery" params={{ id: reference }}>
+            {reference}
+          </ShopLink>
+        </>
+      ) : orderId === null ? (
         reason && wording.reason(reason)
       ) : (
         <>
-          {t("order")} <OrderLink id={orderId} />
+          {t("orders.order")} <OrderLink id={orderId} />
         </>
+      )}
+      {kind === "return" && location === undefined && (
+        <p className="text-muted text-xs">{t("activity.notRestocked")}</p>
       )}
       {note && <p className="text-muted text-xs">{wording.note(note)}</p>}
     </div>
@@ -89,13 +131,19 @@ function Balance({ change, balance }: { change: number; balance: number }): Reac
   const format = useFormatter();
   return (
     <Td numeric>
-      {change !== 0 && (
-        <span className={clsx("font-medium max-md:block", change > 0 ? "text-good" : "text-bad")}>
-          {change > 0 ? "+" : "−"}
-          {format.number(Math.abs(change))} <span className="font-normal text-muted">→</span>{" "}
-        </span>
-      )}
+      <Change units={change} className="max-md:block" />
       <span className={clsx("inline-block md:min-w-7", change === 0 && "text-muted")}>{format.number(balance)}</span>
     </Td>
+  );
+}
+
+function Change({ units, className }: { units: number; className?: string }): ReactNode {
+  const format = useFormatter();
+  if (units === 0) return null;
+  return (
+    <span className={clsx("font-medium", units > 0 ? "text-good" : "text-bad", className)}>
+      {units > 0 ? "+" : "−"}
+      {format.number(Math.abs(units))} <span className="font-normal text-muted">→</span>{" "}
+    </span>
   );
 }

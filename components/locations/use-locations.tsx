@@ -17,6 +17,8 @@ export interface Locations {
   selling: Location[];
   /** More than one sells. Until then, screens do not speak of locations. */
   several: boolean;
+  /** The ids that the history may name, the deleted ones last. */
+  everKept: string[];
   /** Also of one that has been deleted. */
   nameOf: (id: string) => string;
 }
@@ -36,6 +38,6 @@ export function useLocations(): Locations {
     const nameOf = (id: string): string => nameLocation(t, list, id);
     const all = describeLocations(list).map((location) => ({ ...location, name: nameOf(location.id) }));
     const selling = all.filter(({ sells }) => sells);
-    return { all, selling, several: selling.length > 1, nameOf };
+    return { all, selling, several: selling.length > 1, everKept: list.map(({ id }) => id), nameOf };
   }, [t, list]);
 }

@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { PageHeader } from "@/components/ui/page-header";
 import type { MemberShop } from "@/lib/stock/membership";
 import { DeleteShopCard } from "./delete-shop-card";
+import { LocationsCard } from "./locations-card";
 import { PasswordCard } from "./password-card";
 import { ShopCard } from "./shop-card";
 import { ShopsCard } from "./shops-card";
@@ -24,6 +25,7 @@ export function SettingsScreen({
       <PageHeader title={t("title")} />
       <div className="grid max-w-2xl gap-4">
         <ShopCard />
+        <LocationsCard />
         <ShopsCard shops={shops} />
         <PasswordCard email={email} />
         {deletable && <DeleteShopCard />}

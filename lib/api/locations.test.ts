@@ -106,6 +106,17 @@ describe("with 6 at main, 4 at north and 7 paid for", () => {
     expect((await call(`GET /events?after=${nextCursor}`)).body.items).toMatchObject(ends);
   });
 
+  it("gives one location's ledger", async () => {
+    const { call, move } = await openTwoSites();
+    await move("m", "north", "main", 1);
+    const changes = async (location) =>
+      (await call(`GET /skus/A/ledger?location=${location}`)).body.items.map(({ unitsChange }) => unitsChange);
+    expect([await changes("main"), await changes("north")]).toEqual([
+      [1, 6],
+      [-1, 4],
+    ]);
+  });
+
   it("sets aside no more than is available", async () => {
     const { move, numbers } = await openTwoSites();
     const { body } = await move("three", "main", "set-aside", 3);

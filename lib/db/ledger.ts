@@ -1,4 +1,4 @@
-import { and, desc, eq, type SQL } from "drizzle-orm";
+import { and, desc, eq, isNull, ne, or, type SQL } from "drizzle-orm";
 import type { LedgerEntry } from "../stock/ledger";
 import { MAIN } from "../stock/location";
 import type { Database } from "./database";
@@ -38,7 +38,13 @@ export function placeOf(row: LedgerRow): Pick<LedgerEntry, "location" | "unitsCh
   };
 }
 
-/** Newest first, each with its SKU's code. `seqs` is a condition on `seq`. */
+/** The rows to which `placeOf` gives this location. */
+export function atLocation(id: string): SQL | undefined {
+  const implied = and(isNull(ledger.location), or(ne(ledger.actualChange, 0), eq(ledger.kind, "set")));
+  return or(eq(ledger.location, id), id === MAIN ? implied : undefined);
+}
+
+/** Newest first, each with its SKU's code. `seqs` is a condition that bounds `seq`. */
 export function readLedgerRows(
   db: Database,
   shopId: number,

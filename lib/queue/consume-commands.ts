@@ -6,7 +6,8 @@ import { findShops } from "../services/shops/find-shops";
 import type { Refusal, Result } from "../stock/results";
 import { fingerprintOf } from "../util/ids";
 import { COMMANDS_QUEUE, DEAD_LETTERS_QUEUE, publish, RESULTS_QUEUE, type Session } from "./broker";
-import { type Command, type CommandResult, parseCommand, resultMessage, runCommand, subjectOf } from "./messages";
+import { CommandSequence } from "./command-sequence";
+import { type Command, type CommandResult, subjectOf, parseCommand, resultMessage, runCommand } from "./messages";
 import { RecentRefusals } from "./recent-refusals";
 
 /** Enough in flight to fill the engine's batches. */
@@ -50,8 +51,7 @@ async function consumeAlone(session: Session, consumer: Consumer): Promise<void>
 }
 
 class Consumer {
-  /** Each order's or delivery's latest command. The next waits for it, while others run beside them. */
-  private readonly latest = new Map<string, Promise<void>>();
+  private readonly sequence = new CommandSequence();
   private readonly refusals: RecentRefusals;
 
   constructor(
@@ -68,18 +68,14 @@ class Consumer {
       return;
     }
     const command = parsed.value;
-    const subject = JSON.stringify([command.shopId, subjectOf(command)]);
-    const turn: Promise<void> = (this.latest.get(subject) ?? Promise.resolve())
-      .then(() => this.handle(message, command))
-      .catch((error: unknown) => {
+    const subject = subjectOf(command);
+    this.sequence.add(command.shopId, subject && JSON.stringify(subject), () =>
+      this.handle(message, command).catch((error: unknown) => {
         if (this.session.ended.aborted) return;
         this.context.log.error({ err: error, messageId: command.messageId }, "A queued command failed");
         this.deadLetter(message, "Stockade met an error of its own, and has logged it.");
-      })
-      .then(() => {
-        if (this.latest.get(subject) === turn) this.latest.delete(subject);
-      });
-    this.latest.set(subject, turn);
+      }),
+    );
   }
 
   private async handle(message: ConsumeMessage, command: Command): Promise<void> {
@@ -91,7 +87,9 @@ class Consumer {
     const digest = fingerprintOf(command);
     let result: CommandResult | undefined = this.refusals.find(digest);
     if (!result) {
-      result = await this.untilAnswered(() => runCommand(this.context, { shop, actor: "queue" }, command));
+      result = await this.untilAnswered<Extract<CommandResult, { ok: true }>>(() =>
+        runCommand(this.context, { shop, actor: "queue" }, command),
+      );
       if (!result.ok) await this.untilAnswered(() => this.refusals.add(digest, result as Refusal));
     }
     this.settle(message, RESULTS_QUEUE, resultMessage(command, result));

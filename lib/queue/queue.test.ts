@@ -102,6 +102,32 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     expect((await shop.call("GET /skus/MUG")).body.actual).toBe(8);
   });
 
+  it("changes and moves stock once each, in turn with the shop's orders", async () => {
+    const shop = await openApiShop(server, { MUG: 5 });
+    const results = await collectResults(shop);
+    await consumeHere();
+    const move = { id: "broken", from: "main", to: "set-aside", lines: mugs(2) };
+    const count = { id: "count", changes: [{ sku: "MUG", location: "main", expectedActual: 1, actual: 9 }] };
+    await send(shop, [
+      { messageId: "aside", type: "move", move },
+      { messageId: "again", type: "move", move },
+      place("greedy", 4),
+      place("modest", 2),
+      step("pay", "modest"),
+      step("ship", "modest", { shipment: { id: "parcel" } }),
+      { messageId: "count", type: "change", change: count },
+      place("late", 9),
+    ]);
+    await expect.poll(() => results.length, PATIENTLY).toBe(8);
+    expect(Object.fromEntries(results.map((result) => [result.messageId, result]))).toMatchObject({
+      aside: { ok: true, replayed: false, skus: [{ code: "MUG", actual: 3 }] },
+      again: { ok: true, replayed: true },
+      "place-greedy": { problem: { code: "insufficient_stock" } },
+      count: { ok: true, skus: [{ actual: 9 }] },
+      "place-late": { ok: true },
+    });
+  });
+
   it("sets malformed messages aside with the reason, and goes on", async () => {
     const shop = await openApiShop(server, { MUG: 5 });
     const results = await collectResults(shop);

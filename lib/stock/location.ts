@@ -1,5 +1,7 @@
 export const MAIN = "main";
 export const SET_ASIDE = "set-aside";
+/** Leaves room for a number within an id's limit, even where each takes two code units. */
+const ID_STEM_CHARACTERS = 30;
 
 export interface Location {
   id: string;
@@ -24,6 +26,18 @@ export const FIRST_LOCATIONS: StoredLocation[] = [
 
 export function describeLocations(list: StoredLocation[]): Location[] {
   return list.filter(({ deleted }) => !deleted).map(({ id, name, sells }, position) => ({ id, name, sells, position }));
+}
+
+/** An id that reads like the name. It is none of `taken`, as a deleted location's would bring its history along. */
+export function locationIdFor(name: string, taken: string[]): string {
+  const words = name
+    .normalize("NFC")
+    .toLowerCase()
+    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ["location"];
+  const stem = [...words.join("-")].slice(0, ID_STEM_CHARACTERS).join("");
+  let id = stem;
+  for (let number = 2; taken.includes(id); number++) id = `${stem}-${number}`;
+  return id;
 }
 
 type Translate = (key: `stock.firstLocation.${typeof MAIN | typeof SET_ASIDE}`) => string;

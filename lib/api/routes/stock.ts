@@ -9,7 +9,7 @@ import { readSkuLedger } from "../../services/history/read-sku-ledger";
 import type { Page } from "../../services/page";
 import { auditShop } from "../../services/sync/audit-shop";
 import { SkuDetails } from "../../stock/catalogue-commands";
-import { ChangeStock, CreateProduct, Id, listOf, Name, OptionalName, SkuCode } from "../../stock/commands";
+import { ChangeStock, CreateProduct, Id, LocationId, listOf, Name, OptionalName, SkuCode } from "../../stock/commands";
 import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
 import { MAX_CODES_ASKED } from "../../stock/limits";
 import type { Result } from "../../stock/results";
@@ -166,7 +166,11 @@ export const STOCK_ROUTES: Route[] = [
     summary: "Read a SKU's ledger",
     description: "Every change, newest first, with who made it and why. The changes add up to the stock.",
     params: SkuPath,
-    query: z.object({ limit: Limit, cursor: cursorLike(SEQ_CURSOR_PATTERN) }),
+    query: z.object({
+      limit: Limit,
+      cursor: cursorLike(SEQ_CURSOR_PATTERN),
+      location: LocationId.optional().describe("Only the rows that count or change its units."),
+    }),
     status: 200,
     answer: pageSchema(LedgerEntry),
     refusals: ["sku_not_found"],

@@ -22,6 +22,10 @@ const WIDTHS = {
   reason: 14,
   note: 36,
   order: 24,
+  location: 20,
+  unitsChange: 18,
+  unitsAfter: 18,
+  incomingChange: 17,
 };
 
 export interface LedgerWording {
@@ -30,6 +34,7 @@ export interface LedgerWording {
   reason(reason: Reason): string;
   actor(actor: Actor): string;
   note(note: string): string;
+  location(id: string): string;
 }
 
 /** The ledger under the Activity page's filter, newest first. Rows written meanwhile are left out. */
@@ -56,6 +61,10 @@ export function exportLedger(
           entry.reason && wording.reason(entry.reason),
           entry.note && wording.note(entry.note),
           { exact: entry.orderId ?? "" },
+          entry.location === undefined ? null : wording.location(entry.location),
+          entry.unitsChange ?? null,
+          entry.units ?? null,
+          entry.incomingChange ?? null,
         ]);
       }
       cursor = page.nextCursor ?? undefined;

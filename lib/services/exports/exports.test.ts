@@ -56,7 +56,7 @@ it("a stock export follows the view's filter and order", async () => {
 });
 
 it("a ledger export has each matching row once, newest first", async () => {
-  const wording = { header: String, kind: String, reason: String, actor: String, note: String };
+  const wording = { header: String, kind: String, reason: String, actor: String, note: String, location: String };
   const lines = async (filter) => {
     const file = await buffer(exportLedger(context, caller, { ...filter, format: "csv", wording }).bytes);
     return String(file).trim().split("\r\n").slice(1);
@@ -66,7 +66,7 @@ it("a ledger export has each matching row once, newest first", async () => {
     Array.from({ length: SKUS }, (_, at) => SKUS - 1 - at),
   );
   expect(created[0]).toMatch(
-    /^[\d-]{10} [\d:]{8},'001099,create,1099,1099,1099,1099,key:test,count,Import: =first.csv,$/,
+    /^[\d-]{10} [\d:]{8},'001099,create,1099,1099,1099,1099,key:test,count,Import: =first.csv,,main,1099,1099,$/,
   );
   expect(await lines({ kind: "ship" })).toEqual([]);
 });

@@ -1,9 +1,10 @@
-import { inArray } from "drizzle-orm";
-import { ledgerEntry, readLedgerRows } from "../../db/ledger";
+import { and, eq, inArray, type SQL } from "drizzle-orm";
+import { atLocation, ledgerEntry, readLedgerRows } from "../../db/ledger";
 import { listCauses, newestSeqs } from "../../db/ledger-causes";
 import { type SeqRange, seqRangesOf, withinRanges } from "../../db/ledger-times";
 import { ledger } from "../../db/schema/ledger";
 import type { Caller } from "../../engine/types";
+import type { Actor } from "../../stock/ledger";
 import type { Result } from "../../stock/results";
 import type { Activity, ActivityQuery } from "../../stock/views/activity";
 import type { Context } from "../context";
@@ -14,7 +15,7 @@ import { pageOf, SCREEN_ROWS } from "../page";
 export function readActivity(
   context: Context,
   { shop }: Pick<Caller, "shop">,
-  { actor, kind, reason, from, to, cursor, limit = SCREEN_ROWS }: ActivityQuery & { limit?: number },
+  { actor, kind, reason, location, from, to, cursor, limit = SCREEN_ROWS }: ActivityQuery & { limit?: number },
 ): Promise<Result<Activity>> {
   const { db } = context;
   return orUnavailable<Activity>(context, async () => {
@@ -23,8 +24,17 @@ export function readActivity(
       seqRangesOf(db, shop.id, from ? Date.parse(from) : undefined, to ? Date.parse(to) + 1 : undefined),
     ]);
     const ranges = inPeriod.map(([first, until]): SeqRange => [first, Math.min(until, Number(cursor ?? until))]);
-    let seqs = withinRanges(ledger.seq, ranges);
-    if (actor || kind || reason) {
+    let seqs: SQL | undefined = withinRanges(ledger.seq, ranges);
+    if (location) {
+      // No index has the location, since each would slow every order. The walk ends at a full page.
+      seqs = and(
+        seqs,
+        atLocation(location),
+        actor ? eq(ledger.actor, actor as Actor) : undefined,
+        kind && eq(ledger.kind, kind),
+        reason && eq(ledger.reason, reason),
+      );
+    } else if (actor || kind || reason) {
       const wanted = causes.filter(
         (cause) =>
           (!actor || cause.actor === actor) && (!kind || cause.kind === kind) && (!reason || cause.reason === reason),

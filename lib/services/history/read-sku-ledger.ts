@@ -1,5 +1,5 @@
 import { and, desc, eq, lt } from "drizzle-orm";
-import { ledgerEntry } from "../../db/ledger";
+import { atLocation, ledgerEntry } from "../../db/ledger";
 import { ledger } from "../../db/schema/ledger";
 import { findSku } from "../../db/skus";
 import type { Caller } from "../../engine/types";
@@ -14,7 +14,7 @@ import { type Page, pageOf, SCREEN_ROWS } from "../page";
 export function readSkuLedger(
   context: Context,
   { shop }: Caller,
-  { code, limit = SCREEN_ROWS, cursor }: { code: string; limit?: number; cursor?: string },
+  { code, location, limit = SCREEN_ROWS, cursor }: { code: string; location?: string; limit?: number; cursor?: string },
 ): Promise<Result<Page<LedgerEntry>>> {
   return orUnavailable<Page<LedgerEntry>>(context, async () => {
     const sku = await findSku(context.db, shop.id, code);
@@ -26,6 +26,7 @@ export function readSkuLedger(
         and(
           eq(ledger.shopId, shop.id),
           eq(ledger.skuKey, sku.key),
+          location ? atLocation(location) : undefined,
           cursor ? lt(ledger.seq, Number(cursor)) : undefined,
         ),
       )

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Instant } from "../commands";
+import { Instant, LocationId } from "../commands";
 import { SeqCursor } from "../cursor";
 import { type Actor, LEDGER_KINDS, type LedgerEntry, REASONS } from "../ledger";
 
@@ -8,6 +8,7 @@ export const ActivityFilter = z.object({
   actor: z.string().optional(),
   kind: z.enum(LEDGER_KINDS).optional(),
   reason: z.enum(REASONS).optional(),
+  location: LocationId.optional(),
   from: Instant.optional(),
   to: Instant.optional(),
 });

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { Instant, SkuCode } from "../commands";
+import { Instant, LocationId, SkuCode } from "../commands";
 import { SeqCursor } from "../cursor";
 import type { SkuView } from "./catalogue";
 
 export const OfSku = z.object({ code: SkuCode });
-export const SkuLedgerQuery = OfSku.extend({ cursor: SeqCursor.optional() });
+export const SkuLedgerQuery = OfSku.extend({ cursor: SeqCursor.optional(), location: LocationId.optional() });
 
 export interface SkuDetail {
   sku: SkuView;

@@ -2,8 +2,10 @@
 
 import { z } from "zod";
 import { runAsSeller } from "@/app/_door/seller";
+import { createLocation, deleteLocation, editLocation } from "@/lib/services/locations/commands";
 import { deleteEmptyShop } from "@/lib/services/shops/delete-shop";
 import { renameShop } from "@/lib/services/shops/rename-shop";
+import { CreateLocation, EditLocation, LocationId } from "@/lib/stock/commands";
 import type { AccountRefusal } from "@/lib/stock/membership";
 import type { Result } from "@/lib/stock/results";
 import { RenameShop } from "@/lib/stock/views/team";
@@ -14,4 +16,16 @@ export async function renameShopAction(shopId: number, input: unknown): Promise<
 
 export async function deleteShopAction(shopId: number, input: unknown): Promise<Result | AccountRefusal> {
   return runAsSeller({ shopId, role: "owner", schema: z.strictObject({}), input }, deleteEmptyShop);
+}
+
+export async function createLocationAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "owner", schema: CreateLocation, input }, createLocation);
+}
+
+export async function editLocationAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "owner", schema: EditLocation.extend({ id: LocationId }), input }, editLocation);
+}
+
+export async function deleteLocationAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "owner", schema: z.strictObject({ id: LocationId }), input }, deleteLocation);
 }
