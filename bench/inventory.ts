@@ -1,8 +1,10 @@
-// Times the inventory's reads on throwaway stores: npx tsx bench/inventory.ts
+// Times the inventory's reads on throwaway stores: npx tsx bench/inventory.ts [--skus 10000,100000] [--locations 5]
+import { parseArgs } from "node:util";
 import { insertShop } from "../lib/db/shops";
 import type { SkuRow } from "../lib/db/skus";
 import { openContext } from "../lib/runtime/context";
 import { createLog } from "../lib/runtime/log";
+import { editSkus } from "../lib/services/catalogue/edit-skus";
 import { cursorAt } from "../lib/services/inventory/cursor";
 import {
   ReadInventory,
@@ -17,7 +19,12 @@ import { INVENTORY_PAGE_SIZE } from "../lib/stock/views/inventory";
 import { newProductId } from "../lib/util/ids";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
 
-const SIZES = [10_000, 100_000];
+const { values: options } = parseArgs({
+  options: { skus: { type: "string", default: "10000,100000" }, locations: { type: "string", default: "5" } },
+});
+const SIZES = options.skus.split(",").map(Number);
+const SITES = Array.from({ length: Number(options.locations) - 1 }, (_, index) => `site-${index + 1}`);
+const location = SITES.at(-1) ?? "main";
 const RUNS = 5;
 const BRANDS = ["Alpine", "Brass", "Canvas", "Denim", "Enamel", "Flannel", "Granite", "Harbour", "Indigo", "Juniper"];
 const lastPages = cursorAt(
@@ -42,6 +49,12 @@ const QUERIES: Record<string, object> = {
   "Search that finds all, sorted": { q: "mug", sort: "actual" },
   "Search that finds all, in low stock": { q: "mug", view: "low" },
   "Search that finds all, in an empty view": { q: "mug", view: "archived" },
+  "Search for a barcode": { q: "4000000009876" },
+  "One location": { location, view: "here" },
+  "One location, sorted by its units": { location, view: "here", sort: "-actual" },
+  "One location, search that finds all, sorted": { location, view: "here", q: "mug", sort: "actual" },
+  "One location, search that finds none": { location, view: "here", q: "teapot" },
+  "An empty location": { location: "set-aside", view: "here" },
 };
 
 const [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
@@ -52,10 +65,11 @@ const { context, close } = await openContext({
   log: createLog("warn"),
 });
 
-/** A product for each SKU, which is the most that a page has to join. */
+/** A product for each SKU, which is the most that a page has to join. Nearly every SKU is at every location. */
 async function seedShop(size: number): Promise<Seller> {
   const shop = await insertShop(context.db, `${size} SKUs`, "real");
   const seller: Seller = { shop, actor: "cli", role: "owner", user: { id: "", name: "", email: "" } };
+  for (const id of SITES) await mustSucceed(context.engine.createLocation(seller, { id, name: id, sells: true }));
   for (let start = 0; start < size; start += MAX_LINES) {
     const skus = Array.from({ length: MAX_LINES }, (_, offset) => start + offset).map((index) => ({
       code: `SKU-${index}-XL`,
@@ -65,6 +79,17 @@ async function seedShop(size: number): Promise<Seller> {
       productName: `${BRANDS[index % BRANDS.length]} stoneware mug ${index}`,
     }));
     await mustSucceed(context.engine.createSkus(seller, { skus }));
+    const lines = skus
+      .filter(({ actual }) => actual >= 10 * SITES.length)
+      .map(({ code, actual }) => ({ sku: code, quantity: 1 + (actual % 10) }));
+    for (const to of SITES)
+      await mustSucceed(context.engine.moveStock(seller, { id: `${to} ${start}`, from: "main", to, lines }));
+    const details = skus.map(({ code }, offset) => ({
+      code,
+      barcodes: [`${4_000_000_000_000 + start + offset}`],
+      bins: { main: `A-${start / MAX_LINES}-${offset}` },
+    }));
+    await mustSucceed(editSkus(context, seller, { skus: details }));
   }
   return seller;
 }
@@ -90,6 +115,7 @@ for (const [name, query] of Object.entries(QUERIES)) {
   reads.set(name, (seller) => readInventory(context, seller, ReadInventory.parse(query)));
 }
 reads.set("Totals", (seller) => readInventoryTotals(context, seller));
+reads.set("Totals of one location", (seller) => readInventoryTotals(context, seller, { location }));
 reads.set("Live numbers of a page", (seller) => readLiveStock(context, seller, { codes }));
 
 const sellers = await Promise.all(SIZES.map(seedShop));

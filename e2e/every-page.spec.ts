@@ -16,6 +16,7 @@ const PAGES = {
   pace: "/pace",
   sold: "/sold",
   inventory: "/inventory",
+  location: "/inventory?location=main&view=here",
   sku: "/sku?code=MUG-BLUE",
   orders: "/orders",
   "open-orders": "/orders?status=open",

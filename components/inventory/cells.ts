@@ -1,4 +1,4 @@
-// Finding the grid's cells in the page. A count cell carries its SKU's key in `data-count`.
+// Finding the grid's cells in the page. A count cell carries its `cellKey` in `data-count`.
 
 export function countCellKey(target: EventTarget | null): string | undefined {
   return target instanceof HTMLElement ? target.dataset.count : undefined;

@@ -4,7 +4,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { rememberChoice } from "@/components/shell/cookies";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuToggle } from "@/components/ui/menu";
-import { HIDDEN_COLUMNS_COOKIE } from "@/lib/stock/views/inventory";
+import { HIDDEN_COLUMNS_COOKIE, type InventoryTotals } from "@/lib/stock/views/inventory";
 import { COLUMNS, type Column, WIDE_ONLY } from "./columns";
 
 export interface ColumnChoice {
@@ -12,14 +12,22 @@ export interface ColumnChoice {
   toggle: (id: Column["id"]) => void;
 }
 
-/** The hidden ones are remembered, so that a column which is added later shows. */
-export function useColumnChoice(cookie: string): ColumnChoice {
-  const [hidden, setHidden] = useState(() => cookie.match(/\w+/g) ?? ([] as string[]));
+/** Only the seller's own choices are remembered, `id` to hide and `with_id` to show, so that a new column shows. */
+export function useColumnChoice(cookie: string, totals: InventoryTotals | undefined): ColumnChoice {
+  const [choices, setChoices] = useState(() => cookie.match(/\w+/g) ?? ([] as string[]));
+  const isShown = ({ id, fixed, optional }: Column): boolean =>
+    fixed ||
+    choices.includes(`with_${id}`) ||
+    (!choices.includes(id) && (!optional || Boolean(totals && optional(totals))));
+  const ids = COLUMNS.filter(isShown)
+    .map(({ id }) => id)
+    .join();
   return {
-    shown: useMemo(() => COLUMNS.filter(({ id, fixed }) => fixed || !hidden.includes(id)), [hidden]),
+    shown: useMemo(() => COLUMNS.filter(({ id }) => ids.split(",").includes(id)), [ids]),
     toggle(id) {
-      const next = hidden.includes(id) ? hidden.filter((other) => other !== id) : [...hidden, id];
-      setHidden(next);
+      const others = choices.filter((choice) => choice !== id && choice !== `with_${id}`);
+      const next = [...others, ids.split(",").includes(id) ? id : `with_${id}`];
+      setChoices(next);
       rememberChoice(HIDDEN_COLUMNS_COOKIE, next.join("."));
     },
   };

@@ -2,18 +2,24 @@
 import { useFormatter } from "next-intl";
 import type { ComponentProps, ComponentType, ReactNode } from "react";
 import type { Td } from "@/components/ui/table";
-import type { ProductTotals, SortColumn } from "@/lib/stock/views/inventory";
+import type { InventoryTotals, ProductTotals, SortColumn } from "@/lib/stock/views/inventory";
+import { detailCell } from "./detail-cell";
+import type { DetailName } from "./details";
 import { PendingLink } from "./pending-link";
-import { ActualCell, AvailableCell, type CellProps, PendingCell } from "./stock-cells";
+import { ActualCell, AvailableCell, type CellProps, IncomingCell, PendingCell } from "./stock-cells";
 import { AgreementCell, StoreHeading, StoreNumbers } from "./store-cells";
 
 export interface Column {
-  id: "actual" | "pending" | "available" | "redis" | "mysql" | "agreement";
+  id: "actual" | "pending" | "available" | "incoming" | DetailName | "redis" | "mysql" | "agreement";
   /** In place of its name. */
   heading?: ReactNode;
   sort?: SortColumn;
   /** Cannot be hidden. */
   fixed?: boolean;
+  /** Hidden until the seller chooses it or, by this test, the shop uses it. */
+  optional?: (totals: InventoryTotals) => boolean;
+  /** A location's row has it too. */
+  local?: boolean;
   /** A phone has no room for it. */
   wideOnly?: boolean;
   /** Classes for its heading. */
@@ -27,15 +33,22 @@ export interface Column {
 export const WIDE_ONLY = "max-md:hidden";
 const QUIET = "text-[13px] text-muted";
 
+function detail(id: DetailName, width: string, optional: Column["optional"] = () => false): Column {
+  const td = { numeric: id === "threshold" || id === "cost" };
+  return { id, optional, local: id === "bin", wideOnly: true, width, td, Cell: detailCell(id) };
+}
+
 export const COLUMNS: Column[] = [
+  detail("bin", "md:w-26 md:min-w-26", ({ hasBins }) => hasBins),
   {
     id: "actual",
     sort: "actual",
     fixed: true,
+    local: true,
     width: "sm:w-40",
     td: { numeric: true },
     Cell: ActualCell,
-    Total: ({ actual }) => <Units units={actual} />,
+    Total: ({ units }) => <Units units={units} />,
   },
   {
     id: "pending",
@@ -52,6 +65,17 @@ export const COLUMNS: Column[] = [
     Cell: AvailableCell,
     Total: ({ available }) => <Units units={available} />,
   },
+  {
+    id: "incoming",
+    optional: ({ incoming }) => incoming > 0,
+    wideOnly: true,
+    td: { numeric: true, "data-number": "incoming" },
+    Cell: IncomingCell,
+  },
+  detail("barcodes", "md:min-w-40"),
+  detail("threshold", "md:min-w-20"),
+  detail("supplier", "md:min-w-36"),
+  detail("cost", "md:min-w-24"),
   {
     id: "redis",
     heading: <StoreHeading store="redis" />,

@@ -1,21 +1,25 @@
 import clsx from "clsx";
 import { useTranslations } from "next-intl";
 import type { Dispatch, ReactNode } from "react";
+import { useLocations } from "@/components/locations/use-locations";
 import { Button } from "@/components/ui/button";
 import { useWording } from "@/components/wording/use-wording";
 import { MAX_QUANTITY } from "@/lib/stock/limits";
+import { unitsAt } from "@/lib/stock/location";
 import { countCell } from "./cells";
 import type { Concern } from "./concerns";
 import type { Draft, DraftAction } from "./drafts";
 import type { SkuLine } from "./rows";
+import { cellKey } from "./shelves";
 import { ShortOrders } from "./short-orders";
+import type { StopSelling } from "./use-counting";
 
 interface Subject {
   concern: Concern;
   draft: Draft;
   line: SkuLine;
   dispatch: Dispatch<DraftAction>;
-  stopSelling: (line: SkuLine, counted: number) => void;
+  stopSelling: StopSelling;
 }
 
 type Answer = [label: string, choose: () => void];
@@ -27,7 +31,7 @@ export function ConcernRow({
   nested,
   ...subject
 }: Subject & { id: string; span: number; nested: boolean }): ReactNode {
-  const { concern, line } = subject;
+  const { concern, draft, line } = subject;
   const [text, answers = []] = useQuestion(subject);
   return (
     <tr data-concern={line.sku.code} className="bg-bad-soft/40">
@@ -36,9 +40,7 @@ export function ConcernRow({
           <p id={id} role="alert" className="text-bad">
             {text}
           </p>
-          {concern.kind === "short" && (
-            <ShortOrders sku={line.sku.code} short={line.stock.actual - line.stock.available - concern.requested} />
-          )}
+          {concern.kind === "short" && <ShortOrders sku={line.sku.code} short={concern.short} />}
           <div className="flex flex-wrap gap-2 empty:hidden">
             {answers.map(([label, choose]) => (
               <Button
@@ -47,7 +49,7 @@ export function ConcernRow({
                 onClick={({ detail: clicks }) => {
                   // The second half of a double click lands on whatever has moved here.
                   if (clicks > 1) return;
-                  if (clicks === 0) countCell(line.sku.key)?.focus();
+                  if (clicks === 0) countCell(cellKey(draft))?.focus();
                   choose();
                 }}
               >
@@ -64,8 +66,12 @@ export function ConcernRow({
 function useQuestion({ concern, draft, line, dispatch, stopSelling }: Subject): [text: string, answers?: Answer[]] {
   const t = useTranslations("inventory");
   const wording = useWording();
-  const { key, code } = draft.sku;
-  const { actual, available } = line.stock;
+  const { several, nameOf } = useLocations();
+  const key = cellKey(draft);
+  const { sku, at } = draft;
+  const code = several || !at.sells ? t("skuAt", { code: sku.code, location: nameOf(at.id) }) : sku.code;
+  const actual = unitsAt(line.stock, at.id);
+  const { available } = line.stock;
   const text = draft.text.trim();
   const amend = (changes: Partial<Draft>) => () => dispatch({ type: "answer", drafts: [{ ...draft, ...changes }] });
   const drop = (): void => dispatch({ type: "escape", key });
@@ -109,9 +115,9 @@ function useQuestion({ concern, draft, line, dispatch, stopSelling }: Subject): 
     case "short": {
       const stop: Answer = [
         t("short.stop", { pending: actual - available }),
-        () => stopSelling(line, concern.requested),
+        () => stopSelling(line, at, concern.requested),
       ];
-      return [wording.problem(concern.problem), available > 0 ? [stop] : []];
+      return [wording.problem(concern.problem), available > 0 && actual - available > concern.requested ? [stop] : []];
     }
     case "refused":
       return [wording.problem(concern.problem)];

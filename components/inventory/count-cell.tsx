@@ -1,9 +1,10 @@
 import clsx from "clsx";
-import { useFormatter, useTranslations } from "next-intl";
+import { useFormatter } from "next-intl";
 import { type Dispatch, type ReactNode, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import type { InventorySku } from "@/lib/stock/views/inventory";
 import type { Draft, DraftAction } from "./drafts";
+import { cellKey, type Shelf } from "./shelves";
 
 /** In digits: the largest count, with its commas. */
 const MAX_WIDTH = 11;
@@ -11,6 +12,8 @@ const COMMA_WIDTH = 1 / 3;
 
 interface CountCellProps {
   sku: InventorySku;
+  at: Shelf;
+  label: string;
   actual: number;
   draft: Draft | undefined;
   /** Of the message that explains what is wrong, if anything is. */
@@ -18,8 +21,8 @@ interface CountCellProps {
   dispatch: Dispatch<DraftAction>;
 }
 
-export function CountCell({ sku, actual, draft, concernId, dispatch }: CountCellProps): ReactNode {
-  const t = useTranslations("inventory");
+export function CountCell({ sku, at, label, actual, draft, concernId, dispatch }: CountCellProps): ReactNode {
+  const key = cellKey({ sku, at });
   const format = useFormatter();
   const input = useRef<HTMLInputElement>(null);
   const typed = useRef<string>(undefined);
@@ -36,7 +39,7 @@ export function CountCell({ sku, actual, draft, concernId, dispatch }: CountCell
 
   // Once a count is saved or dropped, the next one in this cell starts from the number that it shows.
   const clean = draft === undefined;
-  const startOver = useEffectEvent(() => dispatch({ type: "enter", key: sku.key, actual }));
+  const startOver = useEffectEvent(() => dispatch({ type: "enter", key, actual }));
   useLayoutEffect(() => {
     if (clean && visiting.current) startOver();
   }, [clean]);
@@ -44,8 +47,8 @@ export function CountCell({ sku, actual, draft, concernId, dispatch }: CountCell
   return (
     <input
       ref={input}
-      data-count={sku.key}
-      aria-label={t("actualOf", { code: sku.code })}
+      data-count={key}
+      aria-label={label}
       aria-invalid={concernId ? true : undefined}
       aria-describedby={concernId}
       inputMode="numeric"
@@ -57,16 +60,16 @@ export function CountCell({ sku, actual, draft, concernId, dispatch }: CountCell
       value={text}
       onFocus={(event) => {
         event.target.select();
-        if (!visiting.current) dispatch({ type: "enter", key: sku.key, actual });
+        if (!visiting.current) dispatch({ type: "enter", key, actual });
         visiting.current = true;
       }}
       onBlur={(event) => {
         visiting.current = document.activeElement === event.target;
-        if (!visiting.current) dispatch({ type: "leave", key: sku.key, actual });
+        if (!visiting.current) dispatch({ type: "leave", key, actual });
       }}
       onChange={(event) => {
         typed.current = event.target.value;
-        dispatch({ type: "type", sku, text: event.target.value, actual });
+        dispatch({ type: "type", sku, at, text: event.target.value, actual });
       }}
       style={{ width: `calc(${Math.min(width, MAX_WIDTH)}ch + 1rem)` }}
       className={clsx(

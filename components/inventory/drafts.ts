@@ -1,13 +1,16 @@
-// Counts that are typed and not yet saved. They are kept by SKU, so they outlast searching and paging.
+// Counts that are typed and not yet saved. They are kept by `cellKey`, so they outlast searching and paging.
 import type { ChangeStock, StockChange } from "@/lib/stock/commands";
-import type { InventorySku } from "@/lib/stock/views/inventory";
-import { type EntryText, readEntry } from "./entry";
+import { unitsAt } from "@/lib/stock/location";
+import type { InventorySku, PlacedStock } from "@/lib/stock/views/inventory";
+import { type EntryText, readEntry, resultOf } from "./entry";
+import { cellKey, type Shelf } from "./shelves";
 
 export interface Draft extends EntryText {
   sku: InventorySku;
-  /** The actual when counting began. If the shelf has moved since, only the seller's answer changes this. */
+  at: Shelf;
+  /** The units there when counting began. If the shelf has moved since, only the seller's answer changes this. */
   seenActual: number;
-  /** The text is also a SKU's code. */
+  /** The text is also a SKU's code or barcode. */
   namesSku?: boolean;
   /** The seller has said that this unusual count is meant. */
   confirmed?: boolean;
@@ -20,12 +23,34 @@ export type Drafts = ReadonlyMap<string, Draft>;
 /** Undefined for a draft that cannot be read. */
 export function changeOf(draft: Draft): StockChange | undefined {
   const entry = readEntry(draft);
-  const sku = draft.sku.code;
+  const subject = { sku: draft.sku.code, location: draft.at.id };
   if ("error" in entry) return undefined;
-  return "count" in entry ? { sku, actual: entry.count, expectedActual: draft.seenActual } : { sku, by: entry.by };
+  return "count" in entry
+    ? { ...subject, actual: entry.count, expectedActual: draft.seenActual }
+    : { ...subject, by: entry.by };
 }
 
-/** `actual` is the SKU's now, where that is known. */
+/** What the draft would change its location's units to. One that got no answer may be part of them already. */
+export function previewOf(draft: Draft, units: number): number | undefined {
+  const result = draft.sentIn ? undefined : resultOf(readEntry(draft), units);
+  return result === units ? undefined : result;
+}
+
+/** What one SKU's drafts would add to its actual and its available. */
+export function gainOf(drafts: Draft[], stock: PlacedStock): number {
+  return drafts.reduce((gain, draft) => {
+    const units = unitsAt(stock, draft.at.id);
+    return draft.at.sells ? gain + (previewOf(draft, units) ?? units) - units : gain;
+  }, 0);
+}
+
+export function groupBySku(drafts: Iterable<Draft>): Map<string, Draft[]> {
+  const groups = new Map<string, Draft[]>();
+  for (const draft of drafts) groups.set(draft.sku.key, [...(groups.get(draft.sku.key) ?? []), draft]);
+  return groups;
+}
+
+/** `actual` is the location's units now, where that is known. */
 export function changesNothing(draft: Draft, actual: number | undefined): boolean {
   const entry = readEntry(draft);
   if (draft.sentIn || "error" in entry) return false;
@@ -42,8 +67,8 @@ export interface DraftHistory {
   visit?: { key: string; actual: number };
 }
 
-/** Text for a SKU's cell, and the SKU's actual now. */
-export type CellInput = EntryText & { sku: InventorySku; actual: number };
+/** Text for a cell, and its location's units now. */
+export type CellInput = EntryText & { sku: InventorySku; at: Shelf; actual: number };
 
 export type DraftAction =
   | { type: "enter" | "leave"; key: string; actual: number }
@@ -78,17 +103,17 @@ function editDrafts(history: DraftHistory, action: DraftAction): DraftHistory {
 
   switch (action.type) {
     case "type": {
-      const { key } = action.sku;
+      const key = cellKey(action);
       if (drafts.get(key)?.sentIn) return history;
       const next = withDrafts(drafts, [draftOf(history, action)]);
       return typingKey === key ? { ...history, drafts: next } : { ...step(next), typingKey: key };
     }
     case "paste": {
       const next = new Map(drafts);
-      for (const input of action.inputs.filter(({ sku }) => !drafts.get(sku.key)?.sentIn)) {
+      for (const input of action.inputs.filter((each) => !drafts.get(cellKey(each))?.sentIn)) {
         const draft = draftOf(history, input);
-        if (changesNothing(draft, input.actual)) next.delete(input.sku.key);
-        else next.set(input.sku.key, draft);
+        if (changesNothing(draft, input.actual)) next.delete(cellKey(input));
+        else next.set(cellKey(input), draft);
       }
       return step(next);
     }
@@ -130,13 +155,14 @@ function editDrafts(history: DraftHistory, action: DraftAction): DraftHistory {
 }
 
 /** However often a count is typed or pasted again, it keeps the actual that it began from. */
-function draftOf({ drafts, visit }: DraftHistory, { sku, text, pasted, actual }: CellInput): Draft {
-  const seenActual = drafts.get(sku.key)?.seenActual ?? (visit?.key === sku.key ? visit.actual : actual);
-  return { sku, text, pasted, seenActual };
+function draftOf({ drafts, visit }: DraftHistory, { sku, at, text, pasted, actual }: CellInput): Draft {
+  const key = cellKey({ sku, at });
+  const seenActual = drafts.get(key)?.seenActual ?? (visit?.key === key ? visit.actual : actual);
+  return { sku, at, text, pasted, seenActual };
 }
 
 function withDrafts(drafts: Drafts, added: Draft[]): Drafts {
-  return new Map([...drafts, ...added.map((draft) => [draft.sku.key, draft] as const)]);
+  return new Map([...drafts, ...added.map((draft) => [cellKey(draft), draft] as const)]);
 }
 
 function without(drafts: Drafts, keys: string[]): Drafts {

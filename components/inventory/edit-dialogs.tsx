@@ -1,15 +1,19 @@
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { editSkuAction, renameProductAction, setLowStockDefaultAction } from "@/app/shops/[shopId]/inventory/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
+import { useLocations } from "@/components/locations/use-locations";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { QuantityInput } from "@/components/ui/quantity-input";
-import { MAX_NAME_CHARACTERS, MAX_QUANTITY } from "@/lib/stock/limits";
+import type { SkuEdit } from "@/lib/stock/catalogue-commands";
+import { MAX_BARCODES, MAX_NAME_CHARACTERS, MAX_QUANTITY } from "@/lib/stock/limits";
+import { MAIN } from "@/lib/stock/location";
 import type { Result } from "@/lib/stock/results";
 import type { InventorySku } from "@/lib/stock/views/inventory";
+import { DETAILS, type DetailName } from "./details";
 
 interface Closable {
   onClose: () => void;
@@ -34,30 +38,72 @@ export function RenameProductDialog({
   );
 }
 
+/** Sends only what was changed in it, so that it undoes nobody else's edit. */
 export function EditSkuDialog({
-  sku,
   shopThreshold,
   onClose,
+  ...props
 }: Closable & { sku: InventorySku; shopThreshold: number }): ReactNode {
-  const t = useTranslations("inventory.form");
+  const t = useTranslations("inventory");
+  const { all, several } = useLocations();
+  const [sku] = useState(props.sku);
+  const [unreadable, setUnreadable] = useState<DetailName>();
+  const binned = all.filter(({ id, sells }) => sells || sku.bins.some(([location]) => location === id));
+
+  function toInput(fields: Record<string, string>): SkuEdit | undefined {
+    let edit: SkuEdit = { code: sku.code, name: fields.name === sku.name ? undefined : fields.name };
+    for (const [field, typed] of Object.entries(fields).filter(([each]) => each !== "name")) {
+      const [name, location] = field.split("/") as [DetailName, string];
+      if (typed === DETAILS[name].show(sku, location)) continue;
+      const details = DETAILS[name].read(typed.trim(), sku, location);
+      setUnreadable(details ? undefined : name);
+      if (!details) return undefined;
+      edit = { ...edit, ...details, bins: { ...edit.bins, ...details.bins } };
+    }
+    return edit;
+  }
+
+  function field(
+    name: DetailName,
+    label: string,
+    { hint, location = MAIN }: { hint?: string; location?: string } = {},
+  ): ReactNode {
+    const error = unreadable === name && t(`details.unreadable.${name as "cost"}`, { max: MAX_BARCODES });
+    return (
+      <Field key={`${name}/${location}`} label={label} hint={hint} error={error}>
+        <Input
+          name={`${name}/${location}`}
+          defaultValue={DETAILS[name].show(sku, location)}
+          autoComplete="off"
+          inputMode={name === "cost" || name === "threshold" ? "decimal" : undefined}
+          onChange={() => setUnreadable(undefined)}
+        />
+      </Field>
+    );
+  }
+
   return (
     <EditDialog
       title={sku.code}
-      description={t("codeIsFixed")}
+      description={t("form.codeIsFixed")}
       action={editSkuAction}
-      toInput={({ name, threshold }) => ({
-        code: sku.code,
-        name,
-        lowStockThreshold: threshold ? Number(threshold) : null,
-      })}
+      toInput={toInput}
       onClose={onClose}
     >
-      <Field label={t("skuName")}>
+      <Field label={t("form.skuName")}>
         <Input name="name" defaultValue={sku.name} maxLength={MAX_NAME_CHARACTERS} />
       </Field>
-      <Field label={t("threshold")} hint={t("ownThresholdHint", { shopThreshold })}>
-        <QuantityInput name="threshold" min={0} max={MAX_QUANTITY} defaultValue={sku.lowStockThreshold ?? ""} />
-      </Field>
+      {field("threshold", t("form.threshold"), { hint: t("form.ownThresholdHint", { shopThreshold }) })}
+      {field("barcodes", t("columns.barcodes"), { hint: t("form.barcodesHint") })}
+      <div className="grid grid-cols-2 gap-4">
+        {field("supplier", t("columns.supplier"))}
+        {field("cost", t("columns.cost"))}
+        {binned.map(({ id, name }) =>
+          field("bin", several || id !== MAIN ? t("form.binAt", { location: name }) : t("columns.bin"), {
+            location: id,
+          }),
+        )}
+      </div>
     </EditDialog>
   );
 }
@@ -82,7 +128,7 @@ interface EditDialogProps extends Closable {
   title: string;
   description?: string;
   action: (shopId: number, input: unknown) => Promise<Result>;
-  toInput: (fields: Record<string, string>) => object;
+  toInput: (fields: Record<string, string>) => object | undefined;
   children: ReactNode;
 }
 

@@ -2,19 +2,26 @@ import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ComponentProps, memo, type ReactNode } from "react";
+import { useLocations } from "@/components/locations/use-locations";
 import { Table, Th } from "@/components/ui/table";
+import { MAIN, unitsByLocation } from "@/lib/stock/location";
 import { type InventorySort, parseSort, type SortColumn } from "@/lib/stock/views/inventory";
 import { type Column, WIDE_ONLY } from "./columns";
 import { ConcernRow } from "./concern-row";
 import { concernOf } from "./concerns";
+import { type Draft, groupBySku } from "./drafts";
+import { LocationRow } from "./location-row";
 import { ProductRow } from "./product-row";
 import type { LineGroup, SkuLine } from "./rows";
+import { cellKey, type Shelf, shelfOfRow } from "./shelves";
 import { SkuRow } from "./sku-row";
 import type { Counting } from "./use-counting";
 
 // A keystroke or an order then renders one row, not fifty.
 const StillSkuRow = memo(SkuRow);
 const StillProductRow = memo(ProductRow);
+const NONE: Draft[] = [];
+const FEW_LOCATIONS = 8;
 
 interface Sorting {
   sort: InventorySort;
@@ -30,35 +37,64 @@ interface GridProps extends Sorting {
 
 export function Grid({ groups, columns, shopThreshold, counting, ...sorting }: GridProps): ReactNode {
   const t = useTranslations();
-  const { history, dispatch, save, stopSelling, inventory } = counting;
+  const { history, dispatch, save, stopSelling, inventory, place, opened, setOpen } = counting;
+  const { all } = useLocations();
   const productsOnSale = new Set(inventory.page.data?.products.map(({ id }) => id));
+  const draftsBySku = groupBySku(history.drafts.values());
+
+  /** With few locations, all of them. A draft keeps its row even at one that has been deleted. */
+  function shelvesOf({ sku, stock }: SkuLine, drafts: Draft[]): Shelf[] {
+    const used = new Set([MAIN, place?.id, ...unitsByLocation(stock).keys(), ...sku.bins.map(([id]) => id)]);
+    const listed = [
+      ...all.filter(({ id }) => all.length <= FEW_LOCATIONS || used.has(id)),
+      ...drafts.map(({ at }) => at),
+    ];
+    return [...new Map(listed.map((at) => [at.id, at])).values()].sort((a, b) => Number(b.sells) - Number(a.sells));
+  }
 
   function rowsOf(line: SkuLine, nested: boolean): ReactNode[] {
-    const { key, archived, productId } = line.sku;
-    const draft = history.drafts.get(key);
-    // Half a number is no mistake yet, and a save's own change is not somebody else's.
-    const concern = draft && history.typingKey !== key && !save.saving ? concernOf(draft, line) : undefined;
-    const concernId = `concern-${encodeURIComponent(key)}`;
-    const shared = { nested, dispatch };
+    const { sku } = line;
+    const drafts = draftsBySku.get(sku.key) ?? NONE;
+    const own = shelfOfRow(line.stock, place);
+    const open = opened.has(sku.key) || drafts.some(({ at }) => at.id !== own?.id);
+    const shared = { nested, dispatch, columns, drafts, setOpen };
+
+    /** A row, and beneath it any question about its draft. */
+    function withConcern(at: Shelf | undefined, row: (concernId: string | undefined) => ReactNode): ReactNode[] {
+      const key = at ? cellKey({ sku, at }) : "";
+      const draft = history.drafts.get(key);
+      // Half a number is no mistake yet, and a save's own change is not somebody else's.
+      const concern = draft && history.typingKey !== key && !save.saving ? concernOf(draft, line, drafts) : undefined;
+      const id = `concern-${encodeURIComponent(key)}`;
+      return [
+        row(concern && id),
+        draft && concern && (
+          <ConcernRow
+            key={id}
+            span={columns.length + 2}
+            {...{ id, nested, dispatch, concern, draft, line, stopSelling }}
+          />
+        ),
+      ];
+    }
+
+    const counted = open ? undefined : own;
     return [
-      <StillSkuRow
-        key={`sku ${key}`}
-        {...line}
-        {...shared}
-        columns={columns}
-        productArchived={archived && !productsOnSale.has(productId)}
-        shopThreshold={shopThreshold}
-        draft={draft}
-        concernId={concern && concernId}
-      />,
-      draft && concern && (
-        <ConcernRow
-          key={concernId}
-          id={concernId}
-          span={columns.length + 2}
+      ...withConcern(counted, (concernId) => (
+        <StillSkuRow
+          key={`sku ${sku.key}`}
+          {...line}
           {...shared}
-          {...{ concern, draft, line, stopSelling }}
+          {...{ open, shopThreshold, concernId }}
+          at={counted}
+          location={place?.id}
+          productArchived={sku.archived && !productsOnSale.has(sku.productId)}
         />
+      )),
+      ...(open ? shelvesOf(line, drafts) : []).flatMap((at) =>
+        withConcern(at, (concernId) => (
+          <LocationRow key={`at ${cellKey({ sku, at })}`} {...shared} {...{ line, at, concernId }} />
+        )),
       ),
     ];
   }
@@ -67,7 +103,7 @@ export function Grid({ groups, columns, shopThreshold, counting, ...sorting }: G
     <Table label={t("inventory.title")}>
       <thead>
         <tr className="h-11">
-          <Heading column="name" {...sorting}>
+          <Heading column="name" className="md:min-w-56" {...sorting}>
             {t("stock.product")}
           </Heading>
           {columns.map(({ id, heading, sort, td, width, wideOnly }) => (
@@ -78,7 +114,7 @@ export function Grid({ groups, columns, shopThreshold, counting, ...sorting }: G
               className={clsx("w-0 max-sm:pl-0", width, wideOnly && WIDE_ONLY)}
               {...sorting}
             >
-              {heading ?? t(`inventory.columns.${id}`)}
+              {heading ?? t(place && id === "actual" ? "inventory.here" : `inventory.columns.${id}`)}
             </Heading>
           ))}
           <Th className="w-0 max-sm:p-0!">

@@ -1,14 +1,16 @@
-import { Plus } from "lucide-react";
+import { ArrowRightLeft, ClipboardList, Plus } from "lucide-react";
 import { useFormatter, useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, use, useState } from "react";
 import { ExportMenu } from "@/components/files/export-menu";
+import { useLocations } from "@/components/locations/use-locations";
 import { ShopLink } from "@/components/shell/links";
 import { useShop } from "@/components/shell/shop";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { Stat, Stats } from "@/components/ui/stat";
 import type { InventoryFilter, InventoryTotals } from "@/lib/stock/views/inventory";
 import { AddProductDialog } from "./dialogs";
+import { StartStockTask } from "./stock-tasks";
 
 interface HeaderProps {
   /** The current view. */
@@ -20,6 +22,9 @@ export function InventoryHeader({ filter, totals }: HeaderProps): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const shop = useShop();
+  const { several, nameOf } = useLocations();
+  const start = use(StartStockTask);
+  const { location } = filter;
   const show = (units: number | undefined): string => (units === undefined ? "–" : format.number(units));
   return (
     <>
@@ -29,12 +34,31 @@ export function InventoryHeader({ filter, totals }: HeaderProps): ReactNode {
         actions={
           <>
             <ExportMenu name="stock-export" params={{ ...filter }} />
-            {shop.can("staff") && <AddProductButton />}
+            {shop.can("staff") && (
+              <>
+                {totals?.hasBins && (
+                  <ButtonLink prefetch={false} href={shop.href("/count", { location })}>
+                    <ClipboardList />
+                    {t("inventory.countAisle")}
+                  </ButtonLink>
+                )}
+                {(several || location) && (
+                  <Button onClick={() => start({ location })}>
+                    <ArrowRightLeft />
+                    {t("moves.title")}
+                  </Button>
+                )}
+                <AddProductButton />
+              </>
+            )}
           </>
         }
       />
       <Stats className="max-sm:hidden">
         <Stat label={t("inventory.skus")} value={show(totals?.views.all)} />
+        {location && (
+          <Stat label={t("inventory.unitsAt", { location: nameOf(location) })} value={show(totals?.units)} />
+        )}
         <Stat label={t("stock.actual")} value={show(totals?.actual)} />
         <Stat
           label={t("stock.pending")}
@@ -45,6 +69,17 @@ export function InventoryHeader({ filter, totals }: HeaderProps): ReactNode {
           }
         />
         <Stat label={t("stock.available")} value={show(totals?.available)} />
+        {Boolean(totals?.unsellable) && <Stat label={t("stock.unsellable")} value={show(totals?.unsellable)} />}
+        {Boolean(totals?.incoming) && (
+          <Stat
+            label={t("stock.incoming")}
+            value={
+              <ShopLink path="/deliveries" params={{}}>
+                {show(totals?.incoming)}
+              </ShopLink>
+            }
+          />
+        )}
       </Stats>
     </>
   );

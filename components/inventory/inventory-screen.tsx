@@ -6,7 +6,6 @@ import { Loaded } from "@/components/data/loaded";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
-import { Notice } from "@/components/ui/notice";
 import { Pagination } from "@/components/ui/pagination";
 import { parseSort } from "@/lib/stock/views/inventory";
 import { useColumnChoice } from "./column-menu";
@@ -14,9 +13,10 @@ import type { Column } from "./columns";
 import { Grid } from "./grid";
 import { InventoryHeader } from "./header";
 import { NoRows } from "./no-rows";
+import { ReportNotice } from "./report-notice";
 import { groupByProduct } from "./rows";
 import { SaveBar } from "./save-bar";
-import { ShortOrders } from "./short-orders";
+import { StockTaskHost } from "./stock-tasks";
 import { Toolbar } from "./toolbar";
 import { type Counting, useCounting } from "./use-counting";
 import { type Listing, useListing } from "./use-listing";
@@ -26,18 +26,17 @@ export function InventoryScreen({ hiddenColumns }: { hiddenColumns: string }): R
   const shop = useShop();
   const listing = useListing();
   const counting = useCounting(listing);
-  const columns = useColumnChoice(hiddenColumns);
+  const columns = useColumnChoice(hiddenColumns, counting.inventory.totals);
   const { inventory, history, report } = counting;
   return (
-    <>
+    <StockTaskHost>
       <InventoryHeader filter={listing.filter} totals={inventory.totals} />
       {report && (
-        <Notice tone={report.tone}>
-          {report.sentences.map((sentence) => (
-            <p key={sentence}>{sentence}</p>
-          ))}
-          {report.shortage && <ShortOrders {...report.shortage} />}
-        </Notice>
+        <ReportNotice
+          report={report}
+          onLocation={(location) => listing.setFilter({ location })}
+          onGiven={counting.enterSearch}
+        />
       )}
       <Card>
         <Toolbar
@@ -66,7 +65,7 @@ export function InventoryScreen({ hiddenColumns }: { hiddenColumns: string }): R
         <p className="px-1 text-muted text-xs max-sm:hidden">{t("keys")}</p>
       )}
       {history.drafts.size > 0 && <SaveBar counting={counting} />}
-    </>
+    </StockTaskHost>
   );
 }
 
@@ -74,7 +73,8 @@ function Rows({ listing, counting, columns }: { listing: Listing; counting: Coun
   const t = useTranslations("inventory");
   const { page, lines, stored, totals } = counting.inventory;
   const { filter, offset, reviewing } = listing;
-  if (!stored || (lines.length === 0 && offset === 0)) return <NoRows listing={listing} />;
+  if (!stored || (lines.length === 0 && offset === 0))
+    return <NoRows listing={listing} onGiven={counting.enterSearch} />;
 
   const grouped = !reviewing && parseSort(filter.sort).column === "name" && filter.view !== "archived";
   const total = reviewing || filter.q.trim() ? undefined : totals?.views[filter.view];
@@ -83,7 +83,7 @@ function Rows({ listing, counting, columns }: { listing: Listing; counting: Coun
   return (
     <div aria-busy={page.outdated}>
       <Grid
-        groups={grouped ? groupByProduct(lines, page.data?.products ?? []) : [{ lines }]}
+        groups={grouped ? groupByProduct(lines, page.data?.products ?? [], filter.location) : [{ lines }]}
         shopThreshold={stored.lowStockThreshold}
         columns={columns}
         counting={counting}

@@ -4,9 +4,19 @@ import type { ReactNode } from "react";
 import { useShop } from "@/components/shell/shop";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/states";
+import { GiveBarcodeButton } from "./report-notice";
 import type { Listing } from "./use-listing";
 
-export function NoRows({ listing: { filter, setFilter } }: { listing: Listing }): ReactNode {
+/** One word with a digit in it. In a narrower view that may be a code that the view hides, so only digits will do. */
+const BARCODE_LIKE = { all: /^(?=.*\d)\S{5,64}$/, narrower: /^\d{8,14}$/ };
+
+export function NoRows({
+  listing: { filter, setFilter },
+  onGiven,
+}: {
+  listing: Listing;
+  onGiven: (barcode: string) => void;
+}): ReactNode {
   const t = useTranslations();
   const shop = useShop();
   const clear = <Button onClick={() => setFilter({ q: "", view: "all" })}>{t("common.clearFilters")}</Button>;
@@ -14,12 +24,15 @@ export function NoRows({ listing: { filter, setFilter } }: { listing: Listing })
     return (
       <EmptyState icon={SearchX} title={t("inventory.empty.search", { q: filter.q })}>
         {clear}
+        {BARCODE_LIKE[filter.view === "all" ? "all" : "narrower"].test(filter.q) && (
+          <GiveBarcodeButton barcode={filter.q} onGiven={onGiven} />
+        )}
       </EmptyState>
     );
   }
   if (filter.view !== "all") {
     return (
-      <EmptyState icon={CircleCheck} title={t(`inventory.empty.${filter.view}`)}>
+      <EmptyState icon={filter.view === "here" ? Boxes : CircleCheck} title={t(`inventory.empty.${filter.view}`)}>
         {clear}
       </EmptyState>
     );

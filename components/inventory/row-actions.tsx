@@ -1,17 +1,22 @@
-import { Archive, ArchiveRestore, Ellipsis, Pencil } from "lucide-react";
+import { Archive, ArchiveRestore, Ellipsis, Pencil, Tag } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { archiveSkuAction, restoreSkuAction } from "@/app/shops/[shopId]/inventory/actions";
 import { FlashSaleButton } from "@/components/flash-sale/flash-sale-button";
+import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
-import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
-import type { InventorySku } from "@/lib/stock/views/inventory";
+import { Menu, MenuItem, MenuLink, MenuSeparator } from "@/components/ui/menu";
+import type { InventorySku, PlacedStock } from "@/lib/stock/views/inventory";
 import { EditSkuDialog } from "./dialogs";
 import { useProductActions } from "./product-actions";
+import { StockTaskItems } from "./stock-tasks";
 import { useQuickAction } from "./use-quick-action";
 
 interface RowActionsProps {
   sku: InventorySku;
+  stock: PlacedStock;
+  /** The location in view. */
+  location: string | undefined;
   /** Whether this row stands for its product too. */
   withProduct: boolean;
   productArchived: boolean;
@@ -19,9 +24,17 @@ interface RowActionsProps {
 }
 
 /** The end of a SKU's row, for staff and owners. */
-export function RowActions({ sku, withProduct, productArchived, shopThreshold }: RowActionsProps): ReactNode {
+export function RowActions({
+  sku,
+  stock,
+  location,
+  withProduct,
+  productArchived,
+  shopThreshold,
+}: RowActionsProps): ReactNode {
   const t = useTranslations("inventory.actions");
   const [editing, setEditing] = useState(false);
+  const shop = useShop();
   const { code } = sku;
   const archive = useQuickAction("archive", code, archiveSkuAction, { code });
   const restore = useQuickAction("restore", code, restoreSkuAction, { code });
@@ -39,6 +52,11 @@ export function RowActions({ sku, withProduct, productArchived, shopThreshold }:
           <Pencil />
           {t("editSku")}
         </MenuItem>
+        <StockTaskItems sku={sku} stock={stock} location={location} />
+        <MenuLink href={shop.href("/labels", { code })}>
+          <Tag />
+          {t("labels")}
+        </MenuLink>
         <MenuItem onSelect={sku.archived ? restore : archive}>
           {sku.archived ? <ArchiveRestore /> : <Archive />}
           {t(sku.archived ? "restoreSku" : "archiveSku")}

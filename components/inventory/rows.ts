@@ -1,13 +1,13 @@
-import type { VersionedStock } from "@/lib/stock/sku";
-import type { InventorySku, LiveStock, ProductTotals } from "@/lib/stock/views/inventory";
+import { unitsAt } from "@/lib/stock/location";
+import type { InventorySku, LiveStock, PlacedStock, ProductTotals } from "@/lib/stock/views/inventory";
 
 /** A SKU as the grid shows it. */
 export interface SkuLine {
   sku: InventorySku;
   /** Redis's numbers, or MySQL's where Redis has none. */
-  stock: VersionedStock;
+  stock: PlacedStock;
   /** Null where Redis does not answer, and undefined where it has lost the SKU. */
-  redis: VersionedStock | null | undefined;
+  redis: PlacedStock | null | undefined;
   /** While this is false, `sku.mysql` is only the last that was heard. */
   mysqlAnswers: boolean;
 }
@@ -30,7 +30,7 @@ export interface LineGroup {
 }
 
 /** Puts neighbours of one product together. A product with one SKU needs no row of its own. */
-export function groupByProduct(lines: SkuLine[], products: ProductTotals[]): LineGroup[] {
+export function groupByProduct(lines: SkuLine[], products: ProductTotals[], location?: string): LineGroup[] {
   const runs: SkuLine[][] = [];
   for (const line of lines) {
     const run = runs.at(-1);
@@ -42,8 +42,17 @@ export function groupByProduct(lines: SkuLine[], products: ProductTotals[]): Lin
     const totals = products.find(({ id }) => id === productId);
     if (!totals || totals.skuCount < 2) return { lines: run };
     // Where all its SKUs are on screen, the totals are those of the very numbers beneath them.
-    const sum = (field: "actual" | "available"): number =>
-      run.length === totals.skuCount ? run.reduce((total, { stock }) => total + stock[field], 0) : totals[field];
-    return { lines: run, product: { ...totals, name, actual: sum("actual"), available: sum("available") } };
+    const sum = (field: "units" | "actual" | "available"): number =>
+      run.length === totals.skuCount
+        ? run.reduce((total, { stock }) => total + { ...stock, units: unitsInView(stock, location) }[field], 0)
+        : totals[field];
+    return {
+      lines: run,
+      product: { ...totals, name, units: sum("units"), actual: sum("actual"), available: sum("available") },
+    };
   });
+}
+
+export function unitsInView(stock: PlacedStock, location: string | undefined): number {
+  return location ? unitsAt(stock, location) : stock.actual;
 }

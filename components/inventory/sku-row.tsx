@@ -10,6 +10,7 @@ import { RowActions } from "./row-actions";
 import type { SkuLine } from "./rows";
 import type { CellProps } from "./stock-cells";
 import { agreementOf, DifferBadge } from "./store-cells";
+import { Whereabouts } from "./whereabouts";
 
 interface SkuRowProps extends SkuLine, Omit<CellProps, "line"> {
   columns: Column[];
@@ -20,9 +21,10 @@ interface SkuRowProps extends SkuLine, Omit<CellProps, "line"> {
 }
 
 export function SkuRow(props: SkuRowProps): ReactNode {
-  const { columns, nested, productArchived, shopThreshold, draft, concernId, dispatch, ...line } = props;
+  const { columns, nested, productArchived, shopThreshold, sku, stock, redis, mysqlAnswers, ...cell } = props;
   const shop = useShop();
-  const { sku } = line;
+  const line = { sku, stock, redis, mysqlAnswers };
+  const { concernId } = cell;
   const hasAgreementColumn = columns.some(({ id }) => id === "agreement");
   return (
     <Tr data-sku={sku.code} className={clsx(nested && "border-line/50", concernId && "bg-bad-soft/40")}>
@@ -39,16 +41,24 @@ export function SkuRow(props: SkuRowProps): ReactNode {
           {sku.name && sku.name !== sku.productName && <span className="text-[13px] text-muted">{sku.name}</span>}
           <LevelBadge line={line} shopThreshold={shopThreshold} />
           {agreementOf(line) === "differ" && <DifferBadge className={clsx(hasAgreementColumn && "md:hidden")} />}
+          <Whereabouts line={line} {...cell} />
         </div>
       </Td>
       {columns.map(({ id, td, wideOnly, Cell }) => (
         <Td key={id} {...td} className={clsx(td.className, wideOnly && WIDE_ONLY)}>
-          <Cell line={line} draft={draft} concernId={concernId} dispatch={dispatch} />
+          <Cell line={line} {...cell} />
         </Td>
       ))}
       <Td className="max-sm:pr-1.5! max-sm:pl-0">
         {shop.can("staff") && (
-          <RowActions sku={sku} withProduct={!nested} productArchived={productArchived} shopThreshold={shopThreshold} />
+          <RowActions
+            sku={sku}
+            stock={stock}
+            location={cell.location}
+            withProduct={!nested}
+            productArchived={productArchived}
+            shopThreshold={shopThreshold}
+          />
         )}
       </Td>
     </Tr>

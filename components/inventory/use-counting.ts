@@ -1,10 +1,13 @@
 import { useTranslations } from "next-intl";
 import { type ComponentProps, type Dispatch, type RefObject, useCallback, useReducer, useState } from "react";
+import { useLocations } from "@/components/locations/use-locations";
 import { useShop } from "@/components/shell/shop";
 import { useLeaveGuard } from "@/components/ui/use-leave-guard";
+import { type Location, unitsAt } from "@/lib/stock/location";
 import type { InventorySku } from "@/lib/stock/views/inventory";
 import { type DraftAction, type DraftHistory, NO_DRAFTS, reduceDrafts } from "./drafts";
 import type { SkuLine } from "./rows";
+import { cellKey, MAIN_SHELF, partsOfCellKey, type Shelf, shelfOfRow } from "./shelves";
 import { useFocus } from "./use-focus";
 import { useGridKeys } from "./use-grid-keys";
 import { type Inventory, lookUpSkus, useInventory } from "./use-inventory";
@@ -22,20 +25,31 @@ export interface Report {
   sentences: string[];
   /** Names the orders that a SKU cannot fill. */
   shortage?: { sku: string; short: number };
+  /** Offers the locations, for a paste that names none. */
+  asksLocation?: boolean;
+  /** Offers to give this barcode to a SKU. */
+  unknownBarcode?: string;
 }
+
+export type StopSelling = (line: SkuLine, at: Shelf, counted: number) => void;
 
 export interface Counting {
   inventory: Inventory;
   history: DraftHistory;
   dispatch: Dispatch<DraftAction>;
   save: Save;
-  stopSelling: (line: SkuLine, counted: number) => void;
+  stopSelling: StopSelling;
+  /** The location in view. */
+  place: Location | undefined;
+  /** The keys of the SKUs that show a row for each location. */
+  opened: ReadonlySet<string>;
+  setOpen: (skuKey: string, open: boolean) => void;
   discard: () => void;
   report: Report | null;
   searchRef: RefObject<HTMLInputElement | null>;
   gridEvents: ComponentProps<"tbody">;
   reviewDrafts: () => void;
-  /** Searches for `text` and, if it is a SKU's code, goes to that SKU's count. */
+  /** Searches for `text` and, if it is a SKU's code or barcode, goes to that SKU's count. */
   enterSearch: (text: string) => void;
 }
 
@@ -46,6 +60,14 @@ export function useCounting(listing: Listing): Counting {
   const [history, dispatch] = useReducer(reduceDrafts, NO_DRAFTS);
   const { drafts } = history;
   const [report, setReport] = useState<Report | null>(null);
+  const { selling } = useLocations();
+  const place = listing.location;
+  const [opened, setOpened] = useState<ReadonlySet<string>>(new Set());
+  const setOpen = useCallback((key: string, open: boolean) => {
+    setOpened((keys) =>
+      keys.has(key) === open ? keys : new Set(open ? [...keys, key] : [...keys].filter((other) => other !== key)),
+    );
+  }, []);
   const focus = useFocus();
   const inventory = useInventory({ ...listing, holdRows: focus.inCell || drafts.size > 0 });
   const warn = (text: string): Report => ({ tone: "warn", sentences: [text] });
@@ -61,11 +83,16 @@ export function useCounting(listing: Listing): Counting {
   }
 
   async function jumpToCode(code: string): Promise<boolean> {
-    const found = await lookUpSkus(shop.id, [code]);
-    const sku = found.ok ? found.lines[0]?.sku : undefined;
-    if (!sku) return false;
+    const found = await lookUpSkus(shop.id, [code], true);
+    const line = found.ok ? found.lines[0] : undefined;
+    if (!line) return false;
+    const { sku, stock } = line;
+    const own = shelfOfRow(stock, place);
+    setReport((shown) => (shown?.unknownBarcode ? null : shown));
     listing.jumpTo(sku, code);
-    if (!sku.archived) focus.toCell(sku.key);
+    if (!own) setOpen(sku.key, true);
+    const at = own ?? selling.find(({ id }) => unitsAt(stock, id) > 0) ?? MAIN_SHELF;
+    if (!sku.archived) focus.toCell(cellKey({ sku, at }));
     return true;
   }
 
@@ -81,7 +108,7 @@ export function useCounting(listing: Listing): Counting {
     },
     onRefused(refused) {
       bringOnScreen(refused.map(({ sku }) => sku));
-      focus.toCell(refused[0]?.sku.key);
+      focus.toCell(refused[0] && cellKey(refused[0]));
     },
   });
   const save = { ...saver, run: () => focus.keepThrough(saver.run) };
@@ -95,6 +122,8 @@ export function useCounting(listing: Listing): Counting {
 
   usePaste({
     enabled: shop.can("staff") && !save.saving,
+    asking: report?.asksLocation ?? false,
+    place,
     lines: inventory.lines,
     drafts,
     dispatch: edit,
@@ -112,11 +141,12 @@ export function useCounting(listing: Listing): Counting {
       if (isBarcode) edit({ type: "unscan", key, code });
       const known = await jumpToCode(code);
       if (known && !isBarcode) edit({ type: "unscan", key, code });
-      if (!known && isBarcode) setReport(warn(t("unknownScan", { code })));
+      if (!known && isBarcode) setReport({ ...warn(t("unknownScan", { code })), unknownBarcode: code });
     },
     onEnter(key) {
-      if (key === listing.scannedKey) focus.toSearch();
-      return key === listing.scannedKey;
+      const wasScanned = partsOfCellKey(key).skuKey === listing.scannedKey;
+      if (wasScanned) focus.toSearch();
+      return wasScanned;
     },
   });
 
@@ -125,10 +155,13 @@ export function useCounting(listing: Listing): Counting {
     history,
     dispatch: edit,
     save,
-    async stopSelling(line, counted) {
-      if (!(await save.stopSelling(line, counted))) return;
+    place,
+    opened,
+    setOpen,
+    async stopSelling(line, at, counted) {
+      if (!(await save.stopSelling(line, at, counted))) return;
       const { code } = line.sku;
-      const pending = line.stock.actual - line.stock.available;
+      const pending = unitsAt(line.stock, at.id) - line.stock.available;
       setReport({ ...warn(t("short.stopped", { code, pending })), shortage: { sku: code, short: pending - counted } });
     },
     discard() {

@@ -44,7 +44,7 @@ export function useFocus(): Focus {
     gridEvents: {
       onFocus(event) {
         const key = countCellKey(event.target);
-        setInCell(key !== undefined);
+        setInCell(event.target.matches("[data-count], [data-detail]"));
         lastKey.current = key ?? lastKey.current;
       },
       onBlur: () => setInCell(false),

@@ -65,6 +65,8 @@ function beside(control: HTMLElement, step: 1 | -1): HTMLElement | undefined {
     const atEdge = step === 1 ? control.selectionEnd === control.value.length : control.selectionStart === 0;
     if (!atEdge) return undefined;
   }
-  const controls = [...(control.closest("tr")?.querySelectorAll<HTMLElement>("a, button, input") ?? [])];
+  const controls = [...(control.closest("tr")?.querySelectorAll<HTMLElement>("a, button, input") ?? [])].filter(
+    (each) => each.offsetParent !== null,
+  );
   return controls[controls.indexOf(control) + step];
 }

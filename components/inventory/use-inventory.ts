@@ -41,7 +41,11 @@ export function useInventory({ filter, cursor, select, holdRows }: InventoryRequ
   const whenBehind = (seq: number | undefined): number | false =>
     seq !== undefined && seq < heard.lastSeq ? heard.rescanMs : false;
 
-  const totals = useRead<InventoryTotals>("inventory-totals", {}, { pollMs: (data) => whenBehind(data?.lastSeq) }).data;
+  const totals = useRead<InventoryTotals>(
+    "inventory-totals",
+    { location: filter.location },
+    { pollMs: (data) => whenBehind(data?.lastSeq) },
+  ).data;
   const page = useRead<InventoryPage>(
     "inventory",
     { ...filter, cursor },
@@ -72,11 +76,15 @@ export function useInventory({ filter, cursor, select, holdRows }: InventoryRequ
   };
 }
 
-/** Finds SKUs wherever they are in the shop. Unknown codes are left out. */
-export async function lookUpSkus(shopId: number, codes: string[]): Promise<Result<{ lines: SkuLine[] }>> {
+/** Finds SKUs wherever they are in the shop. Unknown codes are left out. If `scanned`, each may be a barcode. */
+export async function lookUpSkus(
+  shopId: number,
+  codes: string[],
+  scanned = false,
+): Promise<Result<{ lines: SkuLine[] }>> {
   const lines: SkuLine[] = [];
   for (let start = 0; start < codes.length; start += MAX_LINES) {
-    const body = { codes: codes.slice(start, start + MAX_LINES) };
+    const body = { codes: codes.slice(start, start + MAX_LINES), scanned };
     const live = await fetchRead<LiveStock>(readUrl(shopId, "inventory-live", {}), body);
     if (!live.ok) return live;
     if (!live.stored) return UNAVAILABLE;

@@ -1,5 +1,7 @@
 import { useState } from "react";
 import { useUrlParams } from "@/components/data/use-url-params";
+import { useLocations } from "@/components/locations/use-locations";
+import type { Location } from "@/lib/stock/location";
 import { INVENTORY_PAGE_SIZE, type InventoryFilter, type InventorySku, parseFilter } from "@/lib/stock/views/inventory";
 
 interface Place {
@@ -15,6 +17,8 @@ interface Place {
 
 export interface Listing {
   filter: InventoryFilter;
+  /** The location in view. */
+  location: Location | undefined;
   cursor: string | undefined;
   reviewing: boolean;
   scannedKey: string | undefined;
@@ -31,12 +35,14 @@ export interface Listing {
 }
 
 const DEFAULT_FILTER = parseFilter({});
-const keyOf = ({ q, view, sort }: InventoryFilter): string => `${view} ${sort} ${q}`;
+const keyOf = ({ q, view, sort, location = "" }: InventoryFilter): string => `${location}/${view} ${sort} ${q}`;
 
 /** Which SKUs the grid shows: the filter in the URL, and the seller's place within it. */
 export function useListing(): Listing {
   const [params, updateParams] = useUrlParams();
-  const filter = parseFilter(params);
+  // A link may name one that has been deleted since.
+  const location = useLocations().all.find(({ id }) => id === params.location);
+  const filter = parseFilter({ ...params, location: location?.id });
   const [kept, setPlace] = useState<Place>({ filterKey: keyOf(filter), cursors: [] });
   const place: Place = kept.filterKey === keyOf(filter) ? kept : { filterKey: keyOf(filter), cursors: [] };
   const { cursors, review, scanned } = place;
@@ -47,6 +53,7 @@ export function useListing(): Listing {
     const { view, sort } = DEFAULT_FILTER;
     updateParams({
       q: next.q,
+      location: next.location,
       view: next.view === view ? null : next.view,
       sort: next.sort === sort ? null : next.sort,
     });
@@ -65,6 +72,7 @@ export function useListing(): Listing {
 
   return {
     filter,
+    location,
     cursor: cursors.at(-1),
     reviewing: review !== undefined,
     scannedKey: scanned?.key,

@@ -1,15 +1,18 @@
 import { useTranslations } from "next-intl";
-import { type Dispatch, useEffect, useEffectEvent } from "react";
+import { type Dispatch, useEffect, useEffectEvent, useState } from "react";
+import { useLocations } from "@/components/locations/use-locations";
 import { useShop } from "@/components/shell/shop";
 import { codeKeys, readCode } from "@/lib/stock/codes";
 import { readCount, settledMark } from "@/lib/stock/counts";
 import { MAX_LINES } from "@/lib/stock/limits";
-import type { InventorySku } from "@/lib/stock/views/inventory";
+import { unitsAt } from "@/lib/stock/location";
+import { type InventorySku, scanFinder } from "@/lib/stock/views/inventory";
 import { countCellKey, isOverlaid } from "./cells";
 import { mayBeHeadings, type PastedRow, type PastedTable, readClipboard } from "./clipboard";
 import type { DraftAction, Drafts } from "./drafts";
 import { readEntry, resultOf } from "./entry";
 import type { SkuLine } from "./rows";
+import { cellKey, MAIN_SHELF, partsOfCellKey, type Shelf } from "./shelves";
 import type { Report } from "./use-counting";
 import { lookUpSkus } from "./use-inventory";
 
@@ -19,6 +22,10 @@ const warn = (text: string): Report => ({ sentences: [text], tone: "warn" });
 
 interface PasteOptions {
   enabled: boolean;
+  /** The question of a paste's location is still on screen. */
+  asking: boolean;
+  /** The location in view. */
+  place: Shelf | undefined;
   lines: SkuLine[];
   drafts: Drafts;
   dispatch: Dispatch<DraftAction>;
@@ -28,16 +35,23 @@ interface PasteOptions {
 }
 
 /** A column of counts fills down from the cell it is pasted in. SKUs with counts can be pasted anywhere on the page. */
-export function usePaste({ enabled, lines, drafts, dispatch, onPasted, report }: PasteOptions): void {
+export function usePaste({ enabled, asking, place, lines, drafts, dispatch, onPasted, report }: PasteOptions): void {
   const t = useTranslations("inventory.paste");
   const shop = useShop();
+  const { all, several } = useLocations();
+  /** Counts that wait to be told their location. */
+  const [unplaced, setUnplaced] = useState<PastedTable>();
 
   /** `describe` makes the report, given a sentence on what was pasted. */
-  function apply(entries: [SkuLine, string][], describe: (sentence: string) => Report | null): Report | null {
-    const frozen = entries.find(([{ sku }]) => drafts.get(sku.key)?.sentIn);
+  function apply(
+    at: Shelf,
+    entries: [SkuLine, string][],
+    describe: (sentence: string) => Report | null,
+  ): Report | null {
+    const frozen = entries.find(([{ sku }]) => drafts.get(cellKey({ sku, at }))?.sentIn);
     if (frozen) return warn(t("unanswered", { code: frozen[0].sku.code }));
     const pasted = { mark: settledMark(entries.map(([, text]) => text)) };
-    const inputs = entries.map(([{ sku, stock }, text]) => ({ sku, text, pasted, actual: stock.actual }));
+    const inputs = entries.map(([{ sku, stock }, text]) => ({ sku, at, text, pasted, actual: unitsAt(stock, at.id) }));
     const changed = inputs.filter((input) => resultOf(readEntry(input), input.actual) !== input.actual);
     const unreadable = changed.filter((input) => "error" in readEntry(input)).length;
     dispatch({ type: "paste", inputs });
@@ -49,31 +63,38 @@ export function usePaste({ enabled, lines, drafts, dispatch, onPasted, report }:
 
   function pasteColumn(texts: string[], firstKey: string | undefined): Report | null {
     if (firstKey === undefined) return warn(t("noCell"));
+    const { skuKey, location } = partsOfCellKey(firstKey);
+    const at = all.find(({ id }) => id === location);
+    if (!at) return warn(t("noCell"));
     const editable = lines.filter(({ sku }) => !sku.archived);
-    const first = editable.findIndex(({ sku }) => sku.key === firstKey);
+    const first = editable.findIndex(({ sku }) => sku.key === skuKey);
     const below = first < 0 ? [] : editable.slice(first);
     if (texts.length > below.length) return warn(t("pastEnd", { counts: texts.length, rows: below.length }));
     const entries = below.map((line, row): [SkuLine, string] => [line, texts[row] ?? ""]);
     return apply(
+      at,
       entries.filter(([, text]) => readCount(text) !== null),
       () => null,
     );
   }
 
-  async function pasteTable({ pairs, noCount, noCode, repeated }: PastedTable): Promise<Report | null> {
+  async function pasteTable({ pairs, noCount, noCode, repeated }: PastedTable, at: Shelf): Promise<Report | null> {
     const found = await lookUpSkus(
       shop.id,
       pairs.flatMap(({ code }) => codeKeys(code)),
+      true,
     );
     if (!found.ok) return warn(t("noAnswer"));
-    const byKey = new Map(found.lines.map((line) => [line.sku.key, line]));
-    const known: [SkuLine, string][] = [];
+    const find = scanFinder(found.lines);
+    const known = new Map<SkuLine, string>();
     const [headings, unknown, archived]: [PastedRow[], PastedRow[], PastedRow[]] = [[], [], []];
     for (const pair of pairs) {
-      const [line] = codeKeys(pair.code).flatMap((key) => byKey.get(key) ?? []);
+      const [line] = codeKeys(pair.code).flatMap((key) => find(key) ?? []);
       if (!line) (pair === pairs[0] && mayBeHeadings(pair) ? headings : unknown).push(pair);
       else if (line.sku.archived) archived.push(pair);
-      else known.push([line, pair.text]);
+      // One SKU may be listed by its code and by its barcode.
+      else if ((known.get(line) ?? pair.text) !== pair.text) return warn(t("conflict", { code: line.sku.code }));
+      else known.set(line, pair.text);
     }
     const leftOut = { headings, repeated, noCount, noCode, unknown, archived };
     const sentences = Object.entries(leftOut).flatMap(([why, rows]) => {
@@ -82,18 +103,35 @@ export function usePaste({ enabled, lines, drafts, dispatch, onPasted, report }:
       return rows.length > 0 ? t(`leftOut.${why as keyof typeof leftOut}`, { count: rows.length, list }) : [];
     });
     const tone = [noCount, noCode, unknown, archived].some((rows) => rows.length > 0) ? "warn" : "info";
-    return apply(known, (done) => ({ tone, sentences: [done, ...sentences] }));
+    return apply(at, [...known], (done) => ({ tone, sentences: [done, ...sentences] }));
   }
+
+  function placeTable(table: PastedTable): void {
+    const at = place ?? (several ? undefined : MAIN_SHELF);
+    if (at) return void pasteTable(table, at).then(report);
+    setUnplaced(table);
+    report({ tone: "info", sentences: [t("where")], asksLocation: true });
+  }
+
+  const goOn = useEffectEvent(() => {
+    setUnplaced(undefined);
+    if (unplaced && asking) placeTable(unplaced);
+  });
+  useEffect(() => {
+    if (place) goOn();
+  }, [place]);
 
   const onPaste = useEffectEvent((event: ClipboardEvent): void => {
     const text = event.clipboardData?.getData("text/plain") ?? "";
-    const cellKey = countCellKey(event.target);
+    const key = countCellKey(event.target);
     const isTable = /[\t\n]/.test(text.trim());
-    if (!enabled || isOverlaid(event.target) || (cellKey === undefined && !isTable)) return;
+    if (!enabled || isOverlaid(event.target) || (key === undefined && !isTable)) return;
     event.preventDefault();
+    setUnplaced(undefined);
     const clipboard = readClipboard(text);
-    if (clipboard.shape === "column") report(pasteColumn(clipboard.texts, cellKey));
-    else if (clipboard.shape === "pairs") void pasteTable(clipboard).then(report);
+    if (event.target instanceof Element && event.target.matches("[data-detail]")) report(warn(t("details")));
+    else if (clipboard.shape === "column") report(pasteColumn(clipboard.texts, key));
+    else if (clipboard.shape === "pairs") placeTable(clipboard);
     else report(warn(t(clipboard.shape, { ...clipboard, max: MAX_LINES })));
   });
 

@@ -9,10 +9,13 @@ import { useWording } from "@/components/wording/use-wording";
 import type { ChangeStock } from "@/lib/stock/commands";
 import type { Reason } from "@/lib/stock/ledger";
 import { MAX_LINES } from "@/lib/stock/limits";
+import { unitsAt } from "@/lib/stock/location";
 import { skuKey } from "@/lib/stock/sku";
+import { scanFinder } from "@/lib/stock/views/inventory";
 import { concernOf } from "./concerns";
-import { changeOf, changesNothing, type Draft, type DraftAction, type Drafts } from "./drafts";
+import { changeOf, changesNothing, type Draft, type DraftAction, type Drafts, groupBySku } from "./drafts";
 import type { SkuLine } from "./rows";
+import { cellKey, type Shelf } from "./shelves";
 import { MIN_SCAN_CHARACTERS } from "./use-grid-keys";
 import { lookUpSkus } from "./use-inventory";
 
@@ -31,8 +34,8 @@ interface SaveOptions {
 export interface Save {
   /** Saves every draft or none. */
   run: () => Promise<void>;
-  /** Saves one SKU alone at its pending, which leaves none of it available. Says whether it did. */
-  stopSelling: (line: SkuLine, counted: number) => Promise<boolean>;
+  /** Saves one cell alone at the count that leaves none of its SKU available. Says whether it did. */
+  stopSelling: (line: SkuLine, at: Shelf, counted: number) => Promise<boolean>;
   saving: boolean;
   /** Why there are still drafts after the last try. */
   failure: string | undefined;
@@ -41,8 +44,6 @@ export interface Save {
   note: string;
   setNote: (note: string) => void;
 }
-
-const keyOf = ({ sku }: Draft): string => sku.key;
 
 export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }: SaveOptions): Save {
   const t = useTranslations("inventory");
@@ -56,7 +57,12 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
   const [note, setNote] = useState("");
   if (refused && drafts.size === 0) setRefused(undefined);
   const all = [...drafts.values()];
-  const lineOf = (draft: Draft): SkuLine | undefined => lines.find(({ sku }) => sku.key === keyOf(draft));
+  const lineOf = (draft: Draft): SkuLine | undefined => lines.find(({ sku }) => sku.key === draft.sku.key);
+
+  function unitsNow(draft: Draft): number | undefined {
+    const line = lineOf(draft);
+    return line && unitsAt(line.stock, draft.at.id);
+  }
 
   function refuse(which: Draft[]): void {
     setRefused({ drafts: which });
@@ -69,14 +75,17 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
     const problems = "lines" in result ? result.lines : undefined;
     if (result.ok) {
       await refresh();
-      dispatch({ type: "saved", keys: sent.map(keyOf) });
-    } else if (problems) {
+      dispatch({ type: "saved", keys: sent.map(cellKey) });
+    } else if (problems || result.code === "location_not_found") {
       await refresh();
       // The engine looks for a repeat before it looks at the lines, so an earlier try was not applied either.
       const thawed = sent.map((draft) => (draft.sentIn ? { ...draft, sentIn: undefined } : draft));
       if (sent[0]?.sentIn) dispatch({ type: "mark", drafts: thawed });
-      const keys = new Set(problems.map(({ sku }) => skuKey(sku)));
-      refuse(thawed.filter((draft) => keys.has(keyOf(draft))));
+      const named = new Set(
+        problems?.map((problem) => `${skuKey(problem.sku)}\n${"location" in problem ? problem.location : ""}`),
+      );
+      if (problems) refuse(thawed.filter((draft) => named.has(cellKey(draft)) || named.has(`${draft.sku.key}\n`)));
+      else setRefused({ text: wording.refusal(result) });
     } else if (result.code === "unavailable") {
       dispatch({ type: "mark", drafts: sent.map((draft) => ({ ...draft, sentIn: request })) });
     } else setRefused({ text: wording.refusal(result) });
@@ -94,10 +103,11 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
     const found = await lookUpSkus(
       shop.id,
       doubtful.map(({ text }) => text),
+      true,
     );
     if (!found.ok) return undefined;
-    const codes = new Set(found.lines.map(({ sku }) => sku.key));
-    const marked = doubtful.flatMap((draft) => (codes.has(skuKey(draft.text)) ? { ...draft, namesSku: true } : []));
+    const find = scanFinder(found.lines);
+    const marked = doubtful.flatMap((draft) => (find(draft.text) ? { ...draft, namesSku: true } : []));
     if (marked.length > 0) dispatch({ type: "mark", drafts: marked });
     return marked;
   }
@@ -115,9 +125,10 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
       toast(t("save.saved", { count: request.changes.length }));
     }
 
-    const edits = all.filter((draft) => !draft.sentIn && !changesNothing(draft, lineOf(draft)?.stock.actual));
+    const edits = all.filter((draft) => !draft.sentIn && !changesNothing(draft, unitsNow(draft)));
     if (edits.length > MAX_LINES) return setRefused({ text: t("save.tooMany", { max: MAX_LINES }) });
-    const stopped = edits.filter((draft) => concernOf(draft, lineOf(draft)));
+    const bySku = groupBySku(edits);
+    const stopped = edits.filter((draft) => concernOf(draft, lineOf(draft), bySku.get(draft.sku.key)));
     if (stopped.length > 0) return refuse(stopped);
     const codes = await markCodes(edits);
     if (!codes) return setRefused({ text: t("save.notSent") });
@@ -127,7 +138,7 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
       if (!(await sendNew(edits, { reason, note: note.trim() || undefined }))) return;
       toast(t("save.saved", { count: edits.length + all.filter(({ sentIn }) => sentIn).length }));
     }
-    dispatch({ type: "saved", keys: all.map(keyOf) });
+    dispatch({ type: "saved", keys: all.map(cellKey) });
     setNote("");
     onSaved();
   }
@@ -144,16 +155,17 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
     if (refused?.text) return refused.text;
     if (all.some(({ sentIn }) => sentIn)) return t("save.unanswered");
     // A draft that has been edited or answered since is another object.
-    const count = refused?.drafts?.filter((draft) => drafts.get(keyOf(draft)) === draft).length;
+    const count = refused?.drafts?.filter((draft) => drafts.get(cellKey(draft)) === draft).length;
     return count ? t("save.refused", { count }) : undefined;
   }
 
   return {
     run: () => alone(saveAll),
-    async stopSelling({ sku, stock: { actual, available } }, counted) {
-      const pending = actual - available;
-      const draft = { sku, text: `${pending}`, seenActual: actual };
-      const details = { reason: "count", note: t("short.note", { counted, short: pending - counted }) } as const;
+    async stopSelling({ sku, stock }, at, counted) {
+      const units = unitsAt(stock, at.id);
+      const floor = units - stock.available;
+      const draft = { sku, at, text: `${floor}`, seenActual: units };
+      const details = { reason: "count", note: t("short.note", { counted, short: floor - counted }) } as const;
       return (await alone(() => sendNew([draft], details))) ?? false;
     },
     saving,

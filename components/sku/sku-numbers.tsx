@@ -10,7 +10,11 @@ import type { SkuDetail } from "@/lib/stock/views/sku-history";
 const ORDERS_BEHIND = { pending: "open", held: "held", committed: "paid" } as const;
 const AGREEMENT_TONES = { agree: "good", syncing: "info", differ: "bad", away: "warn" } as const;
 
-export function SkuStats({ sku, archived }: Pick<SkuDetail, "sku" | "archived">): ReactNode {
+export function SkuStats({
+  sku,
+  archived,
+  incoming,
+}: Pick<SkuDetail, "sku" | "archived"> & { incoming: number }): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   return (
@@ -34,6 +38,17 @@ export function SkuStats({ sku, archived }: Pick<SkuDetail, "sku" | "archived">)
           }
         />
       ))}
+      {incoming > 0 && (
+        <Stat
+          label={t("stock.incoming")}
+          hint={t("sku.hint.incoming")}
+          value={
+            <ShopLink path="/deliveries" params={{ sku: sku.code }}>
+              {format.number(incoming)}
+            </ShopLink>
+          }
+        />
+      )}
     </Stats>
   );
 }

@@ -8,7 +8,10 @@ import { CursorPagination } from "@/components/data/cursor-pagination";
 import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
 import { useUrlParams } from "@/components/data/use-url-params";
+import { withLiveStock } from "@/components/inventory/rows";
+import { StockTaskHost } from "@/components/inventory/stock-tasks";
 import { useQuickAction } from "@/components/inventory/use-quick-action";
+import { LocationSelect } from "@/components/locations/location-select";
 import { useShop } from "@/components/shell/shop";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
@@ -16,8 +19,10 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Segmented } from "@/components/ui/segmented";
 import type { LedgerEntry } from "@/lib/stock/ledger";
+import type { LiveStock } from "@/lib/stock/views/inventory";
 import type { SkuDetail } from "@/lib/stock/views/sku-history";
 import { SkuStats, SkuStores } from "./sku-numbers";
+import { SkuDetails, SkuMenu, SkuPlaces, useHasPlaces } from "./sku-places";
 import { StockChart } from "./stock-chart";
 
 const POLL_MS = 2_000;
@@ -31,8 +36,12 @@ export function SkuScreen(): ReactNode {
   const read = useRead<SkuDetail>("sku", { code }, { pollMs: POLL_MS });
   const detail = read.data;
   const shownCode = detail?.sku.code ?? code;
+  const placed = useRead<LiveStock>("inventory-live", {}, { body: { codes: [code] }, pollMs: POLL_MS });
+  const stored = placed.outdated ? undefined : placed.data?.stored;
+  const [line] = placed.data && stored ? withLiveStock(stored.skus, placed.data) : [];
+  const hasPlaces = useHasPlaces(line);
   return (
-    <>
+    <StockTaskHost>
       <PageHeader
         back={{ href: shop.href("/inventory"), label: t("inventory.title") }}
         title={shownCode || t("stock.sku")}
@@ -44,6 +53,7 @@ export function SkuScreen(): ReactNode {
               <ButtonLink href={shop.href("/inventory", { q: shownCode, view: detail.archived ? "archived" : null })}>
                 {t("sku.inInventory")}
               </ButtonLink>
+              {line && stored && shop.can("staff") && <SkuMenu line={line} shopThreshold={stored.lowStockThreshold} />}
             </>
           )
         }
@@ -52,16 +62,20 @@ export function SkuScreen(): ReactNode {
         {({ sku, live, archived }) => (
           <>
             {archived && <ArchivedNotice code={sku.code} />}
-            <SkuStats sku={sku} archived={archived} />
+            <SkuStats sku={sku} archived={archived} incoming={line?.stock.incoming ?? 0} />
+            {line && <SkuDetails line={line} />}
             <div className="grid gap-4 xl:grid-cols-[1fr_20rem]">
               <ChartCard code={code} />
-              <SkuStores sku={sku} live={live} />
+              <div className="grid min-w-0 content-start gap-4 max-xl:contents">
+                {line && <SkuPlaces line={line} />}
+                <SkuStores sku={sku} live={live} />
+              </div>
             </div>
-            <HistoryCard code={code} />
+            <HistoryCard code={code} hasPlaces={hasPlaces} />
           </>
         )}
       </Loaded>
-    </>
+    </StockTaskHost>
   );
 }
 
@@ -101,21 +115,34 @@ function ChartCard({ code }: { code: string }): ReactNode {
   );
 }
 
-function HistoryCard({ code }: { code: string }): ReactNode {
-  const t = useTranslations("sku");
-  const [{ cursor }] = useUrlParams();
+function HistoryCard({ code, hasPlaces }: { code: string; hasPlaces: boolean }): ReactNode {
+  const t = useTranslations();
+  const [{ cursor, location }, update] = useUrlParams();
   const read = useRead<{ items: LedgerEntry[]; nextCursor: string | null }>(
     "sku-ledger",
-    { code, cursor },
+    { code, cursor, location },
     { pollMs: cursor ? undefined : POLL_MS },
   );
   return (
     <Card aria-busy={read.outdated}>
-      <CardHeader title={t("history")} />
+      <CardHeader
+        title={t("sku.history")}
+        actions={
+          (hasPlaces || location) && (
+            <LocationSelect
+              aria-label={t("stock.location")}
+              blank={t("stock.allLocations")}
+              className="w-44"
+              value={location ?? ""}
+              onChange={(event) => update({ location: event.target.value, cursor: null })}
+            />
+          )
+        }
+      />
       <Loaded read={read}>
         {({ items, nextCursor }) => (
           <>
-            <LedgerTable label={t("history")} entries={items} />
+            <LedgerTable label={t("sku.history")} entries={items} />
             <CursorPagination nextCursor={nextCursor} />
           </>
         )}

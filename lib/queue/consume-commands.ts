@@ -7,7 +7,7 @@ import type { Refusal, Result } from "../stock/results";
 import { fingerprintOf } from "../util/ids";
 import { COMMANDS_QUEUE, DEAD_LETTERS_QUEUE, publish, RESULTS_QUEUE, type Session } from "./broker";
 import { CommandSequence } from "./command-sequence";
-import { type Command, type CommandResult, subjectOf, parseCommand, resultMessage, runCommand } from "./messages";
+import { type Command, type CommandResult, parseCommand, resultMessage, runCommand, subjectOf } from "./messages";
 import { RecentRefusals } from "./recent-refusals";
 
 /** Enough in flight to fill the engine's batches. */
@@ -87,9 +87,7 @@ class Consumer {
     const digest = fingerprintOf(command);
     let result: CommandResult | undefined = this.refusals.find(digest);
     if (!result) {
-      result = await this.untilAnswered<Extract<CommandResult, { ok: true }>>(() =>
-        runCommand(this.context, { shop, actor: "queue" }, command),
-      );
+      result = await this.untilAnswered(() => runCommand(this.context, { shop, actor: "queue" }, command));
       if (!result.ok) await this.untilAnswered(() => this.refusals.add(digest, result as Refusal));
     }
     this.settle(message, RESULTS_QUEUE, resultMessage(command, result));

@@ -13,7 +13,7 @@ import {
   MAX_QUANTITY,
   MAX_SALE_SKUS,
 } from "./limits";
-import { MAIN } from "./location";
+import { LOCATION_ID, MAIN } from "./location";
 import { skuKey } from "./sku";
 
 // Control characters separate the parts of Redis fields, and half a surrogate pair has no UTF-8 form.
@@ -77,11 +77,10 @@ export const Note = z
   .refine((value) => value.isWellFormed(), { error: "Must be valid Unicode text" });
 export const Quantity = wholeNumber(1, MAX_QUANTITY);
 export const Count = wholeNumber(0, MAX_QUANTITY);
-// Plain enough to stand in a JSON path and a URL.
 export const LocationId = z
   .string()
   .max(MAX_LOCATION_ID_CHARACTERS, `Must be at most ${MAX_LOCATION_ID_CHARACTERS} characters`)
-  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u, "Must be letters and digits, and may have spaces, dots and dashes");
+  .regex(LOCATION_ID, "Must be letters and digits, and may have spaces, dots and dashes");
 const location = LocationId.optional();
 
 // Objects are strict: a misspelt `holdSeconds` or `lines` must not silently mean the default.

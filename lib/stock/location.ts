@@ -1,5 +1,7 @@
 export const MAIN = "main";
 export const SET_ASIDE = "set-aside";
+/** Plain enough to stand in a JSON path and a URL. */
+export const LOCATION_ID = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u;
 /** Leaves room for a number within an id's limit, even where each takes two code units. */
 const ID_STEM_CHARACTERS = 30;
 
@@ -54,6 +56,10 @@ export type Levels = Record<string, number>;
 
 export function unitsByLocation(sku: { actual: number; levels?: Levels | null }): Map<string, number> {
   return new Map(sku.levels ? Object.entries(sku.levels) : sku.actual > 0 ? [[MAIN, sku.actual]] : []);
+}
+
+export function unitsAt(sku: { actual: number; levels?: Levels | null }, id: string): number {
+  return unitsByLocation(sku).get(id) ?? 0;
 }
 
 /** The reverse of `unitsByLocation`. Null where all are at `main`. */

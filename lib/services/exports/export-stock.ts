@@ -48,7 +48,7 @@ export async function exportStock(
     .from(skus, { forceIndex: "PRIMARY" })
     .leftJoin(products, productOfSku, { forceIndex: "PRIMARY" })
     .where(inventoryWhere(shop.id, filter))
-    .orderBy(...inventoryOrder(filter.sort));
+    .orderBy(...inventoryOrder(filter.sort, filter.location));
   const listed = await plainRows<[code: string]>(db, query);
 
   const stored = await findLocations(db, shop.id);

@@ -77,3 +77,21 @@ it("names everyone who acted, whatever the filter, and each SKU as first typed",
     items: [{ sku: "CAP" }, { sku: "Mug-A" }],
   });
 });
+
+it("gives one location's rows, also those from before the SKU had another", async () => {
+  const shop = await openTrader(context, { A: 5 });
+  await shop.addLocation("north");
+  await shop.place("o", { A: 1 }, { paid: true });
+  await shop.ship("o", "s");
+  await context.engine.moveStock(shop.caller, {
+    id: "m",
+    from: "main",
+    to: "north",
+    lines: [{ sku: "A", quantity: 3 }],
+  });
+  const changes = async (filter) =>
+    (await readActivity(context, shop.caller, filter)).items.map(({ unitsChange }) => unitsChange);
+  expect(await changes({ location: "main" })).toEqual([-3, -1, 5]);
+  expect(await changes({ location: "main", kind: "ship" })).toEqual([-1]);
+  expect(await changes({ location: "north" })).toEqual([3]);
+});

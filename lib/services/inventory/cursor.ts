@@ -3,8 +3,9 @@ import { and, gt, gte, lt, lte, or, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { products, skus } from "../../db/schema/catalogue";
 import type { SkuRow } from "../../db/skus";
-import { type InventorySort, parseSort } from "../../stock/views/inventory";
-import { SORT_VALUES } from "./filter";
+import { unitsAt } from "../../stock/location";
+import { type InventoryFilter, parseSort } from "../../stock/views/inventory";
+import { sortValue } from "./filter";
 
 const Position = z.object({
   name: z.string(),
@@ -27,17 +28,26 @@ export const Cursor = z
   })
   .pipe(Position);
 
-export function cursorAt({ productId, actual, available, firstSeq }: SkuRow, productName: string): string {
-  const position: Position = { name: productName, productId, actual, pending: actual - available, available, firstSeq };
+export function cursorAt(sku: SkuRow, productName: string, location?: string): string {
+  const { productId, available, firstSeq } = sku;
+  const actual = location ? unitsAt(sku, location) : sku.actual;
+  const position: Position = {
+    name: productName,
+    productId,
+    actual,
+    pending: sku.actual - available,
+    available,
+    firstSeq,
+  };
   return Buffer.from(JSON.stringify(position)).toString("base64url");
 }
 
-export function afterCursor(position: Position, sort: InventorySort): SQL | undefined {
+export function afterCursor(position: Position, { sort, location }: InventoryFilter): SQL | undefined {
   const { column, descending } = parseSort(sort);
   const [past, atOrPast] = descending ? [lt, lte] : [gt, gte];
   const laterSku = gt(skus.firstSeq, position.firstSeq);
   if (column !== "name") {
-    const value = SORT_VALUES[column];
+    const value = sortValue(column, location);
     return and(atOrPast(value, position[column]), or(past(value, position[column]), laterSku));
   }
   const laterInName = and(

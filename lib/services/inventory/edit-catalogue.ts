@@ -3,7 +3,8 @@ import { z } from "zod";
 import { products, skus } from "../../db/schema/catalogue";
 import { shops } from "../../db/schema/shops";
 import type { Caller } from "../../engine/types";
-import { Count, CreateProduct, Id, Name, OptionalName, SkuCode } from "../../stock/commands";
+import type { SkuEdit } from "../../stock/catalogue-commands";
+import { Count, CreateProduct, Id, Name, SkuCode } from "../../stock/commands";
 import type { Refusal, Result } from "../../stock/results";
 import { skuKey } from "../../stock/sku";
 import { newProductId } from "../../util/ids";
@@ -14,7 +15,6 @@ export const OfProduct = z.strictObject({ productId: Id });
 export const OfSku = z.strictObject({ code: SkuCode });
 export const RenameProduct = OfProduct.extend({ name: Name });
 export const AddSkus = OfProduct.extend({ skus: CreateProduct.shape.skus });
-export const EditSku = OfSku.extend({ name: OptionalName, lowStockThreshold: Count.nullable() });
 export const SetLowStockDefault = z.strictObject({ lowStockThreshold: Count });
 
 export const NO_PRODUCT: Refusal = { ok: false, code: "not_found", what: "product" };
@@ -62,7 +62,7 @@ async function createNewSkus(
   });
 }
 
-export function editSku(context: Context, caller: Caller, edit: z.output<typeof EditSku>): Promise<Result> {
+export function editSku(context: Context, caller: Caller, edit: SkuEdit): Promise<Result> {
   return editSkus(context, caller, { skus: [edit] });
 }
 

@@ -3,12 +3,14 @@ import { and, asc, desc, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { products, skus } from "../../db/schema/catalogue";
 import { shops } from "../../db/schema/shops";
+import { MAIN } from "../../stock/location";
 import {
   type InventoryFilter,
   type InventorySort,
   type InventoryView,
   parseFilter,
   parseSort,
+  type SortColumn,
 } from "../../stock/views/inventory";
 import { matchesSearch } from "./search";
 
@@ -17,16 +19,23 @@ export const InventoryQuery = z.looseObject({}).transform(parseFilter);
 
 export const productOfSku = and(eq(products.shopId, skus.shopId), eq(products.id, skus.productId));
 
-export const SORT_VALUES = {
-  actual: sql<number>`${skus.actual}`,
-  pending: sql<number>`(${skus.actual} - ${skus.available})`,
-  available: sql<number>`${skus.available}`,
-};
+/** A SKU's units at one location, or else its actual. */
+export function unitsOf(location: string | undefined): SQL<number> {
+  if (location === undefined) return sql`${skus.actual}`;
+  const stored = sql`COALESCE(CAST(JSON_EXTRACT(${skus.levels}, ${`$."${location}"`}) AS SIGNED), 0)`;
+  return location === MAIN ? sql`IF(${skus.levels} IS NULL, ${skus.actual}, ${stored})` : sql`${stored}`;
+}
 
-export function inView(shopId: number, view: InventoryView): SQL {
+export function sortValue(column: Exclude<SortColumn, "name">, location: string | undefined): SQL<number> {
+  if (column === "actual") return unitsOf(location);
+  return column === "pending" ? sql`(${skus.actual} - ${skus.available})` : sql`${skus.available}`;
+}
+
+export function inView(shopId: number, view: InventoryView, location?: string): SQL {
   const shopDefault = sql`(SELECT ${shops.lowStockThreshold} FROM ${shops} WHERE ${shops.id} = ${shopId})`;
   const conditions = {
     all: undefined,
+    here: sql`${unitsOf(location)} > 0`,
     low: sql`${skus.available} BETWEEN 1 AND COALESCE(${skus.lowStockThreshold}, ${shopDefault})`,
     out: eq(skus.available, 0),
     pending: sql`${skus.actual} > ${skus.available}`,
@@ -35,17 +44,19 @@ export function inView(shopId: number, view: InventoryView): SQL {
   return sql`${and(eq(skus.shopId, shopId), eq(skus.archived, view === "archived"), conditions[view])}`;
 }
 
-export function inventoryWhere(shopId: number, { q, view }: InventoryFilter): SQL | undefined {
-  return and(inView(shopId, view), matchesSearch(shopId, q));
+export function inventoryWhere(shopId: number, { q, view, location }: InventoryFilter): SQL | undefined {
+  return and(inView(shopId, view, location), matchesSearch(shopId, q));
 }
 
 /** The order of products, or of numbers. */
-export function leadingOrder(sort: InventorySort): SQL[] {
+export function leadingOrder(sort: InventorySort, location?: string): SQL[] {
   const { column, descending } = parseSort(sort);
-  return (column === "name" ? [products.name, products.id] : [SORT_VALUES[column]]).map(descending ? desc : asc);
+  return (column === "name" ? [products.name, products.id] : [sortValue(column, location)]).map(
+    descending ? desc : asc,
+  );
 }
 
 /** Ties, and so a product's SKUs, come in the order in which they were created. */
-export function inventoryOrder(sort: InventorySort): SQL[] {
-  return [...leadingOrder(sort), asc(skus.firstSeq)];
+export function inventoryOrder(sort: InventorySort, location?: string): SQL[] {
+  return [...leadingOrder(sort, location), asc(skus.firstSeq)];
 }

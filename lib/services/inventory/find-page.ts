@@ -29,11 +29,11 @@ export async function findPage(
 ): Promise<NamedSku[]> {
   const byName = parseSort(filter.sort).column === "name";
   const { ownText, productName } = searchHalves(shopId, filter.q);
-  const view = inView(shopId, filter.view);
+  const view = inView(shopId, filter.view, filter.location);
   const wanted = inventoryWhere(shopId, filter);
   // In name order whole products are the candidates, which lets MySQL walk their index and stop early.
   const candidate = byName ? skus.productId : skus.key;
-  const order = sql.join(byName ? leadingOrder(filter.sort) : inventoryOrder(filter.sort), sql`, `);
+  const order = sql.join(byName ? leadingOrder(filter.sort) : inventoryOrder(filter.sort, filter.location), sql`, `);
 
   async function firstCandidates(from: SQL, where: SQL | undefined, limit = ROWS): Promise<string[]> {
     const query = sql`SELECT ${candidate} AS id FROM ${from} WHERE ${and(where, after)} ORDER BY ${order} LIMIT ${limit}`;
@@ -45,7 +45,7 @@ export async function findPage(
     if (ids.length === 0) return [];
     return selectSkus(db, byName ? "by_product" : "PRIMARY")
       .where(and(inArray(candidate, [...new Set(ids)]), wanted, after))
-      .orderBy(...inventoryOrder(filter.sort))
+      .orderBy(...inventoryOrder(filter.sort, filter.location))
       .limit(ROWS);
   }
 

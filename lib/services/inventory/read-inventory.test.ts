@@ -23,10 +23,18 @@ const catalogue = Array.from({ length: FIRST_LOOK_ROWS + 200 }, (_, index) => {
     archived: index % 11 === 5,
     index,
   };
-}).map((sku) => ({ ...sku, available: sku.actual - sku.pending }));
+}).map((sku) => ({
+  ...sku,
+  available: sku.actual - sku.pending,
+  north: sku.index % 3 ? 0 : Math.min(sku.actual, sku.index % 13),
+}));
+
+const NORTH = "北 1.b";
+const unitsAt = (sku, location) => ({ [NORTH]: sku.north, main: sku.actual - sku.north })[location] ?? sku.actual;
 
 const VIEWS = {
   all: (sku) => !sku.archived,
+  here: (sku, location) => !sku.archived && unitsAt(sku, location) > 0,
   low: (sku) => !sku.archived && sku.available > 0 && sku.available <= (sku.code === "C3" ? 30 : 5),
   out: (sku) => !sku.archived && sku.available === 0,
   pending: (sku) => sku.pending > 0,
@@ -50,6 +58,9 @@ beforeAll(async () => {
   await engine.createSkus(neighbour, { skus: [{ ...catalogue[0], code: "THEIRS", productId: "theirs" }] });
   const lines = catalogue.filter(VIEWS.pending).map(({ code, pending }) => ({ sku: code, quantity: pending }));
   await engine.placeOrder(seller, { id: "1", lines, holdSeconds: 900, paid: true });
+  await engine.createLocation(seller, { id: NORTH, name: "North", sells: true });
+  const moved = catalogue.flatMap(({ code, north }) => (north > 0 ? { sku: code, quantity: north } : []));
+  await engine.moveStock(seller, { id: "north", from: "main", to: NORTH, lines: moved });
   await engine.archiveSkus(
     seller,
     catalogue.filter(VIEWS.archived).map(({ code }) => code),
@@ -68,21 +79,22 @@ async function pageThrough(filter) {
   return codes;
 }
 
-function plainList({ q = "", view = "all", sort = "name" }) {
+function plainList({ q = "", view = "all", sort = "name", location }) {
   const { column, descending } = parseSort(sort);
+  const number = (sku) => (location && column === "actual" ? unitsAt(sku, location) : sku[column]);
   const byName = (a, b) =>
     a.productName.localeCompare(b.productName, "en") || a.productId.localeCompare(b.productId, "en");
   return catalogue
     .filter(
       (sku) =>
-        VIEWS[view](sku) &&
+        VIEWS[view](sku, location) &&
         q
           .toLowerCase()
           .split(" ")
           .every((word) => `${sku.code}|${sku.name}|${sku.productName}`.toLowerCase().includes(word)),
     )
     .sort(
-      (a, b) => (column === "name" ? byName(a, b) : a[column] - b[column]) * (descending ? -1 : 1) || a.index - b.index,
+      (a, b) => (column === "name" ? byName(a, b) : number(a) - number(b)) * (descending ? -1 : 1) || a.index - b.index,
     )
     .map(({ code }) => code);
 }
@@ -104,10 +116,32 @@ it.each([
   { q: "zi in nc c7 5" },
   { q: "7", view: "low" },
   { q: "c7", sort: "actual" },
+  { location: NORTH, view: "here" },
+  { location: NORTH, sort: "-actual" },
+  { location: "main", view: "here", sort: "actual", q: "zinc" },
 ])("pages through %j as a plain filter and sort would", async (filter) => {
   const expected = plainList(filter);
   expect(expected.length).toBeGreaterThan(0);
   expect(await pageThrough(filter)).toEqual(expected);
+});
+
+it.each([NORTH, "main"])("totals the units at %s", async (location) => {
+  const here = catalogue.filter((sku) => VIEWS.here(sku, location));
+  expect(await readInventoryTotals(context, seller, { location })).toMatchObject({
+    units: here.reduce((sum, sku) => sum + unitsAt(sku, location), 0),
+    views: { here: here.length },
+  });
+});
+
+it("finds a scanned SKU by its code before another's barcode, and by a UPC as an EAN", async () => {
+  const shop = await openSeller();
+  await addProduct(context, shop, { name: "Tin", skus: ["A", "B"].map((code) => ({ code, actual: 1 })) });
+  await editSku(context, shop, { code: "B", barcodes: ["a", "036000291452"] });
+  const found = async (text) => {
+    const { stored, redis } = await readLiveStock(context, shop, { codes: [text], scanned: true });
+    return [...stored.skus.map(({ key }) => key), ...redis.map(([key]) => key)];
+  };
+  expect([await found("a"), await found("0036000291452"), await found("C")]).toEqual([["a", "a"], ["b", "b"], []]);
 });
 
 it("searches without regard to accents, in the grid and the API alike", async () => {

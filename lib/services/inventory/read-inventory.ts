@@ -1,4 +1,4 @@
-import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
 import { skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
@@ -7,27 +7,33 @@ import { type Result, UNAVAILABLE } from "../../stock/results";
 import { skuKey } from "../../stock/sku";
 import {
   INVENTORY_PAGE_SIZE,
+  type InventoryFilter,
   type InventoryPage,
   type InventoryTotals,
   type InventoryView,
   type LiveLevels,
   type LiveStock,
   type StoredSkus,
+  scanFinder,
 } from "../../stock/views/inventory";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { pageOf } from "../page";
 import type { Seller } from "../shops/membership";
 import { afterCursor, Cursor, cursorAt } from "./cursor";
-import { InventoryQuery, inView } from "./filter";
+import { InventoryQuery, inView, unitsOf } from "./filter";
 import { findPage } from "./find-page";
-import { describeSkus, readLastSeq, readProductTotals, selectSkus } from "./stored-skus";
+import { describeSkus, findBarcodeOwners, hasBins, readLastSeq, readProductTotals, selectSkus } from "./stored-skus";
 
 /** Short, since MySQL's numbers can stand in. */
 const REDIS_WAIT_MS = 1_000;
 
 export const ReadInventory = InventoryQuery.and(z.object({ cursor: Cursor.optional() }));
-export const ReadLiveStock = z.object({ codes: z.array(z.string()).max(MAX_LINES) });
+export const ReadLiveStock = z.object({
+  codes: z.array(z.string()).max(MAX_LINES),
+  /** Each may be a barcode instead. */
+  scanned: z.boolean().optional(),
+});
 
 export function readInventory(
   context: Context,
@@ -37,17 +43,20 @@ export function readInventory(
   const { db } = context;
   return orUnavailable(context, async () => {
     const lastSeq = await readLastSeq(db, seller.shop.id);
-    const rows = await findPage(db, seller.shop.id, filter, cursor && afterCursor(cursor, filter.sort));
-    const { items, nextCursor } = pageOf(rows, INVENTORY_PAGE_SIZE, (last) => cursorAt(last.sku, last.productName));
-    const [products, redis] = await Promise.all([
-      readProductTotals(db, seller.shop.id, items),
+    const rows = await findPage(db, seller.shop.id, filter, cursor && afterCursor(cursor, filter));
+    const { items, nextCursor } = pageOf(rows, INVENTORY_PAGE_SIZE, (last) =>
+      cursorAt(last.sku, last.productName, filter.location),
+    );
+    const [stored, products, redis] = await Promise.all([
+      describeSkus(db, seller, items, lastSeq),
+      readProductTotals(db, seller.shop.id, items, filter.location),
       readRedis(
         context,
         seller,
         items.map(({ sku }) => sku.key),
       ),
     ]);
-    return { ok: true, stored: describeSkus(seller, items, lastSeq), redis, products, nextCursor };
+    return { ok: true, stored, redis, products, nextCursor };
   });
 }
 
@@ -55,31 +64,46 @@ export function readInventory(
 export async function readLiveStock(
   context: Context,
   seller: Seller,
-  { codes }: z.output<typeof ReadLiveStock>,
+  { codes, scanned }: z.output<typeof ReadLiveStock>,
 ): Promise<Result<LiveStock>> {
   const { db } = context;
   const keys = codes.map(skuKey);
   const mysql = await orUnavailable<{ stored: StoredSkus }>(context, async () => {
     const lastSeq = await readLastSeq(db, seller.shop.id);
-    const rows = await selectSkus(db, "PRIMARY").where(and(eq(skus.shopId, seller.shop.id), inArray(skus.key, keys)));
-    return { ok: true, stored: describeSkus(seller, rows, lastSeq) };
+    const owners = scanned ? await findBarcodeOwners(db, seller.shop.id, codes) : [];
+    const found = await selectSkus(db, "PRIMARY").where(
+      and(eq(skus.shopId, seller.shop.id), inArray(skus.key, [...keys, ...owners])),
+    );
+    const find = scanFinder(found);
+    const rows = scanned ? [...new Set(codes.flatMap((code) => find(code) ?? []))] : found;
+    return { ok: true, stored: await describeSkus(db, seller, rows, lastSeq) };
   });
-  const redis = await readRedis(context, seller, keys);
+  const redis = await readRedis(context, seller, scanned && mysql.ok ? mysql.stored.skus.map(({ key }) => key) : keys);
   return mysql.ok || redis ? { ok: true, stored: mysql.ok ? mysql.stored : null, redis } : UNAVAILABLE;
 }
 
 /** Scans the whole shop. */
-export function readInventoryTotals(context: Context, { shop }: Caller): Promise<Result<InventoryTotals>> {
+export function readInventoryTotals(
+  context: Context,
+  { shop }: Caller,
+  { location }: Pick<InventoryFilter, "location"> = {},
+): Promise<Result<InventoryTotals>> {
+  const { db } = context;
   const total = (value: SQL): SQL<number> => sql`COALESCE(SUM(${value}), 0)`.mapWith(Number);
-  const size = (view: InventoryView): SQL<number> => total(inView(shop.id, view));
+  const unarchived = (value: SQLWrapper): SQL<number> => total(sql`IF(${skus.archived}, 0, ${value})`);
+  const size = (view: InventoryView): SQL<number> => total(inView(shop.id, view, location));
   return orUnavailable(context, async () => {
-    const lastSeq = await readLastSeq(context.db, shop.id);
-    const [totals] = await context.db
+    const [lastSeq, binned] = await Promise.all([readLastSeq(db, shop.id), hasBins(db, shop.id)]);
+    const [totals] = await db
       .select({
-        actual: total(sql`IF(${skus.archived}, 0, ${skus.actual})`),
-        available: total(sql`IF(${skus.archived}, 0, ${skus.available})`),
+        units: unarchived(unitsOf(location)),
+        actual: unarchived(skus.actual),
+        available: unarchived(skus.available),
+        unsellable: unarchived(skus.unsellable),
+        incoming: unarchived(skus.incoming),
         views: {
           all: size("all"),
+          here: size("here"),
           low: size("low"),
           out: size("out"),
           pending: size("pending"),
@@ -88,7 +112,7 @@ export function readInventoryTotals(context: Context, { shop }: Caller): Promise
       })
       .from(skus, { forceIndex: "PRIMARY" })
       .where(eq(skus.shopId, shop.id));
-    return totals ? { ok: true, ...totals, lastSeq } : UNAVAILABLE;
+    return totals ? { ok: true, ...totals, hasBins: binned, lastSeq } : UNAVAILABLE;
   });
 }
 

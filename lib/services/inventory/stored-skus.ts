@@ -1,11 +1,13 @@
-import { and, count, eq, inArray, max, sum } from "drizzle-orm";
+import { and, count, eq, inArray, isNotNull, max, sum } from "drizzle-orm";
+import { readBins } from "../../db/bins";
 import type { Database } from "../../db/database";
-import { products, skus } from "../../db/schema/catalogue";
+import { barcodes, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import type { SkuRow } from "../../db/skus";
+import { barcodeKey } from "../../stock/barcode";
 import type { InventorySku, ProductTotals, StoredSkus } from "../../stock/views/inventory";
 import type { Seller } from "../shops/membership";
-import { productOfSku } from "./filter";
+import { productOfSku, unitsOf } from "./filter";
 
 export interface NamedSku {
   sku: SkuRow;
@@ -29,12 +31,21 @@ export async function readLastSeq(db: Database, shopId: number): Promise<number>
   return row?.seq ?? 0;
 }
 
-export function describeSkus({ shop }: Seller, rows: NamedSku[], lastSeq: number): StoredSkus {
-  return { skus: rows.map(inventorySku), lowStockThreshold: shop.lowStockThreshold, lastSeq };
+export async function describeSkus(
+  db: Database,
+  { shop }: Seller,
+  rows: NamedSku[],
+  lastSeq: number,
+): Promise<StoredSkus> {
+  const keys = rows.map(({ sku }) => sku.key);
+  const bins = await readBins(db, shop.id, keys);
+  const described = rows.map((row) => inventorySku(row, bins.get(row.sku.key)));
+  return { skus: described, lowStockThreshold: shop.lowStockThreshold, lastSeq };
 }
 
-function inventorySku({ sku, productName }: NamedSku): InventorySku {
-  const { key, code, name, productId, lowStockThreshold, archived, actual, available, held, version } = sku;
+function inventorySku({ sku, productName }: NamedSku, bins: Map<string, string> | undefined): InventorySku {
+  const { key, code, name, productId, lowStockThreshold, archived, supplier, unitCost } = sku;
+  const { actual, available, held, version, levels, incoming } = sku;
   return {
     key,
     code,
@@ -43,16 +54,44 @@ function inventorySku({ sku, productName }: NamedSku): InventorySku {
     productName,
     lowStockThreshold,
     archived,
-    mysql: { actual, available, held, version },
+    barcodes: sku.barcodes ?? [],
+    supplier,
+    unitCost,
+    bins: [...(bins ?? [])],
+    mysql: { actual, available, held, version, levels, incoming },
   };
 }
 
-export function readProductTotals(db: Database, shopId: number, rows: NamedSku[]): Promise<ProductTotals[]> {
+/** The keys of the SKUs that have any of these barcodes. */
+export async function findBarcodeOwners(db: Database, shopId: number, texts: string[]): Promise<string[]> {
+  const owners = await db
+    .select({ key: barcodes.skuKey })
+    .from(barcodes)
+    .where(and(eq(barcodes.shopId, shopId), inArray(barcodes.key, texts.map(barcodeKey))));
+  return owners.map(({ key }) => key);
+}
+
+export async function hasBins(db: Database, shopId: number): Promise<boolean> {
+  const found = await db
+    .select({ shopId: skuPlaces.shopId })
+    .from(skuPlaces, { forceIndex: "by_bin" })
+    .where(and(eq(skuPlaces.shopId, shopId), isNotNull(skuPlaces.binOrder)))
+    .limit(1);
+  return found.length > 0;
+}
+
+export function readProductTotals(
+  db: Database,
+  shopId: number,
+  rows: NamedSku[],
+  location?: string,
+): Promise<ProductTotals[]> {
   const ids = [...new Set(rows.map(({ sku }) => sku.productId))];
   return db
     .select({
       id: skus.productId,
       skuCount: count(),
+      units: sum(unitsOf(location)).mapWith(Number),
       actual: sum(skus.actual).mapWith(Number),
       available: sum(skus.available).mapWith(Number),
     })

@@ -1,6 +1,9 @@
-import type { VersionedStock } from "../sku";
+import { barcodeKey } from "../barcode";
+import { type Levels, LOCATION_ID } from "../location";
+import { skuKey, type VersionedStock } from "../sku";
 
-export const INVENTORY_VIEWS = ["all", "low", "out", "pending", "archived"] as const;
+/** `here` has units at the filter's location. The others go by the SKU as a whole. */
+export const INVENTORY_VIEWS = ["all", "here", "low", "out", "pending", "archived"] as const;
 export type InventoryView = (typeof INVENTORY_VIEWS)[number];
 
 const SORT_COLUMNS = ["name", "actual", "pending", "available"] as const;
@@ -14,6 +17,8 @@ export interface InventoryFilter {
   q: string;
   view: InventoryView;
   sort: InventorySort;
+  /** Its units take the place of actual. */
+  location?: string;
 }
 
 export const INVENTORY_PAGE_SIZE = 50;
@@ -25,12 +30,20 @@ export function parseSort(sort: InventorySort): { column: SortColumn; descending
 }
 
 /** What makes no sense in a URL falls back to the default. */
-export function parseFilter({ q, view, sort }: Record<string, unknown>): InventoryFilter {
+export function parseFilter({ q, view, sort, location }: Record<string, unknown>): InventoryFilter {
+  const isPlaced = typeof location === "string" && LOCATION_ID.test(location);
   return {
     q: typeof q === "string" ? q : "",
-    view: INVENTORY_VIEWS.find((known) => known === view) ?? "all",
+    view: INVENTORY_VIEWS.find((known) => known === view && (isPlaced || known !== "here")) ?? "all",
     sort: SORT_COLUMNS.flatMap((column) => [column, `-${column}`] as const).find((known) => known === sort) ?? "name",
+    ...(isPlaced && { location }),
   };
+}
+
+export interface PlacedStock extends VersionedStock {
+  /** Absent while all its units are at `main`. */
+  levels?: Levels | null;
+  incoming?: number;
 }
 
 export interface InventorySku {
@@ -42,13 +55,31 @@ export interface InventorySku {
   /** Null follows the shop's default. */
   lowStockThreshold: number | null;
   archived: boolean;
-  mysql: VersionedStock;
+  barcodes: string[];
+  supplier: string | null;
+  unitCost: string | null;
+  bins: [location: string, bin: string][];
+  mysql: PlacedStock;
+}
+
+/** Finds the SKU of a code, or else of a barcode. An archived one comes only after both. */
+export function scanFinder<Item extends { sku: { key: string; archived: boolean; barcodes: string[] | null } }>(
+  items: Item[],
+): (text: string) => Item | undefined {
+  const byCode = new Map(items.map((item) => [item.sku.key, item]));
+  const byBarcode = new Map(items.flatMap((item) => (item.sku.barcodes ?? []).map((each) => [barcodeKey(each), item])));
+  return (text) => {
+    const found = [byCode.get(skuKey(text)), byBarcode.get(barcodeKey(text))];
+    return found.find((item) => item && !item.sku.archived) ?? found[0] ?? found[1];
+  };
 }
 
 /** Over all of a product's SKUs that are not archived, on screen or not. */
 export interface ProductTotals {
   id: string;
   skuCount: number;
+  /** At the filter's location, or else actual. */
+  units: number;
   actual: number;
   available: number;
 }
@@ -63,7 +94,7 @@ export interface StoredSkus {
 }
 
 /** Redis's numbers by SKU key. */
-export type LiveLevels = [key: string, stock: VersionedStock][];
+export type LiveLevels = [key: string, stock: PlacedStock][];
 
 /** A store that does not answer is null. */
 export interface LiveStock {
@@ -78,6 +109,11 @@ export interface InventoryPage extends LiveStock {
 }
 
 export interface InventoryTotals {
+  /** At the filter's location, or else actual. */
+  units: number;
+  unsellable: number;
+  incoming: number;
+  hasBins: boolean;
   actual: number;
   available: number;
   /** How many SKUs each view holds. */

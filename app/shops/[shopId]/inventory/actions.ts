@@ -7,7 +7,6 @@ import {
   AddSkus,
   addProduct,
   addSkus,
-  EditSku,
   editSku,
   OfProduct,
   OfSku,
@@ -16,11 +15,17 @@ import {
   SetLowStockDefault,
   setLowStockDefault,
 } from "@/lib/services/inventory/edit-catalogue";
-import { ChangeStock, CreateProduct } from "@/lib/stock/commands";
+import { moveStock } from "@/lib/services/locations/commands";
+import { SkuEdit } from "@/lib/stock/catalogue-commands";
+import { ChangeStock, CreateProduct, MoveStock } from "@/lib/stock/commands";
 import type { Result } from "@/lib/stock/results";
 
 export async function saveCountsAction(shopId: number, input: unknown): Promise<Result> {
   return runAsSeller({ shopId, role: "staff", schema: ChangeStock, input }, changeStock);
+}
+
+export async function moveStockAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "staff", schema: MoveStock, input }, moveStock);
 }
 
 export async function addProductAction(shopId: number, input: unknown): Promise<Result> {
@@ -36,7 +41,7 @@ export async function renameProductAction(shopId: number, input: unknown): Promi
 }
 
 export async function editSkuAction(shopId: number, input: unknown): Promise<Result> {
-  return runAsSeller({ shopId, role: "staff", schema: EditSku, input }, editSku);
+  return runAsSeller({ shopId, role: "staff", schema: SkuEdit, input }, editSku);
 }
 
 export async function setLowStockDefaultAction(shopId: number, input: unknown): Promise<Result> {

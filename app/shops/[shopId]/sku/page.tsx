@@ -13,13 +13,13 @@ export const generateMetadata = titled("stock.sku");
 export default async function SkuPage(props: ShopPageProps): Promise<ReactNode> {
   const { shopId } = await props.params;
   await requireSeller(shopId);
-  const { code, cursor } = await pageQuery(props);
+  const { code, cursor, location } = await pageQuery(props);
   return (
     <Prefetched shopId={shopId} name="sku" params={{ code }} schema={OfSku} service={readSkuDetail}>
       <Prefetched
         shopId={shopId}
         name="sku-ledger"
-        params={{ code, cursor }}
+        params={{ code, cursor, location }}
         schema={SkuLedgerQuery}
         service={readSkuLedger}
       >

@@ -1,0 +1,96 @@
+import { Ellipsis, Pencil } from "lucide-react";
+import { useFormatter, useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { DETAILS } from "@/components/inventory/details";
+import { EditSkuDialog } from "@/components/inventory/dialogs";
+import type { SkuLine } from "@/components/inventory/rows";
+import { StockTaskItems } from "@/components/inventory/stock-tasks";
+import { useLocations } from "@/components/locations/use-locations";
+import { ShopLink } from "@/components/shell/links";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card, CardHeader } from "@/components/ui/card";
+import { Menu, MenuItem } from "@/components/ui/menu";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { MAIN, unitsByLocation } from "@/lib/stock/location";
+
+export function SkuMenu({ line: { sku, stock }, shopThreshold }: { line: SkuLine; shopThreshold: number }): ReactNode {
+  const t = useTranslations("inventory.actions");
+  const [editing, setEditing] = useState(false);
+  const trigger = (
+    <Button aria-label={t("menu", { name: sku.code })}>
+      <Ellipsis />
+    </Button>
+  );
+  return (
+    <>
+      <Menu trigger={trigger}>
+        <MenuItem onSelect={() => setEditing(true)}>
+          <Pencil />
+          {t("editSku")}
+        </MenuItem>
+        <StockTaskItems sku={sku} stock={stock} />
+      </Menu>
+      {editing && <EditSkuDialog sku={sku} shopThreshold={shopThreshold} onClose={() => setEditing(false)} />}
+    </>
+  );
+}
+
+/** Only those that the SKU has. Where its locations have a card, the bins are there. */
+export function SkuDetails({ line }: { line: SkuLine }): ReactNode {
+  const t = useTranslations("inventory.columns");
+  const names = [...(useHasPlaces(line) ? [] : (["bin"] as const)), "barcodes", "supplier", "cost"] as const;
+  const known = names.map((name) => ({ name, text: DETAILS[name].show(line.sku, MAIN) })).filter(({ text }) => text);
+  if (known.length === 0) return null;
+  return (
+    <dl className="flex flex-wrap gap-x-6 gap-y-1 px-1">
+      {known.map(({ name, text }) => (
+        <div key={name} className="flex gap-2">
+          <dt className="shrink-0 text-muted">{t(name)}</dt>
+          <dd className="wrap-anywhere">{text}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function SkuPlaces({ line }: { line: SkuLine }): ReactNode {
+  const t = useTranslations();
+  const format = useFormatter();
+  const { all } = useLocations();
+  const [units, bins] = [unitsByLocation(line.stock), new Map(line.sku.bins)];
+  const places = all.filter(({ id }) => id === MAIN || units.has(id) || bins.has(id));
+  if (!useHasPlaces(line)) return null;
+  return (
+    <Card className="max-xl:order-first">
+      <CardHeader title={t("settings.locations.title")} />
+      <Table label={t("settings.locations.title")}>
+        <thead>
+          <tr>
+            <Th>{t("stock.location")}</Th>
+            {bins.size > 0 && <Th>{t("inventory.columns.bin")}</Th>}
+            <Th numeric>{t("moves.units")}</Th>
+          </tr>
+        </thead>
+        <tbody>
+          {places.map(({ id, name, sells }) => (
+            <Tr key={id}>
+              <Td>
+                <ShopLink path="/inventory" params={{ location: id, q: line.sku.code }}>
+                  {name}
+                </ShopLink>{" "}
+                {!sells && <Badge>{t("stock.unsellable")}</Badge>}
+              </Td>
+              {bins.size > 0 && <Td className="wrap-anywhere">{bins.get(id)}</Td>}
+              <Td numeric>{format.number(units.get(id) ?? 0)}</Td>
+            </Tr>
+          ))}
+        </tbody>
+      </Table>
+    </Card>
+  );
+}
+
+export function useHasPlaces(line: SkuLine | undefined): boolean {
+  return useLocations().several || Boolean(line?.stock.levels);
+}
