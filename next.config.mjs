@@ -14,6 +14,12 @@ export default {
     isrFlushToDisk: false,
     optimizePackageImports: ["radix-ui"],
   },
-  // All that next-intl's plugin would do for us, without loading its message compiler into the running server.
-  turbopack: { resolveAlias: { "next-intl/config": "./messages/request.ts" } },
+  // All that next-intl's plugin would do for us, without loading its message extractor into the running server.
+  turbopack: {
+    resolveAlias: {
+      "next-intl/config": "./messages/request.ts",
+      // messages/request.ts parses the messages, which spares every page 11 kB of parser.
+      "use-intl/format-message": "use-intl/format-message/format-only",
+    },
+  },
 };
