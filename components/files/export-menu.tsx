@@ -9,7 +9,7 @@ import { FILE_FORMATS } from "@/lib/stock/limits";
 
 interface ExportMenuProps {
   /** The data route that makes the file, and the filter to give it. */
-  name: "stock-export" | "ledger-export" | "orders-export" | "refused-rows";
+  name: "stock-export" | "ledger-export" | "orders-export" | "refused-rows" | "delivery-export" | "value-export";
   params?: ReadParams;
   label?: string;
   size?: "md" | "sm";

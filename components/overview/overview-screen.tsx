@@ -4,6 +4,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
+import { LateCard } from "@/components/deliveries/late-card";
 import { SalesTable } from "@/components/sales/sales-table";
 import { useShop } from "@/components/shell/shop";
 import { Card, CardHeader } from "@/components/ui/card";
@@ -33,6 +34,7 @@ function Trade({ overview }: { overview: Overview }): ReactNode {
   return (
     <>
       <Attention overview={overview} />
+      <LateCard due={overview.due} nowMs={nowMs} />
       {sales.length > 0 && (
         <Card>
           <CardHeader

@@ -4,6 +4,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { PageHeader } from "@/components/ui/page-header";
 import type { MemberShop } from "@/lib/stock/membership";
+import { CurrencyCard } from "./currency-card";
 import { DeleteShopCard } from "./delete-shop-card";
 import { LocationsCard } from "./locations-card";
 import { PasswordCard } from "./password-card";
@@ -14,10 +15,12 @@ export function SettingsScreen({
   email,
   shops,
   deletable,
+  currency,
 }: {
   email: string;
   shops: MemberShop[];
   deletable: boolean;
+  currency: string;
 }): ReactNode {
   const t = useTranslations("settings");
   return (
@@ -26,6 +29,7 @@ export function SettingsScreen({
       <div className="grid max-w-2xl gap-4">
         <ShopCard />
         <LocationsCard />
+        <CurrencyCard currency={currency} />
         <ShopsCard shops={shops} />
         <PasswordCard email={email} />
         {deletable && <DeleteShopCard />}

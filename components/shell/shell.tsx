@@ -7,6 +7,7 @@ import { type ReactNode, useState } from "react";
 import { Logo } from "@/components/ui/logo";
 import type { MemberShop, User } from "@/lib/stock/membership";
 import { AccountMenu } from "./account-menu";
+import type { MenuGroup } from "./menu";
 import { Nav } from "./nav";
 import { ShopSwitcher } from "./shop-switcher";
 import { StatusBanner } from "./status-banner";
@@ -14,11 +15,12 @@ import { StatusBanner } from "./status-banner";
 interface ShellProps {
   user: User;
   shops: MemberShop[];
+  menu: MenuGroup[];
   children: ReactNode;
 }
 
 /** A sidebar on a wide screen; on a phone, a bar that unfolds. A page's top-level parts are spaced evenly. */
-export function Shell({ user, shops, children }: ShellProps): ReactNode {
+export function Shell({ user, shops, menu, children }: ShellProps): ReactNode {
   const t = useTranslations("shell");
   const [unfolded, setUnfolded] = useState(false);
   return (
@@ -43,7 +45,7 @@ export function Shell({ user, shops, children }: ShellProps): ReactNode {
           </button>
         </div>
         <div className={clsx("flex-1 flex-col justify-between gap-4 lg:flex", unfolded ? "flex" : "hidden")}>
-          <Nav onNavigate={() => setUnfolded(false)} />
+          <Nav menu={menu} onNavigate={() => setUnfolded(false)} />
           <AccountMenu user={user} />
         </div>
       </aside>

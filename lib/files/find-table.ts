@@ -101,7 +101,7 @@ function locationsOfColumns({ headers, columns }: Layout, options: ReadOptions):
   return names.length > 0 && names.every(Boolean) ? names : undefined;
 }
 
-async function openSheets(bytes: Buffer, encoding: string | undefined): Promise<Sheet[]> {
+export async function openSheets(bytes: Buffer, encoding: string | undefined): Promise<Sheet[]> {
   const signature = bytes.toString("hex", 0, 4);
   if (signature === "d0cf11e0") throw new UnreadableFile({ kind: "old_excel" });
   return signature === "504b0304" ? workbookSheets(bytes) : textSheets(bytes, encoding);

@@ -23,6 +23,9 @@ export interface MemberShop {
   role: Role;
 }
 
+/** What a shop may never take up. Its menu leaves out those that it has not. */
+export type Feature = "sales" | "counting" | "suppliers" | "deliveries" | "costs" | "simulator" | "connections";
+
 export function userActor(user: User): Actor {
   return `user:${user.email}`;
 }

@@ -3,12 +3,23 @@ import { and, between, eq, gt, inArray, max, not, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { ledger } from "../../db/schema/ledger";
 import { orders } from "../../db/schema/orders";
+import type { Actor } from "../../stock/ledger";
 import { SLOT_MS, slotAt } from "../../stock/views/overview";
 
 export interface SoldChange {
   skuKey: string;
   slot: number;
   units: number;
+}
+
+/** Units of an order, at the time of their payment. Negative where they were cancelled since. */
+export interface SoldUnits {
+  skuKey: string;
+  atMs: number;
+  units: number;
+  orderId: string | null;
+  /** Who paid. */
+  actor: Actor;
 }
 
 export interface LedgerStretch {
@@ -20,7 +31,7 @@ export interface LedgerStretch {
 }
 
 /** Units that an amendment adds to a paid order have a `pay` row too, which bears the amendment's id. */
-const IS_PAYMENT = sql`(${ledger.kind} = 'pay' AND ${ledger.reference} IS NULL)`;
+export const IS_PAYMENT = sql`(${ledger.kind} = 'pay' AND ${ledger.reference} IS NULL)`;
 
 export async function readStretch(
   db: MySql2Database,
@@ -55,19 +66,20 @@ export async function readStretch(
   const lastSeq = Math.max(afterSeq, ...groups.map((group) => Number(group.lastSeq)));
   const full = groups.reduce((total, { rowCount }) => total + rowCount, 0) === maxRows;
   const afterwards = groups.length > 0 ? await readChangesAfterPayment(db, shopId, afterSeq + 1, lastSeq) : [];
-  return { changes: [...groups, ...afterwards], lastSeq, full };
+  const changes = afterwards.map(({ skuKey, atMs, units }) => ({ skuKey, slot: slotAt(atMs), units }));
+  return { changes: [...groups, ...changes], lastSeq, full };
 }
 
 /**
  * Units that a paid order cancels or adds, on the day of its payment. A cancelled hold's row looks the same, so each
  * order's steps are searched for an earlier payment.
  */
-async function readChangesAfterPayment(
+export async function readChangesAfterPayment(
   db: MySql2Database,
   shopId: number,
   firstSeq: number,
   lastSeq: number,
-): Promise<SoldChange[]> {
+): Promise<SoldUnits[]> {
   const inShop = eq(ledger.shopId, shopId);
   const { seq, kind, skuKey, quantity, orderId } = ledger;
   const changes = await db
@@ -83,7 +95,7 @@ async function readChangesAfterPayment(
     .where(and(eq(orders.shopId, shopId), inArray(orders.id, [...orderIds])));
   const steps = changedOrders.flatMap((order) => order.steps.filter((step) => typeof step === "number"));
   const payments = await db
-    .select({ seq: ledger.seq, atMs: ledger.atMs, orderId: ledger.orderId })
+    .select({ seq: ledger.seq, atMs: ledger.atMs, orderId: ledger.orderId, actor: ledger.actor })
     .from(ledger, { forceIndex: "PRIMARY" })
     .where(and(inShop, inArray(ledger.seq, steps), IS_PAYMENT));
 
@@ -91,6 +103,6 @@ async function readChangesAfterPayment(
   return changes.flatMap(({ seq, kind, skuKey, quantity, orderId }) => {
     const payment = paymentOf.get(orderId);
     if (!payment || payment.seq > seq) return [];
-    return { skuKey, slot: slotAt(payment.atMs), units: kind === "pay" ? quantity : -quantity };
+    return { skuKey, atMs: payment.atMs, units: kind === "pay" ? quantity : -quantity, orderId, actor: payment.actor };
   });
 }

@@ -157,6 +157,7 @@ it("ranks by days left, over a new SKU's own age, and follows restocking and arc
   const ranking = async () =>
     (await overviewOf(trader)).sold.runningOut.map((sku) => [sku.code, sku.available / sku.perDay]);
   expect(await ranking()).toEqual([
+    ["GONE", 0],
     ["NEW-?'s", 2],
     ["FAST", 3],
     ["SLOW", 20],
@@ -166,6 +167,7 @@ it("ranks by days left, over a new SKU's own age, and follows restocking and arc
   await trader.change([{ sku: "FAST", by: 370 }]);
   await context.engine.archiveSkus(trader.caller, ["RETIRED"]);
   expect(await ranking()).toEqual([
+    ["GONE", 0],
     ["NEW-?'s", 2],
     ["SLOW", 20],
     ["FAST", 40],

@@ -8,6 +8,7 @@ import { DAY_MS } from "../../stock/limits";
 import type { Result } from "../../stock/results";
 import { DRIFT_DAYS, type Overview } from "../../stock/views/overview";
 import type { Context } from "../context";
+import { findDue } from "../deliveries/read-screens";
 import { inView } from "../inventory/filter";
 import { readLastSeq } from "../inventory/stored-skus";
 import { orUnavailable } from "../or-unavailable";
@@ -24,15 +25,16 @@ export function readOverview(context: Context, { shop }: Caller): Promise<Result
       lt(sales.startsAtMs, nowMs + DAY_MS),
       lt(sales.startsAtMs, sales.endsAtMs),
     );
-    const [shortages, sold, orders, currentSales, driftAtMs, lastSeq] = await Promise.all([
+    const [shortages, sold, orders, currentSales, driftAtMs, lastSeq, due] = await Promise.all([
       countShortages(db, shop.id),
       readSoldSummary(context, shop.id),
       countOpenOrders(db, shop.id),
       readSaleViews(db, shop.id, { where: current }),
       findLastCorrection(db, shop, nowMs - DRIFT_DAYS * DAY_MS),
       readLastSeq(db, shop.id),
+      findDue(db, shop.id, nowMs),
     ]);
-    return { ok: true, empty: lastSeq === 0, nowMs, ...shortages, orders, sales: currentSales, driftAtMs, sold };
+    return { ok: true, empty: lastSeq === 0, nowMs, ...shortages, orders, sales: currentSales, driftAtMs, sold, due };
   });
 }
 

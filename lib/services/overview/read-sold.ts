@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gt, gte, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, gte, isNotNull, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "../../db/database";
 import { skuPace, soldBySlot, soldCursors } from "../../db/schema/sold";
@@ -14,15 +14,14 @@ import {
   type SkuPace,
   type SoldSummary,
 } from "../../stock/views/overview";
-import { within } from "../../util/within";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { pageOf, SCREEN_ROWS } from "../page";
+import { FRESH_MS, keepUp } from "./keep-up";
 import { firstChartSlot, rollUp } from "./roll-up";
 
 const SUMMARY_ROWS = 6;
 const ROLL_UP_WAIT_MS = 50;
-const FRESH_MS = 60_000;
 
 /** The cursor counts the SKUs on earlier pages. */
 export const PaceQuery = z.object({
@@ -30,8 +29,6 @@ export const PaceQuery = z.object({
   cursor: z.coerce.number().int().min(0).catch(0),
 });
 export type PaceQuery = z.output<typeof PaceQuery>;
-
-const rollingUp = new WeakMap<Database, Map<number, Promise<void>>>();
 
 export async function readSoldSummary(context: Context, shopId: number): Promise<SoldSummary | null> {
   if (!(await catchUp(context, shopId))) return null;
@@ -60,18 +57,10 @@ export function listPace(
 }
 
 /** Waits only briefly: a backlog goes on being counted after the answer. Says whether the totals are fit to show. */
-export async function catchUp({ db, log }: Context, shopId: number): Promise<boolean> {
-  const running = rollingUp.get(db) ?? new Map<number, Promise<void>>();
-  rollingUp.set(db, running);
-  const job =
-    running.get(shopId) ??
-    rollUp(db, shopId)
-      .catch((error: Error) => log.warn({ cause: String(error.cause ?? error) }, "Sales could not be counted"))
-      .finally(() => running.delete(shopId));
-  running.set(shopId, job);
-  await within(ROLL_UP_WAIT_MS, job);
+export async function catchUp(context: Context, shopId: number): Promise<boolean> {
+  await keepUp(context, shopId, rollUp, ROLL_UP_WAIT_MS);
   const fresh = and(eq(soldCursors.shopId, shopId), gt(soldCursors.caughtUpAtMs, Date.now() - FRESH_MS));
-  return (await db.$count(soldCursors, fresh)) > 0;
+  return (await context.db.$count(soldCursors, fresh)) > 0;
 }
 
 async function rankSkus(db: Database, shopId: number, ranking: Ranking, limit: number, skip = 0): Promise<SkuPace[]> {
@@ -79,16 +68,16 @@ async function rankSkus(db: Database, shopId: number, ranking: Ranking, limit: n
   const sellingMs = sql`LEAST(GREATEST(${Date.now()} - ${skuPace.listedAtMs}, ${DAY_MS}), ${PACE_DAYS * DAY_MS})`;
   // The literal makes it floating point, which neither overflows nor is as slow as DECIMAL.
   const msLeft = sql`${skuPace.available} * 1e0 * ${sellingMs} / ${skuPace.units}`;
-  const plans: Record<Ranking, { index: string; where?: SQL; order: SQL }> = {
-    bestSellers: { index: "by_units", order: desc(skuPace.units) },
-    runningOut: { index: "PRIMARY", where: gt(skuPace.available, 0), order: asc(msLeft) },
+  const plans: Record<Ranking, { index: string; where?: SQL; order: SQL[] }> = {
+    bestSellers: { index: "by_units", order: [desc(skuPace.units)] },
+    runningOut: { index: "PRIMARY", where: isNotNull(skuPace.available), order: [asc(msLeft), desc(skuPace.units)] },
   };
   const { index, where, order } = plans[ranking];
   const rows = await db
     .select({ key: skuPace.skuKey, sold: skuPace.units, available: skuPace.available, ms: sellingMs.mapWith(Number) })
     .from(skuPace, { forceIndex: index })
     .where(and(eq(skuPace.shopId, shopId), gt(skuPace.units, 0), where))
-    .orderBy(order, desc(skuPace.skuKey))
+    .orderBy(...order, desc(skuPace.skuKey))
     .limit(limit)
     .offset(skip);
   const names = await nameSkus(

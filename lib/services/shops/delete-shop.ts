@@ -3,6 +3,8 @@ import type { MySql2Database } from "drizzle-orm/mysql2";
 import { members } from "../../db/schema/accounts";
 import { apiKeys } from "../../db/schema/api-keys";
 import { skus } from "../../db/schema/catalogue";
+import { demandCursors } from "../../db/schema/demand";
+import { deliveryDrafts } from "../../db/schema/drafts";
 import { invitations } from "../../db/schema/links";
 import { shopLocations } from "../../db/schema/locations";
 import { orders } from "../../db/schema/orders";
@@ -34,7 +36,17 @@ export function deleteEmptyShop({ db }: Context, seller: Seller): Promise<Result
     // Every flush takes this lock, so nothing is written between the check and the deletion.
     await tx.select().from(checkpoints).where(eq(checkpoints.shard, shop.shard)).for("update");
     if (!(await isEmptyShop(tx, shop.id))) return { ok: false, code: "shop_not_empty" };
-    for (const table of [members, invitations, repairs, simulationRuns, soldCursors, shopLocations, suppliers]) {
+    for (const table of [
+      members,
+      invitations,
+      repairs,
+      simulationRuns,
+      soldCursors,
+      demandCursors,
+      deliveryDrafts,
+      shopLocations,
+      suppliers,
+    ]) {
       await tx.delete(table).where(eq(table.shopId, shop.id));
     }
     // Not deleted: servers tell by the counts of keys that their copy is out of date.

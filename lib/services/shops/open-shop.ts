@@ -5,6 +5,7 @@ import type { WriteResult } from "../../stock/results";
 import { newProductId } from "../../util/ids";
 import type { Context } from "../context";
 import { DEMO_CATALOGUE } from "./demo-catalogue";
+import { supplyDemoShop } from "./demo-supply";
 import { createOwnShop, findSeller, listMemberShops, mayOpenShop } from "./membership";
 
 export const CreateShop = z.strictObject({ name: Name, demo: z.boolean() });
@@ -43,5 +44,6 @@ async function openDemoShop(context: Context, user: User, name: string): Promise
       if (state === "shipped") await context.engine.shipOrder(seller, id, { id: "parcel-1" });
     }),
   );
+  await supplyDemoShop(context, seller);
   return opened;
 }

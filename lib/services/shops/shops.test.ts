@@ -3,9 +3,12 @@ import { openTestContext, type TestContext } from "../../../test/context";
 import { codeOf, times, traderFor } from "../../../test/trader";
 import { webhooks } from "../../db/schema/webhooks";
 import { insertUser } from "../auth/users";
+import { listDeliveries } from "../deliveries/read-deliveries";
+import { readValuation } from "../value/read-valuation";
 import { createWebhook } from "../webhooks/create-webhook";
 import { deleteEmptyShop } from "./delete-shop";
-import { createOwnShop, listMemberShops } from "./membership";
+import { createOwnShop, findSeller, listMemberShops } from "./membership";
+import { openShop } from "./open-shop";
 
 let context: TestContext;
 beforeAll(async () => {
@@ -35,4 +38,13 @@ it("deletes a shop only while it has no history", async () => {
   expect(codeOf(await deleteEmptyShop(context, empty))).toBe("ok");
   expect(await context.db.select({ id: webhooks.shopId }).from(webhooks)).toEqual([{ id: archived.shop.id }]);
   expect((await listMemberShops(context, user)).map(({ name }) => name).sort()).toEqual(["Shop 1", "Shop 2"]);
+});
+
+it("gives the demo shop costs, a second location and open deliveries", async () => {
+  const user = await newUser("demo@example.com");
+  await createOwnShop(context, user, "Tea", "real");
+  const seller = await findSeller(context, user, (await openShop(context, user, { name: "Demo", demo: true })).shopId);
+  expect(await readValuation(context, seller, {})).toMatchObject({ skusWithoutCost: 0, locations: { length: 2 } });
+  expect((await listDeliveries(context, seller, { status: "open", limit: 9 })).items).toHaveLength(2);
+  expect(await context.engine.audit(seller.shop)).toMatchObject({ problems: [] });
 });

@@ -1,5 +1,7 @@
+import type { CostProblem } from "../decimal";
 import { awaited, type Delivery, type DeliveryLine, type MissingFate } from "../delivery";
 import type { Actor } from "../ledger";
+import type { Result } from "../results";
 
 export const DELIVERY_TABS = ["open", "draft", "closed"] as const;
 export type DeliveryTab = (typeof DELIVERY_TABS)[number];
@@ -44,7 +46,11 @@ export interface SkuFacts {
 export interface DraftView {
   draft: Draft | null;
   skus: SkuFacts[];
+  currency: string;
 }
+
+/** `id_reused` says that someone else has changed, sent or discarded the draft. */
+export type DraftResult = Result<{ draft: Draft }>;
 
 export interface DeliverySummary extends Pick<Delivery, "id" | "to" | "from" | "supplier" | "expectedAt"> {
   /** Of a draft. */
@@ -59,19 +65,21 @@ export interface DeliverySummary extends Pick<Delivery, "id" | "to" | "from" | "
 export interface DeliveryList {
   items: DeliverySummary[];
   nextCursor: string | null;
-  counts: { open: number; draft: number };
+  drafts: number;
   /** In a list for one SKU: its code, and what all its open deliveries await. */
   sku: { code: string; incoming: number } | null;
 }
 
 export interface DeliveryStep {
+  seq: number;
   at: string;
   actor: Actor;
-  type: "sent" | "received" | "closed";
+  type: "sent" | "received" | "closed" | MissingFate;
   units: number;
   /** The part of a receipt that was put aside. */
   damaged: number;
-  missing: MissingFate | null;
+  /** A receipt's id. */
+  reference: string | null;
 }
 
 export interface DeliveryView {
@@ -83,7 +91,7 @@ export interface DeliveryView {
 export interface SkippedRow {
   row: number;
   text: string;
-  why: "unknown_sku" | "bad_quantity" | "bad_cost" | "other_cost";
+  why: "unknown_sku" | "bad_quantity" | "other_cost" | CostProblem["kind"];
 }
 
 /** What a paste or a file holds. `unitCost` is the row's own, if it has one. */

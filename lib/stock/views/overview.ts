@@ -1,4 +1,5 @@
 // "Sold" is units paid for, counted at the time of payment, less those of them that were then cancelled.
+import type { DeliverySummary } from "./deliveries";
 import type { SaleView } from "./sales";
 
 /** Every time zone's midnight falls on a quarter of an hour, so slots add up to anyone's days. */
@@ -39,6 +40,8 @@ export interface Overview {
   orders: { held: number; paid: number };
   /** Running now, or starting within a day. */
   sales: SaleView[];
+  /** Open deliveries that may be late, as the viewer's time zone has it. */
+  due: DeliverySummary[];
   /** When the stores last had to be brought back in line, within `DRIFT_DAYS`. */
   driftAtMs: number | null;
   /** Null while a backlog of sales is being counted. */

@@ -5,6 +5,7 @@ import { runAsSeller } from "@/app/_door/seller";
 import { createLocation, deleteLocation, editLocation } from "@/lib/services/locations/commands";
 import { deleteEmptyShop } from "@/lib/services/shops/delete-shop";
 import { renameShop } from "@/lib/services/shops/rename-shop";
+import { SetCurrency, setCurrency } from "@/lib/services/shops/set-currency";
 import { CreateLocation, EditLocation, LocationId } from "@/lib/stock/commands";
 import type { AccountRefusal } from "@/lib/stock/membership";
 import type { Result } from "@/lib/stock/results";
@@ -28,4 +29,8 @@ export async function editLocationAction(shopId: number, input: unknown): Promis
 
 export async function deleteLocationAction(shopId: number, input: unknown): Promise<Result> {
   return runAsSeller({ shopId, role: "owner", schema: z.strictObject({ id: LocationId }), input }, deleteLocation);
+}
+
+export async function setCurrencyAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "owner", schema: SetCurrency, input }, setCurrency);
 }

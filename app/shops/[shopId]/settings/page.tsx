@@ -11,5 +11,5 @@ export default async function SettingsPage({ params }: ShopParams): Promise<Reac
   const { user, shop, role } = await requireSeller((await params).shopId);
   const shops = await forPage((context) => listMemberShops(context, user));
   const deletable = role === "owner" && (await forPage(({ db }) => isEmptyShop(db, shop.id)));
-  return <SettingsScreen email={user.email} shops={shops} deletable={deletable} />;
+  return <SettingsScreen email={user.email} shops={shops} deletable={deletable} currency={shop.currency} />;
 }

@@ -1,0 +1,41 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { closeDeliveryAction } from "@/app/shops/[shopId]/deliveries/actions";
+import { useShopAction } from "@/components/data/use-action";
+import { WriteForm } from "@/components/data/write-form";
+import { useLocations } from "@/components/locations/use-locations";
+import { Dialog } from "@/components/ui/dialog";
+import { type Delivery, MISSING_FATES } from "@/lib/stock/delivery";
+
+interface CloseDialogProps {
+  delivery: Pick<Delivery, "id" | "from">;
+  left: number;
+  onClose: () => void;
+}
+
+export function CloseDialog({ delivery: { id, from }, left, onClose }: CloseDialogProps): ReactNode {
+  const t = useTranslations("deliveries.close");
+  const { nameOf } = useLocations();
+  const close = useShopAction(closeDeliveryAction);
+  return (
+    <Dialog title={t("title", { id })} description={t(from ? "transferHelp" : "orderHelp", { left })} onClose={onClose}>
+      <WriteForm
+        action={close}
+        input={({ missing }) => ({ deliveryId: id, missing })}
+        onDone={onClose}
+        submitLabel={t("submit")}
+        variant="danger"
+        onCancel={onClose}
+        cancelLabel={t("keep")}
+      >
+        {from &&
+          MISSING_FATES.map((fate) => (
+            <label key={fate} className="wrap-anywhere flex items-center gap-2">
+              <input type="radio" name="missing" value={fate} required className="size-4 shrink-0" />
+              {t(fate, { from: nameOf(from) })}
+            </label>
+          ))}
+      </WriteForm>
+    </Dialog>
+  );
+}

@@ -1,0 +1,144 @@
+"use client";
+
+import { PackageCheck, Printer } from "lucide-react";
+import { useFormatter, useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { Loaded } from "@/components/data/loaded";
+import { useRead } from "@/components/data/use-read";
+import { useUrlParams } from "@/components/data/use-url-params";
+import { ExportMenu } from "@/components/files/export-menu";
+import { useShop } from "@/components/shell/shop";
+import { Button } from "@/components/ui/button";
+import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { PageHeader } from "@/components/ui/page-header";
+import { Stat, Stats } from "@/components/ui/stat";
+import { Time } from "@/components/ui/time";
+import { useMoney } from "@/components/ui/use-money";
+import { useWording } from "@/components/wording/use-wording";
+import { totalCost } from "@/lib/stock/decimal";
+import { type DeliveryStep, type DeliveryView, totalsOf } from "@/lib/stock/views/deliveries";
+import { CloseDialog } from "./close-dialog";
+import { DeliveryLines } from "./delivery-lines";
+import { DeliveryBadge, Expected, useRoute } from "./parts";
+import { PrintSheet } from "./print-sheet";
+import { ReceiveForm } from "./receive-form";
+
+/** Two people may be receiving it. */
+const POLL_MS = 3_000;
+
+export function DeliveryScreen({ id }: { id: string }): ReactNode {
+  const pollMs = (view?: DeliveryView): number | false => view?.delivery.status === "open" && POLL_MS;
+  const read = useRead<DeliveryView>("delivery", { id }, { pollMs });
+  const t = useTranslations("deliveries");
+  const back = { href: useShop().href("/deliveries"), label: t("title") };
+  return (
+    <>
+      {!read.data && <PageHeader title={id || t("delivery")} back={back} />}
+      <Loaded read={read}>
+        {(view) => (
+          <>
+            <div className="grid grid-cols-1 gap-4 print:hidden">
+              <Details view={view} />
+            </div>
+            <PrintSheet view={view} />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function Details({ view }: { view: DeliveryView }): ReactNode {
+  const t = useTranslations("deliveries");
+  const format = useFormatter();
+  const shop = useShop();
+  const money = useMoney(view.currency);
+  const [{ receive }, update] = useUrlParams();
+  const [closing, setClosing] = useState(false);
+  const { delivery, steps } = view;
+  const { id, from, status, lines, expectedAt, note } = delivery;
+  const totals = totalsOf(lines);
+  const mayChange = status === "open" && shop.can("staff");
+  const receiving = Boolean(receive) && shop.can("staff");
+
+  return (
+    <>
+      <PageHeader
+        title={
+          <span className="flex flex-wrap items-center gap-x-3">
+            {id}
+            <DeliveryBadge delivery={{ ...delivery, ...totals }} />
+          </span>
+        }
+        description={
+          <>
+            {useRoute()(delivery)}
+            {expectedAt && <> · {t.rich("expectedOn", { day: () => <Expected at={expectedAt} /> })}</>}
+          </>
+        }
+        back={{ href: shop.href("/deliveries"), label: t("title") }}
+        actions={
+          !receiving && (
+            <>
+              <Button onClick={() => window.print()}>
+                <Printer />
+                {t("print")}
+              </Button>
+              {!from && <ExportMenu name="delivery-export" params={{ id }} />}
+              {mayChange && <Button onClick={() => setClosing(true)}>{t("close.open")}</Button>}
+              {mayChange && (
+                <Button variant="primary" onClick={() => update({ receive: 1 })}>
+                  <PackageCheck />
+                  {t("receive.open")}
+                </Button>
+              )}
+            </>
+          )
+        }
+      />
+      {receiving ? (
+        <ReceiveForm view={view} onClose={() => update({ receive: undefined })} />
+      ) : (
+        <>
+          <Stats>
+            <Stat label={t(from ? "sent" : "ordered")} value={format.number(totals.ordered)} />
+            <Stat label={t("received")} value={format.number(totals.received)} />
+            <Stat
+              label={t(status === "open" ? "left" : `fate.${delivery.missing ?? "never"}`)}
+              value={format.number(totals.left)}
+            />
+            {lines.some(({ unitCost }) => unitCost) && <Stat label={t("total")} value={money.sum(totalCost(lines))} />}
+          </Stats>
+          {note && <p className="wrap-anywhere whitespace-pre-line text-muted">{note}</p>}
+          <Card>
+            <DeliveryLines view={view} />
+          </Card>
+          <Steps steps={steps} />
+        </>
+      )}
+      {closing && <CloseDialog delivery={delivery} left={totals.left} onClose={() => setClosing(false)} />}
+    </>
+  );
+}
+
+function Steps({ steps }: { steps: DeliveryStep[] }): ReactNode {
+  const t = useTranslations("deliveries");
+  const wording = useWording();
+  return (
+    <Card>
+      <CardHeader title={t("history")} />
+      <CardBody>
+        <ol aria-label={t("history")} className="grid gap-3">
+          {steps.map(({ seq, at, actor, type, units, damaged }) => (
+            <li key={seq}>
+              {t(`step.${type}`, { units, damaged })}
+              <p className="wrap-anywhere text-muted text-xs">
+                <Time at={at} /> · {wording.actor(actor)}
+              </p>
+            </li>
+          ))}
+        </ol>
+      </CardBody>
+    </Card>
+  );
+}

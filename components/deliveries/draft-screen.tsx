@@ -1,0 +1,202 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { discardDraftAction, saveDraftAction } from "@/app/shops/[shopId]/deliveries/actions";
+import { Loaded } from "@/components/data/loaded";
+import { newId } from "@/components/data/new-id";
+import { useShopAction } from "@/components/data/use-action";
+import { useRead } from "@/components/data/use-read";
+import { WriteForm } from "@/components/data/write-form";
+import { useLocations } from "@/components/locations/use-locations";
+import { useShop } from "@/components/shell/shop";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Dialog } from "@/components/ui/dialog";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { useToast } from "@/components/ui/toast";
+import { useLeaveGuard } from "@/components/ui/use-leave-guard";
+import { MAX_LINES } from "@/lib/stock/limits";
+import { FIRST_LOCATIONS, SET_ASIDE } from "@/lib/stock/location";
+import type { DraftView, ReadLines } from "@/lib/stock/views/deliveries";
+import { AddLines } from "./add-lines";
+import { DraftDetails } from "./draft-details";
+import { contentOf, type DraftForm, formOf, withLines } from "./draft-form";
+import { DraftLines } from "./draft-lines";
+import { WithoutEnter } from "./parts";
+
+interface DraftProps {
+  draftId: string;
+  startsAsTransfer: boolean;
+}
+
+export function DraftScreen(props: DraftProps): ReactNode {
+  const read = useRead<DraftView>("draft", { draftId: props.draftId });
+  const { href } = useShop();
+  const router = useRouter();
+  const { id, state } = read.data?.draft ?? {};
+
+  useEffect(() => {
+    if (state !== "sent" && state !== "discarded") return;
+    router.replace(state === "sent" ? href("/delivery", { id }) : href("/deliveries", { status: "draft" }));
+    // A shop's first delivery adds to its menu.
+    router.refresh();
+  }, [id, state, href, router]);
+
+  return <Loaded read={read}>{(view) => <Editor {...props} view={view} />}</Loaded>;
+}
+
+function Editor({ draftId, startsAsTransfer, view }: DraftProps & { view: DraftView }): ReactNode {
+  const t = useTranslations("deliveries");
+  const shop = useShop();
+  const toast = useToast();
+  const added = useLocations().all.find(({ id }) => !FIRST_LOCATIONS.some((first) => first.id === id));
+  const save = useShopAction(saveDraftAction);
+  const [edits, setEdits] = useState<{ form: DraftForm; isSaved: boolean }>();
+  const [editor] = useState(newId);
+  const [discarding, setDiscarding] = useState(false);
+  const [sendTried, setSendTried] = useState(false);
+  const element = useRef<HTMLFormElement>(null);
+  const onlySaving = useRef(false);
+
+  const { draft } = view;
+  const state = draft?.state ?? "draft";
+  const stored = formOf(view, startsAsTransfer ? (added?.id ?? SET_ASIDE) : undefined);
+  const isDirty = state === "draft" && edits?.isSaved === false;
+  const form = edits && (isDirty || edits.form.version > stored.version) ? edits.form : stored;
+  const mayEdit = shop.can("staff") && state === "draft";
+  const locked = !mayEdit || save.pending || save.unanswered !== undefined;
+  const isOvertaken = save.refusal?.code === "id_reused";
+  const lacksSupplier = !form.from && form.supplier.trim() === "";
+  useLeaveGuard(isDirty, t("draft.leave"));
+
+  // Scans are answered between renders.
+  const latest = useRef(form);
+  latest.current = form;
+  function change(changes: (before: DraftForm) => Partial<DraftForm>): void {
+    latest.current = { ...latest.current, ...changes(latest.current) };
+    setEdits({ form: latest.current, isSaved: false });
+  }
+
+  function add(found: ReadLines["lines"]): boolean {
+    const lines = withLines(latest.current.lines, found);
+    if (lines.length <= MAX_LINES) change(() => ({ lines }));
+    return lines.length <= MAX_LINES;
+  }
+
+  function input(): object | undefined {
+    const send = !onlySaving.current;
+    setSendTried(send);
+    if (!send || !lacksSupplier) return { draftId, version: form.version, editor, content: contentOf(form), send };
+    window.scrollTo({ top: 0 });
+    return undefined;
+  }
+
+  function saveOnly(): void {
+    onlySaving.current = true;
+    element.current?.requestSubmit();
+    onlySaving.current = false;
+  }
+
+  return (
+    <>
+      <PageHeader
+        title={
+          <span className="flex flex-wrap items-center gap-x-3">
+            {draft?.id ?? t(form.from ? "newTransfer" : "newOrder")}
+            {draft && <Badge>{t("status.draft")}</Badge>}
+          </span>
+        }
+        description={t(form.from ? "draft.transferHelp" : "draft.orderHelp")}
+        back={{ href: shop.href("/deliveries", { status: draft && "draft" }), label: t("title") }}
+        actions={
+          mayEdit && (
+            <>
+              {draft && (
+                <Button disabled={locked} onClick={() => setDiscarding(true)}>
+                  {t("draft.discard")}
+                </Button>
+              )}
+              <Button disabled={locked || !isDirty} onClick={saveOnly}>
+                {t("draft.save")}
+              </Button>
+            </>
+          )
+        }
+      />
+      {state === "sending" && !save.pending && <Notice tone="warn">{t("draft.sending")}</Notice>}
+      <fieldset disabled={locked} className="grid min-w-0 gap-4">
+        <DraftDetails
+          form={form}
+          showsLack={sendTried && lacksSupplier}
+          onChange={(changes) => change(() => changes)}
+        />
+        {mayEdit && <AddLines disabled={locked} onAdd={add} />}
+      </fieldset>
+      <WriteForm
+        ref={element}
+        action={save}
+        input={input}
+        explained={isOvertaken}
+        onDone={({ draft: { version, state: after, id } }) => {
+          setEdits({ form: { ...form, version }, isSaved: true });
+          toast(t(after === "sent" ? "draft.sent" : "draft.saved", { id }));
+        }}
+        submitLabel={t(form.from ? "draft.sendTransfer" : "draft.sendOrder")}
+        disabled={!shop.can("staff") || form.lines.length === 0}
+      >
+        <WithoutEnter>
+          <fieldset disabled={!mayEdit} className="min-w-0">
+            <Card>
+              <DraftLines
+                form={form}
+                currency={view.currency}
+                onChange={(edit) => change(({ lines }) => ({ lines: edit(lines) }))}
+              />
+            </Card>
+          </fieldset>
+        </WithoutEnter>
+        {isOvertaken && (
+          <Notice
+            tone="warn"
+            action={
+              <Button
+                size="sm"
+                className="text-ink"
+                onClick={() => {
+                  setEdits(undefined);
+                  save.reset();
+                }}
+              >
+                {t("draft.loadTheirs")}
+              </Button>
+            }
+          >
+            {t("draft.changed")}
+          </Notice>
+        )}
+      </WriteForm>
+      {discarding && draft && <DiscardDialog id={draft.id} draftId={draftId} onClose={() => setDiscarding(false)} />}
+    </>
+  );
+}
+
+function DiscardDialog({ id, draftId, onClose }: { id: string; draftId: string; onClose: () => void }): ReactNode {
+  const t = useTranslations("deliveries.draft");
+  const discard = useShopAction(discardDraftAction);
+  return (
+    <Dialog title={t("discardTitle", { id })} onClose={onClose}>
+      <WriteForm
+        action={discard}
+        input={() => ({ draftId })}
+        onDone={onClose}
+        submitLabel={t("discard")}
+        variant="danger"
+        onCancel={onClose}
+      />
+    </Dialog>
+  );
+}

@@ -1,0 +1,82 @@
+// A delivery's lines, from a file or a paste: a code, a quantity and perhaps a cost, with or without a header.
+import { filledRows } from "./find-header";
+import { openSheets } from "./find-table";
+import { headerKey, recogniseColumns } from "./headers";
+import { type Sheet, type SheetRow, UnreadableFile } from "./sheet";
+
+/** A supplier's whole order form may be sent, with quantities on a few rows. */
+const MAX_ROWS = 20_000;
+const HEADER_ROWS = 30;
+/** Where a file has several of one meaning, the earliest here wins. */
+const HEADERS = {
+  barcode: "barcode, ean, upc, gtin, 条码, 条形码",
+  quantity: "order quantity, order qty, quantity ordered, qty ordered, ordered, 订购数量, 订货数量, 采购数量, 调拨数量",
+  cost: "unit cost, cost, cost price, cost per item, purchase price, unit price, price, 单位成本, 成本, 成本价, 采购价, 进价, 单价",
+};
+
+export interface LineCells {
+  /** As a spreadsheet numbers it. */
+  row: number;
+  code: string;
+  /** Undefined in a list without a header, for a row of one cell. */
+  quantity: string | undefined;
+  cost: string;
+}
+
+type Columns = [code: number, quantity: number, cost: number];
+
+/** Throws `UnreadableFile`. */
+export async function readLineCells(bytes: Buffer): Promise<{ rows: LineCells[]; isWorkbook: boolean }> {
+  let best: { rows: SheetRow[]; splits: number; isWorkbook: boolean } | undefined;
+  let failure: unknown;
+  for (const sheet of (await openSheets(bytes, undefined)).filter(({ isHidden }) => !isHidden)) {
+    const rows = await rowsOf(sheet).catch((error: unknown) => {
+      // Quotes that are wrong with one separator may be right with the next.
+      if (!(error instanceof UnreadableFile && error.problem.kind === "open_quote")) throw error;
+      failure = error;
+      return [];
+    });
+    const isWorkbook = sheet.name !== null;
+    for (const [index, { cells }] of rows.slice(0, HEADER_ROWS).entries()) {
+      const columns = columnsOf(cells);
+      if (columns) return { rows: rows.slice(index + 1).map((row) => cellsOf(row, columns)), isWorkbook };
+    }
+    // A later separator wins a tie with the comma, which may be a decimal mark.
+    const splits = rows.filter(({ cells }) => cells.length > 1).length;
+    if (rows.length > 0 && (!best || splits > best.splits || (!isWorkbook && splits > 0 && splits === best.splits)))
+      best = { rows, splits, isWorkbook };
+  }
+  if (!best) throw failure ?? new UnreadableFile({ kind: "empty" });
+  const rows = best.rows.map((row) => {
+    const line = cellsOf(row, [0, 1, 2]);
+    return row.cells.slice(1).some(Boolean) ? line : { ...line, quantity: undefined };
+  });
+  return { rows, isWorkbook: best.isWorkbook };
+}
+
+async function rowsOf(sheet: Sheet): Promise<SheetRow[]> {
+  const rows: SheetRow[] = [];
+  for await (const batch of filledRows(sheet)) {
+    if (rows.push(...batch) > MAX_ROWS) throw new UnreadableFile({ kind: "too_many_rows", max: MAX_ROWS });
+  }
+  return rows;
+}
+
+function columnsOf(cells: string[]): Columns | undefined {
+  const headers = Array.from(cells, (cell = "") => cell);
+  // A cost's header may name its currency, as "Unit cost (USD)".
+  const keys = headers.map((header) => headerKey(header.replace(/[(（].*[)）]\s*$/, "")));
+  const find = (names: string): number | undefined =>
+    names
+      .split(",")
+      .map((name) => keys.indexOf(headerKey(name)))
+      .find((at) => at >= 0);
+  const known = recogniseColumns(headers, "add");
+  const [code, quantity] = [known.sku[0] ?? find(HEADERS.barcode), find(HEADERS.quantity) ?? known.quantity[0]];
+  return code === undefined || quantity === undefined ? undefined : [code, quantity, find(HEADERS.cost) ?? -1];
+}
+
+function cellsOf({ row, cells, values }: SheetRow, [code, quantity, cost]: Columns): LineCells {
+  const exact = (at: number): string => values?.[at] ?? cells[at] ?? "";
+  return { row, code: cells[code] ?? "", quantity: exact(quantity), cost: exact(cost) };
+}

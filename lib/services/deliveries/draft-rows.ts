@@ -1,0 +1,65 @@
+import { and, desc, eq, inArray, max, type SQL } from "drizzle-orm";
+import type { Database } from "../../db/database";
+import { deliveries } from "../../db/schema/deliveries";
+import { deliveryDrafts } from "../../db/schema/drafts";
+import type { Draft, DraftContent } from "../../stock/views/deliveries";
+
+export type DraftRow = typeof deliveryDrafts.$inferSelect;
+
+const FIRST_NUMBER = 1001;
+const NUMBERS_TRIED_AT_ONCE = 500;
+
+export function ofDraft(shopId: number, draftId: string): SQL | undefined {
+  return and(eq(deliveryDrafts.shopId, shopId), eq(deliveryDrafts.draftId, draftId));
+}
+
+export async function findDraft(db: Database, shopId: number, draftId: string): Promise<DraftRow | undefined> {
+  const [row] = await db.select().from(deliveryDrafts).where(ofDraft(shopId, draftId));
+  return row;
+}
+
+/** Newest first. */
+export async function findUnsentDrafts(db: Database, shopId: number): Promise<Draft[]> {
+  const rows = await db
+    .select()
+    .from(deliveryDrafts, { forceIndex: "by_state" })
+    .where(and(eq(deliveryDrafts.shopId, shopId), inArray(deliveryDrafts.state, ["draft", "sending"])))
+    .orderBy(desc(deliveryDrafts.number));
+  return rows.map(draftOf);
+}
+
+export function draftOf({ draftId, number, state, version, content }: DraftRow): Draft {
+  return { ...content, draftId, id: idOf(content, number), state, version };
+}
+
+function idOf({ from }: DraftContent, number: number): string {
+  return `${from ? "TR" : "PO"}-${number}`;
+}
+
+/** Gives `write` the next number that no draft has, and whose id no program has used. */
+export async function withFreeNumber(
+  db: Database,
+  shopId: number,
+  content: DraftContent,
+  write: (number: number) => Promise<unknown>,
+): Promise<void> {
+  const [last] = await db
+    .select({ number: max(deliveryDrafts.number) })
+    .from(deliveryDrafts)
+    .where(eq(deliveryDrafts.shopId, shopId));
+  for (let first = last?.number ? last.number + 1 : FIRST_NUMBER; ; first += NUMBERS_TRIED_AT_ONCE) {
+    const ids = Array.from({ length: NUMBERS_TRIED_AT_ONCE }, (_, index) => idOf(content, first + index));
+    const used = await db
+      .select({ id: deliveries.id })
+      .from(deliveries)
+      .where(and(eq(deliveries.shopId, shopId), inArray(deliveries.id, ids)));
+    const usedIds = new Set(used.map(({ id }) => id));
+    const free = ids.findIndex((id) => !usedIds.has(id));
+    if (free < 0) continue;
+    // Another request got there first. The caller reads again, and so finds out whether that was its own repeat.
+    await write(first + free).catch((error: { cause?: { code?: string } }) => {
+      if (!["ER_DUP_ENTRY", "ER_LOCK_DEADLOCK"].includes(error.cause?.code ?? "")) throw error;
+    });
+    return;
+  }
+}

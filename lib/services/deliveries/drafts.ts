@@ -1,0 +1,93 @@
+// Each loop here writes only if the row is as it was read, and then reads again.
+import { isDeepStrictEqual } from "node:util";
+import { and, eq } from "drizzle-orm";
+import type { Database } from "../../db/database";
+import { deliveryDrafts } from "../../db/schema/drafts";
+import type { Caller } from "../../engine/types";
+import { SendDelivery } from "../../stock/delivery-commands";
+import type { SaveDraft } from "../../stock/draft-commands";
+import { invalidRequest, type Refusal, type Result } from "../../stock/results";
+import type { Draft, DraftResult } from "../../stock/views/deliveries";
+import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
+import { sendDelivery } from "./commands";
+import { type DraftRow, draftOf, findDraft, ofDraft, withFreeNumber } from "./draft-rows";
+
+const STALE: Refusal = { ok: false, code: "id_reused" };
+/** The engine takes five seconds to give up. */
+const SEND_DEADLINE_MS = 10_000;
+
+export function saveDraft(context: Context, { shop }: Caller, command: SaveDraft): Promise<DraftResult> {
+  return orUnavailable<{ draft: Draft }>(context, async () => {
+    const row = await store(context.db, shop.id, command);
+    return row ? { ok: true, draft: draftOf(row) } : STALE;
+  });
+}
+
+/** Saves it too. A refusal leaves it a draft, and an unknown outcome leaves it fit only to be sent again. */
+export function sendDraft(context: Context, caller: Caller, command: SaveDraft): Promise<DraftResult> {
+  const { db } = context;
+  const shopId = caller.shop.id;
+  const delivery = SendDelivery.safeParse({ ...command.content, id: "unnumbered" });
+  if (!delivery.success) return Promise.resolve(invalidRequest(delivery.error.issues));
+
+  async function send(): Promise<DraftResult> {
+    for (;;) {
+      const row = await store(db, shopId, command);
+      if (!row) return STALE;
+      if (row.state === "sent") return { ok: true, draft: draftOf(row) };
+      if (row.state === "draft") {
+        await change(db, row, { state: "sending" });
+        continue;
+      }
+      const sent = await sendDelivery(context, caller, { ...(delivery.data as SendDelivery), id: draftOf(row).id });
+      if (sent.ok) await db.update(deliveryDrafts).set({ state: "sent" }).where(ofDraft(shopId, row.draftId));
+      // A program has taken the id since the draft was numbered.
+      else if (sent.code === "id_reused")
+        await withFreeNumber(db, shopId, row.content, (number) => change(db, row, { number }));
+      else {
+        if (sent.code !== "unavailable") await change(db, row, { state: "draft" });
+        return sent;
+      }
+    }
+  }
+  return orUnavailable(context, send, SEND_DEADLINE_MS);
+}
+
+export function discardDraft(context: Context, { shop }: Caller, { draftId }: { draftId: string }): Promise<Result> {
+  return orUnavailable(context, async () => {
+    for (;;) {
+      const row = await findDraft(context.db, shop.id, draftId);
+      if (!row || row.state === "discarded") return { ok: true };
+      if (row.state !== "draft") return STALE;
+      await change(context.db, row, { state: "discarded" });
+    }
+  });
+}
+
+/** The row, once it has this content. Undefined where someone else has changed, sent or discarded the draft. */
+async function store(
+  db: Database,
+  shopId: number,
+  { draftId, version, editor, content }: SaveDraft,
+): Promise<DraftRow | undefined> {
+  for (;;) {
+    const row = await findDraft(db, shopId, draftId);
+    if (!row) {
+      await withFreeNumber(db, shopId, content, async (number) =>
+        db.insert(deliveryDrafts).values({ shopId, draftId, number, state: "draft", version: 1, editor, content }),
+      );
+    } else if (row.state !== "discarded" && isDeepStrictEqual(row.content, content)) return row;
+    else if (row.state !== "draft" || (row.version !== version && row.editor !== editor)) return undefined;
+    else await change(db, row, { content, editor, version: row.version + 1 });
+  }
+}
+
+async function change(db: Database, row: DraftRow, changes: Partial<DraftRow>): Promise<void> {
+  const { version, state, number } = deliveryDrafts;
+  const unchanged = and(eq(version, row.version), eq(state, row.state), eq(number, row.number));
+  await db
+    .update(deliveryDrafts)
+    .set(changes)
+    .where(and(ofDraft(row.shopId, row.draftId), unchanged));
+}

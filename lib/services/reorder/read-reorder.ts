@@ -1,0 +1,132 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import type { Database } from "../../db/database";
+import { demandCursors } from "../../db/schema/demand";
+import { findCurrency } from "../../db/shops";
+import { nameSkus } from "../../db/skus";
+import type { Caller } from "../../engine/types";
+import { Id, Name } from "../../stock/commands";
+import { totalCost } from "../../stock/decimal";
+import { DAY_MS, MAX_LINES } from "../../stock/limits";
+import { MAIN } from "../../stock/location";
+import { type Result, UNAVAILABLE } from "../../stock/results";
+import { skuKey } from "../../stock/sku";
+import type { Draft, DraftResult } from "../../stock/views/deliveries";
+import { type ReorderGroup, type ReorderList, settingsOf } from "../../stock/views/reorder";
+import type { Context } from "../context";
+import { draftOf, findDraft, findUnsentDrafts } from "../deliveries/draft-rows";
+import { saveDraft } from "../deliveries/drafts";
+import { orUnavailable } from "../or-unavailable";
+import { FRESH_MS, keepUp } from "../overview/keep-up";
+import { SCREEN_ROWS } from "../page";
+import { planReorder, type SupplierPlan } from "./plan";
+import { rollUpDemand } from "./roll-up-demand";
+
+const GROUPS_ON_A_PAGE = 10;
+const ROWS_IN_A_GROUP = 10;
+const LIST_WAIT_MS = 150;
+const DRAFT_WAIT_MS = 3_000;
+
+const Setting = z.union([z.string(), z.number(), z.boolean()]).optional();
+const Settings = z.object({ window: Setting, cover: Setting, withoutSales: Setting });
+
+/** `supplier` or `unsupplied` lists one group's rows. The cursor counts the groups, or those rows, on earlier pages. */
+export const ReorderQuery = Settings.extend({
+  supplier: Name.optional(),
+  unsupplied: z.stringbool().catch(false),
+  cursor: z.coerce.number().int().min(0).catch(0),
+});
+
+/** `today` is the viewer's, and the lead time counts from it. */
+export const DraftReorder = Settings.extend({ draftId: Id, supplier: Name.nullable(), today: z.iso.date() });
+
+export function readReorder(
+  context: Context,
+  caller: Caller,
+  { supplier, unsupplied, cursor, ...settings }: z.output<typeof ReorderQuery>,
+): Promise<Result<ReorderList>> {
+  const { db } = context;
+  const { shop } = caller;
+  return orUnavailable<ReorderList>(context, async () => {
+    const [caughtUp, currency, drafts] = await Promise.all([
+      keepUp(context, shop.id, rollUpDemand, LIST_WAIT_MS),
+      findCurrency(db, shop.id),
+      findUnsentDrafts(db, shop.id),
+    ]);
+    const about = { ok: true, counting: !caughtUp, currency } as const;
+    if (!caughtUp && !(await isFresh(db, shop.id))) return { ...about, groups: null, nextCursor: null };
+
+    const planned = await planReorder(context, caller, settingsOf(settings));
+    if (!planned.ok) return planned;
+    const { plans } = planned;
+    const isOneGroup = unsupplied || supplier !== undefined;
+    const shown = isOneGroup
+      ? plans.filter((plan) => isSame(plan.supplier, supplier ?? null))
+      : plans.slice(cursor, cursor + GROUPS_ON_A_PAGE);
+    const [first, end] = isOneGroup ? [cursor, cursor + SCREEN_ROWS] : [0, ROWS_IN_A_GROUP];
+    const [next, count] = isOneGroup ? [end, shown[0]?.lines.length ?? 0] : [cursor + GROUPS_ON_A_PAGE, plans.length];
+    const keys = shown.flatMap(({ lines }) => lines.slice(first, end).map(({ key }) => key));
+    const names = await nameSkus(db, shop.id, keys);
+    const groups = shown.map((plan): ReorderGroup => {
+      const rows = plan.lines.slice(first, end).map(({ key, unitCost: _, ...need }) => {
+        const { code = key, name = "" } = names.get(key) ?? {};
+        return { sku: code, name, ...need };
+      });
+      return { ...describeGroup(plan, drafts), rows };
+    });
+    return { ...about, groups, nextCursor: next < count ? String(next) : null };
+  });
+}
+
+function describeGroup({ supplier, leadTimeDays, lines }: SupplierPlan, drafts: Draft[]): Omit<ReorderGroup, "rows"> {
+  const draft = drafts.find((each) => !each.from && isSame(each.supplier, supplier));
+  return {
+    supplier,
+    leadTimeDays,
+    skus: lines.length,
+    units: lines.reduce((total, { quantity }) => total + quantity, 0),
+    cost: totalCost(lines),
+    draft: draft ? { draftId: draft.draftId, id: draft.id } : null,
+  };
+}
+
+function isSame(supplier: string | null, other: string | null): boolean {
+  return skuKey(supplier ?? "") === skuKey(other ?? "");
+}
+
+async function isFresh(db: Database, shopId: number): Promise<boolean> {
+  const [cursor] = await db.select().from(demandCursors).where(eq(demandCursors.shopId, shopId));
+  return (cursor?.caughtUpAtMs ?? 0) > Date.now() - FRESH_MS;
+}
+
+/** Drafts a purchase order of a supplier's most urgent rows. A repeat gives that draft, whatever has sold since. */
+export function draftReorder(
+  context: Context,
+  caller: Caller,
+  { draftId, supplier, today, ...settings }: z.output<typeof DraftReorder>,
+): Promise<DraftResult> {
+  const { db } = context;
+  const shopId = caller.shop.id;
+  return orUnavailable<{ draft: Draft }>(context, async () => {
+    const earlier = await findDraft(db, shopId, draftId);
+    if (earlier) return { ok: true, draft: draftOf(earlier) };
+    if (!(await keepUp(context, shopId, rollUpDemand, DRAFT_WAIT_MS))) return UNAVAILABLE;
+
+    const planned = await planReorder(context, caller, settingsOf(settings));
+    if (!planned.ok) return planned;
+    const plan = planned.plans.find((each) => isSame(each.supplier, supplier));
+    const wanted = (plan?.lines ?? []).filter(({ quantity }) => quantity > 0).slice(0, MAX_LINES);
+    const keys = wanted.map(({ key }) => key);
+    const names = await nameSkus(db, shopId, keys);
+    const lines = wanted.map(({ key, quantity, unitCost }) => ({
+      sku: names.get(key)?.code ?? key,
+      quantity,
+      unitCost,
+    }));
+    const leadTimeDays = plan?.leadTimeDays ?? null;
+    const expectedAt =
+      leadTimeDays === null ? null : new Date(Date.parse(today) + leadTimeDays * DAY_MS).toISOString().slice(0, 10);
+    const content = { to: MAIN, from: null, supplier, expectedAt, note: null, lines };
+    return saveDraft(context, caller, { draftId, version: 0, editor: draftId, content });
+  });
+}

@@ -1,0 +1,142 @@
+import { afterAll, afterEach, beforeAll, expect, it, vi } from "vitest";
+import { openTestContext, type TestContext } from "../../../test/context";
+import { openTrader } from "../../../test/trader";
+import { DAY_MS } from "../../stock/limits";
+import { editSkus } from "../catalogue/edit-skus";
+import { setLeadTime } from "../deliveries/suppliers";
+import { draftReorder, ReorderQuery, readReorder } from "./read-reorder";
+import { rollUpDemand } from "./roll-up-demand";
+
+let context: TestContext;
+beforeAll(async () => {
+  context = await openTestContext();
+});
+afterAll(() => context.close());
+afterEach(() => vi.useRealTimers());
+
+/** Moves all that the shop has done so far into the past. */
+const pass = (trader, days: number) =>
+  trader.query("UPDATE ledger SET at_ms = at_ms - ? WHERE shop_id = ?", [days * DAY_MS, trader.shop.id]);
+const sell = (trader, units, rest = {}) => trader.place(crypto.randomUUID(), units, { paid: true, ...rest });
+
+/** In steps of three ledger rows, and from two servers at once. */
+async function listOf({ caller }, query = {}) {
+  await Promise.all([0, 1].map(() => rollUpDemand(context.db, caller.shop.id, 3)));
+  return readReorder(context, caller, ReorderQuery.parse(query));
+}
+
+async function rowsOf(trader, query = {}) {
+  const { groups } = await listOf(trader, query);
+  return Object.fromEntries(groups.flatMap(({ rows }) => rows.map((row) => [row.sku, row])));
+}
+
+async function supply({ caller }, name, leadTimeDays, codes) {
+  await editSkus(context, caller, { skus: codes.map((code) => ({ code, supplier: name, unitCost: "2.5000" })) });
+  await setLeadTime(context, caller, { name, leadTimeDays });
+}
+
+it("orders what the lead time and the cover need, less what is available and incoming", async () => {
+  const trader = await openTrader(context, { A: 104, PLENTY: 500, IDLE: 1 });
+  await supply(trader, "Acme", 10, ["A", "PLENTY"]);
+  await pass(trader, 10);
+  await sell(trader, { A: 40 });
+  await pass(trader, 40);
+  await sell(trader, { A: 60, PLENTY: 30 });
+  await trader.place("unpaid", { PLENTY: 400 });
+  await trader.place("refunded", { A: 3 }, { paid: true });
+  await trader.cancel("refunded");
+  await trader.send("po", { A: 10 }, { to: "main", supplier: "Acme" });
+
+  expect((await listOf(trader)).groups).toMatchObject([
+    {
+      supplier: "Acme",
+      cost: "165.0000",
+      rows: [{ sku: "A", sold: 60, inStockTenths: 300, needed: 80, available: 4, incoming: 10, quantity: 66 }],
+    },
+  ]);
+  expect((await rowsOf(trader, { cover: "7" })).A).toMatchObject({ needed: 34, quantity: 20 });
+  // It has been listed for 50 of the 60 days.
+  expect((await rowsOf(trader, { window: "60" })).A).toMatchObject({ sold: 100, inStockTenths: 500, needed: 80 });
+
+  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true, now: Date.now() + 91 * DAY_MS });
+  expect(await rowsOf(trader, { window: "90" })).toEqual({});
+  expect(await trader.query("SELECT * FROM demand WHERE shop_id = ?", [trader.shop.id])).toEqual([]);
+});
+
+it("counts only days in stock, however a SKU went in and out of it", async () => {
+  const trader = await openTrader(context, { GONE: 20, BACK: 10, LATE: 0, TODAY: 100 });
+  await pass(trader, 50);
+  await sell(trader, { BACK: 10, GONE: 10 });
+  await pass(trader, 10);
+  await sell(trader, { GONE: 10 });
+  await pass(trader, 5);
+  await trader.change([
+    { sku: "BACK", by: 11 },
+    { sku: "LATE", by: 5 },
+  ]);
+  await pass(trader, 2);
+  await sell(trader, { LATE: 5 });
+  await pass(trader, 3);
+  await sell(trader, { BACK: 10 });
+  await trader.create({ NEW: 10 });
+  await sell(trader, { NEW: 6, TODAY: 90 });
+
+  const rows = Object.values(await rowsOf(trader));
+  expect(rows.map(({ sku, sold, inStockTenths }) => [sku, sold, inStockTenths / 10])).toEqual([
+    ["LATE", 5, 2],
+    ["GONE", 20, 20],
+    ["NEW", 6, 1],
+    ["BACK", 20, 15],
+    ["TODAY", 90, 30],
+  ]);
+});
+
+it("can leave out a flash sale's units, also where they were cancelled", async () => {
+  const trader = await openTrader(context, { A: 100, B: 31 });
+  await pass(trader, 40);
+  await trader.schedule({ id: "drop", sku: "A", quota: 70 });
+  await sell(trader, { A: 30 });
+  await trader.place("rush", { A: 70, B: 30 }, { paid: true, sale: "drop" });
+  await trader.cancelPart("rush", "some", { A: 10 });
+  expect(await rowsOf(trader)).toMatchObject({ A: { sold: 90 }, B: { sold: 30 } });
+  expect(await rowsOf(trader, { withoutSales: "true" })).toMatchObject({ A: { sold: 30 }, B: { sold: 30 } });
+});
+
+it("groups by supplier, pages, and drafts a supplier's rows once", async () => {
+  const many = Array.from({ length: 52 }, (_, n) => `M${n}`);
+  const stock = Object.fromEntries(many.map((code) => [code, 2]));
+  const trader = await openTrader(context, { ...stock, OUT: 1, NEVER: 0, RETIRED: 0, LOOSE: 9 });
+  await supply(trader, "Many", null, many);
+  await supply(trader, "Zeta", 3, ["NEVER", "OUT", "RETIRED"]);
+  await context.engine.archiveSkus(trader.caller, ["RETIRED"]);
+  await sell(trader, { ...Object.fromEntries(many.map((code) => [code, 1])), OUT: 1, LOOSE: 1 });
+
+  const { groups } = await listOf(trader);
+  expect(groups.map(({ supplier, skus, rows }) => [supplier, skus, rows.length])).toEqual([
+    ["Zeta", 2, 2],
+    ["Many", 52, 10],
+    [null, 1, 1],
+  ]);
+  expect(groups[0].rows).toMatchObject([
+    { sku: "OUT", quantity: 33 },
+    { sku: "NEVER", quantity: 0 },
+  ]);
+  const { nextCursor } = await listOf(trader, { supplier: "many" });
+  expect(await listOf(trader, { supplier: "many", cursor: nextCursor })).toMatchObject({
+    groups: [{ rows: { length: 2 } }],
+    nextCursor: null,
+  });
+  expect(Object.keys(await rowsOf(trader, { unsupplied: "true" }))).toEqual(["LOOSE"]);
+
+  const draft = (cover) =>
+    draftReorder(context, trader.caller, { draftId: "d", supplier: "Zeta", today: "2030-01-30", cover });
+  const first = await draft(30);
+  expect(first.draft).toMatchObject({
+    id: "PO-1001",
+    supplier: "Zeta",
+    expectedAt: "2030-02-02",
+    lines: [{ sku: "OUT", quantity: 33, unitCost: "2.5000" }],
+  });
+  expect(await draft(60)).toEqual(first);
+  expect((await listOf(trader)).groups[0].draft).toEqual({ draftId: "d", id: "PO-1001" });
+});

@@ -1,0 +1,84 @@
+import { MAX_QUANTITY } from "../limits";
+
+/** How many days of sales the pace may be taken from. */
+export const WINDOWS = [7, 14, 30, 60, 90] as const;
+export const COVERS = [7, 14, 21, 30, 45, 60, 90, 120, 180] as const;
+export const MAX_WINDOW_DAYS = 90;
+/** Of a lead time, and of the cover wanted. */
+export const MAX_DAYS_AHEAD = 365;
+/** For a supplier that has none, and for a SKU without a supplier. */
+export const DEFAULT_LEAD_TIME_DAYS = 7;
+
+const USUAL_DAYS = 30;
+
+export interface Supplier {
+  name: string;
+  leadTimeDays: number | null;
+}
+
+export interface ReorderSettings {
+  window: number;
+  cover: number;
+  /** Leaves out what flash sales sold. */
+  withoutSales: boolean;
+}
+
+/** From a query string or a form. What is missing or out of range becomes the usual. */
+export function settingsOf({ window, cover, withoutSales }: Record<string, unknown>): ReorderSettings {
+  const days = (text: unknown, max: number): number => {
+    const count = Number(text);
+    return Number.isInteger(count) && count >= 1 && count <= max ? count : USUAL_DAYS;
+  };
+  return {
+    window: days(window, MAX_WINDOW_DAYS),
+    cover: days(cover, MAX_DAYS_AHEAD),
+    withoutSales: `${withoutSales}` === "true",
+  };
+}
+
+export interface Need {
+  sold: number;
+  /** The days of the window on which it could be bought, in tenths, and at least one day. */
+  inStockTenths: number;
+  /** What would sell through the lead time and the days of cover. */
+  needed: number;
+  available: number;
+  incoming: number;
+  /** 0 for a sold-out SKU with no sales to go by. */
+  quantity: number;
+}
+
+export interface ReorderRow extends Need {
+  sku: string;
+  name: string;
+}
+
+export interface ReorderGroup {
+  /** Null for the SKUs that have none. */
+  supplier: string | null;
+  leadTimeDays: number | null;
+  /** These three are of all its rows. `cost` leaves out those that have none. */
+  skus: number;
+  units: number;
+  cost: string;
+  rows: ReorderRow[];
+  /** The supplier's newest draft, which is not incoming yet. */
+  draft: { draftId: string; id: string } | null;
+}
+
+export interface ReorderList {
+  /** Null while a long backlog of sales is being counted. */
+  groups: ReorderGroup[] | null;
+  /** The latest sales may be missing. */
+  counting: boolean;
+  nextCursor: string | null;
+  currency: string;
+}
+
+/** In whole numbers, so that the sum which a row shows comes out exactly. `days` is lead time and cover together. */
+export function needOf(facts: Omit<Need, "needed" | "quantity">, days: number): Need {
+  const { sold, inStockTenths, available, incoming } = facts;
+  const needed = Math.ceil((sold * days * 10) / inStockTenths);
+  const quantity = Math.min(Math.max(needed - available - incoming, 0), MAX_QUANTITY);
+  return { sold, inStockTenths, available, incoming, needed, quantity };
+}
