@@ -22,7 +22,8 @@ export default getRequestConfig(async () => {
   const accepted = parseAccept((await headers()).get("accept-language") ?? "");
   const wanted = [chosen, ...accepted.map(({ type }) => type.toLowerCase().split("-")[0])];
   const locale = wanted.find((language) => hasLocale(LOCALES, language)) ?? "en";
-  compiled[locale] ??= compileAll(CATALOGUE[locale]) as (typeof CATALOGUE)[typeof locale];
+  // A plural is compiled to an object with no prototype, which React will not send to the browser. Its copy has one.
+  compiled[locale] ??= structuredClone(compileAll(CATALOGUE[locale])) as (typeof CATALOGUE)[typeof locale];
   // Only so that server and browser agree. Times are shown by `Time`, in the viewer's own zone.
   return { locale, messages: compiled[locale], timeZone: "UTC" };
 });
