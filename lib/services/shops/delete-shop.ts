@@ -5,9 +5,11 @@ import { apiKeys } from "../../db/schema/api-keys";
 import { skus } from "../../db/schema/catalogue";
 import { demandCursors } from "../../db/schema/demand";
 import { deliveryDrafts } from "../../db/schema/drafts";
+import { importChunks, importPicks, importPreviews, imports } from "../../db/schema/imports";
 import { invitations } from "../../db/schema/links";
 import { shopLocations } from "../../db/schema/locations";
 import { orders } from "../../db/schema/orders";
+import { publishedEvents } from "../../db/schema/published-events";
 import { repairs } from "../../db/schema/repairs";
 import { checkpoints } from "../../db/schema/shards";
 import { shops } from "../../db/schema/shops";
@@ -20,6 +22,24 @@ import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { changeTeamAs } from "../team/team-lock";
 import type { Seller } from "./membership";
+
+/** Those in which a shop can have rows before it has a SKU or an order, other than its keys and webhooks. */
+const TABLES_OF_AN_EMPTY_SHOP = [
+  members,
+  invitations,
+  repairs,
+  simulationRuns,
+  soldCursors,
+  demandCursors,
+  deliveryDrafts,
+  shopLocations,
+  suppliers,
+  importPreviews,
+  importChunks,
+  imports,
+  importPicks,
+  publishedEvents,
+];
 
 /** Whether it has never had a SKU or an order, and so has no history to lose. */
 export async function isEmptyShop(db: MySql2Database, shopId: number): Promise<boolean> {
@@ -36,19 +56,7 @@ export function deleteEmptyShop({ db }: Context, seller: Seller): Promise<Result
     // Every flush takes this lock, so nothing is written between the check and the deletion.
     await tx.select().from(checkpoints).where(eq(checkpoints.shard, shop.shard)).for("update");
     if (!(await isEmptyShop(tx, shop.id))) return { ok: false, code: "shop_not_empty" };
-    for (const table of [
-      members,
-      invitations,
-      repairs,
-      simulationRuns,
-      soldCursors,
-      demandCursors,
-      deliveryDrafts,
-      shopLocations,
-      suppliers,
-    ]) {
-      await tx.delete(table).where(eq(table.shopId, shop.id));
-    }
+    for (const table of TABLES_OF_AN_EMPTY_SHOP) await tx.delete(table).where(eq(table.shopId, shop.id));
     // Not deleted: servers tell by the counts of keys that their copy is out of date.
     await tx
       .update(apiKeys)

@@ -4,6 +4,7 @@ import { codeOf, times, traderFor } from "../../../test/trader";
 import { webhooks } from "../../db/schema/webhooks";
 import { insertUser } from "../auth/users";
 import { listDeliveries } from "../deliveries/read-deliveries";
+import { importFile } from "../imports/import-file";
 import { readValuation } from "../value/read-valuation";
 import { createWebhook } from "../webhooks/create-webhook";
 import { deleteEmptyShop } from "./delete-shop";
@@ -17,6 +18,15 @@ beforeAll(async () => {
 afterAll(() => context.close());
 
 const newUser = (email: string) => insertUser(context.db, { name: "Ann", email, password: "a long test password" });
+
+async function tablesWithRowsOf(shopId: number): Promise<string[]> {
+  const [tables] = await context.db.execute(
+    "SELECT table_name AS name FROM information_schema.columns WHERE table_schema = DATABASE() AND column_name = 'shop_id'",
+  );
+  const selects = tables.map(({ name }) => `SELECT '${name}' AS name FROM ${name} WHERE shop_id = ${shopId}`);
+  const [found] = await context.db.execute(selects.join(" UNION "));
+  return found.map(({ name }) => name);
+}
 
 it("gives a person one shop of a name, however many tries race", async () => {
   const [ann, bo] = [await newUser("ann@example.com"), await newUser("bo@example.com")];
@@ -35,7 +45,11 @@ it("deletes a shop only while it has no history", async () => {
 
   for (const kept of [archived, cancelled]) expect(codeOf(await deleteEmptyShop(context, kept))).toBe("shop_not_empty");
   for (const shop of [empty, archived]) await createWebhook(context, shop, { url: "http://localhost" });
+  await importFile(context, empty, { bytes: Buffer.from("sku,qty\nMUG,1"), name: "count.csv", apply: false });
+  await context.engine.createLocation(empty, { id: "van", name: "Van", sells: true });
+  expect(await tablesWithRowsOf(empty.shop.id)).toEqual(expect.arrayContaining(["import_chunks", "shop_locations"]));
   expect(codeOf(await deleteEmptyShop(context, empty))).toBe("ok");
+  expect(await tablesWithRowsOf(empty.shop.id)).toEqual([]);
   expect(await context.db.select({ id: webhooks.shopId }).from(webhooks)).toEqual([{ id: archived.shop.id }]);
   expect((await listMemberShops(context, user)).map(({ name }) => name).sort()).toEqual(["Shop 1", "Shop 2"]);
 });
