@@ -39,6 +39,10 @@ test("refunds restock or are written off, before and after shipping", async ({ s
   expect(await stockade.ordersOf(mug)).toMatchObject([
     { lines: [{ quantity: 5, cancelled: 1, shipped: 4, returned: 4 }] },
   ]);
+
+  // A refund of everything also closes the order, which must not free what is written off.
+  for (const restock of [true, false]) await site.refund((await site.addOrder("processing", [mug, 2])).id, 2, restock);
+  await expectStock(mug, 5, 5);
 });
 
 test("orders are followed through edits by REST and in the admin, and deletion", async ({ site, expectStock }) => {

@@ -25,6 +25,9 @@ final class Order_Watcher {
 	/** The orders that this request has changed, each with whether it has gained a line or a status. */
 	private static array $touched = array();
 
+	/** Whether the refund under way restocks, by order id. */
+	private static array $restocks = array();
+
 	public static function register(): void {
 		foreach ( array( 'update', 'trash', 'untrash', 'delete' ) as $change ) {
 			add_action( "woocommerce_{$change}_order", array( self::class, 'touch' ) );
@@ -37,8 +40,10 @@ final class Order_Watcher {
 		add_action( 'woocommerce_update_order_item', static fn( int $id ) => self::touch( wc_get_order_id_by_order_item_id( $id ) ) );
 		add_action( 'woocommerce_before_delete_order_item', static fn( int $id ) => self::touch( wc_get_order_id_by_order_item_id( $id ) ) );
 		add_action( 'woocommerce_order_status_changed', array( self::class, 'on_status' ), 1, 4 );
-		add_action( 'woocommerce_create_refund', static fn( \WC_Order_Refund $refund ) => self::follow( $refund->get_parent_id() ) );
-		add_action( 'woocommerce_refund_created', array( self::class, 'on_refund' ), 10, 2 );
+		add_action( 'woocommerce_create_refund', array( self::class, 'before_refund' ), 10, 2 );
+		// A refund of everything closes the order before it says that it is made, which would free units that it writes off.
+		add_action( 'woocommerce_order_fully_refunded', array( self::class, 'on_refund' ), 1 );
+		add_action( 'woocommerce_refund_created', static fn( $id, array $args ) => self::on_refund( (int) $args['order_id'] ), 10, 2 );
 	}
 
 	/** An order is saved many times in a request, and is whole only at the end. */
@@ -66,10 +71,20 @@ final class Order_Watcher {
 		}
 	}
 
-	public static function on_refund( int $refund_id, array $args ): void {
-		$order = wc_get_order( $args['order_id'] );
+	public static function before_refund( \WC_Order_Refund $refund, array $args ): void {
+		self::$restocks[ $refund->get_parent_id() ] = ! empty( $args['restock_items'] );
+		self::follow( $refund->get_parent_id() );
+	}
+
+	public static function on_refund( int $order_id ): void {
+		if ( ! isset( self::$restocks[ $order_id ] ) ) {
+			return;
+		}
+		$fate = self::$restocks[ $order_id ] ? 'restocked' : 'lost';
+		unset( self::$restocks[ $order_id ] );
+		$order = wc_get_order( $order_id );
 		$units = Order_Lines::count_refunds( $order );
-		self::queue( $order, $units ? array( $args['restock_items'] ? 'restocked' : 'lost' => $units ) : array() );
+		self::queue( $order, $units ? array( $fate => $units ) : array() );
 	}
 
 	/** `$extra` goes into the step, and queues one even if nothing has changed. */

@@ -20,7 +20,7 @@ final class Stock_Edits {
 
 	public static function on_query( string $sql, int $product_id, ?float $units, string $operation ): string {
 		$sku = Products::$is_writing ? null : Products::link( $product_id );
-		$by  = null === $sku ? 0 : (int) $units - Products::stored_stock( $product_id );
+		$by  = null === $sku ? 0 : self::change_in( $sql ) ?? (int) $units - Products::stored_stock( $product_id );
 		if ( 0 === $by ) {
 			return $sql;
 		}
@@ -76,6 +76,11 @@ final class Stock_Edits {
 			return $product;
 		}
 		return new \WP_Error( 'stockade_keeps_stock', self::not_set( $sku, (int) $product->get_stock_quantity( 'edit' ) ), array( 'status' => 409 ) );
+	}
+
+	/** WooCommerce passes only the resulting number, and a sale may have moved the stored one since it read that. */
+	private static function change_in( string $sql ): ?int {
+		return preg_match( '/= meta_value ([+-]\d+)/', $sql, $found ) ? (int) $found[1] : null;
 	}
 
 	/** A form whose field is disabled sends no number, which is no edit. */
