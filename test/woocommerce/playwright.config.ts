@@ -14,7 +14,7 @@ See docs/woocommerce.md.`);
 export default defineConfig({
   ...base,
   testDir: ".",
-  globalSetup: undefined,
+  globalSetup: "./support/global-setup.ts",
   outputDir: "../../test-results/woocommerce",
   projects: [
     { name: "test", testMatch: "*.spec.ts" },

@@ -1,6 +1,4 @@
 import { test as base, expect } from "@playwright/test";
-import { bringUpToDate } from "../../../bin/checkout.mjs";
-import { installBrowser } from "../../../e2e/support/browser";
 import { type TestShop, testShop } from "../../../e2e/support/seller";
 import { PLUGIN_PATH } from "../../../lib/runtime/plugin-zip";
 import type { Order } from "../../../lib/stock/order";
@@ -29,8 +27,6 @@ export const test = base.extend<object, Fixtures>({
   stockade: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
     async ({}, use) => {
-      await bringUpToDate(["server"]);
-      await installBrowser();
       const [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
       const PORT = process.env.WOO_STOCKADE_PORT ?? String(await freePort());
       const start = () => startStockade({ DATABASE_URL: mysql.url, REDIS_URL: redis.url, PORT }, ["--api-only"]);

@@ -41,7 +41,11 @@ export class Site {
   async rest(call: string, data?: object): Promise<any> {
     const [method, path] = call.split(" ");
     const headers = { "x-wp-nonce": this.nonce };
-    const response = await this.page.request.fetch(`?rest_route=${path.replace("?", "&")}`, { method, data, headers });
+    const response = await this.page.request.fetch(`index.php?rest_route=${path.replace("?", "&")}`, {
+      method,
+      data,
+      headers,
+    });
     if (!response.ok()) throw new Error(`${call} answered ${response.status()}: ${await response.text()}`);
     return response.json();
   }
