@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command } from "commander";
 import { alone, drop, history, hot, locations, spread } from "./in-process";
+import { life } from "./life";
 import { http, memory, soldOut, twoServers } from "./over-http";
 import { chart, report } from "./report";
 import { type Rig, withRig } from "./rig";
@@ -15,6 +16,7 @@ const SCENARIOS: Record<string, [title: string, run: (rig: Rig) => Promise<Findi
   "sold-out": ["Sold-out answers over HTTP", soldOut],
   alone: ["One caller alone", alone],
   spread: ["Three-line orders over 10,000 SKUs in 50 shops", spread],
+  life: ["Hold, pay and ship on one hot SKU", life],
   history: ["The hot SKU with a million orders stored", history],
   "two-servers": ["Two servers on the hot SKU", twoServers],
   memory: ["Memory through five minutes of orders", memory],

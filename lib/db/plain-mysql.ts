@@ -134,6 +134,11 @@ export function both<First, Second>(first: Read<First>, second: Read<Second>): R
   };
 }
 
+/** Fails at once where a row that it would lock is locked already. */
+export function withoutWaiting<Value>({ statements, parse }: Read<Value>): Read<Value> {
+  return { statements: statements.map((sql) => (sql.endsWith(" FOR UPDATE") ? `${sql} NOWAIT` : sql)), parse };
+}
+
 export function all(reads: Read<unknown>[]): Read<unknown> {
   return reads.reduce(both, NOTHING_TO_READ);
 }

@@ -7,7 +7,7 @@ import { HEALTH_CAUSES } from "../stock/health";
 const ENGINE_TOTALS: [name: string, help: string, read: (counters: EngineCounters) => number][] = [
   ["script_calls", "Lua script calls", (counters) => counters.scriptCalls],
   ["look_ups", "Batched look-ups in MySQL", (counters) => counters.lookUps],
-  ["flushes", "MySQL transactions that wrote a batch", (counters) => counters.flushes],
+  ["flushes", "Batches of a shard that were committed to MySQL", (counters) => counters.flushes],
   ["flushed_operations", "Operations written to MySQL", (counters) => counters.flushedOperations],
   ["flush_seconds", "Time spent in flushes", (counters) => counters.flushMs / 1000],
   ["rebuilds", "Reloads of a Redis shard from MySQL", (counters) => counters.rebuilds],

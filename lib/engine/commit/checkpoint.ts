@@ -6,8 +6,7 @@ import { checkpoints } from "../../db/schema/shards";
 import { HEALTH_CAUSES } from "../../stock/health";
 import { FORMAT } from "../protocol/keys";
 
-const COLUMNS = selection(checkpoints, [
-  "shard",
+const STATE = [
   "format",
   "position",
   "loadPosition",
@@ -17,7 +16,8 @@ const COLUMNS = selection(checkpoints, [
   "lastSeq",
   "lastAtMs",
   "rebuiltAtMs",
-]);
+] as const;
+const COLUMNS = selection(checkpoints, ["shard", ...STATE]);
 
 /** See the `checkpoints` table. `clockResets` are those that have not been saved yet. */
 export type Checkpoint = ReturnType<typeof COLUMNS.parse> & { clockResets: number[] };
@@ -33,24 +33,31 @@ const CLOCK_SLACK_MS = 2_000;
 export const BEGIN = ["SET SESSION wait_timeout = 3", "START TRANSACTION"];
 export const COMMIT = ["COMMIT", "SET SESSION wait_timeout = DEFAULT"];
 
-/** Starts a transaction that has the shard to itself. */
-export function lockCheckpoint(shard: number): Read<Checkpoint> {
+/** Starts a transaction that has the shards to itself. */
+export function lockCheckpoints(shards: number[]): Read<Checkpoint[]> {
   return {
-    statements: [...BEGIN, `SELECT ${COLUMNS.sql} FROM checkpoints WHERE shard = ${shard} FOR UPDATE`],
+    statements: [...BEGIN, `SELECT ${COLUMNS.sql} FROM checkpoints WHERE shard IN (${shards}) FOR UPDATE`],
     parse(results) {
-      const [row] = results[BEGIN.length] as unknown[][];
-      if (!row) throw new Error("The shard has no checkpoint row.");
-      const checkpoint = { ...COLUMNS.parse(row), clockResets: [] };
+      const rows = results[BEGIN.length] as unknown[][];
+      if (rows.length < shards.length) throw new Error("The shard has no checkpoint row.");
+      const locked = rows.map((row) => ({ ...COLUMNS.parse(row), clockResets: [] }));
       // This server would drop the fields that it does not know.
-      if (checkpoint.format > FORMAT) throw new Error(HEALTH_CAUSES.newer_format);
-      return checkpoint;
+      if (locked.some(({ format }) => format > FORMAT)) throw new Error(HEALTH_CAUSES.newer_format);
+      return locked;
     },
   };
 }
 
+export function lockCheckpoint(shard: number): Read<Checkpoint> {
+  const { statements, parse } = lockCheckpoints([shard]);
+  return { statements, parse: (results) => parse(results)[0] as Checkpoint };
+}
+
+/** For the Sync page. */
+export type Statistics = Pick<typeof checkpoints.$inferSelect, "flushedOperations" | "flushMicroseconds">;
+
 /** The first statement is the update. With `onlyFrom`, it changes no row unless the checkpoint is still that one. */
-export function saveCheckpoint(checkpoint: Checkpoint, statistics: object = {}, onlyFrom?: Checkpoint): string[] {
-  const { shard } = checkpoint;
+export function saveCheckpoint(checkpoint: Checkpoint, statistics?: Statistics, onlyFrom?: Checkpoint): string[] {
   const columns = {
     format: checkpoint.format,
     log_position: checkpoint.position,
@@ -61,9 +68,11 @@ export function saveCheckpoint(checkpoint: Checkpoint, statistics: object = {}, 
     last_seq: checkpoint.lastSeq,
     last_at_ms: checkpoint.lastAtMs,
     rebuilt_at_ms: checkpoint.rebuiltAtMs,
-    ...statistics,
+    ...(statistics && {
+      flushed_operations: statistics.flushedOperations,
+      flush_microseconds: statistics.flushMicroseconds,
+    }),
   };
-  const resets = checkpoint.clockResets.map((seq) => ({ shard, seq }));
   const isUnchanged = onlyFrom
     ? format(" AND format = ? AND token = ? AND last_seq = ? AND last_at_ms = ?", [
         FORMAT,
@@ -73,9 +82,22 @@ export function saveCheckpoint(checkpoint: Checkpoint, statistics: object = {}, 
       ])
     : "";
   return [
-    format("UPDATE checkpoints SET ? WHERE shard = ?", [columns, shard]) + isUnchanged,
-    ...insertRows(clockResets, resets),
+    format("UPDATE checkpoints SET ? WHERE shard = ?", [columns, checkpoint.shard]) + isUnchanged,
+    ...saveClockResets([checkpoint]),
   ];
+}
+
+/** In one statement, for a transaction that has them locked. */
+export function saveCheckpoints(locked: (Checkpoint & Statistics)[]): string[] {
+  const replacing = [...STATE, "flushedOperations", "flushMicroseconds"] as const;
+  return [...insertRows(checkpoints, locked, { replacing }), ...saveClockResets(locked)];
+}
+
+function saveClockResets(all: Checkpoint[]): string[] {
+  return insertRows(
+    clockResets,
+    all.flatMap(({ shard, clockResets }) => clockResets.map((seq) => ({ shard, seq }))),
+  );
 }
 
 /** Gives a step `count` numbers in the ledger, and its time. */

@@ -7,7 +7,15 @@ import { isScriptFault } from "../protocol/scripts";
 import { StoresDiffer } from "../records/kind";
 import { type RebuildRequest, rebuild } from "../recover/rebuild";
 import type { Shard } from "../shard";
-import { advance, BEGIN, type Checkpoint, COMMIT, lockCheckpoint, rejectionOf, saveCheckpoint } from "./checkpoint";
+import {
+  BEGIN,
+  type Checkpoint,
+  COMMIT,
+  lockCheckpoint,
+  rejectionOf,
+  type Statistics,
+  saveCheckpoint,
+} from "./checkpoint";
 import { type Memories, WriteSet } from "./write-set";
 
 /** Of the log, in one transaction, which bounds how long the shard stays locked. A single entry may be larger. */
@@ -53,9 +61,10 @@ export async function flush(
 
   try {
     if (!followsOn(checkpoint, entries)) throw new StoresDiffer("The log has a gap");
-    const { statements, steps, statistics } = prepare(writes, entries, checkpoint, last);
-    await run(connection, [...statements, ...(steps > 0 ? saveCheckpoint(checkpoint, statistics) : []), ...COMMIT]);
-    return { checkpoint, complete, steps };
+    const statements = writes.add(entries, checkpoint).statements();
+    const saving = entries.length > 0 ? saveCheckpoint(checkpoint, statisticsOf(entries, last)) : [];
+    await run(connection, [...statements, ...saving, ...COMMIT]);
+    return { checkpoint, complete, steps: stepsIn(entries) };
   } catch (error) {
     if (!isRefused(error)) throw error;
     shard.log.warn({ shard: shard.number, error: `${error}` }, "MySQL refused a flush");
@@ -81,12 +90,12 @@ export async function flushUnread(
   if (!conditions) return undefined;
   const checkpoint = { ...from, clockResets: [] };
   try {
-    const { statements, steps, statistics } = prepare(writes, entries, checkpoint, last);
-    const [lock = "", ...rest] = saveCheckpoint(checkpoint, statistics, from);
+    const statements = writes.add(entries, checkpoint).statements();
+    const [lock = "", ...rest] = saveCheckpoint(checkpoint, statisticsOf(entries, last), from);
     const check = refuseUnless(["ROW_COUNT() = 1", ...conditions].join(" AND "));
     onSending(checkpoint);
     await run(connection, [...BEGIN, lock, check, ...rest, ...statements, ...COMMIT]);
-    return { checkpoint, complete: true, steps };
+    return { checkpoint, complete: true, steps: stepsIn(entries) };
   } catch (error) {
     if (!isRefused(error) && !wasRefusedUnless(error)) throw error;
     await run(connection, ["ROLLBACK"]);
@@ -94,21 +103,12 @@ export async function flushUnread(
   }
 }
 
-/** Moves `checkpoint` past the entries. */
-function prepare(
-  writes: WriteSet,
-  entries: LogEntry[],
-  checkpoint: Checkpoint,
-  last: Hindsight,
-): { statements: string[]; steps: number; statistics: object } {
-  const statements = writes.statements(checkpoint);
-  for (const { position, token } of entries) advance(checkpoint, position, token);
-  const steps = entries.reduce((sum, entry) => sum + entry.steps.length, 0);
-  return {
-    statements,
-    steps,
-    statistics: { flushed_operations: steps, flush_microseconds: Math.round(last.ms * 1000) },
-  };
+export function stepsIn(entries: LogEntry[]): number {
+  return entries.reduce((sum, entry) => sum + entry.steps.length, 0);
+}
+
+export function statisticsOf(entries: LogEntry[], last: Hindsight): Statistics {
+  return { flushedOperations: stepsIn(entries), flushMicroseconds: Math.round(last.ms * 1000) };
 }
 
 export async function reload(shard: Shard, connection: PoolConnection, request: RebuildRequest): Promise<Flushed> {
@@ -117,11 +117,11 @@ export async function reload(shard: Shard, connection: PoolConnection, request: 
   return rebuildAndCommit(shard, connection, checkpoint, request);
 }
 
-function fitsOneFlush(entries: LogEntry[]): boolean {
+export function fitsOneFlush(entries: LogEntry[]): boolean {
   return entries.reduce((bytes, entry) => bytes + entry.bytes, 0) <= MAX_FLUSH_BYTES;
 }
 
-function followsOn(checkpoint: Checkpoint, entries: LogEntry[]): boolean {
+export function followsOn(checkpoint: Checkpoint, entries: LogEntry[]): boolean {
   return entries.every((entry, index) => entry.previous === (entries[index - 1] ?? checkpoint).token);
 }
 
@@ -137,7 +137,6 @@ async function flushAroundBadEntry(shard: Shard, connection: PoolConnection): Pr
     const error = followsOn(next, [entry]) ? await tryWriting(connection, next, entry) : new StoresDiffer();
     if (error === undefined) {
       checkpoint = next;
-      advance(checkpoint, entry.position, entry.token);
       continue;
     }
     await run(connection, ["ROLLBACK TO entry"]);
@@ -168,7 +167,7 @@ async function tryWriting(connection: PoolConnection, checkpoint: Checkpoint, en
   try {
     const writes = new WriteSet([entry]);
     await read(connection, writes.stored);
-    await run(connection, writes.statements(checkpoint));
+    await run(connection, writes.add([entry], checkpoint).statements());
     return undefined;
   } catch (error) {
     if (isRefused(error)) return error;

@@ -5,7 +5,8 @@ import type { LogEntry } from "../protocol/log";
 import type { RebuildRequest } from "../recover/rebuild";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { type Checkpoint, holdsToken } from "./checkpoint";
-import { type Flushed, flush, flushUnread, type Hindsight, reload } from "./flush";
+import { type Flushed, flush, flushUnread, followsOn, type Hindsight, reload, stepsIn } from "./flush";
+import type { JointFlushes } from "./joint-flushes";
 
 /** The checkpoint as committed, or undefined where a store was away. */
 type Committed = Promise<Checkpoint | undefined>;
@@ -23,8 +24,8 @@ interface Job {
 }
 
 const OVERDUE_MS = 250;
-/** Fewer gain too little by queueing at MySQL to be worth a second connection. */
-const MIN_STEPS_TO_QUEUE = 32;
+/** A flush of fewer is mostly overhead. It is not worth a second connection, and it gains by sharing a transaction. */
+const MANY_STEPS = 32;
 
 /** Commits one flush of a shard at a time. Whoever asks meanwhile shares the next. */
 export class Flusher {
@@ -36,7 +37,10 @@ export class Flusher {
   /** Since when a flush has been wanted and none has been committed. */
   private owedSinceMs: number | undefined;
 
-  constructor(private readonly shard: Shard) {}
+  constructor(
+    private readonly shard: Shard,
+    private readonly joint: JointFlushes,
+  ) {}
 
   /** The position that the latest flush of this process left in MySQL. */
   get position(): number | undefined {
@@ -89,8 +93,7 @@ export class Flusher {
       const early = await this.queueAtMysql(job, before).finally(() => job.isFirst);
       // Lets those whom the last flush has not served ask for this one.
       if (!early && before) await nextTurn();
-      // Starts only once it has a connection, so that what arrives during that wait joins it.
-      const checkpoint = early ?? (await withConnection(shard.pool, (connection) => this.drain(connection, job)));
+      const checkpoint = early ?? (await this.share(job)) ?? (await this.goAlone(job));
       this.last.checkpoint = checkpoint;
       this.failing = false;
       this.owedSinceMs = this.queued || this.running !== job ? performance.now() : undefined;
@@ -112,11 +115,27 @@ export class Flusher {
    * goes straight on, however busy this thread is with the answers. If the last one fails, so does this one's check.
    */
   private async queueAtMysql(job: Job, before: Job | undefined): Promise<Checkpoint | undefined> {
-    const steps = job.own.reduce((sum, entry) => sum + entry.steps.length, 0);
     const from = before?.expected;
-    if (!from || job.wholeLog || steps < MIN_STEPS_TO_QUEUE) return undefined;
+    if (!from || job.wholeLog || stepsIn(job.own) < MANY_STEPS) return undefined;
     const flushed = await withConnection(this.shard.pool, (connection) => this.tryUnread(connection, job, from));
     return flushed?.checkpoint;
+  }
+
+  private async share(job: Job): Promise<Checkpoint | undefined> {
+    const { last, joint } = this;
+    const canShare = (): boolean =>
+      !job.wholeLog && last.checkpoint !== undefined && followsOn(last.checkpoint, job.own);
+    if (!joint.isBusy || stepsIn(job.own) >= MANY_STEPS || !canShare()) return undefined;
+    const joining = joint.join(() => {
+      this.start(job);
+      return canShare() ? { shard: this.shard.number, entries: job.own, last } : undefined;
+    });
+    return (await this.counted(joining))?.checkpoint;
+  }
+
+  /** Starts only once it has a connection, so that what arrives during that wait joins it. */
+  private goAlone(job: Job): Promise<Checkpoint> {
+    return this.joint.track(withConnection(this.shard.pool, (connection) => this.drain(connection, job)));
   }
 
   private start(job: Job): void {

@@ -2,20 +2,17 @@ import { all, type Read } from "../../db/plain-mysql";
 import type { LogEntry } from "../protocol/log";
 import { RECORD_MODULES } from "../records";
 import type { Writer } from "../records/kind";
-import { type Checkpoint, takeSeqs } from "./checkpoint";
+import { advance, type Checkpoint, takeSeqs } from "./checkpoint";
 
 export type Memories = Map<object, Map<string, unknown>>;
 
 /** Checks some entries' steps against MySQL one by one, and collects the rows that they come to. */
 export class WriteSet {
-  /** What MySQL holds of all that the steps touch. It must be read under the checkpoint's lock, before `statements`. */
+  /** What MySQL holds of all that the steps touch. It must be read under the checkpoint's lock, before `add`. */
   readonly stored: Read<unknown>;
   private readonly writers: Writer[];
 
-  constructor(
-    private readonly entries: LogEntry[],
-    memories: Memories = new Map(),
-  ) {
+  constructor(entries: LogEntry[], memories: Memories = new Map()) {
     const steps = entries.flatMap((entry) => entry.steps);
     this.writers = RECORD_MODULES.map((kind) => {
       if (!memories.has(kind)) memories.set(kind, new Map());
@@ -32,16 +29,21 @@ export class WriteSet {
     return conditions.every((condition) => condition !== undefined) ? conditions : undefined;
   }
 
-  /** Moves the checkpoint's counters along. Throws `StoresDiffer` for a step that does not start from what MySQL has. */
-  statements(checkpoint: Checkpoint): string[] {
-    for (const { steps, atMs: decidedAtMs } of this.entries) {
+  /** Moves their shard's checkpoint past the entries. Throws `StoresDiffer` for a step that MySQL's numbers belie. */
+  add(entries: LogEntry[], checkpoint: Checkpoint): this {
+    for (const { steps, atMs: decidedAtMs, position, token } of entries) {
       for (const step of steps) {
         const headlines = step.headline ? 1 : 0;
         const { seq, atMs } = takeSeqs(checkpoint, Math.max(headlines + step.moves.length, 1), decidedAtMs);
         const stamp = { shopId: Number(step.shop), seq, firstRowSeq: seq + headlines, atMs, decidedAtMs };
         for (const writer of this.writers) writer.add(step, stamp);
       }
+      advance(checkpoint, position, token);
     }
+    return this;
+  }
+
+  statements(): string[] {
     return this.writers.flatMap((writer) => writer.statements());
   }
 }

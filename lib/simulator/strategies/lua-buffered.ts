@@ -41,7 +41,10 @@ export const luaBuffered: OpenStrategy = async (stores, setup) => {
     if (entries.length === 0) return 0;
     await tables.commit([
       ...tables.rows.placed(entries.filter(([, change]) => change < 0).map(([order]) => order)),
-      ...tables.rows.cancelled(entries.filter(([, change]) => change > 0).map(([order]) => order)),
+      ...tables.rows.stepped(
+        entries.filter(([, change]) => change > 0).map(([order]) => order),
+        "cancel",
+      ),
       ...[...totals.values()].map(([sku, total]) => changeStock(sku, total)),
     ]);
     return entries.length;

@@ -70,7 +70,7 @@ export class TrialTables {
     return {
       cancel: async (order) => {
         const restock = linesOf(order).map((line) => changeStock(line, line.quantity));
-        await this.commit([...this.rows.cancelled([order]), ...restock]);
+        await this.commit([...this.rows.stepped([order], "cancel"), ...restock]);
       },
       readStock: async (sku) => ({ redis: null, mysql: await this.available(sku) }),
       books: (shopId) => ({ tables: "trial", shopId }),
