@@ -1,0 +1,99 @@
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { openTestContext, type TestContext } from "../../../test/context";
+import { linesOf, openTrader, tally, times, untilAnswered } from "../../../test/trader";
+import { openEnginePool, withConnection } from "../../db/plain-mysql";
+import { PlaceOrder } from "../../stock/commands";
+import { parseEntry } from "../protocol/log";
+import { reserve } from "../protocol/operations";
+import { scriptsOfShard } from "../protocol/scripts";
+import { flushTogether } from "./joint-flushes";
+
+let context: TestContext;
+beforeAll(async () => {
+  context = await openTestContext();
+});
+afterAll(() => context.close());
+
+/** Runs the statement in a transaction, and gives the function that commits it. */
+async function holdLock(sql: string) {
+  const connection = await context.db.$client.getConnection();
+  onTestFinished(() => connection.destroy());
+  await connection.beginTransaction();
+  await connection.query(sql);
+  return async (...last: string[]) => {
+    for (const each of [...last, "COMMIT"]) await connection.query(each);
+  };
+}
+
+/** Has Lua take an order that no flush knows of yet. */
+async function decided({ shop }, id: string) {
+  const script = scriptsOfShard(context.redis, { prefix: context.engine.keyPrefix }, shop.shard);
+  const order = reserve(PlaceOrder.parse({ id, lines: linesOf({ A: 1 }) }));
+  const operation = { ...order, shop: `${shop.id}`, actor: "cli", newAt: Number.MAX_SAFE_INTEGER };
+  const [token, position, , , , text] = await script("apply", id, JSON.stringify([operation]));
+  return { shard: shop.shard, entries: [parseEntry(position, token, text)], last: { ms: 0 } };
+}
+
+it("commits several shards' entries all or none, and waits for no lock", async () => {
+  const shops = [await openTrader(context, { A: 5 }), await openTrader(context, { A: 9 })];
+  const pool = openEnginePool(context.databaseUrl, 1);
+  onTestFinished(() => pool.end());
+  const parts = await Promise.all(shops.map((shop) => decided(shop, "o")));
+  const flush = (some) => withConnection(pool, (connection) => flushTogether(connection, some));
+  const statuses = () => Promise.all(shops.map((shop) => shop.status("o")));
+
+  const { id, shard } = shops[1].shop;
+  for (const rows of [`checkpoints WHERE shard = ${shard}`, `skus WHERE shop_id = ${id}`]) {
+    const release = await holdLock(`SELECT 1 FROM ${rows} FOR UPDATE`);
+    expect([await flush(parts), await statuses()]).toEqual([undefined, [undefined, undefined]]);
+    await release();
+  }
+  expect([(await flush(parts)).size, await statuses()]).toEqual([2, ["held", "held"]]);
+
+  // One part has been committed already, as by another server.
+  expect(await flush([await decided(shops[0], "next"), parts[1]])).toBeUndefined();
+  expect(await shops[0].status("next")).toBeUndefined();
+  expect(await Promise.all(shops.map((shop) => shop.problems()))).toEqual([[], []]);
+  expect(await Promise.all(shops.map((shop) => shop.level("A")))).toEqual(["5/3", "9/8"]);
+});
+
+it("serves a rush over many shops while two others are locked", async () => {
+  const [first, second, ...shops] = await times(14, () => openTrader(context, { A: 20 }));
+  const locked = [first, second];
+  const shards = locked.map(({ shop }) => shop.shard);
+  const release = await holdLock(`SELECT 1 FROM checkpoints WHERE shard IN (${shards}) FOR UPDATE`);
+  const waiting = locked.map((shop) => untilAnswered(() => shop.place("o", { A: 1 })));
+
+  const free = shops.filter(({ shop }) => !shards.includes(shop.shard));
+  const trade = async (shop) => {
+    for (const id of ["a", "b", "c"]) {
+      for (const step of [() => shop.place(id, { A: 2 }), () => shop.pay(id), () => shop.ship(id, "s", { A: 1 })]) {
+        expect(await untilAnswered(step)).toMatchObject({ ok: true });
+      }
+    }
+    expect([await shop.level("A"), await shop.rebuildCauses(), await shop.problems()]).toEqual(["17/14", [], []]);
+  };
+  await Promise.all(free.map(trade));
+  expect([free.length > 0, await first.status("o")]).toEqual([true, undefined]);
+  await release();
+  expect(await Promise.all(waiting)).toMatchObject([{ ok: true }, { ok: true }]);
+});
+
+it.each([
+  ["commits", [], []],
+  ["is refused", ["UPDATE skus SET actual = 5000, available = 5000"], ["numbers_differ"]],
+])("takes each order once where a flush queues behind one that %s", async (_, edits, rebuilds) => {
+  const shop = await openTrader(context, { A: 1_000 });
+  const place = (id: string) => untilAnswered(() => shop.place(id, { A: 1 }));
+  // Until the shop's id filters have been read, orders are looked up and do not go in one batch.
+  await place("first");
+  await shop.allowRebuild();
+  const release = await holdLock(`SELECT 1 FROM checkpoints WHERE shard = ${shop.shop.shard} FOR UPDATE`);
+  const placing = times(64, (n) => place(`o${n}`));
+  const blocked = `SELECT 1 FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'UPDATE checkpoints%'`;
+  await expect.poll(async () => (await shop.query(blocked)).length).toBe(2);
+  await release(...edits.map((edit) => `${edit} WHERE shop_id = ${shop.shop.id}`));
+
+  const { ok = 0, replayed = 0 } = tally(await placing);
+  expect([ok + replayed, await shop.level("A"), await shop.rebuildCauses()]).toEqual([64, "1000/935", rebuilds]);
+});
