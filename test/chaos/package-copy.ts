@@ -13,7 +13,10 @@ const BUGS = {
     if reply.code == "applied" then reply.final = true end
     return reply`,
   "applies a retry twice": `
-    if operation.kind == "change_stock" then operation.key = operation.key .. ARGV[1] end
+    if operation.kind == "change_stock" then
+      operation.key = operation.key .. ARGV[1]
+      operation.stored, operation.storedAt = { [operation.shop .. ":applied_id:" .. operation.key] = false }, head.position
+    end
     return decide(operation)`,
 };
 export type Bug = keyof typeof BUGS;
