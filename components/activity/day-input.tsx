@@ -1,9 +1,9 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { Input } from "@/components/ui/input";
-import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
+import { endOfDay, startOfDay, toLocalInput } from "@/components/ui/local-time";
 import { useHydrated } from "@/components/ui/use-hydrated";
 
-const EDGES = { start: "00:00:00.000", end: "23:59:59.999" };
+const EDGES = { start: startOfDay, end: endOfDay };
 
 interface DayInputProps extends ComponentProps<"input"> {
   /** An instant, so that the server need not know the viewer's zone. */
@@ -27,7 +27,7 @@ export function DayInput({ at = "", edge, onPick, ...props }: DayInputProps): Re
       value={typed ?? day}
       onChange={({ target }) => {
         setTyped(target.value);
-        onPick(fromLocalInput(`${target.value}T${EDGES[edge]}`));
+        onPick(EDGES[edge](target.value));
       }}
       onBlur={() => setTyped(null)}
       {...props}
