@@ -77,7 +77,7 @@ it("gives each kind of key its own calls and no others", async () => {
     expect([await codeFor(""), await codeFor("guess")], route.name).toEqual(["unauthorized", "unauthorized"]);
     const forbidden = [];
     for (const { apiKey } of [reader, orderer, shop, platform]) forbidden.push((await codeFor(apiKey)) === "forbidden");
-    const writes = route.method !== "GET" || route.path.startsWith("/webhooks");
+    const writes = route.method !== "GET" || /^\/(webhooks|valuation)/.test(route.path);
     expect(forbidden, route.name).toEqual([
       writes,
       writes && !route.path.startsWith("/orders"),

@@ -173,10 +173,17 @@ it.each(["read", "orders"])("shows a %s key no cost and no supplier", async (acc
   const caller = { shop: await findShop(server.context.db, +shopId), actor: "cli" };
   const { apiKey } = await createKey(server.context, caller, { name: "Storefront", access });
   const storefront = callWith(server.url, apiKey);
-  for (const path of ["/deliveries", "/deliveries/po", "/events", "/skus/A/ledger"]) {
+  async function expectNoSecret(path) {
     const { status, body } = await storefront(`GET ${path}`);
     expect([status, JSON.stringify(body)]).toEqual([200, expect.not.stringMatching(/Acme|"7\.77|cost|supplier/i)]);
   }
+  for (const path of ["/deliveries", "/deliveries/po", "/events", "/skus/A/ledger", "/skus", "/skus/A", "/products"]) {
+    await expectNoSecret(path);
+  }
+  // The audit says what a lost row should hold.
+  await server.context.db.$client.query("DELETE FROM deliveries WHERE shop_id = ?", [shopId]);
+  expect(JSON.stringify((await call("GET /audit")).body.corrections)).toContain("Acme");
+  await expectNoSecret("/audit");
   for (const request of ["GET /valuation", "POST /deliveries/po/close"]) {
     expect((await storefront(request)).status).toBe(403);
   }

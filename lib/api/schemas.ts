@@ -145,7 +145,7 @@ export const Audit = z
     ),
     corrections: z
       .array(z.object({ ...recordPlace, field: z.string(), found: FieldValue, right: FieldValue }))
-      .describe("Each value that a repair would write."),
+      .describe("Each value that a repair would write. Only a read-write key gets suppliers and costs."),
   })
   .meta({ id: "Audit" });
 

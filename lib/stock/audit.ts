@@ -42,6 +42,11 @@ export interface Correction extends RecordPlace {
   right: FieldValue;
 }
 
+/** Its values are a delivery's supplier, note or cost. */
+export function tellsOfSupply({ record, field }: Correction): boolean {
+  return record === "delivery" && /^(supplier|note|.* unitCost)$/s.test(field);
+}
+
 export interface AuditReport {
   problems: AuditProblem[];
   corrections: Correction[];

@@ -8,6 +8,8 @@ import { readSku } from "../../services/catalogue/read-sku";
 import { readSkuLedger } from "../../services/history/read-sku-ledger";
 import type { Page } from "../../services/page";
 import { auditShop } from "../../services/sync/audit-shop";
+import { seesCosts } from "../../stock/api-key";
+import { tellsOfSupply } from "../../stock/audit";
 import { SkuDetails } from "../../stock/catalogue-commands";
 import { ChangeStock, CreateProduct, Id, LocationId, listOf, Name, OptionalName, SkuCode } from "../../stock/commands";
 import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
@@ -212,7 +214,11 @@ export const STOCK_ROUTES: Route[] = [
     status: 200,
     answer: Audit,
     refusals: ["busy"],
-    run: auditShop,
+    async run(context, caller) {
+      const report = await auditShop(context, caller);
+      if (!report.ok || seesCosts(caller.access)) return report;
+      return { ...report, corrections: report.corrections.filter((each) => !tellsOfSupply(each)) };
+    },
     present: ({ problems, corrections, skusChecked }) => ({
       ok: problems.length === 0,
       problems,
