@@ -47,11 +47,12 @@ export async function readLineCells(bytes: Buffer): Promise<{ rows: LineCells[];
       best = { rows, splits, isWorkbook };
   }
   if (!best) throw failure ?? new UnreadableFile({ kind: "empty" });
-  const rows = best.rows.map((row) => {
-    const line = cellsOf(row, [0, 1, 2]);
-    return row.cells.slice(1).some(Boolean) ? line : { ...line, quantity: undefined };
-  });
-  return { rows, isWorkbook: best.isWorkbook };
+  const { isWorkbook } = best;
+  const hasQuantities = best.rows.some(({ cells }) => cells.slice(1).some(Boolean));
+  // Beside a column of quantities, an empty cell orders nothing.
+  const isAlone = ({ cells }: SheetRow): boolean => !hasQuantities || (!isWorkbook && cells.length === 1);
+  const rows = best.rows.map((row) => ({ ...cellsOf(row, [0, 1, 2]), ...(isAlone(row) && { quantity: undefined }) }));
+  return { rows, isWorkbook };
 }
 
 async function rowsOf(sheet: Sheet): Promise<SheetRow[]> {

@@ -133,5 +133,8 @@ it("reads the same lines from a list however it is written, and from its own exp
     { row: 5, text: "-2", why: "negative" },
     { row: 6, text: "4", why: "other_cost" },
   ]);
+  expect(await read("MUG 2\t\n007\t5")).toEqual([["007", 5, null]]);
+  expect(await read("007，5\n007: 2")).toEqual([["007", 7, null]]);
+  expect(await read("007 5\n007 1,000")).toEqual([["007", 5, null], { row: 2, text: "007 1", why: "unknown_sku" }]);
   expect(await read("\n")).toEqual({ kind: "empty" });
 });

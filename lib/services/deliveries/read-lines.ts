@@ -13,8 +13,10 @@ import { takeUpload, type Upload } from "../imports/take-upload";
 import { orUnavailable } from "../or-unavailable";
 import { findSkuFacts } from "./sku-facts";
 
-/** `MUG-BLUE 40` or `MUG-BLUE x40`, as written outside a spreadsheet. */
-const PLAIN_PAIR = /^(.*\S)\s+[x×*]?\s?(\d[\d.,]*)$/;
+/** `MUG-BLUE 40`, `MUG-BLUE x40` or `MUG-BLUE，40`, as written outside a spreadsheet. */
+const PLAIN_PAIR = /^(.*[^\s:：，])[\s:：，]+[x×*]?\s?(\d[\d.,]*)$/;
+/** What a comma has cut from `MUG-BLUE 1,000`. */
+const THOUSANDS = "000";
 /** Repeated codes are added up, so there may be more rows than lines. */
 const MAX_ROWS = 5 * MAX_LINES;
 
@@ -23,7 +25,9 @@ export function readLines(context: Context, caller: Caller, upload: Upload): Pro
   return takeUpload<ReadLines>(context, caller, upload, async (bytes) => {
     try {
       const { rows, isWorkbook } = await readLineCells(bytes);
-      const wanted = rows.filter(({ quantity }) => quantity === undefined || (readCount(quantity) ?? 0) !== 0);
+      const wanted = rows.filter(
+        ({ quantity }) => quantity === undefined || quantity === THOUSANDS || (readCount(quantity) ?? 0) !== 0,
+      );
       if (wanted.length === 0) return fileRefusal({ kind: "no_rows" });
       if (wanted.length > MAX_ROWS) return fileRefusal({ kind: "too_many_rows", max: MAX_ROWS });
       return await orUnavailable(context, () => linesOf(context.db, caller.shop.id, wanted, isWorkbook));
