@@ -130,7 +130,7 @@ it("meets each match once across pages, and ships them once however often it is 
   const first = await listOrders(context, busy.caller, { q: "o" });
   const second = await listOrders(context, busy.caller, { q: "o", cursor: first.nextCursor });
   const queue = await listOrders(context, busy.caller, { status: "paid" });
-  expect(queue.items[0].id).toBe(second.items.at(-2).id);
+  expect(queue.items[0].id).toBe(second.items.at(-1).id);
   const orderIds = [...first.items, ...second.items].map(({ id }) => id);
   expect([orderIds.length, new Set(orderIds).size, second.nextCursor]).toEqual([71, 71, null]);
 

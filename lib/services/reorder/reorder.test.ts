@@ -10,6 +10,7 @@ import { rollUpDemand } from "./roll-up-demand";
 let context: TestContext;
 beforeAll(async () => {
   context = await openTestContext();
+  context.engine.startWorker();
 });
 afterAll(() => context.close());
 afterEach(() => vi.useRealTimers());
@@ -100,6 +101,31 @@ it("can leave out a flash sale's units, also where they were cancelled", async (
   await trader.cancelPart("rush", "some", { A: 10 });
   expect(await rowsOf(trader)).toMatchObject({ A: { sold: 90 }, B: { sold: 30 } });
   expect(await rowsOf(trader, { withoutSales: "true" })).toMatchObject({ A: { sold: 30 }, B: { sold: 30 } });
+});
+
+it("follows the edits of a paid order, on the day of its payment, and no edit of a hold", async () => {
+  const trader = await openTrader(context, { A: 12, B: 7, C: 5 });
+  await pass(trader, 40);
+  await trader.schedule({ id: "drop", items: [{ sku: "B", quota: 7 }], exclusive: true });
+  await trader.place("cart", { A: 9, C: 5 });
+  await trader.amend("cart", "fewer", { A: 6, C: 1 });
+  await trader.pay("cart");
+  await trader.place("late", { C: 4 });
+  await trader.makeDue("late");
+  await expect.poll(() => trader.status("late")).toBe("expired");
+  await trader.pay("late");
+  await trader.place("direct", { A: 2 }, { paid: true });
+  await pass(trader, 10);
+  await rowsOf(trader);
+  await trader.amend("cart", "swap", { A: 8, B: 7 });
+  await trader.amend("cart", "less", { A: 8, B: 6 });
+  await trader.amend("late", "less", { C: 3 });
+  await trader.amend("direct", "more", { A: 3 });
+
+  const sold = async (query) => Object.values(await rowsOf(trader, query)).map(({ sku, sold }) => `${sold} ${sku}`);
+  expect(await sold({})).toEqual(["11 A", "6 B", "3 C"]);
+  expect(await sold({ withoutSales: "true" })).toEqual(["11 A", "3 C"]);
+  expect(await sold({ window: "7" })).toEqual([]);
 });
 
 it("groups by supplier, pages, and drafts a supplier's rows once", async () => {
