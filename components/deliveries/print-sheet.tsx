@@ -19,7 +19,7 @@ export function PrintSheet({ view: { delivery, currency } }: { view: DeliveryVie
   const facts: [string, ReactNode][] = [
     from ? [t("from"), nameOf(from)] : [t("supplier"), supplier],
     [t("to"), `${useShop().name} · ${nameOf(to)}`],
-    [t("date"), <Time key="date" at={createdAt} />],
+    [t("date"), <Time key="date" at={createdAt} style="date" />],
     [t("expected"), expectedAt && <Expected at={expectedAt} />],
   ];
   return (
@@ -41,7 +41,7 @@ export function PrintSheet({ view: { delivery, currency } }: { view: DeliveryVie
       <table className="w-full text-left **:[td,th]:py-1.5 **:[td,th]:pr-3 [&_:is(td,th):nth-child(n+3)]:whitespace-nowrap [&_:is(td,th):nth-child(n+3)]:text-right">
         <thead>
           <tr>
-            <th>{t("header.sku")}</th>
+            <th className="w-1/4">{t("header.sku")}</th>
             <th>{t("header.name")}</th>
             <th>{t("header.quantity")}</th>
             {hasCosts && <th>{t("unitCost")}</th>}
@@ -55,7 +55,7 @@ export function PrintSheet({ view: { delivery, currency } }: { view: DeliveryVie
               <td>{name}</td>
               <td>{format.number(quantity)}</td>
               {hasCosts && <td>{unitCost && money.each(unitCost)}</td>}
-              {hasCosts && <td>{unitCost && money.sum(worthOf(quantity, unitCost))}</td>}
+              {hasCosts && <td>{unitCost && money.each(worthOf(quantity, unitCost))}</td>}
             </tr>
           ))}
           <tr className="border-ink border-t font-semibold">
