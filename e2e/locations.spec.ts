@@ -44,7 +44,9 @@ test("a location is added, stocked by grid, paste and scanner, and deleted once 
   await page.getByRole("combobox", { name: "SKU" }).fill("C");
   await press(page, "Save");
   await expect(units("C")).toHaveValue("1");
-  await scanField.pressSequentially(`${EAN}\nc\n`);
+  await scanField.pressSequentially(`${EAN}\n`);
+  await units("A").focus();
+  await scan(page, "c");
   await press(page, "Move 17 units");
   await expect(page.getByRole("dialog").getByRole("alert").last()).toHaveText("Main has 10 of A, and this needs 11.");
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);

@@ -1,6 +1,7 @@
 import { editSkus } from "../lib/services/catalogue/edit-skus";
 import { findShops } from "../lib/services/shops/find-shops";
 import { EditSkus } from "../lib/stock/catalogue-commands";
+import { scan as scanKeys } from "./support/inventory";
 import { loseNextAnswer } from "./support/lost-answer";
 import { expect, expectAccessible, test } from "./support/seller";
 
@@ -59,7 +60,9 @@ test("picks, packs and ships from two locations on a phone, and sets a damaged r
   await expectAccessible(page);
   await page.reload();
   await expect(page.getByLabel("Quantity of VASE")).toHaveValue("2");
-  await scan("VASE");
+  await page.getByLabel("Quantity of CUP").focus();
+  await scanKeys(page, "036000291452");
+  await expect(page.getByLabel("Quantity of CUP")).toHaveValue("1");
   await expect(button(page, "Ship 4 units")).toBeEnabled();
   await page.getByLabel("Tracking number").fill("JD-A");
   await button(page, "Ship 4 units").click();

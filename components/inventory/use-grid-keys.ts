@@ -1,11 +1,8 @@
-import { type Dispatch, type KeyboardEvent, useRef } from "react";
+import { type Dispatch, type KeyboardEvent, useState } from "react";
+import { followBursts, MIN_SCAN_CHARACTERS } from "@/components/scan/burst";
 import { isComposing } from "@/components/ui/keyboard";
 import { countCellKey, countCells, isOverlaid } from "./cells";
 import type { DraftAction } from "./drafts";
-
-/** No hand keeps up this pace through a number and Enter. A scanner does, even over Bluetooth. */
-const SCANNER_GAP_MS = 80;
-export const MIN_SCAN_CHARACTERS = 4;
 
 interface GridKeys {
   dispatch: Dispatch<DraftAction>;
@@ -17,14 +14,7 @@ interface GridKeys {
 
 /** Moves about the grid as in a spreadsheet. Left and right reach a row's links and menu, and Tab a question's answers. */
 export function useGridKeys({ dispatch, onScan, onEnter }: GridKeys): (event: KeyboardEvent<HTMLElement>) => void {
-  const burst = useRef({ text: "", atMs: 0 });
-
-  function scannedCode({ key, timeStamp }: KeyboardEvent): string | undefined {
-    if (key === "Shift") return undefined;
-    const earlier = timeStamp - burst.current.atMs < SCANNER_GAP_MS ? burst.current.text : "";
-    burst.current = { text: key.length === 1 ? earlier + key : "", atMs: timeStamp };
-    return key === "Enter" && earlier.length >= MIN_SCAN_CHARACTERS ? earlier : undefined;
-  }
+  const [burstBefore] = useState(followBursts);
 
   return (event) => {
     const control = event.target as HTMLElement;
@@ -32,8 +22,8 @@ export function useGridKeys({ dispatch, onScan, onEnter }: GridKeys): (event: Ke
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const key = countCellKey(control);
     if (key !== undefined) {
-      const code = scannedCode(event);
-      if (code) onScan(code, key);
+      const code = burstBefore(event);
+      if (event.key === "Enter" && code.length >= MIN_SCAN_CHARACTERS) onScan(code, key);
       if (event.key === "Escape") return dispatch({ type: "escape", key });
       if (event.key === "Enter" && !event.shiftKey && onEnter(key)) return;
     }

@@ -3,6 +3,7 @@ import { type Dispatch, useState } from "react";
 import { saveCountsAction } from "@/app/shops/[shopId]/inventory/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import { MIN_SCAN_CHARACTERS } from "@/components/scan/burst";
 import { useShop } from "@/components/shell/shop";
 import { useToast } from "@/components/ui/toast";
 import { useWording } from "@/components/wording/use-wording";
@@ -16,7 +17,6 @@ import { concernOf } from "./concerns";
 import { changeOf, changesNothing, type Draft, type DraftAction, type Drafts, groupBySku } from "./drafts";
 import type { SkuLine } from "./rows";
 import { cellKey, type Shelf } from "./shelves";
-import { MIN_SCAN_CHARACTERS } from "./use-grid-keys";
 import { lookUpSkus } from "./use-inventory";
 
 interface SaveOptions {

@@ -3,11 +3,12 @@
 import clsx from "clsx";
 import { Camera, CameraOff, ScanBarcode } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { Button } from "../ui/button";
 import { Input } from "../ui/input";
 import { isComposing } from "../ui/keyboard";
 import { CameraView } from "./camera-view";
+import { useStrayScans } from "./use-stray-scans";
 
 interface ScanFieldProps {
   label?: string;
@@ -17,25 +18,12 @@ interface ScanFieldProps {
   className?: string;
 }
 
-const TAKES_TEXT = "input:not([type=checkbox],[type=radio]), textarea, [role=menu], [role=listbox]";
-
 /** Takes a barcode or SKU code from a keyboard scanner, from typing or from the camera. Show one at a time. */
 export function ScanField({ label, onScan, disabled, className }: ScanFieldProps): ReactNode {
   const t = useTranslations("scan");
   const input = useRef<HTMLInputElement>(null);
   const [filming, setFilming] = useState(false);
-
-  useEffect(() => {
-    // A scanner types wherever the focus is, and its Enter would press the button that was last clicked.
-    function catchStrayScan(event: KeyboardEvent): void {
-      if (!/^\S$/.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (!(event.target instanceof Element) || event.target.closest(TAKES_TEXT)) return;
-      const dialog = event.target.closest("[role=dialog]");
-      if (!dialog || dialog.contains(input.current)) input.current?.focus();
-    }
-    document.addEventListener("keydown", catchStrayScan);
-    return () => document.removeEventListener("keydown", catchStrayScan);
-  }, []);
+  useStrayScans(input, (text) => disabled || onScan(text));
 
   return (
     <div className={clsx("grid gap-2", className)}>
