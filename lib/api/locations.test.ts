@@ -54,7 +54,11 @@ it("adds, renames, orders and deletes locations, each safely twice", async () =>
   await call("POST /moves", { id: "there", from: "main", to: north.id, lines });
   expect((await call(`DELETE ${path}`)).body.code).toBe("location_in_use");
   await call("POST /moves", { id: "back", from: north.id, to: "main", lines });
+  await call("PATCH /skus/A", { bins: { [north.id]: "N-7", main: "M-7" } });
+  const foundBy = async (bin) => (await call(`GET /skus?q=${bin}`)).body.items.length;
+  expect(await foundBy("N-7")).toBe(1);
   expect((await call(`DELETE ${path}`)).status).toBe(204);
+  expect([await foundBy("N-7"), await foundBy("M-7")]).toEqual([0, 1]);
   expect((await call(`DELETE ${path}`)).status).toBe(204);
   expect((await call("DELETE /locations/main")).body.code).toBe("location_in_use");
   expect(await ids()).toEqual(["main", "set-aside"]);

@@ -19,3 +19,11 @@ export async function readBins(
     bins.set(`${key}`, (bins.get(`${key}`) ?? new Map()).set(`${location}`, bin));
   return bins;
 }
+
+export async function clearBins(db: Database, shopId: number, location: string): Promise<void> {
+  const binned = and(eq(skuPlaces.shopId, shopId), eq(skuPlaces.location, location), isNotNull(skuPlaces.binOrder));
+  // Without gap locks, which would hold up a flush of counts at the next location.
+  await db.transaction((tx) => tx.update(skuPlaces).set({ bin: null, binOrder: null }).where(binned), {
+    isolationLevel: "read committed",
+  });
+}

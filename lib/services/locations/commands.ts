@@ -1,8 +1,10 @@
+import { clearBins } from "../../db/bins";
 import type { Caller } from "../../engine/types";
 import type { CreateLocation, EditLocation, MoveStock } from "../../stock/commands";
 import type { Location } from "../../stock/location";
 import type { LocationsResult, SkusResult, WriteResult } from "../../stock/results";
 import type { Context } from "../context";
+import { orUnavailable } from "../or-unavailable";
 
 type LocationResult = WriteResult<{ location: Location }>;
 
@@ -22,8 +24,18 @@ export async function editLocation(
   return only(id, await engine.editLocation(caller, id, changes));
 }
 
-export function deleteLocation({ engine }: Context, caller: Caller, { id }: { id: string }): Promise<LocationsResult> {
-  return engine.deleteLocation(caller, id);
+/** Its bins go too, or a search would still find SKUs by them. A second try finishes that. */
+export async function deleteLocation(
+  context: Context,
+  caller: Caller,
+  { id }: { id: string },
+): Promise<LocationsResult> {
+  const result = await context.engine.deleteLocation(caller, id);
+  if (!result.ok) return result;
+  return orUnavailable(context, async () => {
+    await clearBins(context.db, caller.shop.id, id);
+    return result;
+  });
 }
 
 export function moveStock({ engine }: Context, caller: Caller, input: MoveStock): Promise<SkusResult> {
