@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { useKept } from "@/components/data/use-kept";
 import { signalScan } from "@/components/scan/signal";
 import { useScanLookup } from "@/components/scan/use-scan-lookup";
 import { barcodeKey } from "@/lib/stock/barcode";
@@ -28,7 +29,9 @@ export interface Tallying {
 export function useTallying(counting: Counting, location: string, range: BinRange, listed: AisleSku[]): Tallying {
   const lookUp = useScanLookup<AisleSku>("aisle-scan", { location });
   const [last, setLast] = useState<AisleSku>();
-  const [misses, setMisses] = useState<Miss[]>([]);
+  // Kept as the counts are, or a reload would lose these units without a word.
+  const [misses = [], keep, kept] = useKept<Miss[]>(`count-misses:${location}`, "localStorage");
+  const setMisses = (change: (earlier: Miss[]) => Miss[]): void => keep(change(kept() ?? []));
 
   function findOnPage(text: string): AisleSku | undefined {
     const known = [...listed, ...counting.sheet.tallies.map(({ sku }) => sku)].map(counting.now);
