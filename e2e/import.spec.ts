@@ -134,7 +134,7 @@ test("a seller exports stock, edits it and imports it, safe from what shipped in
   await page.goto(shop.url("/import"));
   await choose(page, { name: "stock.xlsx", mimeType: "application/octet-stream", buffer: workbook });
   await expect(page.getByText("This file changes nothing.")).toBeVisible();
-  await choose(page, csv(exported.replaceAll(",10,,", ",10,25,")));
+  await choose(page, csv(exported.replaceAll(",10,,0,", ",10,25,0,")));
   await expect(rowOf(page, "红色-XL")).toContainText("the file has 10 as current, but actual is now 8");
   await expect(rowOf(page, "红色-XL")).toContainText("change the row’s current count to 8");
   await apply(page, "0 new SKUs and 3 changed counts");

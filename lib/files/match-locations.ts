@@ -7,8 +7,8 @@ import {
   type RowProblem,
   readLocationMap,
 } from "../stock/imports";
-import { MAX_LOCATION_ID_CHARACTERS, MAX_LOCATIONS } from "../stock/limits";
-import { describeLocations, MAIN, SET_ASIDE, type StoredLocation } from "../stock/location";
+import { MAX_LOCATIONS } from "../stock/limits";
+import { describeLocations, locationIdFor, MAIN, SET_ASIDE, type StoredLocation } from "../stock/location";
 import type { Result } from "../stock/results";
 import { skuKey } from "../stock/sku";
 
@@ -64,7 +64,7 @@ export function placeFile(names: string[], stored: StoredLocation[], options: Re
   const existing = describeLocations(stored);
   const selling = existing.filter(({ sells }) => sells).map(({ id }) => id);
   const hadOne = selling.length === 1;
-  const takenIds = new Set(stored.map(({ id }) => skuKey(id)));
+  const takenIds = stored.map(({ id }) => id);
   let room = MAX_LOCATIONS - existing.length;
   const decided = names.map((name): FileLocation => {
     const to = map.get(skuKey(name));
@@ -72,7 +72,8 @@ export function placeFile(names: string[], stored: StoredLocation[], options: Re
     const found = find(to === undefined || to === CREATE ? name : to);
     if (found) return { name, id: found.id, how: found === find(name) ? "matched" : "mapped" };
     if ((to !== CREATE && !options.createLocations) || room-- <= 0) return { name, id: null, how: "unknown" };
-    const id = freeId(name, takenIds);
+    const id = locationIdFor(name, takenIds);
+    takenIds.push(id);
     selling.push(id);
     return { name, id, how: "created" };
   });
@@ -100,14 +101,4 @@ export function placeFile(names: string[], stored: StoredLocation[], options: Re
     isSplit: hadOne && !isOne,
     siteOf: (name) => sites.get(name && skuKey(name)) ?? { kind: "no_location" },
   };
-}
-
-function freeId(name: string, taken: Set<string>): string {
-  const words = skuKey(name).match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ["location"];
-  // Room for a number, in characters of two code units.
-  const stem = [...words.join("-")].slice(0, MAX_LOCATION_ID_CHARACTERS / 2 - 4).join("");
-  let id = stem;
-  for (let number = 2; taken.has(id); number++) id = `${stem}-${number}`;
-  taken.add(id);
-  return id;
 }

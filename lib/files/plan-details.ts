@@ -48,7 +48,8 @@ export function planDetails(
   function newOf<Value>(values: Value[], stored: Value | null | undefined, key: (value: Value) => string = String) {
     const fresh = new Map(values.toReversed().map((value) => [key(value), value]));
     if (stored !== null && stored !== undefined) fresh.delete(key(stored));
-    if (fresh.size > 1) leftOut.push({ kind: "rows_disagree", text: [...fresh.values()].slice(0, 5).join(", ") });
+    if (fresh.size > 1)
+      leftOut.push({ kind: "rows_disagree", text: [...fresh.values()].reverse().slice(0, 5).join(", ") });
     return fresh.size === 1 ? [...fresh.values()][0] : undefined;
   }
   function usable(texts: string[], kind: "bad_barcode" | "bad_bin" | "bad_supplier", max: number): string[] {

@@ -1,3 +1,5 @@
+import { skuKey } from "./sku";
+
 export const MAIN = "main";
 export const SET_ASIDE = "set-aside";
 /** Plain enough to stand in a JSON path and a URL. */
@@ -32,13 +34,10 @@ export function describeLocations(list: StoredLocation[]): Location[] {
 
 /** An id that reads like the name. It is none of `taken`, as a deleted location's would bring its history along. */
 export function locationIdFor(name: string, taken: string[]): string {
-  const words = name
-    .normalize("NFC")
-    .toLowerCase()
-    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ["location"];
+  const words = skuKey(name).match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ["location"];
   const stem = [...words.join("-")].slice(0, ID_STEM_CHARACTERS).join("");
   let id = stem;
-  for (let number = 2; taken.includes(id); number++) id = `${stem}-${number}`;
+  for (let number = 2; taken.map(skuKey).includes(id); number++) id = `${stem}-${number}`;
   return id;
 }
 

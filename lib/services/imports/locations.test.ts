@@ -148,6 +148,22 @@ describe("a shop with 6 at main and 4 at north", () => {
     expect(report).toMatchObject({ changed: 0, unchangedRows: [2, 3, 4, 5, 6], ignoredColumns: [], warnings: [] });
   });
 
+  it.each(["csv", "xlsx"])("keeps odd names of locations and bins as text in a %s export", async (format) => {
+    const names = ["=1+1", "3rd floor", '\'Tis, "the" shed', "007", "-"];
+    for (const [at, name] of names.entries()) await addLocation(`odd-${at}`, name);
+    await send(`sku,location,qty,bin\n${names.map((_, at) => `A,odd-${at},1,@B${at}`).join("\n")}`);
+    const file = await exported({}, format);
+    if (format === "csv") expect(String(file)).toContain("A,A,,'=1+1,1,,,'@B0,");
+    expect(await send(file)).toMatchObject({ changed: 0, unchangedRows: [2, 3, 4, 5, 6, 7, 8], refused: [] });
+  });
+
+  it("leaves an archived SKU archived when its export comes back", async () => {
+    await context.engine.archiveSkus(caller, ["A"]);
+    const report = await send(await exported({ view: "archived" }));
+    expect(kinds(report.skipped)).toEqual(["2 archived", "3 archived"]);
+    expect(await known("A")).toMatchObject({ archived: true, units: { main: 6, north: 4 } });
+  });
+
   it("exports one location, for a count that changes that alone", async () => {
     const file = String(await exported({ location: "north" }));
     expect(file.trim().split("\r\n").slice(1)).toEqual(["A,A,,North shed,4,,,,,,"]);
