@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { chromium, type Page } from "@playwright/test";
 import { editSkus } from "../lib/services/catalogue/edit-skus";
 import { browserOnPath } from "./support/browser";
-import { answer, scan, unsaved } from "./support/inventory";
+import { answer, row, scan, unsaved } from "./support/inventory";
 import { loseNextAnswer } from "./support/lost-answer";
 import { expect, expectAccessible, test } from "./support/seller";
 
@@ -31,6 +31,7 @@ async function stockNorth(shop, services) {
 test("a seller counts an aisle by barcode on a phone", async ({ page, shop, services, pageProblems }) => {
   await stockNorth(shop, services);
   await page.setViewportSize({ width: 390, height: 800 });
+  await page.emulateMedia({ colorScheme: "dark" });
   await page.goto(shop.url("/count"));
   await page.getByLabel("Location").selectOption("North");
   await page.getByLabel("From bin").fill("a");
@@ -48,6 +49,8 @@ test("a seller counts an aisle by barcode on a phone", async ({ page, shop, serv
   await press(page, "Undo scan");
 
   for (const code of [NEW_BARCODE, NEW_BARCODE, "PAN"]) await page.keyboard.type(`${code}\n`);
+  await expect(countOf(page, "PAN")).toHaveValue("1");
+  await page.reload();
   await expect(page.getByText("Its 2 scans are not counted")).toBeVisible();
   await expectAccessible(page);
   await press(page, "Give it to a SKU");
@@ -85,7 +88,14 @@ test("a seller counts an aisle by barcode on a phone", async ({ page, shop, serv
     茶杯: 2,
   });
 
-  await page.goto(shop.url("/count?location=north&order=uncounted"));
+  await page.setViewportSize({ width: 1360, height: 860 });
+  await page.goto(shop.url("/inventory?location=north"));
+  await press(page, "Columns");
+  await page.getByRole("menuitemcheckbox", { name: "Last counted" }).click();
+  await page.keyboard.press("Escape");
+  await expect(row(page, "JUG").locator("time")).toBeVisible();
+  await expect(row(page, "PAN")).toContainText("Never");
+  await page.getByRole("link", { name: "Last counted" }).click();
   await expect(page.locator("tbody td:first-child")).toHaveText(["B-1", "B-2", "A-2", "A-3", "A-10", "A-11"]);
 });
 

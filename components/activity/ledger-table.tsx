@@ -58,7 +58,7 @@ export function LedgerTable({
                 </div>
               </Td>
               {withPlace && <Td className="min-w-32 max-md:hidden">{place}</Td>}
-              <Td className="max-w-80 max-md:hidden">{why}</Td>
+              <Td className="min-w-28 max-w-80 max-md:hidden">{why}</Td>
               <Td className="wrap-anywhere text-muted max-md:hidden xl:min-w-40">{who}</Td>
               <Balance change={entry.actualChange} balance={entry.actual} />
               <Balance change={entry.availableChange} balance={entry.available} />

@@ -28,6 +28,7 @@ export function AisleTable({ skus, counting, tallying, isBlind }: AisleTableProp
   const format = useFormatter();
   const day = useTimeFormat("date");
   const tallies = new Map(counting.sheet.tallies.map((tally) => [tally.sku.key, tally]));
+  const hasBins = skus.some(({ bin }) => bin !== null);
   /** The row as it was when it got the focus: the seller counts first, and types after. */
   const visit = useRef<Tally>(undefined);
 
@@ -54,7 +55,7 @@ export function AisleTable({ skus, counting, tallying, isBlind }: AisleTableProp
     <Table label={t("count.list")}>
       <thead>
         <tr>
-          <Th className="w-px">{t("count.bin")}</Th>
+          {hasBins && <Th className="w-px">{t("count.bin")}</Th>}
           <Th>{t("stock.sku")}</Th>
           <Th className="max-sm:hidden">{t("count.lastCounted")}</Th>
           {!isBlind && <Th numeric>{t("count.expected")}</Th>}
@@ -69,7 +70,7 @@ export function AisleTable({ skus, counting, tallying, isBlind }: AisleTableProp
           const counted = sku.countedAtMs === null ? t("count.never") : day(sku.countedAtMs);
           return (
             <Tr key={sku.key} className={clsx(tallying.last?.key === sku.key && "bg-accent-soft/50")}>
-              <Td className="max-w-24 truncate font-medium sm:max-w-48">{sku.bin ?? "–"}</Td>
+              {hasBins && <Td className="max-w-24 truncate font-medium sm:max-w-48">{sku.bin ?? "–"}</Td>}
               <Td>
                 <SkuName sku={sku} />
                 {sku.countedAtMs !== null && (

@@ -52,16 +52,18 @@ export function Misses({ tallying: { misses, scan, forget } }: { tallying: Tally
               {t(miss.isUnknown ? "scan.unknown" : "count.unchecked", { text: miss.text })}{" "}
               {t("count.notCounted", { count: miss.times })}
             </p>
-            <Button
-              size="sm"
-              className="text-ink"
-              onClick={() => (miss.isUnknown ? setGiving(miss) : countAs(miss.text, miss))}
-            >
-              {t(miss.isUnknown ? "scan.give.open" : "common.retry")}
-            </Button>
-            <Button size="sm" className="text-ink" onClick={() => forget(miss.text)}>
-              {t("count.ignore")}
-            </Button>
+            <div className="flex gap-2">
+              <Button
+                size="sm"
+                className="text-ink"
+                onClick={() => (miss.isUnknown ? setGiving(miss) : countAs(miss.text, miss))}
+              >
+                {t(miss.isUnknown ? "scan.give.open" : "common.retry")}
+              </Button>
+              <Button size="sm" className="text-ink" onClick={() => forget(miss.text)}>
+                {t("count.ignore")}
+              </Button>
+            </div>
           </div>
         </Notice>
       ))}

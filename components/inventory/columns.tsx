@@ -3,6 +3,7 @@ import { useFormatter } from "next-intl";
 import type { ComponentProps, ComponentType, ReactNode } from "react";
 import type { Td } from "@/components/ui/table";
 import type { InventoryTotals, ProductTotals, SortColumn } from "@/lib/stock/views/inventory";
+import { CountedCell, CountedHeading } from "./counted-cell";
 import { detailCell } from "./detail-cell";
 import type { DetailName } from "./details";
 import { PendingLink } from "./pending-link";
@@ -10,9 +11,9 @@ import { ActualCell, AvailableCell, type CellProps, IncomingCell, PendingCell } 
 import { AgreementCell, StoreHeading, StoreNumbers } from "./store-cells";
 
 export interface Column {
-  id: "actual" | "pending" | "available" | "incoming" | DetailName | "redis" | "mysql" | "agreement";
+  id: "actual" | "pending" | "available" | "incoming" | "counted" | DetailName | "redis" | "mysql" | "agreement";
   /** In place of its name. */
-  heading?: ReactNode;
+  heading?: (location: string | undefined) => ReactNode;
   sort?: SortColumn;
   /** Cannot be hidden. */
   fixed?: boolean;
@@ -72,13 +73,23 @@ export const COLUMNS: Column[] = [
     td: { numeric: true, "data-number": "incoming" },
     Cell: IncomingCell,
   },
+  {
+    id: "counted",
+    heading: (location) => <CountedHeading location={location} />,
+    optional: () => false,
+    local: true,
+    wideOnly: true,
+    width: "md:min-w-28",
+    td: { className: QUIET },
+    Cell: CountedCell,
+  },
   detail("barcodes", "md:min-w-40"),
   detail("threshold", "md:min-w-20"),
   detail("supplier", "md:min-w-36"),
   detail("cost", "md:min-w-24"),
   {
     id: "redis",
-    heading: <StoreHeading store="redis" />,
+    heading: () => <StoreHeading store="redis" />,
     wideOnly: true,
     width: "md:w-24",
     td: { numeric: true, "data-store": "redis", className: QUIET },
@@ -86,7 +97,7 @@ export const COLUMNS: Column[] = [
   },
   {
     id: "mysql",
-    heading: <StoreHeading store="mysql" />,
+    heading: () => <StoreHeading store="mysql" />,
     wideOnly: true,
     width: "md:w-24",
     td: { numeric: true, "data-store": "mysql", className: QUIET },

@@ -114,7 +114,7 @@ export function Grid({ groups, columns, shopThreshold, counting, ...sorting }: G
               className={clsx("w-0 max-sm:pl-0", width, wideOnly && WIDE_ONLY)}
               {...sorting}
             >
-              {heading ?? t(place && id === "actual" ? "inventory.here" : `inventory.columns.${id}`)}
+              {heading?.(place?.id) ?? t(place && id === "actual" ? "inventory.here" : `inventory.columns.${id}`)}
             </Heading>
           ))}
           <Th className="w-0 max-sm:p-0!">

@@ -37,7 +37,7 @@ export function LocationRow({ columns, nested, ...cell }: LocationRowProps): Rea
         </div>
       </Td>
       {columns.map(({ id, td, local, wideOnly, Cell }) => (
-        <Td key={id} numeric={td.numeric} className={clsx(wideOnly && WIDE_ONLY)}>
+        <Td key={id} numeric={td.numeric} className={clsx(td.className, wideOnly && WIDE_ONLY)}>
           {local && <Cell location={at.id} {...cell} />}
         </Td>
       ))}

@@ -42,7 +42,7 @@ export function Toolbar({ listing, columns, totals, shopThreshold, searchRef, on
         <SearchInput
           ref={searchRef}
           label={t("search")}
-          className="flex-1 sm:w-64"
+          className={hasPlaces ? "flex-1 sm:w-56" : "flex-1 sm:w-64"}
           value={filter.q}
           onSearch={(q) => setFilter({ q })}
           onEnter={onEnter}
@@ -77,7 +77,7 @@ export function Toolbar({ listing, columns, totals, shopThreshold, searchRef, on
             <Button
               variant="ghost"
               size="sm"
-              className={filter.view === "low" ? undefined : "max-xl:hidden"}
+              className={filter.view === "low" ? undefined : hasPlaces ? "max-2xl:hidden" : "max-xl:hidden"}
               onClick={() => setEditing(true)}
             >
               <SlidersHorizontal />

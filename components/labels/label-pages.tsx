@@ -42,7 +42,7 @@ function OneLabel({ label }: { label: Label | null | undefined }): ReactNode {
   const { name, caption, symbol } = label;
   return (
     <div data-label className="flex min-w-0 flex-col items-center gap-[0.5mm] py-[2mm] text-[8pt] leading-tight">
-      <p className="max-w-full shrink-0 truncate px-[2mm] font-medium">{name}</p>
+      <p className="wrap-anywhere line-clamp-2 shrink-0 px-[2mm] text-center font-medium">{name}</p>
       <svg
         aria-hidden="true"
         viewBox={`0 0 ${symbol.modules} 1`}

@@ -110,7 +110,7 @@ export function LabelsScreen(): ReactNode {
                       <Td>
                         <SkuName sku={sku} />
                       </Td>
-                      <Td className="wrap-anywhere text-[13px]">
+                      <Td className="wrap-anywhere min-w-32 text-[13px]">
                         {typeof symbol === "string" ? <span className="text-bad">{t(symbol, { text })}</span> : text}
                       </Td>
                       <Td>

@@ -12,7 +12,10 @@ interface LocationSelectProps extends ComponentProps<typeof Select> {
 
 /** Its values are location ids. It goes in a `Field`, or needs an `aria-label`. */
 export function LocationSelect({ selling, except, blank, children, ...props }: LocationSelectProps): ReactNode {
-  const offered = useLocations().all.filter(({ id, sells }) => id !== except && (sells || !selling));
+  const { all, everKept, nameOf } = useLocations();
+  const offered = all.filter(({ id, sells }) => id !== except && (sells || !selling));
+  // Without an option of its own, a chosen one that has been deleted would show as the first.
+  const deleted = everKept.find((id) => id === props.value && !all.some((kept) => kept.id === id));
   return (
     <Select {...props}>
       {blank && <option value="">{blank}</option>}
@@ -21,7 +24,12 @@ export function LocationSelect({ selling, except, blank, children, ...props }: L
           {name}
         </option>
       ))}
-      {children}
+      {children ??
+        (deleted && (
+          <option value={deleted} disabled>
+            {nameOf(deleted)}
+          </option>
+        ))}
     </Select>
   );
 }

@@ -42,7 +42,11 @@ export function MoveTable({ rows, from, to, move, problems }: MoveTableProps): R
           <tr>
             <Th>{t("sku")}</Th>
             {[from, to].map((id) => (
-              <Th key={id} numeric className="max-w-20 truncate sm:max-w-32">
+              <Th
+                key={id}
+                numeric
+                className={id === to ? "max-w-32 truncate max-sm:hidden" : "max-w-20 truncate sm:max-w-32"}
+              >
                 {nameOf(id)}
               </Th>
             ))}
@@ -65,7 +69,7 @@ export function MoveTable({ rows, from, to, move, problems }: MoveTableProps): R
                     </span>
                   </Td>
                   <Td numeric>{format.number(unitsAt(stock, from))}</Td>
-                  <Td numeric className="text-muted">
+                  <Td numeric className="text-muted max-sm:hidden">
                     {format.number(unitsAt(stock, to))}
                   </Td>
                   <Td>

@@ -43,11 +43,11 @@ export function UnitsDialog({
   const task = TASKS[does];
   const aside = all.filter(({ sells }) => !sells);
   // What is written off has most often been set aside first.
-  const sources = (does === "writeOff" ? [...aside, ...selling] : [...selling, ...aside]).filter(
+  const sources = (does === "writeOff" ? [...aside, ...selling] : all).filter(
     ({ id, sells }) => sells === (task.from ?? sells) && unitsAt(stock, id) > 0,
   );
   const [from, setFrom] = useState((sources.find(({ id }) => id === location) ?? sources[0])?.id ?? "");
-  const targets = [...selling, ...aside].filter(({ id, sells }) => sells === (task.to ?? sells) && id !== from);
+  const targets = all.filter(({ id, sells }) => sells === (task.to ?? sells) && id !== from);
 
   function input({ to = targets[0]?.id, reason, ...fields }: Record<string, string | undefined>) {
     const quantity = Number(fields.quantity);

@@ -12,7 +12,7 @@ import {
 } from "@/lib/stock/location";
 
 export interface Locations {
-  /** In shipping order, named for the viewer, without the deleted ones. */
+  /** Those that sell in shipping order, and then the others. Named for the viewer, without the deleted ones. */
   all: Location[];
   selling: Location[];
   /** More than one sells. Until then, screens do not speak of locations. */
@@ -36,8 +36,9 @@ export function useLocations(): Locations {
   const list = use(StoredLocations);
   return useMemo(() => {
     const nameOf = (id: string): string => nameLocation(t, list, id);
-    const all = describeLocations(list).map((location) => ({ ...location, name: nameOf(location.id) }));
-    const selling = all.filter(({ sells }) => sells);
+    const named = describeLocations(list).map((location) => ({ ...location, name: nameOf(location.id) }));
+    const selling = named.filter(({ sells }) => sells);
+    const all = [...selling, ...named.filter(({ sells }) => !sells)];
     return { all, selling, several: selling.length > 1, everKept: list.map(({ id }) => id), nameOf };
   }, [t, list]);
 }

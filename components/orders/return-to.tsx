@@ -30,8 +30,7 @@ interface ReturnToProps {
 export function ReturnTo({ sku, place, onChange }: ReturnToProps): ReactNode {
   const t = useTranslations("orders.return");
   const word = useReturnWording();
-  const { all, selling } = useLocations();
-  const places = [...selling, ...all.filter(({ sells }) => !sells)].map(({ id }) => id);
+  const places = useLocations().all.map(({ id }) => id);
   return (
     <Select
       aria-label={t("whereTo", { sku })}

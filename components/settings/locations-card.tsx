@@ -42,7 +42,7 @@ export function LocationsCard(): ReactNode {
         }
       />
       <ol aria-label={t("title")} className="divide-y">
-        {[...selling, ...all.filter(({ sells }) => !sells)].map((location) => (
+        {all.map((location) => (
           <li key={location.id} className="flex min-h-12 items-center gap-2 py-1 pr-2 pl-4">
             <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2">
               <ShopLink path="/inventory" params={{ location: location.id, view: "here" }}>

@@ -1,5 +1,5 @@
 import { and, count, eq, inArray, isNotNull, max, sum } from "drizzle-orm";
-import { readBins } from "../../db/bins";
+import { inList } from "../../db/bulk";
 import type { Database } from "../../db/database";
 import { barcodes, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
@@ -38,12 +38,25 @@ export async function describeSkus(
   lastSeq: number,
 ): Promise<StoredSkus> {
   const keys = rows.map(({ sku }) => sku.key);
-  const bins = await readBins(db, shop.id, keys);
-  const described = rows.map((row) => inventorySku(row, bins.get(row.sku.key)));
+  const places = await readPlaces(db, shop.id, keys);
+  const described = rows.map((row) => inventorySku(row, places.get(row.sku.key) ?? []));
   return { skus: described, lowStockThreshold: shop.lowStockThreshold, lastSeq };
 }
 
-function inventorySku({ sku, productName }: NamedSku, bins: Map<string, string> | undefined): InventorySku {
+type Place = typeof skuPlaces.$inferSelect;
+
+async function readPlaces(db: Database, shopId: number, keys: string[]): Promise<Map<string, Place[]>> {
+  const places = new Map(keys.map((key): [string, Place[]] => [key, []]));
+  if (keys.length === 0) return places;
+  const rows = await db
+    .select()
+    .from(skuPlaces, { forceIndex: "PRIMARY" })
+    .where(and(eq(skuPlaces.shopId, shopId), inList(skuPlaces.skuKey, keys)));
+  for (const row of rows) places.get(row.skuKey)?.push(row);
+  return places;
+}
+
+function inventorySku({ sku, productName }: NamedSku, places: Place[]): InventorySku {
   const { key, code, name, productId, lowStockThreshold, archived, supplier, unitCost } = sku;
   const { actual, available, held, version, levels, incoming } = sku;
   return {
@@ -57,7 +70,8 @@ function inventorySku({ sku, productName }: NamedSku, bins: Map<string, string> 
     barcodes: sku.barcodes ?? [],
     supplier,
     unitCost,
-    bins: [...(bins ?? [])],
+    bins: places.flatMap(({ location, bin }) => (bin === null ? [] : [[location, bin]])),
+    countedAtMs: places.flatMap(({ location, countedAtMs }) => (countedAtMs === null ? [] : [[location, countedAtMs]])),
     mysql: { actual, available, held, version, levels, incoming },
   };
 }

@@ -59,6 +59,7 @@ export interface InventorySku {
   supplier: string | null;
   unitCost: string | null;
   bins: [location: string, bin: string][];
+  countedAtMs: [location: string, atMs: number][];
   mysql: PlacedStock;
 }
 
