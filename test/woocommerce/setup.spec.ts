@@ -8,7 +8,7 @@ test("a wrong address or key is explained, and the good ones stay", async ({ sit
   await expect(site.page.getByLabel("Address", { exact: true })).toHaveValue(stockade.address);
   await site.connect(stockade.url("/connections"), stockade.apiKey);
   await expect(site.page.getByLabel("Address", { exact: true })).toHaveValue(stockade.address);
-  await expect(site.page.locator(".stockade-settings .notice-error")).toHaveCount(0);
+  await expect(site.page.locator(".stockade-settings").getByRole("alert")).toHaveCount(0);
 });
 
 test("the preview changes nothing, and linking counts open orders once", async ({ site, stockade, expectStock }) => {
@@ -73,7 +73,9 @@ test("the stock follows Stockade, and no edit of it is silently lost", async ({ 
   await stockade.api("/stock-changes", { id: mug.sku, changes: [{ sku: mug.sku, by: 3 }] });
   await expectStock(mug, 8, 8);
   await site.press("Update");
-  await expect(page.locator(".stockade-notice, #woocommerce_errors").getByText(/stock/)).toHaveCount(0);
+  await expect(page.getByText("Product updated.")).toBeVisible();
+  await expect(page.locator("#woocommerce_errors")).toHaveCount(0);
+  await expect(page.locator(".stockade-notice").getByText(mug.sku)).toHaveCount(0);
   await expectStock(mug, 8, 8);
 
   await expect(site.rest(`PUT /wc/v3/products/${mug.id}`, { stock_quantity: 99 })).rejects.toThrow(
