@@ -1,7 +1,8 @@
 import { expect, expectAccessible, test, testShop } from "./support/seller";
 
 test("an owner gets the WooCommerce plugin, with an address and a key that work", async ({ page, shop }) => {
-  await page.goto(shop.url("/connections"));
+  await page.goto(shop.url());
+  await page.getByRole("link", { name: "Connect WooCommerce" }).click();
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: "Download the plugin" }).click();
   expect((await download).suggestedFilename()).toBe("stockade-woocommerce.zip");

@@ -21,7 +21,9 @@ export function Attempts({ attempts, url }: { attempts: Attempt[]; url: string }
             <tr>
               <Th>{t("when")}</Th>
               <Th>{t("result")}</Th>
-              <Th numeric>{t("events")}</Th>
+              <Th numeric className="max-sm:pr-4">
+                {t("events")}
+              </Th>
               <Th numeric className="max-sm:hidden">
                 {t("took")}
               </Th>
@@ -34,7 +36,9 @@ export function Attempts({ attempts, url }: { attempts: Attempt[]; url: string }
                   <Time at={attempt.at} style="precise" />
                 </Td>
                 <Td className={attempt.outcome === "delivered" ? undefined : "text-bad"}>{wordOutcome(attempt)}</Td>
-                <Td numeric>{attempt.events || t("aTest")}</Td>
+                <Td numeric className="max-sm:pr-4">
+                  {attempt.events || t("aTest")}
+                </Td>
                 <Td numeric className="max-sm:hidden">
                   {t("ms", { ms: attempt.ms })}
                 </Td>

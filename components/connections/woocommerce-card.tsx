@@ -81,7 +81,7 @@ function KeyDialog({ onClose }: { onClose: () => void }): ReactNode {
     );
   }
   return (
-    <Dialog size="md" title={t("woocommerce.readyTitle")} description={t("keys.readyHelp")} onClose={onClose}>
+    <Dialog size="md" title={t("woocommerce.readyTitle")} description={t("woocommerce.readyHelp")} onClose={onClose}>
       <div className="grid gap-4">
         <CopyField label={t("woocommerce.address")} text={location.origin} autoFocus />
         <CopyField label={t("keys.key")} text={secret} />

@@ -20,6 +20,7 @@ export function FirstSteps(): ReactNode {
           <ButtonLink href={href("/import")}>{t("import")}</ButtonLink>
         </Step>
         <Step number={2} name="connect" least="owner">
+          <ButtonLink href={href("/connections")}>{t("woocommerce")}</ButtonLink>
           <ButtonLink href={href("/settings/keys")}>{t("key")}</ButtonLink>
         </Step>
         <Step number={3} name="team" least="owner">
