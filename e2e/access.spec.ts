@@ -28,6 +28,11 @@ const LEAST_ROLES = {
   "GET /data/refused-rows": "staff",
   "GET /settings/keys": "owner",
   "GET /data/keys": "owner",
+  "GET /connections": "owner",
+  "GET /data/webhooks": "owner",
+  "GET /count": "staff",
+  "POST /data/aisle-skus": "viewer",
+  "POST /data/picking": "viewer",
   "POST /data/inventory-live": "viewer",
 };
 
@@ -89,7 +94,7 @@ test("every action, route and page turns away those who may not use it", async (
       const ofUser = ACTIONS_FOR_USERS.includes(name);
       const ofMember = ACTIONS_FOR_VIEWERS.includes(name)
         ? "viewer"
-        : filename.includes("/settings/")
+        : /\/(settings|connections)\//.test(filename)
           ? "owner"
           : "staff";
       const page = Object.keys(workers)[0].replace(/^app|\/page$/g, "");

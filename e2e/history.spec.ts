@@ -14,7 +14,7 @@ test("explains a SKU's numbers, and leads from pending to its orders", async ({ 
   await shop.api("/orders", { id: "other", lines: [{ sku: "OTHER", quantity: 1 }] });
 
   await page.goto(shop.url(`/sku?${new URLSearchParams({ code: sku })}`));
-  await expect(rowsOf(page, "In both stores")).toHaveText([/Redis\s+36\s+31/, /MySQL\s+36\s+31/], {
+  await expect(rowsOf(page, "Stockade's two records")).toHaveText([/Redis\s+36\s+31/, /MySQL\s+36\s+31/], {
     useInnerText: true,
   });
   await expect(rowsOf(page, "History")).toHaveText(

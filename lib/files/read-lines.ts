@@ -21,13 +21,15 @@ export interface LineCells {
   /** Undefined in a list without a header, for a row of one cell. */
   quantity: string | undefined;
   cost: string;
+  /** The row as it was written, where a comma may have cut one of its numbers in two. */
+  cut?: string;
 }
 
 type Columns = [code: number, quantity: number, cost: number];
 
 /** Throws `UnreadableFile`. */
 export async function readLineCells(bytes: Buffer): Promise<{ rows: LineCells[]; isWorkbook: boolean }> {
-  let best: { rows: SheetRow[]; splits: number; isWorkbook: boolean } | undefined;
+  let best: { rows: SheetRow[]; splits: number; isWorkbook: boolean; sheet: Sheet } | undefined;
   let failure: unknown;
   for (const sheet of (await openSheets(bytes, undefined)).filter(({ isHidden }) => !isHidden)) {
     const rows = await rowsOf(sheet).catch((error: unknown) => {
@@ -39,19 +41,27 @@ export async function readLineCells(bytes: Buffer): Promise<{ rows: LineCells[];
     const isWorkbook = sheet.name !== null;
     for (const [index, { cells }] of rows.slice(0, HEADER_ROWS).entries()) {
       const columns = columnsOf(cells);
-      if (columns) return { rows: rows.slice(index + 1).map((row) => cellsOf(row, columns)), isWorkbook };
+      if (!columns) continue;
+      const isCut = (own: string[]): boolean => sheet.separator === "," && own.slice(cells.length).some(Boolean);
+      return { rows: rows.slice(index + 1).map((row) => cellsOf(row, columns, isCut)), isWorkbook };
     }
     // A later separator wins a tie with the comma, which may be a decimal mark.
     const splits = rows.filter(({ cells }) => cells.length > 1).length;
     if (rows.length > 0 && (!best || splits > best.splits || (!isWorkbook && splits > 0 && splits === best.splits)))
-      best = { rows, splits, isWorkbook };
+      best = { rows, splits, isWorkbook, sheet };
   }
   if (!best) throw failure ?? new UnreadableFile({ kind: "empty" });
-  const { isWorkbook } = best;
+  const { isWorkbook, sheet } = best;
+  // As in `MUG,1,000` and `MUG,40,4,50`.
+  const isCut = ([, , cost = "", next = ""]: string[]): boolean =>
+    sheet.separator === "," && (/^0\d\d$/.test(cost) || /^\d+(\.\d+)?$/.test(next));
   const hasQuantities = best.rows.some(({ cells }) => cells.slice(1).some(Boolean));
   // Beside a column of quantities, an empty cell orders nothing.
   const isAlone = ({ cells }: SheetRow): boolean => !hasQuantities || (!isWorkbook && cells.length === 1);
-  const rows = best.rows.map((row) => ({ ...cellsOf(row, [0, 1, 2]), ...(isAlone(row) && { quantity: undefined }) }));
+  const rows = best.rows.map((row) => ({
+    ...cellsOf(row, [0, 1, 2], isCut),
+    ...(isAlone(row) && { quantity: undefined }),
+  }));
   return { rows, isWorkbook };
 }
 
@@ -77,7 +87,17 @@ function columnsOf(cells: string[]): Columns | undefined {
   return code === undefined || quantity === undefined ? undefined : [code, quantity, find(HEADERS.cost) ?? -1];
 }
 
-function cellsOf({ row, cells, values }: SheetRow, [code, quantity, cost]: Columns): LineCells {
+function cellsOf(
+  { row, cells, values }: SheetRow,
+  [code, quantity, cost]: Columns,
+  isCut: (cells: string[]) => boolean,
+): LineCells {
   const exact = (at: number): string => values?.[at] ?? cells[at] ?? "";
-  return { row, code: cells[code] ?? "", quantity: exact(quantity), cost: exact(cost) };
+  return {
+    row,
+    code: cells[code] ?? "",
+    quantity: exact(quantity),
+    cost: exact(cost),
+    cut: isCut(cells) ? cells.join() : undefined,
+  };
 }

@@ -136,5 +136,9 @@ it("reads the same lines from a list however it is written, and from its own exp
   expect(await read("MUG 2\t\n007\t5")).toEqual([["007", 5, null]]);
   expect(await read("007，5\n007: 2")).toEqual([["007", 7, null]]);
   expect(await read("007 5\n007 1,000")).toEqual([["007", 5, null], { row: 2, text: "007 1", why: "unknown_sku" }]);
+  for (const text of ["007,40,4,50", "007,1,000", "007,1,200,4.50"]) {
+    expect(await read(`007,2,3\n${text}`)).toEqual([["007", 2, "3.0000"], { row: 2, text, why: "cut" }]);
+  }
+  expect(await read("SKU,Quantity\n007,1,200")).toEqual([{ row: 2, text: "007,1,200", why: "cut" }]);
   expect(await read("\n")).toEqual({ kind: "empty" });
 });

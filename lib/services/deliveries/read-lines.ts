@@ -51,7 +51,7 @@ async function linesOf(
 
   const lines = new Map<string, ReadLines["lines"][number]>();
   const skipped: SkippedRow[] = [];
-  for (const [index, { row, code, quantity: cell, cost }] of rows.entries()) {
+  for (const [index, { row, code, quantity: cell, cost, cut }] of rows.entries()) {
     const facts = found[index] ?? found[rows.length + index];
     const text = cell ?? (found[index] ? "1" : (pairs[index]?.[2] ?? ""));
     const quantity = readCount(text, mark);
@@ -59,6 +59,7 @@ async function linesOf(
     const unitCost = readCost(cost, isWorkbook && !cost.includes(",") ? "." : mark);
     const earlier = facts && lines.get(facts.sku);
     if (!facts) skipped.push({ row, text: code, why: "unknown_sku" });
+    else if (cut) skipped.push({ row, text: cut, why: "cut" });
     else if (typeof quantity !== "number") skipped.push({ row, text, why: "bad_quantity" });
     else if (unitCost && typeof unitCost === "object") skipped.push({ row, text: cost, why: unitCost.kind });
     else if (unitCost && earlier?.unitCost && unitCost !== earlier.unitCost)

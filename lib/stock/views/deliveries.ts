@@ -91,7 +91,7 @@ export interface DeliveryView {
 export interface SkippedRow {
   row: number;
   text: string;
-  why: "unknown_sku" | "bad_quantity" | "other_cost" | CostProblem["kind"];
+  why: "unknown_sku" | "bad_quantity" | "other_cost" | "cut" | CostProblem["kind"];
 }
 
 /** What a paste or a file holds. `unitCost` is the row's own, if it has one. */
