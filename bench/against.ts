@@ -46,6 +46,6 @@ await withRig(options, async (rig) => {
     await contenderIn(rig, "the other", command.args[0] ?? ""),
   ] as const;
   const standings = await takeTurns(rig, [...field]);
-  const targets = [{ what: "rate ÷ the other's", value: standings[0].perSecond / standings[1].perSecond }];
-  process.stdout.write(report({ standings, targets }));
+  const figures = [{ what: "rate ÷ the other's", value: standings[0].perSecond / standings[1].perSecond }];
+  process.stdout.write(report({ standings, figures }));
 });

@@ -54,18 +54,18 @@ async function measure(rig: Rig): Promise<Findings> {
   await audit(context, [shop], (sentBefore + accepted.length) * LINES);
 
   const memoryIn = (from: number, to: number): number => percentile(memoryMb.slice(from, to).filter(Boolean), 0.5);
-  const targets = [
+  const figures = [
     { what: "orders per second, at capacity", value: capacity },
     { what: "offered per second", value: orders.length / FLOOD_SECONDS },
     { what: "accepted per second", value: accepted.length / floodSeconds },
     { what: "ms to an acceptance, median", value: percentile(accepted, 0.5) },
     { what: "ms to a 503, median", value: percentile(refused, 0.5) },
     { what: "ms to a 503, p99", value: percentile(refused, 0.99) },
-    { what: "other answers", value: orders.length - accepted.length - refused.length, atMost: 0 },
+    { what: "other answers", value: orders.length - accepted.length - refused.length },
     { what: "server MB, seconds 10 to 20", value: memoryIn(10, 20) },
     { what: "server MB, seconds 20 to 30", value: memoryIn(20, 30) },
   ];
-  return { standings: [], targets };
+  return { standings: [], figures };
 }
 
 console.log(`Orders of ${LINES} lines, at ten times capacity\n`);

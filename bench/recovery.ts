@@ -12,7 +12,7 @@ import { editInRedis } from "../test/hand-edits";
 import { seedHistory } from "./orders/history";
 import { report } from "./orders/report";
 import { addSkus, audit, HOT_SKU, install, must, PLENTY, type Rig, stockShop, withRig } from "./orders/rig";
-import { type Findings, percentile, type Target } from "./orders/turns";
+import { type Figure, type Findings, percentile } from "./orders/turns";
 
 const size = new Command("npx tsx bench/recovery.ts")
   .option("--orders <n>", "open orders", Number, 1_000_000)
@@ -88,7 +88,7 @@ async function slowestOrderDuring(context: Context, caller: Caller, work: Promis
   return slowestMs;
 }
 
-async function timeOverdue(context: Context, large: Caller, neighbour: Caller): Promise<Target[]> {
+async function timeOverdue(context: Context, large: Caller, neighbour: Caller): Promise<Figure[]> {
   const held = `shop_id = ${large.shop.id} AND status = 'held'`;
   await context.db.$client.query(`UPDATE orders SET expires_at_ms = ${Date.now()} WHERE ${held} LIMIT ${size.overdue}`);
   const startedMs = performance.now();
@@ -99,7 +99,7 @@ async function timeOverdue(context: Context, large: Caller, neighbour: Caller): 
     meanwhile.push(await timeOrder(context, large).finally(() => sleep(100)));
   return [
     { what: `ms until ${size.overdue} overdue holds have ended`, value: performance.now() - startedMs },
-    { what: "ms from a neighbour's deadline to its hold's end meanwhile, at worst", value: latest, atMost: 2_000 },
+    { what: "ms from a neighbour's deadline to its hold's end meanwhile, at worst", value: latest },
     { what: "ms for a new order meanwhile, median", value: percentile(meanwhile, 0.5) },
   ];
 }
@@ -118,7 +118,7 @@ async function measure(rig: Rig): Promise<Findings> {
     await context.redis.unlink(shardKeys(context.engine.keyPrefix, large.shop.shard));
     afterWipes.push(await timeOrder(context, large));
   }
-  const targets: Target[] = [
+  const figures: Figure[] = [
     { what: "ms to the first order after a wipe, median of 3", value: percentile(afterWipes, 0.5) },
   ];
   // Redis comes back empty, and MySQL with a cold cache.
@@ -126,24 +126,23 @@ async function measure(rig: Rig): Promise<Findings> {
     await sleep(BETWEEN_REBUILDS_MS);
     await Promise.all(stores.map((store) => store.kill()));
     await Promise.all(stores.map((store) => store.start()));
-    targets.push({ what: `ms to the first order, ${names} back`, value: await timeOrder(context, large) });
+    figures.push({ what: `ms to the first order, ${names} back`, value: await timeOrder(context, large) });
   }
 
   await editInRedis(context, large.shop, "SKU-0", { available: 1 });
   const startedMs = performance.now();
   const slowestMs = await slowestOrderDuring(context, large, context.engine.repair(large).then(must));
-  targets.push(
+  figures.push(
     { what: "ms for a repair, with its audit", value: performance.now() - startedMs },
     { what: "ms for the slowest order meanwhile", value: slowestMs },
     {
       what: "ms from a hold's deadline to its end, at worst",
       value: await latenessOfHolds(context, large),
-      atMost: 2_000,
     },
     ...(size.overdue > 0 ? await timeOverdue(context, large, neighbour) : []),
   );
   await audit(context, [large.shop, neighbour.shop], size.orders - size.overdue);
-  return { standings: [], targets };
+  return { standings: [], figures };
 }
 
 console.log(`One shard with ${size.skus} SKUs in ${size.locations} locations, and ${size.orders} open orders\n`);

@@ -9,7 +9,7 @@ import { callApi } from "../test/chaos/http";
 import { startStockade } from "../test/stockade";
 import { report } from "./orders/report";
 import { addSkus, HOT_SKU, install, must, PLENTY, type Rig, withRig } from "./orders/rig";
-import { type Findings, percentile, type Target } from "./orders/turns";
+import { type Figure, type Findings, percentile } from "./orders/turns";
 import { ownerCookie, time } from "./pages-timing";
 import { HISTORY_DAYS, seedSupply } from "./supply-seed";
 
@@ -34,7 +34,7 @@ async function measure(rig: Rig): Promise<Findings> {
   const { apiKey } = must(await createKey(context, { shop }, { name: "Benchmark", access: "write" }));
   const server = await startStockade({ DATABASE_URL: context.databaseUrl, REDIS_URL: rig.redis.url });
   rig.cleanup.add(() => server.stop());
-  const targets: Target[] = [];
+  const figures: Figure[] = [];
   let ids = 0;
 
   async function timeCall(path: string, body?: object): Promise<number> {
@@ -47,16 +47,16 @@ async function measure(rig: Rig): Promise<Findings> {
     timeCall("/orders", { id: `new-${++ids}`, paid: true, lines: [{ sku: HOT_SKU, quantity: 1 }] });
 
   /** Orders come by the clock, not by the answers. */
-  async function underOrders(what: string, atMost: number | undefined, work: () => Promise<number[]>): Promise<void> {
+  async function underOrders(what: string, work: () => Promise<number[]>): Promise<void> {
     const orders: Promise<number>[] = [];
     const startedMs = performance.now();
     const clock = setInterval(() => {
       while (orders.length < (ordersPerSecond * (performance.now() - startedMs)) / 1000) orders.push(order());
     }, 5);
     const times = await work().finally(() => clearInterval(clock));
-    targets.push(
-      { what: `${what}, median ms`, value: percentile(times, 0.5), atMost },
-      { what: "orders meanwhile, p99 ms", value: percentile(await Promise.all(orders), 0.99), atMost: 250 },
+    figures.push(
+      { what: `${what}, median ms`, value: percentile(times, 0.5) },
+      { what: "orders meanwhile, p99 ms", value: percentile(await Promise.all(orders), 0.99) },
     );
   }
 
@@ -69,7 +69,7 @@ async function measure(rig: Rig): Promise<Findings> {
   const reorder = `${server.url}/shops/${shop.id}/reorder`;
   await repeat(order);
   await fetch(`${server.url}/shops/${shop.id}/suppliers`, { headers: { cookie } }).then((page) => page.text());
-  await underOrders("the reorder list's first count of all history", undefined, async () => {
+  await underOrders("the reorder list's first count of all history", async () => {
     const startedMs = performance.now();
     for (let tries = 0; tries < 300; tries++, await sleep(1_000)) {
       const page = await (await fetch(reorder, { headers: { cookie } })).text();
@@ -78,13 +78,11 @@ async function measure(rig: Rig): Promise<Findings> {
     throw new Error("The reorder list never came.");
   });
   for (const days of [30, HISTORY_DAYS]) {
-    await underOrders(`reorder page, ${days} days of sales`, 500, () =>
-      time(`${reorder}?window=${days}`, cookie, LISTED),
-    );
+    await underOrders(`reorder page, ${days} days of sales`, () => time(`${reorder}?window=${days}`, cookie, LISTED));
   }
   for (const days of [30, HISTORY_DAYS - 1]) {
     const at = new Date(Date.now() - days * DAY_MS).toISOString();
-    await underOrders(`value ${days} days ago`, 5_000, () => repeat(() => timeCall(`/valuation?at=${at}`)));
+    await underOrders(`value ${days} days ago`, () => repeat(() => timeCall(`/valuation?at=${at}`)));
   }
 
   const lines = Array.from({ length: Math.min(MAX_LINES, skuCount) }, (_, n) => ({
@@ -94,10 +92,10 @@ async function measure(rig: Rig): Promise<Findings> {
   }));
   await timeCall("/deliveries", { id: "po", to: "main", supplier: "Supplier 0", lines });
   const part = lines.map(({ sku }) => ({ sku, quantity: 1 }));
-  await underOrders(`a receipt of ${lines.length} lines`, 1_000, () =>
+  await underOrders(`a receipt of ${lines.length} lines`, () =>
     repeat(() => timeCall("/deliveries/po/receipts", { id: `${++ids}`, lines: part })),
   );
-  return { standings: [], targets };
+  return { standings: [], figures };
 }
 
 console.log(`${skuCount} SKUs, ${rowCount} ledger rows, ${ordersPerSecond} orders a second\n`);

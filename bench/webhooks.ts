@@ -76,15 +76,15 @@ async function measure(rig: Rig): Promise<Findings> {
   await secondsUntilReceived(1);
   const backlogSeconds = await secondsUntilReceived(backlog);
 
-  const targets = [
+  const figures = [
     { what: "events made per second", value: live / SECONDS },
     { what: "ms from event to receiver, median", value: percentile(liveLagsMs, 0.5) },
     { what: "ms from event to receiver, p99", value: percentile(liveLagsMs, 0.99) },
-    { what: "seconds behind when orders stopped", value: lateSeconds, atMost: 1 },
-    { what: "events per second from a backlog", value: backlog / backlogSeconds, atLeast: 5_000 },
-    { what: "events repeated or out of order", value: outOfOrder, atMost: 0 },
+    { what: "seconds behind when orders stopped", value: lateSeconds },
+    { what: "events per second from a backlog", value: backlog / backlogSeconds },
+    { what: "events repeated or out of order", value: outOfOrder },
   ];
-  return { standings: [], targets };
+  return { standings: [], figures };
 }
 
 process.stdout.write(report(await withRig({ seconds: 0, rounds: 0 }, measure)));

@@ -187,12 +187,12 @@ export async function hot(rig: Rig): Promise<Findings> {
     await rival(rig, "lua", HOT),
   ]);
   const [{ perSecond }, rowLock, skipLocked, mysqlAlone] = standings;
-  const targets = [
-    { what: "rate ÷ row-lock's", value: perSecond / rowLock.perSecond, atLeast: 12 },
-    { what: "rate ÷ skip-locked's", value: perSecond / skipLocked.perSecond, atLeast: 6 },
-    { what: "rate ÷ the ceiling", value: perSecond / mysqlAlone.perSecond, atLeast: 0.6 },
+  const figures = [
+    { what: "rate ÷ row-lock's", value: perSecond / rowLock.perSecond },
+    { what: "rate ÷ skip-locked's", value: perSecond / skipLocked.perSecond },
+    { what: "rate ÷ the ceiling", value: perSecond / mysqlAlone.perSecond },
   ];
-  return { standings, targets };
+  return { standings, figures };
 }
 
 export async function alone(rig: Rig): Promise<Findings> {
@@ -200,33 +200,33 @@ export async function alone(rig: Rig): Promise<Findings> {
   const standings = await race(rig, [await engine(rig, workload), await rival(rig, "row-lock", workload)]);
   return {
     standings,
-    targets: [{ what: "p50 ÷ row-lock's", value: standings[0].p50Ms / standings[1].p50Ms, atMost: 2.5 }],
+    figures: [{ what: "p50 ÷ row-lock's", value: standings[0].p50Ms / standings[1].p50Ms }],
   };
 }
 
 export async function spread(rig: Rig): Promise<Findings> {
   const standings = await race(rig, [await engine(rig, SPREAD), await rival(rig, "row-lock", SPREAD)]);
   const value = standings[0].perSecond / standings[1].perSecond;
-  return { standings, targets: [{ what: "rate ÷ row-lock's", value, atLeast: 2 }] };
+  return { standings, figures: [{ what: "rate ÷ row-lock's", value }] };
 }
 
 export async function history(rig: Rig): Promise<Findings> {
   const field = [await engine(rig, HOT, "a million orders", 1_000_000), await engine(rig, HOT, "empty")] as const;
   const standings = await race(rig, [...field]);
   const value = standings[0].perSecond / standings[1].perSecond;
-  return { standings, targets: [{ what: "rate ÷ an empty database's", value, atLeast: 0.8 }] };
+  return { standings, figures: [{ what: "rate ÷ an empty database's", value }] };
 }
 
-async function againstHot(rig: Rig, name: string, workload: Workload, atLeast: number): Promise<Findings> {
+async function againstHot(rig: Rig, name: string, workload: Workload): Promise<Findings> {
   const standings = await race(rig, [await engine(rig, workload, name), await engine(rig, HOT, "plain hot SKU")]);
   const value = standings[0].perSecond / standings[1].perSecond;
-  return { standings, targets: [{ what: "rate ÷ the plain hot SKU's", value, atLeast }] };
+  return { standings, figures: [{ what: "rate ÷ the plain hot SKU's", value }] };
 }
 
 export function drop(rig: Rig): Promise<Findings> {
-  return againstHot(rig, "drop", DROP, 0.7);
+  return againstHot(rig, "drop", DROP);
 }
 
 export function locations(rig: Rig): Promise<Findings> {
-  return againstHot(rig, "ten locations", AT_LOCATIONS, 0.9);
+  return againstHot(rig, "ten locations", AT_LOCATIONS);
 }

@@ -50,5 +50,5 @@ export async function life(rig: Rig): Promise<Findings> {
   if (actual !== PLENTY - own.answers || rivalActual !== PLENTY - rival.answers) {
     throw new Error("The wrong number of units has shipped.");
   }
-  return { standings, targets: [{ what: "rate ÷ row-lock's", value: own.perSecond / rival.perSecond }] };
+  return { standings, figures: [{ what: "rate ÷ row-lock's", value: own.perSecond / rival.perSecond }] };
 }

@@ -4,7 +4,7 @@ import { Argument, Command } from "commander";
 import { alone, drop, history, hot, locations, spread } from "./in-process";
 import { life } from "./life";
 import { http, memory, soldOut, twoServers } from "./over-http";
-import { chart, report } from "./report";
+import { chart, middleRun, report } from "./report";
 import { type Rig, withRig } from "./rig";
 import type { Findings } from "./turns";
 
@@ -27,15 +27,22 @@ const command = new Command("npm run bench --")
   .addArgument(new Argument("[scenarios...]", "which to run (default: all)").choices(Object.keys(SCENARIOS)))
   .option("--seconds <n>", "of each turn", Number, 4)
   .option("--rounds <n>", "after the warm-up", Number, 5)
+  .option("--runs <n>", "of each scenario, each on new stores", Number, 1)
   .option("--chart <file>", "draws the hot scenario as SVG")
   .parse();
-const { chart: chartFile, ...options } = command.opts<{ seconds: number; rounds: number; chart?: string }>();
+const {
+  chart: chartFile,
+  runs,
+  ...options
+} = command.opts<{ seconds: number; rounds: number; runs: number; chart?: string }>();
 
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}\n`);
 for (const [name, [title, run]] of Object.entries(SCENARIOS)) {
   if (command.args.length > 0 && !command.args.includes(name)) continue;
   console.log(`### ${title}\n`);
-  const findings = await withRig(options, run);
-  process.stdout.write(report(findings));
-  if (name === "hot" && chartFile) writeFileSync(chartFile, chart(`${title}: orders per second`, findings.standings));
+  const found: Findings[] = [];
+  while (found.length < runs) found.push(await withRig(options, run));
+  process.stdout.write(report(...found));
+  if (name === "hot" && chartFile)
+    writeFileSync(chartFile, chart(`${title}: orders per second`, middleRun(found).standings));
 }

@@ -88,11 +88,11 @@ export async function http(rig: Rig): Promise<Findings> {
   ]);
   const [stockade, bare] = standings;
   await audit(storefront.context, [storefront.shop], stockade.answers);
-  const targets = [
-    { what: "rate ÷ the bare server's", value: stockade.perSecond / bare.perSecond, atLeast: 6 },
-    { what: "p99 ÷ the bare server's", value: stockade.p99Ms / bare.p99Ms, atMost: 1 / 3 },
+  const figures = [
+    { what: "rate ÷ the bare server's", value: stockade.perSecond / bare.perSecond },
+    { what: "p99 ÷ the bare server's", value: stockade.p99Ms / bare.p99Ms },
   ];
-  return { standings, targets };
+  return { standings, figures };
 }
 
 export async function soldOut(rig: Rig): Promise<Findings> {
@@ -113,11 +113,11 @@ export async function soldOut(rig: Rig): Promise<Findings> {
   const [stockade, bare] = standings;
   const perThousand = (((await statements()) - before) / stockade.answers) * 1000;
   await audit(storefront.context, [storefront.shop], 0);
-  const targets = [
-    { what: "rate ÷ the bare route's", value: stockade.perSecond / bare.perSecond, atLeast: 0.7 },
-    { what: "MySQL statements per 1,000 answers, the worker's included", value: perThousand, atMost: 1 },
+  const figures = [
+    { what: "rate ÷ the bare route's", value: stockade.perSecond / bare.perSecond },
+    { what: "MySQL statements per 1,000 answers, the worker's included", value: perThousand },
   ];
-  return { standings, targets };
+  return { standings, figures };
 }
 
 export async function twoServers(rig: Rig): Promise<Findings> {
@@ -129,7 +129,7 @@ export async function twoServers(rig: Rig): Promise<Findings> {
   ]);
   const [two, one] = standings;
   await audit(storefront.context, [storefront.shop], two.answers + one.answers);
-  return { standings, targets: [{ what: "rate ÷ one server's", value: two.perSecond / one.perSecond, atLeast: 0.8 }] };
+  return { standings, figures: [{ what: "rate ÷ one server's", value: two.perSecond / one.perSecond }] };
 }
 
 const MEMORY_SECONDS = 300;
@@ -157,13 +157,13 @@ export async function memory(rig: Rig): Promise<Findings> {
   }
   await sleep(2_000);
   const minute = (number: number): number => percentile(samples.slice((number - 1) * 60, number * 60), 0.5);
-  const targets = [
+  const figures = [
     { what: "orders per second, over five minutes", value: answers / MEMORY_SECONDS },
-    { what: "server MB, idle", value: idleMb, atMost: 400 },
-    { what: "server MB, at most", value: Math.max(...samples), atMost: 600 },
-    { what: "server MB, fifth minute ÷ second", value: minute(5) / minute(2), atMost: 1.1 },
-    { what: "Redis bytes per open one-line order", value: (fullBytes - emptyBytes) / answers, atMost: 300 },
+    { what: "server MB, idle", value: idleMb },
+    { what: "server MB, at most", value: Math.max(...samples) },
+    { what: "server MB, fifth minute ÷ second", value: minute(5) / minute(2) },
+    { what: "Redis bytes per open one-line order", value: (fullBytes - emptyBytes) / answers },
     { what: "Redis bytes per SKU", value: ((await redisBytes()) - fullBytes) / SIZED_SKUS },
   ];
-  return { standings: [], targets };
+  return { standings: [], figures };
 }

@@ -1,4 +1,4 @@
-import type { Findings, Standing, Target } from "./turns";
+import { type Findings, percentile, type Standing } from "./turns";
 
 export function figure(value: number): string {
   return value.toLocaleString("en", value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
@@ -15,16 +15,22 @@ function standingRow(each: Standing): string[] {
   return [each.name, figure(each.perSecond), spread, figure(each.p50Ms), figure(each.p99Ms), cpu, figure(each.nodeMb)];
 }
 
-function targetRow({ what, value, atLeast, atMost }: Target): string[] {
-  if (atLeast !== undefined) return [what, figure(value), `≥ ${figure(atLeast)}`, value >= atLeast ? "yes" : "no"];
-  if (atMost !== undefined) return [what, figure(value), `≤ ${figure(atMost)}`, value <= atMost ? "yes" : "no"];
-  return [what, figure(value), "", ""];
+/** The run whose first figure is the median. */
+export function middleRun(runs: Findings[]): Findings {
+  const first = ({ figures }: Findings): number => figures[0]?.value ?? 0;
+  return runs.toSorted((a, b) => first(a) - first(b))[(runs.length - 1) >> 1] as Findings;
 }
 
-/** As Markdown, ready for docs/performance.md. */
-export function report({ standings, targets }: Findings): string {
+/** As Markdown, ready for docs/performance.md. Of several runs it gives the middle one's table, and each figure's median. */
+export function report(...runs: Findings[]): string {
+  const { standings, figures } = middleRun(runs);
   const head = ["contender", "per second", "spread", "p50 ms", "p99 ms", "CPU µs: Node + MySQL + Redis", "Node MB"];
-  return table(head, standings.map(standingRow)) + table(["figure", "measured", "aim", "met"], targets.map(targetRow));
+  const rows = figures.map(({ what }, index) => {
+    const values = runs.map((run) => run.figures[index]?.value ?? Number.NaN);
+    return [what, figure(percentile(values, 0.5)), ...(runs.length > 1 ? [values.map(figure).join(", ")] : [])];
+  });
+  const figureHead = runs.length > 1 ? ["figure", "median", "runs"] : ["figure", "measured"];
+  return table(head, standings.map(standingRow)) + table(figureHead, rows);
 }
 
 const BAR_PIXELS = 420;

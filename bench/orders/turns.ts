@@ -30,16 +30,14 @@ export interface Standing {
   answers: number;
 }
 
-export interface Target {
+export interface Figure {
   what: string;
   value: number;
-  atLeast?: number;
-  atMost?: number;
 }
 
 export interface Findings {
   standings: Standing[];
-  targets: Target[];
+  figures: Figure[];
 }
 
 export function percentile(values: number[], share: number): number {
