@@ -145,7 +145,11 @@ export async function memory(rig: Rig): Promise<Findings> {
 
   const emptyBytes = await redisBytes();
   const samples: number[] = [];
-  const sampler = setInterval(() => samples.push(residentMb(server.pid)), 1_000);
+  const redisSamples: number[] = [];
+  const sampler = setInterval(async () => {
+    samples.push(residentMb(server.pid));
+    redisSamples.push(await redisBytes());
+  }, 1_000);
   const { answers } = await wrk(server, storefront, CALLERS, MEMORY_SECONDS).finally(() => clearInterval(sampler));
   await sleep(2_000);
   const fullBytes = await redisBytes();
@@ -162,7 +166,10 @@ export async function memory(rig: Rig): Promise<Findings> {
     { what: "server MB, idle", value: idleMb },
     { what: "server MB, at most", value: Math.max(...samples) },
     { what: "server MB, fifth minute ÷ second", value: minute(5) / minute(2) },
-    { what: "Redis bytes per open one-line order", value: (fullBytes - emptyBytes) / answers },
+    {
+      what: "Redis MB more than before the orders, at most",
+      value: (Math.max(...redisSamples) - emptyBytes) / 2 ** 20,
+    },
     { what: "Redis bytes per SKU", value: ((await redisBytes()) - fullBytes) / SIZED_SKUS },
   ];
   return { standings: [], figures };
