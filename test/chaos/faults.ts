@@ -169,7 +169,7 @@ async function forgetOrders(scene: Scene): Promise<Struck | undefined> {
 async function makeReadOnly({ databaseUrl, random, logs }: Scene): Promise<Struck | undefined> {
   const refusals = (): number => logs().split("read-only").length;
   const before = refusals();
-  await select(databaseUrl, "SET GLOBAL super_read_only = ON");
+  await select(databaseUrl, "SET GLOBAL read_only = ON");
   const wasRefused = await eventually(async () => refusals() > before, 3_000);
   await sleep(random.between(200, 800));
   await select(databaseUrl, "SET GLOBAL read_only = OFF");

@@ -19,6 +19,7 @@ import {
 } from "../redis-topologies";
 import { type Stockade, startStockade } from "../stockade";
 import { createThrowawayDatabase, temporaryFolder } from "../throwaway-stores";
+import { select } from "./books";
 import { type Bug, copyPackage } from "./package-copy";
 import { Wiretap } from "./wiretap";
 
@@ -78,6 +79,9 @@ export function install({ mysqlUrl, topology, serverCount = 2, bug }: Installati
     cleanup.add(redis.close);
     const databaseUrl = await createThrowawayDatabase(mysqlUrl);
     const keys = await createKeys(databaseUrl, redis.url);
+    // Root may write to a read-only server.
+    await select(databaseUrl, "CREATE USER IF NOT EXISTS app@localhost");
+    await select(databaseUrl, `GRANT ALL ON ${new URL(databaseUrl).pathname.slice(1)}.* TO app@localhost`);
     const wiretap = new Wiretap();
     cleanup.add(() => wiretap.close());
 
@@ -96,7 +100,7 @@ export function install({ mysqlUrl, topology, serverCount = 2, bug }: Installati
       Array.from({ length: serverCount }, async (_, server) =>
         start({
           PORT: String(await freePort()),
-          DATABASE_URL: await wiretap.proxyMysql(server, databaseUrl),
+          DATABASE_URL: await wiretap.proxyMysql(server, databaseUrl.replace("root@", "app@")),
           REDIS_URL: await wiretap.proxyRedis(server, redis.url, redisPorts),
           METRICS_TOKEN,
         }),
