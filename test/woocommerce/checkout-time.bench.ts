@@ -1,7 +1,7 @@
 import { CHECKOUTS } from "./support/buyer";
 import { test } from "./support/fixtures";
 
-const [ROUNDS, ORDERS_PER_ROUND] = [4, 8];
+const [ROUNDS, ORDERS_PER_ROUND] = [8, 4];
 
 test("the time of a checkout, with the plugin and without", async ({ site }) => {
   const product = await site.addProduct(10_000);
