@@ -58,13 +58,14 @@ it("commits several shards' entries all or none, and waits for no lock", async (
 });
 
 it("serves a rush over many shops while two others are locked", async () => {
-  const [first, second, ...shops] = await times(14, () => openTrader(context, { A: 20 }));
-  const locked = [first, second];
+  // One after another, so that each gets a shard of its own.
+  const free = [];
+  while (free.length < 14) free.push(await openTrader(context, { A: 20 }));
+  const locked = free.splice(0, 2);
   const shards = locked.map(({ shop }) => shop.shard);
   const release = await holdLock(`SELECT 1 FROM checkpoints WHERE shard IN (${shards}) FOR UPDATE`);
   const waiting = locked.map((shop) => untilAnswered(() => shop.place("o", { A: 1 })));
 
-  const free = shops.filter(({ shop }) => !shards.includes(shop.shard));
   const trade = async (shop) => {
     for (const id of ["a", "b", "c"]) {
       for (const step of [() => shop.place(id, { A: 2 }), () => shop.pay(id), () => shop.ship(id, "s", { A: 1 })]) {
@@ -74,7 +75,7 @@ it("serves a rush over many shops while two others are locked", async () => {
     expect([await shop.level("A"), await shop.rebuildCauses(), await shop.problems()]).toEqual(["17/14", [], []]);
   };
   await Promise.all(free.map(trade));
-  expect([free.length > 0, await first.status("o")]).toEqual([true, undefined]);
+  expect(await locked[0].status("o")).toBeUndefined();
   await release();
   expect(await Promise.all(waiting)).toMatchObject([{ ok: true }, { ok: true }]);
 });
