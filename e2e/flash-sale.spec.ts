@@ -60,7 +60,7 @@ test("in a real shop, a sale runs on a copy, refuses too many tries, and can be 
   await dialog.getByRole("button", { name: "Start the simulation" }).click();
   await expect(dialog).toContainText(/[1-9][\d,]* of 100,000 tries answered/);
   await dialog.getByRole("button", { name: "Stop" }).click();
-  await expect(dialog.getByText("Stopped")).toBeVisible();
+  await expect(dialog.getByText("Stopped", { exact: true })).toBeVisible();
   await expect(figure(dialog, "Oversold")).toHaveText("0");
 
   expect(await shop.api("/skus/MUG")).toMatchObject({ available: 1_000_000, pending: 0 });
