@@ -36,9 +36,9 @@ test("the dashboard names a store that is down, shows the other, and recovers by
   expect(pageProblems).toEqual([]);
   const stranger = await page.context().browser().newPage();
   await stranger.goto(`${server.url}/sign-in`);
-  await expect(stranger.getByRole("heading")).toHaveText("MySQL is not answering");
+  await expect(stranger.getByRole("heading", { name: "MySQL is not answering", exact: true })).toBeVisible();
   await mysql.start();
-  await expect(stranger.getByRole("heading")).toHaveText("Sign in");
+  await expect(stranger.getByRole("heading", { name: "Sign in", exact: true })).toBeVisible();
   await stranger.close();
   await expectStores(openedMeanwhile, "MUG", "40 / 40");
   await openedMeanwhile.close();

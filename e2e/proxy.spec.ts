@@ -64,7 +64,7 @@ test("behind an HTTPS proxy the owner works, and another's guesses from the same
   await expectStores(page, "MUG", "41 / 41");
   await page.getByRole("button", { name: "Account" }).click();
   await page.getByRole("menuitem", { name: "Sign out" }).click();
-  await expect(page.getByRole("heading")).toHaveText("Sign in");
+  await expect(page.getByRole("heading", { name: "Sign in", exact: true })).toBeVisible();
 
   const stranger = await browser.newPage({ ignoreHTTPSErrors: true, storageState: undefined });
   await stranger.goto(publicUrl);

@@ -13,7 +13,7 @@ test("a one-time link creates the owner, who opens the demo shop, signs out and 
 }) => {
   const { url, ownerLink } = await startServer();
   await page.goto(url);
-  await expect(page.getByRole("heading")).toHaveText("Stockade has no owner yet");
+  await expect(page.getByRole("heading", { name: "Stockade has no owner yet", exact: true })).toBeVisible();
 
   await createOwner(page, ownerLink);
   await expectAccessible(page);
@@ -25,7 +25,7 @@ test("a one-time link creates the owner, who opens the demo shop, signs out and 
   expect(session).toMatchObject({ httpOnly: true, sameSite: "Lax", secure: false });
   await page.getByRole("button", { name: "Account" }).click();
   await page.getByRole("menuitem", { name: "Sign out" }).click();
-  await expect(page.getByRole("heading")).toHaveText("Sign in");
+  await expect(page.getByRole("heading", { name: "Sign in", exact: true })).toBeVisible();
   const afterwards = await fetch(`${url}/shops/1/data/health`, {
     headers: { cookie: `${session.name}=${session.value}` },
   });
@@ -35,7 +35,7 @@ test("a one-time link creates the owner, who opens the demo shop, signs out and 
 
   // Under another name for the same server.
   await page.goto(ownerLink.replace("127.0.0.1", "localhost"));
-  await expect(page.getByRole("heading")).toHaveText("This link does not work");
+  await expect(page.getByRole("heading", { name: "This link does not work", exact: true })).toBeVisible();
   await page.getByRole("link", { name: "Sign in" }).click();
   await signIn(page, "not the password");
   await expect(page.getByText("That email and password do not match.")).toBeVisible();

@@ -45,7 +45,7 @@ test("a link admits one person, new or known, unless it is revoked", async ({ pa
     [forCy.slice(0, -1), "is incomplete"],
   ]) {
     await bo.goto(dead);
-    await expect(bo.getByRole("heading")).toHaveText("This link does not work");
+    await expect(bo.getByRole("heading", { name: "This link does not work", exact: true })).toBeVisible();
     await expect(bo.getByText(why)).toBeVisible();
   }
   const { email } = await newUser(services, "Bo Chen");
@@ -166,7 +166,7 @@ test("a new password ends the other sessions, whether changed or set from a sign
   expect(await statusOn(desk)).toBe(401);
 
   await desk.goto(server.url + recovery);
-  await expect(desk.getByRole("heading")).toHaveText("This link does not work");
+  await expect(desk.getByRole("heading", { name: "This link does not work", exact: true })).toBeVisible();
   await desk.getByRole("link", { name: "Sign in" }).click();
   await signIn(desk, user.email, "the third password");
   await expect(shopName(desk)).toContainText("Test shop");

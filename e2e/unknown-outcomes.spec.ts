@@ -105,7 +105,7 @@ test("Sign out says so when the account may still be signed in", async ({ shop, 
   await ann.getByRole("menuitem", { name: "Sign out" }).click();
   await expect(ann.getByRole("dialog")).toContainText("You may still be signed in");
   await button(ann, "Try again").click();
-  await expect(ann.getByRole("heading")).toHaveText("Sign in");
+  await expect(ann.getByRole("heading", { name: "Sign in", exact: true })).toBeVisible();
   expect((await ann.request.get(shop.url("/data/team"))).status()).toBe(401);
 });
 
@@ -179,6 +179,6 @@ test("an invitation is made once, admits its person, and their removal is told a
   await expect(page.getByText("Ann Lee is removed.")).toBeVisible();
 
   await ann.goto(new URL("/", link).href);
-  await expect(ann.getByRole("heading")).toHaveText("You are not in any shop");
+  await expect(ann.getByRole("heading", { name: "You are not in any shop", exact: true })).toBeVisible();
   await expect(ann.getByRole("textbox")).toHaveCount(0);
 });
