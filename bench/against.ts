@@ -1,4 +1,4 @@
-// npx tsx bench/against.ts FOLDER: the hot SKU on this checkout and on another, in turns within one run.
+// npx tsx bench/against.ts FOLDER…: the hot SKU on this checkout and on others, in turns within one run.
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { Command } from "commander";
@@ -10,10 +10,10 @@ import { createThrowawayDatabase } from "../test/throwaway-stores";
 import { callers } from "./orders/in-process";
 import { report } from "./orders/report";
 import { addSkus, CALLERS, HOT_SKU, must, PLENTY, type Rig, withRig } from "./orders/rig";
-import { type Contender, takeTurns } from "./orders/turns";
+import { type Contender, type Standing, takeTurns } from "./orders/turns";
 
 const command = new Command("npx tsx bench/against.ts")
-  .argument("<folder>", "another checkout, with its dependencies installed")
+  .argument("<folders...>", "other checkouts, with their dependencies installed")
   .option("--seconds <n>", "of each turn", Number, 4)
   .option("--rounds <n>", "after the warm-up", Number, 5)
   .option("--callers <n>", "at once", Number, CALLERS)
@@ -41,11 +41,10 @@ async function contenderIn(rig: Rig, name: string, folder: string): Promise<Cont
 }
 
 await withRig(options, async (rig) => {
-  const field = [
-    await contenderIn(rig, "this", PACKAGE_ROOT),
-    await contenderIn(rig, "the other", command.args[0] ?? ""),
-  ] as const;
-  const standings = await takeTurns(rig, [...field]);
-  const figures = [{ what: "rate ÷ the other's", value: standings[0].perSecond / standings[1].perSecond }];
+  const field = [await contenderIn(rig, "this", PACKAGE_ROOT)];
+  for (const folder of command.args) field.push(await contenderIn(rig, folder, folder));
+  const standings = await takeTurns(rig, field);
+  const [own, ...others] = standings as [Standing, ...Standing[]];
+  const figures = others.map(({ name, perSecond }) => ({ what: `rate ÷ ${name}'s`, value: own.perSecond / perSecond }));
   process.stdout.write(report({ standings, figures }));
 });

@@ -13,6 +13,11 @@ interface OnDuplicate<Table extends MySqlTable> {
 
 /** Keeps a statement to a few megabytes, however long the texts that each ledger row repeats. */
 const MAX_ROWS = 500;
+/** For fewer, MySQL's temporary table costs more than the parsing that it saves. */
+const MIN_ROWS_TO_SHARE = 32;
+const MAX_SHARE_SENT = 0.6;
+/** MySQL needs the word, and MariaDB refuses it. */
+const ROW = "/*!80019 ROW*/";
 
 /** As many statements as the rows need, which may be none. */
 export function insertRows<Table extends MySqlTable>(
@@ -32,29 +37,65 @@ export function insertRows<Table extends MySqlTable>(
   const statements: string[] = [];
   for (let first = 0; first < rows.length; first += MAX_ROWS) {
     const some = rows.slice(first, first + MAX_ROWS) as Record<string, unknown>[];
-    const names: string[] = [];
-    const texts: string[] = [];
-    for (const [field, column] of Object.entries(columns)) {
-      // MySQL spends about as long on parsing a NULL as on any value, so columns that no row uses are left out.
-      if (!some.some((row) => row[field] != null)) continue;
-      appendColumn(texts, some, field, column);
-      names.push(nameOf(field));
-    }
-    statements.push(`INSERT INTO ${getTableName(table)} (${names}) VALUES (${texts.join("),(")})${onDuplicate}`);
+    // MySQL spends about as long on parsing a NULL as on any value, so columns that no row uses are left out.
+    const used = Object.entries(columns).flatMap(([field, column]) => literalsOf(some, field, column) ?? []);
+    const source = (onDuplicate === "" && selectWithConstants(used)) || `VALUES (${rowTexts(used).join("),(")})`;
+    const names = used.map(({ field }) => nameOf(field));
+    statements.push(`INSERT INTO ${getTableName(table)} (${names}) ${source}${onDuplicate}`);
   }
   return statements;
 }
 
-/** A column at a time, since neighbouring rows often have the same value, which is then escaped once. */
-function appendColumn(texts: string[], rows: Record<string, unknown>[], field: string, column: MySqlColumn): void {
-  const separator = texts.length > 0 ? "," : "";
-  let [previous, literal]: [unknown, string] = [texts, ""];
-  for (let index = 0; index < rows.length; index += 1) {
-    const value = rows[index]?.[field];
-    if (value !== previous) literal = separator + literalOf(column, value);
+/** One column of some rows, as SQL. */
+interface Literals {
+  field: string;
+  values: (string | number)[];
+  isConstant: boolean;
+}
+
+/** Undefined where no row has a value. Neighbouring rows often have the same one, which is then escaped once. */
+function literalsOf(rows: Record<string, unknown>[], field: string, column: MySqlColumn): Literals | undefined {
+  if (!rows.some((row) => row[field] != null)) return undefined;
+  const values: Literals["values"] = [];
+  let [previous, literal, isConstant]: [unknown, string | number, boolean] = [values, "", true];
+  for (const row of rows) {
+    const value = row[field];
+    if (value !== previous) literal = literalOf(column, value);
     previous = value;
-    texts[index] = (texts[index] ?? "") + literal;
+    values.push(literal);
+    isConstant &&= literal === values[0];
   }
+  return { field, values, isConstant };
+}
+
+function rowTexts([first, ...others]: Literals[]): string[] {
+  const texts = first?.values.map(String) ?? [];
+  for (const { values } of others) for (let at = 0; at < texts.length; at += 1) texts[at] += `,${values[at]}`;
+  return texts;
+}
+
+/**
+ * The rows of a rush are mostly alike, and their numbers count up or down together. Only what tells them apart is sent
+ * for each, which leaves MySQL less to parse.
+ */
+function selectWithConstants(columns: Literals[]): string | undefined {
+  const count = columns[0]?.values.length ?? 0;
+  if (count < MIN_ROWS_TO_SHARE) return undefined;
+  const sent: Literals[] = [{ field: "", values: Array.from({ length: count }, (_, n) => n), isConstant: false }];
+  const selected = columns.map((column) => {
+    const [start, next] = column.values;
+    if (column.isConstant) return start;
+    const stride = Number(next) - Number(start);
+    const isCounter =
+      typeof start === "number" &&
+      column.values.every((value, n) => Number.isInteger(value) && value === start + n * stride);
+    return isCounter ? `${start} + ${stride} * c0` : `c${sent.push(column) - 1}`;
+  });
+  // Only an INSERT's own VALUES can say DEFAULT.
+  if (sent.length > columns.length * MAX_SHARE_SENT || columns.some(({ values }) => values.includes("DEFAULT")))
+    return undefined;
+  const values = `${ROW}(${rowTexts(sent).join(`),${ROW}(`)})`;
+  return `WITH own (${sent.map((_, at) => `c${at}`)}) AS (VALUES ${values}) SELECT ${selected} FROM own`;
 }
 
 function literalOf(column: MySqlColumn, value: unknown): string | number {

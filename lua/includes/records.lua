@@ -69,7 +69,7 @@ end
 -- A record's text, false for none, or nil where only MySQL can tell.
 local function recall(field, absent_at)
   local text = redis.call("HGET", keys.recent, field)
-    or (head.older_until > head.forgotten and redis.call("HGET", keys.older, field))
+    or (head.older_until > math.max(head.forgotten, absent_at or 0) and redis.call("HGET", keys.older, field))
   if text then return text end
   if absent_at and absent_at >= head.forgotten then return false end
   local operation = batch.operation

@@ -83,7 +83,7 @@ it("serves a rush over many shops while two others are locked", async () => {
 it.each([
   ["commits", [], []],
   ["is refused", ["UPDATE skus SET actual = 5000, available = 5000"], ["numbers_differ"]],
-])("takes each order once where a flush queues behind one that %s", async (_, edits, rebuilds) => {
+])("takes each order once where a flush was planned behind one that %s", async (_, edits, rebuilds) => {
   const shop = await openTrader(context, { A: 1_000 });
   const place = (id: string) => untilAnswered(() => shop.place(id, { A: 1 }));
   // Until the shop's id filters have been read, orders are looked up and do not go in one batch.
@@ -91,8 +91,9 @@ it.each([
   await shop.allowRebuild();
   const release = await holdLock(`SELECT 1 FROM checkpoints WHERE shard = ${shop.shop.shard} FOR UPDATE`);
   const placing = times(64, (n) => place(`o${n}`));
-  const blocked = `SELECT 1 FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'UPDATE checkpoints%'`;
-  await expect.poll(async () => (await shop.query(blocked)).length).toBe(2);
+  // Two batches have been decided, and the first waits for the lock.
+  const inRedis = async () => JSON.parse(await context.redis.hget(shop.key("skus"), shop.field("a"))).available;
+  await expect.poll(inRedis).toBe(935);
   await release(...edits.map((edit) => `${edit} WHERE shop_id = ${shop.shop.id}`));
 
   const { ok = 0, replayed = 0 } = tally(await placing);

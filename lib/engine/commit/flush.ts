@@ -73,31 +73,43 @@ export async function flush(
   }
 }
 
-/**
- * New orders that follow on from a checkpoint that this process knows take one round trip: what would have been read is checked by
- * MySQL, under the same lock. Undefined where it is otherwise, and then nothing has been written.
- */
-export async function flushUnread(
-  connection: PoolConnection,
+/** A whole transaction for one round trip. What would have been read is checked by MySQL, under the same lock. */
+export interface BlindFlush {
+  from: Checkpoint;
+  statements: string[];
+  flushed: Flushed;
+}
+
+/** Only for new orders that follow on from a checkpoint that this process knows. */
+export function planBlindFlush(
   entries: LogEntry[],
-  from: Checkpoint,
+  from: Checkpoint | undefined,
   last: Hindsight,
-  onSending: (expected: Checkpoint) => void,
-): Promise<Flushed | undefined> {
-  if (!fitsOneFlush(entries) || !followsOn(from, entries)) return undefined;
+): BlindFlush | undefined {
+  if (!from || !fitsOneFlush(entries) || !followsOn(from, entries)) return undefined;
   const writes = new WriteSet(entries, last.memories);
   const conditions = writes.guess();
   if (!conditions) return undefined;
   const checkpoint = { ...from, clockResets: [] };
   try {
-    const statements = writes.add(entries, checkpoint).statements();
+    const rows = writes.add(entries, checkpoint).statements();
     const [lock = "", ...rest] = saveCheckpoint(checkpoint, statisticsOf(entries, last), from);
     const check = refuseUnless(["ROW_COUNT() = 1", ...conditions].join(" AND "));
-    onSending(checkpoint);
-    await run(connection, [...BEGIN, lock, check, ...rest, ...statements, ...COMMIT]);
-    return { checkpoint, complete: true, steps: stepsIn(entries) };
+    const statements = [...BEGIN, lock, check, ...rest, ...rows, ...COMMIT];
+    return { from, statements, flushed: { checkpoint, complete: true, steps: stepsIn(entries) } };
+  } catch {
+    // The flush that reads will meet the same fault, and knows what to do.
+    return undefined;
+  }
+}
+
+/** Undefined where MySQL is not as was planned for, and then nothing has been written. */
+export async function flushBlind(connection: PoolConnection, plan: BlindFlush): Promise<Flushed | undefined> {
+  try {
+    await run(connection, plan.statements);
+    return plan.flushed;
   } catch (error) {
-    if (!isRefused(error) && !wasRefusedUnless(error)) throw error;
+    if (!isRejection(error) && !wasRefusedUnless(error)) throw error;
     await run(connection, ["ROLLBACK"]);
     return undefined;
   }

@@ -1,11 +1,22 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { PoolConnection } from "mysql2/promise";
 import { withConnection } from "../../db/plain-mysql";
+import { within } from "../../util/within";
 import type { LogEntry } from "../protocol/log";
 import type { RebuildRequest } from "../recover/rebuild";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { type Checkpoint, holdsToken } from "./checkpoint";
-import { type Flushed, flush, flushUnread, followsOn, type Hindsight, reload, stepsIn } from "./flush";
+import {
+  type BlindFlush,
+  type Flushed,
+  flush,
+  flushBlind,
+  followsOn,
+  type Hindsight,
+  planBlindFlush,
+  reload,
+  stepsIn,
+} from "./flush";
 import type { JointFlushes } from "./joint-flushes";
 
 /** The checkpoint as committed, or undefined where a store was away. */
@@ -17,19 +28,18 @@ interface Job {
   wholeLog: boolean;
   requests: RebuildRequest[];
   committed: Committed;
-  /** Where it will leave the checkpoint, once it has been sent in one round trip. */
-  expected?: Checkpoint;
-  /** Resolves when no earlier flush is under way. */
-  isFirst: Promise<unknown>;
+  plan?: BlindFlush;
+  onStart: (() => void)[];
 }
 
 const OVERDUE_MS = 250;
-/** A flush of fewer is mostly overhead. It is not worth a second connection, and it gains by sharing a transaction. */
+/** A flush of fewer is mostly overhead. It gains by sharing a transaction. */
 const MANY_STEPS = 32;
+const MAX_HEAD_START_MS = 5;
 
 /** Commits one flush of a shard at a time. Whoever asks meanwhile shares the next. */
 export class Flusher {
-  /** The latest to have started. It may have read the log before the asker's entry was in it. */
+  /** It may have read the log before the asker's entry was in it. */
   private running: Job | undefined;
   private queued: Job | undefined;
   private readonly last: Hindsight = { ms: 0, memories: new Map() };
@@ -67,58 +77,60 @@ export class Flusher {
 
   /** A flush that commits this entry, if it belongs to MySQL's history, and may leave the rest of the log alone. */
   async commit(entry: LogEntry): Committed {
-    const isNext = entry.previous === (this.queued?.own.at(-1) ?? this.running?.expected)?.token;
+    const expected = this.running?.plan?.flushed.checkpoint;
+    const isNext = entry.previous === (this.queued?.own.at(-1) ?? expected)?.token;
     const checkpoint = isNext ? undefined : await this.running?.committed;
     if (checkpoint && holdsToken(checkpoint, entry.token)) return checkpoint;
     const job = this.enqueue();
     job.own.push(entry);
-    return job.committed;
+    const isLarge = entry.steps.length >= MANY_STEPS;
+    // While MySQL is at work on the last, so that it need not wait for this one to be written out.
+    job.plan = isLarge && job.own.length === 1 ? planBlindFlush(job.own, expected, this.last) : undefined;
+    const committed = await job.committed;
+    if (isLarge) await this.giveHeadStart();
+    return committed;
+  }
+
+  /** Answering a batch keeps this thread busy, so MySQL is first given the next one to work on. */
+  private async giveHeadStart(): Promise<void> {
+    await nextTurn();
+    const next = this.queued;
+    if (next) await within(MAX_HEAD_START_MS, new Promise<void>((resolve) => next.onStart.push(resolve)));
   }
 
   private enqueue(): Job {
     this.owedSinceMs ??= performance.now();
     if (this.queued) return this.queued;
-    const before = this.running;
-    const asked = { own: [], wholeLog: false, requests: [], isFirst: before?.committed ?? Promise.resolve() };
-    // A turn later, so that those who ask together share it.
-    const job: Job = { ...asked, committed: nextTurn().then(() => this.run(job, before)) };
+    // A turn after the last, so that those whom it has not served can ask for this one.
+    const ready = Promise.resolve(this.running?.committed).then(() => nextTurn());
+    const job: Job = {
+      own: [],
+      wholeLog: false,
+      requests: [],
+      onStart: [],
+      committed: ready.then(() => this.run(job)),
+    };
     this.queued = job;
     return job;
   }
 
-  private async run(job: Job, before: Job | undefined): Committed {
+  private async run(job: Job): Committed {
     const { shard } = this;
     try {
-      await before?.isFirst;
-      const early = await this.queueAtMysql(job, before).finally(() => job.isFirst);
-      // Lets those whom the last flush has not served ask for this one.
-      if (!early && before) await nextTurn();
-      const checkpoint = early ?? (await this.share(job)) ?? (await this.goAlone(job));
+      const checkpoint = (await this.share(job)) ?? (await this.goAlone(job));
       this.last.checkpoint = checkpoint;
       this.failing = false;
-      this.owedSinceMs = this.queued || this.running !== job ? performance.now() : undefined;
+      this.owedSinceMs = this.queued ? performance.now() : undefined;
       return checkpoint;
     } catch (error) {
       this.start(job);
-      job.expected = undefined;
       if (!this.failing) shard.log.warn({ shard: shard.number, error: `${error}` }, "Cannot flush; retrying");
       this.failing = true;
       await sleep(RETRY_PAUSE_MS);
       return undefined;
     } finally {
-      if (this.running === job) this.running = undefined;
+      this.running = undefined;
     }
-  }
-
-  /**
-   * In a rush the next flush is sent while the last is still at work, and waits for the checkpoint's lock. MySQL then
-   * goes straight on, however busy this thread is with the answers. If the last one fails, so does this one's check.
-   */
-  private async queueAtMysql(job: Job, before: Job | undefined): Promise<Checkpoint | undefined> {
-    const from = before?.expected;
-    if (!from || job.wholeLog || stepsIn(job.own) < MANY_STEPS) return undefined;
-    const flushed = await withConnection(this.shard.pool, (connection) => this.tryUnread(connection, job, from));
-    return flushed?.checkpoint;
   }
 
   private async share(job: Job): Promise<Checkpoint | undefined> {
@@ -142,26 +154,17 @@ export class Flusher {
     if (this.queued !== job) return;
     this.running = job;
     this.queued = undefined;
-  }
-
-  private async tryUnread(
-    connection: PoolConnection,
-    job: Job,
-    from: Checkpoint | undefined,
-  ): Promise<Flushed | undefined> {
-    this.start(job);
-    if (job.wholeLog || !from) return undefined;
-    const expect = (checkpoint: Checkpoint): void => {
-      job.expected = checkpoint;
-    };
-    const flushed = await this.counted(flushUnread(connection, job.own, from, this.last, expect));
-    if (!flushed) job.expected = undefined;
-    return flushed;
+    for (const resume of job.onStart) resume();
   }
 
   private async drain(connection: PoolConnection, job: Job): Promise<Checkpoint> {
-    const unread = await this.tryUnread(connection, job, this.last.checkpoint);
-    if (unread) return unread.checkpoint;
+    this.start(job);
+    const { last } = this;
+    if (job.wholeLog) job.plan = undefined;
+    else if (!job.plan || job.plan.from !== last.checkpoint) job.plan = planBlindFlush(job.own, last.checkpoint, last);
+    const blind = job.plan && (await this.counted(flushBlind(connection, job.plan)));
+    if (blind) return blind.checkpoint;
+    job.plan = undefined;
     for (const request of job.requests) await reload(this.shard, connection, request);
     for (let entries = job.wholeLog ? [] : job.own; ; entries = []) {
       const { checkpoint, complete } = await this.counted(flush(this.shard, connection, entries, this.last));

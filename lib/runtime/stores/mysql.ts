@@ -21,6 +21,8 @@ const COMMON_OPTIONS = [
   "--binlog-expire-logs-seconds=3600",
   "--max-binlog-size=128M",
   "--binlog-row-image=MINIMAL",
+  // A flush in a rush outgrows the default 32 kB, and would go through a temporary file.
+  "--binlog-cache-size=256K",
   "--character-set-server=utf8mb4",
   "--performance-schema=OFF",
   // Memory is taken only as pages are read.
