@@ -1,4 +1,5 @@
-import { Readable } from "node:stream";
+import { once } from "node:events";
+import { PassThrough, type Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { ZipFile } from "yazl";
 import { DAY_MS } from "../stock/limits";
@@ -30,16 +31,17 @@ const STYLES = `<styleSheet xmlns="${MAIN}">
 <cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>
 </styleSheet>`;
 
-/** Text is written inline, so nothing is held back. Rows that one sheet cannot hold go on to the next. */
-export async function* writeXlsx(table: OutputTable, sheetRows = MAX_SHEET_ROWS): AsyncGenerator<Uint8Array> {
+/**
+ * Text is written inline, so nothing is held back. Rows that one sheet cannot hold go on to the next. Each part takes one
+ * batch, though it may then be empty: filling a part of compressed bytes would take many, and keep orders waiting.
+ */
+export async function* writeXlsx(
+  { name, columns, batches }: OutputTable,
+  sheetRows = MAX_SHEET_ROWS,
+): AsyncGenerator<Uint8Array> {
   const zip = new ZipFile();
-  const output = zip.outputStream as Readable;
-  zip.on("error", (error) => output.destroy(error));
-  addParts(zip, table, sheetRows).catch((error) => output.destroy(error));
-  yield* output;
-}
-
-async function addParts(zip: ZipFile, { name, columns, batches }: OutputTable, sheetRows: number): Promise<void> {
+  const compressed: Buffer[] = [];
+  const output = (zip.outputStream as Readable).on("data", (chunk: Buffer) => compressed.push(chunk));
   const source = batches[Symbol.asyncIterator]();
   let waiting: Cell[][] = [];
 
@@ -59,13 +61,19 @@ async function addParts(zip: ZipFile, { name, columns, batches }: OutputTable, s
   const sheetNames: string[] = [];
   do {
     const number = sheetNames.push(sheetNames.length === 0 ? name : `${name} ${sheetNames.length + 1}`);
-    const sheet = Readable.from(sheetXml(), { objectMode: false });
+    const sheet = new PassThrough();
     zip.addReadStream(sheet, `xl/worksheets/sheet${number}.xml`, { compressionLevel: 3 });
-    await finished(sheet);
+    for await (const xml of sheetXml()) {
+      if (!sheet.write(xml)) await once(sheet, "drain");
+      yield Buffer.concat(compressed.splice(0));
+    }
+    sheet.end();
   } while (waiting.length > 0);
   for (const [path, xml] of Object.entries(packageParts(sheetNames)))
     zip.addBuffer(Buffer.from(DECLARATION + xml), path);
   zip.end();
+  await finished(output);
+  yield Buffer.concat(compressed);
 }
 
 function sheetStart(columns: OutputTable["columns"]): string {

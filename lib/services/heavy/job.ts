@@ -27,8 +27,8 @@ export interface Queues {
 /** One piece of heavy work. Whatever it waits for rejects with an `AbortError` once it has been stopped. */
 export class Job {
   readonly stopping = new AbortController();
-  /** Of a file whose parts get the turns. Its source runs ahead of them, and a turn that it took would never end. */
-  readsAhead = false;
+  /** Of a file whose parts get the turns. Its source takes none of its own. */
+  isStreaming = false;
   private turn: { leave(): void; sinceMs: number; orders: number } | undefined;
 
   constructor(
@@ -37,7 +37,7 @@ export class Job {
   ) {}
 
   async inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    if (this.turn || this.readsAhead) return work();
+    if (this.turn || this.isStreaming) return work();
     return this.inOwnTurn(work);
   }
 
@@ -68,7 +68,7 @@ export class Job {
 
   /** Ends a slice, and resolves when it is time for the next. */
   readonly pause = async (): Promise<void> => {
-    if (!this.readsAhead && this.endTurn()) await this.takeTurn();
+    if (!this.isStreaming && this.endTurn()) await this.takeTurn();
     this.stopping.signal.throwIfAborted();
   };
 

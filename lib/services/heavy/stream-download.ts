@@ -17,7 +17,7 @@ export function streamDownload<Who extends Asker>(
   return new Promise((answer, fail) => {
     async function send(paced: Paced<Who>, job: Job): Promise<Result<StreamedDownload>> {
       const opened = await job.inTurn(async () => open(paced));
-      job.readsAhead = true;
+      job.isStreaming = true;
       if ("ok" in opened && !opened.ok) return opened;
       const { bytes, ...file } = "ok" in opened ? opened.download : opened;
       const streamed = { ok: true as const, ...file, body: bodyOf(bytes, job) };

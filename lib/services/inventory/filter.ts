@@ -22,7 +22,11 @@ export const productOfSku = and(eq(products.shopId, skus.shopId), eq(products.id
 /** A SKU's units at one location, or else its actual. */
 export function unitsOf(location: string | undefined): SQL<number> {
   if (location === undefined) return sql`${skus.actual}`;
-  const stored = sql`COALESCE(CAST(JSON_EXTRACT(${skus.levels}, ${`$."${location}"`}) AS SIGNED), 0)`;
+  // Parsing each SKU's JSON would take three times as long as the scan. An id has no quotation mark, and CONV reads digits
+  // until they end.
+  const [label, bytes] = [`"${location}":`, sql`CAST(${skus.levels} AS BINARY)`];
+  const start = sql`NULLIF(INSTR(${bytes}, CAST(${label} AS BINARY)), 0) + ${Buffer.byteLength(label)}`;
+  const stored = sql`COALESCE(CAST(CONV(SUBSTRING(${bytes}, ${start}, 12), 10, 10) AS SIGNED), 0)`;
   return location === MAIN ? sql`IF(${skus.levels} IS NULL, ${skus.actual}, ${stored})` : sql`${stored}`;
 }
 

@@ -28,7 +28,7 @@ export async function findPage(
   after?: SQL,
 ): Promise<NamedSku[]> {
   const byName = parseSort(filter.sort).column === "name";
-  const { ownText, productName } = searchHalves(shopId, filter.q);
+  const { ownText, productName } = await searchHalves(db, shopId, filter.q);
   const view = inView(shopId, filter.view, filter.location);
   const wanted = inventoryWhere(shopId, filter);
   // In name order whole products are the candidates, which lets MySQL walk their index and stop early.

@@ -2,27 +2,50 @@
 // barcode or the start of a bin.
 import { and, between, eq, or, type SQL, sql } from "drizzle-orm";
 import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
+import { plainRows } from "../../db/bulk";
 import { contains } from "../../db/contains";
+import type { Database } from "../../db/database";
 import { barcodes, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { barcodeKey } from "../../stock/barcode";
 import { binOrder } from "../../stock/bin";
 import { skuKey } from "../../stock/sku";
 
-/** More would narrow a search little, and each is tried on every SKU that has none of them. */
-const LEADING_WORDS = 3;
+/** Each is tried on a sample of the shop. */
+const MAX_WORDS_COMPARED = 5;
+const SAMPLE_ROWS = 400;
 
 /** Over `skus` joined to `products`. Undefined for an empty search. */
 export function matchesSearch(shopId: number, q: string): SQL | undefined {
   return and(...wordsOf(q).map((word) => or(inOwnText(shopId, word), inProductName(word))));
 }
 
-/** Two conditions on one table each, to look for candidates without a join. Every match meets at least one. */
-export function searchHalves(shopId: number, q: string): { ownText?: SQL; productName?: SQL } {
-  const words = wordsOf(q).slice(0, LEADING_WORDS);
-  return {
-    ownText: or(...words.map((word) => inOwnText(shopId, word))),
-    productName: and(...words.map(inProductName)),
-  };
+/**
+ * Two conditions on one table each, to look for candidates without a join. Every match has the search's rarest word in
+ * one or the other.
+ */
+export async function searchHalves(
+  db: Database,
+  shopId: number,
+  q: string,
+): Promise<{ ownText?: SQL; productName?: SQL }> {
+  const words = wordsOf(q).slice(0, MAX_WORDS_COMPARED);
+  const word = words.length > 1 ? await rarestOf(db, shopId, words) : words[0];
+  return word === undefined ? {} : { ownText: inOwnText(shopId, word), productName: inProductName(word) };
+}
+
+async function rarestOf(db: Database, shopId: number, words: string[]): Promise<string | undefined> {
+  const hits = words.map((word, at) => [`word${at}`, sql`${or(inCodeOrName(word), inProductName(word))}`] as const);
+  const sample = db
+    .select(Object.fromEntries(hits))
+    .from(skus, { forceIndex: "PRIMARY" })
+    .leftJoin(products, and(eq(products.shopId, skus.shopId), eq(products.id, skus.productId)), {
+      forceIndex: "PRIMARY",
+    })
+    .where(eq(skus.shopId, shopId))
+    .limit(SAMPLE_ROWS);
+  const rows = await plainRows<number[]>(db, sample);
+  const counts = words.map((_, at) => rows.filter((row) => row[at]).length);
+  return words[counts.indexOf(Math.min(...counts))];
 }
 
 /** Longest first, as those rule out the most. */
@@ -31,8 +54,11 @@ function wordsOf(q: string): string[] {
 }
 
 function inOwnText(shopId: number, word: string): SQL | undefined {
-  const inCodeOrName = [contains(folded(skus.key), skuKey(word)), contains(folded(skus.name), word)];
-  return or(...inCodeOrName, isBarcode(shopId, word), startsBin(shopId, word));
+  return or(inCodeOrName(word), isBarcode(shopId, word), startsBin(shopId, word));
+}
+
+function inCodeOrName(word: string): SQL | undefined {
+  return or(contains(folded(skus.key), skuKey(word)), contains(folded(skus.name), word));
 }
 
 /** Whole, or the 12 of "shirt 12" would match half the shop's barcodes. */

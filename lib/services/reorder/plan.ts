@@ -1,4 +1,4 @@
-import { and, eq, gte, sql } from "drizzle-orm";
+import { and, eq, gte, type SQL, sql } from "drizzle-orm";
 import { plainRows } from "../../db/bulk";
 import type { Database } from "../../db/database";
 import { skus } from "../../db/schema/catalogue";
@@ -12,6 +12,8 @@ import { heavy } from "../heavy/heavy-work";
 import { HOUR_MS, hourAt } from "./roll-up-demand";
 
 const TENTH_SECONDS = DAY_MS / 1000 / 10;
+const SLOW_DAYS_PER_UNIT = 10;
+const SUPPLY = sql`(${skus.available} + ${skus.incoming})`;
 
 export interface PlannedLine extends Need {
   key: string;
@@ -31,8 +33,8 @@ type Row = [
   unitCost: string | null,
   available: number,
   incoming: number,
-  sold?: string,
-  inStockTenths?: string,
+  sold: string | null,
+  inStockTenths: string | null,
 ];
 const STOCK = {
   key: skus.key,
@@ -54,19 +56,24 @@ async function planBySupplier(db: Database, shopId: number, settings: ReorderSet
   const known = await db.select().from(suppliers).where(eq(suppliers.shopId, shopId));
   const leadTimes = new Map(known.map(({ name, leadTimeDays }) => [name, leadTimeDays]));
   const longest = known.reduce((days, { leadTimeDays }) => Math.max(days, leadTimeDays ?? 0), DEFAULT_LEAD_TIME_DAYS);
-  const [selling, soldOut] = await Promise.all([
-    readSelling(db, shopId, settings, longest + settings.cover),
-    readSoldOut(db, shopId),
-  ]);
+  const [pace, days] = [paceIn(settings), longest + settings.cover];
+  // Joining every SKU to its sales takes twice as long, and one that is short either sells fast or has few units.
+  const found = await Promise.all([readFast(db, shopId, pace, days), readScarce(db, shopId, pace, days)]);
 
   const plans = new Map<string | null, SupplierPlan>();
   const seen = new Set<string>();
-  for (const [keyBytes, name, unitCost, available, incoming, sold = 0, tenths = 10] of selling.concat(soldOut)) {
+  for (const [keyBytes, name, unitCost, available, incoming, sold, tenths] of found.flat()) {
     const [key, supplier] = [`${keyBytes}`, name && `${name}`];
     if (seen.has(key)) continue;
     seen.add(key);
     const leadTimeDays = leadTimes.get(supplier ?? "") ?? null;
-    const facts = { sold: Number(sold), inStockTenths: Number(tenths), available, incoming };
+    const hasSold = Number(sold) > 0;
+    const facts = {
+      sold: hasSold ? Number(sold) : 0,
+      inStockTenths: hasSold ? Number(tenths) : 10,
+      available,
+      incoming,
+    };
     const need = needOf(facts, (leadTimeDays ?? DEFAULT_LEAD_TIME_DAYS) + settings.cover);
     if (need.quantity === 0 && need.sold > 0) continue;
     const plan = plans.get(supplier) ?? { supplier, leadTimeDays, lines: [] };
@@ -90,8 +97,8 @@ function daysLeft(need: Need): number {
   return need.sold === 0 ? Number.MAX_SAFE_INTEGER : need.available / paceOf(need);
 }
 
-/** The SKUs that would run short within `days`. */
-function readSelling(db: Database, shopId: number, settings: ReorderSettings, days: number): Promise<Row[]> {
+/** A SKU's sales in the window, over its rows of `demand`. */
+function paceIn(settings: ReorderSettings): { inWindow: SQL; sold: SQL; tenths: SQL } {
   const nowMs = Date.now();
   const firstHour = hourAt(nowMs - settings.window * DAY_MS);
   const [fromSeconds, nowSeconds] = [(firstHour * HOUR_MS) / 1000, Math.floor(nowMs / 1000)];
@@ -99,37 +106,43 @@ function readSelling(db: Database, shopId: number, settings: ReorderSettings, da
   // Selling out ends a stretch in stock, and coming back starts one. Unless it is out by now, the last one ends now.
   const inStockSeconds = sql`IF(MAX(${lastTurn}) % 2 = 1, 0, ${nowSeconds - fromSeconds})
     - SUM(${turnSeconds} - ${turns} * ${fromSeconds})`;
+  return {
+    inWindow: gte(demand.hour, firstHour),
+    sold: sql`SUM(${settings.withoutSales ? sql`${units} - ${saleUnits}` : units})`,
+    tenths: sql`LEAST(GREATEST((${inStockSeconds} + ${TENTH_SECONDS / 2}) DIV ${TENTH_SECONDS}, 10),
+      ${settings.window * 10})`,
+  };
+}
+
+type Pace = ReturnType<typeof paceIn>;
+
+/** Of the SKUs that sell faster than slowly, those that would run short within `days`. */
+function readFast(db: Database, shopId: number, { inWindow, sold, tenths }: Pace, days: number): Promise<Row[]> {
   const paces = db
-    .select({
-      skuKey: demand.skuKey,
-      sold: sql`SUM(${settings.withoutSales ? sql`${units} - ${saleUnits}` : units})`.as("sold"),
-      tenths: sql`LEAST(GREATEST((${inStockSeconds} + ${TENTH_SECONDS / 2}) DIV ${TENTH_SECONDS}, 10),
-        ${settings.window * 10})`.as("tenths"),
-    })
+    .select({ skuKey: demand.skuKey, sold: sql`${sold}`.as("sold"), tenths: sql`${tenths}`.as("tenths") })
     .from(demand, { forceIndex: "PRIMARY" })
-    .where(and(eq(demand.shopId, shopId), gte(demand.hour, firstHour)))
+    .where(and(eq(demand.shopId, shopId), inWindow))
     .groupBy(demand.skuKey)
-    .having(sql`sold > 0`)
+    .having(sql`sold * ${SLOW_DAYS_PER_UNIT * 10} > tenths`)
     .as("paces");
   const query = db
     .select({ ...STOCK, sold: paces.sold, tenths: paces.tenths })
     .from(paces)
     .innerJoin(skus, and(eq(skus.shopId, shopId), eq(skus.key, paces.skuKey)), { forceIndex: "PRIMARY" })
-    .where(
-      and(
-        eq(skus.archived, false),
-        sql`${paces.sold} * ${days * 10} > (${skus.available} + ${skus.incoming}) * ${paces.tenths}`,
-      ),
-    );
+    .where(and(eq(skus.archived, false), sql`${paces.sold} * ${days * 10} > ${SUPPLY} * ${paces.tenths}`));
   // Starting from the SKUs, MySQL would first have to index the sums.
   const { sql: text, params } = query.toSQL();
   return plainRows<Row>(db, { toSQL: () => ({ sql: text.replace(/^select/, "select straight_join"), params }) });
 }
 
-function readSoldOut(db: Database, shopId: number): Promise<Row[]> {
+/** Of the SKUs with so few units that even slow sales matter, those that would run short or have. */
+function readScarce(db: Database, shopId: number, { inWindow, sold, tenths }: Pace, days: number): Promise<Row[]> {
   const query = db
-    .select(STOCK)
+    .select({ ...STOCK, sold: sql`${sold}`.as("sold"), tenths: sql`${tenths}`.as("tenths") })
     .from(skus, { forceIndex: "PRIMARY" })
-    .where(and(eq(skus.shopId, shopId), eq(skus.available, 0), eq(skus.incoming, 0), eq(skus.archived, false)));
+    .leftJoin(demand, and(eq(demand.shopId, shopId), eq(demand.skuKey, skus.key), inWindow), { forceIndex: "PRIMARY" })
+    .where(and(eq(skus.shopId, shopId), eq(skus.archived, false), sql`${SUPPLY} < ${days / SLOW_DAYS_PER_UNIT}`))
+    .groupBy(skus.shopId, skus.key)
+    .having(sql`${SUPPLY} = 0 OR sold * ${days * 10} > ${SUPPLY} * tenths`);
   return plainRows<Row>(db, query);
 }

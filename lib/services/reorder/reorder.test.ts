@@ -64,6 +64,28 @@ it("orders what the lead time and the cover need, less what is available and inc
   expect(await trader.query("SELECT * FROM demand WHERE shop_id = ?", [trader.shop.id])).toEqual([]);
 });
 
+it("lists a SKU that would run short whatever its pace and its stock", async () => {
+  const cases = [1, 2, 3, 4, 9].flatMap((sold) => [0, 1, 2, 3, 4, 5, 11, 12].map((left) => ({ sold, left })));
+  const units = (of) => Object.fromEntries(cases.map((each) => [`S${each.sold}L${each.left}`, of(each)]));
+  const trader = await openTrader(
+    context,
+    units(({ sold, left }) => sold + left),
+  );
+  await pass(trader, 40);
+  await sell(
+    trader,
+    units(({ sold }) => sold),
+  );
+
+  await listOf(trader);
+  const { groups } = await listOf(trader, { unsupplied: "true" });
+  // Seven days of lead time and thirty of cover, at the pace of thirty.
+  const wanted = units(({ sold, left }) => Math.ceil((sold * 37) / 30) - left);
+  expect(Object.fromEntries(groups[0].rows.map(({ sku, quantity }) => [sku, quantity]))).toEqual(
+    Object.fromEntries(Object.entries(wanted).filter(([, quantity]) => quantity > 0)),
+  );
+});
+
 it("counts only days in stock, however a SKU went in and out of it", async () => {
   const trader = await openTrader(context, { GONE: 20, BACK: 10, LATE: 0, TODAY: 100 });
   await pass(trader, 50);
