@@ -19,15 +19,27 @@ export const InventoryQuery = z.looseObject({}).transform(parseFilter);
 
 export const productOfSku = and(eq(products.shopId, skus.shopId), eq(products.id, skus.productId));
 
+const LEVELS = sql`CAST(${skus.levels} AS BINARY)`;
+
+/** Parsing each SKU's JSON would take longer than the scan. Its bytes can be searched, as an id has no quotation mark. */
+function labelOf(location: string): { place: SQL; bytes: number } {
+  const label = `"${location}":`;
+  return { place: sql`INSTR(${LEVELS}, CAST(${label} AS BINARY))`, bytes: Buffer.byteLength(label) };
+}
+
 /** A SKU's units at one location, or else its actual. */
 export function unitsOf(location: string | undefined): SQL<number> {
   if (location === undefined) return sql`${skus.actual}`;
-  // Parsing each SKU's JSON would take three times as long as the scan. An id has no quotation mark, and CONV reads digits
-  // until they end.
-  const [label, bytes] = [`"${location}":`, sql`CAST(${skus.levels} AS BINARY)`];
-  const start = sql`NULLIF(INSTR(${bytes}, CAST(${label} AS BINARY)), 0) + ${Buffer.byteLength(label)}`;
-  const stored = sql`COALESCE(CAST(CONV(SUBSTRING(${bytes}, ${start}, 12), 10, 10) AS SIGNED), 0)`;
+  const { place, bytes } = labelOf(location);
+  // CONV reads digits until they end.
+  const digits = sql`CONV(SUBSTRING(${LEVELS}, NULLIF(${place}, 0) + ${bytes}, 12), 10, 10)`;
+  const stored = sql`COALESCE(CAST(${digits} AS SIGNED), 0)`;
   return location === MAIN ? sql`IF(${skus.levels} IS NULL, ${skus.actual}, ${stored})` : sql`${stored}`;
+}
+
+function hasUnitsAt(location: string | undefined): SQL {
+  if (location === undefined) return sql`${skus.actual} > 0`;
+  return sql`COALESCE(${labelOf(location).place}, ${location === MAIN ? skus.actual : 0}) > 0`;
 }
 
 export function sortValue(column: Exclude<SortColumn, "name">, location: string | undefined): SQL<number> {
@@ -39,7 +51,7 @@ export function inView(shopId: number, view: InventoryView, location?: string): 
   const shopDefault = sql`(SELECT ${shops.lowStockThreshold} FROM ${shops} WHERE ${shops.id} = ${shopId})`;
   const conditions = {
     all: undefined,
-    here: sql`${unitsOf(location)} > 0`,
+    here: hasUnitsAt(location),
     low: sql`${skus.available} BETWEEN 1 AND COALESCE(${skus.lowStockThreshold}, ${shopDefault})`,
     out: eq(skus.available, 0),
     pending: sql`${skus.actual} > ${skus.available}`,

@@ -36,7 +36,8 @@ export async function findPage(
   const order = sql.join(byName ? leadingOrder(filter.sort) : inventoryOrder(filter.sort, filter.location), sql`, `);
 
   async function firstCandidates(from: SQL, where: SQL | undefined, limit = ROWS): Promise<string[]> {
-    const query = sql`SELECT ${candidate} AS id FROM ${from} WHERE ${and(where, after)} ORDER BY ${order} LIMIT ${limit}`;
+    // With the usual buffer, MySQL sorts by a location's units on disk.
+    const query = sql`SELECT /*+ SET_VAR(sort_buffer_size = 16M) */ ${candidate} AS id FROM ${from} WHERE ${and(where, after)} ORDER BY ${order} LIMIT ${limit}`;
     const [rows] = await db.execute(query);
     return (rows as unknown as { id: Buffer }[]).map(({ id }) => id.toString());
   }

@@ -1,4 +1,5 @@
 import { and, eq, inArray, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import type { SelectedFields } from "drizzle-orm/mysql-core";
 import { z } from "zod";
 import { skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
@@ -94,25 +95,29 @@ export function readInventoryTotals(
   const size = (view: InventoryView): SQL<number> => total(inView(shop.id, view, location));
   return orUnavailable(context, async () => {
     const [lastSeq, binned] = await Promise.all([readLastSeq(db, shop.id), hasBins(db, shop.id)]);
-    const [totals] = await db
-      .select({
-        units: unarchived(unitsOf(location)),
+    const scan = <Fields extends SelectedFields>(fields: Fields) =>
+      db.select(fields).from(skus, { forceIndex: "PRIMARY" }).where(eq(skus.shopId, shop.id));
+    // Side by side, since a location's two sums take as long as all the others.
+    const [[totals], [own]] = await Promise.all([
+      scan({
         actual: unarchived(skus.actual),
         available: unarchived(skus.available),
         unsellable: unarchived(skus.unsellable),
         incoming: unarchived(skus.incoming),
         views: {
           all: size("all"),
-          here: size("here"),
+          here: total(inView(shop.id, "here")),
           low: size("low"),
           out: size("out"),
           pending: size("pending"),
           archived: size("archived"),
         },
-      })
-      .from(skus, { forceIndex: "PRIMARY" })
-      .where(eq(skus.shopId, shop.id));
-    return totals ? { ok: true, ...totals, hasBins: binned, lastSeq } : UNAVAILABLE;
+      }),
+      location ? scan({ units: unarchived(unitsOf(location)), here: size("here") }) : [],
+    ]);
+    if (!totals) return UNAVAILABLE;
+    const views = { ...totals.views, here: own?.here ?? totals.views.here };
+    return { ok: true, ...totals, units: own?.units ?? totals.actual, views, hasBins: binned, lastSeq };
   });
 }
 
