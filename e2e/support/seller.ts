@@ -68,6 +68,8 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
         // Next adds this element once it has hydrated.
         if (response?.headers()["content-security-policy"]?.includes("nonce-")) {
           await page.locator("next-route-announcer").waitFor({ state: "attached" });
+          // A streamed part waits hidden for up to 300 ms, also beside a copy that the browser has rendered by then.
+          await expect(page.locator('body > div[hidden][id^="S:"]')).toHaveCount(0);
         }
         return response;
       };
