@@ -85,6 +85,8 @@ test("a count that the server finds stale, off screen, is brought back with its 
   await openInventory(page, shop);
   await cell(page, "MUG").fill("49");
   await page.getByRole("searchbox").fill("cup");
+  // A search that came late would leave the list of counts to look at.
+  await expect(page).toHaveURL(/q=cup/);
   await page.getByRole("button", { name: /^Low ?1$/ }).click();
   await expect(row(page, "MUG")).toBeHidden();
   await ship(shop, "MUG", 5);
