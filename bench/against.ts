@@ -1,50 +1,50 @@
 // npx tsx bench/against.ts FOLDER…: the hot SKU on this checkout and on others, in turns within one run.
-import { randomUUID } from "node:crypto";
-import { resolve } from "node:path";
+import { join } from "node:path";
 import { Command } from "commander";
-import type * as shopQueries from "../lib/db/shops";
-import type * as contexts from "../lib/runtime/context";
-import { createLog } from "../lib/runtime/log";
+import { execaNode } from "execa";
 import { PACKAGE_ROOT } from "../lib/runtime/paths";
 import { createThrowawayDatabase } from "../test/throwaway-stores";
-import { callers } from "./orders/in-process";
 import { report } from "./orders/report";
-import { addSkus, CALLERS, HOT_SKU, must, PLENTY, type Rig, withRig } from "./orders/rig";
-import { type Contender, type Standing, takeTurns } from "./orders/turns";
+import { type Rig, withRig } from "./orders/rig";
+import { type Contender, type Findings, type Load, type Standing, takeTurns } from "./orders/turns";
 
 const command = new Command("npx tsx bench/against.ts")
   .argument("<folders...>", "other checkouts, with their dependencies installed")
-  .option("--seconds <n>", "of each turn", Number, 4)
-  .option("--rounds <n>", "after the warm-up", Number, 5)
-  .option("--callers <n>", "at once", Number, CALLERS)
+  .option("--seconds <n>", "of each turn", Number, 2)
+  .option("--rounds <n>", "after the warm-up", Number, 9)
+  .option("--runs <n>", "each on new stores", Number, 1)
   .parse();
-const options = command.opts<{ seconds: number; rounds: number; callers: number }>();
+const { runs, ...options } = command.opts<{ seconds: number; rounds: number; runs: number }>();
 
+/** In a process of its own. In a shared heap, one would be charged for collecting the other's garbage. */
 async function contenderIn(rig: Rig, name: string, folder: string): Promise<Contender> {
-  const { openContext }: typeof contexts = await import(resolve(folder, "lib/runtime/context.ts"));
-  const { insertShop }: typeof shopQueries = await import(resolve(folder, "lib/db/shops.ts"));
-  const databaseUrl = await createThrowawayDatabase(rig.mysql.url);
-  const { context, close } = await openContext({
-    databaseUrl,
-    redisUrl: rig.redis.url,
-    publicUrl: "",
-    log: createLog("warn"),
+  const stores = [await createThrowawayDatabase(rig.mysql.url), rig.redis.url];
+  const child = execaNode(join(import.meta.dirname, "orders", "other-checkout.ts"), [folder, ...stores], {
+    ipc: true,
+    stderr: "inherit",
+    reject: false,
   });
-  rig.cleanup.add(close);
-  const shop = await insertShop(context.db, "Benchmark", "real");
-  await addSkus(context, shop, [HOT_SKU], PLENTY);
-  context.engine.startWorker();
-  return callers(name, options.callers, async () => {
-    const order = { id: randomUUID(), lines: [{ sku: HOT_SKU, quantity: 1 }], holdSeconds: 86_400, paid: false };
-    return must(await context.engine.placeOrder({ shop, actor: "cli" }, order)) && 1;
-  });
+  rig.cleanup.add(() => child.kill());
+  await child.getOneMessage();
+  return {
+    name,
+    pids: [child.pid as number],
+    async run(seconds) {
+      await child.sendMessage(seconds);
+      return (await child.getOneMessage()) as Load;
+    },
+  };
 }
 
-await withRig(options, async (rig) => {
+async function race(rig: Rig): Promise<Findings> {
   const field = [await contenderIn(rig, "this", PACKAGE_ROOT)];
   for (const folder of command.args) field.push(await contenderIn(rig, folder, folder));
   const standings = await takeTurns(rig, field);
   const [own, ...others] = standings as [Standing, ...Standing[]];
   const figures = others.map(({ name, perSecond }) => ({ what: `rate ÷ ${name}'s`, value: own.perSecond / perSecond }));
-  process.stdout.write(report({ standings, figures }));
-});
+  return { standings, figures };
+}
+
+const found: Findings[] = [];
+while (found.length < runs) found.push(await withRig(options, race));
+process.stdout.write(report(...found));

@@ -6,6 +6,7 @@ import { openContext } from "../../lib/runtime/context";
 import { createLog } from "../../lib/runtime/log";
 import type { Context } from "../../lib/services/context";
 import type { Result } from "../../lib/stock/results";
+import { keepGarbageYoung } from "../../lib/util/heap";
 import { newProductId } from "../../lib/util/ids";
 import {
   createThrowawayDatabase,
@@ -13,6 +14,9 @@ import {
   startThrowawayRedis,
   type ThrowawayStore,
 } from "../../test/throwaway-stores";
+
+// As a server does, so that contenders in this process run as they would there.
+keepGarbageYoung();
 
 export const HOT_SKU = "hot-sku";
 export const PLENTY = 1_000_000_000;

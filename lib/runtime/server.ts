@@ -1,11 +1,10 @@
 import { setInterval } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
 import { createApi } from "../api/app";
 import { startQueue } from "../queue/start-queue";
 import { type Context, shareContext } from "../services/context";
 import { deliverWebhooks } from "../services/webhooks/deliver-webhooks";
-import { limitGarbage } from "../util/heap";
+import { keepGarbageYoung, limitGarbage } from "../util/heap";
 import { Cleanup } from "./cleanup";
 import { openContext } from "./context";
 import { openDashboard } from "./dashboard";
@@ -36,8 +35,7 @@ export interface RunningServer {
 
 export function startServer(settings: Settings, { dashboard: mode, say }: ServerOptions): Promise<RunningServer> {
   limitGarbage("usual");
-  // A rush looks to V8 as if requests lived long. It would make them in the old heap, where they cost a third more.
-  setFlagsFromString("--no-allocation-site-pretenuring");
+  keepGarbageYoung();
   return Cleanup.guard(async (cleanup) => {
     const log = createLog(settings.logLevel ?? "info");
     // First, so that a taken port is reported before any store has been started.

@@ -7,3 +7,8 @@ const GARBAGE_PERCENT = { usual: 100, tight: 40 };
 export function limitGarbage(limit: keyof typeof GARBAGE_PERCENT): void {
   setFlagsFromString(`--heap-growing-percent=${GARBAGE_PERCENT[limit]}`);
 }
+
+/** A rush looks to V8 as if requests lived long. It would make them in the old heap, where they cost a third more. */
+export function keepGarbageYoung(): void {
+  setFlagsFromString("--no-allocation-site-pretenuring");
+}
