@@ -82,8 +82,9 @@ export interface OrderRecord {
 
 /** Its `sku` is a `skuKey`. */
 export function unpackLine([sku, quantity, shipped, returned, cancelled, sale]: PackedLine): OrderLine {
-  const line = { sku, quantity, shipped, returned, cancelled };
-  return sale === undefined ? line : { ...line, sale };
+  return sale === undefined
+    ? { sku, quantity, shipped, returned, cancelled }
+    : { sku, quantity, shipped, returned, cancelled, sale };
 }
 
 export function packLine({ sku, quantity, shipped, returned, cancelled, sale }: OrderLine): PackedLine {

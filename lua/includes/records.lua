@@ -35,18 +35,23 @@ local function write_records()
   return bytes
 end
 
+-- A table for each shop, made when it is first asked for.
+local function by_shop()
+  return setmetatable({}, {
+    __index = function(tables, shop)
+      tables[shop] = {}
+      return tables[shop]
+    end,
+  })
+end
+
 -- A kind of record of which Redis has them all. `get` gives false for one that does not exist.
 local function resident_records(key)
-  -- By shop and then by id, since a hot SKU is asked for several times an order.
-  local cache, change = {}, changes_to(key, cjson.encode)
+  local cache, change = by_shop(), changes_to(key, cjson.encode)
   local records = {}
 
   function records.get(shop, id)
     local own = cache[shop]
-    if not own then
-      own = {}
-      cache[shop] = own
-    end
     if own[id] == nil then
       local text = redis.call("HGET", key, shop .. ":" .. id)
       own[id] = text and cjson.decode(text)
@@ -79,21 +84,22 @@ end
 
 -- A kind of record that Redis forgets. `absent_at` is a position at which MySQL is known to have had no such record.
 local function cached_records(kind, decode, encode)
-  local records, cache, infix = {}, {}, ":" .. kind .. ":"
+  local records, cache, infix = {}, by_shop(), ":" .. kind .. ":"
   local change = changes_to(keys.recent, encode)
 
   -- As `get`, but gives nil and has the record fetched with the next look-up, so that several need only one.
   function records.peek(shop, id, absent_at)
-    local field = shop .. infix .. id
-    if cache[field] == nil then
+    local own = cache[shop]
+    if own[id] == nil then
+      local field = shop .. infix .. id
       local text = recall(field, absent_at)
       if text == nil then
         batch.wanted = batch.wanted or {}
         batch.wanted[#batch.wanted + 1] = field
       end
-      cache[field] = text and decode(text)
+      own[id] = text and decode(text)
     end
-    return cache[field]
+    return own[id]
   end
 
   function records.get(shop, id, absent_at)
@@ -104,9 +110,8 @@ local function cached_records(kind, decode, encode)
   end
 
   function records.put(shop, id, record)
-    local field = shop .. infix .. id
-    cache[field] = record
-    change(field, record)
+    cache[shop][id] = record
+    change(shop .. infix .. id, record)
   end
 
   return records

@@ -9,21 +9,22 @@ local function may_be_in_sale(shop, order, lines)
   return order.about.sale ~= nil
 end
 
--- Sorts the lines by the sale that each would count in: [{id, sale, lines, units}].
-local function claims_of(shop, order, lines, is_whole)
-  local claims, by_id = {}, {}
-  local function claim_on(id)
-    if not by_id[id] then
-      by_id[id] = { id = id, sale = sales.get(shop, id), lines = {}, units = 0 }
-      claims[#claims + 1] = by_id[id]
-    end
-    return by_id[id]
+local function claim_on(claims, shop, id)
+  if not claims[id] then
+    claims[id] = { id = id, sale = sales.get(shop, id), lines = {}, units = 0 }
+    claims[#claims + 1] = claims[id]
   end
-  if is_whole and order.about.sale then claim_on(order.about.sale) end
+  return claims[id]
+end
+
+-- Sorts the lines by the sale that each would count in: [{id, sale, lines, units}], and the same by id.
+local function claims_of(shop, order, lines, is_whole)
+  local claims = {}
+  if is_whole and order.about.sale then claim_on(claims, shop, order.about.sale) end
   for _, line in ipairs(lines) do
     local id = sale_for(shop, order, line.sku)
     if id then
-      local claim = claim_on(id)
+      local claim = claim_on(claims, shop, id)
       claim.lines[#claim.lines + 1], claim.units = line, claim.units + line.quantity
     end
   end
@@ -48,7 +49,7 @@ end
 
 -- `given_back` has the units that the order returns to each sale in the same step.
 local function limit_refusal(shop, order, claim, given_back)
-  local limit, own = claim.sale.perBuyerLimit, given_back[claim.id] or 0
+  local limit, own = claim.sale.perBuyerLimit, given_back and given_back[claim.id] or 0
   if limit == 0 then return nil end
   local used = allowances.get(shop, allowance_id(order, claim.id)) or 0
   if claim.units <= own or used - own + claim.units <= limit then return nil end
@@ -78,7 +79,7 @@ local function taking_refusal(operation, order, lines, given_back)
     if shortage and not is_known then return shortage end
   end
   for _, claim in ipairs(claims) do
-    local refusal = limit_refusal(shop, order, claim, given_back or {})
+    local refusal = limit_refusal(shop, order, claim, given_back)
     if refusal then return refusal end
   end
   return shortage

@@ -50,15 +50,17 @@ local function count_in_sale(step, order, line, sold_change, paid_change)
   local item = item_of(sale, line.sku)
   item.sold, item.paid, sale.version = item.sold + sold_change, item.paid + paid_change, sale.version + 1
   sales.put(step.shop, line.sale, sale)
-  local count = { sale = line.sale, sku = line.sku, soldChange = sold_change, paidChange = paid_change, sold = item.sold }
+  -- See `PackedCount` in log.ts.
+  local count = { line.sale, line.sku, sold_change, paid_change, item.sold, nil, nil }
   step.counts = step.counts or {}
   step.counts[#step.counts + 1] = count
   if sale.perBuyerLimit == 0 or sold_change == 0 then return end
 
   local id = allowance_id(order, line.sale)
   local before = allowances.get(step.shop, id)
-  count.allowance = { id = id, before = before, after = math.max((before or 0) + sold_change, 0) }
-  allowances.put(step.shop, id, count.allowance.after)
+  local after = math.max((before or 0) + sold_change, 0)
+  count[6], count[7] = before, after
+  allowances.put(step.shop, id, after)
 end
 
 local function save_sale(step, id, sale)

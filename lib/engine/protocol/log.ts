@@ -44,8 +44,14 @@ export interface SaleCount {
   soldChange: number;
   paidChange: number;
   sold: number;
-  /** `before` is false where the buyer had none. */
-  allowance?: { id: string; before: number | false; after: number };
+  /** Of the order's buyer. `before` is false where they had none. */
+  allowance?: { before: number | false; after: number };
+}
+
+type PackedCount = [string, string, number, number, number, (number | false)?, number?];
+
+function unpackCount([sale, sku, soldChange, paidChange, sold, before = false, after]: PackedCount): SaleCount {
+  return { sale, sku, soldChange, paidChange, sold, allowance: after === undefined ? undefined : { before, after } };
 }
 
 /** One change to one shop. Records are as they stand after it. */
@@ -82,6 +88,7 @@ export function parseEntry(position: number, token: string, text: string): LogEn
   const orders = (packed as PackedOrder[]).map(unpackOrder);
   for (const step of steps) {
     step.moves = listOf<PackedMove>(step.moves).map(unpackMove);
+    if (step.counts) step.counts = step.counts.map(unpackCount);
     if (step.order) step.order = orders[step.order - 1];
   }
   return { position, token, previous, atMs, steps, orders, bytes: text.length };

@@ -3,6 +3,7 @@ import { format } from "mysql2/promise";
 import { eachRow, IdsByShop, NOTHING_TO_READ, type Read, read, run } from "../../db/plain-mysql";
 import { insertRows } from "../../db/rows";
 import { saleBuyers } from "../../db/schema/sales";
+import { buyerKey } from "../../stock/sale";
 import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import type { Books } from "../recover/books";
@@ -48,25 +49,27 @@ function readAllowances(ids: IdsByShop, into: Records<number>): Read<void> {
 }
 
 function writer(steps: Step[]): Writer {
-  const latest: Records<number> = new Map();
+  const stored: Records<number> = new Map();
   const [added, changed] = [new Map<string, AllowanceRow>(), new Map<string, AllowanceRow>()];
   // A new buyer has nothing to read: the primary key guards them.
   const ids = new IdsByShop();
-  for (const { shop, counts = [] } of steps) {
-    for (const { allowance } of counts) if (allowance && allowance.before !== false) ids.add(shop, allowance.id);
+  for (const { shop, order, counts = [] } of steps) {
+    for (const { sale, allowance } of counts) {
+      if (allowance && allowance.before !== false) ids.add(shop, `${sale}\n${buyerKey(order?.buyer ?? "")}`);
+    }
   }
   return {
-    stored: readAllowances(ids, latest),
-    add({ counts = [] }, { shopId }) {
-      for (const { allowance } of counts) {
+    stored: readAllowances(ids, stored),
+    add({ order, counts = [] }, { shopId }) {
+      for (const { sale: saleId, allowance } of counts) {
         if (!allowance) continue;
-        const field = fieldOf(shopId, allowance.id);
-        if ((latest.get(field) ?? false) !== allowance.before) throw new StoresDiffer(`Allowance ${field}`);
-        latest.set(field, allowance.after);
-        (allowance.before === false || added.has(field) ? added : changed).set(
-          field,
-          rowOf(shopId, allowance.id, allowance.after),
-        );
+        const buyer = buyerKey(order?.buyer ?? "");
+        const field = fieldOf(shopId, `${saleId}\n${buyer}`);
+        const earlier = added.get(field) ?? changed.get(field);
+        if ((earlier?.units ?? stored.get(field) ?? false) !== allowance.before)
+          throw new StoresDiffer(`Allowance ${field}`);
+        const rows = allowance.before === false || added.has(field) ? added : changed;
+        rows.set(field, { shopId, saleId, buyer, units: allowance.after });
       }
     },
     statements: () => [
