@@ -17,6 +17,8 @@ const STATE = [
   "lastAtMs",
   "rebuiltAtMs",
 ] as const;
+/** For the Sync page. */
+const STATISTICS = ["flushedOperations", "flushMicroseconds"] as const;
 const COLUMNS = selection(checkpoints, ["shard", ...STATE]);
 
 /** See the `checkpoints` table. `clockResets` are those that have not been saved yet. */
@@ -31,7 +33,9 @@ const CLOCK_SLACK_MS = 2_000;
 
 // MySQL ends the transaction of a process that stalls while it holds the lock. Otherwise it waits eight hours.
 export const BEGIN = ["SET SESSION wait_timeout = 3", "START TRANSACTION"];
-export const COMMIT = ["COMMIT", "SET SESSION wait_timeout = DEFAULT"];
+const USUAL_WAIT = "SET SESSION wait_timeout = DEFAULT";
+export const COMMIT = ["COMMIT", USUAL_WAIT];
+export const ROLLBACK = ["ROLLBACK", USUAL_WAIT];
 
 /** Starts a transaction that has the shards to itself. */
 export function lockCheckpoints(shards: number[]): Read<Checkpoint[]> {
@@ -53,26 +57,13 @@ export function lockCheckpoint(shard: number): Read<Checkpoint> {
   return { statements, parse: (results) => parse(results)[0] as Checkpoint };
 }
 
-/** For the Sync page. */
-export type Statistics = Pick<typeof checkpoints.$inferSelect, "flushedOperations" | "flushMicroseconds">;
+export type Statistics = Pick<typeof checkpoints.$inferSelect, (typeof STATISTICS)[number]>;
 
 /** The first statement is the update. With `onlyFrom`, it changes no row unless the checkpoint is still that one. */
 export function saveCheckpoint(checkpoint: Checkpoint, statistics?: Statistics, onlyFrom?: Checkpoint): string[] {
-  const columns = {
-    format: checkpoint.format,
-    log_position: checkpoint.position,
-    load_position: checkpoint.loadPosition,
-    token: checkpoint.token,
-    recent_tokens: checkpoint.recentTokens,
-    rejected: checkpoint.rejected,
-    last_seq: checkpoint.lastSeq,
-    last_at_ms: checkpoint.lastAtMs,
-    rebuilt_at_ms: checkpoint.rebuiltAtMs,
-    ...(statistics && {
-      flushed_operations: statistics.flushedOperations,
-      flush_microseconds: statistics.flushMicroseconds,
-    }),
-  };
+  const values = { ...checkpoint, ...statistics };
+  const fields = statistics ? [...STATE, ...STATISTICS] : STATE;
+  const columns = Object.fromEntries(fields.map((field) => [checkpoints[field].name, values[field]]));
   const isUnchanged = onlyFrom
     ? format(" AND format = ? AND token = ? AND last_seq = ? AND last_at_ms = ?", [
         FORMAT,
@@ -89,8 +80,7 @@ export function saveCheckpoint(checkpoint: Checkpoint, statistics?: Statistics, 
 
 /** In one statement, for a transaction that has them locked. */
 export function saveCheckpoints(locked: (Checkpoint & Statistics)[]): string[] {
-  const replacing = [...STATE, "flushedOperations", "flushMicroseconds"] as const;
-  return [...insertRows(checkpoints, locked, { replacing }), ...saveClockResets(locked)];
+  return [...insertRows(checkpoints, locked, { replacing: [...STATE, ...STATISTICS] }), ...saveClockResets(locked)];
 }
 
 function saveClockResets(all: Checkpoint[]): string[] {

@@ -3,7 +3,7 @@ import type { PoolConnection } from "mysql2/promise";
 import { both, read, run, withConnection, withoutWaiting } from "../../db/plain-mysql";
 import type { LogEntry } from "../protocol/log";
 import type { Stores } from "../shard";
-import { type Checkpoint, COMMIT, lockCheckpoints, saveCheckpoints } from "./checkpoint";
+import { type Checkpoint, COMMIT, lockCheckpoints, ROLLBACK, saveCheckpoints } from "./checkpoint";
 import { type Flushed, fitsOneFlush, followsOn, type Hindsight, statisticsOf, stepsIn } from "./flush";
 import { WriteSet } from "./write-set";
 
@@ -97,7 +97,7 @@ export async function flushTogether(
   } catch (error) {
     // A connection that has gone silent would only time out again.
     if ((error as { code?: string }).code === "PROTOCOL_SEQUENCE_TIMEOUT") throw error;
-    await run(connection, ["ROLLBACK", ...COMMIT]);
+    await run(connection, ROLLBACK);
     return undefined;
   }
 }

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { crc32 } from "node:zlib";
 import { BloomFilter } from "bloomfilter";
 import { run, withConnection } from "../../db/plain-mysql";
 import { buyerKey } from "../../stock/sale";
@@ -29,8 +28,7 @@ class ShopFilter {
   completeAt = -1;
 
   lacks(text: string): boolean {
-    const digest = digestOf(text);
-    return !this.filters.some((filter) => filter.test(digest));
+    return !this.filters.some((filter) => filter.test(text));
   }
 
   add(id: string, buyer: string | null): void {
@@ -39,8 +37,8 @@ class ShopFilter {
       this.filters.unshift(new BloomFilter(growth * BITS_PER_ID, HASHES));
       this.capacity += growth;
     }
-    this.filters[0]?.add(digestOf(id));
-    if (buyer) this.filters[0]?.add(digestOf(buyerText(buyer)));
+    this.filters[0]?.add(id);
+    if (buyer) this.filters[0]?.add(buyerText(buyer));
     this.count += buyer ? 2 : 1;
   }
 }
@@ -152,12 +150,6 @@ export class IdFilters {
     });
     return hasMore;
   }
-}
-
-/** Each filter hashes its text anew, so a long id is first cut down to its checksum and its end. */
-function digestOf(text: string): string {
-  const sum = crc32(text);
-  return String.fromCharCode(sum >>> 16, sum & 0xffff) + text.slice(-4);
 }
 
 /** No id has a line break. */
