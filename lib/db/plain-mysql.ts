@@ -10,6 +10,8 @@ const QUERY_TIMEOUT_MS = 8_000;
 const MAX_TRIP_CHARACTERS = 1_000_000;
 
 const SLICE_ROWS = 5_000;
+/** A few milliseconds' work. Node would otherwise handle megabytes of rows before it looked at another request. */
+const ROWS_AT_ONCE = 250;
 
 const SESSION_SETTINGS = `
   SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
@@ -73,7 +75,7 @@ export type Pause = () => Promise<void>;
 
 const pauses = new WeakMap<PoolConnection, Pause | undefined>();
 
-/** As `withConnection`, with a pause before each `eachRow`. Not for work that holds a lock. */
+/** As `withConnection`, but each `eachRow` pauses first, and makes way for requests as it goes. Not for work that holds a lock. */
 export function withPacedConnection<Value>(
   pool: Pool,
   pause: Pause | undefined,
@@ -158,7 +160,8 @@ export function readByIds(
 
 /** Calls `visit` with each row as it arrives, so that memory does not depend on how many there are, or how long. */
 export async function eachRow(connection: PoolConnection, sql: string, visit: (row: unknown[]) => void): Promise<void> {
-  await pauses.get(connection)?.();
+  const pause = pauses.get(connection);
+  await pause?.();
   // Only the connection beneath mysql2's promises hands over single rows, and it does not tell a query when it is lost.
   const inner = connection.connection as unknown as CallbackConnection;
   return new Promise<void>((resolve, reject) => {
@@ -168,7 +171,12 @@ export async function eachRow(connection: PoolConnection, sql: string, visit: (r
       inner.off("error", reject);
       resolve();
     });
+    let count = 0;
     query.on("result", (row) => {
+      if (pause && ++count % ROWS_AT_ONCE === 0) {
+        inner.pause();
+        setImmediate(() => inner.resume());
+      }
       try {
         visit(row as unknown as unknown[]);
       } catch (error) {
