@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { members } from "../lib/db/schema/accounts";
+import { SEARCHED_AT_ONCE } from "../lib/services/orders/list-orders";
 import { loseNextAnswer } from "./support/lost-answer";
 import { expect, expectAccessible, test } from "./support/seller";
 
@@ -219,6 +220,42 @@ test("lists what is left to pack, keeps ticks through a search and Back, and cle
   await shop.api("/orders/B2/shipments", { id: "s" });
   await page.reload();
   await expect(page.getByText("1 selected")).toBeVisible();
+});
+
+test("searches a large shop to its first order, and never passes half a search for the whole", async ({
+  page,
+  shop,
+  services,
+  pageProblems,
+}) => {
+  const count = 2 * SEARCHED_AT_ONCE + 100;
+  await services.db.$client.query(
+    `INSERT INTO orders (shop_id, seq, id, buyer, status, version, fingerprint, \`lines\`, steps, created_at_ms, expires_at_ms, closed_at_ms)
+      WITH RECURSIVE up (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM up WHERE n < 299),
+        numbers (n) AS (SELECT 300 * a.n + b.n + 1 FROM up a, up b)
+      SELECT ?, n, CONCAT('N', n), IF(n IN (?), 'Lin', 'Ann'), 'cancelled', 1, '', '[]', '[]', 1, 0, 1 FROM numbers WHERE n <= ?`,
+    [shop.id, [1, SEARCHED_AT_ONCE, count], count],
+  );
+  const laterStretches = "**/data/orders?cursor=*";
+  const held = [];
+  await page.route(laterStretches, (route) => void held.push(route));
+  await page.goto(shop.url("/orders?q=lin"));
+  await expect(listedIds(page)).toHaveText([`N${count}`]);
+  await expect(page.getByText("Searching the other orders")).toBeVisible();
+
+  await expect.poll(() => held.length).toBe(1);
+  await held[0].abort();
+  await expect(button(page, "Try again")).toBeVisible();
+  await expect(listedIds(page)).toHaveCount(0);
+  await page.unroute(laterStretches);
+  await button(page, "Try again").click();
+  await expect(listedIds(page)).toHaveText([`N${count}`, `N${SEARCHED_AT_ONCE}`, "N1"]);
+  await expect(page.getByText("Searching the other orders")).toHaveCount(0);
+  await expect(button(page, "Next")).toHaveCount(0);
+  pageProblems.length = 0;
+
+  await page.getByRole("searchbox").fill("nobody");
+  await expect(page.getByText("No orders match")).toBeVisible();
 });
 
 test("an expired order offers a payment only while it could be taken", async ({ page, shop }) => {

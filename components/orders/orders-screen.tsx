@@ -1,13 +1,12 @@
 "use client";
 
-import { Plus, ReceiptText, SearchX, Truck } from "lucide-react";
+import { LoaderCircle, Plus, ReceiptText, SearchX, Truck } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useState } from "react";
 import { CursorPagination } from "@/components/data/cursor-pagination";
 import { Loaded } from "@/components/data/loaded";
 import type { ReadParams } from "@/components/data/urls";
 import { useKept } from "@/components/data/use-kept";
-import { useRead } from "@/components/data/use-read";
 import { clearUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { ExportMenu } from "@/components/files/export-menu";
 import { useShop } from "@/components/shell/shop";
@@ -15,11 +14,12 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
-import { isOpen, type OrderList } from "@/lib/stock/views/orders";
+import { isOpen } from "@/lib/stock/views/orders";
 import { NewOrderDialog } from "./new-order-dialog";
 import { OrdersFilters } from "./orders-filters";
 import { OrdersTable } from "./orders-table";
 import { ShipManyDialog } from "./ship-many-dialog";
+import { useOrderList } from "./use-order-list";
 
 const POLL_MS = 3_000;
 /** These may read every order of the shop. */
@@ -34,7 +34,7 @@ export function OrdersScreen(): ReactNode {
   const [dialog, setDialog] = useState<"new" | "ship" | null>(null);
   const pollMs = params.q || params.sku || params.product || params.sale || params.channel ? SEARCH_POLL_MS : POLL_MS;
   // Rows stand still while the seller picks among them.
-  const read = useRead<OrderList>("orders", params, { pollMs: ticked.length > 0 ? undefined : pollMs });
+  const read = useOrderList(params, ticked.length === 0 && pollMs);
   // One that has been shipped or cancelled since has no box to untick.
   const gone = new Set(read.data?.items.filter(({ status }) => status !== "paid").map(({ id }) => id));
   const selected = new Set(canWrite ? ticked.filter((id) => !gone.has(id)) : []);
@@ -80,7 +80,7 @@ export function OrdersScreen(): ReactNode {
                   }}
                   selection={canWrite ? { ids: selected, change: select } : undefined}
                 />
-              ) : Object.keys(params).length > 0 ? (
+              ) : read.isSearching ? null : Object.keys(params).length > 0 ? (
                 <EmptyState
                   icon={SearchX}
                   title={t("orders.noMatches")}
@@ -91,7 +91,13 @@ export function OrdersScreen(): ReactNode {
               ) : (
                 <EmptyState icon={ReceiptText} title={t("orders.emptyTitle")} description={t("orders.emptyHelp")} />
               )}
-              <CursorPagination nextCursor={list.nextCursor} />
+              {read.isSearching && (
+                <p role="status" className="flex items-center justify-center gap-2 p-4 text-muted">
+                  <LoaderCircle className="size-4 motion-safe:animate-spin" />
+                  {t("orders.searching")}
+                </p>
+              )}
+              <CursorPagination nextCursor={read.isSearching ? null : list.nextCursor} />
             </>
           )}
         </Loaded>

@@ -34,7 +34,7 @@ it("finds the same orders by each way through a shop that has too many to list",
       if (sort === "newest") wanted.reverse();
       for (const skipped of [0, Math.max(wanted.length - 2, 0)]) {
         const cursor = skipped > 0 ? `${wanted[skipped - 1]}` : undefined;
-        const found = await searchOrders(context.db, shop.shop.id, { ...query, sort, cursor }, 5);
+        const { rows: found } = await searchOrders(context.db, shop.shop.id, { ...query, sort, cursor }, 5);
         expect(
           found.map(({ seq }) => seq),
           JSON.stringify([query, sort, skipped]),
@@ -48,4 +48,37 @@ it("finds the same orders by each way through a shop that has too many to list",
   await shop.query("UPDATE orders SET status = 'expired' WHERE shop_id = ? AND channel = 'c0'", [shop.shop.id]);
   for (const query of [{}, { sku: "hot" }])
     await expectFound({ status: "expired", ...query }, ({ channel }) => channel === "c0");
+});
+
+it("searches a stretch at a time, and meets each match once", async () => {
+  const shop = await openTrader(context, { A: 99 });
+  const ids = Array.from({ length: 20 }, (_, n) => `${n % 3 ? "other" : "match"}-${n}`);
+  for (const [n, id] of ids.entries()) await shop.place(id, { A: 1 }, { paid: n % 2 === 1, holdSeconds: 9_000 - n });
+  const matches = ids.filter((id) => id.startsWith("match"));
+
+  async function inStretches(query, maxSearched) {
+    const stretches = [];
+    let cursor: string | undefined;
+    do {
+      const search = { q: "match", ...query, cursor };
+      const { rows, stoppedAt } = await searchOrders(context.db, shop.shop.id, search, 50, maxSearched);
+      stretches.push(rows.map(({ id }) => id));
+      cursor = stoppedAt && `${stoppedAt}`;
+    } while (cursor);
+    return stretches;
+  }
+  for (const maxSearched of [1, 3, 4]) {
+    for (const [status, wanted] of [
+      [undefined, matches],
+      ["open", matches],
+      ["held", ["match-0", "match-6", "match-12", "match-18"]],
+      ["paid", ["match-3", "match-9", "match-15"]],
+    ]) {
+      expect((await inStretches({ status, sort: "oldest" }, maxSearched)).flat()).toEqual(wanted);
+      expect((await inStretches({ status, sort: "newest" }, maxSearched)).flat()).toEqual(wanted.toReversed());
+    }
+  }
+  expect(await inStretches({}, 5)).toHaveLength(4);
+  // Only the orders of the status count, so that a short queue in a large shop is searched at once.
+  for (const status of ["held", "paid"]) expect(await inStretches({ status }, 10)).toHaveLength(1);
 });

@@ -6,6 +6,7 @@ import type { Database } from "./database";
 import { seqRangesOf, withinRanges } from "./ledger-times";
 import { countsInSale, hasLine, mentionsAll, owes } from "./order-conditions";
 import { FEW_ROWS, type Scope, scopeOfSale, scopeOfSku } from "./order-scope";
+import { endOfStretch, isIndexedBySeq } from "./order-stretch";
 import type { OrderRow } from "./orders";
 import { skus } from "./schema/catalogue";
 import { orders } from "./schema/orders";
@@ -22,13 +23,17 @@ interface Walk {
   limit: number;
 }
 
-/** In the order that they were placed, except that an order whose whole id was searched for leads the first page. */
+/**
+ * In the order that they were placed, except that an order whose whole id was searched for leads the first page. A search
+ * for words reads about `maxSearched` orders, and where there are more, says which `seq` it has `stoppedAt`.
+ */
 export async function searchOrders(
   db: Database,
   shopId: number,
   query: OrdersQuery,
   limit: number,
-): Promise<OrderRow[]> {
+  maxSearched?: number,
+): Promise<{ rows: OrderRow[]; stoppedAt?: number }> {
   const { q, status, sort, cursor } = query;
   const isOldestFirst = sort === "oldest";
   const { period, scope, matching } = await planFilter(db, shopId, query);
@@ -40,20 +45,22 @@ export async function searchOrders(
           .from(orders, { forceIndex: "by_id" })
           .where(and(inShop, eq(orders.id, q), status && inArray(orders.status, statusesOf(status)), matching))
       : [];
-  const stretch = and(inShop, cursor ? (isOldestFirst ? gt : lt)(orders.seq, Number(cursor)) : undefined);
+  const statuses = status ? statusesOf(status) : [undefined];
+  const ahead = and(inShop, cursor ? (isOldestFirst ? gt : lt)(orders.seq, Number(cursor)) : undefined);
+  const stoppedAt =
+    q && maxSearched ? await endOfStretch(db, ahead, { statuses, isOldestFirst, count: maxSearched }) : undefined;
+  const stretch = and(ahead, stoppedAt ? (isOldestFirst ? lte : gte)(orders.seq, stoppedAt) : undefined);
   const walk: Walk = { stretch, scope, matching, isOldestFirst, limit: limit - named.length };
   const walks = q ? await walksForText(db, shopId, walk, q) : [walk];
   // Each may pass over many orders, so they run side by side, and read no column that they do not need.
-  const found = await Promise.all(
-    walks.flatMap((each) => (status ? statusesOf(status) : [undefined]).map((one) => findSeqs(db, each, one))),
-  );
+  const found = await Promise.all(walks.flatMap((each) => statuses.map((one) => findSeqs(db, each, one))));
   const others = await db
     .select()
     .from(orders)
     .where(and(eq(orders.shopId, shopId), inArray(orders.seq, found.flat())))
     .orderBy(orderOfWalk(walk))
     .limit(walk.limit);
-  return [...named, ...others];
+  return { rows: [...named, ...others], stoppedAt };
 }
 
 async function planFilter(
@@ -107,7 +114,7 @@ async function findSeqs(db: Database, walk: Walk, status: OrderStatus | undefine
   };
   if (scope.isList) return through("by_id");
   if (!status) return through("PRIMARY");
-  if (status !== "held" && status !== "expired") return through("by_status", eq(orders.expiresAtMs, 0));
+  if (isIndexedBySeq(status)) return through("by_status", eq(orders.expiresAtMs, 0));
 
   // The index has these two by the end of their hold. Where they are common, the nearest orders fill the page.
   const inScope = and(stretch, scope.where);

@@ -11,13 +11,16 @@ import { orUnavailable } from "../or-unavailable";
 import { pageOf, SCREEN_ROWS } from "../page";
 import { summarise } from "./summarise";
 
+/** About a tenth of a second. */
+export const SEARCHED_AT_ONCE = 25_000;
+
 export function listOrders(context: Context, { shop }: Caller, query: OrdersQuery): Promise<Result<OrderList>> {
   const { db } = context;
   const { q, status, sku, product, sale, channel, from, to, cursor } = query;
   const isNarrowed = Boolean(q || sale || channel || from || to);
   return orUnavailable<OrderList>(context, async () => {
-    const [rows, counts, channels, keys] = await Promise.all([
-      searchOrders(db, shop.id, { ...query, sort: sortOf(query) }, SCREEN_ROWS + 1),
+    const [{ rows, stoppedAt }, counts, channels, keys] = await Promise.all([
+      searchOrders(db, shop.id, { ...query, sort: sortOf(query) }, SCREEN_ROWS + 1, SEARCHED_AT_ONCE),
       isNarrowed || sku || product ? undefined : countOpenOrders(db, shop.id),
       listRecentChannels(db, shop.id),
       sku ? [skuKey(sku)] : product ? keysOfProduct(db, shop.id, product) : undefined,
@@ -30,7 +33,9 @@ export function listOrders(context: Context, { shop }: Caller, query: OrdersQuer
       summarise(db, shop.id, listed, counting),
       behindNumber && (cursor || page.nextCursor) ? sumPending(db, shop.id, status, keys) : undefined,
     ]);
-    return { ok: true, items, nextCursor: page.nextCursor, total, counts, channels };
+    const list = { ok: true, items, nextCursor: page.nextCursor, total, counts, channels } as const;
+    if (page.nextCursor || !stoppedAt) return list;
+    return { ...list, nextCursor: `${stoppedAt}`, roomLeft: SCREEN_ROWS - items.length };
   });
 }
 

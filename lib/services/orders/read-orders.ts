@@ -31,9 +31,8 @@ export async function readOrderPage(
   query: OrdersQuery,
   limit: number,
 ): Promise<OrderPage> {
-  const { items, nextCursor } = pageOf(await searchOrders(db, shopId, query, limit + 1), limit, ({ seq }) =>
-    String(seq),
-  );
+  const found = await searchOrders(db, shopId, query, limit + 1);
+  const { items, nextCursor } = pageOf(found.rows, limit, ({ seq }) => String(seq));
   const [rows, skus] = await Promise.all([
     withShipments(items, selectOn(db)),
     nameSkus(db, shopId, [...new Set(items.flatMap(skuKeysOf))]),

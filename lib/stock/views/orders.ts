@@ -69,6 +69,8 @@ export function totalsOf(lines: OrderLine[]): LineTotals {
 export interface OrderList {
   items: OrderSummary[];
   nextCursor: string | null;
+  /** Where a search stopped short in a large shop: how many more orders this page has room for, from `nextCursor` on. */
+  roomLeft?: number;
   /** The units of all pages, where that is known without reading them. */
   total?: number;
   /** The shop's open orders. Left out under any filter but the status, which they would not describe. */
