@@ -36,6 +36,7 @@ export function MembersTable({ members }: { members: Member[] }): ReactNode {
             <Tr key={member.id}>
               <Td className="wrap-anywhere py-2">
                 <span className="font-medium">{member.name}</span> {member.you && <Badge>{t("team.you")}</Badge>}
+                {member.disabled && <Badge>{t("team.disabled")}</Badge>}
                 <div className="text-muted text-xs">{member.email}</div>
               </Td>
               <Td className="py-2">

@@ -2,9 +2,9 @@ import { and, desc, eq } from "drizzle-orm";
 import type { Database } from "../../db/database";
 import { members, users } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
-import { type ActorNames, type Role, type User, userActor } from "../../stock/membership";
+import { type ActorNames, userActor } from "../../stock/membership";
 import type { Result } from "../../stock/results";
-import type { Team } from "../../stock/views/team";
+import type { Member, Team } from "../../stock/views/team";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import type { Seller } from "../shops/membership";
@@ -40,9 +40,9 @@ export async function nameMembers({ db }: Context, shopId: number): Promise<Acto
 }
 
 /** By name alone, so that a row stays in place when its role is changed. */
-function listMembers(db: Database, shopId: number): Promise<(User & { role: Role })[]> {
+function listMembers(db: Database, shopId: number): Promise<Omit<Member, "you">[]> {
   return db
-    .select({ id: users.id, name: users.name, email: users.email, role: members.role })
+    .select({ id: users.id, name: users.name, email: users.email, role: members.role, disabled: users.disabled })
     .from(members)
     .innerJoin(users, eq(users.id, members.userId))
     .where(eq(members.shopId, shopId))

@@ -4,6 +4,7 @@ import { codeOf, tally, times } from "../../../test/trader";
 import { users } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
 import { DAY_MS } from "../../stock/limits";
+import { setAccountDisabled } from "../auth/disable-account";
 import { createOwnShop, findSeller } from "../shops/membership";
 import { invite, revokeInvitation } from "./invitations";
 import { joinAsNewUser, joinShop } from "./join";
@@ -117,4 +118,12 @@ it("lets an owner touch no other shop's members or invitations, and shows invita
   expect(tally(tries)).toEqual({ not_found: 3 });
   expect(await readTeam(context, owner)).toEqual(before);
   expect((await readTeam(context, staff)).invitations).toEqual([]);
+});
+
+it("marks a member whose account is disabled", async () => {
+  const owner = await newOwner();
+  const { user } = await addMember(owner, "staff");
+  await setAccountDisabled(context, user.email, true);
+  const { members } = await readTeam(context, owner);
+  expect(members.filter(({ disabled }) => disabled).map(({ id }) => id)).toEqual([user.id]);
 });

@@ -14,6 +14,8 @@ export const RenameShop = z.strictObject({ name: Name });
 
 export interface Member extends User {
   role: Role;
+  /** Cannot sign in. */
+  disabled: boolean;
   /** The one who is looking. */
   you: boolean;
 }
