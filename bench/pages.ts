@@ -5,6 +5,7 @@ import { insertShop } from "../lib/db/shops";
 import { openContext } from "../lib/runtime/context";
 import { createLog } from "../lib/runtime/log";
 import { createKey } from "../lib/services/keys/create-key";
+import type { OrderList } from "../lib/stock/views/orders";
 import { startStockade } from "../test/stockade";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
 import { DAY_MS, DAYS, HOT_SKU, IDLE_SKU, orderId, SALE, seedHistory, staffMember } from "./pages-seed";
@@ -85,6 +86,14 @@ try {
     table[name] = compare(await timeIn(small), await timeIn(large));
   }
   console.table(table);
+
+  const startMs = performance.now();
+  let answers = 0;
+  for (let cursor: string | null = ""; cursor !== null; answers += 1) {
+    const url = `${server.url}/shops/${large.id}/data/orders?q=nobody${cursor && `&cursor=${cursor}`}`;
+    cursor = ((await (await fetch(url, { headers: { cookie } })).json()) as OrderList).nextCursor;
+  }
+  console.log(`A search of all orders: ${answers} answers in ${Math.round(performance.now() - startMs)} ms`);
 } finally {
   await server.stop();
   await Promise.all([mysql.close(), redis.close()]);

@@ -67,7 +67,7 @@ async function planFilter(
   db: Database,
   shopId: number,
   { status, sku, product, sale, channel, from, to }: OrdersQuery,
-): Promise<Pick<Walk, "scope" | "matching"> & { period: SQL }> {
+): Promise<Pick<Walk, "scope" | "matching"> & { period?: SQL }> {
   const [fromMs, toMs] = [from, to].map((at) => (at ? Date.parse(at) : undefined));
   const row = sku ? await findSku(db, shopId, sku) : undefined;
   const [ranges, scope, productKeys] = await Promise.all([
@@ -83,7 +83,8 @@ async function planFilter(
     sku ? (isOpen(status) ? owes(pendingKeys) : hasLine(skuKey(sku))) : undefined,
     productKeys && owes(productKeys),
   );
-  return { period: withinRanges(orders.seq, ranges), scope, matching };
+  // Even a range that holds every order more than doubles what MySQL takes to sort the holds.
+  return { period: from || to ? withinRanges(orders.seq, ranges) : undefined, scope, matching };
 }
 
 async function walksForText(db: Database, shopId: number, walk: Walk, text: string): Promise<Walk[]> {
