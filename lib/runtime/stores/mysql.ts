@@ -38,6 +38,8 @@ const MYSQL_OPTIONS = [
   "--innodb-redo-log-capacity=256M",
   // Dedicated log threads spin, and on a few cores that takes time from the work they wait for.
   "--innodb-log-writer-threads=OFF",
+  // Each commit would remember its rows, only so that a replica could apply transactions side by side.
+  "--binlog-transaction-dependency-history-size=1",
 ];
 const MARIADB_OPTIONS = ["--innodb-log-file-size=256M", "--binlog-format=ROW"];
 
