@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { BloomFilter } from "bloomfilter";
 import { run, withConnection } from "../../db/plain-mysql";
 import { buyerKey } from "../../stock/sale";
+import { BloomSet } from "../../util/bloom-set";
 import type { Checkpoint } from "../commit/checkpoint";
 import type { Flusher } from "../commit/flusher";
 import { fieldOf } from "../protocol/keys";
@@ -10,36 +10,18 @@ import type { NewOrder } from "../protocol/wire";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 
 const PAGE_ROWS = 2_000;
-const FIRST_CAPACITY = 2_000;
-/** One new id in about 10,000 then passes for an old one in each filter, and is looked up for nothing. */
-const BITS_PER_ID = 20;
-const HASHES = 10;
 /** 80 MB. A shop that would need more has all its ids looked up. */
 const MAX_IDS = 32 * 1024 * 1024;
 
-class ShopFilter {
-  /** A filter cannot grow, so a full one is followed by a larger. */
-  private readonly filters: BloomFilter[] = [];
-  private count = 0;
-  capacity = 0;
+class ShopFilter extends BloomSet {
   /** It has every order up to this `seq`. */
   lastSeq = 0;
   /** It has every order that MySQL had at this position of the log. */
   completeAt = -1;
 
-  lacks(text: string): boolean {
-    return !this.filters.some((filter) => filter.test(text));
-  }
-
-  add(id: string, buyer: string | null): void {
-    if (this.count + 2 > this.capacity) {
-      const growth = Math.max(3 * this.capacity, FIRST_CAPACITY);
-      this.filters.unshift(new BloomFilter(growth * BITS_PER_ID, HASHES));
-      this.capacity += growth;
-    }
-    this.filters[0]?.add(id);
-    if (buyer) this.filters[0]?.add(buyerText(buyer));
-    this.count += buyer ? 2 : 1;
+  addOrder(id: string, buyer: string | null): void {
+    this.add(id);
+    if (buyer) this.add(buyerText(buyer));
   }
 }
 
@@ -92,7 +74,7 @@ export class IdFilters {
     for (const shop of new Set(steps.map((step) => step.shop))) {
       this.change(fieldOf(shard, shop), (filter) => {
         for (const step of steps) {
-          if (step.shop === shop && step.order?.version === 1) filter.add(step.orderId ?? "", step.order.buyer);
+          if (step.shop === shop && step.order?.version === 1) filter.addOrder(step.orderId ?? "", step.order.buyer);
         }
         if (filter.completeAt < since || filter.completeAt >= position) return;
         filter.completeAt = position;
@@ -144,7 +126,7 @@ export class IdFilters {
     );
     const hasMore = rows.length === PAGE_ROWS;
     this.change(name, (filter) => {
-      for (const [, id, buyer] of rows) filter.add(`${id}`, buyer && `${buyer}`);
+      for (const [, id, buyer] of rows) filter.addOrder(`${id}`, buyer && `${buyer}`);
       filter.lastSeq = Math.max(filter.lastSeq, rows.at(-1)?.[0] ?? 0);
       if (!hasMore) filter.completeAt = Math.max(filter.completeAt, position);
     });
