@@ -90,7 +90,7 @@ try {
   const startMs = performance.now();
   let answers = 0;
   for (let cursor: string | null = ""; cursor !== null; answers += 1) {
-    const url = `${server.url}/shops/${large.id}/data/orders?q=nobody${cursor && `&cursor=${cursor}`}`;
+    const url: string = `${server.url}/shops/${large.id}/data/orders?q=nobody${cursor && `&cursor=${cursor}`}`;
     cursor = ((await (await fetch(url, { headers: { cookie } })).json()) as OrderList).nextCursor;
   }
   console.log(`A search of all orders: ${answers} answers in ${Math.round(performance.now() - startMs)} ms`);
