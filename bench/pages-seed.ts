@@ -3,10 +3,9 @@ import { eq } from "drizzle-orm";
 import { insertRows } from "../lib/db/rows";
 import { products } from "../lib/db/schema/catalogue";
 import { ledger as ledgerTable } from "../lib/db/schema/ledger";
-import { orders as ordersTable } from "../lib/db/schema/orders";
 import { checkpoints } from "../lib/db/schema/shards";
 import { unpackOrder } from "../lib/engine/protocol/packed";
-import { type OrderRow, orderRow } from "../lib/engine/records/order-rows";
+import { insertOrders, type OrderRow, orderRow } from "../lib/engine/records/order-rows";
 import { saleRow, upsertSales } from "../lib/engine/records/sale-rows";
 import { emptySku, type LedgerRow, ledgerRow, type SkuRow, upsertSkus } from "../lib/engine/records/sku-rows";
 import type { ShopRef } from "../lib/engine/types";
@@ -18,6 +17,7 @@ import { type OrderStatus, packLine } from "../lib/stock/order";
 export const HOT_SKU = "sku-0";
 /** In no order, in a shop of the usual size. */
 export const IDLE_SKU = "sku-999";
+export const [USUAL_CHANNEL, RARE_CHANNEL] = ["web", "phone"];
 export const SALE = "rush";
 export const DAYS = 60;
 export const DAY_MS = 86_400_000;
@@ -133,7 +133,8 @@ export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: nu
         sale: inRush && sku === 0 ? SALE : undefined,
       }),
     );
-    const about = { buyer: `buyer${number}@example.com`, sale: inRush ? SALE : undefined };
+    const channel = number % 20_000 === 50 ? RARE_CHANNEL : USUAL_CHANNEL;
+    const about = { buyer: `buyer${number}@example.com`, channel, sale: inRush ? SALE : undefined };
     const record = unpackOrder([
       status,
       steps.length,
@@ -145,7 +146,7 @@ export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: nu
     ]);
     orders.push({ ...orderRow(shop.id, steps[0] as number, id, record, steps), closedAtMs: inRush ? 0 : atMs });
     if (orders.length === ORDERS_PER_STATEMENT || number === orderCount - 1) {
-      await write([...insertRows(ledgerTable, ledger.splice(0)), ...insertRows(ordersTable, orders.splice(0))]);
+      await write([...insertRows(ledgerTable, ledger.splice(0)), ...insertOrders(orders.splice(0))]);
     }
   }
 

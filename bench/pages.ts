@@ -8,7 +8,18 @@ import { createKey } from "../lib/services/keys/create-key";
 import type { OrderList } from "../lib/stock/views/orders";
 import { startStockade } from "../test/stockade";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
-import { DAY_MS, DAYS, HOT_SKU, IDLE_SKU, orderId, SALE, seedHistory, staffMember } from "./pages-seed";
+import {
+  DAY_MS,
+  DAYS,
+  HOT_SKU,
+  IDLE_SKU,
+  orderId,
+  RARE_CHANNEL,
+  SALE,
+  seedHistory,
+  staffMember,
+  USUAL_CHANNEL,
+} from "./pages-seed";
 import { compare, ownerCookie, time } from "./pages-timing";
 
 const SMALL_SHOP_ORDERS = 100;
@@ -39,6 +50,13 @@ const CASES: [name: string, path: string, proof: string][] = [
   ["Orders API: of an idle SKU", `/api/v1/orders?sku=${IDLE_SKU}`, '"items":[]'],
   ["Orders: shipped, all old", "/orders?status=shipped", ">ORD-"],
   ["Orders: cancelled, rare", "/orders?status=cancelled", ">ORD-"],
+  ["Orders API: of the usual channel", `/api/v1/orders?channel=${USUAL_CHANNEL}`, '"ORD-'],
+  [
+    "Orders API: held, of that, oldest first",
+    `/api/v1/orders?status=held&channel=${USUAL_CHANNEL}&sort=oldest`,
+    '"ORD-',
+  ],
+  ["Orders API: of a rare channel", `/api/v1/orders?channel=${RARE_CHANNEL}`, '"ORD-'],
   ["Orders API: of no order's channel", "/api/v1/orders?channel=none", '"items":[]'],
   // The first answer of each, which in a large shop is one stretch of the search.
   ["Orders: search for a buyer", "/orders?q=9@example", ">ORD-"],

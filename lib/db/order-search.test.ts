@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../test/context";
 import { openTrader, times } from "../../test/trader";
+import { LISTED_BY_CHANNEL, listChannels } from "./order-channels";
 import { FEW_ROWS } from "./order-scope";
 import { searchOrders } from "./order-search";
 
@@ -48,6 +49,31 @@ it("finds the same orders by each way through a shop that has too many to list",
   await shop.query("UPDATE orders SET status = 'expired' WHERE shop_id = ? AND channel = 'c0'", [shop.shop.id]);
   for (const query of [{}, { sku: "hot" }])
     await expectFound({ status: "expired", ...query }, ({ channel }) => channel === "c0");
+});
+
+it("finds a channel's orders, also beyond those that its index lists at once", async () => {
+  const [shop, neighbour] = [await openTrader(context, { A: 9_999 }), await openTrader(context, { A: 9 })];
+  await neighbour.place("theirs", { A: 1 }, { channel: "market" });
+  await shop.place("first", { A: 1 }, { channel: "web", paid: true });
+  await shop.place("call", { A: 1 }, { channel: "电话" });
+  await shop.place("plain", { A: 1 }, { paid: true });
+  await times(LISTED_BY_CHANNEL, (n) => shop.place(`held-${n}`, { A: 1 }, { channel: "web" }));
+  await shop.place("last", { A: 1 }, { channel: "web", paid: true });
+  await shop.pay("call");
+
+  const find = async (query, limit = 5) => (await searchOrders(context.db, shop.shop.id, query, limit)).rows;
+  const idsOf = async (query) => (await find(query)).map(({ id }) => id);
+  expect(await idsOf({ channel: "web", status: "paid", sort: "oldest" })).toEqual(["first", "last"]);
+  expect(await idsOf({ channel: "web", status: "paid", sort: "newest" })).toEqual(["last", "first"]);
+  expect(await idsOf({ channel: "web", q: "first" })).toEqual(["first"]);
+  expect(await idsOf({ channel: "电话" })).toEqual(["call"]);
+  expect(await idsOf({ channel: "market" })).toEqual([]);
+  for (const sort of ["oldest", "newest"]) {
+    const all = await find({ channel: "web", sort }, 2_000);
+    expect(all).toHaveLength(LISTED_BY_CHANNEL + 2);
+    expect(await find({ channel: "web", sort, cursor: `${all.at(-3).seq}` })).toEqual(all.slice(-2));
+  }
+  expect(await listChannels(context.db, shop.shop.id)).toEqual(["web", "电话"]);
 });
 
 it("searches a stretch at a time, and meets each match once", async () => {

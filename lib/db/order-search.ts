@@ -1,15 +1,17 @@
 import { and, asc, count, desc, eq, gt, gte, inArray, lt, lte, max, min, ne, type SQL, sql } from "drizzle-orm";
+import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
 import type { OrderStatus } from "../stock/order";
 import { skuKey } from "../stock/sku";
 import { isOpen, type OrdersQuery, type StatusFilter } from "../stock/views/orders";
 import type { Database } from "./database";
 import { seqRangesOf, withinRanges } from "./ledger-times";
+import { mayBeOfChannel } from "./order-channels";
 import { countsInSale, hasLine, mentionsAll, owes } from "./order-conditions";
 import { FEW_ROWS, type Scope, scopeOfSale, scopeOfSku } from "./order-scope";
 import { endOfStretch, isIndexedBySeq } from "./order-stretch";
 import type { OrderRow } from "./orders";
 import { skus } from "./schema/catalogue";
-import { orders } from "./schema/orders";
+import { orderChannels, orders } from "./schema/orders";
 import { findSku } from "./skus";
 
 /** One pass over a shop's orders. */
@@ -36,8 +38,8 @@ export async function searchOrders(
 ): Promise<{ rows: OrderRow[]; stoppedAt?: number }> {
   const { q, status, sort, cursor } = query;
   const isOldestFirst = sort === "oldest";
-  const { period, scope, matching } = await planFilter(db, shopId, query);
-  const inShop = and(eq(orders.shopId, shopId), period);
+  const { among, scope, matching } = await planFilter(db, shopId, query);
+  const inShop = and(eq(orders.shopId, shopId), among);
   const named =
     q && !cursor
       ? await db
@@ -46,7 +48,7 @@ export async function searchOrders(
           .where(and(inShop, eq(orders.id, q), status && inArray(orders.status, statusesOf(status)), matching))
       : [];
   const statuses = status ? statusesOf(status) : [undefined];
-  const ahead = and(inShop, cursor ? (isOldestFirst ? gt : lt)(orders.seq, Number(cursor)) : undefined);
+  const ahead = and(inShop, pastCursor(orders.seq, cursor, isOldestFirst));
   const stoppedAt =
     q && maxSearched ? await endOfStretch(db, ahead, { statuses, isOldestFirst, count: maxSearched }) : undefined;
   const stretch = and(ahead, stoppedAt ? (isOldestFirst ? lte : gte)(orders.seq, stoppedAt) : undefined);
@@ -66,8 +68,8 @@ export async function searchOrders(
 async function planFilter(
   db: Database,
   shopId: number,
-  { status, sku, product, sale, channel, from, to }: OrdersQuery,
-): Promise<Pick<Walk, "scope" | "matching"> & { period?: SQL }> {
+  { status, sku, product, sale, channel, from, to, sort, cursor }: OrdersQuery,
+): Promise<Pick<Walk, "scope" | "matching"> & { among?: SQL }> {
   const [fromMs, toMs] = [from, to].map((at) => (at ? Date.parse(at) : undefined));
   const row = sku ? await findSku(db, shopId, sku) : undefined;
   const [ranges, scope, productKeys] = await Promise.all([
@@ -84,7 +86,15 @@ async function planFilter(
     productKeys && owes(productKeys),
   );
   // Even a range that holds every order more than doubles what MySQL takes to sort the holds.
-  return { period: from || to ? withinRanges(orders.seq, ranges) : undefined, scope, matching };
+  const inPeriod = (seq: AnyMySqlColumn): SQL | undefined => (from || to ? withinRanges(seq, ranges) : undefined);
+  const isOldestFirst = sort === "oldest";
+  const within = and(inPeriod(orderChannels.seq), pastCursor(orderChannels.seq, cursor, isOldestFirst));
+  const ofChannel = channel ? await mayBeOfChannel(db, shopId, channel, { within, isOldestFirst }) : undefined;
+  return { among: and(inPeriod(orders.seq), ofChannel), scope, matching };
+}
+
+function pastCursor(seq: AnyMySqlColumn, cursor: string | undefined, isOldestFirst: boolean): SQL | undefined {
+  return cursor ? (isOldestFirst ? gt : lt)(seq, Number(cursor)) : undefined;
 }
 
 async function walksForText(db: Database, shopId: number, walk: Walk, text: string): Promise<Walk[]> {
@@ -148,19 +158,6 @@ export async function countOpenOrders(db: Database, shopId: number): Promise<{ h
   };
   const [held, paid] = await Promise.all([countOf("held"), countOf("paid")]);
   return { held, paid };
-}
-
-/** Those of the latest orders, since finding them all would read every order. */
-export async function listRecentChannels(db: Database, shopId: number): Promise<string[]> {
-  const recent = db
-    .select({ channel: orders.channel })
-    .from(orders, { forceIndex: "PRIMARY" })
-    .where(eq(orders.shopId, shopId))
-    .orderBy(desc(orders.seq))
-    .limit(FEW_ROWS)
-    .as("recent");
-  const rows = await db.selectDistinct({ channel: recent.channel }).from(recent).orderBy(recent.channel).limit(50);
-  return rows.flatMap(({ channel }) => channel ?? []);
 }
 
 /** Those of a product's SKUs that have units pending. */

@@ -44,6 +44,13 @@ export const ordersTable = (name: string) =>
 
 export const orders = ordersTable("orders");
 
+/** An index by channel, as a table, so that orders without one do not pay for it. */
+export const orderChannels = mysqlTable(
+  "order_channels",
+  { shopId: shopIdColumn(), channel: idColumn("channel").notNull(), seq: seqColumn("seq").notNull() },
+  (table) => [primaryKey({ columns: [table.shopId, table.channel, table.seq] })],
+);
+
 /** The ids of applied writes that make no record of their own, such as stock changes and shipments. */
 export const operations = mysqlTable(
   "operations",

@@ -1,6 +1,6 @@
 // The rows of an order's step. The simulator's rivals build theirs here too, and so always write as much as the engine.
 import { insertRows, selection } from "../../db/rows";
-import { orders } from "../../db/schema/orders";
+import { orderChannels, orders } from "../../db/schema/orders";
 import type { OrderRecord, StepPlace } from "../../stock/order";
 
 export type OrderRow = typeof orders.$inferSelect;
@@ -41,6 +41,12 @@ export function orderRow(shopId: number, seq: number, id: string, order: OrderRe
     note,
     shipments,
   };
+}
+
+/** A plain insert, so that the unique id is the last guard against applying an order twice. */
+export function insertOrders(rows: OrderRow[]): string[] {
+  const withChannel = rows.filter((row): row is OrderRow & { channel: string } => row.channel !== null);
+  return [...insertRows(orders, rows), ...insertRows(orderChannels, withChannel)];
 }
 
 export function updateOrders(rows: OrderRow[], table = orders): string[] {

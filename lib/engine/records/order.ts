@@ -11,7 +11,7 @@ import { type PackedOrder, packOrder, unpackOrder } from "../protocol/packed";
 import { type HeadlineRow, headlineRow } from "./headline";
 import { type CachedKind, type Stamp, StoresDiffer, type Writer } from "./kind";
 import { auditOrders, describeOrderFields } from "./order-audit";
-import { ORDER_ROW, type OrderRow, orderRow, updateOrders } from "./order-rows";
+import { insertOrders, ORDER_ROW, type OrderRow, orderRow, updateOrders } from "./order-rows";
 
 const EARLIER = selection(orders, [
   "shopId",
@@ -91,8 +91,7 @@ function writer(steps: Step[]): Writer {
     },
 
     statements: () => [
-      // A plain insert, so that the unique id is the last guard against applying an order twice.
-      ...insertRows(orders, [...placed.values()]),
+      ...insertOrders([...placed.values()]),
       ...updateOrders([...changed.values()]),
       ...insertRows(headlines, amendments),
       ...checkoutChanges,

@@ -1,6 +1,7 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Database } from "../../db/database";
-import { countOpenOrders, keysOfProduct, listRecentChannels, searchOrders } from "../../db/order-search";
+import { listChannels } from "../../db/order-channels";
+import { countOpenOrders, keysOfProduct, searchOrders } from "../../db/order-search";
 import { skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
@@ -22,7 +23,7 @@ export function listOrders(context: Context, { shop }: Caller, query: OrdersQuer
     const [{ rows, stoppedAt }, counts, channels, keys] = await Promise.all([
       searchOrders(db, shop.id, { ...query, sort: sortOf(query) }, SCREEN_ROWS + 1, SEARCHED_AT_ONCE),
       isNarrowed || sku || product ? undefined : countOpenOrders(db, shop.id),
-      listRecentChannels(db, shop.id),
+      listChannels(db, shop.id),
       sku ? [skuKey(sku)] : product ? keysOfProduct(db, shop.id, product) : undefined,
     ]);
     const page = pageOf(rows, SCREEN_ROWS, (last) => String(last.seq));

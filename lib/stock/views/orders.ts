@@ -75,7 +75,7 @@ export interface OrderList {
   total?: number;
   /** The shop's open orders. Left out under any filter but the status, which they would not describe. */
   counts?: { held: number; paid: number };
-  /** Those of the shop's latest orders, whatever the filter. */
+  /** The shop's, whatever the filter. */
   channels?: string[];
 }
 
