@@ -2,6 +2,7 @@
 import { getTableColumns, getTableName } from "drizzle-orm";
 import type { MySqlColumn, MySqlTable } from "drizzle-orm/mysql-core";
 import { escape as escapeValue } from "mysql2/promise";
+import { type SqlValue, selectByColumn } from "./select-by-column";
 
 type Field<Table extends MySqlTable> = keyof Table["$inferSelect"] & string;
 
@@ -14,10 +15,7 @@ interface OnDuplicate<Table extends MySqlTable> {
 /** Keeps a statement to a few megabytes, however long the texts that each ledger row repeats. */
 const MAX_ROWS = 500;
 /** For fewer, MySQL's temporary table costs more than the parsing that it saves. */
-const MIN_ROWS_TO_SHARE = 32;
-const MAX_SHARE_SENT = 0.6;
-/** MySQL needs the word, and MariaDB refuses it. */
-const ROW = "/*!80019 ROW*/";
+const MIN_ROWS_BY_COLUMN = 32;
 
 /** As many statements as the rows need, which may be none. */
 export function insertRows<Table extends MySqlTable>(
@@ -38,70 +36,34 @@ export function insertRows<Table extends MySqlTable>(
   for (let first = 0; first < rows.length; first += MAX_ROWS) {
     const some = rows.slice(first, first + MAX_ROWS) as Record<string, unknown>[];
     // MySQL spends about as long on parsing a NULL as on any value, so columns that no row uses are left out.
-    const used = Object.entries(columns).flatMap(([field, column]) => literalsOf(some, field, column) ?? []);
-    const source = (onDuplicate === "" && selectWithConstants(used)) || `VALUES (${rowTexts(used).join("),(")})`;
+    const used = Object.entries(columns)
+      .filter(([field]) => some.some((row) => row[field] != null))
+      .map(([field, column]) => ({ field, column, values: valuesOf(some, field, column) }));
+    // Only an INSERT's own VALUES can say DEFAULT.
+    const isByColumn =
+      some.length >= MIN_ROWS_BY_COLUMN &&
+      !used.some(({ column, values }) => column.hasDefault && values.includes(null));
+    const source = (isByColumn && selectByColumn(used.map(({ values }) => values))) || valuesByRow(used);
     const names = used.map(({ field }) => nameOf(field));
     statements.push(`INSERT INTO ${getTableName(table)} (${names}) ${source}${onDuplicate}`);
   }
   return statements;
 }
 
-/** One column of some rows, as SQL. */
-interface Literals {
-  field: string;
-  values: (string | number)[];
-  isConstant: boolean;
-}
-
-/** Undefined where no row has a value. Neighbouring rows often have the same one, which is then escaped once. */
-function literalsOf(rows: Record<string, unknown>[], field: string, column: MySqlColumn): Literals | undefined {
-  if (!rows.some((row) => row[field] != null)) return undefined;
-  const values: Literals["values"] = [];
-  let [previous, literal, isConstant]: [unknown, string | number, boolean] = [values, "", true];
-  for (const row of rows) {
+function valuesOf(rows: Record<string, unknown>[], field: string, column: MySqlColumn): SqlValue[] {
+  return rows.map((row) => {
     const value = row[field];
-    if (value !== previous) literal = literalOf(column, value);
-    previous = value;
-    values.push(literal);
-    isConstant &&= literal === values[0];
-  }
-  return { field, values, isConstant };
-}
-
-function rowTexts([first, ...others]: Literals[]): string[] {
-  const texts = first?.values.map(String) ?? [];
-  for (const { values } of others) for (let at = 0; at < texts.length; at += 1) texts[at] += `,${values[at]}`;
-  return texts;
-}
-
-/**
- * The rows of a rush are mostly alike, and their numbers count up or down together. Only what tells them apart is sent
- * for each, which leaves MySQL less to parse.
- */
-function selectWithConstants(columns: Literals[]): string | undefined {
-  const count = columns[0]?.values.length ?? 0;
-  if (count < MIN_ROWS_TO_SHARE) return undefined;
-  const sent: Literals[] = [{ field: "", values: Array.from({ length: count }, (_, n) => n), isConstant: false }];
-  const selected = columns.map((column) => {
-    const [start, next] = column.values;
-    if (column.isConstant) return start;
-    const stride = Number(next) - Number(start);
-    const isCounter =
-      typeof start === "number" &&
-      column.values.every((value, n) => Number.isInteger(value) && value === start + n * stride);
-    return isCounter ? `${start} + ${stride} * c0` : `c${sent.push(column) - 1}`;
+    if (value == null) return null;
+    if (typeof value === "number" || typeof value === "boolean") return Number(value);
+    return column.mapToDriverValue(value) as string;
   });
-  // Only an INSERT's own VALUES can say DEFAULT.
-  if (sent.length > columns.length * MAX_SHARE_SENT || columns.some(({ values }) => values.includes("DEFAULT")))
-    return undefined;
-  const values = `${ROW}(${rowTexts(sent).join(`),${ROW}(`)})`;
-  return `WITH own (${sent.map((_, at) => `c${at}`)}) AS (VALUES ${values}) SELECT ${selected} FROM own`;
 }
 
-function literalOf(column: MySqlColumn, value: unknown): string | number {
-  if (typeof value === "number") return value;
-  if (value == null) return column.hasDefault ? "DEFAULT" : "NULL";
-  return escapeValue(column.mapToDriverValue(value) as string);
+function valuesByRow(columns: { column: MySqlColumn; values: SqlValue[] }[]): string {
+  const literals = columns.map(({ column, values }) =>
+    values.map((value) => (value === null && column.hasDefault ? "DEFAULT" : escapeValue(value))),
+  );
+  return `VALUES (${literals[0]?.map((_, at) => literals.map((each) => each[at])).join("),(")})`;
 }
 
 export interface Selection<Row> {
