@@ -160,7 +160,8 @@ test("a seller answers the preview's questions about codes, lots and the decimal
   await page.getByRole("button", { name: "Undo" }).last().click();
   await press(page, /^A point/);
   await press(page, "Add them up");
-  await expect(rowOf(page, "OAK-TRAY-SMALL")).toContainText("Added up from 2 rows");
+  // As a list, which waits for the two rows to become one. A single text fails at once on two matches.
+  await expect(rowOf(page, "OAK-TRAY-SMALL")).toHaveText([/Added up from 2 rows/]);
   await apply(page, "2 new SKUs and 0 changed counts");
   expect(await stockOf(shop)).toEqual({ "OAK-TRAY-SMALL": 42, PEG: 2000 });
 });
