@@ -4,6 +4,7 @@ import { editSkus } from "../lib/services/catalogue/edit-skus";
 import { browserOnPath } from "./support/browser";
 import { answer, row, scan, unsaved } from "./support/inventory";
 import { loseNextAnswer } from "./support/lost-answer";
+import { waitForLoadedPages } from "./support/page-load";
 import { expect, expectAccessible, test } from "./support/seller";
 
 const [EAN, UPC, NEW_BARCODE] = ["4006381333931", "036000291452", "5012345678900"];
@@ -126,6 +127,7 @@ test("a printed label is read by the camera", async ({ page, shop, services, own
       `--use-file-for-fake-video-capture=${film}`,
     ],
   });
+  waitForLoadedPages(browser);
   try {
     const phone = await browser.newPage({ storageState: ownerSession, locale: "en-US" });
     const readers: string[] = [];

@@ -7,6 +7,7 @@ import { PACKAGE_ROOT } from "../lib/runtime/paths";
 import { PLUGIN_FOLDER, PLUGIN_PATH, zipFolder } from "../lib/runtime/plugin-zip";
 import { startStockade } from "../test/stockade";
 import { temporaryFolder } from "../test/throwaway-stores";
+import { waitOnEachLoad } from "./support/page-load";
 import { createOwner, testShop } from "./support/seller";
 
 async function filesIn(folder: string): Promise<string[]> {
@@ -16,6 +17,7 @@ async function filesIn(folder: string): Promise<string[]> {
 
 test("the tarball, installed elsewhere, runs the whole product and writes nothing into itself", async ({ page }) => {
   test.slow();
+  waitOnEachLoad(page);
   const project = await temporaryFolder();
   const buildId = await readFile(join(PACKAGE_ROOT, ".next/BUILD_ID"), "utf8");
   // Packing drops these links to external packages, and every page that needs one would fail.

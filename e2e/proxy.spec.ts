@@ -7,6 +7,7 @@ import { MAX_ATTEMPTS_PER_ADDRESS } from "../lib/services/auth/attempts";
 import { createCertificates } from "../test/certificates";
 import { freePort } from "../test/free-port";
 import { cell, expectStores, save } from "./support/inventory";
+import { expectLoaded } from "./support/page-load";
 import { createOwner, expect, OWNER, test, testShop } from "./support/seller";
 
 test.use({ ignoreHTTPSErrors: true });
@@ -65,10 +66,10 @@ test("behind an HTTPS proxy the owner works, and another's guesses from the same
   await page.getByRole("button", { name: "Account" }).click();
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await expect(page.getByRole("heading", { name: "Sign in", exact: true })).toBeVisible();
+  await expectLoaded(page);
 
   const stranger = await browser.newPage({ ignoreHTTPSErrors: true, storageState: undefined });
   await stranger.goto(publicUrl);
-  await stranger.locator("next-route-announcer").waitFor({ state: "attached" });
   await signIn(stranger, "not the password");
   await expect(stranger.getByText("That email and password do not match.")).toBeVisible();
   await query(`UPDATE password_attempts SET attempts = ${MAX_ATTEMPTS_PER_ADDRESS}`);
@@ -78,7 +79,6 @@ test("behind an HTTPS proxy the owner works, and another's guesses from the same
   await signIn(page, OWNER.password);
   await page.waitForURL(`${publicUrl}/shops/**`);
   await stranger.goto((await server.json("sign-in-link")).link);
-  await stranger.locator("next-route-announcer").waitFor({ state: "attached" });
   // A poll may have been on its way when the session ended.
   await page.close();
   expect(pageProblems.splice(0).filter((problem) => !problem.includes("401"))).toEqual([]);

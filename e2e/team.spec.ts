@@ -117,7 +117,8 @@ test("a member opens a shop of their own, renames it, and leaves the first", asy
   await expect(shops).toHaveText(["Test shopRead-only", "茶 <b>& cakeOwner"]);
   await expectAccessible(ann);
 
-  await ann.goto(shop.url("/settings/team"), { waitUntil: "networkidle" });
+  await ann.goto(shop.url("/settings/team"));
+  await expect(ann.getByRole("button", { name: "Actions for Ann" })).toBeVisible();
   await expect(ann.getByRole("button", { name: /^(Invite|Actions for Owner)$/ })).toHaveCount(0);
   await choose(ann, "Ann", "Leave shop");
   await ann.getByRole("button", { name: "Leave shop" }).click();

@@ -1,5 +1,6 @@
 import { findShop } from "../lib/db/shops";
 import { loseNextAnswer } from "./support/lost-answer";
+import { expectLoaded } from "./support/page-load";
 import { expect, expectAccessible } from "./support/seller";
 import { addMember, test as base, newEmail, PASSWORD, signIn } from "./support/team";
 
@@ -76,6 +77,7 @@ test("Create shop makes one shop, which can be deleted while it is empty", async
   await button(ann.getByRole("dialog"), "Delete shop").click();
   await tryAgain(ann);
   await ann.waitForURL(shop.url());
+  await expectLoaded(ann);
   await ann.getByRole("link", { name: "Settings" }).click();
   await expect(shops).toHaveText(["Test shop"]);
 });
@@ -99,7 +101,7 @@ test("Change password knows its own first try", async ({ shop, services, otherBr
 
 test("Sign out says so when the account may still be signed in", async ({ shop, services, otherBrowser }) => {
   const ann = await otherBrowser(await addMember(services, shop, "Ann", "staff"));
-  await ann.goto(shop.url(), { waitUntil: "networkidle" });
+  await ann.goto(shop.url());
   await loseNextAnswer(ann, { arrives: false });
   await ann.getByRole("button", { name: "Account" }).click();
   await ann.getByRole("menuitem", { name: "Sign out" }).click();

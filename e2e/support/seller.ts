@@ -4,6 +4,7 @@ import { openContext } from "../../lib/runtime/context";
 import { createLog } from "../../lib/runtime/log";
 import type { Context } from "../../lib/services/context";
 import { createShopWithKey } from "../../lib/services/shops/create-shop-with-key";
+import { waitForLoadedPages } from "./page-load";
 import { test as base, expect } from "./server";
 
 export const OWNER = { name: "Owner", email: "owner@example.com", password: "a long test password" };
@@ -35,6 +36,13 @@ interface WorkerFixtures {
 
 /** Its `page` is signed in as the installation's owner. */
 export const test = base.extend<TestFixtures, WorkerFixtures>({
+  browser: [
+    async ({ browser }, use) => {
+      waitForLoadedPages(browser);
+      await use(browser);
+    },
+    { scope: "worker" },
+  ],
   services: [
     async ({ server }, use) => {
       const { context, close } = await openContext({
@@ -59,23 +67,6 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     { scope: "worker" },
   ],
   storageState: ({ ownerSession }, use) => use(ownerSession),
-  // A click that comes before the page's script has run does nothing, so these wait for it.
-  page: async ({ page }, use) => {
-    for (const method of ["goto", "reload"] as const) {
-      const load = page[method].bind(page);
-      page[method] = async (...args) => {
-        const response = await load(...args);
-        // Next adds this element once it has hydrated.
-        if (response?.headers()["content-security-policy"]?.includes("nonce-")) {
-          await page.locator("next-route-announcer").waitFor({ state: "attached" });
-          // A streamed part waits hidden for up to 300 ms, also beside a copy that the browser has rendered by then.
-          await expect(page.locator('body > div[hidden][id^="S:"]')).toHaveCount(0);
-        }
-        return response;
-      };
-    }
-    await use(page);
-  },
   shop: async ({ server, services }, use) => {
     await use(testShop(server.url, await createShopWithKey(services, { name: "Test shop" })));
   },
