@@ -40,10 +40,10 @@ local function find_order(operation)
   if not order then return false end
   batch.lines_read = batch.lines_read + #order.lines + #(order.about.shipments or NOTHING)
   if not (is_open(order) and order.about.buyer) then return order end
-  for _, read in ipairs({ allowances.peek, allowances.get }) do
+  for _, read in ipairs({ "peek", "get" }) do
     for _, line in ipairs(order.lines) do
       local sale = line.sale and sales.get(shop, line.sale)
-      if sale and sale.perBuyerLimit > 0 then read(shop, allowance_id(order, line.sale)) end
+      if sale and sale.perBuyerLimit > 0 then allowances_in[line.sale][read](shop, buyer_of(order)) end
     end
   end
   return order

@@ -35,14 +35,18 @@ local function write_records()
   return bytes
 end
 
--- A table for each shop, made when it is first asked for.
-local function by_shop()
+-- A table that makes each of its values when it is first asked for.
+local function made_on_use(make)
   return setmetatable({}, {
-    __index = function(tables, shop)
-      tables[shop] = {}
-      return tables[shop]
+    __index = function(values, key)
+      values[key] = make(key)
+      return values[key]
     end,
   })
+end
+
+local function by_shop()
+  return made_on_use(function() return {} end)
 end
 
 -- A kind of record of which Redis has them all. `get` gives false for one that does not exist.
@@ -83,8 +87,8 @@ local function recall(field, absent_at)
 end
 
 -- A kind of record that Redis forgets. `absent_at` is a position at which MySQL is known to have had no such record.
-local function cached_records(kind, decode, encode)
-  local records, cache, infix = {}, by_shop(), ":" .. kind .. ":"
+local function cached_records(kind, decode, encode, id_start)
+  local records, cache, infix = {}, by_shop(), ":" .. kind .. ":" .. (id_start or "")
   local change = changes_to(keys.recent, encode)
 
   -- As `get`, but gives nil and has the record fetched with the next look-up, so that several need only one.

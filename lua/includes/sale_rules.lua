@@ -2,30 +2,30 @@
 
 --include includes/sales
 
-local function may_be_in_sale(shop, order, lines)
-  for _, line in ipairs(lines) do
-    if skus.get(shop, line.sku).sales then return true end
-  end
-  return order.about.sale ~= nil
+-- What an order asks of one sale. `beyond` is its first line that the quota has no room for.
+local function new_claim(shop, id)
+  return { id = id, sale = sales.get(shop, id), units = 0, beyond = false }
 end
 
-local function claim_on(claims, shop, id)
-  if not claims[id] then
-    claims[id] = { id = id, sale = sales.get(shop, id), lines = {}, units = 0 }
-    claims[#claims + 1] = claims[id]
-  end
-  return claims[id]
-end
-
--- Sorts the lines by the sale that each would count in: [{id, sale, lines, units}], and the same by id.
+-- A claim on each sale that a line would count in, and the same by id. Nil for none.
 local function claims_of(shop, order, lines, is_whole)
-  local claims = {}
-  if is_whole and order.about.sale then claim_on(claims, shop, order.about.sale) end
-  for _, line in ipairs(lines) do
-    local id = sale_for(shop, order, line.sku)
+  local claims
+  local named = is_whole and order.about.sale
+  if named then
+    local claim = new_claim(shop, named)
+    claims = { claim, [named] = claim }
+  end
+  for index = 1, #lines do
+    local line = lines[index]
+    local id, item = sale_for(shop, order, line.sku)
     if id then
-      local claim = claim_on(claims, shop, id)
-      claim.lines[#claim.lines + 1], claim.units = line, claim.units + line.quantity
+      local claim = claims and claims[id]
+      if not claim then
+        claim = new_claim(shop, id)
+        if claims then claims[#claims + 1], claims[id] = claim, claim else claims = { claim, [id] = claim } end
+      end
+      claim.units = claim.units + line.quantity
+      claim.beyond = claim.beyond or (item.sold + line.quantity > item.quota and line)
     end
   end
   return claims
@@ -38,20 +38,17 @@ local function window_or_quota_refusal(shop, order, claim)
   if sale.perBuyerLimit > 0 and not order.about.buyer then return invalid("buyer_missing") end
   if is_over(sale) then return { code = "sale_ended", sale = claim.id, atMs = sale.endsAtMs } end
   if now_ms < sale.startsAtMs then return { code = "sale_not_started", sale = claim.id, atMs = sale.startsAtMs } end
-  for _, line in ipairs(claim.lines) do
-    local item = item_of(sale, line.sku)
-    if item.sold + line.quantity > item.quota then
-      local code = skus.get(shop, line.sku).code
-      return { code = "sale_sold_out", sale = claim.id, sku = code, requested = line.quantity, left = item.quota - item.sold }
-    end
-  end
+  local line = claim.beyond
+  if not line then return nil end
+  local item, code = items_by_sale[sale][line.sku], skus.get(shop, line.sku).code
+  return { code = "sale_sold_out", sale = claim.id, sku = code, requested = line.quantity, left = item.quota - item.sold }
 end
 
 -- `given_back` has the units that the order returns to each sale in the same step.
 local function limit_refusal(shop, order, claim, given_back)
   local limit, own = claim.sale.perBuyerLimit, given_back and given_back[claim.id] or 0
   if limit == 0 then return nil end
-  local used = allowances.get(shop, allowance_id(order, claim.id)) or 0
+  local used = allowances_in[claim.id].get(shop, buyer_of(order)) or 0
   if claim.units <= own or used - own + claim.units <= limit then return nil end
   return { code = "buyer_limit", sale = claim.id, requested = claim.units, limit = limit, left = math.max(limit - used + own, 0) }
 end
@@ -65,21 +62,22 @@ local function taking_refusal(operation, order, lines, given_back)
   local shop = operation.shop
   local shortage = check_skus(shop, lines, shortage_of)
   if shortage and shortage.code == "sku_not_found" then return shortage end
-  if not may_be_in_sale(shop, order, lines) then return shortage end
-
   local claims = claims_of(shop, order, lines, not given_back)
-  for _, claim in ipairs(claims) do
-    local refusal = window_or_quota_refusal(shop, order, claim)
+  if not claims then return shortage end
+
+  for index = 1, #claims do
+    local refusal = window_or_quota_refusal(shop, order, claims[index])
     if refusal then return refusal end
   end
-  for _, claim in ipairs(claims) do
+  for index = 1, #claims do
+    local claim = claims[index]
     local is_known = claim.sale.perBuyerLimit == 0
-      or allowances.peek(shop, allowance_id(order, claim.id), operation.newBuyerAt) ~= nil
+      or allowances_in[claim.id].peek(shop, buyer_of(order), operation.newBuyerAt) ~= nil
     -- MySQL is not asked about a buyer who gets nothing either way.
     if shortage and not is_known then return shortage end
   end
-  for _, claim in ipairs(claims) do
-    local refusal = limit_refusal(shop, order, claim, given_back)
+  for index = 1, #claims do
+    local refusal = limit_refusal(shop, order, claims[index], given_back)
     if refusal then return refusal end
   end
   return shortage

@@ -4,16 +4,24 @@
 -- A sale is {items: [{sku, quota, sold, paid}], perBuyerLimit (0 for none), startsAtMs, endsAtMs, exclusive, version,
 -- fingerprint}. An allowance is the units that count against one buyer's limit in one sale.
 local sales = resident_records(keys.sales)
-local allowances = cached_records("allowance", tonumber, tostring)
 
-local items_by_sale = {}
+-- By the sale, and in it by SKU.
+local items_by_sale = made_on_use(function(sale)
+  local items = {}
+  for _, item in ipairs(sale.items) do items[item.sku] = item end
+  return items
+end)
 
-local function item_of(sale, key)
-  if not items_by_sale[sale] then
-    items_by_sale[sale] = {}
-    for _, item in ipairs(sale.items) do items_by_sale[sale][item.sku] = item end
-  end
-  return items_by_sale[sale][key]
+-- Counts are small and repeat, and Lua is slow to write a number out.
+local units_texts = made_on_use(tostring)
+
+-- By the sale's id, and in it by `buyer_of`.
+local allowances_in = made_on_use(function(sale_id)
+  return cached_records("allowance", tonumber, function(units) return units_texts[units] end, sale_id .. "\n")
+end)
+
+local function buyer_of(order)
+  return order.about.buyerKey or order.about.buyer
 end
 
 local function is_over(sale)
@@ -29,38 +37,37 @@ local function unended_sales(shop, sku, at_ms)
   return ids
 end
 
--- The id of the sale in which units of this SKU count, if the order takes them now.
+-- The id of the sale in which units of this SKU count, if the order takes them now, and its item for the SKU.
 local function sale_for(shop, order, key)
-  local named = order.about.sale and sales.get(shop, order.about.sale)
-  if named and item_of(named, key) then return order.about.sale end
+  local id = order.about.sale
+  local sale = id and sales.get(shop, id)
+  local item = sale and items_by_sale[sale][key]
+  if item then return id, item end
   -- No sale can follow an exclusive one until that has ended, so only the latest can be one.
   local ids = skus.get(shop, key).sales
-  local latest = ids and sales.get(shop, ids[#ids])
-  return latest and latest.exclusive and not is_over(latest) and item_of(latest, key) and ids[#ids] or nil
-end
-
-local function allowance_id(order, sale_id)
-  return sale_id .. "\n" .. (order.about.buyerKey or order.about.buyer)
+  id = ids and ids[#ids]
+  sale = id and sales.get(shop, id)
+  item = sale and sale.exclusive and not is_over(sale) and items_by_sale[sale][key]
+  if item then return id, item end
+  return nil
 end
 
 -- Keeps the quota and the buyer's allowance in step with one line of an order.
 local function count_in_sale(step, order, line, sold_change, paid_change)
   local sale = line.sale and sales.get(step.shop, line.sale)
   if not sale then return end
-  local item = item_of(sale, line.sku)
+  local item = items_by_sale[sale][line.sku]
   item.sold, item.paid, sale.version = item.sold + sold_change, item.paid + paid_change, sale.version + 1
   sales.put(step.shop, line.sale, sale)
   -- See `PackedCount` in log.ts.
-  local count = { line.sale, line.sku, sold_change, paid_change, item.sold, nil, nil }
-  step.counts = step.counts or {}
-  step.counts[#step.counts + 1] = count
+  local count = { line.sale, line.sku, sold_change, paid_change, item.sold, nil }
+  if step.counts then step.counts[#step.counts + 1] = count else step.counts = { count } end
   if sale.perBuyerLimit == 0 or sold_change == 0 then return end
 
-  local id = allowance_id(order, line.sale)
-  local before = allowances.get(step.shop, id)
-  local after = math.max((before or 0) + sold_change, 0)
-  count[6], count[7] = before, after
-  allowances.put(step.shop, id, after)
+  local allowances, buyer = allowances_in[line.sale], buyer_of(order)
+  count[6] = allowances.get(step.shop, buyer)
+  local units = (count[6] or 0) + sold_change
+  allowances.put(step.shop, buyer, units > 0 and units or 0)
 end
 
 local function save_sale(step, id, sale)

@@ -44,14 +44,14 @@ export interface SaleCount {
   soldChange: number;
   paidChange: number;
   sold: number;
-  /** Of the order's buyer. `before` is false where they had none. */
-  allowance?: { before: number | false; after: number };
+  /** What the order's buyer had before it, or false for none. Absent where it leaves their allowance alone. */
+  allowance?: number | false;
 }
 
-type PackedCount = [string, string, number, number, number, (number | false)?, number?];
+type PackedCount = [string, string, number, number, number, (number | false)?];
 
-function unpackCount([sale, sku, soldChange, paidChange, sold, before = false, after]: PackedCount): SaleCount {
-  return { sale, sku, soldChange, paidChange, sold, allowance: after === undefined ? undefined : { before, after } };
+function unpackCount([sale, sku, soldChange, paidChange, sold, allowance]: PackedCount): SaleCount {
+  return { sale, sku, soldChange, paidChange, sold, allowance };
 }
 
 /** One change to one shop. Records are as they stand after it. */

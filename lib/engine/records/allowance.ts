@@ -55,21 +55,20 @@ function writer(steps: Step[]): Writer {
   const ids = new IdsByShop();
   for (const { shop, order, counts = [] } of steps) {
     for (const { sale, allowance } of counts) {
-      if (allowance && allowance.before !== false) ids.add(shop, `${sale}\n${buyerKey(order?.buyer ?? "")}`);
+      if (typeof allowance === "number") ids.add(shop, `${sale}\n${buyerKey(order?.buyer ?? "")}`);
     }
   }
   return {
     stored: readAllowances(ids, stored),
     add({ order, counts = [] }, { shopId }) {
-      for (const { sale: saleId, allowance } of counts) {
-        if (!allowance) continue;
+      for (const { sale: saleId, soldChange, allowance } of counts) {
+        if (allowance === undefined) continue;
         const buyer = buyerKey(order?.buyer ?? "");
         const field = fieldOf(shopId, `${saleId}\n${buyer}`);
         const earlier = added.get(field) ?? changed.get(field);
-        if ((earlier?.units ?? stored.get(field) ?? false) !== allowance.before)
-          throw new StoresDiffer(`Allowance ${field}`);
-        const rows = allowance.before === false || added.has(field) ? added : changed;
-        rows.set(field, { shopId, saleId, buyer, units: allowance.after });
+        if ((earlier?.units ?? stored.get(field) ?? false) !== allowance) throw new StoresDiffer(`Allowance ${field}`);
+        const rows = allowance === false || added.has(field) ? added : changed;
+        rows.set(field, { shopId, saleId, buyer, units: Math.max((allowance || 0) + soldChange, 0) });
       }
     },
     statements: () => [
