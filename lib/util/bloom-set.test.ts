@@ -15,8 +15,9 @@ it.each([
   const texts = Array.from({ length: 2 * COUNT }, (_, n) => textOf(n));
   const [given, others] = [0, 1].map((parity) => texts.filter((_, n) => n % 2 === parity));
   for (const text of given) set.add(text);
-  expect(set.capacity).toBe(COUNT);
+  expect(set.bytes).toBe(4 * COUNT);
   expect(given.filter((text) => set.lacks(text))).toEqual([]);
-  // Four full filters, so 46 are to be expected.
-  expect(others.filter((text) => !set.lacks(text)).length).toBeLessThan(80);
+  // Four full filters, so one is to be expected of each.
+  expect(others.filter((text) => !set.lacks(text)).length).toBeLessThan(8);
+  expect(given.filter((text) => !set.lacks(text, 1)).length).toBeLessThan(8);
 });

@@ -10,8 +10,10 @@ import type { NewOrder } from "../protocol/wire";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 
 const PAGE_ROWS = 2_000;
-/** 80 MB. A shop that would need more has all its ids looked up. */
-const MAX_IDS = 32 * 1024 * 1024;
+/** Enough for 32 million ids. A shop that would need more has all its ids looked up. */
+const MAX_BYTES = 80 * 1024 * 1024;
+/** The kind of text that a buyer is, beside an order's id. */
+const BUYER = 1;
 
 class ShopFilter extends BloomSet {
   /** It has every order up to this `seq`. */
@@ -21,7 +23,7 @@ class ShopFilter extends BloomSet {
 
   addOrder(id: string, buyer: string | null): void {
     this.add(id);
-    if (buyer) this.add(buyerText(buyer));
+    if (buyer) this.add(buyerKey(buyer), BUYER);
   }
 }
 
@@ -39,7 +41,7 @@ interface Reading {
  */
 export class IdFilters {
   private readonly shops = new Map<string, ShopFilter>();
-  private capacity = 0;
+  private bytes = 0;
   private readonly tooLarge = new Set<string>();
   /** By shard: this process has learnt every entry after `since`, up to `until`. */
   private readonly learnt = new Map<number, { since: number; until: number }>();
@@ -63,7 +65,7 @@ export class IdFilters {
     if (!filter || filter.completeAt < 0) return;
     if (filter.lacks(order.orderId)) order.newAt = filter.completeAt;
     const buyer = order.about?.buyer;
-    if (buyer && filter.lacks(buyerText(buyer))) order.newBuyerAt = filter.completeAt;
+    if (buyer && filter.lacks(buyerKey(buyer), BUYER)) order.newBuyerAt = filter.completeAt;
   }
 
   /** From an entry that is in MySQL, which spares a server that is alone on a shard all reading. */
@@ -85,8 +87,8 @@ export class IdFilters {
 
   /** For a shard whose shops have been deleted. */
   forget(shard: number): void {
-    for (const [name, { capacity }] of this.shops) {
-      if (name.startsWith(fieldOf(shard, "")) && this.shops.delete(name)) this.capacity -= capacity;
+    for (const [name, { bytes }] of this.shops) {
+      if (name.startsWith(fieldOf(shard, "")) && this.shops.delete(name)) this.bytes -= bytes;
     }
   }
 
@@ -98,9 +100,9 @@ export class IdFilters {
   private change(name: string, edit: (filter: ShopFilter) => void): void {
     const filter = this.shops.get(name);
     if (!filter) return;
-    this.capacity -= filter.capacity;
+    this.bytes -= filter.bytes;
     edit(filter);
-    if (this.capacity + filter.capacity <= MAX_IDS) this.capacity += filter.capacity;
+    if (this.bytes + filter.bytes <= MAX_BYTES) this.bytes += filter.bytes;
     else if (this.shops.delete(name)) this.tooLarge.add(name);
   }
 
@@ -132,9 +134,4 @@ export class IdFilters {
     });
     return hasMore;
   }
-}
-
-/** No id has a line break. */
-function buyerText(buyer: string): string {
-  return `\n${buyerKey(buyer)}`;
 }
