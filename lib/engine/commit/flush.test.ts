@@ -6,6 +6,7 @@ import { PlaceOrder } from "../../stock/commands";
 import { parseEntry } from "../protocol/log";
 import { reserve } from "../protocol/operations";
 import { scriptsOfShard } from "../protocol/scripts";
+import { flush, flushBlind, planBlindFlush } from "./flush";
 import { flushTogether } from "./joint-flushes";
 
 let context: TestContext;
@@ -31,7 +32,7 @@ async function decided({ shop }, id: string) {
   const order = reserve(PlaceOrder.parse({ id, lines: linesOf({ A: 1 }) }));
   const operation = { ...order, shop: `${shop.id}`, actor: "cli", newAt: Number.MAX_SAFE_INTEGER };
   const [token, position, , , , text] = await script("apply", id, JSON.stringify([operation]));
-  return { shard: shop.shard, entries: [parseEntry(position, token, text)], last: { ms: 0 } };
+  return { shard: shop.shard, entries: [parseEntry(position, token, text)], last: { ms: 0, memories: new Map() } };
 }
 
 it("commits several shards' entries all or none, and waits for no lock", async () => {
@@ -39,22 +40,65 @@ it("commits several shards' entries all or none, and waits for no lock", async (
   const pool = openEnginePool(context.databaseUrl, 1);
   onTestFinished(() => pool.end());
   const parts = await Promise.all(shops.map((shop) => decided(shop, "o")));
-  const flush = (some) => withConnection(pool, (connection) => flushTogether(connection, some));
+  const together = (some) => withConnection(pool, (connection) => flushTogether(connection, some));
   const statuses = () => Promise.all(shops.map((shop) => shop.status("o")));
 
   const { id, shard } = shops[1].shop;
   for (const rows of [`checkpoints WHERE shard = ${shard}`, `skus WHERE shop_id = ${id}`]) {
     const release = await holdLock(`SELECT 1 FROM ${rows} FOR UPDATE`);
-    expect([await flush(parts), await statuses()]).toEqual([undefined, [undefined, undefined]]);
+    expect([await together(parts), await statuses()]).toEqual([undefined, [undefined, undefined]]);
     await release();
   }
-  expect([(await flush(parts)).size, await statuses()]).toEqual([2, ["held", "held"]]);
+  expect([(await together(parts)).size, await statuses()]).toEqual([2, ["held", "held"]]);
 
   // One part has been committed already, as by another server.
-  expect(await flush([await decided(shops[0], "next"), parts[1]])).toBeUndefined();
+  expect(await together([await decided(shops[0], "next"), parts[1]])).toBeUndefined();
   expect(await shops[0].status("next")).toBeUndefined();
   expect(await Promise.all(shops.map((shop) => shop.problems()))).toEqual([[], []]);
   expect(await Promise.all(shops.map((shop) => shop.level("A")))).toEqual(["5/3", "9/8"]);
+});
+
+/** A shop in a sale, whose first order this process has flushed, so that it can plan the next without reading. */
+async function inSale() {
+  const shop = await openTrader(context, { A: 100 });
+  await shop.schedule({ id: "drop", sku: "A", quota: 50, exclusive: true });
+  const pool = openEnginePool(context.databaseUrl, 1);
+  onTestFinished(() => pool.end());
+  const { shard, entries, last } = await decided(shop, "first");
+  const { checkpoint } = await withConnection(pool, (connection) =>
+    flush({ number: shard }, connection, entries, last),
+  );
+  return {
+    shop,
+    plan: (next) => planBlindFlush(next, checkpoint, last),
+    commit: (plan) => withConnection(pool, (connection) => flushBlind(connection, plan)),
+  };
+}
+
+it("commits a sale's orders without reading, also where an entry joins a flush that was planned", async () => {
+  const { shop, plan, commit } = await inSale();
+  const { entries } = await decided(shop, "second");
+  expect(plan(entries)).toBeDefined();
+  entries.push(...(await decided(shop, "third")).entries);
+  expect(await commit(plan(entries))).toMatchObject({ steps: 2 });
+  expect([await shop.level("A"), await shop.rebuildCauses(), await shop.problems()]).toEqual(["100/97", [], []]);
+});
+
+it.each([
+  "UPDATE skus SET version = version + 1",
+  "UPDATE skus SET actual = 101",
+  "UPDATE skus SET available = 98",
+  "UPDATE skus SET held = 0",
+  "UPDATE skus SET archived = TRUE",
+  "UPDATE skus SET low_stock_threshold = 98",
+  "UPDATE skus SET sku_key = 'A'",
+  "UPDATE sales SET sold = 0",
+  "DELETE FROM sales",
+])("writes nothing without reading after %s", async (edit) => {
+  const { shop, plan, commit } = await inSale();
+  const planned = plan((await decided(shop, "second")).entries);
+  await shop.query(`${edit} WHERE shop_id = ${shop.shop.id}`);
+  expect([await commit(planned), await shop.status("second")]).toEqual([undefined, undefined]);
 });
 
 it("serves a rush over many shops while two others are locked", async () => {

@@ -35,6 +35,8 @@ interface Job {
 const OVERDUE_MS = 250;
 /** A flush of fewer is mostly overhead. It gains by sharing a transaction. */
 const MANY_STEPS = 32;
+/** Each entry that joins a flush has it planned anew. */
+const MAX_PLANS = 3;
 const MAX_HEAD_START_MS = 5;
 
 /** Commits one flush of a shard at a time. Whoever asks meanwhile shares the next. */
@@ -83,11 +85,11 @@ export class Flusher {
     if (checkpoint && holdsToken(checkpoint, entry.token)) return checkpoint;
     const job = this.enqueue();
     job.own.push(entry);
-    const isLarge = entry.steps.length >= MANY_STEPS;
     // While MySQL is at work on the last, so that it need not wait for this one to be written out.
-    job.plan = isLarge && job.own.length === 1 ? planBlindFlush(job.own, expected, this.last) : undefined;
+    const isWorthPlanning = job.own.length <= MAX_PLANS && stepsIn(job.own) >= MANY_STEPS;
+    job.plan = isWorthPlanning ? planBlindFlush(job.own, expected, this.last) : undefined;
     const committed = await job.committed;
-    if (isLarge) await this.giveHeadStart();
+    if (entry.steps.length >= MANY_STEPS) await this.giveHeadStart();
     return committed;
   }
 

@@ -22,6 +22,9 @@ import {
 
 const MAX_REMEMBERED = 100;
 
+/** A sale's row as the latest plan left it, and as that found it: a flush is planned again when an entry joins it. */
+type Remembered = [after: SaleRow, before?: SaleRow];
+
 export const saleKind: ResidentKind<SaleRecord> = {
   name: "sale",
   key: "sales",
@@ -54,6 +57,7 @@ function repeatsItsRecord(row: SaleRow): boolean {
 
 function writer(steps: Step[], memory: Map<string, unknown>): Writer {
   const stored = new Map<string, SaleRow>();
+  const guessed = new Map<string, SaleRow>();
   const edited = new Set<string>();
   const ids = new IdsByShop();
   for (const { shop, saleId, counts = [] } of steps) {
@@ -73,10 +77,15 @@ function writer(steps: Step[], memory: Map<string, unknown>): Writer {
       if (!repeatsItsRecord(row)) edited.add(fieldOf(row.shopId, row.id));
     }),
     guess() {
-      const rows = [...ids].map(([shop, id]) => memory.get(fieldOf(shop, id)) as SaleRow | undefined);
-      if (!rows.every((row) => row !== undefined)) return undefined;
-      for (const row of rows) stored.set(fieldOf(row.shopId, row.id), structuredClone(row));
-      return rows.map(isStoredAs).join(" AND ");
+      for (const [shop, id] of ids) {
+        const remembered = (memory.get(fieldOf(shop, id)) ?? []) as Remembered;
+        const row = remembered.find((each) => each && precedes(each, steps));
+        if (!row) return undefined;
+        guessed.set(fieldOf(shop, id), row);
+        const items = row.record.items.map((item) => ({ ...item }));
+        stored.set(fieldOf(shop, id), { ...row, record: { ...row.record, items } });
+      }
+      return [...guessed.values()].map(isStoredAs).join(" AND ");
     },
     add({ saleId, sale, counts = [] }, { shopId, decidedAtMs }) {
       for (const count of counts) {
@@ -95,10 +104,22 @@ function writer(steps: Step[], memory: Map<string, unknown>): Writer {
     statements() {
       const rows = [...stored.values()].map((row) => saleRow(row, row.record));
       if (memory.size > MAX_REMEMBERED) memory.clear();
-      for (const row of rows) memory.set(fieldOf(row.shopId, row.id), row);
+      for (const row of rows) {
+        const field = fieldOf(row.shopId, row.id);
+        memory.set(field, [row, guessed.get(field)] satisfies Remembered);
+      }
       return upsertSales(rows);
     },
   };
+}
+
+/** The steps' first count in this sale starts from the row's number. */
+function precedes({ shopId, id, record }: SaleRow, steps: Step[]): boolean {
+  for (const { shop, counts = [] } of steps) {
+    const first = counts.find(({ sale }) => sale === id && Number(shop) === shopId);
+    if (first) return record.items.some(({ sku, sold }) => sku === first.sku && sold + first.soldChange === first.sold);
+  }
+  return true;
 }
 
 /** False where MySQL's own terms would not have allowed it. */

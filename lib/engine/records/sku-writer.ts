@@ -15,6 +15,7 @@ import { emptySku, type LedgerRow, ledgerRow, SKU_ROW, type SkuRow, upsertSkus }
 type Stored = SkuRow & { threshold: number };
 
 const THRESHOLD = "COALESCE(low_stock_threshold, (SELECT low_stock_threshold FROM shops WHERE id = shop_id))";
+const JOINED_THRESHOLD = "COALESCE(skus.low_stock_threshold, shops.low_stock_threshold)";
 /** All that a new order changes. */
 const TAKEN = ["available", "held", "version", "lastSeq"] as const;
 
@@ -116,15 +117,16 @@ function guessRows(steps: Step[], into: Map<string, Stored>): string {
       into.set(field, Object.assign(emptySku(Number(shop), key), before, { threshold: -1 }));
     }
   }
-  const matches = [...into].map(([field, { shopId, key, version, actual, available, held }]) =>
-    format(
-      "(shop_id = ? AND sku_key = ? AND version = ? AND actual = ? AND available = ? AND held = ? AND threshold NOT BETWEEN ? AND ?)",
-      [...[shopId, key, version, actual, available, held], ...[lowest.get(field), available - 1]],
-    ),
-  );
-  const rows = `SELECT shop_id, sku_key, version, actual, available, held, COALESCE(skus.low_stock_threshold, shops.low_stock_threshold) AS threshold
-    FROM skus FORCE INDEX (PRIMARY) STRAIGHT_JOIN shops ON shops.id = shop_id WHERE NOT archived`;
-  return `(SELECT COUNT(*) FROM (${rows}) AS sku WHERE ${matches.join(" OR ")}) = ${into.size}`;
+  const keys = new IdsByShop();
+  // One comparison for each SKU: MySQL takes longer to plan a condition than to test it.
+  const cases = [...into].map(([field, { shopId, key, version, actual, available, held }]) => {
+    keys.add(`${shopId}`, key);
+    return format("WHEN ? THEN ?", [[shopId, version, actual, available, held, key].join(" "), lowest.get(field)]);
+  });
+  const lowestOfRow = `CASE CONCAT_WS(' ', shop_id, version, actual, available, held, sku_key) ${cases.join(" ")} END`;
+  return `(SELECT SUM(IF(${JOINED_THRESHOLD} < available, ${JOINED_THRESHOLD}, -1) < ${lowestOfRow})
+    FROM skus FORCE INDEX (PRIMARY) STRAIGHT_JOIN shops ON shops.id = shop_id
+    WHERE NOT archived AND (${keys.match("sku_key")})) <=> ${into.size}`;
 }
 
 function startsFrom(sku: SkuRow, move: Move): boolean {
