@@ -93,6 +93,7 @@ test("a seller reorders, receives in two parts on a phone, and never counts a un
   await page.reload();
   await loseNextAnswer(page, { arrives: false });
   await button(page, "Receive 30 units").click();
+  await expect(button(page, "Try again")).toBeEnabled();
   await expect(page.getByLabel("Arrived of BLUE")).toBeDisabled();
   await loseNextAnswer(page);
   await button(page, "Try again").click();
