@@ -54,6 +54,23 @@ test("a stale count is saved by no number of clicks on Save, only by an answer o
   expect(await counts(shop)).toEqual({ LESS: 44, MINE: 49, NEW: 45 });
 });
 
+test("the save bar counts the questions that the rows ask now, as they come and go", async ({ page, shop }) => {
+  await shop.addProduct("Mug", { MUG: 50, CUP: 50 });
+  const move = (sku, by) =>
+    shop.api("/stock-changes", { id: `${sku}${by}`, reason: "correction", changes: [{ sku, by }] });
+  await openInventory(page, shop);
+  for (const code of ["MUG", "CUP"]) await cell(page, code).fill("49");
+  await move("MUG", -5);
+  await trySaving(page);
+  await expect(unsaved(page)).toContainText("1 row needs another look");
+  await move("CUP", -5);
+  await expect(unsaved(page)).toContainText("2 rows need another look");
+  for (const code of ["MUG", "CUP"]) await move(code, 5);
+  await expect(unsaved(page)).toContainText("Save again.");
+  await save(page);
+  expect(await counts(shop)).toEqual({ MUG: 49, CUP: 49 });
+});
+
 test("pasting a stale count again does not make it fresh", async ({ page, shop }) => {
   await shop.addProduct("Mug", { MUG: 50 });
   await openInventory(page, shop);

@@ -12,6 +12,8 @@ interface ReadOptions<Value> {
   enabled?: boolean;
   /** Not read again on coming back to the tab, or online. */
   held?: boolean;
+  /** Forgets the answer once other params are read, so that going back to these never shows it again. */
+  fleeting?: boolean;
   /** Sent as JSON in a POST, for input that is too long for a URL. */
   body?: object;
 }
@@ -29,7 +31,7 @@ export interface Read<Value> {
 export function useRead<Value>(
   name: string,
   params: ReadParams = {},
-  { pollMs, enabled, held, body }: ReadOptions<Value> = {},
+  { pollMs, enabled, held, fleeting, body }: ReadOptions<Value> = {},
 ): Read<Value> {
   const url = readUrl(useShop().id, name, params);
   const query = useQuery<Value, Refusal>({
@@ -45,6 +47,7 @@ export function useRead<Value>(
     },
     placeholderData: keepPreviousData,
     enabled,
+    ...(fleeting && { gcTime: 0 }),
     ...(held && { refetchOnWindowFocus: false, refetchOnReconnect: false }),
   });
   // React Query forgets the error while it retries a read that has never succeeded.

@@ -57,6 +57,7 @@ export function useInventory({ filter, cursor, select, holdRows }: InventoryRequ
     {},
     {
       body: { codes: skus.map(({ code }) => code) },
+      fleeting: true,
       pollMs: (data) => (data?.stored && data.redis ? LIVE_POLL_MS : OUTAGE_POLL_MS),
     },
   );

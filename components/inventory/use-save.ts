@@ -52,7 +52,7 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
   const shop = useShop();
   const action = useShopAction(saveCountsAction);
   const [saving, setSaving] = useState(false);
-  const [refused, setRefused] = useState<{ text?: string; drafts?: Draft[] }>();
+  const [refused, setRefused] = useState<{ text?: string; drafts?: Draft[]; tried?: Draft[] }>();
   const [reason, setReason] = useState<Reason>("correction");
   const [note, setNote] = useState("");
   if (refused && drafts.size === 0) setRefused(undefined);
@@ -65,7 +65,7 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
   }
 
   function refuse(which: Draft[]): void {
-    setRefused({ drafts: which });
+    setRefused({ drafts: which, tried: all });
     onRefused(which);
   }
 
@@ -154,9 +154,18 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
   function failure(): string | undefined {
     if (refused?.text) return refused.text;
     if (all.some(({ sentIn }) => sentIn)) return t("save.unanswered");
+    if (!refused?.drafts) return undefined;
     // A draft that has been edited or answered since is another object.
-    const count = refused?.drafts?.filter((draft) => drafts.get(cellKey(draft)) === draft).length;
-    return count ? t("save.refused", { count }) : undefined;
+    const [named, tried] = [new Set(refused.drafts), new Set(refused.tried)];
+    const bySku = groupBySku(all);
+    // As the rows are now: stock goes on moving, so a question can come or go after the try.
+    const count = all.filter((draft) => {
+      const line = lineOf(draft);
+      if (!line) return named.has(draft);
+      return (named.has(draft) || tried.has(draft)) && concernOf(draft, line, bySku.get(draft.sku.key));
+    }).length;
+    if (count > 0) return t("save.refused", { count });
+    return all.some((draft) => named.has(draft)) ? t("save.again") : undefined;
   }
 
   return {
