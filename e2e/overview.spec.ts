@@ -74,8 +74,11 @@ test("the overview shows what needs attention and what sold on the viewer's days
   }
 
   await query("UPDATE skus SET actual = 3, available = 3 WHERE sku_key = 'gone' AND shop_id = ?");
-  await page.reload();
-  await expect(tile(page, "Drift")).toContainText(/\d problems?/);
+  // The server answers with its last audit for a while, and an open page asks only once a minute.
+  await expect(async () => {
+    await page.reload();
+    await expect(tile(page, "Drift")).toContainText(/\d problems?/, { timeout: 3_000 });
+  }).toPass();
   await services.engine.repair({ shop: await findShop(services.db, shop.id), actor: "cli" });
   await page.reload();
   await expect(tile(page, "Drift")).toContainText("Corrected");
