@@ -81,7 +81,7 @@ export function skuWriter(steps: Step[]): Writer {
     stored: keys.isEmpty ? NOTHING_TO_READ : all([readRows, readHistories]),
     guess() {
       isGuessed = steps.every(({ moves }) => moves.every(({ kind }) => kind === "reserve" || kind === "pay"));
-      return isGuessed ? guessRows(steps, stored) : undefined;
+      return isGuessed ? guessRows(steps, keys, stored) : undefined;
     },
     add(step, stamp) {
       let creations = 0;
@@ -106,7 +106,7 @@ export function skuWriter(steps: Step[]): Writer {
 }
 
 /** Takes each SKU to start where its first move does, and to pass no low-stock threshold. */
-function guessRows(steps: Step[], into: Map<string, Stored>): string {
+function guessRows(steps: Step[], keys: IdsByShop, into: Map<string, Stored>): string {
   const lowest = new Map<string, number>();
   for (const { shop, moves } of steps) {
     for (const { key, actual, available, availableChange, held, heldChange, version } of moves) {
@@ -117,12 +117,10 @@ function guessRows(steps: Step[], into: Map<string, Stored>): string {
       into.set(field, Object.assign(emptySku(Number(shop), key), before, { threshold: -1 }));
     }
   }
-  const keys = new IdsByShop();
   // One comparison for each SKU: MySQL takes longer to plan a condition than to test it.
-  const cases = [...into].map(([field, { shopId, key, version, actual, available, held }]) => {
-    keys.add(`${shopId}`, key);
-    return format("WHEN ? THEN ?", [[shopId, version, actual, available, held, key].join(" "), lowest.get(field)]);
-  });
+  const cases = [...into].map(([field, { shopId, key, version, actual, available, held }]) =>
+    format("WHEN ? THEN ?", [[shopId, version, actual, available, held, key].join(" "), lowest.get(field)]),
+  );
   const lowestOfRow = `CASE CONCAT_WS(' ', shop_id, version, actual, available, held, sku_key) ${cases.join(" ")} END`;
   return `(SELECT SUM(IF(${JOINED_THRESHOLD} < available, ${JOINED_THRESHOLD}, -1) < ${lowestOfRow})
     FROM skus FORCE INDEX (PRIMARY) STRAIGHT_JOIN shops ON shops.id = shop_id
