@@ -25,6 +25,9 @@ export interface Attempt {
 
 export const WEBHOOK_STATUSES = ["active", "failing", "paused"] as const;
 
+/** An owner is also removed by leaving, by a lesser role, and by a disabled account. MySQL stores positions. */
+export const ACCESS_LOSSES = ["key_revoked", "owner_removed"] as const;
+
 export interface WebhookView {
   id: string;
   url: string;
