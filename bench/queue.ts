@@ -27,9 +27,9 @@ const { context, close } = await openContext({
 });
 const orderOf = (id: string): object => ({ id, lines: [{ sku: "HOT", quantity: 1 }] });
 
-async function stockedShop(): Promise<Shop> {
+async function stockedShop(actual = ORDERS): Promise<Shop> {
   const shop = await insertShop(context.db, "Benchmark", "real");
-  await createProduct(context, { shop, actor: "cli" }, { name: "Hot", skus: [{ code: "HOT", actual: ORDERS }] });
+  await createProduct(context, { shop, actor: "cli" }, { name: "Hot", skus: [{ code: "HOT", actual }] });
   return shop;
 }
 
@@ -40,8 +40,9 @@ async function perSecond(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** From a full queue until the last result has come back, with the event feed being published meanwhile. */
-async function throughQueue(): Promise<number> {
-  const shopId = String((await stockedShop()).id);
+async function throughQueue(stock: "in stock" | "sold out"): Promise<number> {
+  const isInStock = stock === "in stock";
+  const shopId = String((await stockedShop(isInStock ? ORDERS : 0)).id);
   const connection = await connect(broker.url);
   const channel = await connection.createConfirmChannel();
   await channel.assertQueue(COMMANDS_QUEUE, { arguments: { "x-single-active-consumer": true } });
@@ -57,7 +58,10 @@ async function throughQueue(): Promise<number> {
       new Promise<void>((resolve, reject) => {
         let left = ORDERS;
         const onResult = (message: { content: Buffer } | null): void => {
-          if (!JSON.parse(`${message?.content}`).ok) reject(new Error(`An order was refused: ${message?.content}`));
+          const result = JSON.parse(`${message?.content}`);
+          // The last messages of the run before may be delivered again.
+          if (result.shopId !== shopId) return;
+          if (result.ok !== isInStock) reject(new Error(`An order got the wrong result: ${message?.content}`));
           if (--left === 0) resolve();
         };
         channel.consume(RESULTS_QUEUE, onResult, { noAck: true }).catch(reject);
@@ -80,11 +84,13 @@ async function direct(): Promise<number> {
 }
 
 try {
-  const queued = await throughQueue();
+  const queued = await throughQueue("in stock");
+  const refused = await throughQueue("sold out");
   const engine = await direct();
   console.log(
     `${queued} messages/s through RabbitMQ, ${(queued / engine).toFixed(2)} of the engine's ${engine} orders/s`,
   );
+  console.log(`${refused} messages/s for a SKU that is sold out`);
 } finally {
   await close();
   await Promise.all([mysql.close(), redis.close(), broker.close()]);

@@ -25,7 +25,7 @@ export interface ThrowawayBroker {
   /** Starts it again, at the same address and on the same data. */
   start(): Promise<void>;
   /** Runs rabbitmqctl. */
-  control(...args: string[]): Promise<unknown>;
+  control(...args: string[]): Promise<{ stdout: string }>;
   /** kill -9. */
   kill(): Promise<void>;
   close(): Promise<void>;

@@ -1,19 +1,23 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ConsumeMessage } from "amqplib";
 import { problemOf } from "../api/problems";
+import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
 import { findShops } from "../services/shops/find-shops";
-import type { Refusal, Result } from "../stock/results";
-import { fingerprintOf } from "../util/ids";
+import type { Result } from "../stock/results";
 import { COMMANDS_QUEUE, DEAD_LETTERS_QUEUE, publish, RESULTS_QUEUE, type Session } from "./broker";
 import { CommandSequence } from "./command-sequence";
-import { type Command, type CommandResult, parseCommand, resultMessage, runCommand, subjectOf } from "./messages";
-import { RecentRefusals } from "./recent-refusals";
+import { decideOnce } from "./decide-once";
+import { adoptRefusals, forgetOldOutcomes } from "./keep-outcomes";
+import { type Command, type CommandResult, parseCommand, resultMessage, subjectOf } from "./messages";
+import { Turn } from "./turn";
 
 /** Enough in flight to fill the engine's batches. */
 const PREFETCH = 1_000;
 const RETRY_MS = 500;
 const STANDBY_MS = 2_000;
+/** In an outage every retry fails alike. */
+const LOG_GAP_MS = 10_000;
 /** A message's headers must fit in one frame, which may be as small as 4 KB. */
 const MAX_REASON_CHARACTERS = 500;
 
@@ -25,6 +29,7 @@ export async function consumeCommands(context: Context, session: Session): Promi
   for (const queue of [RESULTS_QUEUE, DEAD_LETTERS_QUEUE]) await declare((own) => own.assertQueue(queue));
   await channel.prefetch(PREFETCH);
   const consumer = new Consumer(context, session);
+  forgetOldOutcomes(context, session.ended);
   if (brokerChooses) await subscribe(session, (message) => consumer.receive(message));
   else consumeAlone(session, consumer).catch(fail);
 }
@@ -52,13 +57,17 @@ async function consumeAlone(session: Session, consumer: Consumer): Promise<void>
 
 class Consumer {
   private readonly sequence = new CommandSequence();
-  private readonly refusals: RecentRefusals;
+  private readonly adopting: Promise<unknown>;
+  private turn: Turn | undefined;
+  private quietUntilMs = 0;
 
   constructor(
     private readonly context: Context,
     private readonly session: Session,
   ) {
-    this.refusals = new RecentRefusals(context);
+    // It rejects only once the session has ended.
+    this.adopting = this.untilAnswered(() => adoptRefusals(context)).catch(() => {});
+    session.ended.addEventListener("abort", () => this.turn?.end());
   }
 
   receive(message: ConsumeMessage): void {
@@ -83,14 +92,21 @@ class Consumer {
     const shop = found.ok && found.shops.get(command.shopId);
     if (!shop) return this.deadLetter(message, `There is no shop with the id ${command.shopId}.`);
 
-    await this.untilAnswered(() => this.refusals.load());
-    const digest = fingerprintOf(command);
-    let result: CommandResult | undefined = this.refusals.find(digest);
-    if (!result) {
-      result = await this.untilAnswered(() => runCommand(this.context, { shop, actor: "queue" }, command));
-      if (!result.ok) await this.untilAnswered(() => this.refusals.add(digest, result as Refusal));
-    }
+    await this.adopting;
+    const result = await this.untilAnswered(() => this.decide({ shop, actor: "queue" }, command));
     this.settle(message, RESULTS_QUEUE, resultMessage(command, result));
+  }
+
+  private decide(caller: Caller, command: Command): Promise<CommandResult> {
+    if (!this.turn || this.turn.isOver) this.turn = new Turn(this.context, (error) => this.warn(error));
+    const { context, turn } = this;
+    return turn.during(() => decideOnce(context, turn, caller, command));
+  }
+
+  private warn(error: unknown): void {
+    if (performance.now() < this.quietUntilMs) return;
+    this.quietUntilMs = performance.now() + LOG_GAP_MS;
+    this.context.log.warn({ cause: String(error) }, "Queued commands are waiting");
   }
 
   /** Retries in place: handing the message back to the broker would let the order's next command overtake it. */

@@ -1,19 +1,25 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ChannelModel, type ConfirmChannel, connect } from "amqplib";
-import { eq } from "drizzle-orm";
-import { afterAll, afterEach, beforeAll, describe, expect, inject, it, onTestFinished } from "vitest";
+import { eq, sql } from "drizzle-orm";
+import { PromiseConnection } from "mysql2/promise";
+import { afterAll, afterEach, beforeAll, describe, expect, inject, it, onTestFinished, vi } from "vitest";
 import { type ApiShop, openApiShop, startApi } from "../../test/api";
 import { startStockade } from "../../test/stockade";
 import { BROKER_AT_HAND, startThrowawayBroker, type ThrowawayBroker } from "../../test/throwaway-broker";
 import { startThrowawayRedis } from "../../test/throwaway-stores";
 import { orders } from "../db/schema/orders";
+import { findShop } from "../db/shops";
 import { createLog } from "../runtime/log";
 import type { RunningServer } from "../runtime/server";
+import { DAY_MS } from "../stock/limits";
+import { fingerprintOf } from "../util/ids";
 import { COMMANDS_QUEUE, DEAD_LETTERS_QUEUE, EVENTS_EXCHANGE, RESULTS_QUEUE } from "./broker";
 import { startQueue } from "./start-queue";
 
 const EVENTS_QUEUE = "test.events";
 const PATIENTLY = { timeout: 100_000, interval: 100 };
+const AS_PARSED =
+  '{"messageId":"place-ID","shopId":"SHOP","type":"place","order":{"id":"ID","lines":[{"sku":"MUG","quantity":1}],"holdSeconds":900,"paid":false}}';
 
 describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
   let broker: ThrowawayBroker;
@@ -42,9 +48,9 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     await Promise.all([broker?.close(), server?.close()]);
   });
 
-  async function consumeHere(logged = []) {
+  async function consumeHere(logged = [], context = server.context) {
     const log = createLog("info", { write: (line) => logged.push(JSON.parse(line)) });
-    const queue = await startQueue({ ...server.context, log }, broker.url);
+    const queue = await startQueue({ ...context, log }, broker.url);
     onTestFinished(queue.close);
     return queue;
   }
@@ -170,6 +176,158 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     expect(results.slice(1, -1)).toContainEqual(results[0]);
   });
 
+  const stockUp = (shop: ApiShop) => shop.call("POST /stock-changes", { id: "in", changes: [{ sku: "MUG", by: 5 }] });
+  const held = async (shop: ApiShop) => (await shop.call("GET /skus/MUG")).body.held;
+  const select = async (statement, values = []) => (await server.context.db.$client.query(statement, values))[0];
+
+  /** Sends the commands, and gives their results once there is one for each. */
+  async function ask(shop: ApiShop, results, commands) {
+    const before = results.length;
+    await send(shop, commands);
+    await expect.poll(() => results.length, PATIENTLY).toBe(before + commands.length);
+    return results.slice(before);
+  }
+
+  /** Waits for the acknowledgements, so that nothing is delivered again. */
+  async function closeWhenDone(queue) {
+    const unacknowledged = async () => (await broker.control("list_queues", "name", "messages")).stdout;
+    await expect.poll(unacknowledged, PATIENTLY).toContain(`${COMMANDS_QUEUE}\t0`);
+    await queue.close();
+  }
+
+  it("repeats short and long refusals on another consumer, after Redis has lost its data", async () => {
+    const shop = await openApiShop(server, { MUG: 0 });
+    const results = await collectResults(shop);
+    const first = await consumeHere();
+    const codes = Array.from({ length: 1_000 }, (_, n) => `茶-${n}`);
+    const long = { ...place("long", 1), order: { id: "long", lines: codes.map((sku) => ({ sku, quantity: 1 })) } };
+    const refused = await ask(shop, results, [place("a", 1), long]);
+    expect(refused.map(({ problem }) => problem.lines.length).sort()).toEqual([1, 1_000]);
+    await closeWhenDone(first);
+
+    const { redis, engine } = server.context;
+    await redis.unlink(await redis.keys(`${engine.keyPrefix}*`));
+    await stockUp(shop);
+    await engine.createSkus(
+      { shop: await findShop(server.context.db, Number(shop.shopId)), actor: "cli" },
+      { skus: codes.map((code) => ({ code, name: "", actual: 1, productId: "tea", productName: "Tea" })) },
+    );
+    await consumeHere();
+    expect(await ask(shop, results, [place("a", 1), long])).toEqual(expect.arrayContaining(refused));
+    expect(await held(shop)).toBe(0);
+    const [{ bytes }] = await select("SELECT MAX(LENGTH(refusal)) AS bytes FROM queue_outcomes");
+    expect(bytes).toBeLessThan(5_000);
+  });
+
+  it("repeats a refusal after 21,000 later ones, which share their statements", async () => {
+    const shop = await openApiShop(server, { MUG: 0 });
+    const results = await collectResults(shop);
+    const queue = await consumeHere();
+    const refused = await ask(shop, results, [place("a", 1)]);
+    const later = Array.from({ length: 21_000 }, (_, n) => place(`later-${n}`, 1));
+    const statements = vi.spyOn(PromiseConnection.prototype, "query");
+    onTestFinished(() => statements.mockRestore());
+    await ask(shop, results, later);
+    expect(statements.mock.calls.length).toBeLessThan(later.length / 5);
+    await stockUp(shop);
+    expect(await ask(shop, results, [place("a", 1)])).toEqual(refused);
+    await closeWhenDone(queue);
+  });
+
+  it("publishes no refusal that MySQL has not taken", async () => {
+    const shop = await openApiShop(server, { MUG: 0 });
+    const [results, logged] = [await collectResults(shop), []];
+    await consumeHere(logged);
+    await select("ALTER TABLE queue_outcomes ADD required int NOT NULL");
+    try {
+      await send(shop, [place("a", 1)]);
+      await expect.poll(() => logged.map(({ cause }) => cause).join()).toMatch(/required/);
+      await stockUp(shop);
+      await expect.poll(() => results, PATIENTLY).toMatchObject([{ ok: true }]);
+    } finally {
+      await select("ALTER TABLE queue_outcomes DROP required");
+    }
+  });
+
+  it("gives one outcome when a consumer is cut off with the message still in its hands", async () => {
+    const shop = await openApiShop(server, { MUG: 0 });
+    const results = await collectResults(shop);
+    const { engine } = server.context;
+    let goOn: (() => Promise<unknown>) | undefined;
+    const placeLate = (...call) =>
+      new Promise((resolve) => {
+        goOn = () => engine.placeOrder(...call).then(resolve);
+      });
+    const cutOff = await consumeHere([], { ...server.context, engine: { ...engine, placeOrder: placeLate } });
+    await send(shop, [place("a", 1)]);
+    await expect.poll(() => goOn, PATIENTLY).toBeDefined();
+    await cutOff.close();
+
+    await consumeHere();
+    const waiters = "SELECT 1 FROM information_schema.processlist WHERE db = DATABASE() AND state = 'User lock'";
+    await expect.poll(async () => results.length + (await select(waiters)).length, PATIENTLY).toBeGreaterThan(0);
+    await stockUp(shop);
+    await goOn();
+    await expect.poll(() => results.length, PATIENTLY).toBe(1);
+    expect([results[0].ok, await held(shop)]).toEqual([true, 1]);
+  });
+
+  it("does not refuse a payment that it took, when it comes again after a cancellation", async () => {
+    const shop = await openApiShop(server, { MUG: 5 });
+    const results = await collectResults(shop);
+    await consumeHere();
+    const pay = step("pay", "a");
+    const answers = await ask(shop, results, [
+      place("a", 1),
+      pay,
+      step("cancel", "a"),
+      pay,
+      { ...pay, messageId: "2" },
+    ]);
+    expect(answers[3]).toMatchObject({ ok: true, replayed: true, order: answers[2].order });
+    expect(answers[4].problem.code).toBe("order_cancelled");
+  });
+
+  it("takes over the refusals that 0.2.0 left in Redis", async () => {
+    const shop = await openApiShop(server, { MUG: 5 });
+    const results = await collectResults(shop);
+    const { redis, engine } = server.context;
+    // As 0.2.0 read the message, with its defaults.
+    const digestOf = (id) => fingerprintOf(JSON.parse(AS_PARSED.replace("SHOP", shop.shopId).replaceAll("ID", id)));
+    const lines = [{ sku: "MUG", code: "insufficient_stock", requested: 1, available: 0 }];
+    const entries = Array.from({ length: 250 }, (_, n) =>
+      JSON.stringify([digestOf(n), { ok: false, code: "insufficient_stock", lines }]),
+    );
+    const key = `${engine.keyPrefix}queue-refusals`;
+    await redis.rpush(key, ...entries);
+    await consumeHere();
+    const answers = await ask(shop, results, [place("0", 1), place("249", 1)]);
+    expect(answers).toMatchObject([{ problem: { lines } }, { problem: { lines } }]);
+    expect(await redis.exists(key)).toBe(0);
+  });
+
+  it("forgets an outcome after 30 days, but not before the messages that waited have had theirs", async () => {
+    const shop = await openApiShop(server, { MUG: 0 });
+    const results = await collectResults(shop);
+    const first = await consumeHere();
+    const refused = await ask(shop, results, [place("old", 1)]);
+    const age = (days) => server.context.db.execute(sql`UPDATE queue_outcomes SET at_ms = at_ms - ${days * DAY_MS}`);
+    await age(2);
+    await ask(shop, results, [place("young", 1)]);
+    await closeWhenDone(first);
+    await age(29);
+    await stockUp(shop);
+
+    const timers = vi.spyOn(globalThis, "setInterval");
+    onTestFinished(() => timers.mockRestore());
+    await consumeHere();
+    expect(await ask(shop, results, [place("old", 1)])).toEqual(refused);
+    const [tenMinutesOn] = timers.mock.calls.find(([, everyMs]) => everyMs === 600_000);
+    tenMinutesOn();
+    await expect.poll(() => select("SELECT 1 FROM queue_outcomes")).toHaveLength(1);
+    expect(await ask(shop, results, [place("young", 1)])).toMatchObject([{ ok: false }]);
+  });
+
   it("amends an order once, keeps it through a refusal, and ships and takes it back by location", async () => {
     const shop = await openApiShop(server, { MUG: 5 });
     const results = await collectResults(shop);
@@ -228,10 +386,7 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     const results = await collectResults(shop);
     const answered = () => new Set(results.map(({ messageId }) => messageId)).size;
     await expect.poll(answered, PATIENTLY).toBe(7_500);
-    // Only a payment that is delivered again after its order's cancellation has a reason to be refused.
-    expect(
-      results.filter(({ ok, type, problem }) => !ok && `${type} ${problem.code}` !== "pay order_cancelled"),
-    ).toEqual([]);
+    expect(results.filter(({ ok }) => !ok)).toEqual([]);
     expect((await shop.call("GET /skus/MUG")).body).toMatchObject({
       ...{ actual: 6_250, available: 5_000, held: 0, committed: 1_250 },
       mysql: { actual: 6_250, available: 5_000 },
