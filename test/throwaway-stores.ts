@@ -1,13 +1,21 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
 import { createDatabase } from "../lib/runtime/database";
+import { TOOL_FOLDER } from "../lib/runtime/paths";
 import { type Daemon, daemonPid, startDaemon, stopDaemon } from "../lib/runtime/stores/daemon";
 import { mysqlDaemon } from "../lib/runtime/stores/mysql";
 import { socketFolder } from "../lib/runtime/stores/presence";
+import { findOnPath } from "../lib/runtime/stores/programs";
 import { redisDaemon } from "../lib/runtime/stores/redis";
+import { OLDEST_DATABASES } from "../lib/runtime/stores/releases";
+
+export const ONLY_MARIADB = OLDEST_DATABASES.filter(({ kind }) => kind === "MariaDB");
+/** Only CI fetches MariaDB beside MySQL. Elsewhere its tests run if it is at hand. */
+export const MARIADB_AT_HAND =
+  findOnPath("mariadbd").length > 0 || existsSync(join(TOOL_FOLDER, "bin", "mariadbd")) || Boolean(process.env.CI);
 
 /** A real server in a temporary folder, with the settings of a private store. */
 export interface ThrowawayStore {
@@ -78,8 +86,8 @@ export function startThrowawayRedis(): Promise<ThrowawayStore> {
 }
 
 /** Takes some seconds, so share one within a file. Its `url` names an empty database. */
-export async function startThrowawayMysql(): Promise<ThrowawayStore> {
-  const store = await startThrowaway((parent, sockets) => mysqlDaemon(parent, sockets, sayInstalls));
+export async function startThrowawayMysql(makers = OLDEST_DATABASES): Promise<ThrowawayStore> {
+  const store = await startThrowaway((parent, sockets) => mysqlDaemon(parent, sockets, sayInstalls, makers));
   await createDatabase(store.url);
   return store;
 }

@@ -41,9 +41,15 @@ const MYSQL_OPTIONS = [
   // Each commit would remember its rows, only so that a replica could apply transactions side by side.
   "--binlog-transaction-dependency-history-size=1",
 ];
-const MARIADB_OPTIONS = ["--innodb-log-file-size=256M", "--binlog-format=ROW"];
+const MARIADB_OPTIONS = [
+  "--innodb-log-file-size=256M",
+  "--binlog-format=ROW",
+  // From 11.4 on, no binary log would expire until a replica had connected. Older releases skip a loose option.
+  "--loose-slave-connections-needed-for-purge=0",
+];
 
-export function mysqlDaemon(parent: string, sockets: string, say: Say): Daemon {
+/** `makers` are those that may create a new folder. */
+export function mysqlDaemon(parent: string, sockets: string, say: Say, makers = OLDEST_DATABASES): Daemon {
   const folder = join(parent, "mysql");
   const socket = join(sockets, "mysql.sock");
   return {
@@ -52,7 +58,7 @@ export function mysqlDaemon(parent: string, sockets: string, say: Say): Daemon {
     socket,
     url: `mysql://root@localhost/stockade?socketPath=${encodeURIComponent(socket)}`,
     async prepare(): Promise<Launch> {
-      if (!existsSync(folder)) await initialise(folder, say);
+      if (!existsSync(folder)) await initialise(folder, makers, say);
       const maker = await readMaker(folder);
       const program = await nearestTo(maker, folder, say);
       // Before the start, since a kill may come in the middle of an upgrade.
@@ -78,8 +84,8 @@ function baseOptions(program: Program, folder: string): string[] {
   return ["--no-defaults", `--basedir=${program.prefix}`, `--datadir=${folder}`, ...asRoot];
 }
 
-async function initialise(folder: string, say: Say): Promise<void> {
-  const [program] = await findPrograms(OLDEST_DATABASES, say);
+async function initialise(folder: string, makers: Release[], say: Say): Promise<void> {
+  const [program] = await findPrograms(makers, say);
   say(`Creating a database in ${folder} (once)…`);
   // A first start that is killed leaves a draft, but no half-made folder.
   for (const name of await readdir(dirname(folder))) {

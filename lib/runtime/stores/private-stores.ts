@@ -1,5 +1,6 @@
 import { mkdir, realpath } from "node:fs/promises";
 import { createDatabase } from "../database";
+import { keepBinaryLogsShort } from "./binary-logs";
 import { type Daemon, daemonPid, diskFull, startDaemon, stopDaemon } from "./daemon";
 import { mysqlDaemon } from "./mysql";
 import { announce, countPresent, socketFolder, type Withdraw, withLock } from "./presence";
@@ -58,6 +59,7 @@ export async function acquireStores(settings: StoreSettings, say: Say): Promise<
     throw isDiskFull(error) ? diskFull(folder) : error;
   });
 
+  const stopRotating = databaseUrl ? undefined : keepBinaryLogsShort(mysql);
   return {
     databaseUrl: databaseUrl ?? mysql.url,
     redisUrl: redisUrl ?? redis.url,
@@ -73,7 +75,10 @@ export async function acquireStores(settings: StoreSettings, say: Say): Promise<
           throw new Error(`Stockade is running on ${folder}: stop it first.`);
         return work();
       }),
-    release: () => withLock(sockets, stopIfUnused),
+    release(): Promise<void> {
+      stopRotating?.();
+      return withLock(sockets, stopIfUnused);
+    },
   };
 }
 
