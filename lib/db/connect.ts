@@ -7,6 +7,7 @@ import {
   createPool,
   type Pool,
   type PoolOptions,
+  type QueryError,
   type RowDataPacket,
 } from "mysql2/promise";
 
@@ -30,13 +31,26 @@ const SESSION_SETTINGS = [
   "time_zone = '+00:00'",
 ].join(", ");
 const ISOLATION = "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ";
+/**
+ * MariaDB 11.6.2 and later would fail a transaction that locks a row which has changed since its snapshot, where ours
+ * count on getting the row as it is now. Sent alone, and to every server: no one version number says which have it.
+ */
+const LOCK_LATEST_ROWS = "SET SESSION innodb_snapshot_isolation = OFF";
+
+function isHarmless(statement: string, { code }: QueryError): boolean {
+  return statement === LOCK_LATEST_ROWS && code === "ER_UNKNOWN_SYSTEM_VARIABLE";
+}
 
 export async function connect(url: string, options: ConnectionOptions): Promise<Connection> {
   const connection = await createConnection({ uri: url, ...SIGN_IN, ...options });
   // A broken connection is reported by the next query.
   connection.on("error", () => {});
   try {
-    for (const statement of [SESSION_SETTINGS, ISOLATION]) await connection.query(statement);
+    for (const statement of [SESSION_SETTINGS, LOCK_LATEST_ROWS, ISOLATION]) {
+      await connection.query(statement).catch((error: QueryError) => {
+        if (!isHarmless(statement, error)) throw error;
+      });
+    }
     return connection;
   } catch (error) {
     connection.destroy();
@@ -48,8 +62,8 @@ export async function connect(url: string, options: ConnectionOptions): Promise<
 export function openPool(url: string, options: PoolOptions, settings = ISOLATION): Pool {
   const pool = createPool({ uri: url, supportBigNumbers: true, ...SIGN_IN, ...options });
   pool.pool.on("connection", (connection) => {
-    for (const statement of [SESSION_SETTINGS, settings]) {
-      connection.query(statement, (error) => error && connection.destroy());
+    for (const statement of [SESSION_SETTINGS, LOCK_LATEST_ROWS, settings]) {
+      connection.query(statement, (error) => error && !isHarmless(statement, error) && connection.destroy());
     }
   });
   return pool;
