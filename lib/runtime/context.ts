@@ -5,6 +5,7 @@ import { createEngine } from "../engine/engine";
 import type { Context } from "../services/context";
 import { HeavyWork } from "../services/heavy/heavy-work";
 import { FeedWatch } from "../services/history/feed-watch";
+import { Spool } from "../services/imports/spool";
 import { AddressGuard } from "../services/webhooks/address-guard";
 import { WebhookSender } from "../services/webhooks/sender";
 import { Simulator } from "../simulator/simulator";
@@ -48,7 +49,7 @@ export function openContext(options: ContextOptions): Promise<OpenContext> {
     const webhooks = new WebhookSender(new AddressGuard(options.webhookAllow));
     cleanup.add(() => webhooks.close());
     return {
-      context: { db, redis, engine, simulator, heavy, feed, webhooks, log, databaseUrl, publicUrl },
+      context: { db, redis, engine, simulator, heavy, spool: new Spool(), feed, webhooks, log, databaseUrl, publicUrl },
       close: cleanup.run,
     };
   });

@@ -4,6 +4,7 @@ import type { Engine, RedisClient } from "../engine/types";
 import type { Simulator } from "../simulator/simulator";
 import type { HeavyWork } from "./heavy/heavy-work";
 import type { FeedWatch } from "./history/feed-watch";
+import type { Spool } from "./imports/spool";
 import type { WebhookSender } from "./webhooks/sender";
 
 /** What every use case runs on. Services take it as their first argument, and a checked `Caller` as their second. */
@@ -13,6 +14,7 @@ export interface Context {
   engine: Engine;
   simulator: Simulator;
   heavy: HeavyWork;
+  spool: Spool;
   feed: FeedWatch;
   webhooks: WebhookSender;
   log: Logger;
