@@ -7,9 +7,7 @@ export const ROOMS = {
   audit: 4,
   /** One of the pages' connections, likewise. */
   valuation: 2,
-  /** The bytes of a file of over a megabyte. */
-  largeUpload: 2,
-  /** All the rows of such a file, which take some hundreds of megabytes. */
+  /** The bytes and rows of a file of over a megabyte, which take some hundreds of megabytes. */
   largeFileRows: 1,
   smallFileRows: 2,
 };
@@ -60,10 +58,6 @@ export class Job {
     } finally {
       leave();
     }
-  }
-
-  isEmpty(room: Room): boolean {
-    return this.queues.rooms[room].isEmpty;
   }
 
   /** Ends a slice, and resolves when it is time for the next. */

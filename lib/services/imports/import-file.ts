@@ -8,7 +8,7 @@ import { continueImport, startImport } from "./apply-import";
 import { hashFile, type PreviewFile, previewImport, WHOLE_FILE_DEADLINE_MS } from "./preview-import";
 import { openPreview } from "./read-import";
 import { reportOf } from "./report-import";
-import { takeUpload } from "./take-upload";
+import { onceWhole, takeUpload } from "./take-upload";
 
 const SMALL_FILE_ROWS = 20_000;
 
@@ -26,7 +26,9 @@ export function importFile(
   file: ImportFile,
 ): Promise<Result<{ report: ImportReport }>> {
   // As one job, so that it cannot be refused half-way.
-  return context.heavy.admit(caller, (paced) => runImport(context, paced, file));
+  return onceWhole(context, caller, file, (bytes) =>
+    context.heavy.admit(caller, (paced) => runImport(context, paced, { ...file, bytes })),
+  );
 }
 
 async function runImport(

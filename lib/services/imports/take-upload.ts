@@ -1,82 +1,107 @@
-// A large file takes some hundreds of megabytes to read, so uploads take turns. One that waits stays with its sender.
+// A large file takes some hundreds of megabytes to read, so files take turns. One that is still arriving takes none.
 import { MAX_FILE_BYTES, MAX_JSON_BYTES } from "../../stock/limits";
 import { invalidRequest, type Result, UNAVAILABLE } from "../../stock/results";
 import { FILE_TOO_LARGE } from "../../stock/views/import-messages";
 import { limitGarbage } from "../../util/heap";
 import type { Context } from "../context";
 import type { Asker } from "../heavy/heavy-work";
-import type { Job, Room } from "../heavy/job";
+import type { Job } from "../heavy/job";
+import type { SpooledFile } from "./spool";
 
 const CUT_SHORT = invalidRequest([{ path: [], message: "The connection closed before the whole file arrived" }]);
 
+type WholeFile = Buffer | SpooledFile;
+
 export interface Upload {
-  bytes: Buffer | AsyncIterable<Uint8Array>;
+  bytes: WholeFile | AsyncIterable<Uint8Array>;
   /** The sender's word for the size, which lets a file that is too large be refused unread. */
   declaredBytes?: number;
   /** Whether nobody waits for the answer any more. */
   isGone?(): boolean;
 }
 
+type Receiver = Pick<Context, "spool" | "log">;
 type ReadFile<Value> = (bytes: Buffer, checkWanted: () => Promise<void>) => Promise<Result<Value>>;
 
-/** Receives the file once there is room, and gives it to `read` as heavy work. */
-export async function takeUpload<Value>(
-  { heavy }: Pick<Context, "heavy">,
+/** Receives the file, and gives it to `read` as heavy work. */
+export function takeUpload<Value>(
+  context: Receiver & Pick<Context, "heavy">,
   caller: Asker,
   upload: Upload,
   read: ReadFile<Value>,
 ): Promise<Result<Value>> {
-  if ((upload.declaredBytes ?? 0) > MAX_FILE_BYTES) return FILE_TOO_LARGE;
-  return heavy.admit(caller, (_paced, job) => take(job, upload, read));
+  return onceWhole(context, caller, upload, (file) =>
+    context.heavy.admit(caller, (_paced, job) => readInTurn(job, file, upload, read)),
+  );
 }
 
-async function take<Value>(job: Job, { bytes, isGone }: Upload, read: ReadFile<Value>): Promise<Result<Value>> {
-  const source = Buffer.isBuffer(bytes) ? [bytes].values() : bytes[Symbol.asyncIterator]();
-  const parts: Uint8Array[] = [];
-  let size = 0;
+/** Call it before the job is admitted, or senders that have gone quiet would use up their shop's jobs. */
+export async function onceWhole<Value>(
+  { spool, log }: Receiver,
+  { shop }: Asker,
+  { bytes, declaredBytes = 0, isGone }: Upload,
+  use: (file: WholeFile) => Promise<Result<Value>>,
+): Promise<Result<Value>> {
+  if (declaredBytes > MAX_FILE_BYTES) return FILE_TOO_LARGE;
+  if (!(Symbol.asyncIterator in bytes)) return sizeOf(bytes) > MAX_FILE_BYTES ? FILE_TOO_LARGE : use(bytes);
 
-  async function receive(maxBytes: number, keep: (part: Uint8Array) => void): Promise<"whole" | "larger" | "cut"> {
-    try {
-      while (size <= maxBytes) {
-        const { done, value } = await source.next();
-        if (done) return "whole";
-        keep(value);
-        size += value.length;
-      }
-      return "larger";
-    } catch {
-      return "cut";
-    }
+  const source = bytes[Symbol.asyncIterator]();
+  const file = spool.add(shop.id);
+  try {
+    const receiving = receive(source, file, isGone).catch((error: unknown) => {
+      if (!file.isClosed) log.error({ err: error }, "An upload could not be written to the temporary folder");
+      return UNAVAILABLE;
+    });
+    const received = await Promise.race([receiving, file.closed.then(() => UNAVAILABLE)]);
+    return received.ok ? await use(file) : received;
+  } finally {
+    file.close();
+    void Promise.resolve(source.return?.()).catch(() => {});
   }
+}
 
+async function receive(
+  source: AsyncIterator<Uint8Array>,
+  file: SpooledFile,
+  isGone: Upload["isGone"],
+): Promise<Result> {
+  while (!file.isClosed) {
+    const next = await source.next().catch(() => undefined);
+    if (!next || isGone?.()) return CUT_SHORT;
+    if (next.done) {
+      file.stillSinceMs = undefined;
+      return { ok: true };
+    }
+    if (file.size + next.value.length > MAX_FILE_BYTES) return FILE_TOO_LARGE;
+    await file.append(next.value);
+  }
+  return UNAVAILABLE;
+}
+
+function readInTurn<Value>(
+  job: Job,
+  file: WholeFile,
+  { isGone }: Upload,
+  read: ReadFile<Value>,
+): Promise<Result<Value>> {
   function checkWanted(): Promise<void> {
     if (isGone?.()) job.stopping.abort();
     return job.pause();
   }
 
-  function readInTurn(whole: Buffer, room: Room): Promise<Result<Value>> {
-    return job.inRoom(room, () => job.inTurn(async () => (isGone?.() ? UNAVAILABLE : read(whole, checkWanted))));
+  async function loadAndRead(): Promise<Result<Value>> {
+    if (isGone?.()) return UNAVAILABLE;
+    const bytes = Buffer.isBuffer(file) ? file : await file.takeBytes();
+    return bytes ? read(bytes, checkWanted) : UNAVAILABLE;
   }
 
-  async function takeLarge(): Promise<Result<Value>> {
-    if (isGone?.()) return CUT_SHORT;
+  if (sizeOf(file) <= MAX_JSON_BYTES) return job.inRoom("smallFileRows", () => job.inTurn(loadAndRead));
+  return job.inRoom("largeFileRows", () => {
     limitGarbage("tight");
-    // Parts that were kept and then joined would take twice the memory. Pages that are never written take none.
-    const room = Buffer.allocUnsafeSlow(MAX_FILE_BYTES);
-    Buffer.concat(parts.splice(0)).copy(room);
-    const received = await receive(MAX_FILE_BYTES, (part) => room.set(part.subarray(0, MAX_FILE_BYTES - size), size));
-    if (received === "whole") return readInTurn(room.subarray(0, size), "largeFileRows");
-    return received === "cut" ? CUT_SHORT : FILE_TOO_LARGE;
-  }
+    return job.inTurn(loadAndRead).finally(() => limitGarbage("usual"));
+  });
+}
 
-  try {
-    // Any request may hold this much, so a small file need not wait for room.
-    const received = await receive(MAX_JSON_BYTES, (part) => parts.push(part));
-    if (received === "cut") return CUT_SHORT;
-    if (received === "whole") return await readInTurn(Buffer.concat(parts), "smallFileRows");
-    return await job.inRoom("largeUpload", takeLarge);
-  } finally {
-    if (size > MAX_JSON_BYTES && job.isEmpty("largeUpload")) limitGarbage("usual");
-    void Promise.resolve(source.return?.()).catch(() => {});
-  }
+function sizeOf(file: WholeFile): number {
+  return Buffer.isBuffer(file) ? file.length : file.size;
 }
