@@ -6,10 +6,6 @@ export class FairQueue<Party> {
 
   constructor(private readonly places: number) {}
 
-  get isEmpty(): boolean {
-    return this.inside.size === 0;
-  }
-
   /** Gives the function that leaves the place. Rejects if `signal` ends the wait. */
   enter(party: Party, signal: AbortSignal): Promise<() => void> {
     return new Promise((resolve, reject) => {
