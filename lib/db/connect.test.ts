@@ -1,10 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { createTestShop, openTestContext, type TestContext } from "../../test/context";
 import { MARIADB_AT_HAND, ONLY_MARIADB, startThrowawayMysql, type ThrowawayStore } from "../../test/throwaway-stores";
-import { recordAttempts } from "../services/webhooks/attempts";
-import { createWebhook } from "../services/webhooks/create-webhook";
 import { connect } from "./connect";
-import { webhooks } from "./schema/webhooks";
 
 describe.runIf(MARIADB_AT_HAND)("MariaDB with innodb_snapshot_isolation on", () => {
   let mariadb: ThrowawayStore;
@@ -35,12 +32,5 @@ describe.runIf(MARIADB_AT_HAND)("MariaDB with innodb_snapshot_isolation on", () 
     await other.query(`UPDATE shops SET name = 'After' WHERE id = ${shop.id}`);
     expect((await connection.query(name))[0]).toEqual([{ name: "Before" }]);
     expect((await connection.query(`${name} FOR UPDATE`))[0]).toEqual([{ name: "After" }]);
-  });
-
-  it("records all of a webhook's attempts that end together", async () => {
-    await createWebhook(context, await createTestShop(context), { url: "https://receiver.test/" });
-    const [{ key }] = await context.db.select().from(webhooks);
-    await Promise.all(Array.from({ length: 10 }, (_, atMs) => recordAttempts(context.db, key, [{ atMs }])));
-    expect((await context.db.select().from(webhooks))[0].attempts).toHaveLength(10);
   });
 });

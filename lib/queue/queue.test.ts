@@ -7,6 +7,7 @@ import { type ApiShop, openApiShop, startApi } from "../../test/api";
 import { startStockade } from "../../test/stockade";
 import { BROKER_AT_HAND, startThrowawayBroker, type ThrowawayBroker } from "../../test/throwaway-broker";
 import { startThrowawayRedis } from "../../test/throwaway-stores";
+import { lockName } from "../db/connect";
 import { orders } from "../db/schema/orders";
 import { findShop } from "../db/shops";
 import { createLog } from "../runtime/log";
@@ -270,6 +271,23 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     await goOn();
     await expect.poll(() => results.length, PATIENTLY).toBe(1);
     expect([results[0].ok, await held(shop)]).toEqual([true, 1]);
+  });
+
+  it("decides afresh a refusal that it reached after losing its turn", async () => {
+    const shop = await openApiShop(server, { MUG: 0 });
+    const results = await collectResults(shop);
+    const { engine, databaseUrl } = server.context;
+    const lock = lockName("queue", new URL(databaseUrl).pathname.slice(1));
+    async function placeAndLoseTurn(...call) {
+      const result = await engine.placeOrder(...call);
+      if (result.ok) return result;
+      const [{ holder }] = await select("SELECT IS_USED_LOCK(?) AS holder", [lock]);
+      await select(`KILL ${holder}`);
+      await stockUp(shop);
+      return result;
+    }
+    await consumeHere([], { ...server.context, engine: { ...engine, placeOrder: placeAndLoseTurn } });
+    expect(await ask(shop, results, [place("a", 1)])).toMatchObject([{ ok: true, replayed: false }]);
   });
 
   it("does not refuse a payment that it took, when it comes again after a cancellation", async () => {
