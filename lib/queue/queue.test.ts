@@ -255,10 +255,13 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     const results = await collectResults(shop);
     const { engine } = server.context;
     let goOn: (() => Promise<unknown>) | undefined;
-    const placeLate = (...call) =>
-      new Promise((resolve) => {
-        goOn = () => engine.placeOrder(...call).then(resolve);
+    function placeLate(caller, order) {
+      // An earlier test's last message may be delivered again.
+      if (`${caller.shop.id}` !== shop.shopId) return engine.placeOrder(caller, order);
+      return new Promise((resolve) => {
+        goOn = () => engine.placeOrder(caller, order).then(resolve);
       });
+    }
     const cutOff = await consumeHere([], { ...server.context, engine: { ...engine, placeOrder: placeLate } });
     await send(shop, [place("a", 1)]);
     await expect.poll(() => goOn, PATIENTLY).toBeDefined();
