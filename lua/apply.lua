@@ -13,8 +13,8 @@
 
 -- Bounds the log while MySQL is away.
 local MAX_LOG_ENTRIES = 1000
--- Bounds how long one call blocks Redis.
-local MAX_LINES_READ = 1000
+-- With `MAX_STEP_ROWS`, these bound how long one call blocks Redis, and what its entry gives MySQL to do.
+local MAX_LINES_READ, MAX_BYTES_READ = 1000, 1024 * 1024
 
 if not head or redis.call("XLEN", keys.log) > MAX_LOG_ENTRIES then return nil end
 
@@ -24,7 +24,9 @@ local operations = {}
 --include operations/*
 
 local function decide(operation)
-  if batch.lines_read >= MAX_LINES_READ then return { code = "later" } end
+  if batch.lines_read >= MAX_LINES_READ or batch.bytes_read >= MAX_BYTES_READ or batch.rows >= MAX_STEP_ROWS then
+    return { code = "later" }
+  end
   batch.operation, batch.wanted, batch.has_begun = operation, nil, false
   local decided, reply = pcall(operations[operation.kind], operation)
   if decided then return assert(reply, "an operation gave no reply") end

@@ -84,12 +84,13 @@ export async function lookUpSkus(
   scanned = false,
 ): Promise<Result<{ lines: SkuLine[] }>> {
   const lines: SkuLine[] = [];
-  for (let start = 0; start < codes.length; start += MAX_LINES) {
+  for (let start = 0; start < codes.length; ) {
     const body = { codes: codes.slice(start, start + MAX_LINES), scanned };
-    const live = await fetchRead<LiveStock>(readUrl(shopId, "inventory-live", {}), body);
+    const live = await fetchRead<LiveStock & { codesRead: number }>(readUrl(shopId, "inventory-live", {}), body);
     if (!live.ok) return live;
     if (!live.stored) return UNAVAILABLE;
     lines.push(...withLiveStock(live.stored.skus, live));
+    start += live.codesRead;
   }
   return { ok: true, lines };
 }

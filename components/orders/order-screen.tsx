@@ -142,7 +142,7 @@ function Story(story: OrderStory): ReactNode {
         <Card>
           <CardHeader title={t("timeline")} />
           <CardBody>
-            <Timeline steps={story.steps} />
+            <Timeline {...story} />
           </CardBody>
         </Card>
       </div>

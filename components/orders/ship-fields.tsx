@@ -32,6 +32,10 @@ export function ShipFrom({ sku, quantity, shelves, planned = shelves, place, onC
   const t = useTranslations("orders.ship");
   const { nameOf } = useLocations();
   const drawn = drawOn(planned, quantity);
+  const parts = drawn.map(({ location, units }) => t("someFrom", { units, location: nameOf(location) }));
+  const rest = drawn.reduce((left, { units }) => left - units, quantity);
+  // A long order is sent only each SKU's first shelves.
+  if (rest > 0 && drawn.length > 1) parts.push(t("restFrom", { units: rest }));
   // A chosen location stays on show after its last unit has gone.
   const emptied = place && !shelves.some(({ location }) => location === place) ? [{ location: place, units: 0 }] : [];
   return (
@@ -41,11 +45,7 @@ export function ShipFrom({ sku, quantity, shelves, planned = shelves, place, onC
       value={place || (drawn.length === 1 ? drawn[0]?.location : "")}
       onChange={(event) => onChange(event.target.value)}
     >
-      {drawn.length > 1 && (
-        <option value="">
-          {drawn.map(({ location, units }) => t("someFrom", { units, location: nameOf(location) })).join(" + ")}
-        </option>
-      )}
+      {drawn.length > 1 && <option value="">{parts.join(" + ")}</option>}
       {[...shelves, ...emptied].map(({ location, units }) => (
         <option key={location} value={location}>
           {t("from", { units, location: nameOf(location) })}

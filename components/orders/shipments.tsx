@@ -33,7 +33,7 @@ export function Shipments({ shipments }: { shipments: OrderShipment[] }): ReactN
               )}
               <Time at={at} />
             </p>
-            <p>{lines.map(word).join(", ")}</p>
+            {lines ? <p>{lines.map(word).join(", ")}</p> : <p className="text-muted">{t("linesInActivity")}</p>}
           </li>
         ))}
       </ol>

@@ -9,6 +9,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { useToast } from "@/components/ui/toast";
 import type { Line } from "@/lib/stock/commands";
+import { MAX_LINES } from "@/lib/stock/limits";
 import { MAIN, SET_ASIDE } from "@/lib/stock/location";
 import { type OrderLine, unshipped } from "@/lib/stock/order";
 import type { Shelf } from "@/lib/stock/picking";
@@ -60,11 +61,12 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
   );
   const chosen = rows.map((row) => ({ ...row, quantity: Number(row.typed) })).filter(({ quantity }) => quantity > 0);
   const count = chosen.reduce((sum, { quantity }) => sum + quantity, 0);
-  const shelvesOf = (sku: string): Shelf[] => skus.find(({ code }) => code === sku)?.shelves ?? [];
+  const shelves = new Map(skus.map(({ code, shelves }) => [code, shelves]));
+  const shelvesOf = (sku: string): Shelf[] => shelves.get(sku) ?? [];
 
   /** Until the seller says otherwise, back to where it left from. */
   function destinationOf({ sku, place }: Row): string {
-    const source = order.shipments.flatMap(({ lines }) => lines).findLast((line) => line.sku === sku)?.location;
+    const source = order.shipments.flatMap(({ lines = [] }) => lines).findLast((line) => line.sku === sku)?.location;
     return place ?? selling.find((location) => location.id === source)?.id ?? MAIN;
   }
 
@@ -72,9 +74,11 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
     const lineOf = ({ sku, quantity }: Line): Line => ({ sku, quantity });
     if (step === "cancel") return { part: { id, lines: chosen.map(lineOf) } };
     if (step === "ship") {
-      const lines = chosen.flatMap((row) =>
+      const drawn = chosen.flatMap((row) =>
         several ? shipmentLines(row, shelvesOf(row.sku), row.place) : lineOf(row),
       );
+      // Too many to spell out. The engine draws on the locations in the same order.
+      const lines = drawn.length <= MAX_LINES ? drawn : chosen.flatMap((row) => shipmentLines(row, [], row.place));
       return { shipment: { id, lines, tracking: fields.tracking?.trim() || undefined } };
     }
     const lines = chosen.map((row) => ({

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Time, useTimeFormat } from "@/components/ui/time";
 import { useWording } from "@/components/wording/use-wording";
 import type { LedgerKind } from "@/lib/stock/ledger";
-import type { OrderStep } from "@/lib/stock/views/orders";
+import type { OrderStep, OrderStory } from "@/lib/stock/views/orders";
 import { NOT_RESTOCKED, useReturnWording } from "./return-to";
 import { useShippedWording } from "./shipments";
 
@@ -16,7 +16,7 @@ const ICONS: Partial<Record<LedgerKind, LucideIcon>> = {
   return: Undo2,
 };
 
-export function Timeline({ steps }: { steps: OrderStep[] }): ReactNode {
+export function Timeline({ steps, earlierSteps }: Pick<OrderStory, "steps" | "earlierSteps">): ReactNode {
   const t = useTranslations("orders");
   const wording = useWording();
   const formatTime = useTimeFormat();
@@ -25,6 +25,7 @@ export function Timeline({ steps }: { steps: OrderStep[] }): ReactNode {
   function tell(step: OrderStep): { Icon: LucideIcon; title: string; details: string[] } {
     if (step.kind === "amend") {
       const { lines, hold } = step;
+      if (!lines) return { Icon: Pencil, title: t("timelineOf.edited"), details: [] };
       const details = lines.map((line) => t("timelineOf.change", line));
       if (hold) details.push(t("timelineOf.heldUntil", { at: formatTime(hold.until) }));
       return hold && lines.length === 0
@@ -43,6 +44,7 @@ export function Timeline({ steps }: { steps: OrderStep[] }): ReactNode {
 
   return (
     <ol aria-label={t("timeline")}>
+      {earlierSteps > 0 && <li className="pb-4 text-muted">{t("earlierSteps", { count: earlierSteps })}</li>}
       {steps.map((step, index) => {
         const { Icon, title, details } = tell(step);
         return (

@@ -72,6 +72,7 @@ export function PickingScreen(): ReactNode {
         {hasWork && !read.outdated && read.data && read.data.leftOut.length > 0 && (
           <Notice tone="warn">{t("leftOut", { ids: read.data.leftOut.join(", ") })}</Notice>
         )}
+        {hasWork && !read.outdated && read.data && <Postponed {...read.data} />}
       </div>
       {hasWork ? (
         <Loaded read={read}>
@@ -103,4 +104,12 @@ export function PickingScreen(): ReactNode {
       )}
     </>
   );
+}
+
+/** What there was no room for in one list, or in one parcel. */
+function Postponed({ orders, ordersLeft }: Picking): ReactNode {
+  const t = useTranslations("picking");
+  const notes = orders.flatMap(({ id, linesLeft }) => (linesLeft > 0 ? t("linesLeft", { id, count: linesLeft }) : []));
+  if (ordersLeft > 0) notes.push(t("ordersLeft", { count: ordersLeft }));
+  return notes.length > 0 && <Notice>{notes.join(" ")}</Notice>;
 }

@@ -35,6 +35,7 @@ export const PROBLEMS: Record<RefusalCode, { status: number; title: string }> = 
   exceeds_delivery: { status: 409, title: "More units than the delivery has left" },
   delivery_closed: { status: 409, title: "The delivery is closed" },
   checkout_aborted: { status: 409, title: "The checkout was aborted" },
+  too_many_rows: { status: 409, title: "Too many SKUs and locations for one step" },
   too_large: { status: 413, title: "The body is too large" },
   write_rejected: { status: 422, title: "MySQL refuses to store it" },
   busy: { status: 503, title: "The shop has too much heavy work under way" },
@@ -78,6 +79,8 @@ function detailOf(refusal: Refusal): string {
       return "That id was already used with other content. Repeat the first request exactly, or choose a new id.";
     case "sku_has_open_orders":
       return `${refusal.sku} has ${units(refusal.pending)} waiting to ship. Ship or cancel those orders first.`;
+    case "too_many_rows":
+      return `One step can change the units of at most ${refusal.limit} pairs of SKU and location. Send the first ${refusal.fits} SKUs alone, and then the rest in the same way.`;
     case "order_cancelled":
       return "That order was cancelled. Place a new one under a new id.";
     case "order_not_paid":

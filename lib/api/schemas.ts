@@ -3,6 +3,7 @@ import { z } from "zod";
 import { RECORD_KINDS } from "../stock/audit";
 import { ORDER_EVENT_TYPES, STOCK_EVENT_TYPES } from "../stock/events";
 import { LEDGER_KINDS, REASONS } from "../stock/ledger";
+import { MAX_LEVELS_ANSWERED, MAX_PRODUCT_BYTES, MAX_SHIPMENT_LINES_KEPT, MEGABYTE } from "../stock/limits";
 import { ORDER_STATUSES } from "../stock/order";
 import { PROBLEMS } from "./problems";
 
@@ -24,28 +25,47 @@ export const SkuStock = z
       .array(z.object({ location: z.string(), units: z.int() }))
       .optional()
       .describe("Where the write names a location, or the SKU is not all at `main`."),
+    namedLevelsOnly: z
+      .literal(true)
+      .optional()
+      .describe(
+        `Where the answer would list over ${MAX_LEVELS_ANSWERED} levels: \`levels\` has just those that the write named.`,
+      ),
   })
   .meta({ id: "SkuStock" });
 
-export const Sku = SkuStock.extend({
-  name: z.string(),
-  productId: z.string(),
-  unsellable: z.int().describe("Units at locations that do not sell."),
-  incoming: z.int().describe("Units on their way, from a supplier or another location."),
-  levels: z
-    .array(z.object({ location: z.string(), units: z.int(), bin: z.string().nullable() }))
-    .describe("The locations where it has units or a bin, in shipping order."),
-  barcodes: z.array(z.string()),
-  lowStockThreshold: z.int().nullable().describe("Null follows the shop's default."),
-  sales: z.array(z.string()).describe("The ids of its sales that have not ended."),
-  supplier: z.string().nullish().describe("Only for a read-write key."),
-  unitCost: z.string().nullish().describe("A decimal of four places. Only for a read-write key."),
-  mysql: Numbers.describe("The durable copy. The other numbers are Redis's."),
-  stores: z.enum(["agree", "syncing", "differ"]).describe("`syncing` while a change is on its way to MySQL."),
-}).meta({ id: "Sku" });
+export const Sku = SkuStock.omit({ namedLevelsOnly: true })
+  .extend({
+    name: z.string(),
+    productId: z.string(),
+    unsellable: z.int().describe("Units at locations that do not sell."),
+    incoming: z.int().describe("Units on their way, from a supplier or another location."),
+    levels: z
+      .array(z.object({ location: z.string(), units: z.int(), bin: z.string().nullable() }))
+      .describe("The locations where it has units or a bin, in shipping order."),
+    barcodes: z.array(z.string()),
+    lowStockThreshold: z.int().nullable().describe("Null follows the shop's default."),
+    sales: z.array(z.string()).describe("The ids of its sales that have not ended."),
+    supplier: z.string().nullish().describe("Only for a read-write key."),
+    unitCost: z.string().nullish().describe("A decimal of four places. Only for a read-write key."),
+    mysql: Numbers.describe("The durable copy. The other numbers are Redis's."),
+    stores: z.enum(["agree", "syncing", "differ"]).describe("`syncing` while a change is on its way to MySQL."),
+  })
+  .meta({ id: "Sku" });
 
 export const Product = z
-  .object({ id: z.string(), name: z.string(), ...totals, skus: z.array(Sku) })
+  .object({
+    id: z.string(),
+    name: z.string(),
+    ...totals,
+    skus: z.array(Sku),
+    nextCursor: z
+      .string()
+      .optional()
+      .describe(
+        `Only where its SKUs come to over ${MAX_PRODUCT_BYTES / MEGABYTE} MB. Read the product with it as \`cursor\` for more.`,
+      ),
+  })
   .meta({ id: "Product" });
 
 export const LedgerEntry = z
@@ -71,6 +91,13 @@ export const LedgerEntry = z
 
 const Lines = z.array(z.object({ sku: z.string(), quantity: z.int() }));
 
+export const OrderShipment = z.object({
+  id: z.string(),
+  at: Time,
+  tracking: z.string().nullable(),
+  lines: z.array(Lines.element.extend({ location: z.string() })),
+});
+
 export const Order = z
   .object({
     id: z.string(),
@@ -93,11 +120,16 @@ export const Order = z
       }),
     ),
     shipments: z.array(
-      z.object({
-        id: z.string(),
-        at: Time,
-        tracking: z.string().nullable(),
-        lines: z.array(Lines.element.extend({ location: z.string() })),
+      OrderShipment.extend({
+        lines: OrderShipment.shape.lines
+          .optional()
+          .describe(
+            `Left out where later shipments bring the order past ${MAX_SHIPMENT_LINES_KEPT} lines. Read that shipment by itself.`,
+          ),
+        skusLeft: z
+          .int()
+          .optional()
+          .describe("Of a shipment that the dashboard divided: how many SKUs it left to the next part."),
       }),
     ),
   })
@@ -238,8 +270,9 @@ export const Problem = z
     endsAt: Time.optional().describe("With `sale_ended`."),
     requested: count.describe("With `sale_sold_out` and `buyer_limit`."),
     left: count.describe("With `sale_sold_out` and `buyer_limit`."),
-    limit: count.describe("With `buyer_limit`."),
-    what: z.string().optional().describe("With `not_found`: a product, a sale, a preview or a shop."),
+    limit: count.describe("With `buyer_limit`, `too_many_rows` and `busy`."),
+    fits: count.describe("With `too_many_rows`: how many of the SKUs, from the first, fit in one step."),
+    what: z.string().optional().describe("With `not_found`: a product, a sale, a shipment, a preview or a shop."),
     id: z.string().optional().describe("The location's id; or with `not_found` in a checkout, the shop's."),
   })
   .meta({ id: "Problem" });

@@ -4,11 +4,10 @@ import { z } from "zod";
 import type { Context } from "../services/context";
 import type { Keyring } from "../services/keys/keyring";
 import { digestOf } from "../services/keys/secret";
-import { MAX_JSON_BYTES } from "../stock/limits";
 import { invalidRequest, type Result, UNAVAILABLE } from "../stock/results";
 import { type Answer, jsonAnswer, refusalAnswer } from "./answers";
-import { parse, parseJson } from "./parse";
-import { readBody, uploadOf } from "./read-body";
+import { parse } from "./parse";
+import { readJson, uploadOf } from "./read-body";
 import { FileBody, type KeyCaller, keysFor, type Route } from "./route";
 
 /** Hono's view of the request is needed only by a route with parameters or a query. */
@@ -50,9 +49,7 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Se
     let body: Result<{ value: unknown }> = NOTHING;
     if (takesFile) body = { ok: true, value: uploadOf(incoming, () => !keyring.known(digest)) };
     else if (route.body || hasBody(incoming)) {
-      const read = await readBody(incoming, MAX_JSON_BYTES);
-      if (!read.ok) return refusalAnswer(read);
-      body = parseJson(route.body ?? NoBody, read.bytes);
+      body = await readJson(context, "shop" in holder ? holder.shop : undefined, incoming, route.body ?? NoBody);
       if (!body.ok) return refusalAnswer(body);
       // A body can take minutes to arrive.
       if (!keyring.known(digest)) return refusalAnswer(UNAUTHORIZED);

@@ -2,6 +2,7 @@ import { and, eq, isNotNull } from "drizzle-orm";
 import { inList, plainRows } from "./bulk";
 import type { Database } from "./database";
 import { skuPlaces } from "./schema/catalogue";
+import { skuSlices } from "./skus";
 
 /** By `skuKey`, and then by location, which may have been deleted since. */
 export async function readBins(
@@ -10,13 +11,16 @@ export async function readBins(
   keys: string[],
 ): Promise<Map<string, Map<string, string>>> {
   const bins = new Map<string, Map<string, string>>();
-  if (keys.length === 0) return bins;
-  const query = db
-    .select({ key: skuPlaces.skuKey, location: skuPlaces.location, bin: skuPlaces.bin })
-    .from(skuPlaces, { forceIndex: "PRIMARY" })
-    .where(and(eq(skuPlaces.shopId, shopId), inList(skuPlaces.skuKey, keys), isNotNull(skuPlaces.bin)));
-  for (const [key, location, bin] of await plainRows<[Buffer, Buffer, string]>(db, query))
-    bins.set(`${key}`, (bins.get(`${key}`) ?? new Map()).set(`${location}`, bin));
+  for (const some of await skuSlices(db, shopId, keys)) {
+    const query = db
+      .select({ key: skuPlaces.skuKey, location: skuPlaces.location, bin: skuPlaces.bin })
+      .from(skuPlaces, { forceIndex: "PRIMARY" })
+      .where(and(eq(skuPlaces.shopId, shopId), inList(skuPlaces.skuKey, some), isNotNull(skuPlaces.bin)));
+    for (const [keyBytes, location, bin] of await plainRows<[Buffer, Buffer, string]>(db, query)) {
+      const key = `${keyBytes}`;
+      bins.set(key, (bins.get(key) ?? new Map()).set(`${location}`, bin));
+    }
+  }
   return bins;
 }
 

@@ -4,7 +4,7 @@ import { drizzle } from "drizzle-orm/mysql2";
 import type { Database } from "./database";
 
 /** `values` must not be empty. */
-export function inList(column: SQLWrapper, values: string[]): SQL {
+export function inList(column: SQLWrapper, values: (string | number)[]): SQL {
   return sql`${column} IN (${sql.param(values)})`;
 }
 

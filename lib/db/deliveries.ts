@@ -1,7 +1,8 @@
 import { and, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import { DELIVERY_STATUSES, type Delivery, type DeliveryStatus, describeDelivery } from "../stock/delivery";
-import { inChunks } from "../util/in-chunks";
+import { inList } from "./bulk";
 import type { Database } from "./database";
+import { fitting } from "./fitting";
 import { deliveries } from "./schema/deliveries";
 import { nameSkus } from "./skus";
 
@@ -22,17 +23,17 @@ export async function findDelivery(db: Database, shopId: number, id: string): Pr
   return row;
 }
 
-/** Newest first. Each status is read by itself, since the index has them apart. */
+/** Newest first, and fewer than `limit` where they are long. Each status is read by itself, since the index has them apart. */
 export async function findDeliveries(
   db: Database,
   shopId: number,
   { status, key, beforeSeq }: DeliveryFilter,
   limit: number,
-): Promise<DeliveryRow[]> {
+): Promise<{ rows: DeliveryRow[]; hasMore: boolean }> {
   const lists = await Promise.all(
     (status ? [status] : DELIVERY_STATUSES).map((each) =>
       db
-        .select()
+        .select({ id: deliveries.id, seq: deliveries.seq })
         .from(deliveries, { forceIndex: "by_status" })
         .where(
           and(
@@ -43,12 +44,30 @@ export async function findDeliveries(
           ),
         )
         .orderBy(desc(deliveries.seq))
-        .limit(limit),
+        .limit(limit + 1),
     ),
   );
   // One that closed between the two reads is in both.
-  const rows = new Map(lists.flat().map((row) => [row.id, row]));
-  return [...rows.values()].sort((a, b) => b.seq - a.seq).slice(0, limit);
+  const ids = [
+    ...new Set(
+      lists
+        .flat()
+        .sort((a, b) => b.seq - a.seq)
+        .map(({ id }) => id),
+    ),
+  ];
+  if (ids.length === 0) return { rows: [], hasMore: false };
+  const inShop = eq(deliveries.shopId, shopId);
+  const fit = await fitting(
+    db,
+    { table: deliveries, inShop, id: deliveries.id, bytes: sql`LENGTH(${deliveries.record})` },
+    ids.slice(0, limit),
+  );
+  const rows = await db
+    .select()
+    .from(deliveries)
+    .where(and(inShop, inList(deliveries.id, fit)));
+  return { rows: rows.sort((a, b) => b.seq - a.seq), hasMore: fit.length < ids.length };
 }
 
 /** JSON escapes the quotes of any text, so only a line can hold these bytes. */
@@ -57,9 +76,8 @@ function hasLine(key: string): SQL {
 }
 
 export async function deliveriesOf(db: Database, shopId: number, rows: DeliveryRow[]): Promise<Delivery[]> {
-  const codes = new Map<string, string>();
-  for (const keys of inChunks([...new Set(rows.flatMap(({ record }) => record.lines.map(({ sku }) => sku)))])) {
-    for (const [key, { code }] of await nameSkus(db, shopId, keys)) codes.set(key, code);
-  }
-  return rows.map(({ id, record }) => describeDelivery(id, record, (key) => codes.get(key) ?? key));
+  const named = await nameSkus(db, shopId, [
+    ...new Set(rows.flatMap(({ record }) => record.lines.map(({ sku }) => sku))),
+  ]);
+  return rows.map(({ id, record }) => describeDelivery(id, record, (key) => named.get(key)?.code ?? key));
 }

@@ -9,7 +9,7 @@ import { mayBeOfChannel } from "./order-channels";
 import { countsInSale, hasLine, mentionsAll, owes } from "./order-conditions";
 import { FEW_ROWS, type Scope, scopeOfSale, scopeOfSku } from "./order-scope";
 import { endOfStretch, isIndexedBySeq } from "./order-stretch";
-import type { OrderRow } from "./orders";
+import { findOrdersFitting, type OrderRow } from "./orders";
 import { skus } from "./schema/catalogue";
 import { orderChannels, orders } from "./schema/orders";
 import { findSku } from "./skus";
@@ -27,7 +27,8 @@ interface Walk {
 
 /**
  * In the order that they were placed, except that an order whose whole id was searched for leads the first page. A search
- * for words reads about `maxSearched` orders, and where there are more, says which `seq` it has `stoppedAt`.
+ * for words reads about `maxSearched` orders, and where there are more, says which `seq` it has `stoppedAt`. Long orders
+ * come fewer than `limit` at a time.
  */
 export async function searchOrders(
   db: Database,
@@ -35,7 +36,7 @@ export async function searchOrders(
   query: OrdersQuery,
   limit: number,
   maxSearched?: number,
-): Promise<{ rows: OrderRow[]; stoppedAt?: number }> {
+): Promise<{ rows: OrderRow[]; hasMore: boolean; stoppedAt?: number }> {
   const { q, status, sort, cursor } = query;
   const isOldestFirst = sort === "oldest";
   const { among, scope, matching } = await planFilter(db, shopId, query);
@@ -52,17 +53,13 @@ export async function searchOrders(
   const stoppedAt =
     q && maxSearched ? await endOfStretch(db, ahead, { statuses, isOldestFirst, count: maxSearched }) : undefined;
   const stretch = and(ahead, stoppedAt ? (isOldestFirst ? lte : gte)(orders.seq, stoppedAt) : undefined);
-  const walk: Walk = { stretch, scope, matching, isOldestFirst, limit: limit - named.length };
+  const walk: Walk = { stretch, scope, matching, isOldestFirst, limit: limit - named.length + 1 };
   const walks = q ? await walksForText(db, shopId, walk, q) : [walk];
   // Each may pass over many orders, so they run side by side, and read no column that they do not need.
   const found = await Promise.all(walks.flatMap((each) => statuses.map((one) => findSeqs(db, each, one))));
-  const others = await db
-    .select()
-    .from(orders)
-    .where(and(eq(orders.shopId, shopId), inArray(orders.seq, found.flat())))
-    .orderBy(orderOfWalk(walk))
-    .limit(walk.limit);
-  return { rows: [...named, ...others], stoppedAt };
+  const seqs = [...new Set(found.flat())].sort((a, b) => (isOldestFirst ? a - b : b - a));
+  const others = await findOrdersFitting(db, shopId, seqs.slice(0, limit - named.length));
+  return { rows: [...named, ...others], hasMore: others.length < seqs.length, stoppedAt };
 }
 
 async function planFilter(

@@ -1,11 +1,16 @@
-import { and, eq } from "drizzle-orm";
-import { describeOrder, type Order, type StoredShipment, unpackLine } from "../stock/order";
+import { and, between, eq, type SQL, sql } from "drizzle-orm";
+import { describeOrder, type Order, type StepPlace, type StoredShipment, unpackLine } from "../stock/order";
+import { inList } from "./bulk";
 import type { Database } from "./database";
+import { fitting } from "./fitting";
 import { selection } from "./rows";
 import { ledger } from "./schema/ledger";
 import { orders } from "./schema/orders";
 
 export type OrderRow = typeof orders.$inferSelect;
+
+/** How much of an order's row can grow. */
+export const ORDER_BYTES = "LENGTH(orders.`lines`) + LENGTH(orders.steps) + COALESCE(LENGTH(orders.shipments), 0)";
 
 /** With its shipments. */
 export async function findOrder(db: Database, shopId: number, id: string): Promise<OrderRow | undefined> {
@@ -16,6 +21,40 @@ export async function findOrder(db: Database, shopId: number, id: string): Promi
   return (await withShipments(rows, selectOn(db)))[0];
 }
 
+/** Those of the orders, from the first, that fill a page. */
+export async function findOrdersFitting(db: Database, shopId: number, seqs: number[]): Promise<OrderRow[]> {
+  const inShop = eq(orders.shopId, shopId);
+  // An answer names the fields that a row has by position.
+  const fit = await fitting(
+    db,
+    { table: orders, inShop, id: orders.seq, bytes: sql.raw(`2 * (${ORDER_BYTES})`) },
+    seqs,
+  );
+  if (fit.length === 0) return [];
+  const rows = await db
+    .select()
+    .from(orders, { forceIndex: "PRIMARY" })
+    .where(and(inShop, inList(orders.seq, fit)));
+  const bySeq = new Map(rows.map((row) => [row.seq, row]));
+  return fit.flatMap((seq) => bySeq.get(seq) ?? []);
+}
+
+/** By id, without the unknown ones, and the oldest first. */
+export async function findOrderSeqs(
+  db: Database,
+  shopId: number,
+  ids: string[],
+  where?: SQL,
+): Promise<Map<string, number>> {
+  if (ids.length === 0) return new Map();
+  const rows = await db
+    .select({ id: orders.id, seq: orders.seq })
+    .from(orders, { forceIndex: "by_id" })
+    .where(and(eq(orders.shopId, shopId), inList(orders.id, ids), where))
+    .orderBy(orders.seq);
+  return new Map(rows.map(({ id, seq }) => [id, seq]));
+}
+
 export function skuKeysOf(row: OrderRow): string[] {
   return [...new Set(row.lines.map(([key]) => key))];
 }
@@ -24,11 +63,16 @@ export function orderOf(row: OrderRow, skus: Map<string, { code: string }>): Ord
   return describeOrder(row.id, row, (key) => skus.get(key)?.code ?? key);
 }
 
+/** The first and last `seq` that a step's rows and headline can have. */
+export function spanOf(step: StepPlace, { lines }: Pick<OrderRow, "lines">): [first: number, last: number] {
+  return typeof step === "number" ? [step, step + lines.length - 1] : step;
+}
+
 /** A condition that the orders' own ledger rows and headlines lie within. So may a few of others. */
 export function rowsOfSteps(rows: Pick<OrderRow, "shopId" | "steps" | "lines">[]): string {
   const ranges = rows.flatMap(({ shopId, steps, lines }) =>
     steps.map((step) => {
-      const [first, last] = typeof step === "number" ? [step, step + lines.length - 1] : step;
+      const [first, last] = spanOf(step, { lines });
       return `(shop_id = ${shopId} AND seq BETWEEN ${Number(first)} AND ${Number(last)})`;
     }),
   );
@@ -44,6 +88,34 @@ export function selectOn(db: Database): Select {
 
 const SHIPPED = selection(ledger, ["shopId", "orderId", "reference", "atMs", "skuKey", "quantity", "location"]);
 
+/** With its lines, which the ledger has where the order has dropped them. */
+export async function wholeShipment(
+  db: Database,
+  order: OrderRow,
+  shipment: StoredShipment,
+): Promise<Required<Pick<StoredShipment, "lines">> & StoredShipment> {
+  if (shipment.lines) return { ...shipment, lines: shipment.lines };
+  const spans = new Map(order.steps.map((step) => spanOf(step, order)));
+  const own = and(
+    eq(ledger.shopId, order.shopId),
+    eq(ledger.kind, "ship"),
+    eq(ledger.orderId, order.id),
+    eq(ledger.reference, shipment.id),
+  );
+  const select = (where: SQL) =>
+    db
+      .select({ seq: ledger.seq, key: ledger.skuKey, quantity: ledger.quantity, location: ledger.location })
+      .from(ledger, { forceIndex: "PRIMARY" })
+      .where(and(own, where))
+      .orderBy(ledger.seq);
+  const [first] = await select(inList(ledger.seq, [...spans.keys()]));
+  const rows = first ? await select(between(ledger.seq, first.seq, spans.get(first.seq) ?? 0)) : [];
+  return {
+    ...shipment,
+    lines: rows.map(({ key, quantity, location }) => (location ? [key, quantity, location] : [key, quantity])),
+  };
+}
+
 /** Format 1 kept shipments in the ledger alone. Copying them would have rewritten every order that ever shipped. */
 export async function withShipments(rows: OrderRow[], select: Select): Promise<OrderRow[]> {
   const lacking = rows.filter((row) => !row.shipments && row.lines.some((line) => unpackLine(line).shipped > 0));
@@ -58,7 +130,7 @@ export async function withShipments(rows: OrderRow[], select: Select): Promise<O
     const shipments = found.get(`${shopId} ${orderId}`);
     const id = reference ?? "";
     if (shipments?.at(-1)?.id !== id) shipments?.push({ id, atMs, lines: [] });
-    shipments?.at(-1)?.lines.push(location ? [skuKey, quantity, location] : [skuKey, quantity]);
+    shipments?.at(-1)?.lines?.push(location ? [skuKey, quantity, location] : [skuKey, quantity]);
   }
   return rows.map((row) => {
     const shipments = found.get(`${row.shopId} ${row.id}`);

@@ -31,25 +31,32 @@ export function openEnginePool(url: string, connectionLimit = 16): Pool {
 }
 
 /**
- * Sends statements in one round trip, unless they are too long for one packet. MySQL stops at the first that fails.
- * Gives each one's rows, as arrays.
+ * Sends statements in one round trip, unless they are too long for one packet. Those of a generator are then made a
+ * trip at a time, with other work in between. MySQL stops at the first that fails. Gives each one's rows, as arrays.
  */
 export async function run<Results extends unknown[] = unknown[]>(
   connection: PoolConnection,
-  statements: string[],
+  statements: Iterable<string>,
 ): Promise<Results> {
-  if (statements.length === 0) return [] as unknown[] as Results;
-  let characters = 0;
-  const cut = statements.findIndex(({ length }, index) => {
-    characters += length;
-    return index > 0 && characters > MAX_TRIP_CHARACTERS;
-  });
-  if (cut !== -1) {
-    const first = await run(connection, statements.slice(0, cut));
-    return first.concat(await run(connection, statements.slice(cut))) as Results;
+  let results: unknown[] = [];
+  for (const trip of inTrips(statements)) {
+    const [rows] = await connection.query({ sql: trip.join(";"), timeout: QUERY_TIMEOUT_MS });
+    results = results.concat(trip.length === 1 ? [rows] : rows);
   }
-  const [results] = await connection.query({ sql: statements.join(";"), timeout: QUERY_TIMEOUT_MS });
-  return (statements.length === 1 ? [results] : results) as Results;
+  return results as Results;
+}
+
+function* inTrips(statements: Iterable<string>): Generator<string[]> {
+  let [trip, characters] = [[] as string[], 0];
+  for (const statement of statements) {
+    if (trip.length > 0 && characters + statement.length > MAX_TRIP_CHARACTERS) {
+      yield trip;
+      [trip, characters] = [[], 0];
+    }
+    trip.push(statement);
+    characters += statement.length;
+  }
+  if (trip.length > 0) yield trip;
 }
 
 /** A connection whose work failed may be inside a transaction or a reply, so it is never used again. */

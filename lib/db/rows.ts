@@ -12,8 +12,14 @@ interface OnDuplicate<Table extends MySqlTable> {
   adding?: readonly Field<Table>[];
 }
 
-/** Keeps a statement to a few megabytes, however long the texts that each ledger row repeats. */
+interface ColumnValues {
+  column: MySqlColumn;
+  values: SqlValue[];
+}
+
 const MAX_ROWS = 500;
+/** Of a statement's values, unless one row has more. As escaped bytes they are well within `max_allowed_packet`. */
+const MAX_CHARACTERS = 1_000_000;
 /** For fewer, MySQL's temporary table costs more than the parsing that it saves. */
 const MIN_ROWS_BY_COLUMN = 32;
 
@@ -43,11 +49,25 @@ export function insertRows<Table extends MySqlTable>(
     const isByColumn =
       some.length >= MIN_ROWS_BY_COLUMN &&
       !used.some(({ column, values }) => column.hasDefault && values.includes(null));
-    const source = (isByColumn && selectByColumn(used.map(({ values }) => values))) || valuesByRow(used);
     const names = used.map(({ field }) => nameOf(field));
-    statements.push(`INSERT INTO ${getTableName(table)} (${names}) ${source}${onDuplicate}`);
+    for (const part of withinPacket(used)) {
+      const source = (isByColumn && selectByColumn(part.map(({ values }) => values))) || valuesByRow(part);
+      statements.push(`INSERT INTO ${getTableName(table)} (${names}) ${source}${onDuplicate}`);
+    }
   }
   return statements;
+}
+
+/** Halves the rows until each part is short enough. */
+function withinPacket(columns: ColumnValues[]): ColumnValues[][] {
+  const count = columns[0]?.values.length ?? 0;
+  let characters = 0;
+  for (const { values } of columns)
+    for (const value of values) if (typeof value === "string") characters += value.length;
+  if (characters <= MAX_CHARACTERS || count === 1) return [columns];
+  const half = (start: number, end?: number): ColumnValues[] =>
+    columns.map(({ column, values }) => ({ column, values: values.slice(start, end) }));
+  return [half(0, count >> 1), half(count >> 1)].flatMap(withinPacket);
 }
 
 function valuesOf(rows: Record<string, unknown>[], field: string, column: MySqlColumn): SqlValue[] {
@@ -59,7 +79,7 @@ function valuesOf(rows: Record<string, unknown>[], field: string, column: MySqlC
   });
 }
 
-function valuesByRow(columns: { column: MySqlColumn; values: SqlValue[] }[]): string {
+function valuesByRow(columns: ColumnValues[]): string {
   const literals = columns.map(({ column, values }) =>
     values.map((value) => (value === null && column.hasDefault ? "DEFAULT" : escapeValue(value))),
   );

@@ -1,10 +1,20 @@
-import { and, eq, inArray, type SQL } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
+import { skusAtOnce } from "../stock/location";
 import { skuKey } from "../stock/sku";
+import { inChunks } from "../util/in-chunks";
+import { inList, plainRows } from "./bulk";
 import type { Database } from "./database";
+import { fitting } from "./fitting";
+import { findLocations } from "./locations";
+import { selection } from "./rows";
 import { products, skus } from "./schema/catalogue";
 
 export type SkuRow = typeof skus.$inferSelect;
+
+const ROW = selection(skus);
+/** However many locations they are at. */
+const FEW_SKUS = 25;
 
 /** Finds an archived SKU too. */
 export async function findSku(db: Database, shopId: number, code: string): Promise<SkuRow | undefined> {
@@ -26,12 +36,48 @@ export async function nameSkus(
   shopId: number,
   keys: string[],
 ): Promise<Map<string, { code: string; name: string }>> {
-  const rows = await db
-    .select({ key: skus.key, code: skus.code, own: skus.name, product: products.name })
-    .from(skus)
-    .leftJoin(products, and(eq(products.shopId, skus.shopId), eq(products.id, skus.productId)))
-    .where(and(eq(skus.shopId, shopId), inArray(skus.key, keys)));
-  return new Map(
-    rows.map(({ key, code, own, product }) => [key, { code, name: [product, own].filter(Boolean).join(" · ") }]),
+  const named = new Map<string, { code: string; name: string }>();
+  for (const some of inChunks(keys)) {
+    const query = db
+      .select({ key: skus.key, code: skus.code, own: skus.name, product: products.name })
+      .from(skus, { forceIndex: "PRIMARY" })
+      .leftJoin(products, and(eq(products.shopId, skus.shopId), eq(products.id, skus.productId)))
+      .where(and(eq(skus.shopId, shopId), inList(skus.key, some)));
+    for (const [key, code, own, product] of await plainRows<[Buffer, string, string, string | null]>(db, query))
+      named.set(`${key}`, { code, name: [product, own].filter(Boolean).join(" · ") });
+  }
+  return named;
+}
+
+/** In the order of `keys`, without the unknown ones. */
+export async function findSkuRows(db: Database, shopId: number, keys: string[]): Promise<SkuRow[]> {
+  if (keys.length === 0) return [];
+  const query = db
+    .select()
+    .from(skus, { forceIndex: "PRIMARY" })
+    .where(and(eq(skus.shopId, shopId), inList(skus.key, keys)));
+  const rows = (await plainRows(db, query)).map((values) => ROW.parse(values));
+  const byKey = new Map(rows.map((row) => [row.key, row]));
+  return keys.flatMap((key) => byKey.get(key) ?? []);
+}
+
+/** Those of the keys, from the first, whose SKUs fill `maxBytes` with their levels and bins. */
+export async function fittingSkus(db: Database, shopId: number, keys: string[], maxBytes?: number): Promise<string[]> {
+  if (keys.length <= (await countAtOnce(db, shopId, keys.length))) return keys;
+  // Drizzle leaves out the tables' names in a query of one table.
+  const bins = sql.raw(
+    "SELECT COUNT(bin) FROM sku_places p WHERE p.shop_id = skus.shop_id AND p.sku_key = skus.sku_key",
   );
+  const bytes = sql`500 + 3 * COALESCE(LENGTH(${skus.levels}), 0) + 100 * (${bins})`;
+  return fitting(db, { table: skus, inShop: eq(skus.shopId, shopId), id: skus.key, bytes }, keys, maxBytes);
+}
+
+/** How many of so many SKUs may be read at once with their levels or bins. */
+export async function countAtOnce(db: Database, shopId: number, count: number): Promise<number> {
+  return count <= FEW_SKUS ? FEW_SKUS : skusAtOnce(await findLocations(db, shopId), count);
+}
+
+/** The keys in slices of that many. */
+export async function skuSlices(db: Database, shopId: number, keys: string[]): Promise<Iterable<string[]>> {
+  return inChunks(keys, await countAtOnce(db, shopId, keys.length));
 }

@@ -2,7 +2,7 @@ import { Flusher } from "./commit/flusher";
 import { JointFlushes } from "./commit/joint-flushes";
 import { Decider } from "./decide/decider";
 import { IdFilters } from "./decide/id-filters";
-import { createLookUps, type LookUps } from "./decide/look-ups";
+import { LookUps } from "./decide/look-ups";
 import { Scheduler } from "./decide/scheduler";
 import { scriptsOfShard } from "./protocol/scripts";
 import type { Shard, Stores } from "./shard";
@@ -22,7 +22,7 @@ export class Shards {
   private readonly scheduler = new Scheduler();
 
   constructor(readonly stores: Stores) {
-    this.lookUps = createLookUps(stores);
+    this.lookUps = new LookUps(stores);
     this.joint = new JointFlushes(stores);
   }
 

@@ -141,7 +141,8 @@ export interface Engine {
   amendOrder(caller: Caller, orderId: string, amendment: Amendment): Promise<OrderResult>;
   /** Without `part`, cancels all that is unshipped; an unknown id is then recorded as cancelled. */
   cancelOrder(caller: Caller, orderId: string, part?: OrderPart): Promise<OrderResult>;
-  shipOrder(caller: Caller, orderId: string, shipment: Shipment): Promise<OrderResult>;
+  /** With `partly`, one that has too many rows ships the SKUs that fit, and says how many it has left. */
+  shipOrder(caller: Caller, orderId: string, shipment: Shipment & { partly?: true }): Promise<OrderResult>;
   returnOrder(caller: Caller, orderId: string, part: Return): Promise<OrderResult>;
   checkout(request: CheckoutRequest): Promise<CheckoutResult>;
 

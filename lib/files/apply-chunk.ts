@@ -1,4 +1,4 @@
-import type { Caller, Engine, LiveSku } from "../engine/types";
+import type { Caller, Engine, LiveSku, NewSku } from "../engine/types";
 import type { StockChange } from "../stock/commands";
 import type { ImportMode, ImportRow, RowProblem } from "../stock/imports";
 import { MAIN, unitsByLocation } from "../stock/location";
@@ -67,9 +67,20 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
         return { code, name, actual, productId, productName };
       });
       if (skus.length === 0) return { ok: true };
-      const result = await engine.createSkus(caller, { skus, reason, note });
+      const result = await createInParts(skus);
       if (result.ok || result.code !== "sku_exists") return result;
     }
+  }
+
+  /** An archived SKU takes a ledger row for each location that it had units at. */
+  async function createInParts(skus: NewSku[]): Promise<Result> {
+    for (let [first, count] = [0, skus.length]; first < skus.length; ) {
+      const result = await engine.createSkus(caller, { skus: skus.slice(first, first + count), reason, note });
+      if (result.ok) first += count;
+      else if (result.code === "too_many_rows") count = result.fits;
+      else return result;
+    }
+    return { ok: true };
   }
 
   /** The engine takes all lines or none. Each round drops at least one, so this ends. */

@@ -4,7 +4,7 @@ import { inList, plainRows } from "../db/bulk";
 import type { Database } from "../db/database";
 import { barcodes, products, skus } from "../db/schema/catalogue";
 import { ledger } from "../db/schema/ledger";
-import { skuOf } from "../db/skus";
+import { skuOf, skuSlices } from "../db/skus";
 import type { Levels } from "../stock/location";
 import { newProductId } from "../util/ids";
 
@@ -104,6 +104,19 @@ export async function findSkus(
   shopId: number,
   keys: string[],
   withBins = false,
+): Promise<Map<string, KnownSku>> {
+  const known = new Map<string, KnownSku>();
+  for (const some of await skuSlices(db, shopId, keys)) {
+    for (const [key, sku] of await findSome(db, shopId, some, withBins)) known.set(key, sku);
+  }
+  return known;
+}
+
+async function findSome(
+  db: Database,
+  shopId: number,
+  keys: string[],
+  withBins: boolean,
 ): Promise<Map<string, KnownSku>> {
   const { key, name, productId, actual, available, archived, levels, lowStockThreshold, supplier, unitCost } = skus;
   const elsewhere = sql`${skus.unsellable} + ${skus.inTransit}`;

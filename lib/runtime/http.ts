@@ -4,6 +4,7 @@ import { type AddressInfo, isIP, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CLIENT_ADDRESS_HEADER } from "../services/auth/attempts";
 import type { Settings } from "./settings";
+import { UnsentAnswers } from "./unsent";
 
 /** Longer than a proxy's usual minute, so that the proxy is the one to close an idle connection. */
 const KEEP_ALIVE_MS = 65_000;
@@ -11,6 +12,7 @@ const KEEP_ALIVE_MS = 65_000;
 const DRAIN_MS = 10_000;
 /** Room for a URL that asks for 250 SKUs by long codes. */
 const MAX_HEAD_BYTES = 64 * 1024;
+const LOOK_AT_UNSENT_MS = 200;
 
 export interface HttpServer {
   port: number;
@@ -29,6 +31,17 @@ export async function listen({ host, port, trustedProxies }: Settings): Promise<
   const answering = new Map<Socket, ServerResponse | undefined>();
   const answered = new Map<number, number>();
 
+  /** Those whose client sent the next request without waiting for them. */
+  const overtaken = new Set<ServerResponse>();
+  const inFlight = (): ServerResponse[] =>
+    [...overtaken, ...answering.values()].filter((response) => response !== undefined);
+  const unsent = new UnsentAnswers();
+  const watching = setInterval(() => {
+    for (const response of overtaken)
+      if (response.destroyed || response.req.socket.destroyed) overtaken.delete(response);
+    unsent.look(inFlight());
+  }, LOOK_AT_UNSENT_MS).unref();
+
   function onClose(this: ServerResponse): void {
     if (answering.get(this.req.socket) === this) answering.set(this.req.socket, undefined);
     if (this.headersSent) answered.set(this.statusCode, (answered.get(this.statusCode) ?? 0) + 1);
@@ -38,6 +51,8 @@ export async function listen({ host, port, trustedProxies }: Settings): Promise<
     { keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: MAX_HEAD_BYTES },
     (request, response) => {
       stampClientIp(request, trustedProxies);
+      const earlier = answering.get(request.socket);
+      if (earlier) overtaken.add(earlier);
       answering.set(request.socket, response.on("close", onClose));
       if (!server.listening) response.shouldKeepAlive = false;
       handle(request, response);
@@ -57,12 +72,12 @@ export async function listen({ host, port, trustedProxies }: Settings): Promise<
     },
     async drain(): Promise<void> {
       server.close();
-      const inFlight = (): ServerResponse[] => [...answering.values()].filter((response) => response !== undefined);
       for (const response of inFlight()) response.shouldKeepAlive = false;
       for (const [, response] of early) response.writeHead(503, { "retry-after": "1" }).end();
       const deadline = Date.now() + DRAIN_MS;
       while (Date.now() < deadline && inFlight().length > 0) await sleep(20);
       server.closeAllConnections();
+      clearInterval(watching);
     },
   };
 }

@@ -1,3 +1,7 @@
+import { MAX_PAGE_BYTES } from "../stock/limits";
+import { leadingWithin } from "../util/leading-within";
+import { roughBytes } from "../util/rough-bytes";
+
 /** How many rows a screen lists at a time. */
 export const SCREEN_ROWS = 50;
 export const WRONG_CURSOR = "Must be a cursor that this call gave this shop";
@@ -6,6 +10,21 @@ export interface Page<Item> {
   items: Item[];
   /** Null on the last page. */
   nextCursor: string | null;
+}
+
+export function pageBySeq<Row extends { seq: number }>({
+  rows,
+  hasMore,
+}: {
+  rows: Row[];
+  hasMore: boolean;
+}): Page<Row> {
+  return { items: rows, nextCursor: hasMore ? `${rows.at(-1)?.seq}` : null };
+}
+
+/** Those of the items, from the first, that fill a page. */
+export function withinPage<Item>(items: Item[]): Item[] {
+  return leadingWithin(items, MAX_PAGE_BYTES, (item) => roughBytes(item));
 }
 
 /** Splits rows that were read with `limit + 1`: the extra one only shows that another page follows. */

@@ -64,5 +64,6 @@ export const REBUILD_CAUSES = [
   "write_rejected",
   "repair",
   "format_changed",
+  "write_given_up",
 ] as const;
 export type RebuildCause = (typeof REBUILD_CAUSES)[number];

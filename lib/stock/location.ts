@@ -6,6 +6,7 @@ export const SET_ASIDE = "set-aside";
 export const LOCATION_ID = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*$/u;
 /** Leaves room for a number within an id's limit, even where each takes two code units. */
 const ID_STEM_CHARACTERS = 30;
+const [SLICE_BYTES, LEVEL_BYTES] = [500_000, 40];
 
 export interface Location {
   id: string;
@@ -58,7 +59,14 @@ export function unitsByLocation(sku: { actual: number; levels?: Levels | null })
 }
 
 export function unitsAt(sku: { actual: number; levels?: Levels | null }, id: string): number {
-  return unitsByLocation(sku).get(id) ?? 0;
+  if (!sku.levels) return id === MAIN ? Math.max(sku.actual, 0) : 0;
+  return Object.hasOwn(sku.levels, id) ? (sku.levels[id] as number) : 0;
+}
+
+/** How many SKUs of a shop with these locations make a few milliseconds' work, were each at all of them. */
+export function skusAtOnce(locations: StoredLocation[], most: number): number {
+  const bytes = locations.reduce((sum, { id, deleted }) => (deleted ? sum : sum + id.length + LEVEL_BYTES), 0);
+  return Math.min(Math.ceil(SLICE_BYTES / bytes), most);
 }
 
 /** The reverse of `unitsByLocation`. Null where all are at `main`. */

@@ -19,7 +19,10 @@ export interface OrderShipment {
   id: string;
   at: string;
   tracking: string | null;
-  lines: { sku: string; quantity: number; location: string }[];
+  /** Left out of the early shipments of an order that has shipped very many lines. */
+  lines?: { sku: string; quantity: number; location: string }[];
+  /** Of one that was divided: how many SKUs it left to the next part. */
+  skusLeft?: number;
 }
 
 export interface Order {
@@ -53,8 +56,9 @@ export interface StoredShipment {
   id: string;
   atMs: number;
   tracking?: string;
-  /** No location means `main`. */
-  lines: [skuKey: string, quantity: number, location?: string][];
+  /** No location means `main`. Absent where only the ledger has them. */
+  lines?: [skuKey: string, quantity: number, location?: string][];
+  left?: number;
 }
 
 /**
@@ -121,13 +125,19 @@ export function describeOrder(id: string, record: OrderRecord, codeOf: (key: str
     channel: record.channel,
     note: record.note,
     lines,
-    shipments: (record.shipments ?? []).map((shipment) => ({
-      id: shipment.id,
-      at: isoTime(shipment.atMs),
-      tracking: shipment.tracking ?? null,
-      lines: shipment.lines.map(([key, quantity, location = MAIN]) => ({ sku: codeOf(key), quantity, location })),
-    })),
+    shipments: (record.shipments ?? []).map((shipment) => describeShipment(shipment, codeOf)),
   };
+}
+
+export function describeShipment(
+  { id, atMs, tracking, lines, left }: StoredShipment,
+  codeOf: (key: string) => string,
+): OrderShipment {
+  const shipment: OrderShipment = { id, at: isoTime(atMs), tracking: tracking ?? null };
+  if (lines)
+    shipment.lines = lines.map(([key, quantity, location = MAIN]) => ({ sku: codeOf(key), quantity, location }));
+  if (left) shipment.skusLeft = left;
+  return shipment;
 }
 
 export function unshipped(line: Pick<OrderLine, "quantity" | "shipped" | "cancelled">): number {

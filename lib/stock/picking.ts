@@ -11,7 +11,7 @@ export interface ShelvedSku {
   code: string;
   /** The product's, followed by the SKU's own if it has one. */
   name: string;
-  /** The selling locations that have any, in shipping order. */
+  /** The selling locations that have any, in shipping order. Only the first few, on a screen that would have too many. */
   shelves: Shelf[];
 }
 
@@ -36,6 +36,8 @@ export interface PickLine {
 
 export interface PickOrder extends Pick<Order, "id" | "createdAt" | "buyer" | "note"> {
   lines: PickLine[];
+  /** Of an order with too many picks for one parcel: how many more it has. */
+  linesLeft: number;
   shipmentIds: string[];
 }
 
@@ -53,6 +55,8 @@ export interface Picking {
   stops: PickStop[];
   /** Of those asked for, the ones that have nothing to ship. */
   leftOut: string[];
+  /** How many paid ones there was no room for. They come once these have shipped. */
+  ordersLeft: number;
   /** Each that the orders have. */
   skus: ShelvedSku[];
 }

@@ -36,6 +36,8 @@ export interface InputIssue {
 export type Refusal = { ok: false } & (
   | { code: Exclude<LineProblem["code"], "invalid_request">; lines: LineProblem[] }
   | { code: "invalid_request"; issues: InputIssue[]; lines?: LineProblem[] }
+  /** The step would change over `limit` pairs of SKU and location. Its first `fits` SKUs would not. */
+  | { code: "too_many_rows"; limit: number; fits: number }
   | { code: "sku_has_open_orders"; sku: string; pending: number }
   | { code: "order_not_paid"; status: OrderStatus }
   | { code: "stale_order"; expectedVersion: number; version: number }
@@ -47,7 +49,7 @@ export type Refusal = { ok: false } & (
   | { code: "order_closed" | "delivery_not_found" | "delivery_closed" }
   /** MySQL objects to the write itself. Nothing changed, and sending it again will not help. */
   | { code: "write_rejected" }
-  | { code: "not_found"; what?: "sale" | "product" | "preview" | "shop" | "key" | "webhook"; id?: string }
+  | { code: "not_found"; what?: "sale" | "shipment" | "product" | "preview" | "shop" | "key" | "webhook"; id?: string }
   | { code: "id_reused" | "order_not_found" | "order_cancelled" | "checkout_aborted" }
   | { code: "unauthorized" | "forbidden" }
   | { code: "location_required"; lines: LineProblem[]; detail: string; problem: FileProblem }

@@ -21,6 +21,8 @@ export interface SkuStock extends StockLevel {
   code: string;
   /** In the answer to a write that names a location, and for a SKU that is not all at `main`. */
   levels?: { location: string; units: number }[];
+  /** The write's SKUs are at too many locations, so `levels` has just those that it named, even with no units. */
+  namedLevelsOnly?: true;
 }
 
 export function stockLevel(actual: number, available: number, held: number): StockLevel {

@@ -5,6 +5,8 @@
 --include includes/shard
 
 local MAX_RECENT_BYTES = 8 * 1024 * 1024
+-- How long Redis keeps a sale after its end. Longer than a load keeps them, so that the audit misses none.
+local KEEP_ENDED_MS = 2 * 24 * 60 * 60 * 1000
 
 local function forget_older(now_ms)
   redis.call("UNLINK", keys.older)

@@ -1,5 +1,5 @@
 -- The format of the records and the log. It must equal FORMAT in lib/engine/protocol/keys.ts.
-local FORMAT = 2
+local FORMAT = 3
 
 -- A shard's keys. Every script is given all of them, in this order.
 local keys = {

@@ -3,6 +3,9 @@
 --include includes/skus
 --include includes/locations
 
+-- In one reply, as in limits.ts.
+local MAX_LEVELS_ANSWERED = 20000
+
 local function units_at(sku, id)
   if sku.levels then return sku.levels[id] or 0 end
   return id == MAIN and sku.actual or 0
@@ -52,14 +55,39 @@ local function add_units(step, kind, key, quantity, location, change)
   return shift(step, kind, key, quantity, location, change, on_sale, on_sale)
 end
 
-local function skus_reply(code, operation)
-  local list, seen = {}, {}
+-- The SKUs of an operation's lines, each once, and whether they are at too many locations to list them all.
+local function skus_named(operation)
+  local list, seen, levels = {}, {}, 0
   for _, line in ipairs(operation.lines) do
     local sku = skus.get(operation.shop, line.sku)
-    if not seen[sku] then list[#list + 1] = { sku.code, sku.actual, sku.available, sku.held, sku.levels and copy_of(sku.levels) } end
-    seen[sku] = true
+    if not seen[sku] then
+      list[#list + 1], seen[sku] = sku, true
+      if sku.levels and levels <= MAX_LEVELS_ANSWERED then
+        for _ in pairs(sku.levels) do levels = levels + 1 end
+      end
+    end
   end
-  return { code = code, skus = list }
+  return list, levels > MAX_LEVELS_ANSWERED
+end
+
+-- For each SKU, its units at just the locations that the operation names for it.
+local function levels_named(operation)
+  local by_sku = made_on_use(function() return {} end)
+  for _, line in ipairs(operation.lines) do
+    local sku = skus.get(operation.shop, line.sku)
+    for _, id in ipairs({ line.location or operation.from or MAIN, operation.to }) do by_sku[sku][id] = units_at(sku, id) end
+  end
+  return by_sku
+end
+
+local function skus_reply(code, operation)
+  local list, has_too_many = skus_named(operation)
+  local named = has_too_many and levels_named(operation)
+  for index, sku in ipairs(list) do
+    local levels = named and named[sku] or sku.levels and copy_of(sku.levels)
+    list[index] = { sku.code, sku.actual, sku.available, sku.held, levels }
+  end
+  return { code = code, skus = list, namedLevelsOnly = has_too_many or nil }
 end
 
 -- The shape of every operation on SKUs alone: once per id, all lines or none.

@@ -6,6 +6,9 @@
 -- Orders are stored by position, as `PackedOrder` in packed.ts. An order has a line for each SKU and sale, so a SKU can
 -- have two. `about` has the fields that most orders lack.
 local NOTHING = {}
+local PEEK_THEN_GET = { "peek", "get" }
+-- As MAX_ORDER_CHANGES in limits.ts. MySQL's row of an order lists its steps, and each rewrites it.
+local MAX_ORDER_CHANGES = 5000
 
 local function unpack_order(text)
   local packed, lines = cjson.decode(text), {}
@@ -33,17 +36,17 @@ local function is_open(order)
   return order.status == "held" or order.status == "paid"
 end
 
--- Also fetches the allowances that the order would give units back to.
+-- Also fetches the sales and allowances that the order would give units back to.
 local function find_order(operation)
   local shop = operation.shop
   local order = orders.get(shop, operation.orderId, operation.newAt)
   if not order then return false end
   batch.lines_read = batch.lines_read + #order.lines + #(order.about.shipments or NOTHING)
-  if not (is_open(order) and order.about.buyer) then return order end
-  for _, read in ipairs({ "peek", "get" }) do
+  if not is_open(order) then return order end
+  for _, read in ipairs(PEEK_THEN_GET) do
     for _, line in ipairs(order.lines) do
-      local sale = line.sale and sales.get(shop, line.sale)
-      if sale and sale.perBuyerLimit > 0 then allowances_in[line.sale][read](shop, buyer_of(order)) end
+      local sale = line.sale and sales[read](shop, line.sale)
+      if sale and sale.perBuyerLimit > 0 and order.about.buyer then allowances_in[line.sale][read](shop, buyer_of(order)) end
     end
   end
   return order
@@ -78,6 +81,11 @@ end
 -- An order that this batch has changed goes by its number in the log entry.
 local function order_reply(code, shop, order)
   return { code = code, order = order.saved or order.packed, codes = codes_of(shop, order.lines) }
+end
+
+-- A whole cancellation never asks, so every order can be closed.
+local function too_many_changes(order)
+  return order.version >= MAX_ORDER_CHANGES and invalid("too_many_changes") or nil
 end
 
 -- The shape of a change that has an id of its own: once per id, on an order that exists.

@@ -4,9 +4,14 @@
 --include includes/shard
 
 local now_ms = clock_ms()
--- `operation` is the one being decided. The engine cannot know `lines_read` when it sizes a batch.
+-- `operation` is the one being decided. The engine cannot know `lines_read`, `bytes_read` or the ledger's `rows` when it
+-- sizes a batch.
 -- `orders` has each order's text as a step left it, so that it is encoded once for Redis, the log and the reply.
-local batch = { steps = {}, orders = {}, lines_read = 0, operation = nil, wanted = nil, has_begun = false }
+local batch = {
+  steps = {}, orders = {}, lines_read = 0, bytes_read = 0, rows = 0, operation = nil, wanted = nil, has_begun = false,
+}
+-- The ledger rows of one step, as MAX_STEP_ROWS in limits.ts. Two for each line of a request always fit.
+local MAX_STEP_ROWS = 2000
 -- Raised by the reading of a record that only MySQL may have. It ends the operation, which has changed nothing yet.
 local LOOK_UP = {}
 
@@ -59,6 +64,7 @@ local function resident_records(key)
     if own[id] == nil then
       local text = redis.call("HGET", key, shop .. ":" .. id)
       own[id] = text and cjson.decode(text)
+      if text then batch.bytes_read = batch.bytes_read + #text end
     end
     return own[id]
   end
@@ -102,6 +108,7 @@ local function cached_records(kind, decode, encode, id_start)
         batch.wanted[#batch.wanted + 1] = field
       end
       own[id] = text and decode(text)
+      if text then batch.bytes_read = batch.bytes_read + #text end
     end
     return own[id]
   end
@@ -132,8 +139,14 @@ end
 -- Steps and replies are encoded after the batch, so they must not share a table that a later operation changes.
 local function copy_of(record)
   local copy = {}
+  batch.lines_read = batch.lines_read + 1
   for name, value in pairs(record) do copy[name] = type(value) == "table" and copy_of(value) or value end
   return copy
+end
+
+-- For a request whose rows only the stock shows. Its first `fits` SKUs would not be too many.
+local function too_many_rows(fits)
+  return { code = "too_many_rows", limit = MAX_STEP_ROWS, fits = fits }
 end
 
 -- A request that is wrong in a way that only the stock shows. `INVALID` in replies.ts has the words.

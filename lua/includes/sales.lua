@@ -3,7 +3,24 @@
 
 -- A sale is {items: [{sku, quota, sold, paid}], perBuyerLimit (0 for none), startsAtMs, endsAtMs, exclusive, version,
 -- fingerprint}. An allowance is the units that count against one buyer's limit in one sale.
-local sales = resident_records(keys.sales)
+-- Redis has every sale until some time after its end. From then on it is only cached, for the orders that name it.
+local current_sales = resident_records(keys.sales)
+local past_sales = cached_records("sale", cjson.decode, cjson.encode)
+local sales = {}
+
+function sales.peek(shop, id)
+  return current_sales.get(shop, id) or past_sales.peek(shop, id)
+end
+
+function sales.get(shop, id)
+  return current_sales.get(shop, id) or past_sales.get(shop, id)
+end
+
+function sales.put(shop, id, sale)
+  local records = current_sales.get(shop, id) and current_sales or past_sales
+  records.put(shop, id, sale)
+end
+
 
 -- By the sale, and in it by SKU.
 local items_by_sale = made_on_use(function(sale)
@@ -31,7 +48,7 @@ end
 local function unended_sales(shop, sku, at_ms)
   local ids = {}
   for _, id in ipairs(sku.sales or {}) do
-    local sale = sales.get(shop, id)
+    local sale = current_sales.get(shop, id)
     if sale and sale.endsAtMs > (at_ms or now_ms) then ids[#ids + 1] = id end
   end
   return ids
@@ -46,7 +63,7 @@ local function sale_for(shop, order, key)
   -- No sale can follow an exclusive one until that has ended, so only the latest can be one.
   local ids = skus.get(shop, key).sales
   id = ids and ids[#ids]
-  sale = id and sales.get(shop, id)
+  sale = id and current_sales.get(shop, id)
   item = sale and sale.exclusive and not is_over(sale) and items_by_sale[sale][key]
   if item then return id, item end
   return nil
@@ -72,7 +89,8 @@ end
 
 local function save_sale(step, id, sale)
   sale.version = sale.version + 1
-  sales.put(step.shop, id, sale)
+  local records = sale.version == 1 and current_sales or sales
+  records.put(step.shop, id, sale)
   step.saleId, step.sale = id, copy_of(sale)
 end
 

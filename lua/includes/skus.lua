@@ -28,7 +28,7 @@ local function move(step, kind, key, quantity, actual_change, available_change, 
   local row = {
     kind, key, quantity, actual_change, available_change, held_change, sku.actual, sku.available, sku.held, sku.version,
   }
-  step.moves[#step.moves + 1] = row
+  step.moves[#step.moves + 1], batch.rows = row, batch.rows + 1
   return row
 end
 

@@ -4,7 +4,8 @@
 
 --include includes/locations
 
-local MAX_LOCATIONS = 200
+-- As in limits.ts. The second counts deleted ones too, whose names are kept.
+local MAX_LOCATIONS, MAX_LOCATIONS_EVER = 200, 1000
 
 function operations.create_location(operation)
   local locations, new = locations_of(operation.shop), operation.location
@@ -16,6 +17,8 @@ function operations.create_location(operation)
   local count = 0
   for _, location in ipairs(locations.list) do count = count + (location.deleted and 0 or 1) end
   if count >= MAX_LOCATIONS then return invalid("too_many_locations") end
+
+  if not old and #locations.list >= MAX_LOCATIONS_EVER then return invalid("too_many_locations_ever") end
 
   if old then table.remove(locations.list, index) end
   -- Deleted ones stay at the end, for their names in the history.

@@ -1,25 +1,38 @@
 -- Creates SKUs, with all that they sell at `main`. An archived code comes back with its history.
 --
--- Replies  first match wins: replayed, sku_exists, applied
+-- Replies  first match wins: replayed, sku_exists, too_many_rows, applied
 
 --include includes/levels
+
+-- The other selling locations at which an archived SKU has units. Each takes a row to empty.
+local function stocked_elsewhere(shop, sku)
+  local stocked = {}
+  for _, location in ipairs(sku and sku.levels and locations_of(shop).list or {}) do
+    if location.sells and location.id ~= MAIN and units_at(sku, location.id) > 0 then stocked[#stocked + 1] = location end
+  end
+  return stocked
+end
 
 function operations.create_skus(operation)
   local shop = operation.shop
   local function check()
-    return check_lines(shop, operation.lines, function(line)
+    local refusal = check_lines(shop, operation.lines, function(line)
       return active_sku(shop, line.sku) and { code = "sku_exists" }
     end)
+    if refusal then return refusal end
+    local rows = 0
+    for index, line in ipairs(operation.lines) do
+      rows = rows + 1 + #stocked_elsewhere(shop, skus.get(shop, line.sku))
+      if rows > MAX_STEP_ROWS then return too_many_rows(index - 1) end
+    end
   end
-
   return change_skus(operation, check, function(step)
     for _, line in ipairs(operation.lines) do
       local sku = skus.get(shop, line.sku) or { code = line.code, actual = 0, available = 0, held = 0, version = 0 }
       sku.archived = false
       skus.put(shop, line.sku, sku)
-      for _, location in ipairs(sku.levels and locations_of(shop).list or {}) do
-        local units = location.sells and location.id ~= MAIN and units_at(sku, location.id) or 0
-        if units > 0 then add_units(step, "set", line.sku, 0, location, -units) end
+      for _, location in ipairs(stocked_elsewhere(shop, sku)) do
+        add_units(step, "set", line.sku, 0, location, -units_at(sku, location.id))
       end
       add_units(step, "create", line.sku, 0, MAIN_LOCATION, line.actual - sku.actual)
     end

@@ -1,7 +1,7 @@
 -- A return of shipped units. Each of its `parts` goes to a location, or is only recorded.
 --
 -- Replies  first match wins: order_not_found, id_reused, replayed, exceeds_order, location_not_found,
---          invalid_request (too many units), applied
+--          invalid_request (too many units), invalid (too many units in one row, or too many changes), applied
 
 --include includes/orders
 --include includes/order_lines
@@ -9,6 +9,13 @@
 
 local function returnable(own)
   return own.shipped - own.returned
+end
+
+-- Units that are not restocked meet no other bound, and lines add up.
+local function too_many_units(parts)
+  for _, part in ipairs(parts) do
+    if part.quantity > MAX_UNITS then return invalid("too_many_units") end
+  end
 end
 
 function operations.take_back(operation)
@@ -22,6 +29,8 @@ function operations.take_back(operation)
         added[part.sku] = (added[part.sku] or 0) + part.quantity
         return no_room(skus.get(shop, part.sku), location_of(shop, part.location), added[part.sku])
       end)
+      or too_many_units(operation.parts)
+      or too_many_changes(order)
     if refusal then return refusal end
 
     local step = begin_step_once(operation)

@@ -2,14 +2,15 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { checkOut } from "../../services/orders/check-out";
 import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../../services/orders/commands";
-import { readOrder } from "../../services/orders/read-order";
+import { readOrder, readShipment } from "../../services/orders/read-order";
 import { readOrders } from "../../services/orders/read-orders";
 import { Amendment, Checkout, Id, OrderPart, PlaceOrder, Return, Shipment } from "../../stock/commands";
 import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
+import { MAX_STEP_ROWS } from "../../stock/limits";
 import type { RefusalCode } from "../../stock/results";
 import { OrdersQuery } from "../../stock/views/orders";
 import { platformRoute, type Route, route } from "../route";
-import { Order } from "../schemas";
+import { Order, OrderShipment } from "../schemas";
 import { cursorLike, Limit, pageSchema } from "./paging";
 
 const OrderPath = z.object({ id: Id.describe("The order's id, percent-encoded.") });
@@ -141,7 +142,8 @@ export const ORDER_ROUTES: Route[] = [
     summary: "Ship an order",
     description:
       "Takes the units off the shelf. Without `lines`, ships all that is left. Units with no `location`, on their " +
-      "line or on the shipment, leave the selling locations in shipping order.",
+      "line or on the shipment, leave the selling locations in shipping order. " +
+      `One shipment takes from at most ${MAX_STEP_ROWS} pairs of SKU and location.`,
     params: OrderPath,
     body: Shipment,
     example: { id: "parcel-1" },
@@ -154,10 +156,25 @@ export const ORDER_ROUTES: Route[] = [
       "exceeds_order",
       "location_not_found",
       "location_short",
+      "too_many_rows",
       "id_reused",
     ],
     run: (context, caller, { params, body }) => shipOrder(context, caller, { orderId: params.id, shipment: body }),
     present: ({ order }) => order,
+  }),
+  route({
+    name: "getShipment",
+    method: "GET",
+    path: "/orders/{id}/shipments/{shipmentId}",
+    summary: "Read a shipment",
+    description: "With its `lines`, also where its order has shipped too many to list them all.",
+    params: OrderPath.extend({ shipmentId: Id.describe("The shipment's id, percent-encoded.") }),
+    status: 200,
+    answer: OrderShipment,
+    refusals: ["order_not_found", "not_found"],
+    run: (context, caller, { params }) =>
+      readShipment(context, caller, { orderId: params.id, shipmentId: params.shipmentId }),
+    present: ({ shipment }) => shipment,
   }),
   route({
     name: "returnOrder",

@@ -7,6 +7,7 @@ import { parseEntry } from "../protocol/log";
 import { reserve } from "../protocol/operations";
 import { scriptsOfShard } from "../protocol/scripts";
 import { flush, flushBlind, planBlindFlush } from "./flush";
+import { Failures } from "./give-up";
 import { flushTogether } from "./joint-flushes";
 
 let context: TestContext;
@@ -32,7 +33,11 @@ async function decided({ shop }, id: string) {
   const order = reserve(PlaceOrder.parse({ id, lines: linesOf({ A: 1 }) }));
   const operation = { ...order, shop: `${shop.id}`, actor: "cli", newAt: Number.MAX_SAFE_INTEGER };
   const [token, position, , , , text] = await script("apply", id, JSON.stringify([operation]));
-  return { shard: shop.shard, entries: [parseEntry(position, token, text)], last: { ms: 0, memories: new Map() } };
+  return {
+    shard: shop.shard,
+    entries: [parseEntry(position, token, text)],
+    last: { ms: 0, memories: new Map(), failures: new Failures() },
+  };
 }
 
 it("commits several shards' entries all or none, and waits for no lock", async () => {

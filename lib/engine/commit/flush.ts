@@ -1,9 +1,6 @@
 import type { PoolConnection } from "mysql2/promise";
 import { both, isRejection, read, refuseUnless, run, wasRefusedUnless } from "../../db/plain-mysql";
-import type { RebuildCause } from "../../stock/audit";
-import { FORMAT } from "../protocol/keys";
-import { type LogEntry, parseEntry } from "../protocol/log";
-import { isScriptFault } from "../protocol/scripts";
+import type { LogEntry } from "../protocol/log";
 import { StoresDiffer } from "../records/kind";
 import { type RebuildRequest, rebuild } from "../recover/rebuild";
 import type { Shard } from "../shard";
@@ -16,10 +13,9 @@ import {
   type Statistics,
   saveCheckpoint,
 } from "./checkpoint";
+import { blame, type Failures } from "./give-up";
+import { fitsOneFlush, followsOn, readLog } from "./read-log";
 import { type Memories, WriteSet } from "./write-set";
-
-/** Of the log, in one transaction, which bounds how long the shard stays locked. A single entry may be larger. */
-const MAX_FLUSH_BYTES = 1024 * 1024;
 
 export interface Flushed {
   checkpoint: Checkpoint;
@@ -28,13 +24,12 @@ export interface Flushed {
   steps: number;
 }
 
-type LogReading = { entries: LogEntry[]; complete: boolean } | { cause: RebuildCause };
-
 /** What one of a shard's flushes leaves for the next, in one process. */
 export interface Hindsight {
   checkpoint?: Checkpoint;
   ms: number;
   memories: Memories;
+  failures: Failures;
 }
 
 /**
@@ -51,22 +46,32 @@ export async function flush(
   let complete = true;
   let writes = new WriteSet(entries, last.memories);
   const [checkpoint] = await read(connection, both(lockCheckpoint(shard.number), writes.stored));
-  if (entries.length === 0 || !followsOn(checkpoint, entries)) {
-    const log = await readLog(shard, connection, checkpoint);
+  const { token } = checkpoint;
+  const verdict = last.failures.verdictAt(checkpoint);
+  if (entries.length === 0 || !followsOn(checkpoint, entries) || verdict !== "go_on") {
+    const log = await readLog(shard, connection, checkpoint, verdict === "go_on" ? undefined : 1);
     if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
     ({ entries, complete } = log);
+    if (verdict === "give_up" && entries[0]) {
+      shard.log.error({ shard: shard.number }, "MySQL does not commit an entry, so it is given up");
+      checkpoint.rejected = blame(entries[0]);
+      return rebuildAndCommit(shard, connection, checkpoint, { cause: "write_given_up" });
+    }
     writes = new WriteSet(entries, last.memories);
     await read(connection, writes.stored);
   }
 
   try {
     if (!followsOn(checkpoint, entries)) throw new StoresDiffer("The log has a gap");
-    const statements = writes.add(entries, checkpoint).statements();
+    writes.add(entries, checkpoint);
     const saving = entries.length > 0 ? saveCheckpoint(checkpoint, statisticsOf(entries, last)) : [];
-    await run(connection, [...statements, ...saving, ...COMMIT]);
+    await run(connection, writes.statements(...saving, ...COMMIT));
     return { checkpoint, complete, steps: stepsIn(entries) };
   } catch (error) {
-    if (!isRefused(error)) throw error;
+    if (!isRefused(error)) {
+      last.failures.add({ token }, error);
+      throw error;
+    }
     shard.log.warn({ shard: shard.number, error: `${error}` }, "MySQL refused a flush");
     await run(connection, ["ROLLBACK"]);
     return flushAroundBadEntry(shard, connection);
@@ -129,14 +134,6 @@ export async function reload(shard: Shard, connection: PoolConnection, request: 
   return rebuildAndCommit(shard, connection, checkpoint, request);
 }
 
-export function fitsOneFlush(entries: LogEntry[]): boolean {
-  return entries.reduce((bytes, entry) => bytes + entry.bytes, 0) <= MAX_FLUSH_BYTES;
-}
-
-export function followsOn(checkpoint: Checkpoint, entries: LogEntry[]): boolean {
-  return entries.every((entry, index) => entry.previous === (entries[index - 1] ?? checkpoint).token);
-}
-
 /** Commits the entries before the first that MySQL refuses, and rebuilds without it. The rest are sent again. */
 async function flushAroundBadEntry(shard: Shard, connection: PoolConnection): Promise<Flushed> {
   let checkpoint = await read(connection, lockCheckpoint(shard.number));
@@ -197,28 +194,6 @@ function isCurable(error: unknown): boolean {
   const { code, message } = error as { code?: string; message: string };
   // A unique key that someone else has added is not cured by a look-up.
   return code === "ER_DUP_ENTRY" && /(PRIMARY|by_id)'$/.test(message);
-}
-
-async function readLog(shard: Shard, connection: PoolConnection, checkpoint: Checkpoint): Promise<LogReading> {
-  const log = await readLogOnce(shard, checkpoint);
-  // If the database has moved, another server may have loaded the shard under the new prefix already.
-  return "cause" in log && (await shard.keyspace.refresh(connection)) ? readLogOnce(shard, checkpoint) : log;
-}
-
-async function readLogOnce(shard: Shard, { format, position, token }: Checkpoint): Promise<LogReading> {
-  if (token === "") return { cause: "first_load" };
-  if (format < FORMAT) return { cause: "format_changed" };
-  const reply = await shard.script("read_log", position, token, MAX_FLUSH_BYTES).catch((error: unknown) => {
-    if (isScriptFault(error)) return "script_error";
-    throw error;
-  });
-  if (typeof reply === "string") return { cause: reply as RebuildCause };
-
-  const entries: LogEntry[] = [];
-  for (let index = 1; index < reply.length; index += 2) {
-    entries.push(parseEntry(position + entries.length + 1, reply[index] as string, reply[index + 1] as string));
-  }
-  return { entries, complete: (entries.at(-1)?.token ?? token) === reply[0] };
 }
 
 async function rebuildAndCommit(

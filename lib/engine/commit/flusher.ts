@@ -11,13 +11,14 @@ import {
   type Flushed,
   flush,
   flushBlind,
-  followsOn,
   type Hindsight,
   planBlindFlush,
   reload,
   stepsIn,
 } from "./flush";
+import { Failures } from "./give-up";
 import type { JointFlushes } from "./joint-flushes";
+import { followsOn } from "./read-log";
 
 /** The checkpoint as committed, or undefined where a store was away. */
 type Committed = Promise<Checkpoint | undefined>;
@@ -44,7 +45,7 @@ export class Flusher {
   /** It may have read the log before the asker's entry was in it. */
   private running: Job | undefined;
   private queued: Job | undefined;
-  private readonly last: Hindsight = { ms: 0, memories: new Map() };
+  private readonly last: Hindsight = { ms: 0, memories: new Map(), failures: new Failures() };
   private failing = false;
   /** Since when a flush has been wanted and none has been committed. */
   private owedSinceMs: number | undefined;
@@ -57,6 +58,11 @@ export class Flusher {
   /** The position that the latest flush of this process left in MySQL. */
   get position(): number | undefined {
     return this.last.checkpoint?.position;
+  }
+
+  /** The operation that MySQL last would not take, as far as this process has seen. */
+  get rejected(): string | undefined {
+    return this.last.checkpoint?.rejected;
   }
 
   get isOverdue(): boolean {

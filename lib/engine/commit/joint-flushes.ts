@@ -4,7 +4,8 @@ import { both, read, run, withConnection, withoutWaiting } from "../../db/plain-
 import type { LogEntry } from "../protocol/log";
 import type { Stores } from "../shard";
 import { type Checkpoint, COMMIT, lockCheckpoints, ROLLBACK, saveCheckpoints } from "./checkpoint";
-import { type Flushed, fitsOneFlush, followsOn, type Hindsight, statisticsOf, stepsIn } from "./flush";
+import { type Flushed, type Hindsight, statisticsOf, stepsIn } from "./flush";
+import { fitsOneFlush, followsOn } from "./read-log";
 import { WriteSet } from "./write-set";
 
 /** One is being written while the next is being read. */
@@ -92,7 +93,7 @@ export async function flushTogether(
       flushed.set(shard, { checkpoint, complete: true, steps: stepsIn(entries) });
       return { ...checkpoint, ...statisticsOf(entries, last) };
     });
-    await run(connection, [...writes.statements(), ...saveCheckpoints(saved), ...COMMIT]);
+    await run(connection, writes.statements(...saveCheckpoints(saved), ...COMMIT));
     return flushed;
   } catch (error) {
     // A connection that has gone silent would only time out again.

@@ -43,7 +43,9 @@ export class WriteSet {
     return this;
   }
 
-  statements(): string[] {
-    return this.writers.flatMap((writer) => writer.statements());
+  /** Each is made when it is asked for. `closing` follow them. */
+  *statements(...closing: string[]): Generator<string> {
+    for (const writer of this.writers) yield* writer.statements();
+    yield* closing;
   }
 }

@@ -1,12 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
 import { MAX_LINES } from "../../stock/limits";
 import { Batcher } from "../../util/batcher";
+import { within } from "../../util/within";
 import { type Checkpoint, holdsToken, rejectionOf, vouchesForToken } from "../commit/checkpoint";
 import type { Flusher } from "../commit/flusher";
+import { suspectIn } from "../commit/give-up";
+import { MAX_FLUSH_WEIGHT } from "../commit/read-log";
 import { type LogEntry, parseEntry, parseReplies } from "../protocol/log";
 import { isScriptFault } from "../protocol/scripts";
-import type { Deferral, Reply } from "../protocol/wire";
+import { type Deferral, identityOf, type Reply } from "../protocol/wire";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { Admission, type Call, isAwaited, UNAVAILABLE } from "./admission";
 import type { IdFilters } from "./id-filters";
@@ -19,6 +23,9 @@ const MAX_SCRIPT_FAULTS = 3;
 const MIN_SPLIT_CALLS = 32;
 /** A record that was looked up travels with its call, and counts as a line for each of these. */
 const CHARACTERS_PER_LINE = 20;
+/** Lua decides faster than MySQL commits. Past this it waits, though only briefly: "sold out" needs no MySQL. */
+const [MAX_UNANSWERED_WEIGHT, MAX_WAIT_FOR_COMMIT_MS] = [2 * MAX_FLUSH_WEIGHT, 1_000];
+const KEEP_SUSPECTS_MS = 5 * 60_000;
 
 interface BatchReply {
   token: string;
@@ -26,6 +33,8 @@ interface BatchReply {
   forgotten: number;
   replies: (Reply | Deferral)[];
   entry: LogEntry | undefined;
+  /** The entry's, with the bytes of the replies. */
+  weight: number;
 }
 
 interface Decided {
@@ -45,6 +54,9 @@ export class Decider {
   );
   /** Up to where Redis will have forgotten once it next forgets. */
   private olderUntil = 0;
+  private unansweredWeight = 0;
+  /** Large operations whose callers have stopped waiting, by `rejectionOf`. If one is given up, its retry is told. */
+  private readonly suspects = new LRUCache<string, string>({ max: 100, ttl: KEEP_SUSPECTS_MS });
 
   constructor(
     private readonly shard: Shard,
@@ -64,12 +76,18 @@ export class Decider {
       this.idFilters.markIfNew(operation, this.shard.number);
       if (this.flusher.isOverdue) operation.awaitsMysql = true;
     }
-    this.deciding.add(call);
+    this.enqueue(call);
+  }
+
+  private enqueue(call: Call): void {
+    const givenUp = this.suspects.size > 0 && this.suspects.get(this.flusher.rejected ?? "");
+    if (givenUp && givenUp === identityOf(call.operation)) this.admission.answer(call, { code: "write_rejected" });
+    else this.deciding.add(call);
   }
 
   private retry(call: Call): void {
     call.retried = true;
-    this.deciding.add(call);
+    this.enqueue(call);
   }
 
   /** Bounded, because a script blocks all of Redis while it runs. */
@@ -110,7 +128,13 @@ export class Decider {
       else if (reply.final && isCurrent && !call.retried) this.admission.answer(call, reply);
       else decided.push({ call, reply, index });
     }
-    if (decided.length > 0) void this.answerOnceCommitted(batch, decided);
+    if (decided.length === 0) return;
+    const { weight } = batch;
+    this.unansweredWeight += weight;
+    const answering = this.answerOnceCommitted(batch, decided).then(() => {
+      this.unansweredWeight -= weight;
+    });
+    if (this.unansweredWeight > MAX_UNANSWERED_WEIGHT) await within(MAX_WAIT_FOR_COMMIT_MS, answering);
   }
 
   private async apply(calls: Call[]): Promise<BatchReply | undefined> {
@@ -119,7 +143,8 @@ export class Decider {
     const [token, position, forgotten, olderUntil, replies, text] = reply;
     this.olderUntil = olderUntil;
     const entry = text ? parseEntry(position, token, text) : undefined;
-    return { token, position, forgotten, replies: parseReplies(replies, entry), entry };
+    const weight = replies.length + (entry?.weight ?? 0);
+    return { token, position, forgotten, replies: parseReplies(replies, entry), entry, weight };
   }
 
   /** MySQL's answer counts only if MySQL had by then all that Redis has forgotten. */
@@ -149,12 +174,13 @@ export class Decider {
     // A call that wrote nothing leaves no entry to find. Only a later flush shows that Redis was not stale.
     const confirms = entry ? holdsToken : vouchesForToken;
     let checkpoint: Checkpoint | undefined;
-    while (!checkpoint) {
-      if (!decided.some(({ call }) => call.resolve)) return;
+    while (!checkpoint && decided.some(({ call }) => call.resolve)) {
       checkpoint = await (entry ? this.flusher.commit(entry) : this.flusher.next());
     }
 
-    const confirmed = confirms(checkpoint, token);
+    const confirmed = checkpoint && confirms(checkpoint, token);
+    if (!confirmed && entry) this.noteSuspect(entry, decided);
+    if (!checkpoint) return;
     if (confirmed && entry) this.idFilters.learn(this.shard.number, entry, checkpoint);
     for (const { call, reply, index } of decided) {
       if (!call.resolve) continue;
@@ -163,6 +189,13 @@ export class Decider {
         this.admission.answer(call, { code: "write_rejected" });
       else this.retry(call);
     }
+  }
+
+  private noteSuspect(entry: LogEntry, decided: Decided[]): void {
+    const step = suspectIn(entry);
+    const { call } = decided.find(({ index }) => index === step?.call) ?? {};
+    if (step && call && !isAwaited(call))
+      this.suspects.set(rejectionOf(entry.token, step.call), identityOf(call.operation));
   }
 }
 

@@ -1,5 +1,5 @@
 /** Of the records in Redis and of the log. It must equal FORMAT in lua/includes/keys.lua. */
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 /** In the order that lua/includes/keys.lua expects. */
 export const KEY_NAMES = ["meta", "skus", "sales", "locations", "recent", "older", "log"] as const;

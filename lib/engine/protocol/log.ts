@@ -80,18 +80,23 @@ export interface LogEntry {
   steps: Step[];
   /** In the text, steps and replies name these by their number, from 1. */
   orders: OrderRecord[];
-  bytes: number;
+  /** Its bytes, and about as many more as its ledger rows and its SKUs' levels take in a flush. */
+  weight: number;
 }
+
+const [ROW_WEIGHT, LEVEL_WEIGHT] = [250, 500];
 
 export function parseEntry(position: number, token: string, text: string): LogEntry {
   const { previous, atMs, steps, orders: packed } = JSON.parse(text);
   const orders = (packed as PackedOrder[]).map(unpackOrder);
+  let weight = text.length;
   for (const step of steps) {
     step.moves = listOf<PackedMove>(step.moves).map(unpackMove);
+    for (const { level } of step.moves) weight += level ? ROW_WEIGHT + LEVEL_WEIGHT : ROW_WEIGHT;
     if (step.counts) step.counts = step.counts.map(unpackCount);
     if (step.order) step.order = orders[step.order - 1];
   }
-  return { position, token, previous, atMs, steps, orders, bytes: text.length };
+  return { position, token, previous, atMs, steps, orders, weight };
 }
 
 /** Puts in each reply the order that it names or has packed. */

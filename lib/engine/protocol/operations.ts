@@ -16,6 +16,7 @@ import type { Receipt, SendDelivery } from "../../stock/delivery-commands";
 import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
 import { MAIN } from "../../stock/location";
 import { skuKey } from "../../stock/sku";
+import { groupBy } from "../../util/group-by";
 import { fingerprintOf, randomId } from "../../util/ids";
 import type { CreateSkus } from "../types";
 import { aboutOf } from "./packed";
@@ -33,8 +34,8 @@ export function mergeLines(lines: UnitsLine[]): UnitsLine[] {
 
 /** The same, for each location apart. */
 function mergeByLocation(lines: UnitsLine[]): UnitsLine[] {
-  return [...new Set(lines.map(({ location }) => location))].flatMap((location) =>
-    mergeLines(lines.filter((line) => line.location === location)).map((line) => ({ ...line, location })),
+  return [...groupBy(lines, ({ location }) => location)].flatMap(([location, own]) =>
+    mergeLines(own).map((line) => ({ ...line, location })),
   );
 }
 
@@ -130,13 +131,19 @@ export function amend(orderId: string, { id, lines, holdSeconds, expectedVersion
   };
 }
 
-export function ship(orderId: string, shipment: Shipment): OperationBody {
+export function ship(orderId: string, shipment: Shipment & { partly?: true }): OperationBody {
   const tracking = shipment.tracking ?? undefined;
   const placed = (shipment.lines ?? []).map((line) => ({ ...line, location: line.location ?? shipment.location }));
   const named = sortedBySku(mergeByLocation(placed.filter((line) => line.location)));
   const picks = named.length > 0 ? named : undefined;
   const location = shipment.lines ? undefined : shipment.location;
-  return { ...partOf("ship", orderId, shipment, { tracking, picks, location }), tracking, picks, location };
+  return {
+    ...partOf("ship", orderId, shipment, { tracking, picks, location }),
+    tracking,
+    picks,
+    location,
+    partly: shipment.partly,
+  };
 }
 
 export function takeBack(orderId: string, command: Return): OperationBody {

@@ -1,6 +1,14 @@
 // The scripts' replies, as callers get them.
 import { describeDelivery } from "../../stock/delivery";
-import { MAX_LINES, MAX_LOCATIONS } from "../../stock/limits";
+import {
+  MAX_LINES,
+  MAX_LOCATIONS,
+  MAX_LOCATIONS_EVER,
+  MAX_ORDER_CHANGES,
+  MAX_QUANTITY,
+  MAX_SALES_OF_SKU,
+  MAX_SHIPMENTS,
+} from "../../stock/limits";
 import { describeLocations, unitsByLocation } from "../../stock/location";
 import { describeOrder } from "../../stock/order";
 import {
@@ -30,6 +38,26 @@ const INVALID: Record<InvalidRule, InputIssue> = {
     message: `The order would have over ${MAX_LINES} lines, with those that it has dropped`,
   },
   too_many_amendments: { path: "", message: "The order has changed 1000 times, and cannot be amended again" },
+  too_many_shipments: {
+    path: "",
+    message: `The order has ${MAX_SHIPMENTS} shipments, which is the most. Cancel what is left, and order that again`,
+  },
+  too_many_changes: {
+    path: "",
+    message: `The order has changed ${MAX_ORDER_CHANGES} times, and can now only be cancelled as a whole. Record a return as a stock change`,
+  },
+  too_many_units: {
+    path: "lines",
+    message: `A SKU's lines must add up to at most ${MAX_QUANTITY} units in one return`,
+  },
+  too_many_sales: {
+    path: "items",
+    message: `A SKU can be in at most ${MAX_SALES_OF_SKU} sales that are coming, running or have ended in the last two days`,
+  },
+  too_many_locations_ever: {
+    path: "",
+    message: `The shop has had ${MAX_LOCATIONS_EVER} locations, which is the most. Rename one, or use the id of a deleted one`,
+  },
   too_many_locations: { path: "", message: `A shop can have at most ${MAX_LOCATIONS} locations` },
   location_does_not_sell: { path: "location", message: "Nothing ships from a location that does not sell" },
   missing_not_named: { path: "missing", message: 'Units of this transfer have not arrived, so say "lost" or "back"' },
@@ -48,7 +76,8 @@ export function skusResult(reply: Reply, typed: Typed, namesLocations = false): 
     const sku = { code, ...stockLevel(actual, available, held) };
     if (!levels && !namesLocations) return sku;
     const places = [...unitsByLocation({ actual, levels })].map(([location, units]) => ({ location, units }));
-    return { ...sku, levels: places.sort((a, b) => (a.location < b.location ? -1 : 1)) };
+    places.sort((a, b) => (a.location < b.location ? -1 : 1));
+    return { ...sku, levels: places, ...(reply.namedLevelsOnly && { namedLevelsOnly: true }) };
   });
   return { ok: true, replayed: reply.code === "replayed", skus };
 }

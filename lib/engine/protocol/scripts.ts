@@ -14,6 +14,7 @@ interface Signatures {
   read_records: (key: KeyName, fields: string[]) => (string | null)[] | null;
   scan_fields: (key: KeyName, cursor: string, pattern: string) => [cursor: string, ...fields: string[]] | null;
   tend: (position: number, token: string, generationMs: number) => [nowMs: number, isFlushed: 0 | 1];
+  retire_sales: (cursor: string) => string | null;
   load_begin: (loadId: string, position: number) => 1;
   load_chunk: (loadId: string, chunk: number, keyAndRecords: string[]) => 1 | null;
 }
@@ -24,6 +25,7 @@ const SCRIPT_NAMES = [
   "read_records",
   "scan_fields",
   "tend",
+  "retire_sales",
   "load_begin",
   "load_chunk",
 ] as const satisfies (keyof Signatures)[];

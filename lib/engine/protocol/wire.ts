@@ -47,7 +47,7 @@ export type OperationBody =
       (
         | { kind: "cancel_part" }
         | { kind: "amend"; holdMs: number; extends: boolean; expectedVersion?: number }
-        | { kind: "ship"; picks?: UnitsLine[]; location?: string; tracking?: string }
+        | { kind: "ship"; picks?: UnitsLine[]; location?: string; tracking?: string; partly?: true }
         | { kind: "take_back"; parts: UnitsLine[] }
       ))
   | { kind: "create_sale"; saleId: string; terms: SaleRecord }
@@ -90,7 +90,10 @@ type Done<Value> = { code: "applied" | "replayed" } & Value;
 /** `codes` spell the SKUs of the record's lines. */
 export type Success =
   | Done<{ order: OrderRecord; codes: LuaList<string> }>
-  | Done<{ skus: [code: string, actual: number, available: number, held: number, levels?: Levels][] }>
+  | Done<{
+      skus: [code: string, actual: number, available: number, held: number, levels?: Levels][];
+      namedLevelsOnly?: true;
+    }>
   | Done<{ sale: SaleRecord; codes: string[] }>
   | Done<{ locations: StoredLocation[] }>
   | Done<{ delivery: DeliveryRecord; codes: string[] }>;
@@ -100,13 +103,19 @@ export type InvalidRule =
   | "buyer_missing"
   | "too_many_lines"
   | "too_many_amendments"
+  | "too_many_shipments"
+  | "too_many_changes"
+  | "too_many_units"
+  | "too_many_sales"
   | "too_many_locations"
+  | "too_many_locations_ever"
   | "location_does_not_sell"
   | "missing_not_named";
 
 export type Refused =
   | { code: LineProblem["code"]; lines: (Omit<LineProblem, "sku"> & { key: string; sku?: string })[] }
   | { code: "invalid"; rule: InvalidRule }
+  | { code: "too_many_rows"; limit: number; fits: number }
   | { code: "sku_has_open_orders"; sku: string; pending: number }
   | { code: "order_not_paid"; status: OrderStatus }
   | { code: "stale_order"; expectedVersion: number; version: number }
@@ -130,6 +139,12 @@ export type Reply = { final?: boolean } & (Success | Refused | Finding);
 
 /** The operation has not been decided yet. */
 export type Deferral = { code: "look_up"; fields: string[] } | { code: "later" };
+
+/** What an operation has in common with its retries, and with no other. */
+export function identityOf(operation: Operation): string {
+  const { shop, kind, key, orderId, deliveryId, fingerprint } = operation as Operation & Record<string, unknown>;
+  return JSON.stringify([shop, kind, key, orderId, deliveryId, fingerprint]);
+}
 
 /** How much work an operation is for Lua, as far as the request shows. */
 export function lineCountOf(operation: OperationBody): number {

@@ -10,7 +10,7 @@ import type { Step } from "../protocol/log";
 import type { Books } from "../recover/books";
 import { differences, type Findings, MovedOn } from "../recover/findings";
 import { type HeadlineRow, headlineRow } from "./headline";
-import { type CachedKind, type Fields, StoresDiffer, type Writer } from "./kind";
+import { type CachedKind, type Fields, StoresDiffer, sizesIn, type Writer } from "./kind";
 
 const ROW = selection(deliveries);
 type DeliveryRow = ReturnType<typeof ROW.parse>;
@@ -25,6 +25,7 @@ export const deliveryKind: CachedKind<DeliveryRecord> = {
     await read(connection, readRows(ids, rows));
     return new Map([...rows].map(([field, { record }]) => [field, record]));
   },
+  sizes: sizesIn("deliveries", "LENGTH(record)"),
   describe,
   audit,
 };

@@ -1,5 +1,5 @@
 import type { PoolConnection } from "mysql2/promise";
-import { IdsByShop } from "../../db/plain-mysql";
+import { all, IdsByShop, NOTHING_TO_READ, read } from "../../db/plain-mysql";
 import type { RecordKindName } from "../../stock/audit";
 import { fieldOf, splitField } from "../protocol/keys";
 import { allowanceKind } from "./allowance";
@@ -35,6 +35,21 @@ export function parseCachedField(field: string): { kind: RecordModule; shop: str
 
 /** MySQL's records for some of those fields. */
 export async function selectCached(connection: PoolConnection, fields: string[]): Promise<Records<unknown>> {
+  const records: Records<unknown> = new Map();
+  for (const [kind, ids] of idsByKind(fields)) addCached(records, kind, await kind.select(connection, ids));
+  return records;
+}
+
+/** How many bytes `selectCached` would give for each. Those that are always small are left out. */
+export async function measureCached(connection: PoolConnection, fields: string[]): Promise<Records<number>> {
+  const kinds = [...idsByKind(fields)].map(([kind, ids]) => ({ kind, ids, own: new Map<string, number>() }));
+  await read(connection, all(kinds.map(({ kind, ids, own }) => kind.sizes?.(ids, own) ?? NOTHING_TO_READ)));
+  const sizes: Records<number> = new Map();
+  for (const { kind, own } of kinds) addCached(sizes, kind, own);
+  return sizes;
+}
+
+function idsByKind(fields: string[]): Map<RecordModule, IdsByShop> {
   const wanted = new Map<RecordModule, IdsByShop>();
   for (const field of fields) {
     const named = parseCachedField(field);
@@ -43,12 +58,12 @@ export async function selectCached(connection: PoolConnection, fields: string[])
     ids.add(named.shop, named.id);
     wanted.set(named.kind, ids);
   }
-  const records: Records<unknown> = new Map();
-  for (const [kind, ids] of wanted) {
-    for (const [field, record] of await kind.select(connection, ids)) {
-      const [shop, id] = splitField(field);
-      records.set(fieldOf(shop, `${kind.name}:${id}`), record);
-    }
+  return wanted;
+}
+
+function addCached<Value>(into: Records<Value>, { name }: RecordModule, own: Records<Value>): void {
+  for (const [field, value] of own) {
+    const [shop, id] = splitField(field);
+    into.set(fieldOf(shop, `${name}:${id}`), value);
   }
-  return records;
 }

@@ -1,9 +1,10 @@
 // What each kind of record must say about itself. `index.ts` lists them.
 import type { PoolConnection } from "mysql2/promise";
-import type { IdsByShop, Read } from "../../db/plain-mysql";
+import { type IdsByShop, type Read, readByIds } from "../../db/plain-mysql";
 import type { AuditProblem, FieldValue, RecordKindName } from "../../stock/audit";
 import type { Actor } from "../../stock/ledger";
 import type { Checkpoint } from "../commit/checkpoint";
+import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import type { Books } from "../recover/books";
 import type { Findings } from "../recover/findings";
@@ -33,7 +34,7 @@ export interface Writer {
   guess?(): string | undefined;
   /** Is given every step, in order. Throws `StoresDiffer`. */
   add(step: Step, stamp: Stamp): void;
-  statements(): string[];
+  statements(): Iterable<string>;
 }
 
 /** One shop's turn under its shard's lock, in a rebuild. */
@@ -55,6 +56,8 @@ interface AnyKind<Value> {
   /** `memory` is the kind's own, from one of a shard's flushes to the next. */
   writer(steps: Step[], memory: Map<string, unknown>): Writer;
   select(connection: PoolConnection, ids: IdsByShop): Promise<Records<Value>>;
+  /** For a kind whose records can be large: how many bytes MySQL has of each, by `fieldOf`. */
+  sizes?(ids: IdsByShop, into: Map<string, number>): Read<void>;
   /** The values that the two stores must agree on. `stored` is MySQL's record, if it has one. */
   describe(value: Value, stored: Value | undefined): Fields;
   /** For a kind whose drift has words of its own. `live` is Redis's record. */
@@ -63,7 +66,14 @@ interface AnyKind<Value> {
   audit(books: Books, findings: Findings): Promise<void>;
 }
 
-/** Redis has all of these, since they decide a new order. */
+/** A kind's `sizes`, for a table that has an `id`. */
+export function sizesIn(table: string, bytes: string): AnyKind<unknown>["sizes"] {
+  const select = (match: string): string => `SELECT shop_id, id, ${bytes} FROM ${table} WHERE ${match}`;
+  return (ids, into) =>
+    readByIds(ids, "id", select, ([shop, id, size]) => into.set(fieldOf(`${shop}`, `${id}`), Number(size)));
+}
+
+/** Redis has all of these that decide a new order. */
 export interface ResidentKind<Value> extends AnyKind<Value> {
   key: "skus" | "sales" | "locations";
   readAll(connection: PoolConnection, shopId: number): AsyncIterable<Records<Value>>;

@@ -52,6 +52,10 @@ async function readRecords(connection: PoolConnection, shopIds: number[]): Promi
   return records;
 }
 
+export async function readLocations(connection: PoolConnection, shopId: number): Promise<LocationsRecord> {
+  return (await readRecords(connection, [shopId])).get(fieldOf(shopId, ID)) ?? { version: 0, list: FIRST_LOCATIONS };
+}
+
 async function countUses(connection: PoolConnection, shopId: number): Promise<Record<string, number>> {
   const uses = new Map<string, number>();
   const count = (ids: (string | undefined)[]): void => {
@@ -96,7 +100,7 @@ function writer(steps: Step[]): Writer {
       const { version = 0, list = FIRST_LOCATIONS } = latest.get(fieldOf(shopId, ID)) ?? {};
       // Or a location that was edited in Redis could put its damaged goods on sale.
       const sellsAsStored = moves.every(
-        ({ level }) => !level || list.some(({ id, sells }) => id === level.location && sells === level.sells),
+        ({ level }) => !level || list.find(({ id }) => id === level.location)?.sells === level.sells,
       );
       if (!sellsAsStored || (locations && locations.version !== version + 1))
         throw new StoresDiffer(`Locations of shop ${shopId}`);
@@ -109,13 +113,9 @@ function writer(steps: Step[]): Writer {
 }
 
 /** The ledger tells whether each location that it names sells, and whether it has units. */
-async function audit({ connection, shopId, ledger, locations }: Books, findings: Findings): Promise<void> {
-  const readOwn = async (from: PoolConnection): Promise<LocationsRecord> =>
-    (await readRecords(from, [shopId])).get(fieldOf(shopId, ID)) ?? { version: 0, list: FIRST_LOCATIONS };
-  const found = await readOwn(connection);
-  const stocked = new Set(
-    [...ledger.values()].flatMap(({ units = [] }) => [...units].filter(([, count]) => count > 0).map(([id]) => id)),
-  );
+async function audit({ connection, shopId, units, locations }: Books, findings: Findings): Promise<void> {
+  const found = await readLocations(connection, shopId);
+  const stocked = units.stocked();
   const lost = [...locations.keys()].filter((id) => !found.list.some((location) => location.id === id));
   const list = [...found.list, ...lost.map((id): StoredLocation => ({ id, name: id, sells: true, deleted: true }))]
     .map((each) => ({
@@ -127,7 +127,7 @@ async function audit({ connection, shopId, ledger, locations }: Books, findings:
   if (!findings.compare({ record: "locations", id: ID }, describeList(found.list), describeList(list))) return;
 
   findings.mendWith(async (mending) => {
-    if ((await readOwn(mending.connection)).version !== found.version) throw new MovedOn();
+    if ((await readLocations(mending.connection, shopId)).version !== found.version) throw new MovedOn();
     await run(mending.connection, upsert([{ shopId, version: found.version + 1, list }]));
   });
 }

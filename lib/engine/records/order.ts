@@ -1,5 +1,5 @@
 import { format } from "mysql2/promise";
-import { withShipments } from "../../db/orders";
+import { ORDER_BYTES, withShipments } from "../../db/orders";
 import { IdsByShop, read, readByIds, run } from "../../db/plain-mysql";
 import { insertRows, selection } from "../../db/rows";
 import { headlines } from "../../db/schema/ledger";
@@ -9,7 +9,7 @@ import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import { type PackedOrder, packOrder, unpackOrder } from "../protocol/packed";
 import { type HeadlineRow, headlineRow } from "./headline";
-import { type CachedKind, type Stamp, StoresDiffer, type Writer } from "./kind";
+import { type CachedKind, type Stamp, StoresDiffer, sizesIn, type Writer } from "./kind";
 import { auditOrders, describeOrderFields } from "./order-audit";
 import { insertOrders, ORDER_ROW, type OrderRow, orderRow, updateOrders } from "./order-rows";
 
@@ -46,6 +46,7 @@ export const orderKind: CachedKind<PackedOrder> = {
     return new Map(whole.map((row) => [fieldOf(row.shopId, row.id), packOrder(row)]));
   },
 
+  sizes: sizesIn("orders FORCE INDEX (by_id)", ORDER_BYTES),
   describe: (packed) => describeOrderFields(unpackOrder(packed)),
   audit: auditOrders,
 };

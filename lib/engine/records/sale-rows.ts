@@ -27,20 +27,34 @@ export function selectSales(condition: string): string {
 
 export const parseSale: (values: unknown[]) => SaleRow = SALE_ROW.parse;
 
-export async function readSales(connection: PoolConnection, condition: string): Promise<SaleRow[]> {
+/** Those that are not wanted are not kept. */
+export async function readSales(
+  connection: PoolConnection,
+  condition: string,
+  isWanted: (row: SaleRow) => boolean = () => true,
+): Promise<SaleRow[]> {
   const rows: SaleRow[] = [];
-  await eachRow(connection, selectSales(condition), (values) => rows.push(parseSale(values)));
+  await eachRow(connection, selectSales(condition), (values) => {
+    const row = parseSale(values);
+    if (isWanted(row)) rows.push(row);
+  });
   return rows;
 }
 
-/** The ids of each SKU's sales that may not have ended by Redis's clock, in the order that they end. By `fieldOf`. */
+/** A condition for the sales that may not have ended by Redis's clock. Only these are loaded. */
+export function isCurrent(endsAtMs = "ends_at_ms"): string {
+  return `${endsAtMs} > ${Date.now() - DAY_MS}`;
+}
+
+/** The ids of each SKU's current sales, in the order that they end. By `fieldOf`. */
 export async function readSalesBySku(connection: PoolConnection, shopIds: number[]): Promise<Map<string, string[]>> {
   const bySku = new Map<string, string[]>();
-  const condition = `shop_id IN (${[...new Set(shopIds)]}) AND ends_at_ms > ${Date.now() - DAY_MS} ORDER BY ends_at_ms, id`;
-  for (const { shopId, id, record } of await readSales(connection, condition)) {
+  const condition = `shop_id IN (${[...new Set(shopIds)]}) AND ${isCurrent()}`;
+  await eachRow(connection, `${selectSales(condition)} ORDER BY ends_at_ms, id`, (values) => {
+    const { shopId, id, record } = parseSale(values);
     for (const { sku } of record.items)
-      bySku.set(fieldOf(shopId, sku), [...(bySku.get(fieldOf(shopId, sku)) ?? []), id]);
-  }
+      if (!bySku.get(fieldOf(shopId, sku))?.push(id)) bySku.set(fieldOf(shopId, sku), [id]);
+  });
   return bySku;
 }
 

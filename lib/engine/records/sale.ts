@@ -1,5 +1,5 @@
 // A sale's terms are its `record`, and its numbers are what its orders come to.
-import { IdsByShop, readByIds, run } from "../../db/plain-mysql";
+import { eachRow, IdsByShop, readByIds, run } from "../../db/plain-mysql";
 import type { SaleItem, SaleTerms } from "../../stock/sale";
 import { inChunks } from "../../util/in-chunks";
 import { fieldOf } from "../protocol/keys";
@@ -8,9 +8,10 @@ import type { SaleRecord } from "../protocol/packed";
 import { type Books, OrderTotals } from "../recover/books";
 import { differences, Findings } from "../recover/findings";
 import { recordRepair } from "../recover/record-repair";
-import { type Mending, type Records, type ResidentKind, StoresDiffer, type Writer } from "./kind";
+import { type Mending, type Records, type ResidentKind, StoresDiffer, sizesIn, type Writer } from "./kind";
 import {
   describeSaleRow,
+  isCurrent,
   isStoredAs,
   parseSale,
   readSales,
@@ -21,6 +22,8 @@ import {
 } from "./sale-rows";
 
 const MAX_REMEMBERED = 100;
+/** Each may have hundreds of items. */
+const LOADED_AT_ONCE = 20;
 
 /** A sale's row as the latest plan left it, and as that found it: a flush is planned again when an entry joins it. */
 type Remembered = [after: SaleRow, before?: SaleRow];
@@ -31,8 +34,10 @@ export const saleKind: ResidentKind<SaleRecord> = {
   writer,
   select: async (connection, ids) => recordsOf(await readSales(connection, ids.match("id"))),
   async *readAll(connection, shopId) {
-    for (const rows of inChunks(await readSales(connection, `shop_id = ${shopId}`))) yield recordsOf(rows);
+    for (const rows of inChunks(await readSales(connection, `shop_id = ${shopId} AND ${isCurrent()}`), LOADED_AT_ONCE))
+      yield recordsOf(rows);
   },
+  sizes: sizesIn("sales", "LENGTH(record)"),
   describe: ({ version, fingerprint, ...terms }) => ({
     ...describeSaleRow(saleRow({ shopId: 0, id: "", version, fingerprint }, terms)),
     version,
@@ -138,9 +143,10 @@ function applyCount(
 }
 
 /** Where a row's totals differ from its record's, either may be the edited one, so the orders are counted. */
-async function putBack(mending: Mending): Promise<void> {
+async function putBack(mending: Mending, isThorough: boolean): Promise<void> {
   const { connection, shopId } = mending;
-  const edited = (await readSales(connection, `shop_id = ${shopId}`)).filter((row) => !repeatsItsRecord(row));
+  const wanted = isThorough ? "TRUE" : `(${isCurrent()} OR ${isCurrent("JSON_EXTRACT(record, '$.endsAtMs')")})`;
+  const edited = await readSales(connection, `shop_id = ${shopId} AND ${wanted}`, (row) => !repeatsItsRecord(row));
   if (edited.length === 0) return;
   const needsCount = edited.some((row) =>
     ["sold", "paid"].some((field) => describeSaleRow(row)[field] !== describeSaleRow(saleRow(row, row.record))[field]),
@@ -170,17 +176,27 @@ function recounted(row: SaleRow, orders: OrderTotals): SaleRow {
 
 async function auditSales(books: Books, findings: Findings): Promise<void> {
   const { connection, shopId, orders } = books;
-  const rows = new Map((await readSales(connection, `shop_id = ${shopId}`)).map((row) => [row.id, row]));
   const fixes: { found: SaleRow | undefined; right: SaleRow }[] = [];
-  for (const id of new Set([...rows.keys(), ...orders.sales.keys()])) {
-    const found = rows.get(id);
-    const right = recounted(found ?? (await deletedSale(books, id)), orders);
-    if (findings.compare({ record: "sale", id }, found && describeSaleRow(found), describeSaleRow(right)))
+  const unseen = new Set(orders.sales.keys());
+  const check = (row: SaleRow, found?: SaleRow): void => {
+    const right = recounted(row, orders);
+    unseen.delete(row.id);
+    if (findings.compare({ record: "sale", id: row.id }, found && describeSaleRow(found), describeSaleRow(right)))
       fixes.push({ found, right });
-  }
+  };
+  await eachRow(connection, selectSales(`shop_id = ${shopId}`), (values) => {
+    const row = parseSale(values);
+    check(row, row);
+  });
+  for (const id of [...unseen]) check(await deletedSale(books, id));
 
   findings.mendWith(async (mending) => {
-    const now = new Map((await readSales(mending.connection, `shop_id = ${shopId}`)).map((row) => [row.id, row]));
+    if (fixes.length === 0) return;
+    const ids = IdsByShop.of(
+      shopId,
+      fixes.map(({ right }) => right.id),
+    );
+    const now = new Map((await readSales(mending.connection, ids.match("id"))).map((row) => [row.id, row]));
     const rights = fixes.map(({ found, right }) => {
       const current = now.get(right.id);
       if (!found || !current) return right;

@@ -82,7 +82,7 @@ function rightSku(books: Books, found: SkuRow, balance: Balance | undefined): Sk
   const available = Math.max(Math.min(history.available, history.actual - pending), 0);
   const archived = (totals.statusSeq > 0 && !isDamaged ? totals.archived : found.archived) && pending === 0;
   const right = { ...found, actual: available + pending, available, held, archived, incoming, inTransit };
-  return isDamaged && right.actual === found.actual ? right : withLedgerLevels(right, totals);
+  return isDamaged && right.actual === found.actual ? right : withLedgerLevels(right, books);
 }
 
 function numberProblems(

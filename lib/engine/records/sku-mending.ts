@@ -7,7 +7,7 @@ import { ledger } from "../../db/schema/ledger";
 import { MAX_ID_CHARACTERS } from "../../stock/limits";
 import { levelsOf, MAIN, unitsByLocation } from "../../stock/location";
 import { takeSeqs } from "../commit/checkpoint";
-import type { LedgerTotals } from "../recover/books";
+import { type Books, type LedgerTotals, NO_LEDGER } from "../recover/books";
 import type { Mending } from "./kind";
 import { type LedgerRow, ledgerRow, SKU_ROW, type SkuRow, upsertSkus } from "./sku-rows";
 
@@ -36,12 +36,13 @@ export async function readSkuRows(
 }
 
 /** The units by location that the ledger gives. `main` has all that are not elsewhere. */
-export function withLedgerLevels(sku: SkuRow, { units, unsellable }: LedgerTotals): SkuRow {
-  const elsewhere = [...(units?.values() ?? [])].reduce((sum, each) => sum + each, 0) - unsellable;
+export function withLedgerLevels(sku: SkuRow, books: Pick<Books, "ledger" | "units">): SkuRow {
+  const [units, { unsellable }] = [books.units.of(sku.key), books.ledger.get(sku.key) ?? NO_LEDGER];
+  const elsewhere = [...units.values()].reduce((sum, each) => sum + each, 0) - unsellable;
   // Only a damaged ledger has more elsewhere than there is, and then nothing says where any unit lies.
-  if (elsewhere > sku.actual || [...(units?.values() ?? [])].some((each) => each < 0))
+  if (elsewhere > sku.actual || [...units.values()].some((each) => each < 0))
     return { ...sku, levels: null, unsellable: 0 };
-  return { ...sku, unsellable, levels: levelsOf(new Map(units).set(MAIN, sku.actual - elsewhere), sku.actual) };
+  return { ...sku, unsellable, levels: levelsOf(units.set(MAIN, sku.actual - elsewhere), sku.actual) };
 }
 
 /** Writes the right rows, and for each a ledger row whose note says what was found. */

@@ -15,7 +15,7 @@ export type Balance = ReturnType<typeof BALANCE.parse>;
 
 export async function putSkusBack(mending: Mending, isThorough: boolean): Promise<void> {
   const { connection, shopId } = mending;
-  let sums: Books["ledger"] | undefined;
+  let sums: Pick<Books, "ledger" | "units"> | undefined;
   for (const keys of inChunks(await findSuspects(connection, shopId, isThorough))) {
     const [rows, balances] = [
       await readSkuRows(connection, shopId, keys),
@@ -27,12 +27,12 @@ export async function putSkusBack(mending: Mending, isThorough: boolean): Promis
       let right = atBalance(found ?? emptySku(shopId, key), balance);
       // A balance says nothing of the rest of a row that is gone or out of date, or of where its units lie.
       if (!found || (balance?.seq ?? 0) > found.lastSeq || !levelsAddUp(right)) {
-        sums ??= (await sumLedger(connection, shopId)).ledger;
-        const totals = sums.get(key) ?? NO_LEDGER;
+        sums ??= await sumLedger(connection, shopId);
+        const totals = sums.ledger.get(key) ?? NO_LEDGER;
         const { archived, incoming, inTransit } = totals;
         right = withLedgerLevels(
           { ...right, archived, incoming, inTransit, version: Math.max(right.version, totals.rows) },
-          totals,
+          sums,
         );
       }
       fixes.push({

@@ -8,20 +8,21 @@ import type { Move, Step } from "../protocol/log";
 import type { SkuRecord } from "../protocol/packed";
 import type { Fields, Stamp } from "./kind";
 
-const NUMBERS = [
+/** A SKU at many locations has far more in `levels` than in all of these. */
+export const NUMBERS = [
   "actual",
   "available",
   "held",
   "archived",
   "version",
   "lastSeq",
-  "levels",
   "unsellable",
   "incoming",
   "inTransit",
   "unitCost",
 ] as const;
-export const SKU_ROW = selection(skus, ["shopId", "key", ...NUMBERS]);
+const STOCK = [...NUMBERS, "levels"] as const;
+export const SKU_ROW = selection(skus, ["shopId", "key", ...STOCK]);
 
 /** `isCreated` where the SKU is new, or is brought back under a product. It then has the other columns too. */
 export type SkuRow = ReturnType<typeof SKU_ROW.parse> & { isCreated?: true } & Partial<
@@ -34,7 +35,7 @@ export function emptySku(shopId: number, key: string): SkuRow {
   return { shopId, key, ...units, archived: false, version: 0, lastSeq: 0, levels: null, unitCost: null };
 }
 
-export function upsertSkus(rows: SkuRow[], changed: readonly (typeof NUMBERS)[number][] = NUMBERS): string[] {
+export function upsertSkus(rows: SkuRow[], changed: readonly (typeof STOCK)[number][] = STOCK): string[] {
   const filled = rows.map((row) => ({ code: "", name: "", productId: "", firstSeq: 0, ...row }));
   // In the order of the primary key, in which whoever else locks several must go too.
   filled.sort((a, b) => a.shopId - b.shopId || Buffer.compare(Buffer.from(a.key), Buffer.from(b.key)));
@@ -42,7 +43,7 @@ export function upsertSkus(rows: SkuRow[], changed: readonly (typeof NUMBERS)[nu
     ...insertRows(
       skus,
       filled.filter((row) => row.isCreated),
-      { replacing: [...NUMBERS, "name", "productId", "firstSeq"] },
+      { replacing: [...STOCK, "name", "productId", "firstSeq"] },
     ),
     ...insertRows(
       skus,

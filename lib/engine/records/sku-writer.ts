@@ -1,18 +1,25 @@
 // The SKUs' part of a flush: each move is checked against the row, and becomes a ledger row.
 import { format } from "mysql2/promise";
 import { all, IdsByShop, NOTHING_TO_READ, readByIds } from "../../db/plain-mysql";
-import { insertRows } from "../../db/rows";
-import { costChanges, products, skuPlaces } from "../../db/schema/catalogue";
+import { insertRows, selection } from "../../db/rows";
+import { costChanges, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { type Alert, TRANSFER_KINDS } from "../../stock/ledger";
-import { levelsOf, MAIN, unitsByLocation } from "../../stock/location";
+import { type Levels, MAIN, unitsAt } from "../../stock/location";
 import { averageCost } from "../../stock/money";
+import { groupBy } from "../../util/group-by";
+import { inChunks } from "../../util/in-chunks";
 import { fieldOf } from "../protocol/keys";
 import type { Move, Step } from "../protocol/log";
 import { type Stamp, StoresDiffer, type Writer } from "./kind";
-import { emptySku, type LedgerRow, ledgerRow, SKU_ROW, type SkuRow, upsertSkus } from "./sku-rows";
+import { emptySku, type LedgerRow, ledgerRow, NUMBERS, type SkuRow, upsertSkus } from "./sku-rows";
 
-type Stored = SkuRow & { threshold: number };
+/** `elsewhere` counts its levels other than `main`. `levels` is read only for a SKU whose levels change. */
+type Stored = SkuRow & { threshold: number; elsewhere?: number; hasLevels: boolean };
+
+const NUMBERS_ROW = selection(skus, ["shopId", "key", ...NUMBERS]);
+/** Their statement is written when its turn comes, so that orders wait for only so many. */
+const PLACED_AT_ONCE = 100;
 
 const THRESHOLD = "COALESCE(low_stock_threshold, (SELECT low_stock_threshold FROM shops WHERE id = shop_id))";
 const JOINED_THRESHOLD = "COALESCE(skus.low_stock_threshold, shops.low_stock_threshold)";
@@ -28,20 +35,37 @@ export function skuWriter(steps: Step[]): Writer {
   const hasHistory = new Set<string>();
   let isGuessed = false;
 
-  const [keys, newKeys] = [new IdsByShop(), new IdsByShop()];
+  const [keys, newKeys, placedKeys] = [new IdsByShop(), new IdsByShop(), new IdsByShop()];
   for (const { shop, moves } of steps) {
-    for (const { key, version } of moves) {
+    for (const { key, version, kind, level } of moves) {
       keys.add(shop, key);
       if (version === 1) newKeys.add(shop, key);
+      if (level || kind === "create") placedKeys.add(shop, key);
     }
   }
   const readRows = readByIds(
     keys,
     "sku_key",
-    (match) => `SELECT ${THRESHOLD}, ${SKU_ROW.sql} FROM skus FORCE INDEX (PRIMARY) WHERE ${match} FOR UPDATE`,
+    (match) =>
+      `SELECT ${THRESHOLD}, levels IS NOT NULL, ${NUMBERS_ROW.sql} FROM skus FORCE INDEX (PRIMARY) WHERE ${match} FOR UPDATE`,
     (values) => {
-      const row = { ...SKU_ROW.parse(values, 1), threshold: values[0] as number };
+      const row = {
+        ...NUMBERS_ROW.parse(values, 2),
+        threshold: values[0] as number,
+        hasLevels: values[1] === 1,
+        levels: null,
+      };
       stored.set(fieldOf(row.shopId, row.key), row);
+    },
+  );
+  const readLevels = readByIds(
+    placedKeys,
+    "sku_key",
+    (match) =>
+      `SELECT shop_id, sku_key, levels FROM skus FORCE INDEX (PRIMARY) WHERE (${match}) AND levels IS NOT NULL`,
+    ([shop, key, levels]) => {
+      const sku = stored.get(fieldOf(`${shop}`, `${key}`));
+      if (sku) setLevels(sku, JSON.parse(`${levels}`));
     },
   );
   // A code whose row was deleted by hand must come back with its history, and not start a second one.
@@ -54,7 +78,7 @@ export function skuWriter(steps: Step[]): Writer {
 
   function addMove(step: Step, stamp: Stamp, move: Move, seq: number): Stored {
     const field = fieldOf(stamp.shopId, move.key);
-    const sku = stored.get(field) ?? { ...emptySku(stamp.shopId, move.key), threshold: 0 };
+    const sku = stored.get(field) ?? { ...emptySku(stamp.shopId, move.key), threshold: 0, hasLevels: false };
     stored.set(field, sku);
     if (!startsFrom(sku, move) || (move.version === 1 && hasHistory.has(field))) throw new StoresDiffer(`SKU ${field}`);
 
@@ -78,7 +102,7 @@ export function skuWriter(steps: Step[]): Writer {
   }
 
   return {
-    stored: keys.isEmpty ? NOTHING_TO_READ : all([readRows, readHistories]),
+    stored: keys.isEmpty ? NOTHING_TO_READ : all([readRows, readLevels, readHistories]),
     guess() {
       isGuessed = steps.every(({ moves }) => moves.every(({ kind }) => kind === "reserve" || kind === "pay"));
       return isGuessed ? guessRows(steps, keys, stored) : undefined;
@@ -94,14 +118,16 @@ export function skuWriter(steps: Step[]): Writer {
         newProducts.set(fieldOf(sku.shopId, productId), { shopId: sku.shopId, id: productId, name: productName });
       }
     },
-    statements: () => [
-      ...insertRows(ledger, rows),
+    *statements() {
+      for (const some of inChunks(rows)) yield* insertRows(ledger, some);
       // Gives a product that exists already no new name.
-      ...insertRows(products, [...newProducts.values()], { replacing: ["id"] }),
-      ...upsertSkus([...stored.values()], isGuessed ? TAKEN : undefined),
-      ...insertRows(costChanges, costs),
-      ...insertRows(skuPlaces, counts, { replacing: ["countedAtMs"] }),
-    ],
+      yield* insertRows(products, [...newProducts.values()], { replacing: ["id"] });
+      const byPlacing = groupBy(stored.values(), ({ elsewhere }) => elsewhere !== undefined);
+      yield* upsertSkus(byPlacing.get(false) ?? [], isGuessed ? TAKEN : NUMBERS);
+      for (const some of inChunks(byPlacing.get(true) ?? [], PLACED_AT_ONCE)) yield* upsertSkus(some);
+      yield* insertRows(costChanges, costs);
+      yield* insertRows(skuPlaces, counts, { replacing: ["countedAtMs"] });
+    },
   };
 }
 
@@ -114,7 +140,7 @@ function guessRows(steps: Step[], keys: IdsByShop, into: Map<string, Stored>): s
       lowest.set(field, available);
       if (into.has(field)) continue;
       const before = { actual, available: available - availableChange, held: held - heldChange, version: version - 1 };
-      into.set(field, Object.assign(emptySku(Number(shop), key), before, { threshold: -1 }));
+      into.set(field, Object.assign(emptySku(Number(shop), key), before, { threshold: -1, hasLevels: false }));
     }
   }
   // One comparison for each SKU: MySQL takes longer to plan a condition than to test it.
@@ -127,12 +153,12 @@ function guessRows(steps: Step[], keys: IdsByShop, into: Map<string, Stored>): s
     WHERE NOT archived AND (${keys.match("sku_key")})) <=> ${into.size}`;
 }
 
-function startsFrom(sku: SkuRow, move: Move): boolean {
+function startsFrom(sku: Stored, move: Move): boolean {
   const { level, incoming } = move;
   // Without a level, Redis takes all units to be at `main`.
   const levelFollows = level
-    ? (unitsByLocation(sku).get(level.location) ?? 0) + level.change === level.units
-    : move.actualChange === 0 || sku.levels === null;
+    ? unitsAt(sku, level.location) + level.change === level.units
+    : move.actualChange === 0 || !sku.hasLevels;
   return (
     sku.version + 1 === move.version &&
     sku.actual + move.actualChange === move.actual &&
@@ -144,9 +170,25 @@ function startsFrom(sku: SkuRow, move: Move): boolean {
   );
 }
 
-function applyMove(sku: SkuRow, { kind, actual, available, held, version, level, incoming }: Move): void {
+function setLevels(sku: Stored, levels: Levels | null): void {
+  sku.levels = levels;
+  sku.hasLevels = levels !== null;
+  sku.elsewhere = Object.keys(levels ?? {}).filter((id) => id !== MAIN).length;
+}
+
+/** In place: a step may change each of a SKU's levels. */
+function changeLevel(sku: Stored, { location, change, units }: NonNullable<Move["level"]>, actual: number): void {
+  const levels = sku.levels ?? (sku.actual > 0 ? { [MAIN]: sku.actual } : {});
+  if (units === 0) delete levels[location];
+  else levels[location] = units;
+  sku.elsewhere = (sku.elsewhere ?? 0) + (location === MAIN ? 0 : Number(units !== 0) - Number(units !== change));
+  sku.hasLevels = sku.elsewhere > 0 || (levels[MAIN] ?? 0) !== actual;
+  sku.levels = sku.hasLevels ? levels : null;
+}
+
+function applyMove(sku: Stored, { kind, actual, available, held, version, level, incoming }: Move): void {
   if (level) {
-    sku.levels = levelsOf(unitsByLocation(sku).set(level.location, level.units), actual);
+    changeLevel(sku, level, actual);
     if (!level.sells) sku.unsellable += level.change;
   }
   if (incoming) {

@@ -2,9 +2,11 @@ import type { PoolConnection } from "mysql2/promise";
 import { run } from "../../db/plain-mysql";
 import { selection } from "../../db/rows";
 import { skus } from "../../db/schema/catalogue";
+import { skusAtOnce } from "../../stock/location";
 import { fieldOf } from "../protocol/keys";
 import type { SkuRecord } from "../protocol/packed";
 import type { Records, ResidentKind } from "./kind";
+import { readLocations } from "./locations";
 import { readSalesBySku } from "./sale-rows";
 import { auditSkus } from "./sku-audit";
 import { putSkusBack } from "./sku-put-back";
@@ -44,10 +46,11 @@ export const skuKind: ResidentKind<SkuRecord> = {
 
   async *readAll(connection: PoolConnection, shopId: number) {
     const sales = await readSalesBySku(connection, [shopId]);
-    for (let after = "", count = PAGE_ROWS; count === PAGE_ROWS; ) {
+    const limit = skusAtOnce((await readLocations(connection, shopId)).list, PAGE_ROWS);
+    for (let after = "", count = limit; count === limit; ) {
       const [rows] = await run<[unknown[][]]>(connection, [
         `SELECT ${LIVE.sql} FROM skus FORCE INDEX (PRIMARY)
-          WHERE shop_id = ${shopId} AND sku_key > ${connection.escape(after)} ORDER BY sku_key LIMIT ${PAGE_ROWS}`,
+          WHERE shop_id = ${shopId} AND sku_key > ${connection.escape(after)} ORDER BY sku_key LIMIT ${limit}`,
       ]);
       count = rows.length;
       if (count === 0) return;

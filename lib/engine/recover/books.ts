@@ -7,13 +7,16 @@ import { type LedgerKind, TRANSFER_KINDS } from "../../stock/ledger";
 import { MAIN } from "../../stock/location";
 import { holdsStock, type OrderRecord, unpackLine, unshipped } from "../../stock/order";
 import { buyerKey } from "../../stock/sale";
+import { UnitSums } from "../../stock/unit-sums";
 
 export interface Books {
   /** On a snapshot. */
   connection: PoolConnection;
   shopId: number;
-  /** By `skuKey`, as are the next two. */
+  /** By `skuKey`, as are the next three. */
   ledger: Map<string, LedgerTotals>;
+  /** The ledger's sums at locations other than `main`. */
+  units: UnitSums;
   orders: OrderTotals;
   /** What open deliveries await. The deliveries' audit fills it in. */
   incoming: Map<string, { incoming: number; inTransit: number }>;
@@ -36,7 +39,7 @@ export const NO_LEDGER = {
   /** Of the last row that created, archived or restored it. */
   statusSeq: 0,
 };
-export type LedgerTotals = typeof NO_LEDGER & { units?: Map<string, number> };
+export type LedgerTotals = typeof NO_LEDGER;
 
 const SUMMED_ROWS = 100_000;
 const ORDER_UNITS: Partial<Record<LedgerKind, "shipped" | "returned" | "cancelled">> = {
@@ -49,7 +52,8 @@ const ORDER_UNITS: Partial<Record<LedgerKind, "shipped" | "returned" | "cancelle
 export async function sumLedger(
   connection: PoolConnection,
   shopId: number,
-): Promise<Pick<Books, "ledger" | "locations">> {
+): Promise<Pick<Books, "ledger" | "units" | "locations">> {
+  const elsewhere = new UnitSums();
   const ledger = new Map<string, LedgerTotals>();
   const locations = new Map<string, boolean>();
   for (let afterSeq = 0, count = SUMMED_ROWS; count === SUMMED_ROWS; ) {
@@ -80,12 +84,11 @@ export async function sumLedger(
         [totals.archived, totals.statusSeq] = [kind === "archive", lastSeq];
       }
       if (location === MAIN) return;
-      totals.units ??= new Map();
-      totals.units.set(location, (totals.units.get(location) ?? 0) + units);
+      elsewhere.add(`${key}`, location, units);
       locations.set(location, sums.at(-1) === null);
     });
   }
-  return { ledger, locations };
+  return { ledger, units: elsewhere, locations };
 }
 
 export const NO_ORDERS = { pending: 0, held: 0, shipped: 0, returned: 0, cancelled: 0 };

@@ -41,7 +41,7 @@ export async function findDrift(
         ({ field, text }) => before.get(field) === text,
       );
     }
-    report(suspects, findings);
+    report(source, suspects, findings);
   }
 }
 
@@ -58,7 +58,8 @@ async function findSuspects(open: PacedShard, source: Source, shopId: number): P
       for (const field of records.keys()) unseen.delete(field);
     }
   });
-  return [...suspects, ...(await compare(open, source, [...unseen]))];
+  // A sale may have been retired since the scan.
+  return [...suspects, ...(await compare(open, source, [...unseen])).filter(({ text }) => text !== null)];
 }
 
 async function live<Value>({ flusher, pause }: PacedShard, script: () => Promise<Value | null>): Promise<Value> {
@@ -121,13 +122,13 @@ function describeBoth({ kind, text, stored }: Suspect): [redis: Fields | undefin
   }
 }
 
-function report(suspects: Suspect[], findings: Findings): void {
+function report(source: Source, suspects: Suspect[], findings: Findings): void {
   // Redis is loaded from MySQL once that has been put right, so MySQL's corrections are Redis's too.
   const corrected = new Set(findings.corrections.map(({ record, id }) => `${record} ${id}`));
   for (const suspect of suspects) {
     const { kind, field, text, stored } = suspect;
     const [found, right] = describeBoth(suspect);
-    const id = `${right?.code ?? (kind.key === "recent" ? parseCachedField(field)?.id : splitField(field)[1])}`;
+    const id = `${right?.code ?? (source === "cached" ? parseCachedField(field)?.id : splitField(field)[1])}`;
     const place = { record: kind.name, id, store: "redis" } as const;
     if (!corrected.has(`${kind.name} ${id}`)) findings.correct(place, found, right);
     const record = text === null || found?.unreadable ? undefined : JSON.parse(text);

@@ -2,9 +2,11 @@ import { run, withConnection } from "../../db/plain-mysql";
 import { SIMULATION_SHARD } from "../../db/shops";
 import { Lease } from "../../util/lease";
 import { type Checkouts, UNSETTLED_MS } from "../checkout";
+import { readLive } from "../decide/live";
 import { isScriptFault } from "../protocol/scripts";
 import { findDrift } from "../recover/drift";
 import { Findings } from "../recover/findings";
+import { WAIT_MS } from "../shard";
 import type { OpenShard, Shards } from "../shards";
 import { Expiry, readFirstExpiries } from "./expiry";
 
@@ -116,12 +118,13 @@ export class Worker {
     );
   }
 
-  /** Compares every SKU, sale and location in both stores. */
+  /** Retires the sales that ended long ago, and compares every other sale, SKU and location in both stores. */
   async slowRound(): Promise<void> {
     const { keyspace, redis } = this.shards.stores;
     const shops = await this.select<[number, number]>(
       `SELECT id, shard FROM shops JOIN checkpoints USING (shard) WHERE shard <> ${SIMULATION_SHARD} AND token <> ''`,
     );
+    for (const number of new Set(shops.map(([, shard]) => shard))) await this.retireSales(this.shards.get(number));
     for (const [shopId, number] of shops) {
       if (!this.onDuty) return;
       const [open, findings] = [this.shards.get(number), new Findings()];
@@ -129,5 +132,13 @@ export class Worker {
       if (findings.problems.length > 0) await open.flusher.next({ cause: "numbers_differ" });
     }
     await keyspace.dropAbandoned(redis);
+  }
+
+  private async retireSales({ shard, flusher }: OpenShard): Promise<void> {
+    let cursor: string | undefined = "0";
+    do {
+      const from: string = cursor;
+      cursor = await readLive(flusher, WAIT_MS, () => shard.script("retire_sales", from));
+    } while (cursor && cursor !== "0" && this.onDuty);
   }
 }

@@ -4,11 +4,11 @@ import { inList } from "../../db/bulk";
 import type { Database } from "../../db/database";
 import { findLocations } from "../../db/locations";
 import { products, skuPlaces, skus } from "../../db/schema/catalogue";
-import { skuOf } from "../../db/skus";
+import { skuOf, skuSlices } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import { Bin } from "../../stock/catalogue-commands";
 import { LocationId } from "../../stock/commands";
-import { describeLocations, MAIN, unitsByLocation } from "../../stock/location";
+import { describeLocations, MAIN, unitsAt } from "../../stock/location";
 import type { Result } from "../../stock/results";
 import {
   AISLE_ORDERS,
@@ -21,6 +21,7 @@ import {
 import { findScannedRow } from "../catalogue/find-scanned";
 import { skuNotFound } from "../catalogue/read-sku";
 import type { Context } from "../context";
+import { mayBeLarge } from "../heavy/large-reads";
 import { productOfSku } from "../inventory/filter";
 import { orUnavailable } from "../or-unavailable";
 
@@ -36,32 +37,38 @@ export const ReadAisleSkus = AtLocation.extend({ keys: z.array(z.string()).max(M
 export const ScanInAisle = AtLocation.extend({ text: z.string() });
 
 /** The SKUs in a range of bins or, without a range, all that the location has. */
-export function readAisle(
-  context: Context,
-  { shop }: Caller,
-  query: z.output<typeof ReadAisle>,
-): Promise<Result<AislePage>> {
-  const { db } = context;
-  const { location } = query;
-  return orUnavailable<AislePage>(context, async () => {
-    const locations = describeLocations(await findLocations(db, shop.id));
-    if (!locations.some(({ id }) => id === location)) return { ok: false, code: "location_not_found", id: location };
-    const keys = (await findKeys(db, shop.id, query)).map(({ key }) => key);
-    const found = await describeSkus(db, shop.id, location, keys.slice(0, AISLE_PAGE_SIZE));
-    return { ok: true, skus: found, hasMore: keys.length > AISLE_PAGE_SIZE };
-  });
-}
+export const readAisle = mayBeLarge(
+  "aisle",
+  function readAisle(
+    context: Context,
+    { shop }: Caller,
+    query: z.output<typeof ReadAisle>,
+  ): Promise<Result<AislePage>> {
+    const { db } = context;
+    const { location } = query;
+    return orUnavailable<AislePage>(context, async () => {
+      const locations = describeLocations(await findLocations(db, shop.id));
+      if (!locations.some(({ id }) => id === location)) return { ok: false, code: "location_not_found", id: location };
+      const keys = (await findKeys(db, shop.id, query)).map(({ key }) => key);
+      const found = await describeSkus(db, shop.id, location, keys.slice(0, AISLE_PAGE_SIZE));
+      return { ok: true, skus: found, hasMore: keys.length > AISLE_PAGE_SIZE };
+    });
+  },
+);
 
-export function readAisleSkus(
-  context: Context,
-  { shop }: Caller,
-  { location, keys }: z.output<typeof ReadAisleSkus>,
-): Promise<Result<{ skus: AisleSku[] }>> {
-  return orUnavailable(context, async () => ({
-    ok: true,
-    skus: await describeSkus(context.db, shop.id, location, keys),
-  }));
-}
+export const readAisleSkus = mayBeLarge(
+  "aisle skus",
+  function readAisleSkus(
+    context: Context,
+    { shop }: Caller,
+    { location, keys }: z.output<typeof ReadAisleSkus>,
+  ): Promise<Result<{ skus: AisleSku[] }>> {
+    return orUnavailable(context, async () => ({
+      ok: true,
+      skus: await describeSkus(context.db, shop.id, location, keys),
+    }));
+  },
+);
 
 export function scanInAisle(
   context: Context,
@@ -109,7 +116,13 @@ function findKeys(db: Database, shopId: number, query: z.output<typeof ReadAisle
 
 /** In the order of `keys`, without the unknown ones. MySQL has every answered write. */
 async function describeSkus(db: Database, shopId: number, location: string, keys: string[]): Promise<AisleSku[]> {
-  if (keys.length === 0) return [];
+  const described: AisleSku[] = [];
+  for (const some of await skuSlices(db, shopId, keys))
+    described.push(...(await describeSome(db, shopId, location, some)));
+  return described;
+}
+
+async function describeSome(db: Database, shopId: number, location: string, keys: string[]): Promise<AisleSku[]> {
   const rows = await db
     .select({ sku: skus, product: products.name, bin: skuPlaces.bin, countedAtMs: skuPlaces.countedAtMs })
     .from(skus, { forceIndex: "PRIMARY" })
@@ -120,7 +133,7 @@ async function describeSkus(db: Database, shopId: number, location: string, keys
     rows.map(({ sku, product, bin, countedAtMs }): [string, AisleSku] => {
       const { key, code, available, archived, version } = sku;
       const name = [product, sku.name].filter(Boolean).join(" · ");
-      const units = unitsByLocation(sku).get(location) ?? 0;
+      const units = unitsAt(sku, location);
       return [
         key,
         { key, code, name, barcodes: sku.barcodes ?? [], bin, units, countedAtMs, available, archived, version },

@@ -1,4 +1,4 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { inList } from "../../db/bulk";
 import { insertRows } from "../../db/rows";
@@ -81,10 +81,10 @@ async function applyEdits(tx: MySql2Database, { shop, actor }: Caller, edits: Sk
   for (const statement of statements) await tx.execute(sql.raw(statement));
 }
 
-/** In key order, as the flush takes them. */
+/** In key order, as the flush takes them. Without their levels, which can be long and are not edited. */
 function lockSkus(tx: MySql2Database, shopId: number, keys: string[]): Promise<SkuRow[]> {
   return tx
-    .select()
+    .select({ ...getTableColumns(skus), levels: sql<null>`NULL` })
     .from(skus, { forceIndex: "PRIMARY" })
     .where(and(eq(skus.shopId, shopId), inList(skus.key, keys)))
     .orderBy(skus.key)

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, max, type SQL } from "drizzle-orm";
+import { and, desc, eq, inArray, lt, max, type SQL } from "drizzle-orm";
 import type { Database } from "../../db/database";
 import { deliveries } from "../../db/schema/deliveries";
 import { deliveryDrafts } from "../../db/schema/drafts";
@@ -7,6 +7,7 @@ import type { Draft, DraftContent } from "../../stock/views/deliveries";
 export type DraftRow = typeof deliveryDrafts.$inferSelect;
 
 const FIRST_NUMBER = 1001;
+const READ_AT_ONCE = 20;
 const NUMBERS_TRIED_AT_ONCE = 500;
 
 export function ofDraft(shopId: number, draftId: string): SQL | undefined {
@@ -18,14 +19,31 @@ export async function findDraft(db: Database, shopId: number, draftId: string): 
   return row;
 }
 
-/** Newest first. */
-export async function findUnsentDrafts(db: Database, shopId: number): Promise<Draft[]> {
-  const rows = await db
-    .select()
-    .from(deliveryDrafts, { forceIndex: "by_state" })
-    .where(and(eq(deliveryDrafts.shopId, shopId), inArray(deliveryDrafts.state, ["draft", "sending"])))
-    .orderBy(desc(deliveryDrafts.number));
-  return rows.map(draftOf);
+/** Newest first. Each may have a thousand lines, so only what `keep` makes of it is kept. */
+export async function findUnsentDrafts<Kept>(
+  db: Database,
+  shopId: number,
+  keep: (draft: Draft) => Kept,
+): Promise<Kept[]> {
+  const kept: Kept[] = [];
+  for (let before = Number.MAX_SAFE_INTEGER; ; ) {
+    const rows = await db
+      .select()
+      .from(deliveryDrafts, { forceIndex: "by_state" })
+      .where(
+        and(
+          eq(deliveryDrafts.shopId, shopId),
+          inArray(deliveryDrafts.state, ["draft", "sending"]),
+          lt(deliveryDrafts.number, before),
+        ),
+      )
+      .orderBy(desc(deliveryDrafts.number))
+      .limit(READ_AT_ONCE);
+    kept.push(...rows.map((row) => keep(draftOf(row))));
+    const last = rows[READ_AT_ONCE - 1];
+    if (!last) return kept;
+    before = last.number;
+  }
 }
 
 export function draftOf({ draftId, number, state, version, content }: DraftRow): Draft {

@@ -26,8 +26,9 @@ import {
 } from "../../stock/views/deliveries";
 import { skuNotFound } from "../catalogue/read-sku";
 import type { Context } from "../context";
+import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
-import { pageOf, SCREEN_ROWS } from "../page";
+import { pageBySeq, SCREEN_ROWS } from "../page";
 import { draftOf, findDraft, findUnsentDrafts } from "./draft-rows";
 import { readSkuFacts } from "./sku-facts";
 
@@ -41,32 +42,37 @@ export const DeliveriesQuery = z.object({
 });
 export const OfDelivery = z.object({ id: Id });
 
-export function readDeliveryList(
-  context: Context,
-  { shop }: Caller,
-  { status, sku: code, cursor }: z.output<typeof DeliveriesQuery>,
-): Promise<Result<DeliveryList>> {
-  const { db } = context;
-  return orUnavailable<DeliveryList>(context, async () => {
-    const key = code && skuKey(code);
-    const beforeSeq = cursor ? Number(cursor) : undefined;
-    const [sku, unsent, rows] = await Promise.all([
-      code ? findSku(db, shop.id, code) : undefined,
-      findUnsentDrafts(db, shop.id),
-      status === "draft" ? [] : findDeliveries(db, shop.id, { status, key, beforeSeq }, SCREEN_ROWS + 1),
-    ]);
-    if (code && !sku) return skuNotFound(code);
-    const drafts = unsent.map((draft) => summariseDraft(draft, key)).filter(({ ordered }) => !key || ordered > 0);
-    const page = pageOf(rows, SCREEN_ROWS, ({ seq }) => String(seq));
-    return {
-      ok: true,
-      items: status === "draft" ? drafts : page.items.map((row) => summarise(row, key)),
-      nextCursor: page.nextCursor,
-      drafts: drafts.length,
-      sku: sku ? { code: sku.code, incoming: sku.incoming } : null,
-    };
-  });
-}
+export const readDeliveryList = mayBeLarge(
+  "delivery list",
+  function readDeliveryList(
+    context: Context,
+    { shop }: Caller,
+    { status, sku: code, cursor }: z.output<typeof DeliveriesQuery>,
+  ): Promise<Result<DeliveryList>> {
+    const { db } = context;
+    return orUnavailable<DeliveryList>(context, async () => {
+      const key = code && skuKey(code);
+      const beforeSeq = cursor ? Number(cursor) : undefined;
+      const [sku, unsent, found] = await Promise.all([
+        code ? findSku(db, shop.id, code) : undefined,
+        findUnsentDrafts(db, shop.id, (draft) => summariseDraft(draft, key)),
+        status === "draft"
+          ? { rows: [], hasMore: false }
+          : findDeliveries(db, shop.id, { status, key, beforeSeq }, SCREEN_ROWS),
+      ]);
+      if (code && !sku) return skuNotFound(code);
+      const drafts = unsent.filter(({ ordered }) => !key || ordered > 0);
+      const page = pageBySeq(found);
+      return {
+        ok: true,
+        items: status === "draft" ? drafts : page.items.map((row) => summarise(row, key)),
+        nextCursor: page.nextCursor,
+        drafts: drafts.length,
+        sku: sku ? { code: sku.code, incoming: sku.incoming } : null,
+      };
+    });
+  },
+);
 
 /** Open deliveries that are late in some time zone, longest overdue first. The viewer's browser knows which are. */
 export async function findDue(db: Database, shopId: number, nowMs: number): Promise<DeliverySummary[]> {
@@ -97,26 +103,29 @@ function totalsFor(lines: DeliveryLine[], key?: string): ReturnType<typeof total
   return totalsOf(key ? lines.filter(({ sku }) => sku === key) : lines);
 }
 
-export function readDeliveryView(
-  context: Context,
-  { shop }: Caller,
-  { id }: z.output<typeof OfDelivery>,
-): Promise<Result<DeliveryView>> {
-  const { db } = context;
-  return orUnavailable<DeliveryView>(context, async () => {
-    const row = await findDelivery(db, shop.id, id);
-    if (!row) return { ok: false, code: "delivery_not_found" };
-    const keys = row.record.lines.map(({ sku }) => sku);
-    const [names, steps, currency] = await Promise.all([
-      nameSkus(db, shop.id, keys),
-      readSteps(db, row),
-      findCurrency(db, shop.id),
-    ]);
-    const delivery = describeDelivery(id, row.record, (key) => names.get(key)?.code ?? key);
-    const lines = delivery.lines.map((line, index) => ({ ...line, name: names.get(keys[index] ?? "")?.name ?? "" }));
-    return { ok: true, delivery: { ...delivery, lines }, steps, currency };
-  });
-}
+export const readDeliveryView = mayBeLarge(
+  "delivery view",
+  function readDeliveryView(
+    context: Context,
+    { shop }: Caller,
+    { id }: z.output<typeof OfDelivery>,
+  ): Promise<Result<DeliveryView>> {
+    const { db } = context;
+    return orUnavailable<DeliveryView>(context, async () => {
+      const row = await findDelivery(db, shop.id, id);
+      if (!row) return { ok: false, code: "delivery_not_found" };
+      const keys = row.record.lines.map(({ sku }) => sku);
+      const [names, steps, currency] = await Promise.all([
+        nameSkus(db, shop.id, keys),
+        readSteps(db, row),
+        findCurrency(db, shop.id),
+      ]);
+      const delivery = describeDelivery(id, row.record, (key) => names.get(key)?.code ?? key);
+      const lines = delivery.lines.map((line, index) => ({ ...line, name: names.get(keys[index] ?? "")?.name ?? "" }));
+      return { ok: true, delivery: { ...delivery, lines }, steps, currency };
+    });
+  },
+);
 
 async function readSteps(db: Database, { shopId, id, record }: DeliveryRow): Promise<DeliveryStep[]> {
   const types = ["delivery.sent", "delivery.received", "delivery.closed"] as const;
@@ -148,15 +157,18 @@ async function readSteps(db: Database, { shopId, id, record }: DeliveryRow): Pro
   }));
 }
 
-export function readDraftView(
-  context: Context,
-  { shop }: Caller,
-  { draftId }: { draftId: string },
-): Promise<Result<DraftView>> {
-  const { db } = context;
-  return orUnavailable<DraftView>(context, async () => {
-    const [row, currency] = await Promise.all([findDraft(db, shop.id, draftId), findCurrency(db, shop.id)]);
-    const facts = await readSkuFacts(db, shop.id, row?.content.lines.map(({ sku }) => skuKey(sku)) ?? []);
-    return { ok: true, draft: row ? draftOf(row) : null, skus: [...facts.values()], currency };
-  });
-}
+export const readDraftView = mayBeLarge(
+  "draft",
+  function readDraftView(
+    context: Context,
+    { shop }: Caller,
+    { draftId }: { draftId: string },
+  ): Promise<Result<DraftView>> {
+    const { db } = context;
+    return orUnavailable<DraftView>(context, async () => {
+      const [row, currency] = await Promise.all([findDraft(db, shop.id, draftId), findCurrency(db, shop.id)]);
+      const facts = await readSkuFacts(db, shop.id, row?.content.lines.map(({ sku }) => skuKey(sku)) ?? []);
+      return { ok: true, draft: row ? draftOf(row) : null, skus: [...facts.values()], currency };
+    });
+  },
+);

@@ -1,7 +1,7 @@
 import { and, eq, inArray } from "drizzle-orm";
 import type { Database } from "../../db/database";
-import { barcodes, skus } from "../../db/schema/catalogue";
-import { nameSkus } from "../../db/skus";
+import { barcodes } from "../../db/schema/catalogue";
+import { findSkuRows, nameSkus, skuSlices } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import { barcodeKey } from "../../stock/barcode";
 import { codeKeys, readCode } from "../../stock/codes";
@@ -14,19 +14,14 @@ import { orUnavailable } from "../or-unavailable";
 
 /** By `skuKey`, without archived ones. */
 export async function readSkuFacts(db: Database, shopId: number, keys: string[]): Promise<Map<string, SkuFacts>> {
-  const [rows, names] = await Promise.all([
-    db
-      .select()
-      .from(skus)
-      .where(and(eq(skus.shopId, shopId), inArray(skus.key, keys), eq(skus.archived, false))),
-    nameSkus(db, shopId, keys),
-  ]);
-  return new Map(
-    rows.map((row) => {
-      const { key, code, unitCost } = row;
-      return [key, { sku: code, name: names.get(key)?.name ?? "", unitCost, levels: [...unitsByLocation(row)] }];
-    }),
-  );
+  const [names, facts] = [await nameSkus(db, shopId, keys), new Map<string, SkuFacts>()];
+  for (const some of await skuSlices(db, shopId, [...names.keys()])) {
+    for (const { key, code, unitCost, archived, ...row } of await findSkuRows(db, shopId, some)) {
+      if (!archived)
+        facts.set(key, { sku: code, name: names.get(key)?.name ?? "", unitCost, levels: [...unitsByLocation(row)] });
+    }
+  }
+  return facts;
 }
 
 /** For each text, the SKU whose code it is, or else whose barcode. */

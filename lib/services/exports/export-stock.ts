@@ -9,9 +9,10 @@ import { findSkus, type KnownSku } from "../../files/shop-catalogue";
 import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
 import { plainAmount } from "../../stock/decimal";
 import type { FileFormat } from "../../stock/imports";
-import { describeLocations, MAIN, type StoredLocation, unitsByLocation } from "../../stock/location";
+import { describeLocations, MAIN, type StoredLocation, skusAtOnce, unitsByLocation } from "../../stock/location";
 import { skuKey } from "../../stock/sku";
 import type { InventoryFilter } from "../../stock/views/inventory";
+import { inChunks } from "../../util/in-chunks";
 import type { Context } from "../context";
 import { inventoryOrder, inventoryWhere, productOfSku } from "../inventory/filter";
 
@@ -75,12 +76,13 @@ export async function exportStock(
   }
 
   async function* batches(): AsyncGenerator<Cell[][]> {
-    for await (const batch of inBatches(listed, BATCH_ROWS)) {
+    for await (const batch of inBatches(listed, skusAtOnce(stored, BATCH_ROWS))) {
       const known = await findSkus(db, shop.id, batch.flat().map(skuKey), true);
-      yield batch.flatMap(([code]) => {
+      const rows = batch.flatMap(([code]) => {
         const sku = known.get(skuKey(code));
         return sku ? rowsOf(code, sku) : [];
       });
+      yield* inChunks(rows, BATCH_ROWS);
     }
   }
   const columns = columnsOf(WIDTHS[isPlaced ? "placed" : "whole"] as Record<Column, number>, header);

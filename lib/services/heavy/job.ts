@@ -17,7 +17,6 @@ export type Room = keyof typeof ROOMS;
 const MAX_REST_MS = 100;
 
 export interface Queues {
-  turns: FairQueue<string>;
   rooms: Record<Room, FairQueue<string>>;
   counters: Readonly<Pick<EngineCounters, "orders">>;
 }
@@ -31,6 +30,7 @@ export class Job {
 
   constructor(
     private readonly queues: Queues,
+    private readonly turns: FairQueue<string>,
     private readonly party: string,
   ) {}
 
@@ -72,7 +72,7 @@ export class Job {
   }
 
   private async takeTurn(): Promise<void> {
-    const leave = await this.queues.turns.enter(this.party, this.stopping.signal);
+    const leave = await this.turns.enter(this.party, this.stopping.signal);
     if (this.stopping.signal.aborted) leave();
     this.stopping.signal.throwIfAborted();
     this.turn = { leave, sinceMs: performance.now(), orders: this.queues.counters.orders };

@@ -1,22 +1,23 @@
-import { and, between, eq, gte, lte, max } from "drizzle-orm";
+import { and, between, eq, gte, lte, max, sql } from "drizzle-orm";
 import type { Database } from "../../db/database";
+import { fitting } from "../../db/fitting";
 import { skus } from "../../db/schema/catalogue";
 import { headlines, ledger, skippedSeqs } from "../../db/schema/ledger";
 import { checkpoints } from "../../db/schema/shards";
 import { nameSkus, skuOf } from "../../db/skus";
 import type { ShopRef } from "../../engine/types";
 import type { EventType, ShopEvent } from "../../stock/events";
-import { MAX_LINES, MAX_PAGE_SIZE } from "../../stock/limits";
+import { MAX_LINES, MAX_PAGE_BYTES, MAX_PAGE_SIZE } from "../../stock/limits";
 import { invalidRequest, type Result } from "../../stock/results";
+import { roughBytes } from "../../util/rough-bytes";
 import type { Context } from "../context";
 import type { Asker, Paced } from "../heavy/heavy-work";
 import { orUnavailable } from "../or-unavailable";
-import { WRONG_CURSOR } from "../page";
-import { eventsOfHeadline, eventsOfRows, type NamedRow, ORDER_TYPES, SLOTS } from "./events-of";
+import { WRONG_CURSOR, withinPage } from "../page";
+import { eventsOfHeadline, eventsOfRows, type HeadlineRow, type NamedRow, ORDER_TYPES, SLOTS } from "./events-of";
 
 /** Cuts short a page of very large orders. Many times a step's rows, so that such a page is never empty. */
 const MAX_ROWS_PER_PAGE = 20 * MAX_LINES;
-/** A headline may list a thousand lines. */
 const MAX_HEADLINES_AT_ONCE = 100;
 
 /** How long a filtered page looks for its first event, before it answers with how far it has got. */
@@ -44,6 +45,14 @@ interface Stretch {
   lastSeq: number;
 }
 
+/** What one stretch is to read. */
+interface Reach {
+  fromSeq: number;
+  endSeq: number;
+  count: number;
+  isWanted(event: Pick<ShopEvent, "type" | "cursor">): boolean;
+}
+
 /** Within a shop `seq` follows commit order, so no event can ever appear behind a cursor that was given out. */
 export function readEvents(context: Context, caller: Asker, query: EventQuery): Promise<Result<EventPage>> {
   return context.heavy.run(caller, (paced) => readPage(context, paced, query), { lane: "feed" });
@@ -69,11 +78,13 @@ async function readPage(
 
   const cursor = Number(after);
   const searchEndMs = performance.now() + SEARCH_MS;
+  const isWanted: Reach["isWanted"] = (event) =>
+    Number(event.cursor) > cursor && (!types || types.includes(event.type));
   const events: ShopEvent[] = [];
-  let [nextSeq, rowsRead, lastSeen] = [Math.floor(cursor / SLOTS), 0, after];
+  let [nextSeq, rowsRead, bytes, lastSeen] = [Math.floor(cursor / SLOTS), 0, 0, after];
   for (let count = limit + 1; ; count = types ? Math.min(4 * count, MAX_PAGE_SIZE) : count) {
     const stretch = await orUnavailable<Stretch>(context, async () => {
-      const read = await readStretch(db, shop.id, nextSeq, endSeq, count);
+      const read = await readStretch(db, shop.id, { fromSeq: nextSeq, endSeq, count, isWanted });
       // Reading on from another shop's cursor would skip events without a word.
       if (rowsRead === 0 && cursor > 0 && read.firstSeq !== nextSeq) {
         const undone = await wasUndone(context, shop, nextSeq);
@@ -83,17 +94,28 @@ async function readPage(
     });
     if (!stretch.ok) return stretch;
     const fresh = stretch.events.filter((event) => Number(event.cursor) > cursor);
-    events.push(...fresh.filter(({ type }) => !types || types.includes(type)));
+    const wanted = fresh.filter(isWanted);
+    events.push(...wanted);
+    bytes += roughBytes(wanted);
     lastSeen = fresh.at(-1)?.cursor ?? lastSeen;
     rowsRead += stretch.rows;
     nextSeq = stretch.lastSeq + 1;
     const isEnough = events.length > 0 ? rowsRead >= MAX_ROWS_PER_PAGE : types && performance.now() > searchEndMs;
-    if (nextSeq > endSeq || events.length >= limit || isEnough) break;
+    if (nextSeq > endSeq || events.length >= limit || bytes >= MAX_PAGE_BYTES || isEnough) break;
     await pause();
   }
-  const items = events.slice(0, limit);
-  if (events.length > limit) return { ok: true, items, nextCursor: (items.at(-1) as ShopEvent).cursor, endSeq: null };
-  return { ok: true, items, nextCursor: lastSeen, endSeq: nextSeq > endSeq ? endSeq : null };
+  return {
+    ok: true,
+    ...startOf({ items: events, nextCursor: lastSeen, endSeq: nextSeq > endSeq ? endSeq : null }, limit),
+  };
+}
+
+/** As much of the page as one of `limit` events holds. */
+export function startOf(page: EventPage, limit: number): EventPage {
+  const items = withinPage(page.items.slice(0, limit));
+  return items.length < page.items.length
+    ? { items, nextCursor: (items.at(-1) as ShopEvent).cursor, endSeq: null }
+    : page;
 }
 
 async function readEnd(db: Database, shop: ShopRef): Promise<Result<{ endSeq: number }>> {
@@ -131,22 +153,11 @@ async function endCursor(db: Database, shopId: number, endSeq: number): Promise<
   return lastSeq ? String((lastSeq + 1) * SLOTS - 1) : "0";
 }
 
-async function readStretch(
-  db: Database,
-  shopId: number,
-  fromSeq: number,
-  endSeq: number,
-  count: number,
-): Promise<Stretch> {
-  const rows = await readSteps(db, shopId, fromSeq, endSeq, count);
-  const rowsEnd = rows.length < count ? endSeq : (rows.at(-1) as NamedRow).entry.seq;
-  const heads = await db
-    .select()
-    .from(headlines, { forceIndex: "PRIMARY" })
-    .where(and(eq(headlines.shopId, shopId), between(headlines.seq, fromSeq, rowsEnd)))
-    .orderBy(headlines.seq)
-    .limit(MAX_HEADLINES_AT_ONCE);
-  const lastSeq = heads[MAX_HEADLINES_AT_ONCE - 1]?.seq ?? rowsEnd;
+async function readStretch(db: Database, shopId: number, reach: Reach): Promise<Stretch> {
+  const rows = await readSteps(db, shopId, reach);
+  const rowsEnd = rows.length < reach.count ? reach.endSeq : (rows.at(-1) as NamedRow).entry.seq;
+  const { heads, isCut } = await readHeadlines(db, shopId, reach.fromSeq, rowsEnd);
+  const lastSeq = isCut ? (heads.at(-1) as HeadlineRow).seq : rowsEnd;
   const keys = new Set(heads.flatMap(({ facts }) => facts.lines.map(([key]) => key)));
   const named = keys.size > 0 ? await nameSkus(db, shopId, [...keys]) : undefined;
   const events = [
@@ -158,24 +169,59 @@ async function readStretch(
   return { events, rows: rows.length + heads.length, firstSeq, lastSeq };
 }
 
-/** `count` rows, and then the rest of the last order's step, since its event lists every line. */
+/**
+ * `count` rows. Where the last order's step goes on past them, and its event is wanted, also the rest of that step, since
+ * the event lists every line.
+ */
 async function readSteps(
   db: Database,
   shopId: number,
-  fromSeq: number,
-  endSeq: number,
-  count: number,
+  { fromSeq, endSeq, count, isWanted }: Reach,
 ): Promise<NamedRow[]> {
   let rows = await readRows(db, shopId, fromSeq, endSeq, count);
   const last = rows[count - 1]?.entry;
-  if (!last || !ORDER_TYPES[last.kind]) return rows;
-  for (let [afterSeq, span] = [last.seq, 8]; ; [afterSeq, span] = [afterSeq + span, span * 8]) {
+  const head = last && rows.findLast(({ entry }) => entry.seq === last.stepSeq)?.entry;
+  const type = head && ORDER_TYPES[head.kind];
+  if (!last || !type || !isWanted({ type, cursor: `${last.stepSeq * SLOTS}` })) return rows;
+  for (let [afterSeq, span] = [last.seq, 8]; ; [afterSeq, span] = [afterSeq + span, Math.min(span * 8, MAX_LINES)]) {
     const rest = (await readRows(db, shopId, afterSeq + 1, afterSeq + span, span)).filter(
       ({ entry }) => entry.stepSeq === last.stepSeq,
     );
     rows = rows.concat(rest);
     if (rest.length < span) return rows;
   }
+}
+
+/** Those of the stretch, unless they are too many or too long. `isCut` where there may be more. */
+async function readHeadlines(
+  db: Database,
+  shopId: number,
+  fromSeq: number,
+  toSeq: number,
+): Promise<{ heads: HeadlineRow[]; isCut: boolean }> {
+  const inShop = eq(headlines.shopId, shopId);
+  const found = await db
+    .select({ seq: headlines.seq })
+    .from(headlines, { forceIndex: "PRIMARY" })
+    .where(and(inShop, between(headlines.seq, fromSeq, toSeq)))
+    .orderBy(headlines.seq)
+    .limit(MAX_HEADLINES_AT_ONCE);
+  const measure = { table: headlines, inShop, id: headlines.seq, bytes: sql`LENGTH(${headlines.facts})` };
+  const last = (
+    await fitting(
+      db,
+      measure,
+      found.map(({ seq }) => seq),
+      MAX_PAGE_BYTES / 2,
+    )
+  ).at(-1);
+  if (last === undefined) return { heads: [], isCut: false };
+  const heads = await db
+    .select()
+    .from(headlines, { forceIndex: "PRIMARY" })
+    .where(and(inShop, between(headlines.seq, fromSeq, last)))
+    .orderBy(headlines.seq);
+  return { heads, isCut: heads.length < found.length || found.length === MAX_HEADLINES_AT_ONCE };
 }
 
 function readRows(db: Database, shopId: number, fromSeq: number, toSeq: number, count: number): Promise<NamedRow[]> {

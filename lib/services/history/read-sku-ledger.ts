@@ -7,32 +7,41 @@ import type { LedgerEntry } from "../../stock/ledger";
 import type { Result } from "../../stock/results";
 import { skuNotFound } from "../catalogue/read-sku";
 import type { Context } from "../context";
+import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
-import { type Page, pageOf, SCREEN_ROWS } from "../page";
+import { type Page, pageOf, SCREEN_ROWS, withinPage } from "../page";
 
 /** Newest first. An archived SKU keeps its history. */
-export function readSkuLedger(
-  context: Context,
-  { shop }: Caller,
-  { code, location, limit = SCREEN_ROWS, cursor }: { code: string; location?: string; limit?: number; cursor?: string },
-): Promise<Result<Page<LedgerEntry>>> {
-  return orUnavailable<Page<LedgerEntry>>(context, async () => {
-    const sku = await findSku(context.db, shop.id, code);
-    if (!sku) return skuNotFound(code);
-    const rows = await context.db
-      .select()
-      .from(ledger, { forceIndex: "by_sku" })
-      .where(
-        and(
-          eq(ledger.shopId, shop.id),
-          eq(ledger.skuKey, sku.key),
-          location ? atLocation(location) : undefined,
-          cursor ? lt(ledger.seq, Number(cursor)) : undefined,
-        ),
-      )
-      .orderBy(desc(ledger.seq))
-      .limit(limit + 1);
-    const page = pageOf(rows, limit, (last) => String(last.seq));
-    return { ok: true, items: page.items.map(ledgerEntry), nextCursor: page.nextCursor };
-  });
-}
+export const readSkuLedger = mayBeLarge(
+  "ledger",
+  function readSkuLedger(
+    context: Context,
+    { shop }: Caller,
+    {
+      code,
+      location,
+      limit = SCREEN_ROWS,
+      cursor,
+    }: { code: string; location?: string; limit?: number; cursor?: string },
+  ): Promise<Result<Page<LedgerEntry>>> {
+    return orUnavailable<Page<LedgerEntry>>(context, async () => {
+      const sku = await findSku(context.db, shop.id, code);
+      if (!sku) return skuNotFound(code);
+      const rows = await context.db
+        .select()
+        .from(ledger, { forceIndex: "by_sku" })
+        .where(
+          and(
+            eq(ledger.shopId, shop.id),
+            eq(ledger.skuKey, sku.key),
+            location ? atLocation(location) : undefined,
+            cursor ? lt(ledger.seq, Number(cursor)) : undefined,
+          ),
+        )
+        .orderBy(desc(ledger.seq))
+        .limit(limit + 1);
+      const items = withinPage(rows.slice(0, limit).map(ledgerEntry));
+      return { ok: true, items, nextCursor: pageOf(rows, items.length, (last) => String(last.seq)).nextCursor };
+    });
+  },
+);

@@ -2,6 +2,7 @@ import { and, eq, inArray, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { SelectedFields } from "drizzle-orm/mysql-core";
 import { z } from "zod";
 import { skus } from "../../db/schema/catalogue";
+import { countAtOnce } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import { MAX_LINES } from "../../stock/limits";
 import { type Result, UNAVAILABLE } from "../../stock/results";
@@ -17,7 +18,9 @@ import {
   type StoredSkus,
   scanFinder,
 } from "../../stock/views/inventory";
+import { within } from "../../util/within";
 import type { Context } from "../context";
+import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 import { pageOf } from "../page";
 import type { Seller } from "../shops/membership";
@@ -36,52 +39,72 @@ export const ReadLiveStock = z.object({
   scanned: z.boolean().optional(),
 });
 
-export function readInventory(
-  context: Context,
-  seller: Seller,
-  { cursor, ...filter }: z.output<typeof ReadInventory>,
-): Promise<Result<InventoryPage>> {
-  const { db } = context;
-  return orUnavailable(context, async () => {
-    const lastSeq = await readLastSeq(db, seller.shop.id);
-    const rows = await findPage(db, seller.shop.id, filter, cursor && afterCursor(cursor, filter));
-    const { items, nextCursor } = pageOf(rows, INVENTORY_PAGE_SIZE, (last) =>
-      cursorAt(last.sku, last.productName, filter.location),
-    );
-    const [stored, products, redis] = await Promise.all([
-      describeSkus(db, seller, items, lastSeq),
-      readProductTotals(db, seller.shop.id, items, filter.location),
-      readRedis(
-        context,
-        seller,
-        items.map(({ sku }) => sku.key),
-      ),
-    ]);
-    return { ok: true, stored, redis, products, nextCursor };
-  });
-}
+export const readInventory = mayBeLarge(
+  "inventory",
+  function readInventory(
+    context: Context,
+    seller: Seller,
+    { cursor, ...filter }: z.output<typeof ReadInventory>,
+  ): Promise<Result<InventoryPage>> {
+    const { db } = context;
+    return orUnavailable(context, async () => {
+      const lastSeq = await readLastSeq(db, seller.shop.id);
+      const rows = await findPage(db, seller.shop.id, filter, cursor && afterCursor(cursor, filter));
+      const { items, nextCursor } = pageOf(rows, INVENTORY_PAGE_SIZE, (last) =>
+        cursorAt(last.sku, last.productName, filter.location),
+      );
+      const [stored, products, redis] = await Promise.all([
+        describeSkus(db, seller, items, lastSeq),
+        readProductTotals(db, seller.shop.id, items, filter.location),
+        readRedis(
+          context,
+          seller,
+          items.map(({ sku }) => sku.key),
+        ),
+      ]);
+      return { ok: true, stored, redis, products, nextCursor };
+    });
+  },
+);
 
-/** Both stores' numbers for the given SKUs alone, from whichever of the two answers. Unknown codes are left out. */
-export async function readLiveStock(
-  context: Context,
-  seller: Seller,
-  { codes, scanned }: z.output<typeof ReadLiveStock>,
-): Promise<Result<LiveStock>> {
-  const { db } = context;
-  const keys = codes.map(skuKey);
-  const mysql = await orUnavailable<{ stored: StoredSkus }>(context, async () => {
-    const lastSeq = await readLastSeq(db, seller.shop.id);
-    const owners = scanned ? await findBarcodeOwners(db, seller.shop.id, codes) : [];
-    const found = await selectSkus(db, "PRIMARY").where(
-      and(eq(skus.shopId, seller.shop.id), inArray(skus.key, [...keys, ...owners])),
+/**
+ * Both stores' numbers for the given SKUs alone, from whichever of the two answers. Unknown codes are left out.
+ * In a shop of many locations, only the first `codesRead` are read.
+ */
+export const readLiveStock = mayBeLarge(
+  "live stock",
+  async function readLiveStock(
+    context: Context,
+    seller: Seller,
+    { scanned, ...asked }: z.output<typeof ReadLiveStock>,
+  ): Promise<Result<LiveStock & { codesRead: number }>> {
+    const { db } = context;
+    const atOnce =
+      asked.codes.length > 2 * INVENTORY_PAGE_SIZE
+        ? await within(REDIS_WAIT_MS, countAtOnce(db, seller.shop.id, MAX_LINES))
+        : 0;
+    const codes = asked.codes.slice(0, 2 * Math.max(atOnce ?? 0, INVENTORY_PAGE_SIZE));
+    const keys = codes.map(skuKey);
+    const mysql = await orUnavailable<{ stored: StoredSkus }>(context, async () => {
+      const lastSeq = await readLastSeq(db, seller.shop.id);
+      const owners = scanned ? await findBarcodeOwners(db, seller.shop.id, codes) : [];
+      const found = await selectSkus(db, "PRIMARY").where(
+        and(eq(skus.shopId, seller.shop.id), inArray(skus.key, [...keys, ...owners])),
+      );
+      const find = scanFinder(found);
+      const rows = scanned ? [...new Set(codes.flatMap((code) => find(code) ?? []))] : found;
+      return { ok: true, stored: await describeSkus(db, seller, rows, lastSeq) };
+    });
+    const redis = await readRedis(
+      context,
+      seller,
+      scanned && mysql.ok ? mysql.stored.skus.map(({ key }) => key) : keys,
     );
-    const find = scanFinder(found);
-    const rows = scanned ? [...new Set(codes.flatMap((code) => find(code) ?? []))] : found;
-    return { ok: true, stored: await describeSkus(db, seller, rows, lastSeq) };
-  });
-  const redis = await readRedis(context, seller, scanned && mysql.ok ? mysql.stored.skus.map(({ key }) => key) : keys);
-  return mysql.ok || redis ? { ok: true, stored: mysql.ok ? mysql.stored : null, redis } : UNAVAILABLE;
-}
+    return mysql.ok || redis
+      ? { ok: true, stored: mysql.ok ? mysql.stored : null, redis, codesRead: codes.length }
+      : UNAVAILABLE;
+  },
+);
 
 /** Scans the whole shop. */
 export function readInventoryTotals(

@@ -1,3 +1,5 @@
+import type { Database } from "../../db/database";
+import { type OrderRow, wholeShipment } from "../../db/orders";
 import type { Caller } from "../../engine/types";
 import { inBatches } from "../../files/pace";
 import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
@@ -44,27 +46,39 @@ export function exportOrders(
     do {
       const page = await readOrderPage(db, shop.id, { ...filter, sort: sortOf(filter), cursor }, BATCH_ORDERS);
       const nameOf = (code: string): string => page.skus.get(skuKey(code))?.name ?? "";
-      yield* inBatches(
-        page.items.flatMap((order) => rowsOf(order, wording, nameOf)),
-        BATCH_ROWS,
-      );
+      const rows: Cell[][] = [];
+      for (const [index, order] of page.items.entries()) {
+        rows.push(...rowsOf(order, await trackingOf(db, page.rows[index] as OrderRow), wording, nameOf));
+      }
+      yield* inBatches(rows, BATCH_ROWS);
       cursor = page.nextCursor ?? undefined;
     } while (cursor);
   }
   return writeTable({ name: "orders", columns: columnsOf(WIDTHS, wording.header), batches: batches() }, format);
 }
 
-function rowsOf(order: Order, wording: OrdersWording, nameOf: (code: string) => string): Cell[][] {
-  const { id, createdAt, status, buyer, channel, note, lines, shipments } = order;
+/** By `skuKey`: the tracking numbers of the shipments that had it. */
+async function trackingOf(db: Database, order: OrderRow): Promise<Map<string, Set<string>>> {
+  const bySku = new Map<string, Set<string>>();
+  for (const shipment of order.shipments ?? []) {
+    if (!shipment.tracking) continue;
+    for (const [key] of (await wholeShipment(db, order, shipment)).lines)
+      bySku.set(key, (bySku.get(key) ?? new Set()).add(shipment.tracking));
+  }
+  return bySku;
+}
+
+function rowsOf(
+  order: Order,
+  tracking: Map<string, Set<string>>,
+  wording: OrdersWording,
+  nameOf: (code: string) => string,
+): Cell[][] {
+  const { id, createdAt, status, buyer, channel, note, lines } = order;
   const exact = (text?: string | null): Cell => (text ? { exact: text } : null);
   const head = [exact(id), new Date(createdAt), wording.status(status), exact(buyer), channel];
   // It was cancelled before it arrived.
   if (lines.length === 0) return [head];
-  const tracking = new Map<string, Set<string>>();
-  for (const shipment of shipments) {
-    if (!shipment.tracking) continue;
-    for (const { sku } of shipment.lines) tracking.set(sku, (tracking.get(sku) ?? new Set()).add(shipment.tracking));
-  }
   return lines.map((line) => [
     ...head,
     exact(line.sku),
@@ -75,7 +89,7 @@ function rowsOf(order: Order, wording: OrdersWording, nameOf: (code: string) => 
     line.returned,
     holdsStock(status) ? unshipped(line) : 0,
     exact(line.sale),
-    exact([...(tracking.get(line.sku) ?? [])].join(", ")),
+    exact([...(tracking.get(skuKey(line.sku)) ?? [])].join(", ")),
     note,
   ]);
 }

@@ -26,7 +26,7 @@ interface Claim {
  */
 export async function foreseeRefusal(db: Database, row: OrderRow): Promise<Refusal | undefined> {
   const stock = await db
-    .select()
+    .select({ key: skus.key, code: skus.code, available: skus.available, archived: skus.archived })
     .from(skus)
     .where(and(eq(skus.shopId, row.shopId), inArray(skus.key, skuKeysOf(row))));
   const own = linesBySku(row.lines);

@@ -8,37 +8,41 @@ import type { Result } from "../../stock/results";
 import { skuKey } from "../../stock/sku";
 import { isOpen, type OrderList, type OrdersQuery, type StatusFilter, sortOf, unitsIn } from "../../stock/views/orders";
 import type { Context } from "../context";
+import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
-import { pageOf, SCREEN_ROWS } from "../page";
+import { pageBySeq, SCREEN_ROWS } from "../page";
 import { summarise } from "./summarise";
 
 /** About a tenth of a second. */
 export const SEARCHED_AT_ONCE = 25_000;
 
-export function listOrders(context: Context, { shop }: Caller, query: OrdersQuery): Promise<Result<OrderList>> {
-  const { db } = context;
-  const { q, status, sku, product, sale, channel, from, to, cursor } = query;
-  const isNarrowed = Boolean(q || sale || channel || from || to);
-  return orUnavailable<OrderList>(context, async () => {
-    const [{ rows, stoppedAt }, counts, channels, keys] = await Promise.all([
-      searchOrders(db, shop.id, { ...query, sort: sortOf(query) }, SCREEN_ROWS + 1, SEARCHED_AT_ONCE),
-      isNarrowed || sku || product ? undefined : countOpenOrders(db, shop.id),
-      listChannels(db, shop.id),
-      sku ? [skuKey(sku)] : product ? keysOfProduct(db, shop.id, product) : undefined,
-    ]);
-    const page = pageOf(rows, SCREEN_ROWS, (last) => String(last.seq));
-    const listed = page.items.map((row) => ({ row, at: new Date(row.createdAtMs).toISOString() }));
-    const counting = { unitsOf: unitsIn, first: keys ?? [skuKey(q ?? "")], only: Boolean(keys) };
-    const behindNumber = isOpen(status) && !isNarrowed && !(sku && product);
-    const [items, total] = await Promise.all([
-      summarise(db, shop.id, listed, counting),
-      behindNumber && (cursor || page.nextCursor) ? sumPending(db, shop.id, status, keys) : undefined,
-    ]);
-    const list = { ok: true, items, nextCursor: page.nextCursor, total, counts, channels } as const;
-    if (page.nextCursor || !stoppedAt) return list;
-    return { ...list, nextCursor: `${stoppedAt}`, roomLeft: SCREEN_ROWS - items.length };
-  });
-}
+export const listOrders = mayBeLarge(
+  "order list",
+  function listOrders(context: Context, { shop }: Caller, query: OrdersQuery): Promise<Result<OrderList>> {
+    const { db } = context;
+    const { q, status, sku, product, sale, channel, from, to, cursor } = query;
+    const isNarrowed = Boolean(q || sale || channel || from || to);
+    return orUnavailable<OrderList>(context, async () => {
+      const [{ stoppedAt, ...found }, counts, channels, keys] = await Promise.all([
+        searchOrders(db, shop.id, { ...query, sort: sortOf(query) }, SCREEN_ROWS, SEARCHED_AT_ONCE),
+        isNarrowed || sku || product ? undefined : countOpenOrders(db, shop.id),
+        listChannels(db, shop.id),
+        sku ? [skuKey(sku)] : product ? keysOfProduct(db, shop.id, product) : undefined,
+      ]);
+      const page = pageBySeq(found);
+      const listed = page.items.map((row) => ({ row, at: new Date(row.createdAtMs).toISOString() }));
+      const counting = { unitsOf: unitsIn, first: keys ?? [skuKey(q ?? "")], only: Boolean(keys) };
+      const behindNumber = isOpen(status) && !isNarrowed && !(sku && product);
+      const [items, total] = await Promise.all([
+        summarise(db, shop.id, listed, counting),
+        behindNumber && (cursor || page.nextCursor) ? sumPending(db, shop.id, status, keys) : undefined,
+      ]);
+      const list = { ok: true, items, nextCursor: page.nextCursor, total, counts, channels } as const;
+      if (page.nextCursor || !stoppedAt) return list;
+      return { ...list, nextCursor: `${stoppedAt}`, roomLeft: SCREEN_ROWS - items.length };
+    });
+  },
+);
 
 /** The SKUs keep this sum of their open orders, which spares parsing them all. The audit checks that it is right. */
 async function sumPending(db: Database, shopId: number, status?: StatusFilter, keys?: string[]): Promise<number> {

@@ -3,26 +3,33 @@ import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import type { OrderStory } from "../../stock/views/orders";
 import type { Context } from "../context";
+import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 import { foreseeRefusal } from "./late-payment";
 import { readShelves } from "./read-shelves";
 import { readTimeline } from "./timeline";
 
 /** An order with its timeline. */
-export function readOrderStory(
-  context: Context,
-  { shop }: Caller,
-  { orderId }: { orderId: string },
-): Promise<Result<OrderStory>> {
-  const { db } = context;
-  return orUnavailable<OrderStory>(context, async () => {
-    const row = await findOrder(db, shop.id, orderId);
-    if (!row) return { ok: false, code: "order_not_found" };
-    const keys = skuKeysOf(row);
-    const [byKey, steps] = await Promise.all([readShelves(db, shop.id, keys), readTimeline(db, row)]);
-    for (const { lines } of steps) for (const line of lines) line.sku = byKey.get(line.sku)?.code ?? line.sku;
-    const skus = keys.map((key) => byKey.get(key) ?? { code: key, name: "", shelves: [] });
-    const paymentRefusal = row.status === "expired" ? await foreseeRefusal(db, row) : undefined;
-    return { ok: true, order: orderOf(row, byKey), skus, steps, paymentRefusal };
-  });
-}
+export const readOrderStory = mayBeLarge(
+  "order story",
+  function readOrderStory(
+    context: Context,
+    { shop }: Caller,
+    { orderId }: { orderId: string },
+  ): Promise<Result<OrderStory>> {
+    const { db } = context;
+    return orUnavailable<OrderStory>(context, async () => {
+      const row = await findOrder(db, shop.id, orderId);
+      if (!row) return { ok: false, code: "order_not_found" };
+      const keys = skuKeysOf(row);
+      const [byKey, { steps, earlierSteps }] = await Promise.all([
+        readShelves(db, shop.id, keys),
+        readTimeline(db, row),
+      ]);
+      for (const { lines } of steps) for (const line of lines ?? []) line.sku = byKey.get(line.sku)?.code ?? line.sku;
+      const skus = keys.map((key) => byKey.get(key) ?? { code: key, name: "", shelves: [] });
+      const paymentRefusal = row.status === "expired" ? await foreseeRefusal(db, row) : undefined;
+      return { ok: true, order: orderOf(row, byKey), skus, steps, earlierSteps, paymentRefusal };
+    });
+  },
+);

@@ -1,21 +1,49 @@
-import { findOrder, orderOf, skuKeysOf } from "../../db/orders";
+import { findOrder, orderOf, skuKeysOf, wholeShipment } from "../../db/orders";
 import { nameSkus } from "../../db/skus";
 import type { Caller } from "../../engine/types";
-import type { Order } from "../../stock/order";
+import { describeShipment, type Order, type OrderShipment } from "../../stock/order";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
+import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 
 /** From MySQL, which has every answered write and, unlike Redis, every old order. */
-export function readOrder(
-  context: Context,
-  { shop }: Caller,
-  { orderId }: { orderId: string },
-): Promise<Result<{ order: Order }>> {
-  const { db } = context;
-  return orUnavailable<{ order: Order }>(context, async () => {
-    const row = await findOrder(db, shop.id, orderId);
-    if (!row) return { ok: false, code: "order_not_found" };
-    return { ok: true, order: orderOf(row, await nameSkus(db, shop.id, skuKeysOf(row))) };
-  });
-}
+export const readOrder = mayBeLarge(
+  "order",
+  function readOrder(
+    context: Context,
+    { shop }: Caller,
+    { orderId }: { orderId: string },
+  ): Promise<Result<{ order: Order }>> {
+    const { db } = context;
+    return orUnavailable<{ order: Order }>(context, async () => {
+      const row = await findOrder(db, shop.id, orderId);
+      if (!row) return { ok: false, code: "order_not_found" };
+      return { ok: true, order: orderOf(row, await nameSkus(db, shop.id, skuKeysOf(row))) };
+    });
+  },
+);
+
+type WholeShipment = { shipment: Required<Omit<OrderShipment, "skusLeft">> };
+
+/** With all its lines, which a very large order leaves out. */
+export const readShipment = mayBeLarge(
+  "shipment",
+  function readShipment(
+    context: Context,
+    { shop }: Caller,
+    { orderId, shipmentId }: { orderId: string; shipmentId: string },
+  ): Promise<Result<WholeShipment>> {
+    const { db } = context;
+    return orUnavailable<WholeShipment>(context, async () => {
+      const row = await findOrder(db, shop.id, orderId);
+      if (!row) return { ok: false, code: "order_not_found" };
+      const stored = row.shipments?.find(({ id }) => id === shipmentId);
+      if (!stored) return { ok: false, code: "not_found", what: "shipment" };
+      const whole = await wholeShipment(db, row, stored);
+      const skus = await nameSkus(db, shop.id, [...new Set(whole.lines.map(([key]) => key))]);
+      const { id, at, tracking, lines = [] } = describeShipment(whole, (key) => skus.get(key)?.code ?? key);
+      return { ok: true, shipment: { id, at, tracking, lines } };
+    });
+  },
+);

@@ -1,60 +1,121 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { eq } from "drizzle-orm";
+import type { Database } from "../../db/database";
 import { findLocations } from "../../db/locations";
-import { type OrderRow, skuKeysOf } from "../../db/orders";
+import { findOrderSeqs, findOrdersFitting, type OrderRow } from "../../db/orders";
 import { orders } from "../../db/schema/orders";
+import { countAtOnce } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import { binOrder } from "../../stock/bin";
+import { MAX_LINES } from "../../stock/limits";
 import { linesBySku, unshipped } from "../../stock/order";
-import { drawOn, type Picking, type PickOrder, type PickStop, type ShelvedSku } from "../../stock/picking";
+import {
+  drawOn,
+  type Picking,
+  type PickLine,
+  type PickOrder,
+  type PickStop,
+  type ShelvedSku,
+} from "../../stock/picking";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
+import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 import { readShelves } from "./read-shelves";
 
+/** In one list. The orders after these wait for the next. */
+const MAX_PICKS = 10 * MAX_LINES;
+
 /** Plans the picking of some orders. Nothing is stored: shipping one as planned leaves the others' plan as it was. */
-export function readPicking(
-  context: Context,
-  { shop }: Caller,
-  { orderIds }: { orderIds: string[] },
-): Promise<Result<Picking>> {
-  const { db } = context;
-  return orUnavailable<Picking>(context, async () => {
-    const rows = await db
-      .select()
-      .from(orders, { forceIndex: "by_id" })
-      .where(and(eq(orders.shopId, shop.id), inArray(orders.id, orderIds), eq(orders.status, "paid")))
-      .orderBy(orders.seq);
-    const [skus, locations] = await Promise.all([
-      readShelves(db, shop.id, [...new Set(rows.flatMap(skuKeysOf))]),
-      findLocations(db, shop.id),
-    ]);
-    const unclaimed = structuredClone(skus);
-    const planned = rows.map((row) => planOrder(row, unclaimed));
-    const found = new Set(rows.map(({ id }) => id));
-    const shippingOrder = locations.map(({ id }) => id);
-    return {
-      ok: true,
-      orders: planned,
-      stops: stopsOf(planned, shippingOrder),
-      leftOut: orderIds.filter((id) => !found.has(id)),
-      skus: [...skus.values()],
-    };
-  });
+export const readPicking = mayBeLarge(
+  "picking",
+  function readPicking(
+    context: Context,
+    { shop }: Caller,
+    { orderIds }: { orderIds: string[] },
+  ): Promise<Result<Picking>> {
+    const { db } = context;
+    return orUnavailable<Picking>(context, async () => {
+      const [paid, locations] = await Promise.all([
+        findOrderSeqs(db, shop.id, orderIds, eq(orders.status, "paid")),
+        findLocations(db, shop.id),
+      ]);
+      const rows = await findOrdersFitting(db, shop.id, [...paid.values()]);
+      const plan = new Plan(db, shop.id, rows);
+      const planned: PickOrder[] = [];
+      for (const row of rows) if (plan.picks < MAX_PICKS) planned.push(await plan.add(row));
+      return {
+        ok: true,
+        orders: planned,
+        stops: stopsOf(
+          planned,
+          locations.map(({ id }) => id),
+        ),
+        leftOut: orderIds.filter((id) => !paid.has(id)),
+        ordersLeft: paid.size - planned.length,
+        skus: [...plan.planned],
+      };
+    });
+  },
+);
+
+/** Gives each unit on the shelves to one order. It reads the shelves as it comes to their SKUs. */
+class Plan {
+  picks = 0;
+  readonly planned = new Set<ShelvedSku>();
+  /** By `skuKey`, in the order that they are first needed. */
+  private readonly units = new Map<string, number>();
+  private readonly skus = new Map<string, ShelvedSku | undefined>();
+  private readonly unclaimed = new Map<string, ShelvedSku["shelves"]>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly shopId: number,
+    rows: OrderRow[],
+  ) {
+    for (const { sku, quantity } of rows.flatMap(owedBy)) this.units.set(sku, (this.units.get(sku) ?? 0) + quantity);
+  }
+
+  /** A parcel has as many picks as a shipment may have lines. The order's other lines wait until it has shipped. */
+  async add(row: OrderRow): Promise<PickOrder> {
+    const [owed, lines] = [owedBy(row), [] as PickLine[]];
+    let [count, linesLeft] = [0, owed.length];
+    for (const { sku: key, quantity } of owed) {
+      if (!this.skus.has(key)) await this.readFrom(key);
+      const [sku, shelves = []] = [this.skus.get(key), this.unclaimed.get(key)];
+      const picks = drawOn(shelves, quantity);
+      count += Math.max(picks.length, 1);
+      if (count > MAX_LINES) break;
+      linesLeft -= 1;
+      if (!sku) continue;
+      const taken = new Map(picks.map(({ location, units }) => [location, units]));
+      this.unclaimed.set(
+        key,
+        shelves.map((shelf) => ({ ...shelf, units: shelf.units - (taken.get(shelf.location) ?? 0) })),
+      );
+      this.planned.add(sku);
+      this.picks += picks.length;
+      lines.push({ sku: sku.code, name: sku.name, quantity, picks });
+    }
+    const { id, buyer, note } = row;
+    const shipmentIds = (row.shipments ?? []).map((shipment) => shipment.id);
+    return { id, createdAt: new Date(row.createdAtMs).toISOString(), buyer, note, lines, linesLeft, shipmentIds };
+  }
+
+  private async readFrom(first: string): Promise<void> {
+    const { db, shopId, units } = this;
+    const unread = [...units.keys()].filter((key) => !this.skus.has(key));
+    const start = unread.indexOf(first);
+    const keys = unread.slice(start, start + (await countAtOnce(db, shopId, unread.length)));
+    const read = await readShelves(db, shopId, keys, { skuCount: units.size, units });
+    for (const key of keys) this.skus.set(key, read.get(key));
+    for (const [key, { shelves }] of read) this.unclaimed.set(key, shelves);
+  }
 }
 
-/** Takes its units off the shelves of `unclaimed`. */
-function planOrder(row: OrderRow, unclaimed: Map<string, ShelvedSku>): PickOrder {
-  const lines = [...linesBySku(row.lines).values()].flatMap((line) => {
-    const [sku, quantity] = [unclaimed.get(line.sku), unshipped(line)];
-    if (!sku || quantity === 0) return [];
-    const picks = drawOn(sku.shelves, quantity);
-    for (const shelf of sku.shelves)
-      shelf.units -= picks.find(({ location }) => location === shelf.location)?.units ?? 0;
-    return { sku: sku.code, name: sku.name, quantity, picks };
-  });
-  const { id, buyer, note } = row;
-  const shipmentIds = (row.shipments ?? []).map((shipment) => shipment.id);
-  return { id, createdAt: new Date(row.createdAtMs).toISOString(), buyer, note, lines, shipmentIds };
+function owedBy({ lines }: OrderRow): { sku: string; quantity: number }[] {
+  return [...linesBySku(lines).values()]
+    .map((line) => ({ sku: line.sku, quantity: unshipped(line) }))
+    .filter(({ quantity }) => quantity > 0);
 }
 
 function stopsOf(planned: PickOrder[], shippingOrder: string[]): PickStop[] {

@@ -1,31 +1,46 @@
-import { and, eq, inArray } from "drizzle-orm";
 import { readBins } from "../../db/bins";
 import type { Database } from "../../db/database";
 import { findLocations } from "../../db/locations";
-import { skus } from "../../db/schema/catalogue";
-import { nameSkus } from "../../db/skus";
-import { describeLocations, unitsByLocation } from "../../stock/location";
-import type { ShelvedSku } from "../../stock/picking";
+import { findSkuRows, nameSkus, skuSlices } from "../../db/skus";
+import { describeLocations, unitsAt } from "../../stock/location";
+import { drawOn, type ShelvedSku } from "../../stock/picking";
 
-/** SKUs as someone who packs needs them, by `skuKey`. */
-export async function readShelves(db: Database, shopId: number, keys: string[]): Promise<Map<string, ShelvedSku>> {
-  const [rows, names, bins, locations] = await Promise.all([
-    db
-      .select({ key: skus.key, code: skus.code, actual: skus.actual, levels: skus.levels })
-      .from(skus)
-      .where(and(eq(skus.shopId, shopId), inArray(skus.key, keys))),
-    nameSkus(db, shopId, keys),
-    readBins(db, shopId, keys),
-    findLocations(db, shopId),
-  ]);
+/** On one screen, besides those that its orders will be picked from. */
+const MAX_SHELVES = 10_000;
+
+interface Wanted {
+  /** How many SKUs the screen has in all. */
+  skuCount: number;
+  /** By `skuKey`. The shelves that these come from are never left out. */
+  units?: Map<string, number>;
+}
+
+/** SKUs as someone who packs needs them, by `skuKey`. Where there are too many shelves, each SKU has its first few. */
+export async function readShelves(
+  db: Database,
+  shopId: number,
+  keys: string[],
+  wanted: Wanted = { skuCount: keys.length },
+): Promise<Map<string, ShelvedSku>> {
+  const [locations, slices] = await Promise.all([findLocations(db, shopId), skuSlices(db, shopId, keys)]);
   const selling = describeLocations(locations).filter(({ sells }) => sells);
-  return new Map(
-    rows.map(({ key, code, ...row }) => {
-      const held = unitsByLocation(row);
+  const shelved = new Map<string, ShelvedSku>();
+  for (const some of slices) {
+    const [rows, names, bins] = await Promise.all([
+      findSkuRows(db, shopId, some),
+      nameSkus(db, shopId, some),
+      readBins(db, shopId, some),
+    ]);
+    for (const { key, code, ...row } of rows) {
       const shelves = selling
-        .map(({ id }) => ({ location: id, units: held.get(id) ?? 0, bin: bins.get(key)?.get(id) ?? null }))
+        .map(({ id }) => ({ location: id, units: unitsAt(row, id), bin: bins.get(key)?.get(id) ?? null }))
         .filter(({ units }) => units > 0);
-      return [key, { code, name: names.get(key)?.name ?? "", shelves }];
-    }),
-  );
+      const kept = Math.max(
+        Math.ceil(MAX_SHELVES / wanted.skuCount),
+        drawOn(shelves, wanted.units?.get(key) ?? 0).length,
+      );
+      shelved.set(key, { code, name: names.get(key)?.name ?? "", shelves: shelves.slice(0, kept) });
+    }
+  }
+  return shelved;
 }

@@ -25,7 +25,10 @@ export async function summarise(
   const asked = new Set(first);
   const summaries = listed.map(({ row, at }) => {
     // Lines go by their keys until the few that are shown have been picked.
-    const order = orderOf(row, new Map());
+    const order = orderOf(
+      { ...row, shipments: row.shipments?.map(({ lines: _, ...rest }) => rest) ?? null },
+      new Map(),
+    );
     const lines = order.lines
       .map((line) => ({ ...line, units: unitsOf(order.status, line) }))
       .filter(({ units }) => units > 0)

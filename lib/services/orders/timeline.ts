@@ -1,28 +1,44 @@
 import { and, eq, sql } from "drizzle-orm";
+import { plainRows } from "../../db/bulk";
 import type { Database } from "../../db/database";
 import { type LedgerRow, placeOf } from "../../db/ledger";
-import { type OrderRow, rowsOfSteps } from "../../db/orders";
+import { type OrderRow, rowsOfSteps, spanOf } from "../../db/orders";
+import { selection } from "../../db/rows";
 import { headlines, ledger } from "../../db/schema/ledger";
 import { formatExpiry } from "../../stock/order";
 import type { OrderStep } from "../../stock/views/orders";
+import { leadingWithin } from "../../util/leading-within";
 
 type Headline = typeof headlines.$inferSelect;
 type Units = Map<string, number>;
 
-/** Oldest first. Lines name SKUs by `skuKey`. */
-export async function readTimeline(db: Database, order: OrderRow): Promise<OrderStep[]> {
+const LEDGER_ROW = selection(ledger);
+/** The ledger rows and amended lines of one timeline. */
+const MAX_ROWS = 10_000;
+
+/** The latest steps, oldest first, and how many came before them. Lines name SKUs by `skuKey`. */
+export async function readTimeline(
+  db: Database,
+  order: OrderRow,
+): Promise<{ steps: OrderStep[]; earlierSteps: number }> {
+  const latest = leadingWithin(order.steps.toReversed(), MAX_ROWS, (step) => {
+    const [first, last] = spanOf(step, order);
+    return Math.max(last - first + 1, order.lines.length);
+  });
+  const within = sql.raw(rowsOfSteps([{ ...order, steps: latest }]));
   const [rows, amendments] = await Promise.all([
+    plainRows(
+      db,
+      db
+        .select()
+        .from(ledger, { forceIndex: "PRIMARY" })
+        .where(and(within, eq(ledger.orderId, order.id)))
+        .orderBy(ledger.seq),
+    ).then((all) => all.map((values) => LEDGER_ROW.parse(values))),
     db
       .select()
-      .from(ledger, { forceIndex: "PRIMARY" })
-      .where(and(sql.raw(rowsOfSteps([order])), eq(ledger.orderId, order.id)))
-      .orderBy(ledger.seq),
-    db
-      .select()
-      .from(headlines, { forceIndex: "by_subject" })
-      .where(
-        and(eq(headlines.shopId, order.shopId), eq(headlines.subjectId, order.id), eq(headlines.type, "order.amended")),
-      ),
+      .from(headlines, { forceIndex: "PRIMARY" })
+      .where(and(within, eq(headlines.subjectId, order.id), eq(headlines.type, "order.amended"))),
   ]);
   const bySeq = new Map<number, LedgerRow[] | Headline>();
   for (const row of rows) {
@@ -34,9 +50,14 @@ export async function readTimeline(db: Database, order: OrderRow): Promise<Order
   for (const headline of amendments) bySeq.set(headline.seq, headline);
 
   const wanted: Units = new Map();
-  return [...bySeq]
+  const steps = [...bySeq]
     .sort(([a], [b]) => a - b)
     .flatMap(([, step]) => (Array.isArray(step) ? plainStep(step, wanted) : amendmentStep(step, wanted)));
+  const earlierSteps = order.steps.length - latest.length;
+  // What the order wanted before it is among the steps that were not read.
+  const first = earlierSteps > 0 && steps.find((step) => step.kind === "amend");
+  if (first) first.lines = null;
+  return { steps, earlierSteps };
 }
 
 function plainStep(rows: LedgerRow[], wanted: Units): OrderStep | [] {

@@ -1,17 +1,18 @@
-import { and, between, eq, inArray, sql } from "drizzle-orm";
+import { and, between, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "../../db/database";
+import { findOrderSeqs, findOrdersFitting } from "../../db/orders";
 import { ledger } from "../../db/schema/ledger";
-import { orders } from "../../db/schema/orders";
 import { soldBySlot } from "../../db/schema/sold";
 import type { Caller } from "../../engine/types";
 import { Instant } from "../../stock/commands";
 import { SeqCursor } from "../../stock/cursor";
 import type { Result } from "../../stock/results";
 import type { Activity } from "../../stock/views/activity";
-import type { OrderList } from "../../stock/views/orders";
+import type { OrderList, OrderSummary } from "../../stock/views/orders";
 import { slotAt } from "../../stock/views/overview";
 import type { Context } from "../context";
+import { mayBeLarge } from "../heavy/large-reads";
 import { readActivity } from "../history/read-activity";
 import { orUnavailable } from "../or-unavailable";
 import { summarise } from "../orders/summarise";
@@ -22,30 +23,34 @@ export const SoldQuery = z.object({ from: Instant, to: Instant, cursor: SeqCurso
 type SoldQuery = z.output<typeof SoldQuery>;
 
 /** The orders behind the overview's units sold, latest payment first. */
-export function listSold(context: Context, { shop }: Caller, query: SoldQuery): Promise<Result<OrderList>> {
-  const { db } = context;
-  return orUnavailable<OrderList>(context, async () => {
-    const payments = await readPayments(context, shop, query);
-    if (!payments.ok) return payments;
-    const paidAt = new Map(payments.items.map(({ orderId, at }) => [orderId ?? "", at]));
-    const [rows, nextCursor, total] = await Promise.all([
-      db
-        .select()
-        .from(orders, { forceIndex: "by_id" })
-        .where(and(eq(orders.shopId, shop.id), inArray(orders.id, [...paidAt.keys()]))),
-      payments.nextCursor && startOfStep(db, shop.id, payments.nextCursor),
-      sumSold(context, shop.id, query),
-    ]);
-    const byId = new Map(rows.map((row) => [row.id, row]));
-    const listed = [...paidAt].flatMap(([id, at]) => {
-      const row = byId.get(id);
-      return row ? { row, at } : [];
+export const listSold = mayBeLarge(
+  "sold",
+  function listSold(context: Context, { shop }: Caller, query: SoldQuery): Promise<Result<OrderList>> {
+    const { db } = context;
+    return orUnavailable<OrderList>(context, async () => {
+      const payments = await readPayments(context, shop, query);
+      if (!payments.ok) return payments;
+      const paidAt = new Map(payments.items.map(({ orderId, at }) => [orderId ?? "", at]));
+      const [seqs, nextCursor, total] = await Promise.all([
+        findOrderSeqs(db, shop.id, [...paidAt.keys()]),
+        payments.nextCursor && startOfStep(db, shop.id, payments.nextCursor),
+        sumSold(context, shop.id, query),
+      ]);
+      const unread = [...paidAt.keys()].flatMap((id) => seqs.get(id) ?? []);
+      const items: OrderSummary[] = [];
+      while (unread.length > 0) {
+        const rows = await findOrdersFitting(db, shop.id, unread);
+        unread.splice(0, rows.length || unread.length);
+        const listed = rows.map((row) => ({ row, at: paidAt.get(row.id) ?? "" }));
+        // Whatever a paid order has not cancelled, before its payment or since, is sold.
+        items.push(
+          ...(await summarise(db, shop.id, listed, { unitsOf: (_status, line) => line.quantity - line.cancelled })),
+        );
+      }
+      return { ok: true, items, nextCursor, total };
     });
-    // Whatever a paid order has not cancelled, before its payment or since, is sold.
-    const items = await summarise(db, shop.id, listed, { unitsOf: (_status, line) => line.quantity - line.cancelled });
-    return { ok: true, items, nextCursor, total };
-  });
-}
+  },
+);
 
 /** Without what amendments added, which counts with the order's own payment. */
 async function readPayments(context: Context, shop: Caller["shop"], query: SoldQuery): Promise<Result<Activity>> {

@@ -9,6 +9,7 @@ import type { Result } from "../../stock/results";
 import { DRIFT_DAYS, type Overview } from "../../stock/views/overview";
 import type { Context } from "../context";
 import { findDue } from "../deliveries/read-screens";
+import { mayBeLarge } from "../heavy/large-reads";
 import { inView } from "../inventory/filter";
 import { readLastSeq } from "../inventory/stored-skus";
 import { orUnavailable } from "../or-unavailable";
@@ -16,7 +17,9 @@ import { readSaleViews } from "../sales/list-sales";
 import { findLastCorrection } from "./drift";
 import { readSoldSummary } from "./read-sold";
 
-export function readOverview(context: Context, { shop }: Caller): Promise<Result<Overview>> {
+export const readOverview = mayBeLarge("overview", function readOverview(context: Context, { shop }: Caller): Promise<
+  Result<Overview>
+> {
   const { db } = context;
   return orUnavailable<Overview>(context, async () => {
     const nowMs = Date.now();
@@ -34,9 +37,19 @@ export function readOverview(context: Context, { shop }: Caller): Promise<Result
       readLastSeq(db, shop.id),
       findDue(db, shop.id, nowMs),
     ]);
-    return { ok: true, empty: lastSeq === 0, nowMs, ...shortages, orders, sales: currentSales, driftAtMs, sold, due };
+    return {
+      ok: true,
+      empty: lastSeq === 0,
+      nowMs,
+      ...shortages,
+      orders,
+      sales: currentSales.items,
+      driftAtMs,
+      sold,
+      due,
+    };
   });
-}
+});
 
 /** The sizes of the inventory's two views, in one scan. */
 async function countShortages(db: Database, shopId: number): Promise<Pick<Overview, "outOfStock" | "lowStock">> {

@@ -51,7 +51,7 @@ export function readReorder(
     const [caughtUp, currency, drafts] = await Promise.all([
       keepUp(context, shop.id, rollUpDemand, LIST_WAIT_MS),
       findCurrency(db, shop.id),
-      findUnsentDrafts(db, shop.id),
+      findUnsentDrafts(db, shop.id, ({ lines: _, ...draft }) => draft),
     ]);
     const about = { ok: true, counting: !caughtUp, currency } as const;
     if (!caughtUp && !(await isFresh(db, shop.id))) return { ...about, groups: null, nextCursor: null };
@@ -78,7 +78,10 @@ export function readReorder(
   });
 }
 
-function describeGroup({ supplier, leadTimeDays, lines }: SupplierPlan, drafts: Draft[]): Omit<ReorderGroup, "rows"> {
+function describeGroup(
+  { supplier, leadTimeDays, lines }: SupplierPlan,
+  drafts: Omit<Draft, "lines">[],
+): Omit<ReorderGroup, "rows"> {
   const draft = drafts.find((each) => !each.from && isSame(each.supplier, supplier));
   return {
     supplier,

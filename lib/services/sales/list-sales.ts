@@ -1,5 +1,7 @@
-import { and, desc, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, type SQL, sql } from "drizzle-orm";
+import { inList } from "../../db/bulk";
 import type { Database } from "../../db/database";
+import { findSalesFitting } from "../../db/sales";
 import { products, skus } from "../../db/schema/catalogue";
 import { sales } from "../../db/schema/sales";
 import type { Caller } from "../../engine/types";
@@ -7,45 +9,49 @@ import type { Result } from "../../stock/results";
 import { describeSale } from "../../stock/sale";
 import { type SaleList, type SaleView, salePhase } from "../../stock/views/sales";
 import type { Context } from "../context";
+import { mayBeLarge } from "../heavy/large-reads";
 import { productOfSku } from "../inventory/filter";
 import { orUnavailable } from "../or-unavailable";
-import { pageOf, SCREEN_ROWS } from "../page";
+import { type Page, SCREEN_ROWS } from "../page";
 
-export function listSales(
-  context: Context,
-  { shop }: Caller,
-  { cursor }: { cursor: number },
-): Promise<Result<SaleList>> {
-  return orUnavailable<SaleList>(context, async () => {
-    const views = await readSaleViews(context.db, shop.id, { skip: cursor });
-    return { ok: true, ...pageOf(views, SCREEN_ROWS, () => String(cursor + SCREEN_ROWS)) };
-  });
-}
+export const listSales = mayBeLarge(
+  "sale list",
+  function listSales(context: Context, { shop }: Caller, { cursor }: { cursor: number }): Promise<Result<SaleList>> {
+    return orUnavailable<SaleList>(context, async () => {
+      return { ok: true, ...(await readSaleViews(context.db, shop.id, { skip: cursor })) };
+    });
+  },
+);
 
 /** Running and coming sales by their start, then past ones from the latest back. */
 export async function readSaleViews(
   db: Database,
   shopId: number,
   { where, skip = 0 }: { where?: SQL; skip?: number },
-): Promise<SaleView[]> {
+): Promise<Page<SaleView>> {
   const nowMs = Date.now();
   const over = sql`${sales.endsAtMs} <= ${nowMs}`;
-  const found = await db
-    .select()
+  const listed = await db
+    .select({ id: sales.id })
     .from(sales)
     .where(and(eq(sales.shopId, shopId), where))
     .orderBy(over, sql`IF(${over}, 0, ${sales.startsAtMs})`, desc(sales.endsAtMs), sales.id)
     .limit(SCREEN_ROWS + 1)
     .offset(skip);
+  const found = await findSalesFitting(
+    db,
+    shopId,
+    listed.slice(0, SCREEN_ROWS).map(({ id }) => id),
+  );
   const keys = new Set(found.flatMap(({ record }) => record.items.map(({ sku }) => sku)));
   const { key, code, name, available, archived, productId } = skus;
   const stock = await db
     .select({ key, code, name, available, archived, productId, productName: products.name })
     .from(skus)
     .innerJoin(products, productOfSku)
-    .where(and(eq(skus.shopId, shopId), inArray(key, [...keys])));
+    .where(and(eq(skus.shopId, shopId), keys.size > 0 ? inList(key, [...keys]) : sql`FALSE`));
   const byKey = new Map(stock.map((sku) => [sku.key, sku]));
-  return found.map(({ id, record, refused }) => {
+  const views = found.map(({ id, record, refused }) => {
     const sale = describeSale(id, record, (key) => byKey.get(key)?.code ?? key);
     const own = record.items.map(({ sku }) => byKey.get(sku));
     const items = sale.items.map((item, index) => {
@@ -62,8 +68,9 @@ export async function readSaleViews(
       available: items.reduce((units, item) => units + item.available, 0),
     };
   });
+  return { items: views, nextCursor: found.length < listed.length ? String(skip + found.length) : null };
 }
 
 export async function findSaleView(db: Database, shopId: number, saleId: string): Promise<SaleView | undefined> {
-  return (await readSaleViews(db, shopId, { where: eq(sales.id, saleId) }))[0];
+  return (await readSaleViews(db, shopId, { where: eq(sales.id, saleId) })).items[0];
 }

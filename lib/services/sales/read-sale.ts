@@ -1,15 +1,15 @@
 import { and, desc, eq, gt, lt, or } from "drizzle-orm";
 import type { Database } from "../../db/database";
+import { findSalesFitting, type SaleRow } from "../../db/sales";
 import { sales } from "../../db/schema/sales";
 import { nameSkus } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import { invalidRequest, type Refusal, type Result } from "../../stock/results";
 import { describeSale, type Sale } from "../../stock/sale";
 import type { Context } from "../context";
+import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 import { type Page, pageOf, WRONG_CURSOR } from "../page";
-
-type SaleRow = typeof sales.$inferSelect;
 
 export const NO_SALE: Refusal = { ok: false, code: "not_found", what: "sale" };
 
@@ -26,28 +26,36 @@ export function readSale(
 }
 
 /** The latest start first. A start never changes, so a reader who pages through meets each sale once. */
-export function readSalePage(
-  context: Context,
-  { shop }: Caller,
-  { limit, cursor }: { limit: number; cursor?: string },
-): Promise<Result<Page<Sale>>> {
-  const { db } = context;
-  return orUnavailable<Page<Sale>>(context, async () => {
-    const [last] = cursor ? await selectSale(db, shop.id, Buffer.from(cursor, "base64url").toString()) : [];
-    if (cursor && !last) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
-    const after =
-      last &&
-      or(lt(sales.startsAtMs, last.startsAtMs), and(eq(sales.startsAtMs, last.startsAtMs), gt(sales.id, last.id)));
-    const rows = await db
-      .select()
-      .from(sales)
-      .where(and(eq(sales.shopId, shop.id), after))
-      .orderBy(desc(sales.startsAtMs), sales.id)
-      .limit(limit + 1);
-    const { items, nextCursor } = pageOf(rows, limit, ({ id }) => Buffer.from(id).toString("base64url"));
-    return { ok: true, items: await describeSales(db, shop.id, items), nextCursor };
-  });
-}
+export const readSalePage = mayBeLarge(
+  "sales",
+  function readSalePage(
+    context: Context,
+    { shop }: Caller,
+    { limit, cursor }: { limit: number; cursor?: string },
+  ): Promise<Result<Page<Sale>>> {
+    const { db } = context;
+    return orUnavailable<Page<Sale>>(context, async () => {
+      const [last] = cursor ? await selectSale(db, shop.id, Buffer.from(cursor, "base64url").toString()) : [];
+      if (cursor && !last) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
+      const after =
+        last &&
+        or(lt(sales.startsAtMs, last.startsAtMs), and(eq(sales.startsAtMs, last.startsAtMs), gt(sales.id, last.id)));
+      const found = await db
+        .select({ id: sales.id })
+        .from(sales)
+        .where(and(eq(sales.shopId, shop.id), after))
+        .orderBy(desc(sales.startsAtMs), sales.id)
+        .limit(limit + 1);
+      const rows = await findSalesFitting(
+        db,
+        shop.id,
+        found.slice(0, limit).map(({ id }) => id),
+      );
+      const { nextCursor } = pageOf(found, rows.length, ({ id }) => Buffer.from(id).toString("base64url"));
+      return { ok: true, items: await describeSales(db, shop.id, rows), nextCursor };
+    });
+  },
+);
 
 function selectSale(db: Database, shopId: number, id: string): Promise<SaleRow[]> {
   return db

@@ -4,12 +4,11 @@ import { type Cell, columnsOf, type Download, writeTable } from "../../files/wri
 import { plainAmount } from "../../stock/decimal";
 import type { FileFormat } from "../../stock/imports";
 import type { Result } from "../../stock/results";
-import { inChunks } from "../../util/in-chunks";
+import { leadingWithin } from "../../util/leading-within";
 import type { Context } from "../context";
-import { readHoldings } from "./holdings";
-import { sumUp, type ValuationFilter, valueSkus } from "./read-valuation";
+import { readReport, type ValuationFilter, valueSkus } from "./read-valuation";
 
-const BATCH_SKUS = 500;
+const BATCH_ROWS = 500;
 const WIDTHS = { sku: 24, name: 40, location: 20, units: 12, unitCost: 16, value: 18 };
 
 interface ExportValuation extends ValuationFilter {
@@ -29,14 +28,18 @@ export async function exportValuation(
   { at, location, format, day, header, nameLocation, total }: ExportValuation,
 ): Promise<Result<{ download: Download }>> {
   const { db } = context;
-  const read = await readHoldings(context, caller, at === undefined ? undefined : Date.parse(at));
-  if (!read.ok) return read;
-  const [sums, currency] = await Promise.all([sumUp(read.all, location), findCurrency(db, caller.shop.id)]);
+  const sums = await readReport(context, caller, location, at === undefined ? undefined : Date.parse(at));
+  if (!sums.ok) return sums;
+  const { all, locations } = sums;
+  const currency = await findCurrency(db, caller.shop.id);
+  const last: Cell[] = [...total(sums.skusWithoutCost), null, sums.units, null, { decimal: plainAmount(sums.total) }];
   const money = (amount: string | null): Cell => amount && { decimal: plainAmount(amount) };
 
   async function* batches(): AsyncGenerator<Cell[][]> {
-    for (const holdings of inChunks(sums.listed, BATCH_SKUS)) {
-      yield (await valueSkus(db, caller.shop.id, holdings)).flatMap(({ sku, name, unitCost, levels }) =>
+    for (let first = 0; first < all.length; ) {
+      const some = leadingWithin(all.slice(first, first + BATCH_ROWS), BATCH_ROWS, ({ levels }) => levels.length / 2);
+      first += some.length;
+      yield (await valueSkus(db, caller.shop.id, { all: some, locations })).flatMap(({ sku, name, unitCost, levels }) =>
         levels.map((level) => [
           { exact: sku },
           name,
@@ -47,7 +50,7 @@ export async function exportValuation(
         ]),
       );
     }
-    yield [[...total(sums.skusWithoutCost), null, sums.units, null, money(sums.total)]];
+    yield [last];
   }
   const columns = columnsOf(WIDTHS, (name) => header(name, currency));
   const download = writeTable({ name: "value", columns, batches: batches() }, format);

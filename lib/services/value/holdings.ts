@@ -6,12 +6,15 @@ import { endOfStretch } from "../../db/ledger-stretch";
 import { type SeqRange, seqRangesOf } from "../../db/ledger-times";
 import { costChanges, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
+import { countAtOnce } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import { TRANSFER_KINDS } from "../../stock/ledger";
 import { MAIN, unitsByLocation } from "../../stock/location";
 import type { Result } from "../../stock/results";
+import { UnitSums } from "../../stock/unit-sums";
 import { IN_TRANSIT } from "../../stock/views/valuation";
 import type { Context } from "../context";
+import type { Paced } from "../heavy/heavy-work";
 import { orUnavailable } from "../or-unavailable";
 
 /** Small enough that orders on the same server barely wait for one. */
@@ -19,52 +22,62 @@ const SKU_ROWS = 5_000;
 const LEDGER_ROWS = 50_000;
 const DEADLINE_MS = 120_000;
 
+/** A large shop has millions of levels, so they are kept as numbers alone. */
 export interface Holding {
   key: string;
   unitCost: string | null;
-  /** Never empty, and without zeros. */
-  levels: [location: string, units: number][];
+  /** In pairs: a location's index, and its units. Never empty, and without zeros. */
+  levels: Int32Array;
+}
+
+/** `all` are in order of `skuKey`. */
+export interface Holdings {
+  all: Holding[];
+  locations: string[];
+}
+
+export function levelsIn({ locations }: Holdings, { levels }: Holding): [location: string, units: number][] {
+  return Array.from({ length: levels.length / 2 }, (_, at) => [
+    locations[levels[2 * at] as number] as string,
+    levels[2 * at + 1] as number,
+  ]);
 }
 
 type Pause = () => Promise<void>;
-/** By location, and then by `skuKey`. */
-type Changes = Map<string, Map<string, number>>;
 type SkuRow = [key: Buffer, actual: number, levels: string | null, inTransit: number, unitCost: string | null];
 type ChangeRow = [key: Buffer, location: Buffer | null, units: string, inTransit: string];
 
-/** In order of `skuKey`. Rows stamped `atMs` itself have happened. Without it, the moment is now. */
-export function readHoldings(context: Context, caller: Caller, atMs?: number): Promise<Result<{ all: Holding[] }>> {
+/** Rows stamped `atMs` itself have happened. Without it, the moment is now. */
+export function readHoldings(context: Context, caller: Paced<Caller>, atMs?: number): Promise<Result<Holdings>> {
   const shopId = caller.shop.id;
-  const read = async (snapshot: Database, pause: Pause): Promise<Result<{ all: Holding[] }>> => {
+  const read = async (snapshot: Database, pause: Pause): Promise<Result<Holdings>> => {
     const later = atMs === undefined ? [] : await seqRangesOf(snapshot, shopId, atMs + 1);
     const changes = await sumChanges(snapshot, shopId, later, pause);
-    const holdings: Holding[] = [];
-    for (let [after, count] = ["", SKU_ROWS]; count === SKU_ROWS; ) {
+    const limit = await countAtOnce(snapshot, shopId, SKU_ROWS);
+    const [all, indexes] = [[] as Holding[], new Map<string, number>()];
+    for (let [after, count] = ["", limit]; count === limit; ) {
       await pause();
-      const rows = await readSkus(snapshot, shopId, after, atMs);
+      const rows = await readSkus(snapshot, shopId, after, limit, atMs);
       count = rows.length;
       for (const [keyBytes, actual, stored, inTransit, unitCost] of rows) {
         after = `${keyBytes}`;
         const units = unitsByLocation({ actual, levels: stored && JSON.parse(stored) }).set(IN_TRANSIT, inTransit);
-        for (const [location, bySku] of changes) {
-          const change = bySku.get(after);
-          if (change) units.set(location, (units.get(location) ?? 0) - change);
+        for (const [location, change] of changes.of(after)) units.set(location, (units.get(location) ?? 0) - change);
+        const levels: number[] = [];
+        for (const [location, held] of units) {
+          if (held <= 0) continue;
+          if (!indexes.has(location)) indexes.set(location, indexes.size);
+          levels.push(indexes.get(location) as number, held);
         }
-        const levels = [...units].filter(([, held]) => held > 0);
-        if (levels.length > 0) holdings.push({ key: after, unitCost, levels });
+        if (levels.length > 0) all.push({ key: after, unitCost, levels: Int32Array.from(levels) });
       }
     }
-    return { ok: true, all: holdings };
+    return { ok: true, all, locations: [...indexes.keys()] };
   };
-  return context.heavy.run(
-    caller,
-    ({ pause }) =>
-      orUnavailable(context, () => onSnapshot(context.db, (snapshot) => read(snapshot, pause)), DEADLINE_MS),
-    { room: "valuation" },
-  );
+  return orUnavailable(context, () => onSnapshot(context.db, (snapshot) => read(snapshot, caller.pause)), DEADLINE_MS);
 }
 
-function readSkus(db: Database, shopId: number, afterKey: string, atMs?: number): Promise<SkuRow[]> {
+function readSkus(db: Database, shopId: number, afterKey: string, limit: number, atMs?: number): Promise<SkuRow[]> {
   const costThen = db
     .select({ unitCost: costChanges.unitCost })
     .from(costChanges, { forceIndex: "by_sku" })
@@ -77,18 +90,12 @@ function readSkus(db: Database, shopId: number, afterKey: string, atMs?: number)
     .from(skus, { forceIndex: "PRIMARY" })
     .where(and(eq(skus.shopId, shopId), gt(skus.key, afterKey)))
     .orderBy(skus.key)
-    .limit(SKU_ROWS);
+    .limit(limit);
   return plainRows<SkuRow>(db, query);
 }
 
-async function sumChanges(db: Database, shopId: number, ranges: SeqRange[], pause: Pause): Promise<Changes> {
-  const changes: Changes = new Map();
-  function add(location: string, key: string, units: number): void {
-    if (units === 0) return;
-    const bySku = changes.get(location) ?? new Map<string, number>();
-    changes.set(location, bySku.set(key, (bySku.get(key) ?? 0) + units));
-  }
-
+async function sumChanges(db: Database, shopId: number, ranges: SeqRange[], pause: Pause): Promise<UnitSums> {
+  const changes = new UnitSums();
   for (const [fromSeq, untilSeq] of ranges) {
     for (let [afterSeq, more] = [fromSeq - 1, true]; more; ) {
       await pause();
@@ -96,8 +103,8 @@ async function sumChanges(db: Database, shopId: number, ranges: SeqRange[], paus
       const lastSeq = Math.min(end.lastSeq, untilSeq - 1);
       for (const [keyBytes, location, units, inTransit] of await readChanges(db, shopId, afterSeq, lastSeq)) {
         const key = `${keyBytes}`;
-        add(location ? `${location}` : MAIN, key, Number(units));
-        add(IN_TRANSIT, key, Number(inTransit));
+        changes.add(key, location ? `${location}` : MAIN, Number(units));
+        changes.add(key, IN_TRANSIT, Number(inTransit));
       }
       [afterSeq, more] = [lastSeq, end.full && lastSeq === end.lastSeq];
     }

@@ -31,6 +31,8 @@ export interface ProductView {
   available: number;
   pending: number;
   skus: CatalogueSku[];
+  /** Where it has more SKUs than one answer holds. */
+  nextCursor?: string;
 }
 
 export function productView(id: string, name: string, skus: CatalogueSku[]): ProductView {

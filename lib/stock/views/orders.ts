@@ -87,8 +87,8 @@ export type OrderStep = { at: string; actor: Actor } & (
     }
   | {
       kind: "amend";
-      /** Only those that it changed. */
-      lines: { sku: string; before: number; after: number }[];
+      /** Only those that it changed. Null where that would take the steps before those that are listed. */
+      lines: { sku: string; before: number; after: number }[] | null;
       /** Where it moved the end of the hold. */
       hold?: { until: string; isLater: boolean };
     }
@@ -100,6 +100,8 @@ export interface OrderStory {
   skus: ShelvedSku[];
   /** Oldest first. Empty for an order that was cancelled before it arrived. */
   steps: OrderStep[];
+  /** Of a very long history: how many are left out. */
+  earlierSteps: number;
   /** Why an expired order could not be paid now. */
   paymentRefusal?: Refusal;
 }

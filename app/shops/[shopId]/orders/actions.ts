@@ -1,8 +1,8 @@
 "use server";
 
 import { runAsSeller } from "@/app/_door/seller";
-import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "@/lib/services/orders/commands";
-import { shipOrders } from "@/lib/services/orders/ship-orders";
+import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder } from "@/lib/services/orders/commands";
+import { shipInParts, shipOrders } from "@/lib/services/orders/ship-orders";
 import { PlaceOrder } from "@/lib/stock/commands";
 import type { OrderResult, Result } from "@/lib/stock/results";
 import {
@@ -28,7 +28,7 @@ export async function amendOrderAction(shopId: number, input: unknown): Promise<
 }
 
 export async function shipOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
-  return runAsSeller({ shopId, role: "staff", schema: OfShipment, input }, shipOrder);
+  return runAsSeller({ shopId, role: "staff", schema: OfShipment, input }, shipInParts);
 }
 
 export async function cancelOrderAction(shopId: number, input: unknown): Promise<OrderResult> {
