@@ -1,0 +1,37 @@
+// Another shop's buyers, in a process of their own, so that their times do not include the large shop's client's work.
+import { setTimeout as sleep } from "node:timers/promises";
+import { getEachMessage, sendMessage } from "execa";
+import { HOT_SKU } from "../orders/rig";
+
+const ORDERS_PER_SECOND = 50;
+const [url, apiKey] = process.argv.slice(2);
+
+async function order(id: string): Promise<number> {
+  const startMs = performance.now();
+  const body = JSON.stringify({ id, lines: [{ sku: HOT_SKU, quantity: 1 }] });
+  const response = await fetch(`${url}/api/v1/orders`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${apiKey}` },
+    body,
+  });
+  if (response.status !== 201)
+    throw new Error(`The neighbour's order got ${response.status}: ${await response.text()}`);
+  await response.arrayBuffer();
+  return performance.now() - startMs;
+}
+
+let orders: Promise<number>[] = [];
+void (async (): Promise<void> => {
+  // On a schedule, so that a stall counts for every order that it would have met.
+  for (let [count, startMs] = [0, performance.now()]; ; await sleep(5)) {
+    while (count < ((performance.now() - startMs) * ORDERS_PER_SECOND) / 1000) orders.push(order(`n${count++}`));
+  }
+})();
+
+// Each message asks for the times of the orders since the last.
+for await (const _ of getEachMessage()) {
+  const placed = orders;
+  orders = [];
+  await sendMessage(await Promise.all(placed));
+}
+process.exit();
