@@ -36,6 +36,7 @@ export const PROBLEMS: Record<RefusalCode, { status: number; title: string }> = 
   delivery_closed: { status: 409, title: "The delivery is closed" },
   checkout_aborted: { status: 409, title: "The checkout was aborted" },
   too_many_rows: { status: 409, title: "Too many SKUs and locations for one step" },
+  not_live: { status: 409, title: "The installation is a quiet copy" },
   too_large: { status: 413, title: "The body is too large" },
   write_rejected: { status: 422, title: "MySQL refuses to store it" },
   busy: { status: 503, title: "The shop has too much heavy work under way" },
@@ -109,6 +110,8 @@ function detailOf(refusal: Refusal): string {
       return "Nothing changed, and sending it again will not help. The server's log has MySQL's reason.";
     case "checkout_aborted":
       return "That checkout was aborted and holds no stock. Try again under a new id.";
+    case "not_live":
+      return "A copy sends nothing. If this is the live installation, say so in the dashboard or run `stockade live on`.";
     case "busy":
       return `The shop already has ${refusal.limit} such jobs under way, so this one was not started. Send it again shortly.`;
     case "unavailable":

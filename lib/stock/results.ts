@@ -52,6 +52,8 @@ export type Refusal = { ok: false } & (
   | { code: "not_found"; what?: "sale" | "shipment" | "product" | "preview" | "shop" | "key" | "webhook"; id?: string }
   | { code: "id_reused" | "order_not_found" | "order_cancelled" | "checkout_aborted" }
   | { code: "unauthorized" | "forbidden" }
+  /** The installation is a copy, which tells the outside nothing. */
+  | { code: "not_live" }
   | { code: "location_required"; lines: LineProblem[]; detail: string; problem: FileProblem }
   | { code: "unreadable_file" | "too_large"; detail: string; problem?: FileProblem }
   /** The shop has `limit` heavy jobs under way. Nothing was started. */
