@@ -59,9 +59,12 @@ export async function listTables(connection: Connection): Promise<string[]> {
   return rows.map((row) => String(Object.values(row)[0]));
 }
 
+export function createsTable(migrations: Migration[], table: string): boolean {
+  return migrations.some(({ statements }) => statements.some((sql) => sql.includes(`CREATE TABLE \`${table}\``)));
+}
+
 async function adoptDatabase(connection: Connection, tables: string[], migrations: Migration[]): Promise<void> {
-  const statements = migrations.flatMap((migration) => migration.statements);
-  const taken = tables.find((table) => statements.some((sql) => sql.includes(`CREATE TABLE \`${table}\``)));
+  const taken = tables.find((table) => createsTable(migrations, table));
   if (taken) throw new Error(`The database has a table "${taken}" that Stockade did not make: give it an empty one.`);
   // Tables take the database's character set, which on some servers cannot hold Chinese.
   const [[database]] = await connection.query<RowDataPacket[]>("SELECT @@character_set_database AS charset");
