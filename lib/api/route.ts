@@ -11,7 +11,7 @@ export const BASE_PATH = "/api/v1";
 /** As a route's `body`: the request's bytes, still unread, since a large file has to wait for room. */
 export const FileBody = z.custom<Upload>();
 
-export type KeyCaller = Caller & { access: KeyAccess };
+export type KeyCaller = Caller & { access: KeyAccess; keyId: number };
 
 /** One call of the API. The server and the OpenAPI document are both made from these. */
 export interface Route<

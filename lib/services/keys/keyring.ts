@@ -17,7 +17,7 @@ const REFRESH_EVERY_MS = 400;
 const LOOK_UP_GAP_MS = 100;
 const MAX_REMEMBERED_STRANGERS = 10_000;
 
-export type KeyHolder = ({ access: ShopKeyAccess } & Caller) | { access: "platform"; actor: Actor };
+export type KeyHolder = ({ access: ShopKeyAccess; keyId: number } & Caller) | { access: "platform"; actor: Actor };
 
 // On `globalThis`, as the dashboard revokes keys through its own copy of this module.
 const shared = globalThis as { stockadeKeyrings?: WeakMap<Engine, Keyring> };
@@ -100,6 +100,7 @@ export class Keyring {
     if (version === this.version) return { ok: true };
     const rows = await db
       .select({
+        keyId: apiKeys.id,
         digest: apiKeys.digest,
         name: apiKeys.name,
         access: apiKeys.access,
@@ -113,11 +114,11 @@ export class Keyring {
     this.newestApplied = turn;
     this.version = version;
     this.holders = new Map();
-    for (const { digest, name, access, shop } of rows) {
+    for (const { keyId, digest, name, access, shop } of rows) {
       if (this.dropped.has(digest)) continue;
       const actor: Actor = `key:${name}`;
       if (access === "platform") this.holders.set(digest, { access, actor });
-      else if (shop) this.holders.set(digest, { access, actor, shop });
+      else if (shop) this.holders.set(digest, { access, actor, shop, keyId });
     }
     return { ok: true };
   }
