@@ -1,5 +1,6 @@
 import { and, eq, isNull } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
+import type { Database } from "../../db/database";
 import { members } from "../../db/schema/accounts";
 import { apiKeys } from "../../db/schema/api-keys";
 import { skus } from "../../db/schema/catalogue";
@@ -23,7 +24,7 @@ import type { Context } from "../context";
 import { changeTeamAs } from "../team/team-lock";
 import type { Seller } from "./membership";
 
-/** Those in which a shop can have rows before it has a SKU or an order, other than its keys and webhooks. */
+/** Those in which a shop can have rows before it has a SKU or an order, other than keys, webhooks and the bulky. */
 const TABLES_OF_AN_EMPTY_SHOP = [
   members,
   invitations,
@@ -31,15 +32,16 @@ const TABLES_OF_AN_EMPTY_SHOP = [
   simulationRuns,
   soldCursors,
   demandCursors,
-  deliveryDrafts,
   shopLocations,
   suppliers,
-  importPreviews,
-  importChunks,
   imports,
   importPicks,
   publishedEvents,
 ];
+
+/** Its rows in these can be larger than one transaction may be. Chunks go first: expiry finds them by their preview. */
+const BULKY_TABLES = [deliveryDrafts, importChunks, importPreviews];
+const BULKY_ROWS_AT_ONCE = 4;
 
 /** Whether it has never had a SKU or an order, and so has no history to lose. */
 export async function isEmptyShop(db: MySql2Database, shopId: number): Promise<boolean> {
@@ -50,7 +52,18 @@ export async function isEmptyShop(db: MySql2Database, shopId: number): Promise<b
   return true;
 }
 
-export function deleteEmptyShop({ db }: Context, seller: Seller): Promise<Result | AccountRefusal> {
+export async function deleteEmptyShop({ db }: Context, seller: Seller): Promise<Result | AccountRefusal> {
+  const closed = await closeShop(db, seller);
+  if (!closed.ok) return closed;
+  for (const table of BULKY_TABLES) {
+    for (let deleted = BULKY_ROWS_AT_ONCE; deleted === BULKY_ROWS_AT_ONCE; ) {
+      [{ affectedRows: deleted }] = await db.delete(table).where(eq(table.shopId, seller.shop.id)).limit(deleted);
+    }
+  }
+  return closed;
+}
+
+function closeShop(db: Database, seller: Seller): Promise<Result | AccountRefusal> {
   const { shop } = seller;
   return changeTeamAs(db, seller, "owner", async (tx): Promise<Result | AccountRefusal> => {
     // Every flush takes this lock, so nothing is written between the check and the deletion.

@@ -1,7 +1,10 @@
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
+import { startThrowawayMysql } from "../../../test/throwaway-stores";
 import { codeOf, times, traderFor } from "../../../test/trader";
+import { importChunks } from "../../db/schema/imports";
 import { webhooks } from "../../db/schema/webhooks";
+import { withConnection } from "../../runtime/database";
 import { insertUser } from "../auth/users";
 import { listDeliveries } from "../deliveries/read-deliveries";
 import { importFile } from "../imports/import-file";
@@ -52,6 +55,21 @@ it("deletes a shop only while it has no history", async () => {
   expect(await tablesWithRowsOf(empty.shop.id)).toEqual([]);
   expect(await context.db.select({ id: webhooks.shopId }).from(webhooks)).toEqual([{ id: archived.shop.id }]);
   expect((await listMemberShops(context, user)).map(({ name }) => name).sort()).toEqual(["Shop 1", "Shop 2"]);
+});
+
+it("deletes a shop whose previews are more than MySQL takes in one transaction", async () => {
+  const mysql = await startThrowawayMysql();
+  onTestFinished(mysql.close);
+  const limits = "SET GLOBAL max_binlog_cache_size = 1024 * 1024, GLOBAL binlog_row_image = 'FULL'";
+  await withConnection(mysql.url, (connection) => connection.query(limits));
+  const own = await openTestContext({ databaseUrl: mysql.url });
+  onTestFinished(own.close);
+  const user = await insertUser(own.db, { name: "Di", email: "di@example.com", password: "a long test password" });
+  const seller = await createOwnShop(own, user, "Tea", "real");
+  const chunk = { shopId: seller.shop.id, previewId: "large", applied: false, tally: {}, rows: ["x".repeat(100_000)] };
+  await times(21, (position) => own.db.insert(importChunks).values({ ...chunk, position }));
+  expect(codeOf(await deleteEmptyShop(own, seller))).toBe("ok");
+  expect(await own.db.$count(importChunks)).toBe(0);
 });
 
 it("gives the demo shop costs, a second location and open deliveries", async () => {
