@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
-import { hasTables, readHeader, restoreBySwap, restoreIntoEmpty } from "../runtime/backup/restore";
+import { readHeader } from "../runtime/backup/read";
+import { hasTables, restoreBySwap, restoreIntoEmpty } from "../runtime/backup/restore";
 import { writeBackup } from "../runtime/backup/write";
 import { defineCommand } from "./command";
+import { describeLiveness } from "./live";
 import { type OutputOptions, print } from "./output";
 import { withStores } from "./with-context";
 
@@ -16,17 +18,25 @@ export const backupCommand = defineCommand("backup", "write all data to one file
 export const restoreCommand = defineCommand("restore", "bring back the data of a backup; stop the server first")
   .argument("<file>", "a file that `stockade backup` wrote")
   .option("--replace", "set aside the data that the private MySQL holds now")
-  .action(async (file: string, options: OutputOptions & { replace?: boolean }) => {
+  .option("--live", "it takes the original's place, so send webhooks and use RabbitMQ from the start")
+  .action(async (file: string, options: OutputOptions & { replace?: boolean; live?: boolean }) => {
+    const isLive = options.live ?? false;
     await readHeader(file);
     const summary = await withStores(({ databaseUrl, alone }, settings, stop) => {
-      if (settings.databaseUrl) return restoreIntoEmpty(databaseUrl, file, stop);
+      if (settings.databaseUrl) return restoreIntoEmpty(databaseUrl, file, { isLive, stop });
       return alone(async () => {
         if (!options.replace && (await hasTables(databaseUrl))) {
           throw new Error(`${settings.dataFolder} holds data already: add --replace to put the backup in its place.`);
         }
-        return restoreBySwap(databaseUrl, file, stop);
+        return restoreBySwap(databaseUrl, file, { isLive, stop });
       });
     });
     const skipped = summary.skippedTables.map((table) => `\nLeft out ${table}, which is not a table of Stockade's.`);
-    print(options, summary, `Restored ${summary.rows} rows, as of ${summary.takenAt}.${skipped.join("")}`);
+    const { rows, takenAt } = summary;
+    const standing = describeLiveness({ isLive, origin: "restored", takenAt });
+    print(
+      options,
+      { ...summary, isLive },
+      `Restored ${rows} rows, as of ${takenAt}.${skipped.join("")}\n\n${standing}`,
+    );
   });

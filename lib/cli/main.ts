@@ -6,6 +6,7 @@ import { auditCommand } from "./audit";
 import { backupCommand, restoreCommand } from "./backup";
 import { importCommand } from "./import";
 import { keyCommand } from "./key";
+import { liveCommand } from "./live";
 import { say } from "./output";
 import { shopCommand } from "./shop";
 import { signInLinkCommand } from "./sign-in-link";
@@ -20,6 +21,7 @@ const COMMANDS = [
   keyCommand,
   backupCommand,
   restoreCommand,
+  liveCommand,
   importCommand,
   auditCommand,
   simulateCommand,

@@ -1,7 +1,9 @@
 import { Option } from "commander";
 import { readSettings } from "../runtime/settings";
 import { ownerSetupPath } from "../services/auth/settings";
+import { readLiveness } from "../services/live/liveness";
 import { defineCommand } from "./command";
+import { describeLiveness } from "./live";
 import { type OutputOptions, print, say } from "./output";
 import { stopped, stopSignal } from "./stop-signal";
 
@@ -25,7 +27,10 @@ export const startCommand = defineCommand("start", "serve the dashboard and the 
       const invitation = ownerLink
         ? `\n\nOpen this link to create the owner's account. It works once:\n${ownerLink}\n`
         : "";
-      print(options, { url, ownerLink }, `Stockade is running at ${url}${invitation}`);
+      const liveness = await readLiveness(context);
+      const { isLive } = liveness;
+      const quiet = isLive ? "" : `\n\n${describeLiveness(liveness)}`;
+      print(options, { url, ownerLink, isLive }, `Stockade is running at ${url}${quiet}${invitation}`);
       await stopped(stop);
     } finally {
       await close();

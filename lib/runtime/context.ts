@@ -6,16 +6,19 @@ import type { Context } from "../services/context";
 import { HeavyWork } from "../services/heavy/heavy-work";
 import { FeedWatch } from "../services/history/feed-watch";
 import { Spool } from "../services/imports/spool";
+import { recordFirstHome } from "../services/live/liveness";
 import { AddressGuard } from "../services/webhooks/address-guard";
 import { WebhookSender } from "../services/webhooks/sender";
 import { Simulator } from "../simulator/simulator";
+import { refuseUnfinished } from "./backup/unfinished";
 import { Cleanup } from "./cleanup";
-import { checkDatabase } from "./database";
+import { checkDatabase, withConnection } from "./database";
 import { LUA_FOLDER, MIGRATIONS_FOLDER } from "./paths";
 import { connectRedis } from "./redis";
 
 export interface ContextOptions {
   databaseUrl: string;
+  isMysqlPrivate?: boolean;
   redisUrl: string;
   redisCa?: string;
   publicUrl: string;
@@ -31,9 +34,10 @@ export interface OpenContext {
 
 /** Connects to running stores, checks them and migrates. */
 export function openContext(options: ContextOptions): Promise<OpenContext> {
-  const { databaseUrl, redisUrl, redisCa, publicUrl, log } = options;
+  const { databaseUrl, isMysqlPrivate = false, redisUrl, redisCa, publicUrl, log } = options;
   return Cleanup.guard(async (cleanup) => {
     await checkDatabase(databaseUrl);
+    await withConnection(databaseUrl, refuseUnfinished);
     const redis = await connectRedis(redisUrl, redisCa);
     cleanup.add(() => redis.disconnect());
     await migrateDatabase(databaseUrl, MIGRATIONS_FOLDER);
@@ -42,6 +46,7 @@ export function openContext(options: ContextOptions): Promise<OpenContext> {
     cleanup.add(() => db.$client.end().catch(() => {}));
     const engine = await createEngine({ databaseUrl, db, redis, luaFolder: LUA_FOLDER, log });
     cleanup.add(() => engine.close());
+    await recordFirstHome({ db, isMysqlPrivate });
     const simulator = new Simulator({ db, redis, engine, databaseUrl }, log);
     cleanup.add(() => simulator.close());
     const [heavy, feed] = [new HeavyWork(engine.counters), new FeedWatch(db)];
@@ -49,7 +54,20 @@ export function openContext(options: ContextOptions): Promise<OpenContext> {
     const webhooks = new WebhookSender(new AddressGuard(options.webhookAllow));
     cleanup.add(() => webhooks.close());
     return {
-      context: { db, redis, engine, simulator, heavy, spool: new Spool(), feed, webhooks, log, databaseUrl, publicUrl },
+      context: {
+        db,
+        redis,
+        engine,
+        simulator,
+        heavy,
+        spool: new Spool(),
+        feed,
+        webhooks,
+        log,
+        databaseUrl,
+        isMysqlPrivate,
+        publicUrl,
+      },
       close: cleanup.run,
     };
   });

@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import { createApi } from "../api/app";
 import { startQueue } from "../queue/start-queue";
 import { type Context, shareContext } from "../services/context";
+import { watchHome } from "../services/live/watch-home";
 import { deliverWebhooks } from "../services/webhooks/deliver-webhooks";
 import { keepGarbageYoung, limitGarbage } from "../util/heap";
 import { Cleanup } from "./cleanup";
@@ -49,7 +50,16 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     const { databaseUrl, redisUrl } = stores;
     const publicUrl = settings.publicUrl ?? url;
     const { redisCa, webhookAllow } = settings;
-    const { context, close } = await openContext({ databaseUrl, redisUrl, redisCa, webhookAllow, publicUrl, log });
+    const isMysqlPrivate = !settings.databaseUrl;
+    const { context, close } = await openContext({
+      databaseUrl,
+      isMysqlPrivate,
+      redisUrl,
+      redisCa,
+      webhookAllow,
+      publicUrl,
+      log,
+    });
     cleanup.add(close);
     shareContext(context);
 
@@ -60,6 +70,7 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     const dashboard = mode === "none" ? undefined : await openDashboard(address, mode === "dev", log);
     cleanup.add(() => dashboard?.close());
 
+    await watchHome(context, stopping.signal);
     context.engine.startWorker();
     context.simulator.watch();
     const delivering = deliverWebhooks(context, stopping.signal);

@@ -20,6 +20,8 @@ export interface Context {
   log: Logger;
   /** Secret like any URL with a password. For work that needs a pool of its own, as the simulator's does. */
   databaseUrl: string;
+  /** Whether MySQL is the private store, which never fails over. */
+  isMysqlPrivate: boolean;
   /** Where people reach this installation, without a final slash: PUBLIC_URL, or else the server's own address. */
   publicUrl: string;
 }

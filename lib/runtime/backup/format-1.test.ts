@@ -8,6 +8,7 @@ import { freshDatabaseUrl } from "../../../test/context";
 import { withConnection } from "../database";
 import { PACKAGE_ROOT } from "../paths";
 import { connectRedis } from "../redis";
+import { loadBackup } from "./load";
 import { restoreIntoEmpty } from "./restore";
 
 const FOLDER = join(PACKAGE_ROOT, "test", "format-1");
@@ -15,9 +16,9 @@ const released = JSON.parse(readFileSync(join(FOLDER, "answers.json"), "utf8"));
 const ODD = '杯"]\\-1';
 const SALE = 'spring "]\\ 春';
 
-async function openOldDatabase() {
+async function openOldDatabase(load = restoreIntoEmpty) {
   const url = await freshDatabaseUrl();
-  await restoreIntoEmpty(url, join(FOLDER, "stockade.backup"));
+  await load(url, join(FOLDER, "stockade.backup"));
   const query = (sql, values?) => withConnection(url, async (connection) => (await connection.query(sql, values))[0]);
   return { url, query };
 }
@@ -39,6 +40,7 @@ it("restores and migrates, gives every answer as before, and replays every id", 
   const { url, query } = await openOldDatabase();
   const as = await serve(url);
   await expectSameAnswers(as);
+  expect(await query("SELECT is_live FROM liveness")).toEqual([{ is_live: 0 }]);
 
   const members = await query("SELECT role, password FROM members JOIN accounts USING (user_id) ORDER BY role");
   expect(members.map(({ role }) => role).sort()).toEqual(["owner", "staff"]);
@@ -66,7 +68,7 @@ it("goes on trading with what was stored", async () => {
 });
 
 it("takes over a database and a Redis that are left in place, without copying the ledger", async () => {
-  const { url, query } = await openOldDatabase();
+  const { url, query } = await openOldDatabase(loadBackup);
   const redis = await connectRedis(inject("redisUrl"));
   onTestFinished(() => redis.disconnect());
   await query("INSERT INTO installation VALUES (1, ?)", [released.installationId]);
@@ -78,6 +80,7 @@ it("takes over a database and a Redis that are left in place, without copying th
   const before = await tableIds();
 
   await expectSameAnswers(await serve(url));
+  expect(await query("SELECT is_live FROM liveness")).toEqual([{ is_live: 1 }]);
   expect([before.length, await tableIds()]).toEqual([2, before]);
   expect(await redis.keys(`${released.installationId}:{*`)).toEqual([]);
   // With this, a server of 0.1.0 that is still running begins each of its commits.

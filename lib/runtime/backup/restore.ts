@@ -1,41 +1,74 @@
-import { createReadStream } from "node:fs";
-import { pipeline } from "node:stream";
-import { createGunzip } from "node:zlib";
 import { escapeId } from "mysql2";
 import type { Connection } from "mysql2/promise";
-import { listTables, migrateDatabase, readMigrations } from "../../db/migrate";
+import { takeNamedLock } from "../../db/connect";
+import { type Database, openDatabase } from "../../db/database";
+import { createsTable, listTables, MIGRATIONS_TABLE, migrateDatabase, readMigrations } from "../../db/migrate";
+import { installation, liveness } from "../../db/schema/installation";
+import { setLive } from "../../services/live/liveness";
+import { randomId } from "../../util/ids";
 import { createDatabase, withConnection } from "../database";
 import { MIGRATIONS_FOLDER } from "../paths";
-import { type BackupSummary, type Cell, decodeCell, FORMAT, type Header, type TableStart } from "./format";
+import type { BackupSummary } from "./format";
+import { type Loaded, loadBackup } from "./load";
+import { readHeader } from "./read";
+import { UNFINISHED_TABLE } from "./unfinished";
 
 const DRAFT = "stockade_restoring";
 const REPLACED = "stockade_replaced";
+/** MySQL may need a moment to notice that the last restore's process has died. */
+const LOCK_WAIT_SECONDS = 3;
+/** A restore of some hours leaves the connection that holds its lock idle. */
+const KEEP_IDLE = "SET wait_timeout = 2000000";
+const NO_HOME = { claim: "", database: "", server: "", host: "", files: "" };
 
-export interface RestoreSummary extends BackupSummary {
-  /** Tables that shared the database and are not Stockade's. */
-  skippedTables: string[];
+export type RestoreSummary = BackupSummary & Loaded;
+
+export interface RestoreOptions {
+  /** Otherwise it tells the outside nothing until someone says so. */
+  isLive?: boolean;
+  stop?: AbortSignal;
 }
 
-/** Loads a backup into a database that has no tables. If that fails, it is left with none. */
-export async function restoreIntoEmpty(databaseUrl: string, file: string, stop?: AbortSignal): Promise<RestoreSummary> {
-  const { migration, takenAt } = await readHeader(file);
-  if (await hasTables(databaseUrl)) throw new Error("Restore needs DATABASE_URL to name an empty database.");
+/** Loads a backup into a database that has no tables, or only those of an unfinished restore. A failure leaves none. */
+export async function restoreIntoEmpty(
+  databaseUrl: string,
+  file: string,
+  { isLive, stop }: RestoreOptions = {},
+): Promise<RestoreSummary> {
+  const { takenAt } = await readHeader(file);
   return withConnection(databaseUrl, async (connection) => {
-    await connection.query("SET foreign_key_checks = 0, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO'");
+    await connection.query(KEEP_IDLE);
+    if (!(await takeNamedLock(connection, "restore", LOCK_WAIT_SECONDS))) {
+      throw new Error("Another restore into this database is under way.");
+    }
+    await dropUnfinished(connection);
+    if ((await listTables(connection)).length > 0) {
+      throw new Error("Restore needs DATABASE_URL to name an empty database.");
+    }
+    // Group replication wants a primary key in every table.
+    await connection.query(`CREATE TABLE ${UNFINISHED_TABLE} (id int PRIMARY KEY)`);
     try {
-      // Later migrations run at the next start, as they would have on the original.
-      await migrateDatabase(databaseUrl, MIGRATIONS_FOLDER, migration);
-      return { takenAt, ...(await loadRows(connection, file, stop)) };
+      const loaded = await loadBackup(databaseUrl, file, stop);
+      await migrateDatabase(databaseUrl, MIGRATIONS_FOLDER);
+      await markRestored(databaseUrl, takenAt);
+      if (isLive) await makeLive(databaseUrl, false);
+      await connection.query(`DROP TABLE ${UNFINISHED_TABLE}`);
+      return { takenAt, ...loaded };
     } catch (error) {
-      await connection.rollback();
-      for (const table of await listTables(connection)) await connection.query("DROP TABLE ??", [table]);
-      throw new Error(`Nothing was restored from ${file}: ${(error as Error).message}`);
+      // If MySQL is away the mark stays, and the next restore clears up.
+      await dropUnfinished(connection).catch(() => {});
+      const { message, cause } = error as Error;
+      throw new Error(`Nothing was restored from ${file}: ${cause instanceof Error ? cause.message : message}`);
     }
   });
 }
 
 /** Loads a backup beside the private database, then swaps the two at one stroke. The old one stays, as `REPLACED`. */
-export async function restoreBySwap(databaseUrl: string, file: string, stop?: AbortSignal): Promise<RestoreSummary> {
+export async function restoreBySwap(
+  databaseUrl: string,
+  file: string,
+  { isLive, stop }: RestoreOptions = {},
+): Promise<RestoreSummary> {
   const urlOf = (name: string): string => Object.assign(new URL(databaseUrl), { pathname: name }).href;
   return withConnection(databaseUrl, async (connection) => {
     const recreate = async (name: string): Promise<void> => {
@@ -43,7 +76,7 @@ export async function restoreBySwap(databaseUrl: string, file: string, stop?: Ab
       await createDatabase(urlOf(name));
     };
     await recreate(DRAFT);
-    const summary = await restoreIntoEmpty(urlOf(DRAFT), file, stop);
+    const summary = await restoreIntoEmpty(urlOf(DRAFT), file, { stop });
     await recreate(REPLACED);
     const outgoing = (await listTables(connection)).map((table) => escapeId(table));
     const incoming = (await withConnection(urlOf(DRAFT), listTables)).map((table) => escapeId(table));
@@ -53,6 +86,7 @@ export async function restoreBySwap(databaseUrl: string, file: string, stop?: Ab
     ];
     await connection.query(`RENAME TABLE ${moves.join(", ")}`);
     await connection.query(`DROP DATABASE ${DRAFT}`);
+    if (isLive) await makeLive(databaseUrl, true);
     return summary;
   });
 }
@@ -61,64 +95,31 @@ export async function hasTables(databaseUrl: string): Promise<boolean> {
   return (await withConnection(databaseUrl, listTables)).length > 0;
 }
 
-export async function readHeader(file: string): Promise<Header> {
-  let header: Header | undefined;
-  try {
-    for await ([header] of readLines<Header>(file)) if (header) break;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).syscall)
-      throw new Error(`${file} cannot be read (${(error as Error).message}).`);
+/** Leaves alone any table that someone else has made since. */
+async function dropUnfinished(connection: Connection): Promise<void> {
+  const tables = await listTables(connection);
+  if (!tables.includes(UNFINISHED_TABLE)) return;
+  const migrations = readMigrations(MIGRATIONS_FOLDER);
+  const own = tables.filter((table) => createsTable(migrations, table));
+  await connection.query("SET foreign_key_checks = 0");
+  for (const table of [...own, MIGRATIONS_TABLE, UNFINISHED_TABLE]) {
+    await connection.query("DROP TABLE IF EXISTS ??", [table]);
   }
-  if (header?.format !== FORMAT) throw new Error(`${file} is not a Stockade backup, or it is damaged.`);
-  if (!readMigrations(MIGRATIONS_FOLDER).some(({ id }) => id === header.migration)) {
-    throw new Error(`${file} was written by a newer Stockade, so this one cannot restore it.`);
-  }
-  return header;
 }
 
-/** In one transaction, so that not even a kill can leave part of a backup looking like the whole. */
-async function loadRows(
-  connection: Connection,
-  file: string,
-  stop?: AbortSignal,
-): Promise<Omit<RestoreSummary, "takenAt">> {
-  const known = await listTables(connection);
-  const summary = { rows: 0, skippedTables: [] as string[] };
-  let into: TableStart | undefined;
-  let rows: unknown[][] = [];
-  async function insert(): Promise<void> {
-    if (into && rows.length > 0 && known.includes(into.table)) {
-      await connection.query("INSERT INTO ?? (??) VALUES ?", [into.table, into.columns, rows]);
-      summary.rows += rows.length;
-    }
-    rows = [];
-  }
-
-  await connection.beginTransaction();
-  for await (const lines of readLines<Header | TableStart | Cell[]>(file)) {
-    stop?.throwIfAborted();
-    for (const line of lines) {
-      if (Array.isArray(line)) rows.push(line.map(decodeCell));
-      else if ("table" in line) {
-        await insert();
-        into = line;
-        if (!known.includes(line.table)) summary.skippedTables.push(line.table);
-      }
-    }
-    await insert();
-  }
-  await connection.commit();
-  return summary;
+function markRestored(databaseUrl: string, takenAt: string): Promise<void> {
+  return withDatabase(databaseUrl, async (db) => {
+    await db.insert(installation).values({ singleton: 1, id: randomId() });
+    const takenAtMs = Date.parse(takenAt);
+    await db.insert(liveness).values({ singleton: 1, isLive: false, origin: "restored", takenAtMs, ...NO_HOME });
+  });
 }
 
-/** Gives the lines in batches, each about the size of a good INSERT. */
-async function* readLines<Line>(file: string): AsyncGenerator<Line[]> {
-  // An error in either stream ends the loop below.
-  const text = pipeline(createReadStream(file), createGunzip({ chunkSize: 256 * 1024 }), () => {}).setEncoding("utf8");
-  let rest = "";
-  for await (const chunk of text) {
-    const lines = (rest + chunk).split("\n");
-    rest = lines.pop() ?? "";
-    yield lines.map((line) => JSON.parse(line));
-  }
+function makeLive(databaseUrl: string, isMysqlPrivate: boolean): Promise<void> {
+  return withDatabase(databaseUrl, (db) => setLive({ db, isMysqlPrivate }, { isLive: true }));
+}
+
+function withDatabase(databaseUrl: string, work: (db: Database) => Promise<void>): Promise<void> {
+  const db = openDatabase(databaseUrl);
+  return work(db).finally(() => db.$client.end());
 }

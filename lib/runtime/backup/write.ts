@@ -6,12 +6,13 @@ import { getTableName } from "drizzle-orm";
 import { type Connection as CallbackConnection, escapeId } from "mysql2";
 import type { Connection, RowDataPacket } from "mysql2/promise";
 import { listTables, MIGRATIONS_TABLE, readProgress } from "../../db/migrate";
-import { installation } from "../../db/schema/installation";
+import { installation, liveness } from "../../db/schema/installation";
 import { withConnection } from "../database";
 import { type BackupSummary, encodeCell, FORMAT, type Header, type TableStart } from "./format";
+import { refuseUnfinished } from "./unfinished";
 
-// A restored copy gets an installation id of its own, and so never meets the Redis keys of the original.
-const LEFT_OUT = [MIGRATIONS_TABLE, getTableName(installation)];
+// A restored copy gets an installation id of its own, and so never meets the Redis keys of the original. Nor is it live.
+const LEFT_OUT = [MIGRATIONS_TABLE, getTableName(installation), getTableName(liveness)];
 const EXACT_VALUES = { dateStrings: true, supportBigNumbers: true, bigNumberStrings: true, jsonStrings: true };
 const CHUNK_CHARACTERS = 64 * 1024;
 
@@ -40,6 +41,7 @@ export async function writeBackup(databaseUrl: string, file: string, stop?: Abor
 async function* dump(connection: Connection, summary: BackupSummary): AsyncGenerator<string> {
   await connection.query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
   await connection.query("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+  await refuseUnfinished(connection);
   const tables = await listTables(connection);
   if (!tables.includes(MIGRATIONS_TABLE))
     throw new Error("the database is empty; check STOCKADE_DATA_DIR and DATABASE_URL.");

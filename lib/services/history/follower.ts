@@ -7,6 +7,7 @@ import { MAX_PAGE_SIZE } from "../../stock/limits";
 import { Lease } from "../../util/lease";
 import { within } from "../../util/within";
 import type { Context } from "../context";
+import { isLive } from "../live/gate";
 import { type EventPage, readEvents } from "./read-events";
 
 const LIST_EVERY_MS = 500;
@@ -54,7 +55,10 @@ export async function followFeed<Who extends Subscriber>(
     const query = { after, limit: MAX_PAGE_SIZE, types: place.types };
     const page = await readEvents(context, { shop: subscriber.shop, signal }, query);
     if (!page.ok) return undefined;
-    const isDelivered = page.nextCursor === after || (await place.deliver(page, signal));
+    if (page.nextCursor === after) return { endSeq: page.endSeq };
+    // After the page is read, so that nothing gets out that happened once the gate had shut.
+    if (!(await isLive(context))) return undefined;
+    const isDelivered = await place.deliver(page, signal);
     return { endSeq: isDelivered ? page.endSeq : null };
   }
 
@@ -82,10 +86,15 @@ export async function followFeed<Who extends Subscriber>(
     }
   }
 
+  const list = async (): Promise<Who[]> => {
+    const subscribers = await outlet.list();
+    return subscribers.length > 0 && (await isLive(context)) ? subscribers : [];
+  };
+
   stop.addEventListener("abort", () => serveOnly([]));
   while (await sleep(LIST_EVERY_MS, true, { signal: stop }).catch(() => false)) {
     // A MySQL that is away lists nobody anew, and the health check reports it.
-    const listed = lease.held ? await within(LIST_DEADLINE_MS, outlet.list()) : [];
+    const listed = lease.held ? await within(LIST_DEADLINE_MS, list()) : [];
     if (listed && !stop.aborted) serveOnly(listed);
   }
   lease.stop();

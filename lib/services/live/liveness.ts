@@ -1,0 +1,61 @@
+import { and, eq, sql } from "drizzle-orm";
+import { authSettings, members } from "../../db/schema/accounts";
+import { liveness } from "../../db/schema/installation";
+import { shops } from "../../db/schema/shops";
+import type { Liveness, LivenessView, SetLive } from "../../stock/liveness";
+import type { Result } from "../../stock/results";
+import { randomId } from "../../util/ids";
+import type { Context } from "../context";
+import type { Seller } from "../shops/membership";
+import { addressOf, homeOf, type Mysql, sight } from "./home";
+
+/** A new installation is live where it is first opened, and so is one from before this was recorded. */
+export async function recordFirstHome(mysql: Mysql): Promise<void> {
+  const seen = await sight(mysql);
+  if (seen.stored) return;
+  await mysql.db
+    .insert(liveness)
+    .values({ singleton: 1, isLive: true, claim: randomId(), ...(await homeOf(mysql, seen)) })
+    .onDuplicateKeyUpdate({ set: { singleton: 1 } });
+}
+
+export async function readLiveness({ db }: Pick<Mysql, "db">): Promise<Liveness> {
+  const [row] = await db.select().from(liveness);
+  const takenAt = row?.takenAtMs ? new Date(row.takenAtMs).toISOString() : null;
+  return { isLive: row?.isLive ?? true, origin: row?.origin ?? null, takenAt };
+}
+
+/** For whoever runs the installation. Every server follows within a second. */
+export async function setLive(mysql: Mysql, { isLive }: SetLive): Promise<void> {
+  const { db } = mysql;
+  if (!isLive) {
+    await db.update(liveness).set({ isLive, origin: sql`COALESCE(${liveness.origin}, 'declared')` });
+    return;
+  }
+  const seen = await sight(mysql);
+  if (seen.stored?.isLive && addressOf(seen.stored) === addressOf(seen.here)) return;
+  await db.update(liveness).set({ isLive, claim: randomId(), ...(await homeOf(mysql, seen)) });
+}
+
+export async function viewLiveness(context: Context, seller: Seller): Promise<Result<LivenessView>> {
+  const found = await readLiveness(context);
+  return { ok: true, ...found, mayDecide: found.origin !== null && (await mayDecide(context, seller)) };
+}
+
+export async function decideLiveness(context: Context, seller: Seller, command: SetLive): Promise<Result> {
+  if (!(await mayDecide(context, seller))) return { ok: false, code: "forbidden" };
+  await setLive(context, command);
+  context.log.warn({ by: seller.actor }, command.isLive ? "Declared the live installation" : "Declared a copy");
+  return { ok: true };
+}
+
+/** It speaks for every shop, and any member can open a shop of their own: so owning one is not enough. */
+async function mayDecide({ db }: Context, { user }: Seller): Promise<boolean> {
+  if (await db.$count(authSettings, eq(authSettings.ownerId, user.id))) return true;
+  const roles = await db
+    .selectDistinct({ role: members.role })
+    .from(shops)
+    .leftJoin(members, and(eq(members.shopId, shops.id), eq(members.userId, user.id)))
+    .where(eq(shops.kind, "real"));
+  return roles.length === 1 && roles[0]?.role === "owner";
+}
