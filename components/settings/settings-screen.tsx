@@ -2,6 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { LiveCard } from "@/components/live/live-card";
 import { PageHeader } from "@/components/ui/page-header";
 import type { MemberShop } from "@/lib/stock/membership";
 import { CurrencyCard } from "./currency-card";
@@ -32,6 +33,7 @@ export function SettingsScreen({
         <CurrencyCard currency={currency} />
         <ShopsCard shops={shops} />
         <PasswordCard email={email} />
+        <LiveCard />
         {deletable && <DeleteShopCard />}
       </div>
     </>

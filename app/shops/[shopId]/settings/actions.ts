@@ -2,11 +2,13 @@
 
 import { z } from "zod";
 import { runAsSeller } from "@/app/_door/seller";
+import { decideLiveness } from "@/lib/services/live/liveness";
 import { createLocation, deleteLocation, editLocation } from "@/lib/services/locations/commands";
 import { deleteEmptyShop } from "@/lib/services/shops/delete-shop";
 import { renameShop } from "@/lib/services/shops/rename-shop";
 import { SetCurrency, setCurrency } from "@/lib/services/shops/set-currency";
 import { CreateLocation, EditLocation, LocationId } from "@/lib/stock/commands";
+import { SetLive } from "@/lib/stock/liveness";
 import type { AccountRefusal } from "@/lib/stock/membership";
 import type { Result } from "@/lib/stock/results";
 import { RenameShop } from "@/lib/stock/views/team";
@@ -29,6 +31,11 @@ export async function editLocationAction(shopId: number, input: unknown): Promis
 
 export async function deleteLocationAction(shopId: number, input: unknown): Promise<Result> {
   return runAsSeller({ shopId, role: "owner", schema: z.strictObject({ id: LocationId }), input }, deleteLocation);
+}
+
+/** The role in this shop does not decide it: the service asks who may speak for all of them. */
+export async function setLiveAction(shopId: number, input: unknown): Promise<Result> {
+  return runAsSeller({ shopId, role: "viewer", schema: SetLive, input }, decideLiveness);
 }
 
 export async function setCurrencyAction(shopId: number, input: unknown): Promise<Result> {

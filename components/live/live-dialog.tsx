@@ -1,0 +1,42 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { setLiveAction } from "@/app/shops/[shopId]/settings/actions";
+import { useShopAction } from "@/components/data/use-action";
+import { WriteForm } from "@/components/data/write-form";
+import { Dialog } from "@/components/ui/dialog";
+import { Checkbox } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
+import { useToast } from "@/components/ui/toast";
+
+/** `isLive` is what the installation is to become. */
+export function LiveDialog({ isLive, onClose }: { isLive: boolean; onClose: () => void }): ReactNode {
+  const t = useTranslations("live");
+  const toast = useToast();
+  const set = useShopAction(setLiveAction);
+  const way = isLive ? "on" : "off";
+
+  function finish(): void {
+    toast(t(`${way}.done`));
+    onClose();
+  }
+
+  return (
+    <Dialog title={t(`${way}.title`)} description={t(`${way}.help`)} onClose={onClose}>
+      <WriteForm
+        action={set}
+        input={() => ({ isLive })}
+        onDone={finish}
+        submitLabel={t(`${way}.submit`)}
+        variant={isLive ? "primary" : "danger"}
+        onCancel={onClose}
+      >
+        {isLive && (
+          <>
+            <Notice tone="warn">{t("on.warning")}</Notice>
+            <Checkbox name="isAlone" label={t("on.alone")} required />
+          </>
+        )}
+      </WriteForm>
+    </Dialog>
+  );
+}
