@@ -1,7 +1,10 @@
 import { Webhook } from "standardwebhooks";
+import { findSeller } from "../lib/services/shops/membership";
+import { createWebhook } from "../lib/services/webhooks/create-webhook";
 import { startReceiver } from "../test/receiver";
 import { loseNextAnswer } from "./support/lost-answer";
-import { expect, expectAccessible, test } from "./support/seller";
+import { expect, expectAccessible } from "./support/seller";
+import { addMember, test } from "./support/team";
 
 test("an owner adds a webhook, tests, resumes and rotates it, and deletes it", async ({ page, shop, pageProblems }) => {
   const receiver = await startReceiver();
@@ -61,4 +64,40 @@ test("an owner adds a webhook, tests, resumes and rotates it, and deletes it", a
   } finally {
     receiver.close();
   }
+});
+
+test("revoking a key and removing an owner say which webhooks they pause", async ({ page, shop, server, services }) => {
+  // The shop has no events, so neither is ever called.
+  const [ofKey, ofOwner] = ["of-key", "of-owner"].map((path) => `http://localhost:${new URL(server.url).port}/${path}`);
+  const ann = await addMember(services, shop, "Ann", "owner");
+  await shop.api("/webhooks", { url: ofKey });
+  await createWebhook(services, await findSeller(services, ann, shop.id), { url: ofOwner });
+  const dialog = page.getByRole("dialog");
+
+  await page.goto(shop.url("/settings/keys"));
+  await page.getByRole("button", { name: "Revoke" }).click();
+  await expect(dialog.getByRole("listitem")).toHaveText([ofKey]);
+  await expectAccessible(page);
+  await dialog.getByRole("button", { name: "Revoke" }).click();
+  await expect(page.getByText("First key is revoked. 1 webhook is paused")).toBeVisible();
+
+  await page.goto(shop.url("/settings/team"));
+  await page.getByRole("button", { name: "Actions for Ann" }).click();
+  await page.getByRole("menuitem", { name: "Change role" }).click();
+  await expect(dialog).not.toContainText("pauses");
+  await dialog.getByRole("radio", { name: /^Staff/ }).check();
+  await expect(dialog.getByRole("listitem")).toHaveText([ofOwner]);
+  await dialog.getByRole("button", { name: "Cancel" }).click();
+  await page.getByRole("button", { name: "Actions for Ann" }).click();
+  await page.getByRole("menuitem", { name: "Remove from shop" }).click();
+  await expect(dialog.getByRole("listitem")).toHaveText([ofOwner]);
+  await dialog.getByRole("button", { name: "Remove" }).click();
+  await expect(page.getByText("Ann is removed. 1 webhook is paused")).toBeVisible();
+
+  await page.goto(shop.url("/connections"));
+  const rows = page.getByRole("list", { name: "Webhooks" }).getByRole("listitem");
+  await expect(rows).toContainText([/API key First key.*was revoked.*Rotate the secret/, /no longer has an owner's/]);
+  await expectAccessible(page);
+  await rows.first().getByRole("button", { name: "Resume" }).click();
+  await expect(rows.first()).toContainText(/Active.*Belongs to Owner/);
 });

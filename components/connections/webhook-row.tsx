@@ -10,10 +10,11 @@ import { Notice } from "@/components/ui/notice";
 import { useTimeFormat } from "@/components/ui/time";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
-import type { WebhookView } from "@/lib/stock/views/webhooks";
+import { useWording } from "@/components/wording/use-wording";
+import { RETRY_DAYS, type WebhookView } from "@/lib/stock/views/webhooks";
 import { Attempts, useOutcomeWording } from "./attempts";
 
-const TONES = { active: "good", failing: "warn", paused: "bad" } as const;
+const TONES = { active: "good", failing: "warn", paused: "bad", heldBack: "info" } as const;
 /** Each with its seconds, longest first. */
 const UNITS = [
   ["days", 86_400],
@@ -28,15 +29,28 @@ interface WebhookRowProps {
 }
 
 export function WebhookRow({ webhook, onRotate, onDelete }: WebhookRowProps): ReactNode {
-  const { id, url, types, status, lagSeconds, nextAttemptAt, attempts } = webhook;
+  const { id, url, types, status, pausedBy, heldBack, belongsTo, secretExposed, lagSeconds, nextAttemptAt, attempts } =
+    webhook;
   const t = useTranslations("connections.webhooks");
   const toast = useToast();
   const wordOutcome = useOutcomeWording();
-  const formatTime = useTimeFormat("time");
-  const test = useShopAction(testWebhookAction);
+  const wording = useWording();
+  const formatTime = useTimeFormat("precise");
+  const test = useShopAction(testWebhookAction, { about: heldBack });
   const resume = useShopAction(resumeWebhookAction, { about: status });
   const [unit, seconds] = UNITS.find(([, length]) => lagSeconds >= length) ?? (["seconds", 1] as const);
   const failure = attempts.find(({ events }) => events > 0);
+  const shown = heldBack && status !== "paused" ? "heldBack" : status;
+
+  function explain(): string {
+    if (shown === "heldBack") return t("heldBackHelp");
+    if (pausedBy && pausedBy !== "receiver")
+      return `${t(`lost.${pausedBy}`, { known: `${belongsTo !== null}` })} ${t("lost.help")}`;
+    const why = failure && failure.outcome !== "delivered" ? `${wordOutcome(failure)} ` : "";
+    return (
+      why + (nextAttemptAt ? t("failingHelp", { at: formatTime(nextAttemptAt), days: RETRY_DAYS }) : t("pausedHelp"))
+    );
+  }
 
   async function sendTest(): Promise<void> {
     const result = await test.run({ id });
@@ -51,15 +65,18 @@ export function WebhookRow({ webhook, onRotate, onDelete }: WebhookRowProps): Re
         <div className="grid min-w-0 flex-1 basis-72 gap-1.5">
           <h3 className="wrap-anywhere font-medium">{url}</h3>
           <p className="flex flex-wrap items-center gap-x-3 gap-y-1 text-[13px] text-muted">
-            <Badge tone={TONES[status]}>{t(`status.${status}`)}</Badge>
+            <Badge tone={TONES[shown]}>{t(`status.${shown}`)}</Badge>
             <span>
               {lagSeconds === 0 ? t("upToDate") : t(`lag.${unit}`, { count: Math.floor(lagSeconds / seconds) })}
             </span>
             <span className={types ? "font-mono text-xs" : undefined}>{types?.join(", ") ?? t("allEvents")}</span>
+            <span className="wrap-anywhere">
+              {belongsTo ? t("belongsTo", { who: wording.actor(belongsTo) }) : t("makerUnknown")}
+            </span>
           </p>
         </div>
         <div className="flex items-center gap-2">
-          {status !== "active" && (
+          {(shown === "paused" || shown === "failing") && (
             <Button size="sm" variant="primary" busy={resume.pending} onClick={() => resume.run({ id })}>
               {t(status === "paused" ? "resume" : "retryNow")}
             </Button>
@@ -81,12 +98,8 @@ export function WebhookRow({ webhook, onRotate, onDelete }: WebhookRowProps): Re
           </Menu>
         </div>
       </div>
-      {status !== "active" && (
-        <Notice tone={TONES[status]}>
-          {failure && failure.outcome !== "delivered" && `${wordOutcome(failure)} `}
-          {nextAttemptAt ? t("failingHelp", { at: formatTime(nextAttemptAt) }) : t("pausedHelp")}
-        </Notice>
-      )}
+      {shown !== "active" && <Notice tone={TONES[shown]}>{explain()}</Notice>}
+      {secretExposed && <Notice tone="warn">{t("secretExposed")}</Notice>}
       <RefusalNotice refusal={test.refusal ?? resume.refusal} />
       {attempts.length > 0 && <Attempts attempts={attempts} url={url} />}
     </li>

@@ -1,20 +1,23 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { revokeKeyAction } from "@/app/shops/[shopId]/settings/keys/actions";
+import { PauseWarning, usePausedWording } from "@/components/connections/pause-warning";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { Dialog } from "@/components/ui/dialog";
 import { useToast } from "@/components/ui/toast";
 import type { KeySummary } from "@/lib/stock/api-key";
+import type { Paused } from "@/lib/stock/views/webhooks";
 
 export function RevokeDialog({ apiKey, onClose }: { apiKey: KeySummary; onClose: () => void }): ReactNode {
   const t = useTranslations();
   const toast = useToast();
+  const withPaused = usePausedWording();
   const revoke = useShopAction(revokeKeyAction);
   const { id, name } = apiKey;
 
-  function finish(): void {
-    toast(t("keys.revoked", { name }));
+  function finish(result: Paused): void {
+    toast(withPaused(t("keys.revoked", { name }), result));
     onClose();
   }
 
@@ -27,7 +30,9 @@ export function RevokeDialog({ apiKey, onClose }: { apiKey: KeySummary; onClose:
         submitLabel={t("keys.revoke")}
         variant="danger"
         onCancel={onClose}
-      />
+      >
+        <PauseWarning of={{ keyId: id }} />
+      </WriteForm>
     </Dialog>
   );
 }

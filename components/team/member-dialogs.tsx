@@ -1,6 +1,7 @@
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { changeRoleAction, leaveShopAction, removeMemberAction } from "@/app/shops/[shopId]/settings/team/actions";
+import { PauseWarning, usePausedWording } from "@/components/connections/pause-warning";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { useShop } from "@/components/shell/shop";
@@ -8,6 +9,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { useToast } from "@/components/ui/toast";
 import type { Role } from "@/lib/stock/membership";
 import type { Member } from "@/lib/stock/views/team";
+import type { Paused } from "@/lib/stock/views/webhooks";
 import { RoleChoice } from "./roles";
 
 interface MemberDialogProps {
@@ -18,10 +20,12 @@ interface MemberDialogProps {
 export function RoleDialog({ member: { id, name, role, you }, onClose }: MemberDialogProps): ReactNode {
   const t = useTranslations();
   const toast = useToast();
+  const withPaused = usePausedWording();
+  const [chosen, setChosen] = useState(role);
   const change = useShopAction(changeRoleAction);
 
-  function finish(_done: unknown, sent: { role: Role }): void {
-    toast(t("team.change.done", { name, role: t(`team.roles.${sent.role}`) }));
+  function finish(result: Paused, sent: { role: Role }): void {
+    toast(withPaused(t("team.change.done", { name, role: t(`team.roles.${sent.role}`) }), result));
     onClose();
   }
 
@@ -34,27 +38,31 @@ export function RoleDialog({ member: { id, name, role, you }, onClose }: MemberD
         submitLabel={t("common.save")}
         onCancel={onClose}
       >
-        <RoleChoice initial={role} />
+        <RoleChoice initial={role} onChoose={setChosen} />
+        {role === "owner" && chosen !== "owner" && <PauseWarning of={{ userId: id }} />}
       </WriteForm>
     </Dialog>
   );
 }
 
 /** Removing yourself is leaving, which every role may do. */
-export function RemoveDialog({ member: { id, name, you }, onClose }: MemberDialogProps): ReactNode {
+export function RemoveDialog({ member: { id, name, role, you }, onClose }: MemberDialogProps): ReactNode {
   const t = useTranslations();
   const toast = useToast();
   const shop = useShop();
+  const withPaused = usePausedWording();
   const remove = useShopAction(you ? leaveShopAction : removeMemberAction, {
     // What is gone is the shop for someone who left it, and otherwise the member.
     onSecondTry: (refusal) =>
-      refusal.code === "not_found" && you === (refusal.what === "shop") ? { ok: true as const } : refusal,
+      refusal.code === "not_found" && you === (refusal.what === "shop")
+        ? { ok: true as const, pausedWebhooks: [] }
+        : refusal,
   });
 
-  function finish(): void {
+  function finish(result: Paused): void {
     // A full load, so that nothing that was read stays in the tab.
     if (you) window.location.assign("/");
-    else toast(t("team.remove.done", { name }));
+    else toast(withPaused(t("team.remove.done", { name }), result));
     onClose();
   }
 
@@ -71,7 +79,9 @@ export function RemoveDialog({ member: { id, name, you }, onClose }: MemberDialo
         submitLabel={t(you ? "team.leave.open" : "team.remove.submit")}
         variant="danger"
         onCancel={onClose}
-      />
+      >
+        {role === "owner" && <PauseWarning of={{ userId: id }} />}
+      </WriteForm>
     </Dialog>
   );
 }

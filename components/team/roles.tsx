@@ -12,7 +12,7 @@ export function RoleBadge({ role }: { role: Role }): ReactNode {
 }
 
 /** A form's `role` field. */
-export function RoleChoice({ initial }: { initial: Role }): ReactNode {
+export function RoleChoice({ initial, onChoose }: { initial: Role; onChoose?: (role: Role) => void }): ReactNode {
   const t = useTranslations("team");
   return (
     <fieldset className="grid gap-2">
@@ -23,6 +23,7 @@ export function RoleChoice({ initial }: { initial: Role }): ReactNode {
           name="role"
           value={role}
           defaultChecked={role === initial}
+          onChange={() => onChoose?.(role)}
           label={t(`roles.${role}`)}
           help={t(`roleHelp.${role}`)}
         />

@@ -11,6 +11,7 @@ import { webhooks } from "../db/schema/webhooks";
 import { PACKAGE_ROOT } from "../runtime/paths";
 import type { RunningServer } from "../runtime/server";
 import { createKey } from "../services/keys/create-key";
+import { DAY_MS } from "../stock/limits";
 
 const ALLOWED = { WEBHOOK_ALLOW: "127.0.0.1" };
 const PATIENTLY = { timeout: 30_000 };
@@ -80,16 +81,18 @@ it.concurrent("sends a batch that was not confirmed again, as the same message, 
   await test.expect.poll(outcomes, PATIENTLY).toEqual(["delivered", "delivered"]);
 });
 
-it("retries, pauses after a day with its place kept, and resumes from there", async () => {
+it("retries, pauses after five days with its place kept, and resumes from there", async () => {
   const { call } = await openApiShop(server, { MUG: 100 });
   const { id, receiver } = await addWebhook(call, { answer: 500, types: ["order.held"] });
   await order(call, "a");
   const attempts = expect.arrayContaining([expect.objectContaining({ outcome: "rejected", status: 500, events: 1 })]);
   await expect.poll(() => listed(call, id), PATIENTLY).toMatchObject({ status: "failing", attempts });
   await order(call, "b");
-  const aDayLater = { failures: 35, dueAtMs: 0 };
-  await server.context.db.update(webhooks).set(aDayLater).where(eq(webhooks.id, id));
-  await expect.poll(() => listed(call, id), PATIENTLY).toMatchObject({ status: "paused", nextAttemptAt: null });
+  const daysLater = { waitedMs: 5 * DAY_MS, dueAtMs: 0 };
+  await server.context.db.update(webhooks).set(daysLater).where(eq(webhooks.id, id));
+  await expect
+    .poll(() => listed(call, id), PATIENTLY)
+    .toMatchObject({ status: "paused", pausedBy: "receiver", nextAttemptAt: null });
   expect((await listed(call, id)).lagSeconds).toBeGreaterThan(0);
   expect(new Set(receiver.messages.map(({ headers, body }) => headers["webhook-id"] + body)).size).toBe(1);
 
@@ -98,6 +101,19 @@ it("retries, pauses after a day with its place kept, and resumes from there", as
   expect((await listed(call, id)).status).toBe("paused");
   expect((await call(`POST /webhooks/${id}/resume`)).status).toBe(204);
   await expect.poll(() => eventsOf(receiver).map(({ orderId }) => orderId), PATIENTLY).toEqual(["a", "b"]);
+  await expect.poll(() => listed(call, id), PATIENTLY).toMatchObject({ status: "active", lagSeconds: 0 });
+});
+
+it("waits as long as a receiver asks, unless it is told to try now", async () => {
+  const { call } = await openApiShop(server, { MUG: 100 });
+  const answer = (response) => response.writeHead(429, { "retry-after": "7200" }).end();
+  const { id, receiver } = await addWebhook(call, { answer });
+  await order(call, "a");
+  await expect.poll(() => listed(call, id), PATIENTLY).toMatchObject({ status: "failing" });
+  const { nextAttemptAt, attempts } = await listed(call, id);
+  expect(Date.parse(nextAttemptAt) - Date.parse(attempts[0].at)).toBeGreaterThanOrEqual(7_200_000);
+  receiver.answer = 204;
+  await call(`POST /webhooks/${id}/resume`);
   await expect.poll(() => listed(call, id), PATIENTLY).toMatchObject({ status: "active", lagSeconds: 0 });
 });
 

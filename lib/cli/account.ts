@@ -3,6 +3,7 @@ import { setAccountDisabled } from "../services/auth/disable-account";
 import { Email } from "../services/auth/users";
 import { checkedBy, defineCommand } from "./command";
 import { type OutputOptions, print } from "./output";
+import { describePaused } from "./paused-webhooks";
 import { withContext } from "./with-context";
 
 function defineSwitch(name: "disable" | "enable", description: string, outcome: string): Command {
@@ -11,10 +12,9 @@ function defineSwitch(name: "disable" | "enable", description: string, outcome: 
     .action(async (options: OutputOptions & { email: string }) => {
       const { email } = options;
       const disabled = name === "disable";
-      if (!(await withContext((context) => setAccountDisabled(context, email, disabled)))) {
-        throw new Error(`No account has the email ${email}.`);
-      }
-      print(options, { email, disabled }, `${email} ${outcome}`);
+      const paused = await withContext((context) => setAccountDisabled(context, email, disabled));
+      if (!paused) throw new Error(`No account has the email ${email}.`);
+      print(options, { email, disabled, ...paused }, `${email} ${outcome}${describePaused(paused)}`);
     });
 }
 
@@ -23,7 +23,7 @@ export const accountCommand = new Command("account")
   .addCommand(
     defineSwitch(
       "disable",
-      "sign someone out everywhere, and keep them from signing in",
+      "sign someone out everywhere, keep them from signing in, and pause their webhooks",
       "is signed out and cannot sign in. API keys belong to shops and still work: revoke those that this person knows.",
     ),
   )

@@ -8,6 +8,7 @@ import { KeyName, type KeySummary } from "../stock/api-key";
 import { accepted, checkedBy, defineCommand } from "./command";
 import { namedShop } from "./named-shop";
 import { type OutputOptions, print } from "./output";
+import { describePaused } from "./paused-webhooks";
 import { withContext } from "./with-context";
 
 type Options = OutputOptions & { shop?: string; platform?: boolean };
@@ -59,11 +60,11 @@ const list = defineKeyCommand("list", "list API keys, newest first").action(asyn
   print(options, { keys }, keys.map(describe).join("\n") || "There are no keys.");
 });
 
-const revoke = defineKeyCommand("revoke", "stop an API key, on every server within a second")
+const revoke = defineKeyCommand("revoke", "stop an API key on every server within a second, and pause its webhooks")
   .argument("<id>", "the key's number in `key list`", checkedBy(KeyId.transform(Number)))
   .action(async (id: number, options: Options) => {
-    accepted(await withOwner(options, (context, owner) => revokeKey(context, owner, { id })));
-    print(options, { ok: true }, `Revoked key ${id}.`);
+    const revoked = accepted(await withOwner(options, (context, owner) => revokeKey(context, owner, { id })));
+    print(options, revoked, `Revoked key ${id}.${describePaused(revoked)}`);
   });
 
 export const keyCommand = new Command("key")

@@ -5,7 +5,7 @@ import { deleteWebhook, resumeWebhook, rotateSecret, testWebhook } from "../../s
 import { Id } from "../../stock/commands";
 import { EVENT_TYPES } from "../../stock/events";
 import { WEBHOOK_BATCH_EVENTS } from "../../stock/limits";
-import { ATTEMPT_OUTCOMES, WEBHOOK_STATUSES } from "../../stock/views/webhooks";
+import { ATTEMPT_OUTCOMES, PAUSE_CAUSES, WEBHOOK_STATUSES } from "../../stock/views/webhooks";
 import { CreateWebhook, OfWebhook } from "../../stock/webhook-commands";
 import { type Route, route } from "../route";
 import { pageSchema } from "./paging";
@@ -18,6 +18,7 @@ const Attempt = z
     outcome: z.enum(ATTEMPT_OUTCOMES),
     status: z.int().nullable().describe("The receiver's HTTP status."),
     cause: z.string().nullable().describe("With `no_connection`: the system's code, such as `ENOTFOUND`."),
+    retryAfterSeconds: z.int().optional().describe("The wait that the receiver asked for, up to 12 hours."),
   })
   .meta({ id: "WebhookAttempt" });
 
@@ -27,6 +28,10 @@ const Webhook = z
     url: z.string(),
     types: z.array(z.enum(EVENT_TYPES)).nullable().describe("Null for all."),
     status: z.enum(WEBHOOK_STATUSES),
+    pausedBy: z.enum(PAUSE_CAUSES).nullable().describe("`receiver`: it answered 410, or failed for days."),
+    heldBack: z.boolean().describe("The installation is a copy, so nothing is sent whatever the status."),
+    belongsTo: z.string().nullable().describe("`key:NAME` or `user:EMAIL`. Null where that is not known."),
+    secretExposed: z.boolean().describe("A key or an owner that was shown its secret has lost access. Rotate it."),
     createdAt: z.iso.datetime(),
     lagSeconds: z.int().describe("The age of the oldest event that it has yet to confirm, or 0."),
     nextAttemptAt: z.iso.datetime().nullable().describe("While it is failing."),
@@ -85,7 +90,7 @@ export const WEBHOOK_ROUTES: Route[] = [
     params: OfWebhook,
     status: 200,
     answer: Attempt,
-    refusals: ["not_found", "busy"],
+    refusals: ["not_found", "not_live", "busy"],
     run: (context, caller, { params }) => testWebhook(context, caller, params),
     present: ({ attempt }) => attempt,
   }),
@@ -94,7 +99,9 @@ export const WEBHOOK_ROUTES: Route[] = [
     method: "POST",
     path: "/webhooks/{id}/resume",
     summary: "Resume a webhook",
-    description: "One that is paused or failing tries again at once, from where it stopped.",
+    description:
+      "One that is paused or failing tries again at once, from where it stopped. If its key was revoked or its owner " +
+      "removed, it now belongs to the caller: check its `url` first.",
     params: OfWebhook,
     status: 204,
     refusals: ["not_found"],

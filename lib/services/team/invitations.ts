@@ -1,13 +1,12 @@
 import { and, eq, gt, isNull, type SQL } from "drizzle-orm";
 import { invitations } from "../../db/schema/links";
 import { DAY_MS } from "../../stock/limits";
-import { INVITATION_DAYS } from "../../stock/membership";
+import { type AccountRefusal, INVITATION_DAYS } from "../../stock/membership";
 import type { Result } from "../../stock/results";
 import type { Invite } from "../../stock/views/team";
 import { newLinkToken } from "../auth/link-token";
 import type { Context } from "../context";
 import type { Seller } from "../shops/membership";
-import type { TeamResult } from "./members";
 import { changeTeamAs } from "./team-lock";
 
 export const REVOKED = { expiresAtMs: 0 };
@@ -29,8 +28,12 @@ export function invite(
   });
 }
 
-export function revokeInvitation({ db }: Context, seller: Seller, { id }: { id: number }): Promise<TeamResult> {
-  return changeTeamAs(db, seller, "owner", async (tx): Promise<TeamResult> => {
+export function revokeInvitation(
+  { db }: Context,
+  seller: Seller,
+  { id }: { id: number },
+): Promise<Result | AccountRefusal> {
+  return changeTeamAs(db, seller, "owner", async (tx): Promise<Result | AccountRefusal> => {
     const own = and(eq(invitations.shopId, seller.shop.id), eq(invitations.id, id));
     const [invitation] = await tx.select().from(invitations).where(own);
     if (!invitation) return { ok: false, code: "not_found" };

@@ -5,13 +5,15 @@ import { invitations } from "../../db/schema/links";
 import type { AccountRefusal, Role } from "../../stock/membership";
 import type { Result } from "../../stock/results";
 import type { ChangeRole } from "../../stock/views/team";
+import type { Paused } from "../../stock/views/webhooks";
 import { forgetUser } from "../auth/stand-ins";
 import type { Context } from "../context";
 import type { Seller } from "../shops/membership";
+import { leavingOwner, pauseWebhooksOf } from "../webhooks/holders";
 import { isOpenInvitation, REVOKED } from "./invitations";
 import { changeTeamAs, type Roles } from "./team-lock";
 
-export type TeamResult = Result | AccountRefusal;
+export type TeamResult = Result<Paused> | AccountRefusal;
 
 export function changeRole(context: Context, seller: Seller, { userId, role }: ChangeRole): Promise<TeamResult> {
   return changeTeamAs(context.db, seller, "owner", (tx, roles) =>
@@ -51,6 +53,8 @@ async function setRole(
   }
   const member = and(eq(members.shopId, shopId), eq(members.userId, userId));
   await (role ? tx.update(members).set({ role }).where(member) : tx.delete(members).where(member));
+  const stepsDown = roles.get(userId) === "owner" && role !== "owner";
+  const pausedWebhooks = stepsDown ? await pauseWebhooksOf(tx, leavingOwner(userId, [shopId])) : [];
   await forgetUser(context, userId);
-  return { ok: true };
+  return { ok: true, pausedWebhooks };
 }

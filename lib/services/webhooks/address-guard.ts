@@ -6,6 +6,9 @@ import ipaddr from "ipaddr.js";
 export const PRIVATE_ADDRESS_CODE = "EPRIVATE";
 /** No other IPv6 address has been given out to the internet. */
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
+const ISATAP = /:(0|200):5efe:\w+:\w+$/;
+/** Looks public, but in Azure every machine finds its own host there. */
+const AZURE_HOST = "168.63.129.16";
 
 /** An address, or a range such as `10.0.0.0/8`. */
 export function isAddressOrRange(text: string): boolean {
@@ -15,6 +18,11 @@ export function isAddressOrRange(text: string): boolean {
 
 function familyOf(address: string): "ipv4" | "ipv6" {
   return isIP(address) === 6 ? "ipv6" : "ipv4";
+}
+
+/** An ISATAP address is a tunnel to the IPv4 address at its end. `range()` knows the other such forms. */
+function isOwnIpv6(address: ipaddr.IPv4 | ipaddr.IPv6): boolean {
+  return address.match(GLOBAL_IPV6) && !ISATAP.test(address.toNormalizedString());
 }
 
 export class AddressGuard {
@@ -29,7 +37,8 @@ export class AddressGuard {
 
   allows(text: string): boolean {
     const address = ipaddr.process(text);
-    const isPublic = address.range() === "unicast" && (address.kind() === "ipv4" || address.match(GLOBAL_IPV6));
+    const isGlobal = address.kind() === "ipv4" ? address.toString() !== AZURE_HOST : isOwnIpv6(address);
+    const isPublic = address.range() === "unicast" && isGlobal;
     return isPublic || this.allowed.check(address.toString(), address.kind());
   }
 

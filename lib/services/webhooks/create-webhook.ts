@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
 import { shops } from "../../db/schema/shops";
 import { webhooks } from "../../db/schema/webhooks";
-import type { Caller } from "../../engine/types";
-import { EVENT_TYPES } from "../../stock/events";
+import { EVENT_TYPES, type EventType } from "../../stock/events";
+import type { Actor } from "../../stock/ledger";
 import { MAX_WEBHOOKS } from "../../stock/limits";
 import { invalidRequest, type WriteResult } from "../../stock/results";
 import { PRIVATE_ADDRESS } from "../../stock/views/webhooks";
@@ -11,14 +11,19 @@ import { fingerprintOf, randomId } from "../../util/ids";
 import type { Context } from "../context";
 import { readEvents } from "../history/read-events";
 import { orUnavailable } from "../or-unavailable";
+import { changeWebhooksAs, holderOf, type Manager } from "./holders";
 import { newWebhookSecret } from "./sender";
 
 export type SecretResult = WriteResult<{ id: string; secret: string }>;
 
 const TOO_MANY = invalidRequest([{ path: [], message: `A shop can have ${MAX_WEBHOOKS} webhooks; delete one first` }]);
 
+export function fingerprintOfCreation(actor: Actor, url: string, types: EventType[] | null): string {
+  return fingerprintOf([actor, url, types]);
+}
+
 /** It starts from now. */
-export async function createWebhook(context: Context, caller: Caller, command: CreateWebhook): Promise<SecretResult> {
+export async function createWebhook(context: Context, caller: Manager, command: CreateWebhook): Promise<SecretResult> {
   const address = new URL(command.url);
   if (context.webhooks.guard.refuses(address)) return invalidRequest([{ path: ["url"], message: PRIVATE_ADDRESS }]);
   const now = await readEvents(context, caller, { after: "now", limit: 1 });
@@ -27,9 +32,10 @@ export async function createWebhook(context: Context, caller: Caller, command: C
   const [shopId, key, url] = [caller.shop.id, randomId(), address.href];
   const id = command.id ?? `wh_${key}`;
   const types = command.types ? EVENT_TYPES.filter((type) => command.types?.includes(type)) : null;
-  const fingerprint = fingerprintOf([caller.actor, url, types]);
+  const fingerprint = fingerprintOfCreation(caller.actor, url, types);
+  const holder = holderOf(caller);
   return orUnavailable(context, () =>
-    context.db.transaction(async (tx): Promise<SecretResult> => {
+    changeWebhooksAs(context, caller, async (tx): Promise<SecretResult> => {
       // Keeps the count true, and the shop from being deleted meanwhile.
       const [shop] = await tx.select({ id: shops.id }).from(shops).where(eq(shops.id, shopId)).for("update");
       if (!shop) return { ok: false, code: "not_found", what: "shop" };
@@ -39,7 +45,8 @@ export async function createWebhook(context: Context, caller: Caller, command: C
       if (earlier) return { ok: false, code: "id_reused" };
       if (others.length >= MAX_WEBHOOKS) return TOO_MANY;
       const made = { secret: newWebhookSecret(), cursor: Number(now.nextCursor), createdAtMs: Date.now() };
-      await tx.insert(webhooks).values({ key, shopId, id, url, types, fingerprint, attempts: [], ...made });
+      const held = { holder, holderActor: caller.actor, secretHolder: holder };
+      await tx.insert(webhooks).values({ key, shopId, id, url, types, fingerprint, attempts: [], ...made, ...held });
       return { ok: true, id, secret: made.secret, replayed: false };
     }),
   );

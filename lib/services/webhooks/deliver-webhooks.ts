@@ -1,4 +1,4 @@
-import { and, eq, gt, lte, or, type SQL } from "drizzle-orm";
+import { and, eq, gt, isNull, lte, or, type SQL } from "drizzle-orm";
 import { shops } from "../../db/schema/shops";
 import { type WebhookRow, webhooks } from "../../db/schema/webhooks";
 import type { ShopEvent } from "../../stock/events";
@@ -41,11 +41,13 @@ export function deliverWebhooks(context: Context, stop: AbortSignal): Promise<vo
 
 /** A time more than a day ahead was set by a wrong clock. */
 function isDue(): SQL | undefined {
-  const { isPaused, dueAtMs } = webhooks;
-  return and(eq(isPaused, false), or(lte(dueAtMs, Date.now()), gt(dueAtMs, Date.now() + DAY_MS)));
+  const { isPaused, accessLost, dueAtMs } = webhooks;
+  return and(eq(isPaused, false), isNull(accessLost), or(lte(dueAtMs, Date.now()), gt(dueAtMs, Date.now() + DAY_MS)));
 }
 
 async function deliver(context: Context, webhook: WebhookRow, page: EventPage, stop: AbortSignal): Promise<boolean> {
+  // Again now that the page is read, so that its holder gets nothing that happened after they lost access.
+  if (!(await context.db.$count(webhooks, and(eq(webhooks.key, webhook.key), isDue())))) return false;
   const saveAtMs = performance.now() + SAVE_EVERY_MS;
   const retried = page.items.filter((event) => Number(event.cursor) <= webhook.batchEnd);
   const fresh = page.items.slice(retried.length);
@@ -74,7 +76,7 @@ async function deliver(context: Context, webhook: WebhookRow, page: EventPage, s
   await recordAttempts(context.db, webhook.key, attempts, (row) => {
     const place = { cursor: Math.max(row.cursor, isWhole ? Number(page.nextCursor) : cursor), batchEnd };
     if (!failed) return confirmed > 0 ? { ...place, ...IN_GOOD_STANDING } : place;
-    const standing = afterFailure(confirmed > 0 ? 0 : row.failures, failed.status, Date.now());
+    const standing = afterFailure(confirmed > 0 ? IN_GOOD_STANDING : row, failed, Date.now());
     if (standing.isPaused) context.log.warn({ shop: row.shopId, webhook: row.id }, "A webhook has been paused");
     return { ...place, ...standing };
   });

@@ -2,7 +2,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { startReceiver } from "../../../test/receiver";
 import { DAY_MS } from "../../stock/limits";
 import { AddressGuard } from "./address-guard";
-import { afterFailure } from "./attempts";
+import { afterFailure, IN_GOOD_STANDING } from "./attempts";
 import { newWebhookSecret, WebhookSender } from "./sender";
 
 async function rig(allow: string[], answer, answerWithinMs?: number) {
@@ -37,6 +37,17 @@ it("knows private addresses in every spelling, and lets through those that are a
   ]);
 });
 
+// As above, nothing connects to them or looks them up.
+it("knows Azure's host address in every spelling, and none of its neighbours", () => {
+  const guard = new AddressGuard();
+  const hosts =
+    `168.63.129.16 168.63.129.16. 2822734096 0xa83f8110 0250.077.0201.020 168.63.33040 [::ffff:168.63.129.16]
+    [::ffff:a83f:8110] [::a83f:8110] [::ffff:0:a83f:8110] [64:ff9b::a83f:8110] [2002:a83f:8110::]
+    [2a00::5efe:a83f:8110] [2a00::200:5efe:a83f:8110]`.split(/\s+/);
+  expect(hosts.filter((host) => !guard.refuses(new URL(`http://${host}/`)))).toEqual([]);
+  expect(["168.63.129.15", "168.63.129.17"].filter((address) => !guard.allows(address))).toEqual([]);
+});
+
 it.each(["127.0.0.1", "localhost"])("connects to %s only if it is allowed", async (host) => {
   const closed = await rig(["127.0.0.2"], 204);
   expect(await closed.send(host)).toMatchObject({ outcome: "private_address" });
@@ -63,11 +74,28 @@ it("does not wait for the end of a long answer", async () => {
   expect(await send()).toMatchObject({ outcome: "delivered", status: 200 });
 });
 
-it("waits twice as long each time, up to an hour, and pauses after a day or a 410", () => {
+it("waits twice as long each time, up to an hour and a little more, and pauses after five days or a 410", () => {
   const waits = [];
-  for (let standing = afterFailure(0, 500, 0); !standing.isPaused; standing = afterFailure(standing.failures, 500, 0)) {
-    waits.push(standing.dueAtMs / 1000);
-  }
-  expect(waits).toEqual([1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, ...Array(23).fill(3600)]);
-  expect(afterFailure(0, 410, 0).isPaused).toBe(true);
+  const fail = (before, status = 500) => afterFailure(before, { status }, 0);
+  for (let standing = fail(IN_GOOD_STANDING); !standing.isPaused; standing = fail(standing))
+    waits.push(standing.dueAtMs);
+  const shares = waits.map((ms, index) => ms / 1000 / Math.min(2 ** index, 3600));
+  expect(shares.filter((share) => share < 1 || share > 1.25)).toEqual([]);
+  expect(new Set(shares).size).toBeGreaterThan(shares.length / 2);
+  expect(waits.reduce((sum, ms) => sum + ms) / DAY_MS).toBeCloseTo(5.03, 1);
+  expect(fail(IN_GOOD_STANDING, 410).isPaused).toBe(true);
+});
+
+it.each([
+  ["120", 120],
+  ["Sun, 06 Nov 1994 08:10:00 GMT", 600],
+  ["Sunday, 06-Nov-94 08:10:00 GMT", 600],
+  ["Sun Nov  6 08:10:00 1994", 600],
+  ["9".repeat(30), 43_200],
+  ["Fri, 31 Dec 9999 23:59:59 GMT", 43_200],
+  ...["Sun, 06 Nov 1994 07:00:00 GMT", "0", "-5", "1.5", "soon", "2999-01-01"].map((text) => [text, undefined]),
+])("reads Retry-After: %s by the receiver's clock", async (text, seconds) => {
+  const headers = { "retry-after": text, date: "Sun, 06 Nov 1994 08:00:00 GMT" };
+  const { send } = await rig(["127.0.0.1"], (response) => response.writeHead(503, headers).end());
+  expect((await send()).retryAfterSeconds).toBe(seconds);
 });

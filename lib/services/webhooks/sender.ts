@@ -5,6 +5,7 @@ import type { WebhookRow } from "../../db/schema/webhooks";
 import type { ShopEvent } from "../../stock/events";
 import type { Attempt } from "../../stock/views/webhooks";
 import { type AddressGuard, PRIVATE_ADDRESS_CODE } from "./address-guard";
+import { retryAfterSeconds } from "./retry-after";
 
 const SECRET_PREFIX = "whsec_";
 const ANSWER_WITHIN_MS = 15_000;
@@ -14,7 +15,7 @@ const MAX_ANSWER_BYTES = 64 * 1024;
 const IDLE_MS = 1_500;
 
 type Target = Pick<WebhookRow, "url" | "secret" | "oldSecret" | "oldSecretEndsAtMs">;
-type Answer = Pick<Attempt, "outcome" | "status" | "cause">;
+type Answer = Pick<Attempt, "outcome" | "status" | "cause" | "retryAfterSeconds">;
 
 export function newWebhookSecret(): string {
   return SECRET_PREFIX + randomBytes(32).toString("base64");
@@ -72,7 +73,7 @@ export class WebhookSender {
         request.destroy();
       }, this.answerWithinMs);
       request.on("response", (response) => {
-        answer = answerOf(response.statusCode ?? 0);
+        answer = answerOf(response);
         let bytes = 0;
         response.on("data", ({ length }: Buffer) => {
           bytes += length;
@@ -91,9 +92,11 @@ export class WebhookSender {
   }
 }
 
-function answerOf(status: number): Answer {
+function answerOf({ statusCode: status = 0, headers }: http.IncomingMessage): Answer {
   const outcomes: Record<number, Answer["outcome"]> = { 2: "delivered", 3: "redirected" };
-  return { outcome: outcomes[Math.floor(status / 100)] ?? "rejected", status, cause: null };
+  const outcome = outcomes[Math.floor(status / 100)] ?? "rejected";
+  const seconds = outcome === "delivered" ? undefined : retryAfterSeconds(headers, Date.now());
+  return { outcome, status, cause: null, ...(seconds && { retryAfterSeconds: seconds }) };
 }
 
 function failure(code = "ECONNRESET"): Answer {

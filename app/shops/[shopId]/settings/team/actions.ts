@@ -4,6 +4,7 @@ import { z } from "zod";
 import { runAsSeller } from "@/app/_door/seller";
 import { invite, revokeInvitation } from "@/lib/services/team/invitations";
 import { changeRole, leaveShop, removeMember, type TeamResult } from "@/lib/services/team/members";
+import type { AccountRefusal } from "@/lib/stock/membership";
 import type { Result } from "@/lib/stock/results";
 import { ChangeRole, Invite, OfInvitation, OfMember } from "@/lib/stock/views/team";
 
@@ -11,7 +12,7 @@ export async function inviteAction(shopId: number, input: unknown): Promise<Resu
   return runAsSeller({ shopId, role: "owner", schema: Invite, input }, invite);
 }
 
-export async function revokeInvitationAction(shopId: number, input: unknown): Promise<TeamResult> {
+export async function revokeInvitationAction(shopId: number, input: unknown): Promise<Result | AccountRefusal> {
   return runAsSeller({ shopId, role: "owner", schema: OfInvitation, input }, revokeInvitation);
 }
 
