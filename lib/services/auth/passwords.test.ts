@@ -113,7 +113,11 @@ it("disables an account from the command line, with all its ways in, and enables
   const env = { DATABASE_URL: context.databaseUrl, REDIS_URL: context.redisUrl };
   const account = (verb, email) => runStockade(env, ["account", verb, "--email", email, "--json"]);
 
-  expect(parseResult(await account("disable", "LEFT@example.com"))).toEqual({ email, disabled: true });
+  expect(parseResult(await account("disable", "LEFT@example.com"))).toEqual({
+    email,
+    disabled: true,
+    pausedWebhooks: [],
+  });
   expect(await findSignedInUser(context, browser.headers)).toBeUndefined();
   expect([await browser.tryPassword(email), codeOf(await recover(token))]).toEqual([
     "wrong_credentials",
