@@ -17,7 +17,7 @@ const ACTIONS_FOR_ANYONE = [
   "joinAsNewUserAction",
 ];
 const ACTIONS_FOR_USERS = ["createShopAction", "changePasswordAction", "joinShopAction"];
-const ACTIONS_FOR_VIEWERS = ["leaveShopAction"];
+const ACTIONS_FOR_VIEWERS = ["leaveShopAction", "setLiveAction"];
 const PATHS_FOR_ANYONE = ["/sign-in", "/setup", "/join", "/recover", "/icon.svg", "/_not-found", "/_global-error"];
 const PATHS_FOR_USERS = ["/", "/welcome"];
 /** Under the shop. Any other is for every member with GET, and for staff with other methods. */
@@ -30,6 +30,7 @@ const LEAST_ROLES = {
   "GET /data/keys": "owner",
   "GET /connections": "owner",
   "GET /data/webhooks": "owner",
+  "GET /data/pause-preview": "owner",
   "GET /count": "staff",
   "POST /data/aisle-skus": "viewer",
   "POST /data/picking": "viewer",
