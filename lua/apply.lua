@@ -1,8 +1,8 @@
 -- Decides a batch of operations in order, and appends what they changed to the redo log as one entry.
 --
 -- ARGV     a nonce, the operations as JSON
--- Replies  {token, position, forgotten, older_until, JSON of a reply per operation}, then the entry if one was logged;
---          or nil while the shard needs a flush or a rebuild first
+-- Replies  {token, position, forgotten, older_until, JSON of a reply per operation, the entry if one was logged,
+--          1 if its records were long}; or nil while the shard needs a flush or a rebuild first
 --
 -- `token` names the history that the replies rest on. It chains the previous token with the caller's nonce, since
 -- positions and Lua's random numbers both repeat after a restart. A reply of look_up asks the engine to fetch some
@@ -52,4 +52,5 @@ if #batch.steps > 0 then
   if head.recent_bytes > MAX_RECENT_BYTES then forget_older(now_ms) end
   redis.call("HSET", keys.meta, "state", "ready", "token", head.token, "position", head.position, "recent_bytes", head.recent_bytes)
 end
-return { head.token, head.position, head.forgotten, head.older_until, replies_json, entry }
+local was_long = batch.bytes_read >= MAX_BYTES_READ or nil
+return { head.token, head.position, head.forgotten, head.older_until, replies_json, entry or false, was_long }

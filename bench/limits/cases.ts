@@ -104,7 +104,7 @@ export function casesFor(seeded: Seeded, receiverUrl: string): Record<string, Ca
           times(limits.MAX_LINES / 2, () => ({ code: newId(), name }));
         const [own, sale] = [skus(), newId()];
         const { id } = await send("POST /products", { name, skus: own });
-        await send(`POST /products/${id}/skus`, { skus: skus() });
+        await send(`POST /products/${id}/skus`, { skus: skus() }, "sku_exists");
         const items = own.slice(0, limits.MAX_SALE_SKUS).map(({ code }) => ({ sku: code, quota: 1 }));
         await send("POST /sales", {
           id: sale,

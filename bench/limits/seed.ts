@@ -8,6 +8,7 @@ import { MAIN } from "../../lib/stock/location";
 import { inChunks } from "../../lib/util/in-chunks";
 import { addSkus, HOT_SKU, must, PLENTY, stockShop } from "../orders/rig";
 
+/** At least. */
 export const UNITS_AT_EACH = 100;
 
 export interface Sizes {
@@ -50,11 +51,14 @@ export async function seedLimits(context: Context, sizes: Sizes): Promise<Seeded
   const locations = times(limits.MAX_LOCATIONS - 2, (n) => long(`l${n}-`, limits.MAX_LOCATION_ID_CHARACTERS));
   for (const id of locations) must(await engine.createLocation(caller, { id, name, sells: true }));
 
+  let count = 0;
   const spread = times(sizes.skus, (n) => long(`s${n}-`));
   for (const some of inChunks(spread)) await addSkus(context, shop, some, 0);
   const bins = Object.fromEntries(locations.map((id) => [id, long("", limits.MAX_BIN_CHARACTERS)]));
   for (const some of inChunks(spread, Math.floor(limits.MAX_LINES / locations.length))) {
-    const changes = some.flatMap((sku) => locations.map((location) => ({ sku, location, by: UNITS_AT_EACH })));
+    const changes = some.flatMap((sku) =>
+      locations.map((location) => ({ sku, location, by: UNITS_AT_EACH + (count++ % 7) })),
+    );
     must(await engine.changeStock(caller, { id: some[0] as string, reason: "received", changes }));
     const barcodesOf = (code: string): string[] =>
       times(limits.MAX_BARCODES, (n) => `${n}${code}`.slice(0, limits.MAX_BARCODE_CHARACTERS));

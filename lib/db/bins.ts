@@ -1,8 +1,11 @@
 import { and, eq, isNotNull } from "drizzle-orm";
 import { inList, plainRows } from "./bulk";
 import type { Database } from "./database";
+import { inPieces } from "./in-pieces";
 import { skuPlaces } from "./schema/catalogue";
 import { skuSlices } from "./skus";
+
+const CLEARED_AT_ONCE = 2_000;
 
 /** By `skuKey`, and then by location, which may have been deleted since. */
 export async function readBins(
@@ -27,7 +30,9 @@ export async function readBins(
 export async function clearBins(db: Database, shopId: number, location: string): Promise<void> {
   const binned = and(eq(skuPlaces.shopId, shopId), eq(skuPlaces.location, location), isNotNull(skuPlaces.binOrder));
   // Without gap locks, which would hold up a flush of counts at the next location.
-  await db.transaction((tx) => tx.update(skuPlaces).set({ bin: null, binOrder: null }).where(binned), {
-    isolationLevel: "read committed",
-  });
+  await inPieces(CLEARED_AT_ONCE, (limit) =>
+    db.transaction((tx) => tx.update(skuPlaces).set({ bin: null, binOrder: null }).where(binned).limit(limit), {
+      isolationLevel: "read committed",
+    }),
+  );
 }

@@ -2,6 +2,7 @@ import { and, desc, eq, gt, isNull, lte, notExists, type SQL } from "drizzle-orm
 import { type ImportRow, type Tally, tallyOf } from "../stock/imports";
 import { DAY_MS, MAX_FILE_ROWS, MAX_HEAVY_JOBS } from "../stock/limits";
 import type { Database } from "./database";
+import { inPieces } from "./in-pieces";
 import { importChunks, importPreviews, imports } from "./schema/imports";
 
 /** Orders in the same shard wait while a chunk is written, so it is well below the engine's limit. */
@@ -13,6 +14,7 @@ const MAX_KEPT_CHUNKS = 1_500;
 const FRESH_MS = DAY_MS / 24;
 const MAX_FRESH_CHUNKS = (MAX_HEAVY_JOBS * MAX_FILE_ROWS) / CHUNK_ROWS;
 const CHUNKS_INSERTED_AT_ONCE = 2;
+const CHUNKS_DELETED_AT_ONCE = 20;
 const EXPIRED_DELETED_AT_ONCE = 10;
 
 export type Preview = typeof importPreviews.$inferSelect;
@@ -94,7 +96,7 @@ async function deleteOldPreviews(db: Database, shopId: number): Promise<void> {
     return keptChunks > (createdAtMs > Date.now() - FRESH_MS ? MAX_FRESH_CHUNKS : MAX_KEPT_CHUNKS);
   });
   for (const preview of [...expired, ...surplus]) {
-    await db.delete(importChunks).where(ofPreview(preview));
+    await inPieces(CHUNKS_DELETED_AT_ONCE, (limit) => db.delete(importChunks).where(ofPreview(preview)).limit(limit));
     await db.delete(importPreviews).where(isPreview(preview));
   }
 }

@@ -10,8 +10,8 @@ const QUERY_TIMEOUT_MS = 8_000;
 const MAX_TRIP_CHARACTERS = 1_000_000;
 
 const SLICE_ROWS = 5_000;
-/** A few milliseconds' work. Node would otherwise handle megabytes of rows before it looked at another request. */
-const ROWS_AT_ONCE = 250;
+/** Node would otherwise handle megabytes of rows before it looked at another request. */
+const MS_AT_ONCE = 4;
 
 const SESSION_SETTINGS = `
   SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
@@ -29,6 +29,9 @@ export function openEnginePool(url: string, connectionLimit = 16): Pool {
   };
   return openPool(url, options, SESSION_SETTINGS);
 }
+
+/** Among statements: those after it take long to make, so other work goes first. */
+export const END_OF_TRIP = "";
 
 /**
  * Sends statements in one round trip, unless they are too long for one packet. Those of a generator are then made a
@@ -49,11 +52,11 @@ export async function run<Results extends unknown[] = unknown[]>(
 function* inTrips(statements: Iterable<string>): Generator<string[]> {
   let [trip, characters] = [[] as string[], 0];
   for (const statement of statements) {
-    if (trip.length > 0 && characters + statement.length > MAX_TRIP_CHARACTERS) {
+    if (trip.length > 0 && (statement === END_OF_TRIP || characters + statement.length > MAX_TRIP_CHARACTERS)) {
       yield trip;
       [trip, characters] = [[], 0];
     }
-    trip.push(statement);
+    if (statement !== END_OF_TRIP) trip.push(statement);
     characters += statement.length;
   }
   if (trip.length > 0) yield trip;
@@ -178,11 +181,14 @@ export async function eachRow(connection: PoolConnection, sql: string, visit: (r
       inner.off("error", reject);
       resolve();
     });
-    let count = 0;
+    let sinceMs = performance.now();
     query.on("result", (row) => {
-      if (pause && ++count % ROWS_AT_ONCE === 0) {
+      if (pause && performance.now() - sinceMs > MS_AT_ONCE) {
         inner.pause();
-        setImmediate(() => inner.resume());
+        setImmediate(() => {
+          sinceMs = performance.now();
+          inner.resume();
+        });
       }
       try {
         visit(row as unknown as unknown[]);

@@ -148,8 +148,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
       onDelivery(caller, deliveryId, { kind: "close_delivery", deliveryId, missing }),
 
     async readSkus(shop, keys, waitMs = WAIT_MS) {
-      const skus = await readLiveSkus(shards.get(shop.shard), shop.id, keys, waitMs);
-      return resultOf(skus && { skus });
+      return resultOf(await readLiveSkus(shards.get(shop.shard), shop.id, keys, waitMs));
     },
     backlog: async (shop) => resultOf(await within(WAIT_MS, readBacklog(stores, shop))),
     catchUp: async (shop) => resultOf((await within(WAIT_MS, shards.get(shop.shard).flusher.next())) && {}),

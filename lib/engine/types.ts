@@ -85,6 +85,13 @@ export interface LiveSku extends VersionedStock {
   sales?: string[];
 }
 
+export interface LiveSkus {
+  /** By `skuKey`. Unknown keys are left out. */
+  skus: Map<string, LiveSku>;
+  /** False where their records were too long to read at once. */
+  isOneInstant: boolean;
+}
+
 export interface Backlog {
   /** The shop's operations that are in Redis's log and not yet in MySQL. */
   waiting: number;
@@ -158,8 +165,8 @@ export interface Engine {
   receiveDelivery(caller: Caller, deliveryId: string, receipt: Receipt): Promise<DeliveryResult>;
   closeDelivery(caller: Caller, deliveryId: string, command: CloseDelivery): Promise<DeliveryResult>;
 
-  /** Redis's numbers by `skuKey`, up to 1,000 of them at one instant. Unknown keys are left out. */
-  readSkus(shop: ShopRef, keys: string[], waitMs?: number): Promise<Result<{ skus: Map<string, LiveSku> }>>;
+  /** Redis's numbers, of up to 1,000 SKUs. */
+  readSkus(shop: ShopRef, keys: string[], waitMs?: number): Promise<Result<LiveSkus>>;
   backlog(shop: ShopRef): Promise<Result<Backlog>>;
   /** Brings the shop's shard in step with MySQL, by a flush or a rebuild. */
   catchUp(shop: ShopRef): Promise<Result>;

@@ -2,7 +2,9 @@ import { barcodeKey } from "../stock/barcode";
 import { asSeen, codeProblem } from "../stock/codes";
 import type { ImportRow, RowProblem } from "../stock/imports";
 import { skuKey } from "../stock/sku";
+import { leadingWithin } from "../util/leading-within";
 import { inBatches } from "./pace";
+import { sumOf } from "./plan-counts";
 import { barcodesIn } from "./plan-details";
 import { type Group, leftOutRow, planSku, type Rules } from "./plan-sku";
 import { type FileRow, NO_STOCK } from "./read-stock-file";
@@ -10,6 +12,8 @@ import { hasHandle } from "./row-names";
 import type { Catalogue, Product } from "./shop-catalogue";
 
 const LOOK_UP_SIZE = 500;
+/** A SKU may have a count for each of 200 locations. */
+const PLANNED_AT_ONCE = 2_000;
 const WITHOUT_SKU: RowProblem["kind"][] = [...NO_STOCK, "no_sku", "ruined_code", "unprintable_code", "long_code"];
 
 /** Decides what each row would do to the shop. Changes nothing. */
@@ -25,7 +29,10 @@ export async function planImport(
   const homeless: { row: ImportRow; family: string }[] = [];
 
   await matchOddCodes(rows, catalogue);
-  for await (const groups of inBatches(await groupBySku(rows), LOOK_UP_SIZE)) {
+  const all = await groupBySku(rows);
+  for (let done = 0; done < all.length; ) {
+    const groups = leadingWithin(all.slice(done, done + LOOK_UP_SIZE), PLANNED_AT_ONCE, countsIn);
+    done += groups.length;
     await checkWanted();
     const known = await catalogue.findSkus(groups.map(([first]) => first.key));
     await findOwners(groups.flat(), catalogue, rules.owners);
@@ -45,6 +52,10 @@ export async function planImport(
   }
   await placeInProducts(homeless, homes, catalogue);
   return planned;
+}
+
+function countsIn(group: Group): number {
+  return sumOf(group, ({ parts }) => parts?.length ?? 1);
 }
 
 /** A stored code with an invisible character is meant by that spelling, and by its look unless another SKU has that. */

@@ -18,7 +18,7 @@ import {
 } from "./flush";
 import { Failures } from "./give-up";
 import type { JointFlushes } from "./joint-flushes";
-import { followsOn } from "./read-log";
+import { followsOn, weightOf } from "./read-log";
 
 /** The checkpoint as committed, or undefined where a store was away. */
 type Committed = Promise<Checkpoint | undefined>;
@@ -36,6 +36,8 @@ interface Job {
 const OVERDUE_MS = 250;
 /** A flush of fewer is mostly overhead. It gains by sharing a transaction. */
 const MANY_STEPS = 32;
+/** Or the other shards would wait for its rows. */
+const MAX_SHARED_WEIGHT = 50_000;
 /** Each entry that joins a flush has it planned anew. */
 const MAX_PLANS = 3;
 const MAX_HEAD_START_MS = 5;
@@ -144,7 +146,10 @@ export class Flusher {
   private async share(job: Job): Promise<Checkpoint | undefined> {
     const { last, joint } = this;
     const canShare = (): boolean =>
-      !job.wholeLog && last.checkpoint !== undefined && followsOn(last.checkpoint, job.own);
+      !job.wholeLog &&
+      weightOf(job.own) <= MAX_SHARED_WEIGHT &&
+      last.checkpoint !== undefined &&
+      followsOn(last.checkpoint, job.own);
     if (!joint.isBusy || stepsIn(job.own) >= MANY_STEPS || !canShare()) return undefined;
     const joining = joint.join(() => {
       this.start(job);

@@ -15,7 +15,11 @@ export const MAX_FLUSH_WEIGHT = 1.5 * MEGABYTE;
 type LogReading = { entries: LogEntry[]; complete: boolean } | { cause: RebuildCause };
 
 export function fitsOneFlush(entries: LogEntry[]): boolean {
-  return entries.length === 1 || entries.reduce((sum, { weight }) => sum + weight, 0) <= MAX_FLUSH_WEIGHT;
+  return entries.length === 1 || weightOf(entries) <= MAX_FLUSH_WEIGHT;
+}
+
+export function weightOf(entries: LogEntry[]): number {
+  return entries.reduce((sum, { weight }) => sum + weight, 0);
 }
 
 export function followsOn(checkpoint: Checkpoint, entries: LogEntry[]): boolean {

@@ -25,6 +25,8 @@ const MIN_SPLIT_CALLS = 32;
 const CHARACTERS_PER_LINE = 20;
 /** Lua decides faster than MySQL commits. Past this it waits, though only briefly: "sold out" needs no MySQL. */
 const [MAX_UNANSWERED_WEIGHT, MAX_WAIT_FOR_COMMIT_MS] = [2 * MAX_FLUSH_WEIGHT, 1_000];
+/** After a script on long records, all other shards get Redis to themselves for twice as long. */
+const MAX_REST_MS = 300;
 const KEEP_SUSPECTS_MS = 5 * 60_000;
 
 interface BatchReply {
@@ -55,6 +57,7 @@ export class Decider {
   /** Up to where Redis will have forgotten once it next forgets. */
   private olderUntil = 0;
   private unansweredWeight = 0;
+  private restUntilMs = 0;
   /** Large operations whose callers have stopped waiting, by `rejectionOf`. If one is given up, its retry is told. */
   private readonly suspects = new LRUCache<string, string>({ max: 100, ttl: KEEP_SUSPECTS_MS });
 
@@ -103,6 +106,7 @@ export class Decider {
   }
 
   private async decide(calls: Call[]): Promise<void> {
+    if (this.restUntilMs > 0) await sleep(Math.max(this.restUntilMs - performance.now(), 0));
     this.shard.counters.scriptCalls += 1;
     const committed = this.flusher.position;
     let batch: BatchReply | undefined;
@@ -138,9 +142,11 @@ export class Decider {
   }
 
   private async apply(calls: Call[]): Promise<BatchReply | undefined> {
+    const startMs = performance.now();
     const reply = await this.shard.script("apply", randomUUID(), JSON.stringify(calls.map((call) => call.operation)));
     if (!reply) return undefined;
-    const [token, position, forgotten, olderUntil, replies, text] = reply;
+    const [token, position, forgotten, olderUntil, replies, text, wasLong] = reply;
+    this.restUntilMs = wasLong ? performance.now() + Math.min(2 * (performance.now() - startMs), MAX_REST_MS) : 0;
     this.olderUntil = olderUntil;
     const entry = text ? parseEntry(position, token, text) : undefined;
     const weight = replies.length + (entry?.weight ?? 0);

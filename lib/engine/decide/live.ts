@@ -5,7 +5,7 @@ import { fieldOf } from "../protocol/keys";
 import type { SkuRecord } from "../protocol/packed";
 import { isScriptFault } from "../protocol/scripts";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
-import type { LiveSku } from "../types";
+import type { LiveSku, LiveSkus } from "../types";
 
 /** What a script reads, after a rebuild if one is needed. Undefined where that takes over `waitMs`. */
 export function readLive<Value>(
@@ -36,19 +36,29 @@ export async function readLiveSkus(
   shopId: number,
   keys: string[],
   waitMs: number,
-): Promise<Map<string, LiveSku> | undefined> {
-  const skus = new Map<string, LiveSku>();
-  if (keys.length === 0) return skus;
-  const fields = keys.map((key) => fieldOf(shopId, key));
-  const texts = await readLive(flusher, waitMs, () => shard.script("read_records", "skus", fields));
-  for (const [index, text] of texts?.entries() ?? []) {
-    try {
-      const { actual, available, held, version, archived, levels, incoming, sales }: SkuRecord = JSON.parse(text ?? "");
-      const extras = { ...(levels && { levels }), ...(incoming && { incoming }), ...(sales && { sales }) };
-      skus.set(keys[index] as string, { actual, available, held, version, archived, ...extras });
-    } catch {
-      // A record that cannot be read is as good as lost, and the audit reports it so.
+): Promise<LiveSkus | undefined> {
+  const live: LiveSkus = { skus: new Map(), isOneInstant: true };
+  for (let unread = keys; unread.length > 0; ) {
+    const fields = unread.map((key) => fieldOf(shopId, key));
+    const texts = await readLive(flusher, waitMs, () => shard.script("read_records", "skus", fields));
+    if (!texts) return undefined;
+    for (const [index, text] of texts.entries()) {
+      const sku = parseLiveSku(text);
+      if (sku) live.skus.set(unread[index] as string, sku);
     }
+    unread = unread.slice(texts.length);
+    if (unread.length > 0) live.isOneInstant = false;
   }
-  return texts && skus;
+  return live;
+}
+
+function parseLiveSku(text: string | null): LiveSku | undefined {
+  try {
+    const { actual, available, held, version, archived, levels, incoming, sales }: SkuRecord = JSON.parse(text ?? "");
+    const extras = { ...(levels && { levels }), ...(incoming && { incoming }), ...(sales && { sales }) };
+    return { actual, available, held, version, archived, ...extras };
+  } catch {
+    // A record that cannot be read is as good as lost, and the audit reports it so.
+    return undefined;
+  }
 }

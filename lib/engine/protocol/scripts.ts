@@ -9,7 +9,17 @@ interface Signatures {
   apply: (
     nonce: string,
     operations: string,
-  ) => [token: string, position: number, forgotten: number, olderUntil: number, replies: string, entry?: string] | null;
+  ) =>
+    | [
+        token: string,
+        position: number,
+        forgotten: number,
+        olderUntil: number,
+        replies: string,
+        entry: string | null,
+        wasLong?: 1,
+      ]
+    | null;
   read_log: (position: number, token: string, maxBytes: number) => string | string[];
   read_records: (key: KeyName, fields: string[]) => (string | null)[] | null;
   scan_fields: (key: KeyName, cursor: string, pattern: string) => [cursor: string, ...fields: string[]] | null;

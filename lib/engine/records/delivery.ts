@@ -5,6 +5,8 @@ import { deliveries } from "../../db/schema/deliveries";
 import { type HeadlineFacts, headlines } from "../../db/schema/ledger";
 import { awaited, type DeliveryRecord } from "../../stock/delivery";
 import type { HeadlineType } from "../../stock/events";
+import { MAX_LINES } from "../../stock/limits";
+import { leadingWithin } from "../../util/leading-within";
 import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import type { Books } from "../recover/books";
@@ -14,6 +16,7 @@ import { type CachedKind, type Fields, StoresDiffer, sizesIn, type Writer } from
 
 const ROW = selection(deliveries);
 type DeliveryRow = ReturnType<typeof ROW.parse>;
+const AUDITED_BYTES = 250_000;
 const HEADLINE = selection(headlines, ["seq", "type", "subjectId", "facts"]);
 
 export const deliveryKind: CachedKind<DeliveryRecord> = {
@@ -102,26 +105,48 @@ function writer(steps: Step[]): Writer {
   };
 }
 
-async function audit({ connection, shopId, incoming }: Books, findings: Findings): Promise<void> {
-  const rights = new Map<string, DeliveryRow>();
-  await eachRowBySeq(connection, { table: "headlines", shopId, columns: HEADLINE.sql }, (values) => {
-    const { seq, type, subjectId: id, facts } = HEADLINE.parse(values, 1);
-    const before = rights.get(id);
-    const record = type === "order.amended" ? undefined : replay(before?.record, type, facts);
-    if (record) rights.set(id, { shopId, id, seq: before?.seq ?? seq, status: record.status, record });
-  });
-  const stored = new Map<string, DeliveryRow>();
-  await eachRow(connection, `SELECT ${ROW.sql} FROM deliveries WHERE shop_id = ${shopId}`, (values) => {
-    const row = ROW.parse(values);
-    stored.set(row.id, row);
-    // Where headlines have been lost, the row is the better witness.
-    if (row.record.version > (rights.get(row.id)?.record.version ?? 0)) rights.set(row.id, row);
-  });
+/** Each delivery as it should be, and as its row has it. They are read a few at a time, as each may be long. */
+async function* readBoth({ connection, shopId }: Books): AsyncGenerator<[right: DeliveryRow, found?: DeliveryRow]> {
+  const sizes = new Map<string, number>();
+  const sent = {
+    table: "headlines",
+    shopId,
+    columns: "IF(type = 'delivery.sent', subject_id, NULL), IF(type = 'delivery.sent', LENGTH(facts), 0)",
+  };
+  await eachRowBySeq(connection, sent, ([, id, bytes]) => id && sizes.set(`${id}`, Number(bytes)));
+  await eachRow(connection, `SELECT id, LENGTH(record) FROM deliveries WHERE shop_id = ${shopId}`, ([id, bytes]) =>
+    sizes.set(`${id}`, Number(bytes)),
+  );
 
+  for (const unread = [...sizes.keys()]; unread.length > 0; ) {
+    const some = leadingWithin(unread.slice(0, MAX_LINES), AUDITED_BYTES, (id) => sizes.get(id) ?? 0);
+    const ids = IdsByShop.of(shopId, unread.splice(0, some.length));
+    const [rights, stored] = [new Map<string, DeliveryRow>(), new Map<string, DeliveryRow>()];
+    const select = `SELECT ${HEADLINE.sql} FROM headlines FORCE INDEX (by_subject)
+      WHERE ${ids.match("subject_id")} AND type <> 'order.amended' ORDER BY subject_id, seq`;
+    await eachRow(connection, select, (values) => {
+      const { seq, type, subjectId: id, facts } = HEADLINE.parse(values);
+      const before = rights.get(id);
+      const record = replay(before?.record, type, facts);
+      if (record) rights.set(id, { shopId, id, seq: before?.seq ?? seq, status: record.status, record });
+    });
+    await read(connection, readRows(ids, stored));
+    for (const id of some) {
+      const [right, found] = [rights.get(id), stored.get(fieldOf(shopId, id))];
+      // Where headlines have been lost, the row is the better witness.
+      if (found && found.record.version > (right?.record.version ?? 0)) yield [found, found];
+      else if (right) yield [right, found];
+    }
+  }
+}
+
+async function audit(books: Books, findings: Findings): Promise<void> {
+  const { shopId, incoming } = books;
   const fixes: DeliveryRow[] = [];
-  for (const right of rights.values()) {
+  const versions = new Map<string, number | undefined>();
+  for await (const [right, found] of readBoth(books)) {
     const { id, record } = right;
-    const found = stored.get(id);
+    versions.set(id, found?.record.version);
     const foundFields = found && {
       ...describe(found.record),
       ...(found.status !== record.status && { status: found.status }),
@@ -147,8 +172,7 @@ async function audit({ connection, shopId, incoming }: Books, findings: Findings
         now,
       ),
     );
-    if ([...now.values()].some(({ id, record }) => record.version !== stored.get(id)?.record.version))
-      throw new MovedOn();
+    if ([...now.values()].some(({ id, record }) => record.version !== versions.get(id))) throw new MovedOn();
     await run(mending.connection, upsert(fixes));
   });
 }

@@ -34,6 +34,7 @@ export interface Writer {
   guess?(): string | undefined;
   /** Is given every step, in order. Throws `StoresDiffer`. */
   add(step: Step, stamp: Stamp): void;
+  /** Those of a generator are made as they are sent, and may still throw `StoresDiffer`. */
   statements(): Iterable<string>;
 }
 

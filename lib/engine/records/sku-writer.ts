@@ -1,25 +1,25 @@
 // The SKUs' part of a flush: each move is checked against the row, and becomes a ledger row.
 import { format } from "mysql2/promise";
-import { all, IdsByShop, NOTHING_TO_READ, readByIds } from "../../db/plain-mysql";
+import { all, END_OF_TRIP, IdsByShop, NOTHING_TO_READ, readByIds } from "../../db/plain-mysql";
 import { insertRows, selection } from "../../db/rows";
 import { costChanges, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { type Alert, TRANSFER_KINDS } from "../../stock/ledger";
-import { type Levels, MAIN, unitsAt } from "../../stock/location";
+import { LARGE_BYTES } from "../../stock/limits";
+import { MAIN } from "../../stock/location";
 import { averageCost } from "../../stock/money";
-import { groupBy } from "../../util/group-by";
 import { inChunks } from "../../util/in-chunks";
 import { fieldOf } from "../protocol/keys";
 import type { Move, Step } from "../protocol/log";
 import { type Stamp, StoresDiffer, type Writer } from "./kind";
+import { levelsAfter } from "./sku-levels";
 import { emptySku, type LedgerRow, ledgerRow, NUMBERS, type SkuRow, upsertSkus } from "./sku-rows";
 
-/** `elsewhere` counts its levels other than `main`. `levels` is read only for a SKU whose levels change. */
-type Stored = SkuRow & { threshold: number; elsewhere?: number; hasLevels: boolean };
+type Stored = SkuRow & { threshold: number };
 
 const NUMBERS_ROW = selection(skus, ["shopId", "key", ...NUMBERS]);
 /** Their statement is written when its turn comes, so that orders wait for only so many. */
-const PLACED_AT_ONCE = 100;
+const PLACED_AT_ONCE = 50;
 
 const THRESHOLD = "COALESCE(low_stock_threshold, (SELECT low_stock_threshold FROM shops WHERE id = shop_id))";
 const JOINED_THRESHOLD = "COALESCE(skus.low_stock_threshold, shops.low_stock_threshold)";
@@ -32,27 +32,29 @@ export function skuWriter(steps: Step[]): Writer {
   const newProducts = new Map<string, typeof products.$inferInsert>();
   const costs: (typeof costChanges.$inferInsert)[] = [];
   const counts: (typeof skuPlaces.$inferInsert)[] = [];
+  /** The SKUs whose units change. No other's levels are read or written. */
+  const placed = new Map<string, { text?: string; moves: Move[] }>();
   const hasHistory = new Set<string>();
   let isGuessed = false;
 
   const [keys, newKeys, placedKeys] = [new IdsByShop(), new IdsByShop(), new IdsByShop()];
   for (const { shop, moves } of steps) {
-    for (const { key, version, kind, level } of moves) {
+    for (const { key, version, kind, level, actualChange } of moves) {
       keys.add(shop, key);
       if (version === 1) newKeys.add(shop, key);
-      if (level || kind === "create") placedKeys.add(shop, key);
+      if (!level && actualChange === 0 && kind !== "create") continue;
+      placedKeys.add(shop, key);
+      placed.set(fieldOf(shop, key), { moves: [] });
     }
   }
   const readRows = readByIds(
     keys,
     "sku_key",
-    (match) =>
-      `SELECT ${THRESHOLD}, levels IS NOT NULL, ${NUMBERS_ROW.sql} FROM skus FORCE INDEX (PRIMARY) WHERE ${match} FOR UPDATE`,
+    (match) => `SELECT ${THRESHOLD}, ${NUMBERS_ROW.sql} FROM skus FORCE INDEX (PRIMARY) WHERE ${match} FOR UPDATE`,
     (values) => {
       const row = {
-        ...NUMBERS_ROW.parse(values, 2),
+        ...NUMBERS_ROW.parse(values, 1),
         threshold: values[0] as number,
-        hasLevels: values[1] === 1,
         levels: null,
       };
       stored.set(fieldOf(row.shopId, row.key), row);
@@ -63,10 +65,7 @@ export function skuWriter(steps: Step[]): Writer {
     "sku_key",
     (match) =>
       `SELECT shop_id, sku_key, levels FROM skus FORCE INDEX (PRIMARY) WHERE (${match}) AND levels IS NOT NULL`,
-    ([shop, key, levels]) => {
-      const sku = stored.get(fieldOf(`${shop}`, `${key}`));
-      if (sku) setLevels(sku, JSON.parse(`${levels}`));
-    },
+    ([shop, key, text]) => Object.assign(placed.get(fieldOf(`${shop}`, `${key}`)) ?? {}, { text }),
   );
   // A code whose row was deleted by hand must come back with its history, and not start a second one.
   const readHistories = readByIds(
@@ -78,7 +77,7 @@ export function skuWriter(steps: Step[]): Writer {
 
   function addMove(step: Step, stamp: Stamp, move: Move, seq: number): Stored {
     const field = fieldOf(stamp.shopId, move.key);
-    const sku = stored.get(field) ?? { ...emptySku(stamp.shopId, move.key), threshold: 0, hasLevels: false };
+    const sku = stored.get(field) ?? { ...emptySku(stamp.shopId, move.key), threshold: 0 };
     stored.set(field, sku);
     if (!startsFrom(sku, move) || (move.version === 1 && hasHistory.has(field))) throw new StoresDiffer(`SKU ${field}`);
 
@@ -97,6 +96,7 @@ export function skuWriter(steps: Step[]): Writer {
     }
     rows.push(ledgerRow(step, stamp, move, seq, move.kind === "create" ? null : alertFor(sku, move.available)));
     applyMove(sku, move);
+    placed.get(field)?.moves.push(move);
     sku.lastSeq = seq;
     return sku;
   }
@@ -122,9 +122,17 @@ export function skuWriter(steps: Step[]): Writer {
       for (const some of inChunks(rows)) yield* insertRows(ledger, some);
       // Gives a product that exists already no new name.
       yield* insertRows(products, [...newProducts.values()], { replacing: ["id"] });
-      const byPlacing = groupBy(stored.values(), ({ elsewhere }) => elsewhere !== undefined);
-      yield* upsertSkus(byPlacing.get(false) ?? [], isGuessed ? TAKEN : NUMBERS);
-      for (const some of inChunks(byPlacing.get(true) ?? [], PLACED_AT_ONCE)) yield* upsertSkus(some);
+      const unplaced = [...stored].flatMap(([field, sku]) => (placed.has(field) ? [] : sku));
+      yield* upsertSkus(unplaced, isGuessed ? TAKEN : NUMBERS);
+      for (const some of inChunks([...placed], PLACED_AT_ONCE)) {
+        if (some.reduce((sum, [, { text = "" }]) => sum + text.length, 0) > LARGE_BYTES) yield END_OF_TRIP;
+        yield* upsertSkus(
+          some.map(([field, { text, moves }]) => ({
+            ...(stored.get(field) as Stored),
+            levels: levelsAfter(text, moves),
+          })),
+        );
+      }
       yield* insertRows(costChanges, costs);
       yield* insertRows(skuPlaces, counts, { replacing: ["countedAtMs"] });
     },
@@ -140,7 +148,7 @@ function guessRows(steps: Step[], keys: IdsByShop, into: Map<string, Stored>): s
       lowest.set(field, available);
       if (into.has(field)) continue;
       const before = { actual, available: available - availableChange, held: held - heldChange, version: version - 1 };
-      into.set(field, Object.assign(emptySku(Number(shop), key), before, { threshold: -1, hasLevels: false }));
+      into.set(field, Object.assign(emptySku(Number(shop), key), before, { threshold: -1 }));
     }
   }
   // One comparison for each SKU: MySQL takes longer to plan a condition than to test it.
@@ -153,44 +161,20 @@ function guessRows(steps: Step[], keys: IdsByShop, into: Map<string, Stored>): s
     WHERE NOT archived AND (${keys.match("sku_key")})) <=> ${into.size}`;
 }
 
-function startsFrom(sku: Stored, move: Move): boolean {
-  const { level, incoming } = move;
-  // Without a level, Redis takes all units to be at `main`.
-  const levelFollows = level
-    ? unitsAt(sku, level.location) + level.change === level.units
-    : move.actualChange === 0 || !sku.hasLevels;
+function startsFrom(sku: SkuRow, move: Move): boolean {
+  const { incoming } = move;
   return (
     sku.version + 1 === move.version &&
     sku.actual + move.actualChange === move.actual &&
     sku.available + move.availableChange === move.available &&
     sku.held + move.heldChange === move.held &&
     (!sku.archived || (move.kind !== "reserve" && move.kind !== "pay")) &&
-    levelFollows &&
     (!incoming || sku.incoming + incoming.change === incoming.units)
   );
 }
 
-function setLevels(sku: Stored, levels: Levels | null): void {
-  sku.levels = levels;
-  sku.hasLevels = levels !== null;
-  sku.elsewhere = Object.keys(levels ?? {}).filter((id) => id !== MAIN).length;
-}
-
-/** In place: a step may change each of a SKU's levels. */
-function changeLevel(sku: Stored, { location, change, units }: NonNullable<Move["level"]>, actual: number): void {
-  const levels = sku.levels ?? (sku.actual > 0 ? { [MAIN]: sku.actual } : {});
-  if (units === 0) delete levels[location];
-  else levels[location] = units;
-  sku.elsewhere = (sku.elsewhere ?? 0) + (location === MAIN ? 0 : Number(units !== 0) - Number(units !== change));
-  sku.hasLevels = sku.elsewhere > 0 || (levels[MAIN] ?? 0) !== actual;
-  sku.levels = sku.hasLevels ? levels : null;
-}
-
-function applyMove(sku: Stored, { kind, actual, available, held, version, level, incoming }: Move): void {
-  if (level) {
-    changeLevel(sku, level, actual);
-    if (!level.sells) sku.unsellable += level.change;
-  }
+function applyMove(sku: SkuRow, { kind, actual, available, held, version, level, incoming }: Move): void {
+  if (level && !level.sells) sku.unsellable += level.change;
   if (incoming) {
     sku.incoming = incoming.units;
     if (TRANSFER_KINDS.includes(kind)) sku.inTransit += incoming.change;

@@ -1,9 +1,9 @@
 // Compares Redis with MySQL, in both directions, while trade goes on.
 import { IdsByShop, type Pause, withConnection } from "../../db/plain-mysql";
-import { inChunks } from "../../util/in-chunks";
+import { leadingWithin } from "../../util/leading-within";
 import { readLive } from "../decide/live";
 import { fieldOf, type KeyName, splitField } from "../protocol/keys";
-import { parseCachedField, RESIDENT_MODULES, selectCached } from "../records";
+import { measureCached, parseCachedField, RESIDENT_MODULES, selectCached } from "../records";
 import type { Fields, RecordModule, Records, ResidentKind } from "../records/kind";
 import { WAIT_MS } from "../shard";
 import type { OpenShard } from "../shards";
@@ -19,7 +19,7 @@ interface Suspect {
 
 type PacedShard = OpenShard & { pause?: Pause };
 type Source = ResidentKind<unknown> | "cached";
-const COMPARED_AT_ONCE = 200;
+const [COMPARED_AT_ONCE, COMPARED_BYTES] = [200, 250_000];
 
 /** `withCached` also compares the orders and the like that Redis has. Rejects where a store is away. */
 export async function findDrift(
@@ -82,14 +82,20 @@ async function scanFields(open: PacedShard, key: KeyName, shopId: number): Promi
 
 async function compare(open: PacedShard, source: Source, allFields: string[]): Promise<Suspect[]> {
   const suspects: Suspect[] = [];
-  for (const fields of inChunks(allFields, COMPARED_AT_ONCE)) {
-    const records = await withConnection(open.shard.pool, (connection) => {
-      if (source === "cached") return selectCached(connection, fields);
+  for (let first = 0; first < allFields.length; ) {
+    let fields = allFields.slice(first, first + COMPARED_AT_ONCE);
+    const records = await withConnection(open.shard.pool, async (connection) => {
+      if (source === "cached") {
+        const sizes = await measureCached(connection, fields);
+        fields = leadingWithin(fields, COMPARED_BYTES, (field) => sizes.get(field) ?? 0);
+        return selectCached(connection, fields);
+      }
       const ids = new IdsByShop();
       for (const field of fields) ids.add(...splitField(field));
       return source.select(connection, ids);
     });
     suspects.push(...(await compareWith(open, source, fields, records)));
+    first += fields.length;
   }
   return suspects;
 }
@@ -100,17 +106,23 @@ async function compareWith(
   fields: string[],
   records: Records<unknown>,
 ): Promise<Suspect[]> {
-  const texts = await live(open, () =>
-    open.shard.script("read_records", source === "cached" ? "recent" : source.key, fields),
-  );
-  return fields.flatMap((field, index) => {
-    const kind = source === "cached" ? parseCachedField(field)?.kind : source;
-    const [text = null, stored] = [texts[index], records.get(field)];
-    // Redis may forget what it only caches.
-    if (!kind || (source === "cached" && text === null)) return [];
-    const suspect = { kind, field, text, stored };
-    return differences(...describeBoth(suspect)).length > 0 ? [suspect] : [];
-  });
+  const suspects: Suspect[] = [];
+  for (let unread = fields; unread.length > 0; ) {
+    const asked = unread;
+    const texts = await live(open, () =>
+      open.shard.script("read_records", source === "cached" ? "recent" : source.key, asked),
+    );
+    for (const [index, text] of texts.entries()) {
+      const field = asked[index] as string;
+      const kind = source === "cached" ? parseCachedField(field)?.kind : source;
+      // Redis may forget what it only caches.
+      if (!kind || (source === "cached" && text === null)) continue;
+      const suspect = { kind, field, text, stored: records.get(field) };
+      if (differences(...describeBoth(suspect)).length > 0) suspects.push(suspect);
+    }
+    unread = asked.slice(texts.length);
+  }
+  return suspects;
 }
 
 function describeBoth({ kind, text, stored }: Suspect): [redis: Fields | undefined, mysql: Fields | undefined] {

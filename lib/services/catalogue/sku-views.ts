@@ -5,10 +5,11 @@ import type { Database } from "../../db/database";
 import { findLocations } from "../../db/locations";
 import { sales } from "../../db/schema/sales";
 import type { SkuRow } from "../../db/skus";
-import type { Caller, LiveSku } from "../../engine/types";
+import type { Caller, Engine, LiveSkus, ShopRef } from "../../engine/types";
+import { inBatches } from "../../files/pace";
 import { type KeyAccess, seesCosts } from "../../stock/api-key";
 import { MAX_LINES } from "../../stock/limits";
-import { type StoredLocation, unitsByLocation } from "../../stock/location";
+import { type StoredLocation, skusAtOnce, unitsByLocation } from "../../stock/location";
 import type { Result } from "../../stock/results";
 import { compareStores, stockLevel, type VersionedStock } from "../../stock/sku";
 import type { CatalogueSku, SkuView } from "../../stock/views/catalogue";
@@ -26,22 +27,19 @@ export async function describeSkus(
 ): Promise<Result<{ skus: CatalogueSku[] }>> {
   if (rows.length === 0) return { ok: true, skus: [] };
   const keys = rows.map(({ key }) => key);
-  const [bins, locations, reads] = await Promise.all([
+  const [bins, locations, read] = await Promise.all([
     readBins(db, shop.id, keys),
     findLocations(db, shop.id),
-    Promise.all([...inChunks(keys, MAX_LINES)].map((some) => engine.readSkus(shop, some))),
+    readLive(engine, shop, keys),
   ]);
-  const live = new Map<string, LiveSku>();
-  for (const read of reads) {
-    if (!read.ok) return read;
-    for (const [key, sku] of read.skus) live.set(key, sku);
-  }
+  if (!read.ok) return read;
+  const { skus: live, isOneInstant } = read;
   const saleIds = [...live.values()].flatMap((sku) => sku.sales ?? []);
   const open = await notEnded(db, shop.id, saleIds);
 
-  const skus = rows.map((row): CatalogueSku => {
-    // Imports can grow a product past what Redis reads at one instant. MySQL's one statement is an instant too.
-    const redis = rows.length > MAX_LINES ? row : live.get(row.key);
+  function describe(row: SkuRow): CatalogueSku {
+    // MySQL's one statement is an instant too.
+    const redis = isOneInstant ? live.get(row.key) : row;
     return {
       ...skuView(row, redis),
       ...placesOf(unitsByLocation(redis ?? row), locations, bins.get(row.key)),
@@ -51,8 +49,21 @@ export async function describeSkus(
       sales: live.get(row.key)?.sales?.filter((id) => open.has(id)) ?? [],
       ...(access && seesCosts(access) && { supplier: row.supplier, unitCost: row.unitCost }),
     };
-  });
+  }
+  const skus: CatalogueSku[] = [];
+  for await (const some of inBatches(rows, skusAtOnce(locations, MAX_LINES))) skus.push(...some.map(describe));
   return { ok: true, skus };
+}
+
+async function readLive(engine: Engine, shop: ShopRef, keys: string[]): Promise<Result<LiveSkus>> {
+  const all: LiveSkus = { skus: new Map(), isOneInstant: keys.length <= MAX_LINES };
+  for (const some of inChunks(keys, MAX_LINES)) {
+    const read = await engine.readSkus(shop, some);
+    if (!read.ok) return read;
+    for (const [key, sku] of read.skus) all.skus.set(key, sku);
+    all.isOneInstant &&= read.isOneInstant;
+  }
+  return { ok: true, ...all };
 }
 
 function placesOf(

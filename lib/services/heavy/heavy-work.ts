@@ -11,7 +11,7 @@ import { LargeReads } from "./large-reads";
 const LANES = {
   bulk: { limit: MAX_HEAVY_JOBS, turns: "jobs" },
   feed: { limit: MAX_FEED_READS, turns: "jobs" },
-  // `LargeReads` lets only a few of each kind come this far.
+  // `LargeReads` lets only one of each kind come this far.
   answers: { limit: Number.POSITIVE_INFINITY, turns: "requests" },
   bodies: { limit: MAX_LARGE_BODIES, turns: "requests" },
 } as const;
@@ -40,7 +40,9 @@ export class HeavyWork {
 
   constructor(counters: Queues["counters"]) {
     const rooms = Object.entries(ROOMS).map(([room, places]) => [room, new FairQueue(places)]);
-    this.queues = { rooms: Object.fromEntries(rooms), counters };
+    const lanesInUse = (): number =>
+      Math.max(new Set([...this.counts.keys()].map((party) => party.split(" ")[1])).size, 1);
+    this.queues = { rooms: Object.fromEntries(rooms), lanesInUse, counters };
   }
 
   /** Jobs that are running or waiting. */

@@ -18,6 +18,8 @@ const MAX_REST_MS = 100;
 
 export interface Queues {
   rooms: Record<Room, FairQueue<string>>;
+  /** How many of the lanes have work, of any shop. */
+  lanesInUse(): number;
   counters: Readonly<Pick<EngineCounters, "orders">>;
 }
 
@@ -78,13 +80,16 @@ export class Job {
     this.turn = { leave, sinceMs: performance.now(), orders: this.queues.counters.orders };
   }
 
-  /** If orders came during the slice, its place stays empty for as long again. Says whether there was one. */
+  /**
+   * If orders came during the slice, its place stays empty for as long again, once for each lane in use, so that
+   * together they leave orders half the time. Says whether there was one.
+   */
   private endTurn(): boolean {
     if (!this.turn) return false;
     const { leave, sinceMs, orders } = this.turn;
     this.turn = undefined;
     if (orders === this.queues.counters.orders) setImmediate(leave);
-    else setTimeout(leave, Math.min(performance.now() - sinceMs, MAX_REST_MS));
+    else setTimeout(leave, this.queues.lanesInUse() * Math.min(performance.now() - sinceMs, MAX_REST_MS));
     return true;
   }
 }

@@ -7,6 +7,7 @@ import { roughBytes } from "../../util/rough-bytes";
 import type { Context } from "../context";
 import type { Asker, HeavyWork } from "./heavy-work";
 
+/** Once an answer has been small. */
 const AT_ONCE = 4;
 const LARGE_FOR_MS = 5_000;
 
@@ -38,6 +39,7 @@ export class LargeReads {
       const isLarge = performance.now() < line.largeUntilMs;
       const result = await (isLarge ? this.heavy.run(caller, read, { lane: "answers" }) : read(caller));
       if (roughBytes(result, LARGE_BYTES) > LARGE_BYTES) line.largeUntilMs = performance.now() + LARGE_FOR_MS;
+      line.queue.concurrency = performance.now() < line.largeUntilMs ? 1 : AT_ONCE;
       if (!result.ok && result.code === "unavailable" && !caller.signal?.aborted) line.failedAtMs = performance.now();
       return result;
     });
@@ -52,7 +54,7 @@ export class LargeReads {
       }
     }
     const line = this.lines.get(name) ?? {
-      queue: new PQueue({ concurrency: AT_ONCE }),
+      queue: new PQueue({ concurrency: 1 }),
       largeUntilMs: 0,
       failedAtMs: 0,
     };

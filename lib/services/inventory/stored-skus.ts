@@ -1,9 +1,10 @@
 import { and, count, eq, inArray, isNotNull, max, sum } from "drizzle-orm";
-import { inList } from "../../db/bulk";
+import { inList, plainRows } from "../../db/bulk";
 import type { Database } from "../../db/database";
+import { selection } from "../../db/rows";
 import { barcodes, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
-import type { SkuRow } from "../../db/skus";
+import { type SkuRow, skuSlices } from "../../db/skus";
 import { barcodeKey } from "../../stock/barcode";
 import type { InventorySku, ProductTotals, StoredSkus } from "../../stock/views/inventory";
 import type { Seller } from "../shops/membership";
@@ -43,16 +44,26 @@ export async function describeSkus(
   return { skus: described, lowStockThreshold: shop.lowStockThreshold, lastSeq };
 }
 
-type Place = typeof skuPlaces.$inferSelect;
+const PLACE = selection(skuPlaces, ["skuKey", "location", "bin", "countedAtMs"]);
+type Place = ReturnType<typeof PLACE.parse>;
 
 async function readPlaces(db: Database, shopId: number, keys: string[]): Promise<Map<string, Place[]>> {
   const places = new Map(keys.map((key): [string, Place[]] => [key, []]));
-  if (keys.length === 0) return places;
-  const rows = await db
-    .select()
-    .from(skuPlaces, { forceIndex: "PRIMARY" })
-    .where(and(eq(skuPlaces.shopId, shopId), inList(skuPlaces.skuKey, keys)));
-  for (const row of rows) places.get(row.skuKey)?.push(row);
+  for (const some of await skuSlices(db, shopId, keys)) {
+    const query = db
+      .select({
+        skuKey: skuPlaces.skuKey,
+        location: skuPlaces.location,
+        bin: skuPlaces.bin,
+        countedAtMs: skuPlaces.countedAtMs,
+      })
+      .from(skuPlaces, { forceIndex: "PRIMARY" })
+      .where(and(eq(skuPlaces.shopId, shopId), inList(skuPlaces.skuKey, some)));
+    for (const values of await plainRows(db, query)) {
+      const row = PLACE.parse(values);
+      places.get(row.skuKey)?.push(row);
+    }
+  }
   return places;
 }
 

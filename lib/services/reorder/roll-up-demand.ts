@@ -3,6 +3,7 @@ import { and, between, eq, lt, or, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { inList } from "../../db/bulk";
 import type { Database } from "../../db/database";
+import { inPieces } from "../../db/in-pieces";
 import { endOfStretch } from "../../db/ledger-stretch";
 import { firstSeqSince } from "../../db/ledger-times";
 import { insertRows } from "../../db/rows";
@@ -17,6 +18,7 @@ import { IS_PAYMENT, readChangesAfterPayment, type SoldUnits } from "../overview
 
 /** Small enough that orders on the same server barely wait for a step. */
 const STEP_ROWS = 4_000;
+const PRUNED_AT_ONCE = 50_000;
 export const HOUR_MS = 3_600_000;
 
 type DemandRow = typeof demand.$inferSelect;
@@ -40,18 +42,14 @@ async function forgetOldHours(db: Database, shopId: number): Promise<void> {
   if (cursor && cursor.prunedAtMs > nowMs - DAY_MS) return;
   const firstHour = hourAt(nowMs - MAX_WINDOW_DAYS * DAY_MS);
   const lastSeq = Math.max((await firstSeqSince(db, shopId, firstHour * HOUR_MS)) - 1, 0);
-  await db.transaction(
-    async (tx) => {
-      await tx
-        .insert(demandCursors)
-        .values({ shopId, lastSeq, prunedAtMs: nowMs })
-        .onDuplicateKeyUpdate({
-          set: { lastSeq: sql`GREATEST(${demandCursors.lastSeq}, ${lastSeq})`, prunedAtMs: nowMs },
-        });
-      await tx.delete(demand).where(and(eq(demand.shopId, shopId), lt(demand.hour, firstHour)));
-    },
-    { isolationLevel: "read committed" },
+  const aged = and(eq(demand.shopId, shopId), lt(demand.hour, firstHour));
+  await inPieces(PRUNED_AT_ONCE, (limit) =>
+    db.transaction((tx) => tx.delete(demand).where(aged).limit(limit), { isolationLevel: "read committed" }),
   );
+  await db
+    .insert(demandCursors)
+    .values({ shopId, lastSeq, prunedAtMs: nowMs })
+    .onDuplicateKeyUpdate({ set: { lastSeq: sql`GREATEST(${demandCursors.lastSeq}, ${lastSeq})`, prunedAtMs: nowMs } });
 }
 
 /** Answers whether there may be more to do. */

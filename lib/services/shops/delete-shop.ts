@@ -1,6 +1,7 @@
 import { and, eq, isNull } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import type { Database } from "../../db/database";
+import { inPieces } from "../../db/in-pieces";
 import { members } from "../../db/schema/accounts";
 import { apiKeys } from "../../db/schema/api-keys";
 import { skus } from "../../db/schema/catalogue";
@@ -56,9 +57,9 @@ export async function deleteEmptyShop({ db }: Context, seller: Seller): Promise<
   const closed = await closeShop(db, seller);
   if (!closed.ok) return closed;
   for (const table of BULKY_TABLES) {
-    for (let deleted = BULKY_ROWS_AT_ONCE; deleted === BULKY_ROWS_AT_ONCE; ) {
-      [{ affectedRows: deleted }] = await db.delete(table).where(eq(table.shopId, seller.shop.id)).limit(deleted);
-    }
+    await inPieces(BULKY_ROWS_AT_ONCE, (limit) =>
+      db.delete(table).where(eq(table.shopId, seller.shop.id)).limit(limit),
+    );
   }
   return closed;
 }
