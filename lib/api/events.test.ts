@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
+import { numbered } from "../../test/spread";
 import type { RunningServer } from "../runtime/server";
 import { createKey } from "../services/keys/create-key";
 import { revokeKey } from "../services/keys/revoke-key";
@@ -132,6 +133,35 @@ it("waits for a first event of its type, with one read for all who wait", async 
   vi.restoreAllMocks();
   const { body } = await call(`GET /events?after=${pages[0].body.nextCursor}&wait=0.2`);
   expect(body).toEqual({ items: [], nextCursor: pages[0].body.nextCursor });
+});
+
+it("answers all who wait when one event wakes them, whatever each has asked", async () => {
+  const { call } = await openApiShop(server, { MUG: 10 });
+  const { nextCursor } = (await call("GET /events?after=now")).body;
+  const types = (n) =>
+    [..."012345678"].map((bit) => `&type=${n & (1 << bit) ? "stock.changed" : "order.held"}`).join("");
+  const waits = [];
+  // In waves, since reads that have yet to wait do count.
+  for (let n = 0; n < 800; n++) {
+    waits.push(call(`GET /events?after=${nextCursor}&wait=25&limit=${1 + (n % 400)}${n < 400 ? "" : types(n - 399)}`));
+    if (n % 100 === 99) await expect.poll(() => server.context.feed.size).toBe(n + 1);
+  }
+  await call("POST /orders", { id: "a", lines: mugs(1) });
+  const answers = (await Promise.all(waits)).map(({ status, body }) => `${status} ${body.items?.length}`);
+  expect(answers).toEqual(answers.map((_, n) => (n % 400 === 0 ? "200 1" : "200 2")));
+});
+
+it("reads no more than a page's rows inside a large step", async () => {
+  const codes = numbered("S", 1_000);
+  const { call } = await openApiShop(server, Object.fromEntries(codes.map((code) => [code, 100])));
+  const { nextCursor } = (await call("GET /events?after=now")).body;
+  await call("POST /orders", { id: "a", lines: codes.map((sku) => ({ sku, quantity: 1 })) });
+  const queries = vi.spyOn(server.context.db.$client, "query");
+  const { events } = await readFeed(call, 20, nextCursor);
+  const results = await Promise.all(queries.mock.results.map(({ value }) => value));
+  vi.restoreAllMocks();
+  expect([events[0].lines.length, events.slice(1).map(({ sku }) => sku)]).toEqual([1_000, codes]);
+  expect(results.reduce((rows, [found]) => rows + (found.length ?? 0), 0)).toBeLessThan(3_000);
 });
 
 it("ends a wait when its caller goes or the server stops, and tells a revoked key nothing", async () => {

@@ -39,6 +39,14 @@ beforeAll(async () => {
 beforeEach(() => query(["DELETE FROM samples"]));
 afterAll(() => pool.end());
 
+it("keeps each statement within the smallest packet allowed, however long its rows", async () => {
+  const rows = Array.from({ length: 500 }, (_, n) => ({ seq: n + 1, facts: `${n}${"货".repeat(15_000)}` }));
+  const statements = insertRows(table, rows);
+  expect(Math.max(...statements.map((statement) => Buffer.byteLength(statement)))).toBeLessThan(16 * 1024 * 1024);
+  await query(statements);
+  expect((await stored()).map(({ seq, facts }) => ({ seq, facts }))).toEqual(rows);
+});
+
 it("stores many rows exactly, sent by column", async () => {
   const piece = fc.constantFrom("'", "\\", '"', "),(", "*/", "?", " a", "A", "é", "杯", "😀", "1", "\n", "\t", "\0");
   const text = fc.string({ unit: piece, minLength: 1, maxLength: 12 });

@@ -1,3 +1,4 @@
+import { connect } from "node:net";
 import { setImmediate } from "node:timers/promises";
 import { expect, it, onTestFinished } from "vitest";
 import { listen } from "./http";
@@ -35,3 +36,32 @@ it("drains until a request in flight has its answer, which tells the client to c
   const [answer] = await Promise.all([fetching, draining]);
   expect([await answer.text(), answer.headers.get("connection")]).toEqual(["late", "close"]);
 });
+
+it.each([
+  ["a connection each", 40, 1],
+  ["one connection", 2, 20],
+])(
+  "closes the connections of a key that asks on %s and reads nothing, and not another's",
+  async (_, connections, requests) => {
+    const { http } = await open();
+    const [body, responses] = [Buffer.alloc(12 * 1024 * 1024), []];
+    http.serve((_request, response) => responses.push(response.end(body)));
+    const ask = (key, count) => {
+      const socket = connect(http.port, "127.0.0.1").on("error", () => {});
+      onTestFinished(() => void socket.destroy());
+      socket.pause().write(`GET / HTTP/1.1\r\nHost: test\r\nAuthorization: ${key}\r\n\r\n`.repeat(count));
+      return socket;
+    };
+    const slow = ask("slow", 1);
+    await expect.poll(() => responses.length).toBe(1);
+    for (let n = 0; n < connections; n++) ask("stopped", requests);
+    await expect.poll(() => responses.length).toBe(41);
+    await expect.poll(() => responses.filter(({ req }) => !req.socket.destroyed).length).toBeLessThanOrEqual(2);
+
+    let received = 0;
+    slow.resume().on("data", (chunk) => {
+      received += chunk.length;
+    });
+    await expect.poll(() => received).toBeGreaterThan(body.length);
+  },
+);

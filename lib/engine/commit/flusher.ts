@@ -173,7 +173,8 @@ export class Flusher {
   private async drain(connection: PoolConnection, job: Job): Promise<Checkpoint> {
     this.start(job);
     const { last } = this;
-    if (job.wholeLog) job.plan = undefined;
+    // Only a flush that reads can tell whether it is the entry that fails.
+    if (job.wholeLog || this.failing) job.plan = undefined;
     else if (!job.plan || job.plan.from !== last.checkpoint) job.plan = planBlindFlush(job.own, last.checkpoint, last);
     const blind = job.plan && (await this.counted(flushBlind(connection, job.plan)));
     if (blind) return blind.checkpoint;

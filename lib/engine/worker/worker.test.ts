@@ -1,7 +1,7 @@
 import { afterAll, expect, it, onTestFinished } from "vitest";
 import { openTestContext } from "../../../test/context";
 import { editInRedis } from "../../../test/hand-edits";
-import { openNeighbour, openTrader, times, untilAnswered } from "../../../test/trader";
+import { codeOf, openNeighbour, openTrader, times, untilAnswered } from "../../../test/trader";
 import { openEnginePool, run, withConnection } from "../../db/plain-mysql";
 import { Checkouts } from "../checkout";
 import { shardKey } from "../protocol/keys";
@@ -49,6 +49,45 @@ it("mends drift in a SKU that nobody orders", async () => {
   await editInRedis(context, shop.shop, "QUIET", { available: 0 });
   await (await workerOnDuty()).slowRound();
   expect([await shop.level("QUIET"), await shop.rebuildCauses()]).toEqual(["5/5", ["numbers_differ"]]);
+});
+
+it("has Redis forget a sale that ended long ago, whose orders and id still count", async () => {
+  const shop = await openTrader(context, { A: 10 });
+  const terms = { id: "old", sku: "A", quota: 5, perBuyerLimit: 3, exclusive: true };
+  await shop.schedule(terms);
+  await shop.place("o", { A: 3 }, { buyer: "ann" });
+  await engine.endSale(shop.caller, "old");
+  await shop.schedule({ id: "lately", sku: "A", quota: 1 });
+  await engine.endSale(shop.caller, "lately");
+  // As though the first had ended three days ago.
+  const endsAtMs = Date.now() - 3 * 24 * 3_600_000;
+  const record = JSON.parse(await redis.hget(shop.key("sales"), shop.field("old")));
+  await redis.hset(shop.key("sales"), shop.field("old"), JSON.stringify({ ...record, endsAtMs }));
+  await shop.query(
+    "UPDATE sales SET ends_at_ms = ?, record = JSON_SET(record, '$.endsAtMs', ?) WHERE shop_id = ? AND id = 'old'",
+    [endsAtMs, endsAtMs, shop.shop.id],
+  );
+  const resident = async () => (await redis.hkeys(shop.key("sales"))).sort();
+
+  await (await workerOnDuty()).slowRound();
+  expect([await resident(), await shop.problems()]).toEqual([[shop.field("lately"), "sentinel"], []]);
+  await shop.forget();
+  expect([await redis.hlen(shop.key("recent")), await redis.hlen(shop.key("older"))]).toEqual([1, 1]);
+  for (const [index, before] of [() => {}, shop.forget, shop.wipe].entries()) {
+    await before();
+    expect(codeOf(await shop.cancelPart("o", `${index}`, { A: 1 }))).toBe("ok");
+    expect((await shop.schedule(terms)).sale).toMatchObject({ sold: 2 - index });
+    expect(codeOf(await shop.schedule({ ...terms, quota: 6 }))).toBe("id_reused");
+    expect(codeOf(await shop.place("late", { A: 1 }, { sale: "old", buyer: "bo" }))).toBe("sale_ended");
+    expect([codeOf(await shop.place(`plain${index}`, { A: 1 }, { paid: true })), await shop.problems()]).toEqual([
+      "ok",
+      [],
+    ]);
+  }
+  expect([await resident(), await shop.rebuildCauses()]).toEqual([
+    [shop.field("lately"), "sentinel"],
+    ["keys_missing"],
+  ]);
 });
 
 it("ends a hold that Redis never had before a neighbour's backlog of older ones", async () => {
