@@ -94,7 +94,9 @@ test("revoking a key and removing an owner say which webhooks they pause", async
   await dialog.getByRole("button", { name: "Remove" }).click();
   await expect(page.getByText("Ann is removed. 1 webhook is paused")).toBeVisible();
 
-  await page.goto(shop.url("/connections"));
+  await page.goto(shop.url());
+  await expect(page.getByText("2 webhooks are paused")).toBeVisible();
+  await page.getByRole("link", { name: "See why" }).click();
   const rows = page.getByRole("list", { name: "Webhooks" }).getByRole("listitem");
   await expect(rows).toContainText([/API key First key.*was revoked.*Rotate the secret/, /no longer has an owner's/]);
   await expectAccessible(page);

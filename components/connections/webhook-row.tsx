@@ -55,7 +55,7 @@ export function WebhookRow({ webhook, onRotate, onDelete }: WebhookRowProps): Re
   async function sendTest(): Promise<void> {
     const result = await test.run({ id });
     if (!result.ok) return;
-    if (result.attempt.outcome === "delivered") toast(t("testDelivered"));
+    if (result.attempt.outcome === "delivered") toast(t(status === "paused" ? "testDeliveredPaused" : "testDelivered"));
     else toast(t("testFailed", { why: wordOutcome(result.attempt) }), "bad");
   }
 
@@ -99,7 +99,18 @@ export function WebhookRow({ webhook, onRotate, onDelete }: WebhookRowProps): Re
         </div>
       </div>
       {shown !== "active" && <Notice tone={TONES[shown]}>{explain()}</Notice>}
-      {secretExposed && <Notice tone="warn">{t("secretExposed")}</Notice>}
+      {secretExposed && (
+        <Notice
+          tone="warn"
+          action={
+            <Button size="sm" onClick={onRotate}>
+              {t("rotate")}
+            </Button>
+          }
+        >
+          {t("secretExposed")}
+        </Notice>
+      )}
       <RefusalNotice refusal={test.refusal ?? resume.refusal} />
       {attempts.length > 0 && <Attempts attempts={attempts} url={url} />}
     </li>

@@ -30,12 +30,8 @@ export function LiveDialog({ isLive, onClose }: { isLive: boolean; onClose: () =
         variant={isLive ? "primary" : "danger"}
         onCancel={onClose}
       >
-        {isLive && (
-          <>
-            <Notice tone="warn">{t("on.warning")}</Notice>
-            <Checkbox name="isAlone" label={t("on.alone")} required />
-          </>
-        )}
+        <Notice tone="warn">{t(`${way}.warning`)}</Notice>
+        {isLive && <Checkbox name="isAlone" label={t("on.alone")} required />}
       </WriteForm>
     </Dialog>
   );

@@ -137,7 +137,7 @@ function Story(story: OrderStory): ReactNode {
               <CardBody className="wrap-anywhere whitespace-pre-line">{note}</CardBody>
             </Card>
           )}
-          {shipments.length > 0 && <Shipments shipments={shipments} />}
+          {shipments.length > 0 && <Shipments {...story.order} />}
         </div>
         <Card>
           <CardHeader title={t("timeline")} />

@@ -7,6 +7,8 @@ import type { Line } from "@/lib/stock/commands";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
 import { drawOn, type Shelf } from "@/lib/stock/picking";
 
+const MAX_SPELT_OUT = 3;
+
 /** A line as the seller was shown it: all from `place`, or else drawn on the shelves in turn. */
 export function shipmentLines(
   { sku, quantity }: Line,
@@ -32,10 +34,12 @@ export function ShipFrom({ sku, quantity, shelves, planned = shelves, place, onC
   const t = useTranslations("orders.ship");
   const { nameOf } = useLocations();
   const drawn = drawOn(planned, quantity);
-  const parts = drawn.map(({ location, units }) => t("someFrom", { units, location: nameOf(location) }));
-  const rest = drawn.reduce((left, { units }) => left - units, quantity);
   // A long order is sent only each SKU's first shelves.
-  if (rest > 0 && drawn.length > 1) parts.push(t("restFrom", { units: rest }));
+  const hasMore = drawn.reduce((left, { units }) => left - units, quantity) > 0;
+  const spread =
+    drawn.length > MAX_SPELT_OUT
+      ? t("fromMany", { count: drawn.length, hasMore: `${hasMore}` })
+      : drawn.map(({ location, units }) => t("someFrom", { units, location: nameOf(location) })).join(" + ");
   // A chosen location stays on show after its last unit has gone.
   const emptied = place && !shelves.some(({ location }) => location === place) ? [{ location: place, units: 0 }] : [];
   return (
@@ -45,7 +49,7 @@ export function ShipFrom({ sku, quantity, shelves, planned = shelves, place, onC
       value={place || (drawn.length === 1 ? drawn[0]?.location : "")}
       onChange={(event) => onChange(event.target.value)}
     >
-      {drawn.length > 1 && <option value="">{parts.join(" + ")}</option>}
+      {drawn.length > 1 && <option value="">{spread}</option>}
       {[...shelves, ...emptied].map(({ location, units }) => (
         <option key={location} value={location}>
           {t("from", { units, location: nameOf(location) })}

@@ -1,10 +1,13 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { Loaded } from "@/components/data/loaded";
+import { useRead } from "@/components/data/use-read";
 import { useLocations } from "@/components/locations/use-locations";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
 import { MAIN } from "@/lib/stock/location";
-import type { OrderShipment } from "@/lib/stock/order";
+import type { Order, OrderShipment } from "@/lib/stock/order";
+import { AllLines, Fold, LineList, unitsOf } from "./line-list";
 
 /** Words a shipped line, with where it left from unless that goes without saying. */
 export function useShippedWording(): (line: { sku: string; quantity: number; location?: string }) => string {
@@ -14,14 +17,14 @@ export function useShippedWording(): (line: { sku: string; quantity: number; loc
     several || location !== MAIN ? t("lineFrom", { ...line, location: nameOf(location) }) : t("line", line);
 }
 
-export function Shipments({ shipments }: { shipments: OrderShipment[] }): ReactNode {
+export function Shipments({ id: orderId, shipments }: Pick<Order, "id" | "shipments">): ReactNode {
   const t = useTranslations("orders");
   const word = useShippedWording();
   return (
     <Card>
       <CardHeader title={t("shipments")} />
       <ol aria-label={t("shipments")} className="divide-y">
-        {shipments.map(({ id, at, tracking, lines }) => (
+        {shipments.map(({ id, at, tracking, lines, skusLeft }) => (
           <li key={id} className="wrap-anywhere grid gap-0.5 px-4 py-3">
             <p className="flex flex-wrap justify-between gap-x-4 text-muted">
               {tracking ? (
@@ -33,10 +36,24 @@ export function Shipments({ shipments }: { shipments: OrderShipment[] }): ReactN
               )}
               <Time at={at} />
             </p>
-            {lines ? <p>{lines.map(word).join(", ")}</p> : <p className="text-muted">{t("linesInActivity")}</p>}
+            {lines ? (
+              <LineList lines={lines.map(word)} units={unitsOf(lines)} />
+            ) : (
+              <Fold label={t("folded.unread")}>
+                <EarlyLines orderId={orderId} shipmentId={id} />
+              </Fold>
+            )}
+            {skusLeft && <p className="text-muted text-xs">{t("continued")}</p>}
           </li>
         ))}
       </ol>
     </Card>
   );
+}
+
+/** An order that has shipped very many lines comes without its earliest. */
+function EarlyLines(params: { orderId: string; shipmentId: string }): ReactNode {
+  const word = useShippedWording();
+  const read = useRead<{ shipment: Required<OrderShipment> }>("shipment", params, { held: true });
+  return <Loaded read={read}>{({ shipment }) => <AllLines lines={shipment.lines.map(word)} />}</Loaded>;
 }

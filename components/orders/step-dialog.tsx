@@ -61,12 +61,12 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
   );
   const chosen = rows.map((row) => ({ ...row, quantity: Number(row.typed) })).filter(({ quantity }) => quantity > 0);
   const count = chosen.reduce((sum, { quantity }) => sum + quantity, 0);
-  const shelves = new Map(skus.map(({ code, shelves }) => [code, shelves]));
-  const shelvesOf = (sku: string): Shelf[] => shelves.get(sku) ?? [];
+  const byCode = new Map(skus.map((sku) => [sku.code, sku]));
+  const shelvesOf = (sku: string): Shelf[] => byCode.get(sku)?.shelves ?? [];
 
   /** Until the seller says otherwise, back to where it left from. */
   function destinationOf({ sku, place }: Row): string {
-    const source = order.shipments.flatMap(({ lines = [] }) => lines).findLast((line) => line.sku === sku)?.location;
+    const source = byCode.get(sku)?.shippedFrom;
     return place ?? selling.find((location) => location.id === source)?.id ?? MAIN;
   }
 

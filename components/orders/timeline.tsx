@@ -5,6 +5,7 @@ import { Time, useTimeFormat } from "@/components/ui/time";
 import { useWording } from "@/components/wording/use-wording";
 import type { LedgerKind } from "@/lib/stock/ledger";
 import type { OrderStep, OrderStory } from "@/lib/stock/views/orders";
+import { LineList, unitsOf } from "./line-list";
 import { NOT_RESTOCKED, useReturnWording } from "./return-to";
 import { useShippedWording } from "./shipments";
 
@@ -22,7 +23,7 @@ export function Timeline({ steps, earlierSteps }: Pick<OrderStory, "steps" | "ea
   const formatTime = useTimeFormat();
   const [wordShipped, wordReturned] = [useShippedWording(), useReturnWording()];
 
-  function tell(step: OrderStep): { Icon: LucideIcon; title: string; details: string[] } {
+  function tell(step: OrderStep): { Icon: LucideIcon; title: string; details: string[]; units?: number } {
     if (step.kind === "amend") {
       const { lines, hold } = step;
       if (!lines) return { Icon: Pencil, title: t("timelineOf.edited"), details: [] };
@@ -38,15 +39,15 @@ export function Timeline({ steps, earlierSteps }: Pick<OrderStory, "steps" | "ea
       if (kind === "return") return t("lineTo", { ...line, where: wordReturned(location ?? NOT_RESTOCKED) });
       return t("line", line);
     });
-    const details = kind === "pay" ? [] : kind === "return" ? words : [words.join(", ")];
-    return { Icon: ICONS[kind] ?? ShoppingBag, title: wording.kind(kind), details };
+    const details = kind === "pay" ? [] : words;
+    return { Icon: ICONS[kind] ?? ShoppingBag, title: wording.kind(kind), details, units: unitsOf(lines) };
   }
 
   return (
     <ol aria-label={t("timeline")}>
       {earlierSteps > 0 && <li className="pb-4 text-muted">{t("earlierSteps", { count: earlierSteps })}</li>}
       {steps.map((step, index) => {
-        const { Icon, title, details } = tell(step);
+        const { Icon, title, details, units } = tell(step);
         return (
           <li key={index} className="group flex gap-3">
             <div className="flex flex-col items-center">
@@ -57,7 +58,9 @@ export function Timeline({ steps, earlierSteps }: Pick<OrderStory, "steps" | "ea
             </div>
             <div className="wrap-anywhere min-w-0 pt-1 pb-4 group-last:pb-0">
               <h3 className="font-medium">{title}</h3>
-              {details.length > 0 && <p className="whitespace-pre-line text-[13px]">{details.join("\n")}</p>}
+              <div className="text-[13px]">
+                <LineList lines={details} units={units} isStacked={step.kind === "amend" || step.kind === "return"} />
+              </div>
               <p className="text-muted text-xs">
                 <Time at={step.at} style="precise" /> · {wording.actor(step.actor)}
               </p>

@@ -7,7 +7,9 @@ import { useRead } from "@/components/data/use-read";
 import { LateCard } from "@/components/deliveries/late-card";
 import { SalesTable } from "@/components/sales/sales-table";
 import { useShop } from "@/components/shell/shop";
+import { ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { type Overview, PACE_DAYS, RANKINGS } from "@/lib/stock/views/overview";
 import { Attention } from "./attention";
@@ -23,8 +25,25 @@ export function OverviewScreen(): ReactNode {
   return (
     <>
       <PageHeader title={t("title")} description={useShop().name} />
+      <PausedWebhooks count={read.data?.pausedWebhooks ?? 0} />
       <Loaded read={read}>{(overview) => (overview.empty ? <FirstSteps /> : <Trade overview={overview} />)}</Loaded>
     </>
+  );
+}
+
+function PausedWebhooks({ count }: { count: number }): ReactNode {
+  const t = useTranslations("overview");
+  const shop = useShop();
+  if (count === 0 || !shop.can("owner")) return null;
+  const action = (
+    <ButtonLink size="sm" href={shop.href("/connections")}>
+      {t("seeWebhooks")}
+    </ButtonLink>
+  );
+  return (
+    <Notice tone="warn" action={action}>
+      {t("pausedWebhooks", { count })}
+    </Notice>
   );
 }
 

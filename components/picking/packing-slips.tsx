@@ -21,7 +21,7 @@ export function PackingSlips({ orders }: { orders: PickOrder[] }): ReactNode {
   );
 }
 
-function Slip({ id, createdAt, buyer, note, lines }: PickOrder): ReactNode {
+function Slip({ id, createdAt, buyer, note, lines, later }: PickOrder): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const shop = useShop();
@@ -59,6 +59,7 @@ function Slip({ id, createdAt, buyer, note, lines }: PickOrder): ReactNode {
           ))}
         </tbody>
       </table>
+      {later.length > 0 && <p className="border-t pt-3">{t("picking.slipFollows", { count: later.length })}</p>}
       {note && <p className="whitespace-pre-line border-t pt-3">{note}</p>}
     </article>
   );

@@ -17,6 +17,7 @@ import { useToast } from "@/components/ui/toast";
 import { useWording } from "@/components/wording/use-wording";
 import type { Order } from "@/lib/stock/order";
 import type { PickOrder, ShelvedSku } from "@/lib/stock/picking";
+import { skuKey } from "@/lib/stock/sku";
 import { useTally } from "./use-tally";
 
 interface ParcelProps {
@@ -66,7 +67,8 @@ export function Parcel({ order, skus, onShipped }: ParcelProps): ReactNode {
   /** Gives why it was not counted. */
   function pack(sku: string): string | undefined {
     const quantity = owed.get(sku);
-    if (quantity === undefined) return t("picking.wrongItem", { sku });
+    if (quantity === undefined)
+      return t(order.later.includes(skuKey(sku)) ? "picking.laterItem" : "picking.wrongItem", { sku });
     if (tally.unitsOf(sku) >= quantity) return t("picking.oneTooMany", { sku, quantity });
     tally.set(sku, `${tally.unitsOf(sku) + 1}`);
   }
@@ -86,6 +88,7 @@ export function Parcel({ order, skus, onShipped }: ParcelProps): ReactNode {
     toast(t(status === "paid" ? "picking.shippedPart" : "picking.shipped", { id }));
     setShipsShort(false);
     if (status !== "paid") onShipped();
+    else window.scrollTo(0, 0);
   }
 
   return (

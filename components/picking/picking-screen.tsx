@@ -72,8 +72,8 @@ export function PickingScreen(): ReactNode {
         {hasWork && !read.outdated && read.data && read.data.leftOut.length > 0 && (
           <Notice tone="warn">{t("leftOut", { ids: read.data.leftOut.join(", ") })}</Notice>
         )}
-        {hasWork && !read.outdated && read.data && <Postponed {...read.data} />}
       </div>
+      {hasWork && !read.outdated && read.data && view !== "slips" && <Postponed {...read.data} />}
       {hasWork ? (
         <Loaded read={read}>
           {(picking) =>
@@ -109,7 +109,9 @@ export function PickingScreen(): ReactNode {
 /** What there was no room for in one list, or in one parcel. */
 function Postponed({ orders, ordersLeft }: Picking): ReactNode {
   const t = useTranslations("picking");
-  const notes = orders.flatMap(({ id, linesLeft }) => (linesLeft > 0 ? t("linesLeft", { id, count: linesLeft }) : []));
+  const notes = orders.flatMap(({ id, later }) =>
+    later.length > 0 ? t("linesLeft", { id, count: later.length }) : [],
+  );
   if (ordersLeft > 0) notes.push(t("ordersLeft", { count: ordersLeft }));
   return notes.length > 0 && <Notice>{notes.join(" ")}</Notice>;
 }

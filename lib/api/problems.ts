@@ -115,7 +115,7 @@ function detailOf(refusal: Refusal): string {
     case "busy":
       return `The shop already has ${refusal.limit} such jobs under way, so this one was not started. Send it again shortly.`;
     case "unavailable":
-      return "A store did not answer in time. Send the same request again, with the same id: it is applied at most once.";
+      return "A store did not answer in time, or the server had no room. Send the same request again, with the same id: it is applied at most once.";
     default:
       return firstOf(refusal.lines, describeLine);
   }

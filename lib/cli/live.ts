@@ -17,11 +17,15 @@ export function describeLiveness({ isLive, origin }: Liveness): string {
     return `This is the live installation: it sends webhooks and uses RabbitMQ, where they are set up.
 If that is a mistake, run \`stockade live off\`.`;
   }
-  return `This installation is quiet, because ${WHY_QUIET[origin ?? "copied"]}.
+  return `This copy is quiet, because ${WHY_QUIET[origin ?? "copied"]}.
 It sends no webhooks, and takes no orders from RabbitMQ and sends it no events.
 If it is the live one, stop any other, then say so in the dashboard or run \`stockade live on\`.
 It then sends every event that is waiting, also those of whatever you tried out here.`;
 }
+
+const SENT_ALREADY = `
+If it was live by mistake, a receiver of its events may now skip the original's as seen.
+Set each receiver's cursor back to the last event that the original sent.`;
 
 function defineSwitch(name: "on" | "off", description: string): Command {
   return defineCommand(name, description).action(async (options: OutputOptions) => {
@@ -29,7 +33,7 @@ function defineSwitch(name: "on" | "off", description: string): Command {
       await setLive(context, { isLive: name === "on" });
       return readLiveness(context);
     });
-    print(options, liveness, describeLiveness(liveness));
+    print(options, liveness, describeLiveness(liveness) + (name === "off" ? SENT_ALREADY : ""));
   });
 }
 

@@ -52,12 +52,17 @@ export type PackedLine = [
   sale?: string,
 ];
 
+/** No location means `main`. */
+type ShippedLine = [skuKey: string, quantity: number, location?: string];
+
 export interface StoredShipment {
   id: string;
   atMs: number;
   tracking?: string;
-  /** No location means `main`. Absent where only the ledger has them. */
-  lines?: [skuKey: string, quantity: number, location?: string][];
+  /** Absent where only the ledger has them. */
+  lines?: ShippedLine[];
+  /** Then in their place: the last of each SKU that has not shipped since. */
+  sources?: ShippedLine[];
   left?: number;
 }
 

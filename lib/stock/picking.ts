@@ -36,8 +36,8 @@ export interface PickLine {
 
 export interface PickOrder extends Pick<Order, "id" | "createdAt" | "buyer" | "note"> {
   lines: PickLine[];
-  /** Of an order with too many picks for one parcel: how many more it has. */
-  linesLeft: number;
+  /** Of an order with too many picks for one parcel: the `skuKey`s of the lines that follow it. */
+  later: string[];
   shipmentIds: string[];
 }
 

@@ -73,14 +73,20 @@ local function take_off_shelves(step, picks)
   return taken
 end
 
--- The ledger has every shipment's lines, so the order keeps only the latest.
+-- The ledger has every shipment's lines, so the order keeps only the latest. An earlier shipment keeps, as `sources`,
+-- its last line of each SKU that has not shipped since: that is where a return goes.
 local function drop_early_lines(shipments)
-  local count = 0
+  local count, seen = 0, {}
   for index = #shipments, 1, -1 do
-    local shipment = shipments[index]
-    if not shipment.lines then break end
-    count = count + #shipment.lines
-    if count > MAX_SHIPMENT_LINES_KEPT then shipment.lines = nil end
+    local shipment, sources = shipments[index], {}
+    local lines = shipment.lines or shipment.sources or {}
+    for at = #lines, 1, -1 do
+      if not seen[lines[at][1]] then sources[#sources + 1], seen[lines[at][1]] = lines[at], true end
+    end
+    count = count + #lines
+    if not shipment.lines or count > MAX_SHIPMENT_LINES_KEPT then
+      shipment.lines, shipment.sources = nil, sources[1] and sources
+    end
   end
 end
 
@@ -113,7 +119,7 @@ function operations.ship(operation)
       id = operation.details.reference, atMs = now_ms, tracking = operation.tracking,
       lines = take_off_shelves(step, planned), left = left > 0 and left or nil,
     }
-    drop_early_lines(about.shipments)
+    if #about.shipments > 1 then drop_early_lines(about.shipments) end
     each_share(order, fitting, unshipped, OLDEST_FIRST, function(own, units) own.shipped = own.shipped + units end)
     close_if_nothing_left(order)
     save_order(step, operation.orderId, order)

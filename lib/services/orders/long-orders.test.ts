@@ -66,13 +66,15 @@ it("bounds a long order's picks, shelves and timeline, and says what follows", a
   const { shop, codes } = await spreadShop(125);
   await shop.place("o", each(codes, 200), { paid: true });
   const { orders, stops } = await readPicking(context, shop.caller, { orderIds: ["o"] });
-  expect([orders[0].lines.length, orders[0].linesLeft, stops.length]).toEqual([10, 115, 1_000]);
+  expect([orders[0].lines.length, orders[0].later.length, stops.length]).toEqual([10, 115, 1_000]);
   const before = await readOrderStory(context, shop.caller, { orderId: "o" });
   expect([before.skus[124].shelves.length, before.earlierSteps]).toEqual([80, 0]);
 
   await shipOrders(context, shop.caller, { id: "s", orderIds: ["o"] });
-  const { steps, earlierSteps } = await readOrderStory(context, shop.caller, { orderId: "o" });
+  const { steps, earlierSteps, skus } = await readOrderStory(context, shop.caller, { orderId: "o" });
   expect([earlierSteps, steps.map(({ lines }) => lines.length)]).toEqual([3, [2_000, 2_000, 2_000, 2_000, 2_000, 500]]);
+  // Also of the SKUs whose shipments have lost their lines.
+  expect(new Set(skus.map(({ shippedFrom }) => shippedFrom))).toEqual(new Set(["site-1099"]));
 });
 
 it("leaves the orders that a pick list has no room for to the next", async () => {

@@ -1,5 +1,6 @@
 import { findOrder, orderOf, skuKeysOf } from "../../db/orders";
 import type { Caller } from "../../engine/types";
+import { MAIN } from "../../stock/location";
 import type { Result } from "../../stock/results";
 import type { OrderStory } from "../../stock/views/orders";
 import type { Context } from "../context";
@@ -27,7 +28,15 @@ export const readOrderStory = mayBeLarge(
         readTimeline(db, row),
       ]);
       for (const { lines } of steps) for (const line of lines ?? []) line.sku = byKey.get(line.sku)?.code ?? line.sku;
-      const skus = keys.map((key) => byKey.get(key) ?? { code: key, name: "", shelves: [] });
+      const shipped = (row.shipments ?? []).flatMap(({ lines, sources }) => lines ?? sources ?? []);
+      const sources = new Map(shipped.map(([key, , location = MAIN]) => [key, location]));
+      const skus = keys.map((key) => ({
+        code: key,
+        name: "",
+        shelves: [],
+        ...byKey.get(key),
+        shippedFrom: sources.get(key),
+      }));
       const paymentRefusal = row.status === "expired" ? await foreseeRefusal(db, row) : undefined;
       return { ok: true, order: orderOf(row, byKey), skus, steps, earlierSteps, paymentRefusal };
     });

@@ -78,27 +78,28 @@ class Plan {
   /** A parcel has as many picks as a shipment may have lines. The order's other lines wait until it has shipped. */
   async add(row: OrderRow): Promise<PickOrder> {
     const [owed, lines] = [owedBy(row), [] as PickLine[]];
-    let [count, linesLeft] = [0, owed.length];
+    let [count, taken] = [0, 0];
     for (const { sku: key, quantity } of owed) {
       if (!this.skus.has(key)) await this.readFrom(key);
       const [sku, shelves = []] = [this.skus.get(key), this.unclaimed.get(key)];
       const picks = drawOn(shelves, quantity);
       count += Math.max(picks.length, 1);
       if (count > MAX_LINES) break;
-      linesLeft -= 1;
+      taken += 1;
       if (!sku) continue;
-      const taken = new Map(picks.map(({ location, units }) => [location, units]));
+      const picked = new Map(picks.map(({ location, units }) => [location, units]));
       this.unclaimed.set(
         key,
-        shelves.map((shelf) => ({ ...shelf, units: shelf.units - (taken.get(shelf.location) ?? 0) })),
+        shelves.map((shelf) => ({ ...shelf, units: shelf.units - (picked.get(shelf.location) ?? 0) })),
       );
       this.planned.add(sku);
       this.picks += picks.length;
       lines.push({ sku: sku.code, name: sku.name, quantity, picks });
     }
     const { id, buyer, note } = row;
+    const later = owed.slice(taken).map(({ sku }) => sku);
     const shipmentIds = (row.shipments ?? []).map((shipment) => shipment.id);
-    return { id, createdAt: new Date(row.createdAtMs).toISOString(), buyer, note, lines, linesLeft, shipmentIds };
+    return { id, createdAt: new Date(row.createdAtMs).toISOString(), buyer, note, lines, later, shipmentIds };
   }
 
   private async readFrom(first: string): Promise<void> {

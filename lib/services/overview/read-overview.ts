@@ -1,8 +1,9 @@
-import { and, count, eq, gt, lt, or, sql } from "drizzle-orm";
+import { and, count, eq, gt, isNotNull, lt, or, sql } from "drizzle-orm";
 import type { Database } from "../../db/database";
 import { countOpenOrders } from "../../db/order-search";
 import { skus } from "../../db/schema/catalogue";
 import { sales } from "../../db/schema/sales";
+import { webhooks } from "../../db/schema/webhooks";
 import type { Caller } from "../../engine/types";
 import { DAY_MS } from "../../stock/limits";
 import type { Result } from "../../stock/results";
@@ -28,7 +29,7 @@ export const readOverview = mayBeLarge("overview", function readOverview(context
       lt(sales.startsAtMs, nowMs + DAY_MS),
       lt(sales.startsAtMs, sales.endsAtMs),
     );
-    const [shortages, sold, orders, currentSales, driftAtMs, lastSeq, due] = await Promise.all([
+    const [shortages, sold, orders, currentSales, driftAtMs, lastSeq, due, pausedWebhooks] = await Promise.all([
       countShortages(db, shop.id),
       readSoldSummary(context, shop.id),
       countOpenOrders(db, shop.id),
@@ -36,6 +37,10 @@ export const readOverview = mayBeLarge("overview", function readOverview(context
       findLastCorrection(db, shop, nowMs - DRIFT_DAYS * DAY_MS),
       readLastSeq(db, shop.id),
       findDue(db, shop.id, nowMs),
+      db.$count(
+        webhooks,
+        and(eq(webhooks.shopId, shop.id), or(eq(webhooks.isPaused, true), isNotNull(webhooks.accessLost))),
+      ),
     ]);
     return {
       ok: true,
@@ -47,6 +52,7 @@ export const readOverview = mayBeLarge("overview", function readOverview(context
       driftAtMs,
       sold,
       due,
+      pausedWebhooks,
     };
   });
 });

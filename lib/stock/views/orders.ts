@@ -96,8 +96,8 @@ export type OrderStep = { at: string; actor: Actor } & (
 
 export interface OrderStory {
   order: Order;
-  /** In the lines' order. */
-  skus: ShelvedSku[];
+  /** In the lines' order, with the location that each last left from. */
+  skus: (ShelvedSku & { shippedFrom?: string })[];
   /** Oldest first. Empty for an order that was cancelled before it arrived. */
   steps: OrderStep[];
   /** Of a very long history: how many are left out. */
@@ -109,6 +109,7 @@ export interface OrderStory {
 export const OfOrder = z.strictObject({ orderId: Id });
 export const OfOrderPart = OfOrder.extend({ part: OrderPart });
 export const OfShipment = OfOrder.extend({ shipment: Shipment });
+export const OfShipmentId = OfOrder.extend({ shipmentId: Id });
 export const OfReturn = OfOrder.extend({ part: Return });
 export const OfAmendment = OfOrder.extend({ amendment: Amendment });
 export const OfOrders = z.strictObject({ orderIds: z.array(Id).min(1).max(MAX_LINES) });

@@ -42,6 +42,7 @@ export interface Overview {
   sales: SaleView[];
   /** Open deliveries that may be late, as the viewer's time zone has it. */
   due: DeliverySummary[];
+  pausedWebhooks: number;
   /** When the stores last had to be brought back in line, within `DRIFT_DAYS`. */
   driftAtMs: number | null;
   /** Null while a backlog of sales is being counted. */
