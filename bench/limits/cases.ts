@@ -103,7 +103,9 @@ export function casesFor(seeded: Seeded, receiverUrl: string): Record<string, Ca
         const skus = (): { code: string; name: string }[] =>
           times(limits.MAX_LINES / 2, () => ({ code: newId(), name }));
         const [own, sale] = [skus(), newId()];
-        const { id } = await send("POST /products", { name, skus: own });
+        // The first try may have taken effect before its 503.
+        const made = await send("POST /products", { name, skus: own }, "sku_exists");
+        const id = made.id ?? (await send(`GET /skus/${part(own[0]?.code ?? "")}`)).productId;
         await send(`POST /products/${id}/skus`, { skus: skus() }, "sku_exists");
         const items = own.slice(0, limits.MAX_SALE_SKUS).map(({ code }) => ({ sku: code, quota: 1 }));
         await send("POST /sales", {

@@ -18,6 +18,8 @@ import { openClient, type Tally, uncalled } from "./client";
 import { type Sizes, seedLimits, times } from "./seed";
 
 const [HEAP_MEGABYTES, MAX_P99_MS] = [512, 250];
+/** Only has to be survived: on two cores the neighbour then waits too long, as docs/performance.md says. */
+const ALL_AT_ONCE = "all at once";
 
 const { seconds, only, ...sizes } = new Command("npm run bench:limits --")
   .option("--skus <n>", "that lie at every location", Number, 2_000)
@@ -93,7 +95,7 @@ await withRig({ seconds, rounds: 0 }, async (rig) => {
     ["nothing", []],
     ...all.map(([name, each]): [string, Case[]] => [name, [each]]),
     // A caller for each, as the heavy ones would otherwise only be told that the shop is busy.
-    ["all at once", all.map(([, each]) => ({ ...each, callers: 1 }))],
+    [ALL_AT_ONCE, all.map(([, each]) => ({ ...each, callers: 1 }))],
   ];
   const table: Record<string, Record<string, number>> = {};
   for (const [name, cases] of runs.filter(([each]) => each.match(only ?? ""))) {
@@ -103,6 +105,6 @@ await withRig({ seconds, rounds: 0 }, async (rig) => {
   console.table(table);
   await audit(context, [seeded.shop, small], 0);
   if (!only && uncalled.size > 0) throw new Error(`No case calls ${[...uncalled].join(", ")}.`);
-  const slow = Object.keys(table).filter((name) => (table[name]?.p99 ?? 0) >= MAX_P99_MS);
+  const slow = Object.keys(table).filter((name) => name !== ALL_AT_ONCE && (table[name]?.p99 ?? 0) >= MAX_P99_MS);
   if (slow.length > 0) throw new Error(`The neighbour's p99 was ${MAX_P99_MS} ms or more beside: ${slow.join("; ")}.`);
 });
