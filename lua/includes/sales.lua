@@ -21,7 +21,6 @@ function sales.put(shop, id, sale)
   records.put(shop, id, sale)
 end
 
-
 -- By the sale, and in it by SKU.
 local items_by_sale = made_on_use(function(sale)
   local items = {}
