@@ -17,6 +17,16 @@ import { emptySku, type LedgerRow, ledgerRow, NUMBERS, type SkuRow, upsertSkus }
 
 type Stored = SkuRow & { threshold: number };
 
+interface Changes {
+  stored: Map<string, Stored>;
+  rows: LedgerRow[];
+  newProducts: Map<string, typeof products.$inferInsert>;
+  costs: (typeof costChanges.$inferInsert)[];
+  counts: (typeof skuPlaces.$inferInsert)[];
+  /** The SKUs whose units change. No other's levels are read or written. */
+  placed: Map<string, { text?: string; moves: Move[] }>;
+}
+
 const NUMBERS_ROW = selection(skus, ["shopId", "key", ...NUMBERS]);
 /** Their statement is written when its turn comes, so that orders wait for only so many. */
 const PLACED_AT_ONCE = 50;
@@ -27,13 +37,15 @@ const JOINED_THRESHOLD = "COALESCE(skus.low_stock_threshold, shops.low_stock_thr
 const TAKEN = ["available", "held", "version", "lastSeq"] as const;
 
 export function skuWriter(steps: Step[]): Writer {
-  const stored = new Map<string, Stored>();
-  const rows: LedgerRow[] = [];
-  const newProducts = new Map<string, typeof products.$inferInsert>();
-  const costs: (typeof costChanges.$inferInsert)[] = [];
-  const counts: (typeof skuPlaces.$inferInsert)[] = [];
-  /** The SKUs whose units change. No other's levels are read or written. */
-  const placed = new Map<string, { text?: string; moves: Move[] }>();
+  const changes: Changes = {
+    stored: new Map(),
+    rows: [],
+    newProducts: new Map(),
+    costs: [],
+    counts: [],
+    placed: new Map(),
+  };
+  const { stored, rows, newProducts, costs, counts, placed } = changes;
   const hasHistory = new Set<string>();
   let isGuessed = false;
 
@@ -118,25 +130,31 @@ export function skuWriter(steps: Step[]): Writer {
         newProducts.set(fieldOf(sku.shopId, productId), { shopId: sku.shopId, id: productId, name: productName });
       }
     },
-    *statements() {
-      for (const some of inChunks(rows)) yield* insertRows(ledger, some);
-      // Gives a product that exists already no new name.
-      yield* insertRows(products, [...newProducts.values()], { replacing: ["id"] });
-      const unplaced = [...stored].flatMap(([field, sku]) => (placed.has(field) ? [] : sku));
-      yield* upsertSkus(unplaced, isGuessed ? TAKEN : NUMBERS);
-      for (const some of inChunks([...placed], PLACED_AT_ONCE)) {
-        if (some.reduce((sum, [, { text = "" }]) => sum + text.length, 0) > LARGE_BYTES) yield END_OF_TRIP;
-        yield* upsertSkus(
-          some.map(([field, { text, moves }]) => ({
-            ...(stored.get(field) as Stored),
-            levels: levelsAfter(text, moves),
-          })),
-        );
-      }
-      yield* insertRows(costChanges, costs);
-      yield* insertRows(skuPlaces, counts, { replacing: ["countedAtMs"] });
-    },
+    statements: () => statementsOf(changes, isGuessed),
   };
+}
+
+/** Not inside the writer: a generator made for each flush keeps all that it can see from dying young. */
+function* statementsOf(
+  { stored, rows, newProducts, costs, counts, placed }: Changes,
+  isGuessed: boolean,
+): Generator<string> {
+  for (const some of inChunks(rows)) yield* insertRows(ledger, some);
+  // Gives a product that exists already no new name.
+  yield* insertRows(products, [...newProducts.values()], { replacing: ["id"] });
+  const unplaced = [...stored].flatMap(([field, sku]) => (placed.has(field) ? [] : sku));
+  yield* upsertSkus(unplaced, isGuessed ? TAKEN : NUMBERS);
+  for (const some of inChunks([...placed], PLACED_AT_ONCE)) {
+    if (some.reduce((sum, [, { text = "" }]) => sum + text.length, 0) > LARGE_BYTES) yield END_OF_TRIP;
+    yield* upsertSkus(
+      some.map(([field, { text, moves }]) => ({
+        ...(stored.get(field) as Stored),
+        levels: levelsAfter(text, moves),
+      })),
+    );
+  }
+  yield* insertRows(costChanges, costs);
+  yield* insertRows(skuPlaces, counts, { replacing: ["countedAtMs"] });
 }
 
 /** Takes each SKU to start where its first move does, and to pass no low-stock threshold. */
