@@ -11,7 +11,7 @@ const MAX_TRIP_CHARACTERS = 1_000_000;
 
 const SLICE_ROWS = 5_000;
 /** Node would otherwise handle megabytes of rows before it looked at another request. */
-const MS_AT_ONCE = 4;
+const [ROWS_AT_ONCE, MS_AT_ONCE] = [250, 4];
 
 const SESSION_SETTINGS = `
   SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
@@ -181,9 +181,9 @@ export async function eachRow(connection: PoolConnection, sql: string, visit: (r
       inner.off("error", reject);
       resolve();
     });
-    let sinceMs = performance.now();
+    let [count, sinceMs] = [0, performance.now()];
     query.on("result", (row) => {
-      if (pause && performance.now() - sinceMs > MS_AT_ONCE) {
+      if (pause && (++count % ROWS_AT_ONCE === 0 || performance.now() - sinceMs > MS_AT_ONCE)) {
         inner.pause();
         setImmediate(() => {
           sinceMs = performance.now();
