@@ -1,8 +1,7 @@
 import { and, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import { DELIVERY_STATUSES, type Delivery, type DeliveryStatus, describeDelivery } from "../stock/delivery";
-import { inList } from "./bulk";
 import type { Database } from "./database";
-import { fitting } from "./fitting";
+import { findFitting } from "./fitting";
 import { deliveries } from "./schema/deliveries";
 import { nameSkus } from "./skus";
 
@@ -56,18 +55,10 @@ export async function findDeliveries(
         .map(({ id }) => id),
     ),
   ];
-  if (ids.length === 0) return { rows: [], hasMore: false };
   const inShop = eq(deliveries.shopId, shopId);
-  const fit = await fitting(
-    db,
-    { table: deliveries, inShop, id: deliveries.id, bytes: sql`LENGTH(${deliveries.record})` },
-    ids.slice(0, limit),
-  );
-  const rows = await db
-    .select()
-    .from(deliveries)
-    .where(and(inShop, inList(deliveries.id, fit)));
-  return { rows: rows.sort((a, b) => b.seq - a.seq), hasMore: fit.length < ids.length };
+  const measure = { table: deliveries, inShop, id: deliveries.id, bytes: sql`LENGTH(${deliveries.record})` };
+  const rows = await findFitting(db, measure, ids.slice(0, limit), ({ id }: DeliveryRow) => id);
+  return { rows, hasMore: rows.length < ids.length };
 }
 
 /** JSON escapes the quotes of any text, so only a line can hold these bytes. */

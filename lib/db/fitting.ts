@@ -37,3 +37,21 @@ export async function fitting<Id extends string | number>(
   }
   return ids;
 }
+
+/** The rows of those ids, in their order. */
+export async function findFitting<Row, Id extends string | number>(
+  db: Database,
+  measure: Measure & { table: { $inferSelect: Row } },
+  ids: Id[],
+  idOf: (row: Row) => Id,
+): Promise<Row[]> {
+  const fit = await fitting(db, measure, ids);
+  if (fit.length === 0) return [];
+  const { table, inShop, id }: Measure = measure;
+  const rows = await db
+    .select()
+    .from(table, { forceIndex: "PRIMARY" })
+    .where(and(inShop, inList(id, fit)));
+  const byId = new Map((rows as Row[]).map((row) => [idOf(row), row]));
+  return fit.flatMap((each) => byId.get(each) ?? []);
+}

@@ -2,7 +2,7 @@ import { and, between, eq, type SQL, sql } from "drizzle-orm";
 import { describeOrder, type Order, type StepPlace, type StoredShipment, unpackLine } from "../stock/order";
 import { inList } from "./bulk";
 import type { Database } from "./database";
-import { fitting } from "./fitting";
+import { findFitting } from "./fitting";
 import { selection } from "./rows";
 import { ledger } from "./schema/ledger";
 import { orders } from "./schema/orders";
@@ -22,21 +22,11 @@ export async function findOrder(db: Database, shopId: number, id: string): Promi
 }
 
 /** Those of the orders, from the first, that fill a page. */
-export async function findOrdersFitting(db: Database, shopId: number, seqs: number[]): Promise<OrderRow[]> {
-  const inShop = eq(orders.shopId, shopId);
+export function findOrdersFitting(db: Database, shopId: number, seqs: number[]): Promise<OrderRow[]> {
   // An answer names the fields that a row has by position.
-  const fit = await fitting(
-    db,
-    { table: orders, inShop, id: orders.seq, bytes: sql.raw(`2 * (${ORDER_BYTES})`) },
-    seqs,
-  );
-  if (fit.length === 0) return [];
-  const rows = await db
-    .select()
-    .from(orders, { forceIndex: "PRIMARY" })
-    .where(and(inShop, inList(orders.seq, fit)));
-  const bySeq = new Map(rows.map((row) => [row.seq, row]));
-  return fit.flatMap((seq) => bySeq.get(seq) ?? []);
+  const bytes = sql.raw(`2 * (${ORDER_BYTES})`);
+  const measure = { table: orders, inShop: eq(orders.shopId, shopId), id: orders.seq, bytes };
+  return findFitting(db, measure, seqs, ({ seq }: OrderRow) => seq);
 }
 
 /** By id, without the unknown ones, and the oldest first. */
