@@ -9,7 +9,7 @@ import { Credentials, signIn, signOut, startSession } from "@/lib/services/auth/
 import { RecoverAccount, recoverAccount } from "@/lib/services/auth/sign-in-link";
 import { forgetSession } from "@/lib/services/auth/stand-ins";
 import { CreateShop, openShop } from "@/lib/services/shops/open-shop";
-import type { AccountRefusal } from "@/lib/stock/membership";
+import type { AccountRefusal } from "@/lib/stock/access/membership";
 import type { Result, WriteResult } from "@/lib/stock/results";
 import { requestHeaders, runAsStranger, runAsUser } from "./_door/seller";
 import { keepSession } from "./_door/session-cookie";

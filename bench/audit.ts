@@ -1,5 +1,5 @@
 // npx tsx bench/audit.ts: audits a shop of 100,000 SKUs and 20,000 open orders, on throwaway stores.
-import { insertShop } from "../lib/db/shops";
+import { insertShop } from "../lib/db/queries/shops";
 import type { Caller } from "../lib/engine/types";
 import type { Context } from "../lib/services/context";
 import { MAX_LINES } from "../lib/stock/limits";

@@ -1,6 +1,6 @@
 // Times the catalogue's reads over HTTP, and its bulk edit, on throwaway stores: npx tsx bench/catalogue.ts
 import { Command } from "commander";
-import { findShop } from "../lib/db/shops";
+import { findShop } from "../lib/db/queries/shops";
 import { startServer } from "../lib/runtime/server";
 import { readSettings } from "../lib/runtime/settings";
 import { editSkus } from "../lib/services/catalogue/edit-skus";
@@ -8,8 +8,8 @@ import { readLiveStock } from "../lib/services/inventory/read-inventory";
 import { readLines } from "../lib/services/lines/read-lines";
 import { findSaleChoices } from "../lib/services/sales/find-choices";
 import { createShopWithKey } from "../lib/services/shops/create-shop-with-key";
+import { textsOf } from "../lib/stock/imports/lines";
 import { MAX_LINES } from "../lib/stock/limits";
-import { textsOf } from "../lib/stock/lines";
 import { newProductId } from "../lib/util/ids";
 import { inChunks } from "../lib/util/in-chunks";
 import { figure } from "./orders/report";

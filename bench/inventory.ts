@@ -1,7 +1,7 @@
 // Times the inventory's reads on throwaway stores: npx tsx bench/inventory.ts [--skus 10000,100000] [--locations 5]
 import { parseArgs } from "node:util";
-import { insertShop } from "../lib/db/shops";
-import type { SkuRow } from "../lib/db/skus";
+import { insertShop } from "../lib/db/queries/shops";
+import type { SkuRow } from "../lib/db/queries/skus";
 import { openContext } from "../lib/runtime/context";
 import { createLog } from "../lib/runtime/log";
 import { editSkus } from "../lib/services/catalogue/edit-skus";

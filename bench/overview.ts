@@ -1,10 +1,11 @@
 // npx tsx bench/overview.ts FOLDER, after `npm run build`.
 // Times the Overview on a production server, in a large shop against a small one. The first run fills FOLDER with
 // the shops, and later runs use them again.
+
+import { insertShop } from "../lib/db/queries/shops";
 import { ledger } from "../lib/db/schema/ledger";
 import { shops } from "../lib/db/schema/shops";
 import { skuPace, soldBySlot, soldBySlotAndSku, soldCursors } from "../lib/db/schema/sold";
-import { insertShop } from "../lib/db/shops";
 import { openContext } from "../lib/runtime/context";
 import { createLog } from "../lib/runtime/log";
 import { readSettings } from "../lib/runtime/settings";

@@ -1,6 +1,6 @@
 // Writes a shop's history straight into MySQL, ten ledger rows for each order, many times faster than trading it.
 import { eq } from "drizzle-orm";
-import { insertRows } from "../lib/db/rows";
+import { insertRows } from "../lib/db/driver/rows";
 import { products } from "../lib/db/schema/catalogue";
 import { ledger as ledgerTable } from "../lib/db/schema/ledger";
 import { checkpoints } from "../lib/db/schema/shards";
@@ -10,8 +10,8 @@ import { saleRow, upsertSales } from "../lib/engine/records/sale-rows";
 import { emptySku, type LedgerRow, ledgerRow, type SkuRow, upsertSkus } from "../lib/engine/records/sku-rows";
 import type { ShopRef } from "../lib/engine/types";
 import type { Context } from "../lib/services/context";
-import { type Actor, type LedgerKind, REASONS, type Reason } from "../lib/stock/ledger";
-import { type OrderStatus, packLine } from "../lib/stock/order";
+import { type Actor, type LedgerKind, REASONS, type Reason } from "../lib/stock/records/ledger";
+import { type OrderStatus, packLine } from "../lib/stock/records/order";
 
 /** In every order. */
 export const HOT_SKU = "sku-0";

@@ -1,7 +1,7 @@
 // npx tsx bench/pages.ts [--orders 1000000] [--only Orders], after `npm run build`.
 // Times the Orders, SKU, Activity and Sales pages on a production server, in a large shop against a small one.
 import { parseArgs } from "node:util";
-import { insertShop } from "../lib/db/shops";
+import { insertShop } from "../lib/db/queries/shops";
 import { openContext } from "../lib/runtime/context";
 import { createLog } from "../lib/runtime/log";
 import { createKey } from "../lib/services/keys/create-key";

@@ -1,6 +1,6 @@
 // Orders a second through RabbitMQ, against the same orders given straight to the engine. Run: npx tsx bench/queue.ts
 import { connect } from "amqplib";
-import { insertShop, type Shop } from "../lib/db/shops";
+import { insertShop, type Shop } from "../lib/db/queries/shops";
 import { COMMANDS_QUEUE, RESULTS_QUEUE } from "../lib/queue/broker";
 import { startQueue } from "../lib/queue/start-queue";
 import { openContext } from "../lib/runtime/context";

@@ -1,7 +1,7 @@
 // Writes a shop's SKUs, costs and ledger straight into MySQL. Sales are spread evenly over SKUs and hours, so that
 // nothing adds up into fewer rows. Every order has shipped, and only its ledger rows are written.
 import { eq } from "drizzle-orm";
-import { insertRows } from "../lib/db/rows";
+import { insertRows } from "../lib/db/driver/rows";
 import { costChanges, products, skus as skusTable } from "../lib/db/schema/catalogue";
 import { ledger as ledgerTable } from "../lib/db/schema/ledger";
 import { checkpoints } from "../lib/db/schema/shards";
@@ -9,8 +9,8 @@ import { suppliers } from "../lib/db/schema/suppliers";
 import { emptySku, type LedgerRow, ledgerRow } from "../lib/engine/records/sku-rows";
 import type { ShopRef } from "../lib/engine/types";
 import type { Context } from "../lib/services/context";
-import type { LedgerKind } from "../lib/stock/ledger";
 import { DAY_MS } from "../lib/stock/limits";
+import type { LedgerKind } from "../lib/stock/records/ledger";
 
 export const HISTORY_DAYS = 90;
 const SUPPLIERS = 50;

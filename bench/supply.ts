@@ -2,7 +2,7 @@
 // Times the reorder list, past values and a long receipt on a production server, while the same shop takes orders.
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { insertShop } from "../lib/db/shops";
+import { insertShop } from "../lib/db/queries/shops";
 import { createKey } from "../lib/services/keys/create-key";
 import { DAY_MS, MAX_LINES } from "../lib/stock/limits";
 import { callApi } from "../test/chaos/http";

@@ -1,4 +1,4 @@
-import { findShop } from "../lib/db/shops";
+import { findShop } from "../lib/db/queries/shops";
 import { expect, expectAccessible, test } from "./support/seller";
 
 test.use({ timezoneId: "Asia/Shanghai" });

@@ -1,4 +1,4 @@
-import { findShop } from "../lib/db/shops";
+import { findShop } from "../lib/db/queries/shops";
 import { DAY_MS } from "../lib/stock/limits";
 import { expect, expectAccessible, test } from "./support/seller";
 

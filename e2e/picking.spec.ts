@@ -1,6 +1,6 @@
 import { editSkus } from "../lib/services/catalogue/edit-skus";
 import { findShops } from "../lib/services/shops/find-shops";
-import { EditSkus } from "../lib/stock/catalogue-commands";
+import { EditSkus } from "../lib/stock/commands/catalogue";
 import { scan as scanKeys } from "./support/inventory";
 import { loseNextAnswer } from "./support/lost-answer";
 import { expect, expectAccessible, test } from "./support/seller";

@@ -1,4 +1,4 @@
-import { findShop } from "../lib/db/shops";
+import { findShop } from "../lib/db/queries/shops";
 import { shardKeys } from "../lib/engine/protocol/keys";
 import { editInMysql, editInRedis } from "../test/hand-edits";
 import { test as base, expect, expectAccessible, OWNER } from "./support/seller";

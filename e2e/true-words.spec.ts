@@ -1,5 +1,5 @@
 // What a screen says is known to be so, and names what the seller needs for the next step.
-import { findShop } from "../lib/db/shops";
+import { findShop } from "../lib/db/queries/shops";
 import { expect, expectAccessible, test } from "./support/seller";
 
 const button = (scope, name: string) => scope.getByRole("button", { name, exact: true });

@@ -1,4 +1,4 @@
-import { findShop } from "../lib/db/shops";
+import { findShop } from "../lib/db/queries/shops";
 import { loseNextAnswer } from "./support/lost-answer";
 import { expectLoaded } from "./support/page-load";
 import { expect, expectAccessible } from "./support/seller";

@@ -1,6 +1,6 @@
 import { inject } from "vitest";
+import { insertShop } from "../lib/db/queries/shops";
 import type { ShopKind } from "../lib/db/schema/shops";
-import { insertShop } from "../lib/db/shops";
 import type { Caller } from "../lib/engine/types";
 import { openContext } from "../lib/runtime/context";
 import { createLog } from "../lib/runtime/log";

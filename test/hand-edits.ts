@@ -4,7 +4,7 @@ import { skus } from "../lib/db/schema/catalogue";
 import { fieldOf, shardKey } from "../lib/engine/protocol/keys";
 import type { ShopRef } from "../lib/engine/types";
 import type { Context } from "../lib/services/context";
-import { skuKey, type VersionedStock } from "../lib/stock/sku";
+import { skuKey, type VersionedStock } from "../lib/stock/records/sku";
 
 type Edit = (context: Context, shop: ShopRef, code: string, numbers: Partial<VersionedStock>) => Promise<void>;
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import type { ShopEvent } from "../lib/stock/events";
+import type { ShopEvent } from "../lib/stock/records/events";
 
 export interface Message {
   path: string;

@@ -11,8 +11,8 @@ import {
   Return,
   Shipment,
 } from "../lib/stock/commands";
-import { Receipt, SendDelivery } from "../lib/stock/delivery-commands";
-import { skuKey } from "../lib/stock/sku";
+import { Receipt, SendDelivery } from "../lib/stock/commands/deliveries";
+import { skuKey } from "../lib/stock/records/sku";
 import { newProductId } from "../lib/util/ids";
 import { createTestShop, type TestContext } from "./context";
 

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Context } from "@/lib/services/context";
 import { type Opened, streamDownload } from "@/lib/services/heavy/stream-download";
 import type { Seller } from "@/lib/services/shops/membership";
-import type { Role } from "@/lib/stock/membership";
+import type { Role } from "@/lib/stock/access/membership";
 import { type Handler, readRoute } from "./routes";
 
 const NO_STORE = { "Cache-Control": "no-store" };

@@ -2,7 +2,7 @@ import { dehydrate, HydrationBoundary, QueryClient } from "@tanstack/react-query
 import type { ReactNode } from "react";
 import type { z } from "zod";
 import { type ReadParams, readKey, readUrl, toSearchParams } from "@/components/data/urls";
-import type { Role } from "@/lib/stock/membership";
+import type { Role } from "@/lib/stock/access/membership";
 import type { Result } from "@/lib/stock/results";
 import { runAsSeller, type Service } from "./seller";
 

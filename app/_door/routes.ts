@@ -1,6 +1,6 @@
 import type { z } from "zod";
+import type { Role } from "@/lib/stock/access/membership";
 import { MAX_JSON_BYTES } from "@/lib/stock/limits";
-import type { Role } from "@/lib/stock/membership";
 import type { RefusalCode, Result } from "@/lib/stock/results";
 import { runAsSeller, type Service, type ShopParams } from "./seller";
 

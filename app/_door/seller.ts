@@ -8,7 +8,7 @@ import { checkAccess } from "@/lib/services/access";
 import { findSignedInUser, PATH_HEADER } from "@/lib/services/auth/sessions";
 import { type Context, sharedContext } from "@/lib/services/context";
 import type { Seller } from "@/lib/services/shops/membership";
-import type { Role, User } from "@/lib/stock/membership";
+import type { Role, User } from "@/lib/stock/access/membership";
 import { invalidRequest, type Refusal, UNAVAILABLE } from "@/lib/stock/results";
 import { MYSQL_AWAY_DIGEST } from "./digests";
 import { signInUrl } from "./sign-in-url";

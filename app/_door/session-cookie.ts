@@ -2,7 +2,7 @@ import { cookies, headers } from "next/headers";
 import { SESSION_COOKIE } from "@/lib/services/auth/better-auth";
 import { BROWSER_COOKIE } from "@/lib/services/auth/known-browsers";
 import type { SignInResult } from "@/lib/services/auth/sessions";
-import type { AccountRefusal } from "@/lib/stock/membership";
+import type { AccountRefusal } from "@/lib/stock/access/membership";
 
 // Longer than any session: MySQL decides when that ends, and a page cannot renew a cookie.
 const COOKIE_SECONDS = 365 * 24 * 60 * 60;

@@ -5,7 +5,7 @@ import { keepSession } from "@/app/_door/session-cookie";
 import { OfLink } from "@/lib/services/auth/link-token";
 import { startSession } from "@/lib/services/auth/sessions";
 import { JoinAsNewUser, type JoinResult, joinAsNewUser, joinShop } from "@/lib/services/team/join";
-import type { AccountRefusal } from "@/lib/stock/membership";
+import type { AccountRefusal } from "@/lib/stock/access/membership";
 import type { Refusal, Result } from "@/lib/stock/results";
 
 export async function joinShopAction(input: unknown): Promise<JoinResult | Refusal> {

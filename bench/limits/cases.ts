@@ -1,6 +1,6 @@
 // Every call of the API, and the dashboard's largest reads, each with as much as it may be given.
 import * as limits from "../../lib/stock/limits";
-import { MAIN, SET_ASIDE } from "../../lib/stock/location";
+import { MAIN, SET_ASIDE } from "../../lib/stock/records/location";
 import { leadingWithin } from "../../lib/util/leading-within";
 import { HOT_SKU } from "../orders/rig";
 import type { Client } from "./client";

@@ -4,7 +4,7 @@ import { editSkus } from "../../lib/services/catalogue/edit-skus";
 import type { Context } from "../../lib/services/context";
 import { createKey } from "../../lib/services/keys/create-key";
 import * as limits from "../../lib/stock/limits";
-import { MAIN } from "../../lib/stock/location";
+import { MAIN } from "../../lib/stock/records/location";
 import { inChunks } from "../../lib/util/in-chunks";
 import { addSkus, HOT_SKU, must, PLENTY, stockShop } from "../orders/rig";
 

@@ -1,6 +1,6 @@
 // Scenarios whose callers run in the benchmark's own process.
 import { randomUUID } from "node:crypto";
-import { openEnginePool, run, withConnection } from "../../lib/db/plain-mysql";
+import { openEnginePool, run, withConnection } from "../../lib/db/driver/plain-mysql";
 import type { Caller, Engine, ShopRef } from "../../lib/engine/types";
 import type { Context } from "../../lib/services/context";
 import { throughEngine } from "../../lib/simulator/strategies/engine";
@@ -8,7 +8,7 @@ import { STRATEGIES } from "../../lib/simulator/strategies/index";
 import { TrialRows } from "../../lib/simulator/trial/rows";
 import { changeStock } from "../../lib/simulator/trial/tables";
 import type { SkuRef, Strategy, TrialOrder } from "../../lib/simulator/types";
-import { MAIN } from "../../lib/stock/location";
+import { MAIN } from "../../lib/stock/records/location";
 import type { StrategyName } from "../../lib/stock/simulation";
 import { seedHistory } from "./history";
 import { audit, CALLERS, HOT_SKU, install, must, PLENTY, type Rig, stockShop } from "./rig";

@@ -1,6 +1,6 @@
 // An order's whole life on one hot SKU. Each caller holds, pays and ships, and that counts as one.
 import { randomUUID } from "node:crypto";
-import { refuseUnless } from "../../lib/db/plain-mysql";
+import { refuseUnless } from "../../lib/db/driver/plain-mysql";
 import type { Caller } from "../../lib/engine/types";
 import { holdUnderRowLocks } from "../../lib/simulator/strategies/row-lock";
 import { TrialTables, whereSku } from "../../lib/simulator/trial/tables";

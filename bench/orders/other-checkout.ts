@@ -1,8 +1,9 @@
 // One contender of against.ts: any checkout's engine on the hot SKU. It is told how long each turn lasts.
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { getEachMessage, sendMessage } from "execa";
-import type * as shopQueries from "../../lib/db/shops";
+import type * as shopQueries from "../../lib/db/queries/shops";
 import type * as contexts from "../../lib/runtime/context";
 import { createLog } from "../../lib/runtime/log";
 import { callers } from "./in-process";
@@ -10,7 +11,9 @@ import { addSkus, CALLERS, HOT_SKU, must, PLENTY } from "./rig";
 
 const [folder = "", databaseUrl = "", redisUrl = ""] = process.argv.slice(2);
 const { openContext }: typeof contexts = await import(resolve(folder, "lib/runtime/context.ts"));
-const { insertShop }: typeof shopQueries = await import(resolve(folder, "lib/db/shops.ts"));
+// Where 0.2.0 has it comes second.
+const shopsFile = ["lib/db/queries/shops.ts", "lib/db/shops.ts"].map((file) => resolve(folder, file)).find(existsSync);
+const { insertShop }: typeof shopQueries = await import(`${shopsFile}`);
 const { context, close } = await openContext({ databaseUrl, redisUrl, publicUrl: "", log: createLog("warn") });
 const shop = await insertShop(context.db, "Benchmark", "real");
 await addSkus(context, shop, [HOT_SKU], PLENTY);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { insertShop } from "../../lib/db/shops";
+import { insertShop } from "../../lib/db/queries/shops";
 import type { ShopRef } from "../../lib/engine/types";
 import { Cleanup } from "../../lib/runtime/cleanup";
 import { openContext } from "../../lib/runtime/context";

@@ -5,8 +5,8 @@ import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { useWording } from "@/components/wording/use-wording";
-import { type Actor, LEDGER_KINDS, REASONS } from "@/lib/stock/ledger";
-import { FIRST_LOCATIONS } from "@/lib/stock/location";
+import { type Actor, LEDGER_KINDS, REASONS } from "@/lib/stock/records/ledger";
+import { FIRST_LOCATIONS } from "@/lib/stock/records/location";
 import { DayInput } from "./day-input";
 
 type Filter = Record<string, string | undefined>;

@@ -6,8 +6,8 @@ import { OrderLink, ShopLink, SkuLink } from "@/components/shell/links";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { useWording } from "@/components/wording/use-wording";
-import { type LedgerEntry, type LedgerKind, TRANSFER_KINDS } from "@/lib/stock/ledger";
-import { MAIN } from "@/lib/stock/location";
+import { type LedgerEntry, type LedgerKind, TRANSFER_KINDS } from "@/lib/stock/records/ledger";
+import { MAIN } from "@/lib/stock/records/location";
 
 const PURCHASE_KINDS: readonly LedgerKind[] = ["expect", "receive", "withdraw"];
 

@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
-import type { LinkEnd } from "@/lib/stock/membership";
+import type { LinkEnd } from "@/lib/stock/access/membership";
 import { Gate } from "./gate";
 
 /** The page behind a one-time link that opens nothing. */

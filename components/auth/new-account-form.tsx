@@ -7,8 +7,8 @@ import { useAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
+import type { AccountRefusal } from "@/lib/stock/access/membership";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
-import type { AccountRefusal } from "@/lib/stock/membership";
 import type { Result } from "@/lib/stock/results";
 import { NewPasswordField } from "./new-password-field";
 

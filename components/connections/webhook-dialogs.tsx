@@ -14,8 +14,8 @@ import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Checkbox, Input, Select } from "@/components/ui/input";
 import { useToast } from "@/components/ui/toast";
-import { EVENT_TYPES } from "@/lib/stock/events";
 import { MAX_URL_CHARACTERS } from "@/lib/stock/limits";
+import { EVENT_TYPES } from "@/lib/stock/records/events";
 import { PRIVATE_ADDRESS, type WebhookView } from "@/lib/stock/views/webhooks";
 
 interface Closable {

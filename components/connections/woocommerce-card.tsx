@@ -11,7 +11,7 @@ import { CopyField } from "@/components/ui/copy-field";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import { MAX_KEY_NAME_CHARACTERS } from "@/lib/stock/api-key";
+import { MAX_KEY_NAME_CHARACTERS } from "@/lib/stock/access/api-key";
 
 export function WooCommerceCard(): ReactNode {
   const t = useTranslations("woocommerce");

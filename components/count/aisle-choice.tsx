@@ -7,7 +7,7 @@ import { useLocations } from "@/components/locations/use-locations";
 import { Field } from "@/components/ui/field";
 import { SearchInput } from "@/components/ui/search-input";
 import { MAX_BIN_CHARACTERS } from "@/lib/stock/limits";
-import { MAIN } from "@/lib/stock/location";
+import { MAIN } from "@/lib/stock/records/location";
 import type { BinRange } from "@/lib/stock/views/aisle";
 
 export interface Aisle extends BinRange {

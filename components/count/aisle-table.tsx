@@ -1,12 +1,12 @@
 import clsx from "clsx";
 import { useFormatter, useTranslations } from "next-intl";
 import { type KeyboardEvent, type ReactNode, useRef } from "react";
-import { countCells } from "@/components/inventory/cells";
+import { countCells } from "@/components/inventory/grid/cells";
 import { Input } from "@/components/ui/input";
 import { isComposing } from "@/components/ui/keyboard";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { useTimeFormat } from "@/components/ui/time";
-import { skuKey } from "@/lib/stock/sku";
+import { skuKey } from "@/lib/stock/records/sku";
 import type { AisleSku } from "@/lib/stock/views/aisle";
 import { type Count, countOf } from "./counts";
 import type { Counting } from "./use-counts";

@@ -1,7 +1,7 @@
 // The unsaved counts of one location.
-import { isFarOut } from "@/components/inventory/concerns";
+import { isFarOut } from "@/components/inventory/counting/concerns";
 import type { Tally } from "@/components/lines/use-sheet";
-import { readTyped } from "@/lib/stock/counts";
+import { readTyped } from "@/lib/stock/numbers/counts";
 import type { AisleSku } from "@/lib/stock/views/aisle";
 
 /** Its SKU is as it was when the count began. If its units have moved since, only the seller's answer changes that. */

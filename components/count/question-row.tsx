@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { ShortOrders } from "@/components/inventory/short-orders";
+import { ShortOrders } from "@/components/inventory/counting/short-orders";
 import { Button } from "@/components/ui/button";
 import type { Count, Question } from "./counts";
 import type { Counting } from "./use-counts";

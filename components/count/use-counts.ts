@@ -9,8 +9,8 @@ import { useSheetAction } from "@/components/lines/use-sheet-action";
 import { useToast } from "@/components/ui/toast";
 import type { ChangeStock } from "@/lib/stock/commands";
 import { MAX_LINES } from "@/lib/stock/limits";
+import { skuKey } from "@/lib/stock/records/sku";
 import type { Refusal } from "@/lib/stock/results";
-import { skuKey } from "@/lib/stock/sku";
 import { type AisleSku, atLocation, type BinRange, isInRange, MAX_AISLE_KEYS } from "@/lib/stock/views/aisle";
 import { type Count, countOf, wasJustCounted } from "./counts";
 

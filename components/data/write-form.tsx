@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { DialogFooter } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
-import type { AccountRefusal } from "@/lib/stock/membership";
+import type { AccountRefusal } from "@/lib/stock/access/membership";
 import type { Refusal } from "@/lib/stock/results";
 import type { Action } from "./use-action";
 

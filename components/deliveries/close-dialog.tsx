@@ -5,7 +5,7 @@ import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { useLocations } from "@/components/locations/use-locations";
 import { Dialog } from "@/components/ui/dialog";
-import { type Delivery, MISSING_FATES } from "@/lib/stock/delivery";
+import { type Delivery, MISSING_FATES } from "@/lib/stock/records/delivery";
 
 interface CloseDialogProps {
   delivery: Pick<Delivery, "id" | "from">;

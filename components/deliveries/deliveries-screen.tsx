@@ -17,7 +17,7 @@ import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { Segmented } from "@/components/ui/segmented";
 import { EmptyState } from "@/components/ui/states";
-import { FIRST_LOCATIONS } from "@/lib/stock/location";
+import { FIRST_LOCATIONS } from "@/lib/stock/records/location";
 import { DELIVERY_TABS, type DeliveryList } from "@/lib/stock/views/deliveries";
 import { DeliveriesTable } from "./deliveries-table";
 

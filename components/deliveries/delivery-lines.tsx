@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { useMoney } from "@/components/ui/use-money";
-import { awaited } from "@/lib/stock/delivery";
+import { awaited } from "@/lib/stock/records/delivery";
 import type { DeliveryView } from "@/lib/stock/views/deliveries";
 import { SkuName } from "./parts";
 

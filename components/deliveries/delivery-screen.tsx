@@ -15,7 +15,7 @@ import { Stat, Stats } from "@/components/ui/stat";
 import { Time } from "@/components/ui/time";
 import { useMoney } from "@/components/ui/use-money";
 import { useWording } from "@/components/wording/use-wording";
-import { totalCost } from "@/lib/stock/decimal";
+import { totalCost } from "@/lib/stock/numbers/decimal";
 import { type DeliveryStep, type DeliveryView, totalsOf } from "@/lib/stock/views/deliveries";
 import { CloseDialog } from "./close-dialog";
 import { DeliveryLines } from "./delivery-lines";

@@ -7,7 +7,7 @@ import { Card, CardBody } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { MAX_NAME_CHARACTERS, MAX_NOTE_CHARACTERS } from "@/lib/stock/limits";
-import { FIRST_LOCATIONS } from "@/lib/stock/location";
+import { FIRST_LOCATIONS } from "@/lib/stock/records/location";
 import type { Supplier } from "@/lib/stock/views/reorder";
 import type { DraftForm } from "./draft-form";
 

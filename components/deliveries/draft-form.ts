@@ -3,10 +3,10 @@
 import type { Arrival } from "@/components/lines/use-entry";
 import type { Tally } from "@/components/lines/use-sheet";
 import { lineSku } from "@/components/lines/use-sheet";
-import { unitsIn } from "@/lib/stock/counts";
-import { plainAmount } from "@/lib/stock/decimal";
-import { MAIN } from "@/lib/stock/location";
-import { skuKey } from "@/lib/stock/sku";
+import { unitsIn } from "@/lib/stock/numbers/counts";
+import { plainAmount } from "@/lib/stock/numbers/decimal";
+import { MAIN } from "@/lib/stock/records/location";
+import { skuKey } from "@/lib/stock/records/sku";
 import type { DraftContent, DraftView } from "@/lib/stock/views/deliveries";
 import { typedCost } from "./typed-cost";
 

@@ -23,7 +23,7 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { useToast } from "@/components/ui/toast";
 import { useLeaveGuard } from "@/components/ui/use-leave-guard";
-import { FIRST_LOCATIONS, SET_ASIDE } from "@/lib/stock/location";
+import { FIRST_LOCATIONS, SET_ASIDE } from "@/lib/stock/records/location";
 import type { DraftView } from "@/lib/stock/views/deliveries";
 import { AddLines } from "./add-lines";
 import { DraftDetails } from "./draft-details";

@@ -4,7 +4,7 @@ import { useLocations } from "@/components/locations/use-locations";
 import { useShop } from "@/components/shell/shop";
 import { Time } from "@/components/ui/time";
 import { useMoney } from "@/components/ui/use-money";
-import { totalCost, worthOf } from "@/lib/stock/decimal";
+import { totalCost, worthOf } from "@/lib/stock/numbers/decimal";
 import { type DeliveryView, totalsOf } from "@/lib/stock/views/deliveries";
 import { Expected } from "./parts";
 

@@ -1,4 +1,4 @@
-import { type CostProblem, readCost } from "@/lib/stock/decimal";
+import { type CostProblem, readCost } from "@/lib/stock/numbers/decimal";
 
 /** Screens write a dot, so "1.250" is 1.25. "1,250" could still be either. */
 export function typedCost(text: string): { unitCost: string | null; problem?: CostProblem["kind"] } {

@@ -3,10 +3,10 @@
 import { useTranslations } from "next-intl";
 import { type Entry, slimSku, useEntry } from "@/components/lines/use-entry";
 import { lineSku, type Sheet, type Tally, useSheet } from "@/components/lines/use-sheet";
-import { unitsIn } from "@/lib/stock/counts";
-import { plainAmount } from "@/lib/stock/decimal";
-import { awaited } from "@/lib/stock/delivery";
-import { skuKey } from "@/lib/stock/sku";
+import { unitsIn } from "@/lib/stock/numbers/counts";
+import { plainAmount } from "@/lib/stock/numbers/decimal";
+import { awaited } from "@/lib/stock/records/delivery";
+import { skuKey } from "@/lib/stock/records/sku";
 import type { DeliveryView } from "@/lib/stock/views/deliveries";
 
 /** Its quantity includes the damaged units. */

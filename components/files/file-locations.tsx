@@ -6,8 +6,8 @@ import { Button } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
 import { firstOf } from "@/components/wording/first-of";
-import { CREATE, LEAVE_OUT, readLocationMap } from "@/lib/stock/import-options";
 import type { FileLocation } from "@/lib/stock/imports";
+import { CREATE, LEAVE_OUT, readLocationMap } from "@/lib/stock/imports/options";
 import { type Choices, problemOf, type Upload } from "./use-upload";
 
 const MAX_NAMED = 5;

@@ -10,7 +10,7 @@ import { Progress } from "@/components/ui/progress";
 import { useTimeFormat } from "@/components/ui/time";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { type ImportSummary, isFinished, openQuestionOf } from "@/lib/stock/imports";
-import { MAIN } from "@/lib/stock/location";
+import { MAIN } from "@/lib/stock/records/location";
 import { nameLine } from "@/lib/stock/views/import-messages";
 import { ExportMenu } from "./export-menu";
 import { PreviewRows } from "./preview-rows";

@@ -3,8 +3,8 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
-import { COLUMN_ROLES, type ColumnRole, ENCODINGS, type ImportMode, MULTIPLE_ROLES } from "@/lib/stock/import-options";
 import type { Layout } from "@/lib/stock/imports";
+import { COLUMN_ROLES, type ColumnRole, ENCODINGS, type ImportMode, MULTIPLE_ROLES } from "@/lib/stock/imports/options";
 import type { Choices } from "./use-upload";
 
 interface ReadingChoicesProps {

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { saveCountsAction } from "@/app/shops/[shopId]/inventory/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
-import { ShortOrders } from "@/components/inventory/short-orders";
+import { ShortOrders } from "@/components/inventory/counting/short-orders";
 import { useLocations } from "@/components/locations/use-locations";
 import { Button } from "@/components/ui/button";
 import { RefusalNotice } from "@/components/wording/refusal-notice";

@@ -1,8 +1,8 @@
 import { useRef, useState } from "react";
 import { postFile } from "@/components/data/post-file";
 import { useShop } from "@/components/shell/shop";
-import { type Columns, type ImportMode, NO_COLUMN, type PreviewImport } from "@/lib/stock/import-options";
 import type { FileProblem, Findings, ImportSummary, Layout } from "@/lib/stock/imports";
+import { type Columns, type ImportMode, NO_COLUMN, type PreviewImport } from "@/lib/stock/imports/options";
 import type { Refusal } from "@/lib/stock/results";
 
 /** What the seller has said about how to read the file. The server works out the rest. */

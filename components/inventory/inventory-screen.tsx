@@ -8,18 +8,18 @@ import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Pagination } from "@/components/ui/pagination";
 import { parseSort } from "@/lib/stock/views/inventory";
-import { useColumnChoice } from "./column-menu";
-import type { Column } from "./columns";
-import { EarlyCount } from "./early-count";
-import { Grid } from "./grid";
+import { EarlyCount } from "./counting/early-count";
+import { ReportNotice } from "./counting/report-notice";
+import { SaveBar } from "./counting/save-bar";
+import { type Counting, useCounting } from "./counting/use-counting";
+import { useColumnChoice } from "./grid/column-menu";
+import type { Column } from "./grid/columns";
+import { Grid } from "./grid/grid";
+import { groupByProduct } from "./grid/rows";
 import { InventoryHeader } from "./header";
 import { ArchivedMatch, NoRows } from "./no-rows";
-import { ReportNotice } from "./report-notice";
-import { groupByProduct } from "./rows";
-import { SaveBar } from "./save-bar";
 import { StockTaskHost } from "./stock-tasks";
 import { Toolbar } from "./toolbar";
-import { type Counting, useCounting } from "./use-counting";
 import { type Listing, useListing } from "./use-listing";
 
 export function InventoryScreen({ hiddenColumns }: { hiddenColumns: string }): ReactNode {

@@ -7,7 +7,7 @@ import { useHasMatches } from "@/components/sku/use-has-matches";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/states";
 import type { LiveStock } from "@/lib/stock/views/inventory";
-import { GiveBarcodeButton } from "./report-notice";
+import { GiveBarcodeButton } from "./counting/report-notice";
 import type { Listing } from "./use-listing";
 
 /** One word with a digit in it. In a narrower view that may be a code that the view hides, so only digits will do. */

@@ -4,7 +4,7 @@ import { createContext, type ReactNode, use, useState } from "react";
 import { useKept } from "@/components/data/use-kept";
 import { useLocations } from "@/components/locations/use-locations";
 import { MenuItem } from "@/components/ui/menu";
-import { unitsAt } from "@/lib/stock/location";
+import { unitsAt } from "@/lib/stock/records/location";
 import type { InventorySku, PlacedStock } from "@/lib/stock/views/inventory";
 import { MoveDialog, UnitsDialog } from "./dialogs";
 

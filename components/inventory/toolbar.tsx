@@ -8,8 +8,8 @@ import { Button } from "@/components/ui/button";
 import { SearchInput } from "@/components/ui/search-input";
 import { Segmented } from "@/components/ui/segmented";
 import { INVENTORY_VIEWS, type InventoryTotals } from "@/lib/stock/views/inventory";
-import { type ColumnChoice, ColumnMenu } from "./column-menu";
 import { CameraDialog, LowStockDefaultDialog } from "./dialogs";
+import { type ColumnChoice, ColumnMenu } from "./grid/column-menu";
 import type { Listing } from "./use-listing";
 
 interface ToolbarProps {

@@ -8,7 +8,7 @@ import type {
   LiveStock,
   StoredSkus,
 } from "@/lib/stock/views/inventory";
-import { type SkuLine, withLiveStock } from "./rows";
+import { type SkuLine, withLiveStock } from "./grid/rows";
 
 const LIVE_POLL_MS = 400;
 const OUTAGE_POLL_MS = 2_000;

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useUrlParams } from "@/components/data/use-url-params";
 import { useLocations } from "@/components/locations/use-locations";
-import type { Location } from "@/lib/stock/location";
+import type { Location } from "@/lib/stock/records/location";
 import { INVENTORY_PAGE_SIZE, type InventoryFilter, type InventorySku, parseFilter } from "@/lib/stock/views/inventory";
 
 interface Place {

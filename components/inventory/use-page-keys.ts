@@ -1,6 +1,6 @@
 import { type Dispatch, useEffect, useEffectEvent } from "react";
-import { countCellKey, isOverlaid } from "./cells";
-import type { DraftAction } from "./drafts";
+import type { DraftAction } from "./counting/drafts";
+import { countCellKey, isOverlaid } from "./grid/cells";
 
 interface PageKeys {
   dispatch: Dispatch<DraftAction>;

@@ -6,11 +6,11 @@ import { fill } from "@/components/scan/fields";
 import { signalScan } from "@/components/scan/signal";
 import { useScans } from "@/components/scan/use-scanner";
 import { useShop } from "@/components/shell/shop";
-import { lastingBarcode } from "@/lib/stock/barcode";
-import { asPrinted } from "@/lib/stock/keyboard-layout";
-import type { SkuLine } from "./rows";
-import type { Report } from "./use-counting";
-import type { Focus } from "./use-focus";
+import { lastingBarcode } from "@/lib/stock/codes/barcode";
+import { asPrinted } from "@/lib/stock/codes/keyboard-layout";
+import type { Report } from "./counting/use-counting";
+import type { SkuLine } from "./grid/rows";
+import type { Focus } from "./grid/use-focus";
 
 const TRADE_NUMBER = /^\d{8}/;
 

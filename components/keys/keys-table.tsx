@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import type { KeySummary } from "@/lib/stock/api-key";
+import type { KeySummary } from "@/lib/stock/access/api-key";
 
 interface KeysTableProps {
   keys: KeySummary[];

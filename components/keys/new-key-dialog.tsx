@@ -10,7 +10,7 @@ import { CopyField } from "@/components/ui/copy-field";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
-import { MAX_KEY_NAME_CHARACTERS } from "@/lib/stock/api-key";
+import { MAX_KEY_NAME_CHARACTERS } from "@/lib/stock/access/api-key";
 import type { InventoryPage } from "@/lib/stock/views/inventory";
 
 export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {

@@ -6,7 +6,7 @@ import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { Dialog } from "@/components/ui/dialog";
 import { useToast } from "@/components/ui/toast";
-import type { KeySummary } from "@/lib/stock/api-key";
+import type { KeySummary } from "@/lib/stock/access/api-key";
 import type { Paused } from "@/lib/stock/views/webhooks";
 
 export function RevokeDialog({ apiKey, onClose }: { apiKey: KeySummary; onClose: () => void }): ReactNode {

@@ -1,7 +1,7 @@
 import { readUrl } from "@/components/data/urls";
 import { fetchRead } from "@/components/data/use-read";
-import { type SkuLine, withLiveStock } from "@/components/inventory/rows";
-import { type FindSku, skuFinder } from "@/lib/stock/find-sku";
+import { type SkuLine, withLiveStock } from "@/components/inventory/grid/rows";
+import { type FindSku, skuFinder } from "@/lib/stock/codes/find-sku";
 import { MAX_LINES } from "@/lib/stock/limits";
 import { type Result, UNAVAILABLE } from "@/lib/stock/results";
 import type { LiveStock } from "@/lib/stock/views/inventory";

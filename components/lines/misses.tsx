@@ -4,8 +4,8 @@ import { GiveBarcodeDialog } from "@/components/scan/give-barcode-dialog";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { barcodeKey, lastingBarcode, readBarcode } from "@/lib/stock/barcode";
-import { asPrinted } from "@/lib/stock/keyboard-layout";
+import { barcodeKey, lastingBarcode, readBarcode } from "@/lib/stock/codes/barcode";
+import { asPrinted } from "@/lib/stock/codes/keyboard-layout";
 import { keyOfMiss, type Miss, type ScanQueue } from "./use-scan-queue";
 
 export function Misses({ queue }: { queue: Pick<ScanQueue, "misses" | "retry" | "forget"> }): ReactNode {

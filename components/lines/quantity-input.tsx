@@ -2,8 +2,8 @@ import clsx from "clsx";
 import { useTranslations } from "next-intl";
 import type { ComponentProps, ReactNode } from "react";
 import { Input } from "@/components/ui/input";
-import { readTyped } from "@/lib/stock/counts";
 import { MAX_QUANTITY } from "@/lib/stock/limits";
+import { readTyped } from "@/lib/stock/numbers/counts";
 
 interface Bounds {
   min?: number;

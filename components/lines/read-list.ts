@@ -1,8 +1,8 @@
 import { postFile } from "@/components/data/post-file";
 import { shopUrl } from "@/components/data/urls";
-import type { SkuLine } from "@/components/inventory/rows";
-import type { FindSku } from "@/lib/stock/find-sku";
-import { type LineTable, textsOf } from "@/lib/stock/lines";
+import type { SkuLine } from "@/components/inventory/grid/rows";
+import type { FindSku } from "@/lib/stock/codes/find-sku";
+import { type LineTable, textsOf } from "@/lib/stock/imports/lines";
 import type { Result } from "@/lib/stock/results";
 import { lookUp } from "./look-up";
 

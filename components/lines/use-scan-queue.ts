@@ -1,10 +1,10 @@
 // Every scan is, at each instant, in exactly one place: waiting for its SKU, on the sheet, or among the misses.
 import { useEffect, useEffectEvent, useRef } from "react";
 import { useKept } from "@/components/data/use-kept";
-import type { SkuLine } from "@/components/inventory/rows";
+import type { SkuLine } from "@/components/inventory/grid/rows";
 import { signalScan } from "@/components/scan/signal";
 import { useShop } from "@/components/shell/shop";
-import type { FindSku } from "@/lib/stock/find-sku";
+import type { FindSku } from "@/lib/stock/codes/find-sku";
 import { lookUp } from "./look-up";
 
 /** Outlasts a hiccup of the network, and a page that cuts its requests short as it reloads. */

@@ -3,7 +3,7 @@
 
 import { useMemo } from "react";
 import { type KeptIn, useKept } from "@/components/data/use-kept";
-import { skuKey } from "@/lib/stock/sku";
+import { skuKey } from "@/lib/stock/records/sku";
 
 export interface LineSku {
   key: string;

@@ -6,7 +6,7 @@ import { useRead } from "@/components/data/use-read";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { useTimeFormat } from "@/components/ui/time";
-import type { LivenessView } from "@/lib/stock/liveness";
+import type { LivenessView } from "@/lib/stock/installation/liveness";
 import { LiveDialog } from "./live-dialog";
 
 const POLL_MS = 5_000;

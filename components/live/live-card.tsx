@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
-import type { LivenessView } from "@/lib/stock/liveness";
+import type { LivenessView } from "@/lib/stock/installation/liveness";
 import { LiveDialog } from "./live-dialog";
 
 /** The way back for a copy that was made live by mistake. */

@@ -1,13 +1,13 @@
 import { useFormatter, useTranslations } from "next-intl";
 import { Fragment, type KeyboardEvent, type ReactNode, useRef } from "react";
-import type { SkuLine } from "@/components/inventory/rows";
+import type { SkuLine } from "@/components/inventory/grid/rows";
 import { QuantityInput } from "@/components/lines/quantity-input";
 import type { LineSku, Sheet, Tally } from "@/components/lines/use-sheet";
 import { Td, Th, Tr } from "@/components/ui/table";
-import { unitsIn } from "@/lib/stock/counts";
-import { unitsAt } from "@/lib/stock/location";
+import { unitsIn } from "@/lib/stock/numbers/counts";
+import { unitsAt } from "@/lib/stock/records/location";
+import { skuKey } from "@/lib/stock/records/sku";
 import type { LineProblem } from "@/lib/stock/results";
-import { skuKey } from "@/lib/stock/sku";
 import { useMoveWording } from "./move-refusal";
 import { useLocations } from "./use-locations";
 

@@ -11,10 +11,10 @@ import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import { useToast } from "@/components/ui/toast";
 import { useWording } from "@/components/wording/use-wording";
-import { unitsIn } from "@/lib/stock/counts";
-import { type Reason, WRITE_OFF_REASONS } from "@/lib/stock/ledger";
 import { MAX_NOTE_CHARACTERS } from "@/lib/stock/limits";
-import { type Location, unitsAt } from "@/lib/stock/location";
+import { unitsIn } from "@/lib/stock/numbers/counts";
+import { type Reason, WRITE_OFF_REASONS } from "@/lib/stock/records/ledger";
+import { type Location, unitsAt } from "@/lib/stock/records/location";
 import { MoveRefusal } from "./move-refusal";
 import { useLocations } from "./use-locations";
 

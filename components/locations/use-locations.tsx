@@ -9,7 +9,7 @@ import {
   type Location,
   nameLocation,
   type StoredLocation,
-} from "@/lib/stock/location";
+} from "@/lib/stock/records/location";
 
 export interface Locations {
   /** Those that sell in shipping order, and then the others. Named for the viewer, without the deleted ones. */

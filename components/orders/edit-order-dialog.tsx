@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import { useToast } from "@/components/ui/toast";
-import { unitsIn } from "@/lib/stock/counts";
+import { unitsIn } from "@/lib/stock/numbers/counts";
 import type { OrderStory } from "@/lib/stock/views/orders";
 import { LineRow, LineRows } from "./line-row";
 import { NewLineFields, newLinesOf } from "./new-line-fields";

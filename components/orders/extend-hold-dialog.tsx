@@ -8,7 +8,7 @@ import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { useTimeFormat } from "@/components/ui/time";
 import { useToast } from "@/components/ui/toast";
-import type { Order } from "@/lib/stock/order";
+import type { Order } from "@/lib/stock/records/order";
 import { HoldOptions } from "./hold-options";
 import { OrderForm } from "./order-form";
 

@@ -5,7 +5,7 @@ import { SkuField } from "@/components/sku/sku-field";
 import { Field } from "@/components/ui/field";
 import { FormRows } from "@/components/ui/form-rows";
 import type { Line } from "@/lib/stock/commands";
-import { unitsIn } from "@/lib/stock/counts";
+import { unitsIn } from "@/lib/stock/numbers/counts";
 
 interface NewLineFieldsProps {
   rows: number[];

@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { SaleLink, ShopLink } from "@/components/shell/links";
 import { Time } from "@/components/ui/time";
-import type { Order } from "@/lib/stock/order";
+import type { Order } from "@/lib/stock/records/order";
 import { totalsOf } from "@/lib/stock/views/orders";
 import { OrderBadges } from "./order-status";
 

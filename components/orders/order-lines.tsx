@@ -2,7 +2,7 @@ import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { SkuLink } from "@/components/shell/links";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
-import { unshipped } from "@/lib/stock/order";
+import { unshipped } from "@/lib/stock/records/order";
 import { isOpen, type OrderStory } from "@/lib/stock/views/orders";
 
 // What is to be packed comes first, where a phone shows it without scrolling.

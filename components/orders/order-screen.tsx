@@ -16,7 +16,7 @@ import { useTimeFormat } from "@/components/ui/time";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { useWording } from "@/components/wording/use-wording";
-import { holdsStock, type Order } from "@/lib/stock/order";
+import { holdsStock, type Order } from "@/lib/stock/records/order";
 import type { OrderStory } from "@/lib/stock/views/orders";
 import { EditOrderDialog } from "./edit-order-dialog";
 import { ExtendHoldDialog } from "./extend-hold-dialog";

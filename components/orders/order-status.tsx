@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { Tone } from "@/components/ui/tone";
-import type { OrderStatus } from "@/lib/stock/order";
+import type { OrderStatus } from "@/lib/stock/records/order";
 import type { LineTotals } from "@/lib/stock/views/orders";
 
 const TONES: Record<OrderStatus, Tone> = {

@@ -8,7 +8,7 @@ import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { SearchInput } from "@/components/ui/search-input";
 import { Segmented } from "@/components/ui/segmented";
-import { ORDER_STATUSES } from "@/lib/stock/order";
+import { ORDER_STATUSES } from "@/lib/stock/records/order";
 import { ORDER_SORTS, type OrderList, sortOf } from "@/lib/stock/views/orders";
 
 const TABS = ["all", "open", ...ORDER_STATUSES] as const;

@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useLocations } from "@/components/locations/use-locations";
 import { Select } from "@/components/ui/input";
-import { MAIN, SET_ASIDE } from "@/lib/stock/location";
+import { MAIN, SET_ASIDE } from "@/lib/stock/records/location";
 
 /** No location has an empty id. */
 export const NOT_RESTOCKED = "";

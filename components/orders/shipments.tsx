@@ -7,8 +7,8 @@ import { useLocations } from "@/components/locations/use-locations";
 import { useShop } from "@/components/shell/shop";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
-import { MAIN } from "@/lib/stock/location";
-import type { Order, OrderShipment } from "@/lib/stock/order";
+import { MAIN } from "@/lib/stock/records/location";
+import type { Order, OrderShipment } from "@/lib/stock/records/order";
 import { AllLines, Fold, LineList, unitsOf } from "./line-list";
 
 /** Words a shipped line, with where it left from unless that goes without saying. */

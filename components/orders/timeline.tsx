@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Time, useTimeFormat } from "@/components/ui/time";
 import { useWording } from "@/components/wording/use-wording";
-import type { LedgerKind } from "@/lib/stock/ledger";
+import type { LedgerKind } from "@/lib/stock/records/ledger";
 import type { OrderStep, OrderStory } from "@/lib/stock/views/orders";
 import { LineList, unitsOf } from "./line-list";
 import { NOT_RESTOCKED, useReturnWording } from "./return-to";

@@ -1,5 +1,5 @@
 import { useKept } from "@/components/data/use-kept";
-import type { Order } from "@/lib/stock/order";
+import type { Order } from "@/lib/stock/records/order";
 import type { SeenOrder } from "@/lib/stock/views/orders";
 
 /** For a tick without a version. Payment raises that of any order, so shipping will ask. */

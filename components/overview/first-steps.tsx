@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { AddProductDialog } from "@/components/inventory/add-product-dialog";
+import { AddProductDialog } from "@/components/inventory/dialogs/add-product-dialog";
 import { useShop } from "@/components/shell/shop";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";

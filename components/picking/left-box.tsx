@@ -4,7 +4,7 @@ import { useKept } from "@/components/data/use-kept";
 import { useSheet } from "@/components/lines/use-sheet";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { unitsIn } from "@/lib/stock/counts";
+import { unitsIn } from "@/lib/stock/numbers/counts";
 import { boxOf } from "./use-parcel";
 
 /** The order on the packing bench. */

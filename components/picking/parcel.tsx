@@ -19,9 +19,9 @@ import { Checkbox } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { useToast } from "@/components/ui/toast";
 import type { Line } from "@/lib/stock/commands";
-import { unitsIn } from "@/lib/stock/counts";
+import { unitsIn } from "@/lib/stock/numbers/counts";
 import type { PickLine, PickOrder, ShelvedSku } from "@/lib/stock/picking";
-import { skuKey } from "@/lib/stock/sku";
+import { skuKey } from "@/lib/stock/records/sku";
 import { PackingSlips } from "./packing-slips";
 import { type ParcelRequest, useParcel } from "./use-parcel";
 

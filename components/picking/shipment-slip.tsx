@@ -6,7 +6,7 @@ import { useRead } from "@/components/data/use-read";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
-import { type OrderShipment, unshipped } from "@/lib/stock/order";
+import { type OrderShipment, unshipped } from "@/lib/stock/records/order";
 import type { OrderStory } from "@/lib/stock/views/orders";
 import { PackingSlips, type Slip } from "./packing-slips";
 

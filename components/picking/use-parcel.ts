@@ -1,11 +1,11 @@
 import { useTranslations } from "next-intl";
 import { type Entry, slimSku, useEntry } from "@/components/lines/use-entry";
 import { type Sheet, type Tally, useSheet } from "@/components/lines/use-sheet";
+import { SEPARATOR } from "@/lib/stock/codes/gs1";
+import { asPrinted } from "@/lib/stock/codes/keyboard-layout";
 import type { Line } from "@/lib/stock/commands";
-import { SEPARATOR } from "@/lib/stock/gs1";
-import { asPrinted } from "@/lib/stock/keyboard-layout";
 import type { PickOrder } from "@/lib/stock/picking";
-import { skuKey } from "@/lib/stock/sku";
+import { skuKey } from "@/lib/stock/records/sku";
 
 interface ParcelDetails {
   tracking: string;

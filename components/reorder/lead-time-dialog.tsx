@@ -6,7 +6,7 @@ import { WriteForm } from "@/components/data/write-form";
 import { QuantityInput } from "@/components/lines/quantity-input";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { unitsIn } from "@/lib/stock/counts";
+import { unitsIn } from "@/lib/stock/numbers/counts";
 import { DEFAULT_LEAD_TIME_DAYS, MAX_DAYS_AHEAD, type Supplier } from "@/lib/stock/views/reorder";
 
 export function LeadTimeDialog({ supplier, onClose }: { supplier: Supplier; onClose: () => void }): ReactNode {

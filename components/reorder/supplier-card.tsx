@@ -15,8 +15,8 @@ import { toLocalInput } from "@/components/ui/local-time";
 import { Notice } from "@/components/ui/notice";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { useMoney } from "@/components/ui/use-money";
-import { toMinor } from "@/lib/stock/decimal";
 import { MAX_LINES } from "@/lib/stock/limits";
+import { toMinor } from "@/lib/stock/numbers/decimal";
 import {
   DEFAULT_LEAD_TIME_DAYS,
   type ReorderGroup,

@@ -3,8 +3,8 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { QuantityInput } from "@/components/lines/quantity-input";
 import { Button } from "@/components/ui/button";
-import { unitsIn } from "@/lib/stock/counts";
-import { fullNameOf } from "@/lib/stock/sku";
+import { unitsIn } from "@/lib/stock/numbers/counts";
+import { fullNameOf } from "@/lib/stock/records/sku";
 import type { Chosen } from "./sale-picker";
 
 /** `quota` is as typed. */

@@ -8,7 +8,7 @@ import { Input } from "@/components/ui/input";
 import { isComposing } from "@/components/ui/keyboard";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
-import { skuKey } from "@/lib/stock/sku";
+import { skuKey } from "@/lib/stock/records/sku";
 import type { SaleChoice, SaleChoices } from "@/lib/stock/views/sales";
 
 const PAUSE_MS = 200;

@@ -11,8 +11,8 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
 import { RadioCard } from "@/components/ui/radio-card";
-import { unitsIn } from "@/lib/stock/counts";
 import { MAX_ID_CHARACTERS, MAX_SALE_SKUS } from "@/lib/stock/limits";
+import { unitsIn } from "@/lib/stock/numbers/counts";
 import { type QuotaRow, QuotaRows } from "./quota-rows";
 import { type Chosen, SalePicker } from "./sale-picker";
 

@@ -8,8 +8,8 @@ import { SkuField } from "@/components/sku/sku-field";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Checkbox } from "@/components/ui/input";
-import { lastingBarcode } from "@/lib/stock/barcode";
-import { unitsIn } from "@/lib/stock/counts";
+import { lastingBarcode } from "@/lib/stock/codes/barcode";
+import { unitsIn } from "@/lib/stock/numbers/counts";
 
 interface GiveBarcodeDialogProps {
   barcode: string;

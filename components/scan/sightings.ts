@@ -1,4 +1,4 @@
-import { barcodeKey, lastingBarcode, readBarcode } from "@/lib/stock/barcode";
+import { barcodeKey, lastingBarcode, readBarcode } from "@/lib/stock/codes/barcode";
 
 /** Frames rather than time, so that a slow phone does not take one long frame for an absence. */
 export const FRAMES_AWAY = 8;

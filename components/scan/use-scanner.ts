@@ -3,8 +3,8 @@
 import { useTranslations } from "next-intl";
 import { type RefObject, useEffect, useEffectEvent } from "react";
 import { useToast } from "@/components/ui/toast";
-import { SEPARATOR } from "@/lib/stock/gs1";
-import { asPrinted } from "@/lib/stock/keyboard-layout";
+import { SEPARATOR } from "@/lib/stock/codes/gs1";
+import { asPrinted } from "@/lib/stock/codes/keyboard-layout";
 import { type FieldState, fill, restore, stateOf, takesNumbers, takesText } from "./fields";
 import { PAUSE_MS, SCANNER_GAP_MS, type Stroke, startOfScan, textOf } from "./pace";
 import { signalScan } from "./signal";

@@ -8,7 +8,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Checkbox, Input } from "@/components/ui/input";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
-import { type Location, locationIdFor } from "@/lib/stock/location";
+import { type Location, locationIdFor } from "@/lib/stock/records/location";
 
 interface LocationDialogProps {
   location: Location;

@@ -11,7 +11,7 @@ import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
-import { type Location, MAIN, SET_ASIDE } from "@/lib/stock/location";
+import { type Location, MAIN, SET_ASIDE } from "@/lib/stock/records/location";
 import { AddLocationDialog, DeleteLocationDialog, RenameLocationDialog } from "./location-dialogs";
 
 export function LocationsCard(): ReactNode {

@@ -8,7 +8,7 @@ import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { useToast } from "@/components/ui/toast";
-import { MAX_PASSWORD_CHARACTERS } from "@/lib/stock/membership";
+import { MAX_PASSWORD_CHARACTERS } from "@/lib/stock/access/membership";
 
 export function PasswordCard({ email }: { email: string }): ReactNode {
   const t = useTranslations();

@@ -4,7 +4,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { LiveCard } from "@/components/live/live-card";
 import { PageHeader } from "@/components/ui/page-header";
-import type { MemberShop } from "@/lib/stock/membership";
+import type { MemberShop } from "@/lib/stock/access/membership";
 import { CurrencyCard } from "./currency-card";
 import { DeleteShopCard } from "./delete-shop-card";
 import { LocationsCard } from "./locations-card";

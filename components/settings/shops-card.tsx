@@ -7,7 +7,7 @@ import { RoleBadge } from "@/components/team/roles";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
-import type { MemberShop } from "@/lib/stock/membership";
+import type { MemberShop } from "@/lib/stock/access/membership";
 
 export function ShopsCard({ shops }: { shops: MemberShop[] }): ReactNode {
   const t = useTranslations();

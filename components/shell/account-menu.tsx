@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useSignOut } from "@/components/auth/use-sign-out";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
-import type { User } from "@/lib/stock/membership";
+import type { User } from "@/lib/stock/access/membership";
 import { Preferences } from "./preferences";
 
 export function AccountMenu({ user }: { user: User }): ReactNode {

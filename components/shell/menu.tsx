@@ -2,7 +2,7 @@
 import * as icons from "lucide-react";
 import type { MessageKeys, Messages, NestedKeyOf } from "next-intl";
 import type { ReactNode } from "react";
-import { type Feature, hasRole, type Role } from "@/lib/stock/membership";
+import { type Feature, hasRole, type Role } from "@/lib/stock/access/membership";
 
 type Label = MessageKeys<Messages, NestedKeyOf<Messages>>;
 

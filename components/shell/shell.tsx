@@ -6,7 +6,7 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { useScanner } from "@/components/scan/use-scanner";
 import { Logo } from "@/components/ui/logo";
-import type { MemberShop, User } from "@/lib/stock/membership";
+import type { MemberShop, User } from "@/lib/stock/access/membership";
 import { AccountMenu } from "./account-menu";
 import type { MenuGroup } from "./menu";
 import { Nav } from "./nav";

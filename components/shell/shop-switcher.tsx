@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { shopUrl } from "@/components/data/urls";
 import { Badge } from "@/components/ui/badge";
 import { Menu, MenuLink, MenuSeparator } from "@/components/ui/menu";
-import type { MemberShop } from "@/lib/stock/membership";
+import type { MemberShop } from "@/lib/stock/access/membership";
 import { useShop } from "./shop";
 
 export function ShopSwitcher({ shops }: { shops: MemberShop[] }): ReactNode {

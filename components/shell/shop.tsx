@@ -2,7 +2,7 @@
 
 import { createContext, type ReactNode, use, useEffect, useMemo } from "react";
 import { type ReadParams, shopUrl } from "@/components/data/urls";
-import { type ActorNames, hasRole, type MemberShop, type Role } from "@/lib/stock/membership";
+import { type ActorNames, hasRole, type MemberShop, type Role } from "@/lib/stock/access/membership";
 import { LAST_SHOP_COOKIE, rememberChoice } from "./cookies";
 
 export interface CurrentShop extends MemberShop {

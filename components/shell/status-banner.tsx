@@ -3,8 +3,8 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Notice } from "@/components/ui/notice";
-import type { StoreHealth } from "@/lib/stock/health";
-import type { Role } from "@/lib/stock/membership";
+import type { Role } from "@/lib/stock/access/membership";
+import type { StoreHealth } from "@/lib/stock/installation/health";
 import { useShop } from "./shop";
 
 const POLL_MS = 2_000;

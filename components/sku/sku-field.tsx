@@ -6,7 +6,7 @@ import { useRead } from "@/components/data/use-read";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { isComposing } from "@/components/ui/keyboard";
-import { skuKey } from "@/lib/stock/sku";
+import { skuKey } from "@/lib/stock/records/sku";
 import type { InventoryPage, InventorySku } from "@/lib/stock/views/inventory";
 import { useHasMatches } from "./use-has-matches";
 

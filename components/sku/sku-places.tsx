@@ -1,9 +1,9 @@
 import { Ellipsis, Pencil } from "lucide-react";
 import { useFormatter, useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { DETAILS } from "@/components/inventory/details";
 import { EditSkuDialog } from "@/components/inventory/dialogs";
-import type { SkuLine } from "@/components/inventory/rows";
+import { DETAILS } from "@/components/inventory/grid/details";
+import type { SkuLine } from "@/components/inventory/grid/rows";
 import { StockTaskItems } from "@/components/inventory/stock-tasks";
 import { useLocations } from "@/components/locations/use-locations";
 import { ShopLink } from "@/components/shell/links";
@@ -12,7 +12,7 @@ import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
-import { MAIN, unitsByLocation } from "@/lib/stock/location";
+import { MAIN, unitsByLocation } from "@/lib/stock/records/location";
 
 export function SkuMenu({ line: { sku, stock }, shopThreshold }: { line: SkuLine; shopThreshold: number }): ReactNode {
   const t = useTranslations("inventory.actions");

@@ -2,7 +2,7 @@ import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { useTimeFormat } from "@/components/ui/time";
-import type { FieldValue } from "@/lib/stock/audit";
+import type { FieldValue } from "@/lib/stock/installation/audit";
 import { type AuditView, nameRecord, STORE_NAMES } from "@/lib/stock/views/sync";
 
 /** Each value that Repair will write, beside the one that it replaces. */

@@ -10,8 +10,8 @@ import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
+import { INVITATION_DAYS } from "@/lib/stock/access/membership";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
-import { INVITATION_DAYS } from "@/lib/stock/membership";
 import { RoleChoice } from "./roles";
 
 const THIS_COMPUTER = ["127.0.0.1", "localhost", "[::1]"];

@@ -7,7 +7,7 @@ import { WriteForm } from "@/components/data/write-form";
 import { useShop } from "@/components/shell/shop";
 import { Dialog } from "@/components/ui/dialog";
 import { useToast } from "@/components/ui/toast";
-import type { Role } from "@/lib/stock/membership";
+import type { Role } from "@/lib/stock/access/membership";
 import type { Member } from "@/lib/stock/views/team";
 import type { Paused } from "@/lib/stock/views/webhooks";
 import { RoleChoice } from "./roles";

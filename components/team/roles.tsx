@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { RadioCard } from "@/components/ui/radio-card";
 import type { Tone } from "@/components/ui/tone";
-import { ROLES, type Role } from "@/lib/stock/membership";
+import { ROLES, type Role } from "@/lib/stock/access/membership";
 
 const TONES: Record<Role, Tone> = { owner: "accent", staff: "info", viewer: "neutral" };
 

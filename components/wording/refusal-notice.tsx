@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import type { AccountRefusal } from "@/lib/stock/membership";
+import type { AccountRefusal } from "@/lib/stock/access/membership";
 import type { Refusal } from "@/lib/stock/results";
 import { useWording } from "./use-wording";
 

@@ -3,8 +3,8 @@ import { use } from "react";
 import { useLocations } from "@/components/locations/use-locations";
 import { MemberNames } from "@/components/shell/shop";
 import { useTimeFormat } from "@/components/ui/time";
-import type { Actor, LedgerEntry, LedgerKind, Reason } from "@/lib/stock/ledger";
-import type { AccountRefusal } from "@/lib/stock/membership";
+import type { AccountRefusal } from "@/lib/stock/access/membership";
+import type { Actor, LedgerEntry, LedgerKind, Reason } from "@/lib/stock/records/ledger";
 import type { LineProblem, Refusal } from "@/lib/stock/results";
 import { describeActor, describeEvent, describeNote } from "@/lib/stock/views/activity-words";
 

@@ -6,7 +6,7 @@ import { startSession } from "../../lib/services/auth/sessions";
 import { insertUser } from "../../lib/services/auth/users";
 import type { Context } from "../../lib/services/context";
 import { listMemberShops } from "../../lib/services/shops/membership";
-import type { Role, User } from "../../lib/stock/membership";
+import type { Role, User } from "../../lib/stock/access/membership";
 import { test as base, OWNER, type TestShop } from "./seller";
 
 export const PASSWORD = "another long password";

@@ -3,7 +3,7 @@ import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import type { Context } from "../services/context";
 import { Keyring } from "../services/keys/keyring";
-import { HEALTH_CAUSES } from "../stock/health";
+import { HEALTH_CAUSES } from "../stock/installation/health";
 import { MAX_JSON_BYTES } from "../stock/limits";
 import { UNAVAILABLE } from "../stock/results";
 import { type Answer, jsonAnswer, problemAnswer, send, toResponse } from "./answers";

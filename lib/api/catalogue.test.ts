@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { callWith, everyItem, openApiShop, startApi } from "../../test/api";
-import { findShop } from "../db/shops";
+import { findShop } from "../db/queries/shops";
 import type { RunningServer } from "../runtime/server";
 import { createKey } from "../services/keys/create-key";
 

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { eq } from "drizzle-orm";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
+import { findShop } from "../db/queries/shops";
 import { suppliers } from "../db/schema/suppliers";
-import { findShop } from "../db/shops";
 import type { RunningServer } from "../runtime/server";
 import { createKey } from "../services/keys/create-key";
 

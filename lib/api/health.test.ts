@@ -4,7 +4,7 @@ import { type RedisNode, startRedisNode } from "../../test/redis-topologies";
 import { type Stockade, startStockade } from "../../test/stockade";
 import { openShopOn, type StorefrontShop } from "../../test/storefront";
 import { startThrowawayMysql, type ThrowawayStore } from "../../test/throwaway-stores";
-import { connect } from "../db/connect";
+import { connect } from "../db/driver/connect";
 
 const METRICS_TOKEN = "a-token-for-prometheus";
 let mysql: ThrowawayStore;

@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Caller } from "../engine/types";
 import type { Context } from "../services/context";
 import type { Upload } from "../services/imports/take-upload";
-import { KEY_ACCESS, type KeyAccess, seesCosts } from "../stock/api-key";
-import type { Actor } from "../stock/ledger";
+import { KEY_ACCESS, type KeyAccess, seesCosts } from "../stock/access/api-key";
+import type { Actor } from "../stock/records/ledger";
 import type { RefusalCode, Result } from "../stock/results";
 
 export const BASE_PATH = "/api/v1";

@@ -1,10 +1,10 @@
 // What the API answers. These only describe; the compiler checks each route's answer against them.
 import { z } from "zod";
-import { RECORD_KINDS } from "../stock/audit";
-import { ORDER_EVENT_TYPES, STOCK_EVENT_TYPES } from "../stock/events";
-import { LEDGER_KINDS, REASONS } from "../stock/ledger";
+import { RECORD_KINDS } from "../stock/installation/audit";
 import { MAX_LEVELS_ANSWERED, MAX_PRODUCT_BYTES, MAX_SHIPMENT_LINES_KEPT, MEGABYTE } from "../stock/limits";
-import { ORDER_STATUSES } from "../stock/order";
+import { ORDER_EVENT_TYPES, STOCK_EVENT_TYPES } from "../stock/records/events";
+import { LEDGER_KINDS, REASONS } from "../stock/records/ledger";
+import { ORDER_STATUSES } from "../stock/records/order";
 import { PROBLEMS } from "./problems";
 
 const Time = z.string().meta({ format: "date-time" });

@@ -2,7 +2,7 @@ import { afterAll, expect, it } from "vitest";
 import { openTestContext } from "../../test/context";
 import { editInMysql, editInRedis } from "../../test/hand-edits";
 import { runStockade } from "../../test/stockade";
-import { insertShop } from "../db/shops";
+import { insertShop } from "../db/queries/shops";
 import { createProduct } from "../services/catalogue/create-product";
 import { readAudit } from "../services/sync/read-audit";
 import { readSync } from "../services/sync/read-sync";

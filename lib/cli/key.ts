@@ -4,7 +4,7 @@ import type { Context } from "../services/context";
 import { createKey, createPlatformKey } from "../services/keys/create-key";
 import { type KeyOwner, listKeys } from "../services/keys/list-keys";
 import { revokeKey } from "../services/keys/revoke-key";
-import { KeyName, type KeySummary } from "../stock/api-key";
+import { KeyName, type KeySummary } from "../stock/access/api-key";
 import { accepted, checkedBy, defineCommand } from "./command";
 import { namedShop } from "./named-shop";
 import { type OutputOptions, print } from "./output";

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { isLive } from "../services/live/gate";
 import { readLiveness, setLive } from "../services/live/liveness";
-import type { CopyOrigin, Liveness } from "../stock/liveness";
+import type { CopyOrigin, Liveness } from "../stock/installation/liveness";
 import { defineCommand } from "./command";
 import { type OutputOptions, print } from "./output";
 import { withContext } from "./with-context";

@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { eq } from "drizzle-orm";
-import type { Database } from "../db/database";
+import type { Database } from "../db/driver/database";
 import { checkouts } from "../db/schema/orders";
-import type { Actor } from "../stock/ledger";
+import type { Actor } from "../stock/records/ledger";
 import { type Refusal, UNAVAILABLE } from "../stock/results";
 import { within } from "../util/within";
 import { fingerprintWith, mergeLines, sortedBySku } from "./protocol/operations";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { openEnginePool, withConnection } from "../db/plain-mysql";
+import { openEnginePool, withConnection } from "../db/driver/plain-mysql";
 import { installation } from "../db/schema/installation";
-import type { AuditReport } from "../stock/audit";
 import { itemsOf } from "../stock/commands";
+import type { AuditReport } from "../stock/installation/audit";
 import { type DeliveryResult, type OrderResult, type Result, type SkusResult, UNAVAILABLE } from "../stock/results";
 import { randomId } from "../util/ids";
 import { within } from "../util/within";

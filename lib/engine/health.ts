@@ -1,9 +1,9 @@
 import type { Cluster, Redis } from "ioredis";
 import type { Pool } from "mysql2/promise";
 import type { Logger } from "pino";
-import { type Obstacle, obstacleOf, recentObstacle, run, withConnection } from "../db/plain-mysql";
-import { SIMULATION_SHARD } from "../db/shops";
-import { HEALTH_CAUSES, type HealthCause, type StoreHealth } from "../stock/health";
+import { type Obstacle, obstacleOf, recentObstacle, run, withConnection } from "../db/driver/plain-mysql";
+import { SIMULATION_SHARD } from "../db/queries/shops";
+import { HEALTH_CAUSES, type HealthCause, type StoreHealth } from "../stock/installation/health";
 import { within } from "../util/within";
 import { FORMAT } from "./protocol/keys";
 import type { RedisClient } from "./types";

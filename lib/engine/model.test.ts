@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../test/context";
 import { StockModel } from "../../test/stock-model";
 import { codeOf, openTrader } from "../../test/trader";
-import { openEnginePool } from "../db/plain-mysql";
+import { openEnginePool } from "../db/driver/plain-mysql";
 import { Keyspace } from "./protocol/keyspace";
 import { Shards } from "./shards";
 

@@ -1,5 +1,5 @@
-import { read, run, withConnection } from "../db/plain-mysql";
-import { SIMULATION_SHARD } from "../db/shops";
+import { read, run, withConnection } from "../db/driver/plain-mysql";
+import { SIMULATION_SHARD } from "../db/queries/shops";
 import { COMMIT, lockCheckpoint, saveCheckpoint } from "./commit/checkpoint";
 import { shardKeys } from "./protocol/keys";
 import type { Shards } from "./shards";

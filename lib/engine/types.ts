@@ -1,8 +1,7 @@
 import type { Cluster, Redis } from "ioredis";
 import type { Logger } from "pino";
-import type { Database } from "../db/database";
-import type { Pause } from "../db/plain-mysql";
-import type { AuditReport } from "../stock/audit";
+import type { Database } from "../db/driver/database";
+import type { Pause } from "../db/driver/plain-mysql";
 import type {
   Amendment,
   ChangeStock,
@@ -16,9 +15,11 @@ import type {
   Return,
   Shipment,
 } from "../stock/commands";
-import type { CloseDelivery, Receipt, SendDelivery } from "../stock/delivery-commands";
-import type { Actor, Reason } from "../stock/ledger";
-import type { Levels } from "../stock/location";
+import type { CloseDelivery, Receipt, SendDelivery } from "../stock/commands/deliveries";
+import type { AuditReport } from "../stock/installation/audit";
+import type { Actor, Reason } from "../stock/records/ledger";
+import type { Levels } from "../stock/records/location";
+import type { VersionedStock } from "../stock/records/sku";
 import type {
   DeliveryResult,
   LocationsResult,
@@ -28,7 +29,6 @@ import type {
   SkusResult,
   WriteResult,
 } from "../stock/results";
-import type { VersionedStock } from "../stock/sku";
 import type { StoreHealth } from "./health";
 
 export type RedisClient = Redis | Cluster;

@@ -1,16 +1,16 @@
 // An export's last column holds a token for each detail that its row was written with. A cell whose token is there is
 // one that nobody touched, and must not undo what was edited in the shop since. Rows may be sorted, cut and saved anew.
 // A last digit says which cells were filled, so that a detail that was cleared since is known too.
-import { barcodeKey } from "../stock/barcode";
-import { asSeen } from "../stock/codes";
-import { readCount } from "../stock/counts";
-import { DETAIL_ROLES, type DetailCells, type DetailRole } from "../stock/import-options";
+import { barcodeKey } from "../stock/codes/barcode";
+import { asSeen } from "../stock/codes/codes";
 import type { KeptDetails } from "../stock/imports";
+import { DETAIL_ROLES, type DetailCells, type DetailRole } from "../stock/imports/options";
+import { readCount } from "../stock/numbers/counts";
 import { fingerprintOf } from "../util/ids";
-import type { DetailRules } from "./plan-details";
-import type { FileRow } from "./read-stock-file";
-import { barcodesIn } from "./row-details";
-import type { KnownSku } from "./shop-catalogue";
+import type { DetailRules } from "./plan/plan-details";
+import type { KnownSku } from "./plan/shop-catalogue";
+import type { FileRow } from "./read/read-stock-file";
+import { barcodesIn } from "./read/row-details";
 
 const TOKEN_LENGTH = 6;
 const TOKENS = new RegExp(`.{1,${TOKEN_LENGTH}}`, "g");

@@ -1,5 +1,5 @@
 // What becomes of stored outcomes apart from deciding: the old ones go, and those of 0.2.0 come in.
-import { deleteOutcomesBefore, insertOutcomes, outcomeRow, rowsThatFit } from "../db/queue-outcomes";
+import { deleteOutcomesBefore, insertOutcomes, outcomeRow, rowsThatFit } from "../db/queries/queue-outcomes";
 import type { Context } from "../services/context";
 import { DAY_MS } from "../stock/limits";
 import { type Refusal, type Result, UNAVAILABLE } from "../stock/results";

@@ -8,7 +8,7 @@ import { closeDelivery, receiveDelivery, sendDelivery } from "../services/delive
 import { moveStock } from "../services/locations/commands";
 import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../services/orders/commands";
 import { Amendment, ChangeStock, Id, MoveStock, OrderPart, PlaceOrder, Return, Shipment } from "../stock/commands";
-import { CloseDelivery, Receipt, SendDelivery } from "../stock/delivery-commands";
+import { CloseDelivery, Receipt, SendDelivery } from "../stock/commands/deliveries";
 import { MAX_JSON_BYTES } from "../stock/limits";
 import { type DeliveryResult, type OrderResult, type Result, type SkusResult, tooLarge } from "../stock/results";
 

@@ -3,7 +3,7 @@ import { publishedEvents } from "../db/schema/published-events";
 import { shops } from "../db/schema/shops";
 import type { Context } from "../services/context";
 import { followFeed, type Outlet, type Subscriber } from "../services/history/follower";
-import type { ShopEvent } from "../stock/events";
+import type { ShopEvent } from "../stock/records/events";
 import { EVENTS_EXCHANGE, publish, type Session } from "./broker";
 
 /** All shops wait for the same broker, so more would only fill memory while it is blocked. */

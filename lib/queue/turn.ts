@@ -1,6 +1,6 @@
 import type { Connection } from "mysql2/promise";
-import { connect, takeNamedLock } from "../db/connect";
-import { findOutcomes, insertOutcomes, type OutcomeRow, outcomeRow, rowsThatFit } from "../db/queue-outcomes";
+import { connect, takeNamedLock } from "../db/driver/connect";
+import { findOutcomes, insertOutcomes, type OutcomeRow, outcomeRow, rowsThatFit } from "../db/queries/queue-outcomes";
 import type { Context } from "../services/context";
 import { type Result, UNAVAILABLE } from "../stock/results";
 import { Batcher } from "../util/batcher";

@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
-import { openDatabase } from "../db/database";
-import { migrateDatabase } from "../db/migrate";
+import { openDatabase } from "../db/driver/database";
+import { migrateDatabase } from "../db/driver/migrate";
 import { createEngine } from "../engine/engine";
 import type { Context } from "../services/context";
 import { HeavyWork } from "../services/heavy/heavy-work";

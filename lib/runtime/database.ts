@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import type { Connection, ConnectionOptions, RowDataPacket } from "mysql2/promise";
-import { connect } from "../db/connect";
+import { connect } from "../db/driver/connect";
 import { MEGABYTE } from "../stock/limits";
 import { compareSeries, OLDEST_DATABASES } from "./stores/releases";
 import { hostOf, isDecodable } from "./urls";

@@ -6,7 +6,7 @@ import { freePort } from "../../test/free-port";
 import { startRedisCluster, startRedisNode, startRedisSentinel } from "../../test/redis-topologies";
 import { openTrader } from "../../test/trader";
 import { PlaceOrder } from "../stock/commands";
-import { skuKey } from "../stock/sku";
+import { skuKey } from "../stock/records/sku";
 import { newProductId } from "../util/ids";
 import { connectRedis, parseRedisUrl } from "./redis";
 

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { createTestShop, openTestContext, type TestContext } from "../../test/context";
 import { members, passwordAttempts } from "../db/schema/accounts";
 import type { ShopRef } from "../engine/types";
-import type { User } from "../stock/membership";
+import type { User } from "../stock/access/membership";
 import { checkAccess } from "./access";
 import { limitGuessing, MAX_ATTEMPTS_PER_ACCOUNT, MAX_ATTEMPTS_PER_ADDRESS } from "./auth/attempts";
 import { SESSION_COOKIE } from "./auth/better-auth";

@@ -1,4 +1,4 @@
-import { hasRole, type Role } from "../stock/membership";
+import { hasRole, type Role } from "../stock/access/membership";
 import type { Result } from "../stock/results";
 import { within } from "../util/within";
 import { findSignedInUser } from "./auth/sessions";

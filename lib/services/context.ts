@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import type { Database } from "../db/database";
+import type { Database } from "../db/driver/database";
 import type { Engine, RedisClient } from "../engine/types";
 import type { Simulator } from "../simulator/simulator";
 import type { HeavyWork } from "./heavy/heavy-work";

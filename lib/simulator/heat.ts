@@ -1,4 +1,4 @@
-import type { Database } from "../db/database";
+import type { Database } from "../db/driver/database";
 import { type Heat, type Outcome, type Plan, skusOnSale } from "../stock/simulation";
 import { Buyers } from "./buyers";
 import { judge, readOpening } from "./judge";

@@ -1,13 +1,13 @@
 // Compares what buyers were told with MySQL's rows. It runs none of the strategies' code, and trusts none of it.
 import { and, asc, eq, gt, isNull, notLike, or, sum } from "drizzle-orm";
-import type { Database } from "../db/database";
+import type { Database } from "../db/driver/database";
+import { findSku } from "../db/queries/skus";
 import { ledger } from "../db/schema/ledger";
 import { orders } from "../db/schema/orders";
 import { trialOrders } from "../db/schema/simulations";
-import { findSku } from "../db/skus";
-import { unpackLine } from "../stock/order";
+import { unpackLine } from "../stock/records/order";
+import { skuKey } from "../stock/records/sku";
 import type { OnSale, Outcome, Plan, Verdict } from "../stock/simulation";
-import { skuKey } from "../stock/sku";
 import type { Answers } from "./buyers";
 import type { Books, StockReading } from "./types";
 

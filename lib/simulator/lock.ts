@@ -1,5 +1,5 @@
 import { drizzle, type MySql2Database } from "drizzle-orm/mysql2";
-import { connect, takeNamedLock } from "../db/connect";
+import { connect, takeNamedLock } from "../db/driver/connect";
 
 /** MySQL drops a holder that has been silent for this long, as one on a machine that lost power is. */
 const SILENCE_SECONDS = 30;

@@ -2,9 +2,9 @@
 import { and, desc, eq, isNotNull, isNull, lte, ne, type SQL } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { simulationRuns as runs } from "../db/schema/simulations";
-import type { Actor } from "../stock/ledger";
+import type { Actor } from "../stock/records/ledger";
+import { skuKey } from "../stock/records/sku";
 import type { Plan, Run, RunSummary } from "../stock/simulation";
-import { skuKey } from "../stock/sku";
 
 /** Per shop: so many comparisons, and as many flash sales. */
 const KEPT_RUNS = 30;

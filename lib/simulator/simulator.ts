@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { ShopRef } from "../engine/types";
-import type { Actor } from "../stock/ledger";
+import type { Actor } from "../stock/records/ledger";
 import { type Heat, type NotStarted, PAUSING_STRATEGIES, type Plan, type Run, skusOnSale } from "../stock/simulation";
 import { within } from "../util/within";
 import { runHeat } from "./heat";

@@ -1,4 +1,4 @@
-import type { Database } from "../db/database";
+import type { Database } from "../db/driver/database";
 import type { Engine, RedisClient } from "../engine/types";
 import type { Line } from "../stock/commands";
 import type { SaleRules, Sample } from "../stock/simulation";

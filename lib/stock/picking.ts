@@ -1,5 +1,5 @@
 // Where an order's units are fetched from.
-import type { Order } from "./order";
+import type { Order } from "./records/order";
 
 export interface Shelf {
   location: string;

@@ -1,10 +1,10 @@
-import type { Delivery } from "./delivery";
 import type { FileProblem } from "./imports";
 import { MEGABYTE } from "./limits";
-import type { Location } from "./location";
-import type { Order, OrderStatus } from "./order";
-import type { Sale } from "./sale";
-import type { SkuStock } from "./sku";
+import type { Delivery } from "./records/delivery";
+import type { Location } from "./records/location";
+import type { Order, OrderStatus } from "./records/order";
+import type { Sale } from "./records/sale";
+import type { SkuStock } from "./records/sku";
 
 /** Why one line of a request failed, with the numbers needed to put it right. */
 export type LineProblem = { sku: string /** In a checkout. */; shopId?: string } & (

@@ -1,4 +1,4 @@
-import type { Actor } from "./ledger";
+import type { Actor } from "./records/ledger";
 import type { Refusal } from "./results";
 import type { SaleView } from "./views/sales";
 

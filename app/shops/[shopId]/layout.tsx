@@ -12,7 +12,7 @@ import { listLocations } from "@/lib/services/locations/list-locations";
 import { findFeatures } from "@/lib/services/shops/features";
 import { listMemberShops, toMemberShop } from "@/lib/services/shops/membership";
 import { nameMembers } from "@/lib/services/team/read-team";
-import { FIRST_LOCATIONS } from "@/lib/stock/location";
+import { FIRST_LOCATIONS } from "@/lib/stock/records/location";
 import { within } from "@/lib/util/within";
 
 const MYSQL_WAIT_MS = 5_000;

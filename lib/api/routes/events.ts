@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { awaitEvents } from "../../services/history/await-events";
-import { EVENT_TYPES } from "../../stock/events";
 import { MAX_WAIT_SECONDS } from "../../stock/limits";
+import { EVENT_TYPES } from "../../stock/records/events";
 import { type Route, route } from "../route";
 import { AmendmentEvent, DeliveryEvent, OrderEvent, StockEvent } from "../schemas";
 import { cursorLike, Limit } from "./paging";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { importFile } from "../../services/imports/import-file";
 import { Id } from "../../stock/commands";
-import { PreviewImport } from "../../stock/import-options";
-import { ImportReport } from "../../stock/import-report";
+import { PreviewImport } from "../../stock/imports/options";
+import { ImportReport } from "../../stock/imports/report";
 import { FileBody, type Route, route } from "../route";
 
 export const IMPORT_ROUTES: Route[] = [

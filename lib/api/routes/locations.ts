@@ -2,7 +2,7 @@ import { z } from "zod";
 import { createLocation, deleteLocation, editLocation, moveStock } from "../../services/locations/commands";
 import { listLocations } from "../../services/locations/list-locations";
 import { CreateLocation, EditLocation, LocationId, MoveStock } from "../../stock/commands";
-import { describeLocations } from "../../stock/location";
+import { describeLocations } from "../../stock/records/location";
 import { type Route, route } from "../route";
 import { SkuStock } from "../schemas";
 import { pageSchema } from "./paging";

@@ -3,10 +3,10 @@ import { createWebhook } from "../../services/webhooks/create-webhook";
 import { listWebhooks } from "../../services/webhooks/list-webhooks";
 import { deleteWebhook, resumeWebhook, rotateSecret, testWebhook } from "../../services/webhooks/manage-webhook";
 import { Id } from "../../stock/commands";
-import { EVENT_TYPES } from "../../stock/events";
+import { CreateWebhook, OfWebhook } from "../../stock/commands/webhooks";
 import { WEBHOOK_BATCH_EVENTS } from "../../stock/limits";
+import { EVENT_TYPES } from "../../stock/records/events";
 import { ATTEMPT_OUTCOMES, PAUSE_CAUSES, WEBHOOK_STATUSES } from "../../stock/views/webhooks";
-import { CreateWebhook, OfWebhook } from "../../stock/webhook-commands";
 import { type Route, route } from "../route";
 import { pageSchema } from "./paging";
 

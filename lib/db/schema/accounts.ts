@@ -10,7 +10,7 @@ import {
   tinyint,
   varchar,
 } from "drizzle-orm/mysql-core";
-import { ROLES } from "../../stock/membership";
+import { ROLES } from "../../stock/access/membership";
 import { exactText, shopIdColumn, timeColumn } from "./columns";
 
 const recordId = (name: string) => exactText(name, 64);

@@ -1,5 +1,5 @@
 import { index, int, mysqlEnum, mysqlTable, unique, varchar } from "drizzle-orm/mysql-core";
-import { KEY_ACCESS, MAX_KEY_NAME_CHARACTERS } from "../../stock/api-key";
+import { KEY_ACCESS, MAX_KEY_NAME_CHARACTERS } from "../../stock/access/api-key";
 import { exactText, timeColumn } from "./columns";
 
 /** Rows are only added and revoked, so two counts tell a server whether its copy is current. */

@@ -1,8 +1,8 @@
 import { sql } from "drizzle-orm";
 import { bigint, boolean, check, index, int, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
-import type { Case } from "../../stock/barcode";
-import type { Actor } from "../../stock/ledger";
-import type { Levels } from "../../stock/location";
+import type { Case } from "../../stock/codes/barcode";
+import type { Actor } from "../../stock/records/ledger";
+import type { Levels } from "../../stock/records/location";
 import {
   costColumn,
   exactText,

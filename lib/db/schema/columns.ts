@@ -13,7 +13,7 @@ export const idColumn = (name: string) => exactText(name, 512);
 export const skuKeyColumn = (name = "sku_key") => exactText(name, 1536);
 export const locationColumn = (name: string) => exactText(name, 256);
 export const supplierColumn = (name: string) => exactText(name, 1020);
-/** Exact, as a string. See `lib/stock/money.ts`. */
+/** Exact, as a string. See `lib/stock/numbers/money.ts`. */
 export const costColumn = (name: string) => decimal(name, { precision: 14, scale: 4 });
 export const shopIdColumn = () => int("shop_id", { unsigned: true }).notNull();
 /** Milliseconds since 1970, so that no server's time zone can shift it. */

@@ -1,5 +1,5 @@
 import { index, mysqlEnum, mysqlTable, primaryKey } from "drizzle-orm/mysql-core";
-import { DELIVERY_STATUSES, type DeliveryRecord } from "../../stock/delivery";
+import { DELIVERY_STATUSES, type DeliveryRecord } from "../../stock/records/delivery";
 import { idColumn, jsonText, seqColumn, shopIdColumn } from "./columns";
 
 /** Purchase orders and transfers, once sent. Only the engine writes them. */

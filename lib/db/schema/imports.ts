@@ -1,6 +1,6 @@
 import { boolean, index, int, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
-import type { Columns } from "../../stock/import-options";
 import type { Findings, ImportRow, ImportSummary, Layout, Tally } from "../../stock/imports";
+import type { Columns } from "../../stock/imports/options";
 import { exactText, idColumn, jsonText, shopIdColumn, timeColumn } from "./columns";
 
 /** What a stock file would do to a shop. Kept here so that any server can show it and apply it. */

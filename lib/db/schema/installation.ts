@@ -1,5 +1,5 @@
 import { boolean, mysqlEnum, mysqlTable, tinyint } from "drizzle-orm/mysql-core";
-import { COPY_ORIGINS } from "../../stock/liveness";
+import { COPY_ORIGINS } from "../../stock/installation/liveness";
 import { exactText, timeColumn } from "./columns";
 
 /** One row. Its id starts every Redis key, so that installations can share a Redis. */

@@ -1,7 +1,7 @@
 import { index, int, mysqlEnum, mysqlTable, primaryKey, smallint, varchar } from "drizzle-orm/mysql-core";
-import type { DeliveryRecord } from "../../stock/delivery";
-import { HEADLINE_TYPES } from "../../stock/events";
-import { type Actor, ALERTS, LEDGER_KINDS, REASONS } from "../../stock/ledger";
+import type { DeliveryRecord } from "../../stock/records/delivery";
+import { HEADLINE_TYPES } from "../../stock/records/events";
+import { type Actor, ALERTS, LEDGER_KINDS, REASONS } from "../../stock/records/ledger";
 import {
   exactText,
   idColumn,

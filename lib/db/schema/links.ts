@@ -1,6 +1,6 @@
 // One-time links. Only a digest of each token is kept, so a copy of the database opens nothing.
 import { index, int, mysqlEnum, mysqlTable, unique, varchar } from "drizzle-orm/mysql-core";
-import { ROLES } from "../../stock/membership";
+import { ROLES } from "../../stock/access/membership";
 import { exactText, shopIdColumn, timeColumn } from "./columns";
 
 export const invitations = mysqlTable(

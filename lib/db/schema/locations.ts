@@ -1,5 +1,5 @@
 import { mysqlTable } from "drizzle-orm/mysql-core";
-import type { StoredLocation } from "../../stock/location";
+import type { StoredLocation } from "../../stock/records/location";
 import { jsonText, seqColumn, shopIdColumn } from "./columns";
 
 /** A shop with no row has `FIRST_LOCATIONS`. Only the engine writes it. */

@@ -1,5 +1,5 @@
 import { index, int, mysqlEnum, mysqlTable, primaryKey, unique, varchar } from "drizzle-orm/mysql-core";
-import { ORDER_STATUSES, type PackedLine, type StepPlace, type StoredShipment } from "../../stock/order";
+import { ORDER_STATUSES, type PackedLine, type StepPlace, type StoredShipment } from "../../stock/records/order";
 import { exactText, idColumn, jsonText, seqColumn, shopIdColumn, timeColumn } from "./columns";
 
 /** A function of the name, so that the simulator's rival strategies can write the very same rows elsewhere. */

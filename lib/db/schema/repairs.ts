@@ -1,6 +1,6 @@
 import { index, int, mysqlTable } from "drizzle-orm/mysql-core";
-import type { AuditProblem } from "../../stock/audit";
-import type { Actor } from "../../stock/ledger";
+import type { AuditProblem } from "../../stock/installation/audit";
+import type { Actor } from "../../stock/records/ledger";
 import { exactText, jsonText, shopIdColumn, timeColumn } from "./columns";
 
 /** Who asked for each repair and what was wrong. A wrong number in Redis leaves no ledger row to say so. */

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { check, int, mysqlTable, primaryKey } from "drizzle-orm/mysql-core";
-import type { SaleTerms } from "../../stock/sale";
+import type { SaleTerms } from "../../stock/records/sale";
 import { exactText, idColumn, jsonText, seqColumn, shopIdColumn, skuKeyColumn, timeColumn } from "./columns";
 
 /** `record` is the sale. The columns from `skuKey` to `paid` repeat its first SKU, its terms and its totals, for queries. */

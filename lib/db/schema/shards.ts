@@ -1,5 +1,5 @@
 import { int, mysqlEnum, mysqlTable, primaryKey, smallint } from "drizzle-orm/mysql-core";
-import { REBUILD_CAUSES } from "../../stock/audit";
+import { REBUILD_CAUSES } from "../../stock/installation/audit";
 import { exactText, seqColumn, timeColumn } from "./columns";
 
 /** How much of a shard's redo log MySQL holds. Whoever flushes or rebuilds the shard locks this row first. */

@@ -1,5 +1,5 @@
 import { boolean, index, int, mysqlEnum, mysqlTable, primaryKey } from "drizzle-orm/mysql-core";
-import type { Actor } from "../../stock/ledger";
+import type { Actor } from "../../stock/records/ledger";
 import { type Heat, type Plan, RUN_STATUSES } from "../../stock/simulation";
 import { exactText, jsonText, seqColumn, shopIdColumn, skuKeyColumn, timeColumn } from "./columns";
 import { ledgerTable } from "./ledger";

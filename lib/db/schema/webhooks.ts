@@ -1,7 +1,7 @@
 import { boolean, int, mysqlEnum, mysqlTable, unique, varchar } from "drizzle-orm/mysql-core";
-import type { EventType } from "../../stock/events";
-import type { Actor } from "../../stock/ledger";
 import { MAX_URL_CHARACTERS } from "../../stock/limits";
+import type { EventType } from "../../stock/records/events";
+import type { Actor } from "../../stock/records/ledger";
 import { ACCESS_LOSSES, type Attempt } from "../../stock/views/webhooks";
 import { exactText, idColumn, jsonText, seqColumn, shopIdColumn, timeColumn } from "./columns";
 

@@ -1,4 +1,4 @@
-import { run, withConnection } from "../../db/plain-mysql";
+import { run, withConnection } from "../../db/driver/plain-mysql";
 import { shardKey } from "../protocol/keys";
 import type { LogEntry } from "../protocol/log";
 import type { Stores } from "../shard";

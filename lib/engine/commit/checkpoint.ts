@@ -1,9 +1,9 @@
 import { format } from "mysql2/promise";
-import type { Read } from "../../db/plain-mysql";
-import { insertRows, selection } from "../../db/rows";
+import type { Read } from "../../db/driver/plain-mysql";
+import { insertRows, selection } from "../../db/driver/rows";
 import { clockResets } from "../../db/schema/ledger";
 import { checkpoints } from "../../db/schema/shards";
-import { HEALTH_CAUSES } from "../../stock/health";
+import { HEALTH_CAUSES } from "../../stock/installation/health";
 import { FORMAT } from "../protocol/keys";
 
 const STATE = [

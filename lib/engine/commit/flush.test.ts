@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { linesOf, openTrader, tally, times, untilAnswered } from "../../../test/trader";
-import { openEnginePool, withConnection } from "../../db/plain-mysql";
+import { openEnginePool, withConnection } from "../../db/driver/plain-mysql";
 import { PlaceOrder } from "../../stock/commands";
 import { parseEntry } from "../protocol/log";
 import { reserve } from "../protocol/operations";

@@ -1,5 +1,5 @@
 import type { PoolConnection } from "mysql2/promise";
-import { both, isRejection, read, refuseUnless, run, wasRefusedUnless } from "../../db/plain-mysql";
+import { both, isRejection, read, refuseUnless, run, wasRefusedUnless } from "../../db/driver/plain-mysql";
 import type { LogEntry } from "../protocol/log";
 import { StoresDiffer } from "../records/kind";
 import { type RebuildRequest, rebuild } from "../recover/rebuild";

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { PoolConnection } from "mysql2/promise";
-import { withConnection } from "../../db/plain-mysql";
+import { withConnection } from "../../db/driver/plain-mysql";
 import { within } from "../../util/within";
 import type { LogEntry } from "../protocol/log";
 import type { RebuildRequest } from "../recover/rebuild";

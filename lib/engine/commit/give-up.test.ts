@@ -3,7 +3,7 @@ import { openTestContext } from "../../../test/context";
 import { numbered } from "../../../test/spread";
 import { startThrowawayMysql } from "../../../test/throwaway-stores";
 import { codeOf, linesOf, openNeighbour, openTrader, untilAnswered } from "../../../test/trader";
-import { openEnginePool, withConnection } from "../../db/plain-mysql";
+import { openEnginePool, withConnection } from "../../db/driver/plain-mysql";
 import { PlaceOrder } from "../../stock/commands";
 import { Keyspace } from "../protocol/keyspace";
 import { reserve } from "../protocol/operations";

@@ -1,5 +1,5 @@
 // An entry that fails again and again would stop its shard for good. Nobody has been answered from it, so it can go.
-import { obstacleOf } from "../../db/plain-mysql";
+import { obstacleOf } from "../../db/driver/plain-mysql";
 import type { LogEntry, Step } from "../protocol/log";
 import { type Checkpoint, rejectionOf } from "./checkpoint";
 

@@ -1,6 +1,6 @@
 // A rush over many shops leaves each shard only a few orders for a flush, which is then mostly overhead.
 import type { PoolConnection } from "mysql2/promise";
-import { both, read, run, withConnection, withoutWaiting } from "../../db/plain-mysql";
+import { both, read, run, withConnection, withoutWaiting } from "../../db/driver/plain-mysql";
 import type { LogEntry } from "../protocol/log";
 import type { Stores } from "../shard";
 import { type Checkpoint, COMMIT, lockCheckpoints, ROLLBACK, saveCheckpoints } from "./checkpoint";

@@ -1,6 +1,6 @@
 // Which entries one flush takes.
 import type { PoolConnection } from "mysql2/promise";
-import type { RebuildCause } from "../../stock/audit";
+import type { RebuildCause } from "../../stock/installation/audit";
 import { MEGABYTE } from "../../stock/limits";
 import { FORMAT } from "../protocol/keys";
 import { type LogEntry, parseEntry } from "../protocol/log";

@@ -1,4 +1,4 @@
-import { all, type Read } from "../../db/plain-mysql";
+import { all, type Read } from "../../db/driver/plain-mysql";
 import type { LogEntry } from "../protocol/log";
 import { RECORD_MODULES } from "../records";
 import type { Writer } from "../records/kind";

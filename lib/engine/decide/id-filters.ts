@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { run, withConnection } from "../../db/plain-mysql";
-import { buyerKey } from "../../stock/sale";
+import { run, withConnection } from "../../db/driver/plain-mysql";
+import { buyerKey } from "../../stock/records/sale";
 import { BloomSet } from "../../util/bloom-set";
 import type { Checkpoint } from "../commit/checkpoint";
 import type { Flusher } from "../commit/flusher";

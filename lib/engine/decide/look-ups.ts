@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { PoolConnection } from "mysql2/promise";
-import { withConnection } from "../../db/plain-mysql";
+import { withConnection } from "../../db/driver/plain-mysql";
 import { MEGABYTE } from "../../stock/limits";
 import { Batcher } from "../../util/batcher";
 import type { Operation } from "../protocol/wire";

@@ -1,5 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { sales } from "../../db/schema/sales";
 import { fieldOf } from "../protocol/keys";
 

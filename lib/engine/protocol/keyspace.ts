@@ -1,6 +1,6 @@
 import type { PoolConnection } from "mysql2/promise";
-import { run } from "../../db/plain-mysql";
-import { SIMULATION_SHARD } from "../../db/shops";
+import { run } from "../../db/driver/plain-mysql";
+import { SIMULATION_SHARD } from "../../db/queries/shops";
 import { fingerprintOf } from "../../util/ids";
 import type { RedisClient } from "../types";
 import { shardKeys } from "./keys";

@@ -1,8 +1,8 @@
 // The redo log, as apply.lua writes it.
-import type { DeliveryRecord } from "../../stock/delivery";
-import type { HeadlineType } from "../../stock/events";
-import type { Actor, LedgerKind } from "../../stock/ledger";
-import type { OrderRecord } from "../../stock/order";
+import type { DeliveryRecord } from "../../stock/records/delivery";
+import type { HeadlineType } from "../../stock/records/events";
+import type { Actor, LedgerKind } from "../../stock/records/ledger";
+import type { OrderRecord } from "../../stock/records/order";
 import { type LocationsRecord, listOf, type PackedOrder, type SaleRecord, unpackOrder } from "./packed";
 import type { Deferral, Once, Reply, UnitsLine } from "./wire";
 

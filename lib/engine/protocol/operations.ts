@@ -12,10 +12,10 @@ import {
   type Return,
   type Shipment,
 } from "../../stock/commands";
-import type { Receipt, SendDelivery } from "../../stock/delivery-commands";
+import type { Receipt, SendDelivery } from "../../stock/commands/deliveries";
 import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
-import { MAIN } from "../../stock/location";
-import { skuKey } from "../../stock/sku";
+import { MAIN } from "../../stock/records/location";
+import { skuKey } from "../../stock/records/sku";
 import { groupBy } from "../../util/group-by";
 import { fingerprintOf, randomId } from "../../util/ids";
 import type { CreateSkus } from "../types";

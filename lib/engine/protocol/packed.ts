@@ -1,7 +1,7 @@
 // Records as Redis keeps them. Orders go by position, and only `packOrder` and `unpackOrder` know which is where.
-import type { Levels, StoredLocation } from "../../stock/location";
-import type { OrderRecord, OrderStatus, PackedLine, StoredShipment } from "../../stock/order";
-import { buyerKey, type SaleTerms } from "../../stock/sale";
+import type { Levels, StoredLocation } from "../../stock/records/location";
+import type { OrderRecord, OrderStatus, PackedLine, StoredShipment } from "../../stock/records/order";
+import { buyerKey, type SaleTerms } from "../../stock/records/sale";
 
 /** Lua cannot tell an empty list from an empty object, and sends `{}` for both. */
 export type LuaList<Item> = Item[] | Record<string, never>;

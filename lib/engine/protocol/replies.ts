@@ -1,5 +1,5 @@
 // The scripts' replies, as callers get them.
-import { describeDelivery } from "../../stock/delivery";
+
 import {
   MAX_LINES,
   MAX_LOCATIONS,
@@ -9,8 +9,11 @@ import {
   MAX_SALES_OF_SKU,
   MAX_SHIPMENTS,
 } from "../../stock/limits";
-import { describeLocations, unitsByLocation } from "../../stock/location";
-import { describeOrder } from "../../stock/order";
+import { describeDelivery } from "../../stock/records/delivery";
+import { describeLocations, unitsByLocation } from "../../stock/records/location";
+import { describeOrder } from "../../stock/records/order";
+import { describeSale } from "../../stock/records/sale";
+import { type SkuStock, skuKey, stockLevel } from "../../stock/records/sku";
 import {
   type DeliveryResult,
   type InputIssue,
@@ -22,8 +25,6 @@ import {
   type SkusResult,
   UNAVAILABLE,
 } from "../../stock/results";
-import { describeSale } from "../../stock/sale";
-import { type SkuStock, skuKey, stockLevel } from "../../stock/sku";
 import { listOf } from "./packed";
 import type { InvalidRule, Refused, Reply } from "./wire";
 

@@ -1,8 +1,8 @@
 // The operations that the engine sends to apply.lua, and its replies, as JSON.
-import type { DeliveryRecord, MissingFate } from "../../stock/delivery";
-import type { Actor, Reason } from "../../stock/ledger";
-import type { Levels, StoredLocation } from "../../stock/location";
-import type { OrderRecord, OrderStatus } from "../../stock/order";
+import type { DeliveryRecord, MissingFate } from "../../stock/records/delivery";
+import type { Actor, Reason } from "../../stock/records/ledger";
+import type { Levels, StoredLocation } from "../../stock/records/location";
+import type { OrderRecord, OrderStatus } from "../../stock/records/order";
 import type { LineProblem } from "../../stock/results";
 import type { LuaList, OrderAbout, SaleRecord } from "./packed";
 

@@ -1,9 +1,9 @@
 // The units that count against one buyer's limit in one sale. Its id is the sale's and the `buyerKey`, on two lines.
 import { format } from "mysql2/promise";
-import { eachRow, IdsByShop, NOTHING_TO_READ, type Read, read, run } from "../../db/plain-mysql";
-import { insertRows } from "../../db/rows";
+import { eachRow, IdsByShop, NOTHING_TO_READ, type Read, read, run } from "../../db/driver/plain-mysql";
+import { insertRows } from "../../db/driver/rows";
 import { saleBuyers } from "../../db/schema/sales";
-import { buyerKey } from "../../stock/sale";
+import { buyerKey } from "../../stock/records/sale";
 import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import type { Books } from "../recover/books";

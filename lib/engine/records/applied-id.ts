@@ -1,6 +1,6 @@
 // The id of a write that makes no record of its own, with the fingerprint of its request.
-import { NOTHING_TO_READ, read, readByIds } from "../../db/plain-mysql";
-import { insertRows } from "../../db/rows";
+import { NOTHING_TO_READ, read, readByIds } from "../../db/driver/plain-mysql";
+import { insertRows } from "../../db/driver/rows";
 import { operations } from "../../db/schema/orders";
 import { fieldOf } from "../protocol/keys";
 import type { CachedKind, Records } from "./kind";

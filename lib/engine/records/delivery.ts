@@ -1,11 +1,11 @@
 // A delivery is what its headlines come to.
-import { eachRow, eachRowBySeq, IdsByShop, read, readByIds, run } from "../../db/plain-mysql";
-import { insertRows, selection } from "../../db/rows";
+import { eachRow, eachRowBySeq, IdsByShop, read, readByIds, run } from "../../db/driver/plain-mysql";
+import { insertRows, selection } from "../../db/driver/rows";
 import { deliveries } from "../../db/schema/deliveries";
 import { type HeadlineFacts, headlines } from "../../db/schema/ledger";
-import { awaited, type DeliveryRecord } from "../../stock/delivery";
-import type { HeadlineType } from "../../stock/events";
 import { MAX_LINES } from "../../stock/limits";
+import { awaited, type DeliveryRecord } from "../../stock/records/delivery";
+import type { HeadlineType } from "../../stock/records/events";
 import { leadingWithin } from "../../util/leading-within";
 import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";

@@ -1,5 +1,5 @@
 import type { HeadlineFacts, headlines } from "../../db/schema/ledger";
-import type { HeadlineType } from "../../stock/events";
+import type { HeadlineType } from "../../stock/records/events";
 import type { Step } from "../protocol/log";
 import type { Stamp } from "./kind";
 

@@ -1,6 +1,6 @@
 import type { PoolConnection } from "mysql2/promise";
-import { all, IdsByShop, NOTHING_TO_READ, read } from "../../db/plain-mysql";
-import type { RecordKindName } from "../../stock/audit";
+import { all, IdsByShop, NOTHING_TO_READ, read } from "../../db/driver/plain-mysql";
+import type { RecordKindName } from "../../stock/installation/audit";
 import { fieldOf, splitField } from "../protocol/keys";
 import { allowanceKind } from "./allowance";
 import { appliedIdKind } from "./applied-id";

@@ -1,8 +1,8 @@
 // What each kind of record must say about itself. `index.ts` lists them.
 import type { PoolConnection } from "mysql2/promise";
-import { type IdsByShop, type Read, readByIds } from "../../db/plain-mysql";
-import type { AuditProblem, FieldValue, RecordKindName } from "../../stock/audit";
-import type { Actor } from "../../stock/ledger";
+import { type IdsByShop, type Read, readByIds } from "../../db/driver/plain-mysql";
+import type { AuditProblem, FieldValue, RecordKindName } from "../../stock/installation/audit";
+import type { Actor } from "../../stock/records/ledger";
 import type { Checkpoint } from "../commit/checkpoint";
 import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";

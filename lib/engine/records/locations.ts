@@ -1,10 +1,10 @@
 // A shop's locations are one record, under the id "all". A shop that has never changed them has none.
 import type { PoolConnection } from "mysql2/promise";
-import { eachRow, NOTHING_TO_READ, type Read, read, run } from "../../db/plain-mysql";
-import { insertRows, selection } from "../../db/rows";
+import { eachRow, NOTHING_TO_READ, type Read, read, run } from "../../db/driver/plain-mysql";
+import { insertRows, selection } from "../../db/driver/rows";
 import { shopLocations } from "../../db/schema/locations";
-import type { DeliveryRecord } from "../../stock/delivery";
-import { FIRST_LOCATIONS, type StoredLocation } from "../../stock/location";
+import type { DeliveryRecord } from "../../stock/records/delivery";
+import { FIRST_LOCATIONS, type StoredLocation } from "../../stock/records/location";
 import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import type { LocationsRecord } from "../protocol/packed";

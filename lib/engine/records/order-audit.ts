@@ -1,8 +1,8 @@
 // An order is what its ledger rows come to. Each is compared with them only where the shop's totals disagree.
 import type { PoolConnection } from "mysql2/promise";
-import { rowsOfSteps } from "../../db/orders";
-import { eachRow, eachRowBySeq, IdsByShop, run } from "../../db/plain-mysql";
-import { selection } from "../../db/rows";
+import { eachRow, eachRowBySeq, IdsByShop, run } from "../../db/driver/plain-mysql";
+import { selection } from "../../db/driver/rows";
+import { rowsOfSteps } from "../../db/queries/orders/orders";
 import { ledger } from "../../db/schema/ledger";
 import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
 import {
@@ -14,7 +14,7 @@ import {
   packLine,
   type StepPlace,
   unshipped,
-} from "../../stock/order";
+} from "../../stock/records/order";
 import { type Books, NO_LEDGER, NO_ORDERS } from "../recover/books";
 import { type Findings, MovedOn } from "../recover/findings";
 import type { Fields } from "./kind";

@@ -1,7 +1,7 @@
 // The rows of an order's step. The simulator's rivals build theirs here too, and so always write as much as the engine.
-import { insertRows, selection } from "../../db/rows";
+import { insertRows, selection } from "../../db/driver/rows";
 import { orderChannels, orders } from "../../db/schema/orders";
-import type { OrderRecord, StepPlace } from "../../stock/order";
+import type { OrderRecord, StepPlace } from "../../stock/records/order";
 
 export type OrderRow = typeof orders.$inferSelect;
 export const ORDER_ROW = selection(orders);

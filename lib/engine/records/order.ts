@@ -1,10 +1,10 @@
 import { format } from "mysql2/promise";
-import { ORDER_BYTES, withShipments } from "../../db/orders";
-import { IdsByShop, read, readByIds, run } from "../../db/plain-mysql";
-import { insertRows, selection } from "../../db/rows";
+import { IdsByShop, read, readByIds, run } from "../../db/driver/plain-mysql";
+import { insertRows, selection } from "../../db/driver/rows";
+import { ORDER_BYTES, withShipments } from "../../db/queries/orders/orders";
 import { headlines } from "../../db/schema/ledger";
 import { orders, unsettledParts } from "../../db/schema/orders";
-import { holdsStock, linesBySku, type OrderRecord, type StepPlace, unshipped } from "../../stock/order";
+import { holdsStock, linesBySku, type OrderRecord, type StepPlace, unshipped } from "../../stock/records/order";
 import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import { type PackedOrder, packOrder, unpackOrder } from "../protocol/packed";

@@ -1,9 +1,9 @@
 import { format, type PoolConnection } from "mysql2/promise";
-import { eachRow } from "../../db/plain-mysql";
-import { insertRows, selection } from "../../db/rows";
+import { eachRow } from "../../db/driver/plain-mysql";
+import { insertRows, selection } from "../../db/driver/rows";
 import { sales } from "../../db/schema/sales";
 import { DAY_MS } from "../../stock/limits";
-import { type SaleTerms, totalOf } from "../../stock/sale";
+import { type SaleTerms, totalOf } from "../../stock/records/sale";
 import { fieldOf } from "../protocol/keys";
 import type { Fields } from "./kind";
 

@@ -1,6 +1,6 @@
 // A sale's terms are its `record`, and its numbers are what its orders come to.
-import { eachRow, IdsByShop, readByIds, run } from "../../db/plain-mysql";
-import type { SaleItem, SaleTerms } from "../../stock/sale";
+import { eachRow, IdsByShop, readByIds, run } from "../../db/driver/plain-mysql";
+import type { SaleItem, SaleTerms } from "../../stock/records/sale";
 import { inChunks } from "../../util/in-chunks";
 import { fieldOf } from "../protocol/keys";
 import type { SaleCount, Step } from "../protocol/log";

@@ -1,7 +1,7 @@
 // A SKU's numbers are what its ledger comes to, with as much pending as its open orders await.
-import { eachRow } from "../../db/plain-mysql";
-import type { SkuProblem } from "../../stock/audit";
-import { levelsOf, unitsByLocation } from "../../stock/location";
+import { eachRow } from "../../db/driver/plain-mysql";
+import type { SkuProblem } from "../../stock/installation/audit";
+import { levelsOf, unitsByLocation } from "../../stock/records/location";
 import { inChunks } from "../../util/in-chunks";
 import { type Books, NO_LEDGER, NO_ORDERS } from "../recover/books";
 import type { Findings } from "../recover/findings";

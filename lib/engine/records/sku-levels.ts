@@ -1,5 +1,5 @@
 // The levels' part of a flush. They can be long, so each SKU's are parsed, checked and written in one go.
-import { type Levels, MAIN, unitsAt } from "../../stock/location";
+import { type Levels, MAIN, unitsAt } from "../../stock/records/location";
 import type { Move } from "../protocol/log";
 import { StoresDiffer } from "./kind";
 

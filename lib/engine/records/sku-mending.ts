@@ -1,11 +1,11 @@
 // How a SKU's row is put back, by a rebuild and by Repair alike.
 import type { PoolConnection } from "mysql2/promise";
-import { eachRow, IdsByShop, run } from "../../db/plain-mysql";
-import { insertRows } from "../../db/rows";
+import { eachRow, IdsByShop, run } from "../../db/driver/plain-mysql";
+import { insertRows } from "../../db/driver/rows";
 import { products } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { MAX_ID_CHARACTERS } from "../../stock/limits";
-import { levelsOf, MAIN, unitsByLocation } from "../../stock/location";
+import { levelsOf, MAIN, unitsByLocation } from "../../stock/records/location";
 import { takeSeqs } from "../commit/checkpoint";
 import { type Books, type LedgerTotals, NO_LEDGER } from "../recover/books";
 import type { Mending } from "./kind";

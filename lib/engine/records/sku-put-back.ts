@@ -1,9 +1,9 @@
 // Before a load: a SKU's row must agree with the balances on its last ledger row, or it is put back to them.
 import type { PoolConnection } from "mysql2/promise";
-import { eachRow, IdsByShop, run } from "../../db/plain-mysql";
-import { selection } from "../../db/rows";
+import { eachRow, IdsByShop, run } from "../../db/driver/plain-mysql";
+import { selection } from "../../db/driver/rows";
 import { ledger } from "../../db/schema/ledger";
-import { unitsByLocation } from "../../stock/location";
+import { unitsByLocation } from "../../stock/records/location";
 import { inChunks } from "../../util/in-chunks";
 import { type Books, NO_LEDGER, sumLedger } from "../recover/books";
 import type { Mending } from "./kind";

@@ -1,9 +1,9 @@
 // A SKU's row and its ledger's. The simulator's rivals build theirs here too.
-import { insertRows, selection } from "../../db/rows";
+import { insertRows, selection } from "../../db/driver/rows";
 import { skus } from "../../db/schema/catalogue";
 import type { ledger } from "../../db/schema/ledger";
-import type { Alert } from "../../stock/ledger";
-import { unitsByLocation } from "../../stock/location";
+import type { Alert } from "../../stock/records/ledger";
+import { unitsByLocation } from "../../stock/records/location";
 import type { Move, Step } from "../protocol/log";
 import type { SkuRecord } from "../protocol/packed";
 import type { Fields, Stamp } from "./kind";

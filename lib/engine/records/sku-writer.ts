@@ -1,14 +1,14 @@
 // The SKUs' part of a flush: each move is checked against the row, and becomes a ledger row.
 import { format } from "mysql2/promise";
-import { all, END_OF_TRIP, IdsByShop, NOTHING_TO_READ, readByIds } from "../../db/plain-mysql";
-import { insertRows, selection } from "../../db/rows";
+import { all, END_OF_TRIP, IdsByShop, NOTHING_TO_READ, readByIds } from "../../db/driver/plain-mysql";
+import { insertRows, selection } from "../../db/driver/rows";
 import { costChanges, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
-import { importedFileOf } from "../../stock/import-note";
-import { type Alert, TRANSFER_KINDS } from "../../stock/ledger";
+import { importedFileOf } from "../../stock/imports/note";
 import { LARGE_BYTES } from "../../stock/limits";
-import { MAIN } from "../../stock/location";
-import { averageCost } from "../../stock/money";
+import { averageCost } from "../../stock/numbers/money";
+import { type Alert, TRANSFER_KINDS } from "../../stock/records/ledger";
+import { MAIN } from "../../stock/records/location";
 import { inChunks } from "../../util/in-chunks";
 import { fieldOf } from "../protocol/keys";
 import type { Move, Step } from "../protocol/log";

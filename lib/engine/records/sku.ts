@@ -1,8 +1,8 @@
 import type { PoolConnection } from "mysql2/promise";
-import { run } from "../../db/plain-mysql";
-import { selection } from "../../db/rows";
+import { run } from "../../db/driver/plain-mysql";
+import { selection } from "../../db/driver/rows";
 import { skus } from "../../db/schema/catalogue";
-import { skusAtOnce } from "../../stock/location";
+import { skusAtOnce } from "../../stock/records/location";
 import { fieldOf } from "../protocol/keys";
 import type { SkuRecord } from "../protocol/packed";
 import type { Records, ResidentKind } from "./kind";

@@ -1,5 +1,5 @@
-import { type Pause, run, withPacedConnection } from "../../db/plain-mysql";
-import type { AuditReport } from "../../stock/audit";
+import { type Pause, run, withPacedConnection } from "../../db/driver/plain-mysql";
+import type { AuditReport } from "../../stock/installation/audit";
 import { RECORD_MODULES } from "../records";
 import { readSales } from "../records/sale-rows";
 import type { OpenShard } from "../shards";

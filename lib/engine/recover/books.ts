@@ -1,13 +1,13 @@
 // What a shop's history comes to. It is read row by row, so memory follows SKUs and buyers, and not orders.
 import type { PoolConnection } from "mysql2/promise";
-import { eachRow, eachRowBySeq } from "../../db/plain-mysql";
-import { selection } from "../../db/rows";
+import { eachRow, eachRowBySeq } from "../../db/driver/plain-mysql";
+import { selection } from "../../db/driver/rows";
 import { orders } from "../../db/schema/orders";
-import { type LedgerKind, TRANSFER_KINDS } from "../../stock/ledger";
-import { MAIN } from "../../stock/location";
-import { holdsStock, type OrderRecord, unpackLine, unshipped } from "../../stock/order";
-import { buyerKey } from "../../stock/sale";
-import { UnitSums } from "../../stock/unit-sums";
+import { UnitSums } from "../../stock/numbers/unit-sums";
+import { type LedgerKind, TRANSFER_KINDS } from "../../stock/records/ledger";
+import { MAIN } from "../../stock/records/location";
+import { holdsStock, type OrderRecord, unpackLine, unshipped } from "../../stock/records/order";
+import { buyerKey } from "../../stock/records/sale";
 
 export interface Books {
   /** On a snapshot. */

@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { freshDatabaseUrl, openTestContext, type TestContext } from "../../../test/context";
 import { codeOf, openTrader, traderFor } from "../../../test/trader";
-import { listTables } from "../../db/migrate";
+import { listTables } from "../../db/driver/migrate";
 import { withConnection } from "../../runtime/database";
 import { readActivity } from "../../services/history/read-activity";
 import { readEvents } from "../../services/history/read-events";

@@ -1,5 +1,5 @@
 // Compares Redis with MySQL, in both directions, while trade goes on.
-import { IdsByShop, type Pause, withConnection } from "../../db/plain-mysql";
+import { IdsByShop, type Pause, withConnection } from "../../db/driver/plain-mysql";
 import { leadingWithin } from "../../util/leading-within";
 import { readLive } from "../decide/live";
 import { fieldOf, type KeyName, splitField } from "../protocol/keys";

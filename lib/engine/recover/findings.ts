@@ -1,4 +1,4 @@
-import type { AuditProblem, Correction, RecordPlace } from "../../stock/audit";
+import type { AuditProblem, Correction, RecordPlace } from "../../stock/installation/audit";
 import type { Fields, Mending } from "../records/kind";
 
 /** What an audit found has changed since, so it must be made again. */

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { format, type PoolConnection } from "mysql2/promise";
-import { run } from "../../db/plain-mysql";
-import { insertRows } from "../../db/rows";
+import { run } from "../../db/driver/plain-mysql";
+import { insertRows } from "../../db/driver/rows";
 import { skippedSeqs } from "../../db/schema/ledger";
-import type { RebuildCause } from "../../stock/audit";
+import type { RebuildCause } from "../../stock/installation/audit";
 import { DAY_MS } from "../../stock/limits";
 import { type Checkpoint, startHistory } from "../commit/checkpoint";
 import type { KeyName } from "../protocol/keys";

@@ -1,5 +1,5 @@
-import { run } from "../../db/plain-mysql";
-import { insertRows } from "../../db/rows";
+import { run } from "../../db/driver/plain-mysql";
+import { insertRows } from "../../db/driver/rows";
 import { repairs } from "../../db/schema/repairs";
 import type { Mending } from "../records/kind";
 import type { Findings } from "./findings";

@@ -1,9 +1,9 @@
 // What a change of format needs that a migration's SQL cannot do. It runs once for each shard, under its lock.
 import { format, type PoolConnection } from "mysql2/promise";
-import { eachRow, run } from "../../db/plain-mysql";
-import { insertRows } from "../../db/rows";
+import { eachRow, run } from "../../db/driver/plain-mysql";
+import { insertRows } from "../../db/driver/rows";
 import { saleBuyers } from "../../db/schema/sales";
-import { buyerKey } from "../../stock/sale";
+import { buyerKey } from "../../stock/records/sale";
 import { inChunks } from "../../util/in-chunks";
 import type { Checkpoint } from "../commit/checkpoint";
 import { shardKey } from "../protocol/keys";

@@ -1,6 +1,6 @@
 // Ends holds on time. MySQL's index has them in the order that they end, so Redis need keep no list of them.
 import { LRUCache } from "lru-cache";
-import { run, withConnection } from "../../db/plain-mysql";
+import { run, withConnection } from "../../db/driver/plain-mysql";
 import { fieldOf } from "../protocol/keys";
 import type { Stores } from "../shard";
 import type { OpenShard } from "../shards";

@@ -2,7 +2,7 @@ import { afterAll, expect, it, onTestFinished } from "vitest";
 import { openTestContext } from "../../../test/context";
 import { editInRedis } from "../../../test/hand-edits";
 import { codeOf, openNeighbour, openTrader, times, untilAnswered } from "../../../test/trader";
-import { openEnginePool, run, withConnection } from "../../db/plain-mysql";
+import { openEnginePool, run, withConnection } from "../../db/driver/plain-mysql";
 import { Checkouts } from "../checkout";
 import { shardKey } from "../protocol/keys";
 import { Keyspace } from "../protocol/keyspace";

@@ -1,5 +1,5 @@
-import { run, withConnection } from "../../db/plain-mysql";
-import { SIMULATION_SHARD } from "../../db/shops";
+import { run, withConnection } from "../../db/driver/plain-mysql";
+import { SIMULATION_SHARD } from "../../db/queries/shops";
 import { Lease } from "../../util/lease";
 import { type Checkouts, UNSETTLED_MS } from "../checkout";
 import { readLive } from "../decide/live";

@@ -5,7 +5,7 @@ import { Wiretap } from "../../../test/chaos/wiretap";
 import { freshDatabaseUrl, openTestContext } from "../../../test/context";
 import { temporaryFolder } from "../../../test/throwaway-stores";
 import { openTrader } from "../../../test/trader";
-import { migrateDatabase } from "../../db/migrate";
+import { migrateDatabase } from "../../db/driver/migrate";
 import { editSkus } from "../../services/catalogue/edit-skus";
 import { withConnection } from "../database";
 import { MIGRATIONS_FOLDER } from "../paths";

@@ -1,5 +1,5 @@
 import type { Connection } from "mysql2/promise";
-import { listTables, MIGRATIONS_TABLE, migrateDatabase } from "../../db/migrate";
+import { listTables, MIGRATIONS_TABLE, migrateDatabase } from "../../db/driver/migrate";
 import { withConnection } from "../database";
 import { MIGRATIONS_FOLDER } from "../paths";
 import { type Cell, decodeCell, type Header, type TableStart } from "./format";

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { readMigrations } from "../../db/migrate";
+import { readMigrations } from "../../db/driver/migrate";
 import { MIGRATIONS_FOLDER } from "../paths";
 import { FORMAT, type Header } from "./format";
 

@@ -1,8 +1,8 @@
 import { escapeId } from "mysql2";
 import type { Connection } from "mysql2/promise";
-import { takeNamedLock } from "../../db/connect";
-import { type Database, openDatabase } from "../../db/database";
-import { createsTable, listTables, MIGRATIONS_TABLE, migrateDatabase, readMigrations } from "../../db/migrate";
+import { takeNamedLock } from "../../db/driver/connect";
+import { type Database, openDatabase } from "../../db/driver/database";
+import { createsTable, listTables, MIGRATIONS_TABLE, migrateDatabase, readMigrations } from "../../db/driver/migrate";
 import { installation, liveness } from "../../db/schema/installation";
 import { setLive } from "../../services/live/liveness";
 import { randomId } from "../../util/ids";

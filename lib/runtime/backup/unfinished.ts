@@ -1,6 +1,6 @@
 // A restore commits in pieces, so until its last one the database carries a mark that keeps everything else off it.
 import type { Connection } from "mysql2/promise";
-import { listTables } from "../../db/migrate";
+import { listTables } from "../../db/driver/migrate";
 
 /** Made before any other table, and dropped last. */
 export const UNFINISHED_TABLE = "stockade_unfinished_restore";

@@ -5,7 +5,7 @@ import { createGzip } from "node:zlib";
 import { getTableName } from "drizzle-orm";
 import { type Connection as CallbackConnection, escapeId } from "mysql2";
 import type { Connection, RowDataPacket } from "mysql2/promise";
-import { listTables, MIGRATIONS_TABLE, readProgress } from "../../db/migrate";
+import { listTables, MIGRATIONS_TABLE, readProgress } from "../../db/driver/migrate";
 import { installation, liveness } from "../../db/schema/installation";
 import { withConnection } from "../database";
 import { type BackupSummary, encodeCell, FORMAT, type Header, type TableStart } from "./format";

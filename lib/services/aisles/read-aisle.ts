@@ -1,16 +1,16 @@
 import { and, between, eq, isNotNull, isNull, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { inList } from "../../db/bulk";
-import type { Database } from "../../db/database";
-import { findLocations } from "../../db/locations";
+import { inList } from "../../db/driver/bulk";
+import type { Database } from "../../db/driver/database";
+import { findLocations } from "../../db/queries/locations";
+import { skuOf, skuSlices } from "../../db/queries/skus";
 import { products, skuPlaces, skus } from "../../db/schema/catalogue";
-import { skuOf, skuSlices } from "../../db/skus";
 import type { Caller } from "../../engine/types";
-import { Bin } from "../../stock/catalogue-commands";
 import { LocationId } from "../../stock/commands";
-import { describeLocations, MAIN, unitsAt } from "../../stock/location";
+import { Bin } from "../../stock/commands/catalogue";
+import { describeLocations, MAIN, unitsAt } from "../../stock/records/location";
+import { fullNameOf } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import { fullNameOf } from "../../stock/sku";
 import {
   AISLE_ORDERS,
   AISLE_PAGE_SIZE,

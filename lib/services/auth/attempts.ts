@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { eq, lte, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { passwordAttempts } from "../../db/schema/accounts";
-import type { AccountRefusal } from "../../stock/membership";
+import type { AccountRefusal } from "../../stock/access/membership";
 
 /** The server overwrites this header with the address that the request really came from. */
 export const CLIENT_ADDRESS_HEADER = "x-stockade-client-ip";

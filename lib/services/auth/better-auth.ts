@@ -1,9 +1,9 @@
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { betterAuth } from "better-auth/minimal";
 import type { Auth, BetterAuthOptions } from "better-auth/types";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { accounts, sessions, users, verifications } from "../../db/schema/accounts";
-import { MAX_PASSWORD_CHARACTERS, MIN_PASSWORD_CHARACTERS } from "../../stock/membership";
+import { MAX_PASSWORD_CHARACTERS, MIN_PASSWORD_CHARACTERS } from "../../stock/access/membership";
 import { CLIENT_ADDRESS_HEADER } from "./attempts";
 import { loadAuthSettings } from "./settings";
 

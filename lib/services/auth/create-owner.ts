@@ -1,7 +1,7 @@
 import { constantTimeEqual } from "better-auth/crypto";
 import { z } from "zod";
 import { authSettings } from "../../db/schema/accounts";
-import type { AccountRefusal, User } from "../../stock/membership";
+import type { AccountRefusal, User } from "../../stock/access/membership";
 import type { Context } from "../context";
 import { LINK_INVALID } from "./link-token";
 import { ownerSetupToken } from "./settings";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { AccountRefusal } from "../../stock/membership";
+import type { AccountRefusal } from "../../stock/access/membership";
 import { digestOf, newToken } from "../keys/secret";
 
 export const OfLink = z.object({ token: z.string() });

@@ -4,7 +4,7 @@ import type { MySql2Database } from "drizzle-orm/mysql2";
 import { z } from "zod";
 import { accounts, sessions } from "../../db/schema/accounts";
 import { signInLinks } from "../../db/schema/links";
-import { type AccountRefusal, MAX_PASSWORD_CHARACTERS } from "../../stock/membership";
+import { type AccountRefusal, MAX_PASSWORD_CHARACTERS } from "../../stock/access/membership";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { limitGuessing } from "./attempts";

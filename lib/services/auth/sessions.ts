@@ -3,7 +3,7 @@ import { parseSetCookieHeader } from "better-auth/cookies";
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { sessions, users } from "../../db/schema/accounts";
-import type { AccountRefusal, User } from "../../stock/membership";
+import type { AccountRefusal, User } from "../../stock/access/membership";
 import type { Context } from "../context";
 import { CLIENT_ADDRESS_HEADER, limitGuessing } from "./attempts";
 import { openAuth, SESSION_COOKIE } from "./better-auth";

@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from "node:crypto";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { authSettings } from "../../db/schema/accounts";
 
 type AuthSettings = typeof authSettings.$inferSelect;

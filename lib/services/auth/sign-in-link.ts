@@ -2,7 +2,7 @@ import { and, eq, gt, type SQL } from "drizzle-orm";
 import type { z } from "zod";
 import { users } from "../../db/schema/accounts";
 import { signInLinks } from "../../db/schema/links";
-import type { AccountRefusal } from "../../stock/membership";
+import type { AccountRefusal } from "../../stock/access/membership";
 import type { Context } from "../context";
 import { digestOf } from "../keys/secret";
 import { forgetAttempts } from "./attempts";

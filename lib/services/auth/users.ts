@@ -3,8 +3,8 @@ import { hashPassword } from "better-auth/crypto";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { z } from "zod";
 import { accounts, users } from "../../db/schema/accounts";
+import { MAX_PASSWORD_CHARACTERS, MIN_PASSWORD_CHARACTERS, type User } from "../../stock/access/membership";
 import { Name } from "../../stock/commands";
-import { MAX_PASSWORD_CHARACTERS, MIN_PASSWORD_CHARACTERS, type User } from "../../stock/membership";
 
 export const Email = z.string().trim().toLowerCase().max(254).pipe(z.email());
 export const Password = z.string().min(MIN_PASSWORD_CHARACTERS).max(MAX_PASSWORD_CHARACTERS);

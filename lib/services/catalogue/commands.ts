@@ -1,6 +1,6 @@
 import type { Caller } from "../../engine/types";
-import type { SkuEdit } from "../../stock/catalogue-commands";
 import type { ChangeStock } from "../../stock/commands";
+import type { SkuEdit } from "../../stock/commands/catalogue";
 import type { Result, SkusResult } from "../../stock/results";
 import type { CatalogueSku } from "../../stock/views/catalogue";
 import type { Context } from "../context";

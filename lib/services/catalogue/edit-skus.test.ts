@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { codeOf, openTrader, tally, times } from "../../../test/trader";
-import { readBins } from "../../db/bins";
-import { binOrder } from "../../stock/bin";
-import { EditSkus, GiveBarcode } from "../../stock/catalogue-commands";
+import { readBins } from "../../db/queries/bins";
+import { binOrder } from "../../stock/codes/bin";
+import { EditSkus, GiveBarcode } from "../../stock/commands/catalogue";
 import { giveBarcode } from "../inventory/edit-catalogue";
 import { findNamedSkus } from "../inventory/stored-skus";
 import { editSkus } from "./edit-skus";

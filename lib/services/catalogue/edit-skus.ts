@@ -1,19 +1,19 @@
 import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
-import { inList } from "../../db/bulk";
-import { insertRows } from "../../db/rows";
+import { inList } from "../../db/driver/bulk";
+import { insertRows } from "../../db/driver/rows";
+import type { SkuRow } from "../../db/queries/skus";
+import { ensureSuppliers } from "../../db/queries/suppliers";
 import { barcodes, costChanges, skuPlaces, skus } from "../../db/schema/catalogue";
 import { shopLocations } from "../../db/schema/locations";
-import type { SkuRow } from "../../db/skus";
-import { ensureSuppliers } from "../../db/suppliers";
 import type { Caller } from "../../engine/types";
-import { allBarcodes, barcodeKey, distinctBarcodes } from "../../stock/barcode";
-import { binOrder } from "../../stock/bin";
-import type { EditSkus, SkuEdit } from "../../stock/catalogue-commands";
+import { allBarcodes, barcodeKey, distinctBarcodes } from "../../stock/codes/barcode";
+import { binOrder } from "../../stock/codes/bin";
+import type { EditSkus, SkuEdit } from "../../stock/commands/catalogue";
 import { MAX_BARCODES } from "../../stock/limits";
-import { describeLocations, FIRST_LOCATIONS } from "../../stock/location";
+import { describeLocations, FIRST_LOCATIONS } from "../../stock/records/location";
+import { skuKey } from "../../stock/records/sku";
 import { invalidRequest, type LineProblem, type Refusal, type Result } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 

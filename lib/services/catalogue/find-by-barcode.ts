@@ -1,8 +1,8 @@
 import { and, eq, inArray } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
+import { type SkuRow, skuOf } from "../../db/queries/skus";
 import { barcodes, skus } from "../../db/schema/catalogue";
-import { type SkuRow, skuOf } from "../../db/skus";
-import { readBarcode } from "../../stock/barcode";
+import { readBarcode } from "../../stock/codes/barcode";
 
 /** In any form that `readBarcode` reads. Never an archived SKU. */
 export async function findByBarcode(db: Database, shopId: number, barcode: string): Promise<SkuRow | undefined> {

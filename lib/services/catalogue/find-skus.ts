@@ -1,6 +1,6 @@
-import { findSkuRows } from "../../db/skus";
+import { findSkuRows } from "../../db/queries/skus";
+import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
 import type { CatalogueSku } from "../../stock/views/catalogue";
 import type { Context } from "../context";
 import { mayBeLarge } from "../heavy/large-reads";

@@ -1,6 +1,6 @@
 import { and, eq, gt } from "drizzle-orm";
+import { findSku, findSkuRows, fittingSkus } from "../../db/queries/skus";
 import { products, skus } from "../../db/schema/catalogue";
-import { findSku, findSkuRows, fittingSkus } from "../../db/skus";
 import { invalidRequest, type Result } from "../../stock/results";
 import type { CatalogueSku } from "../../stock/views/catalogue";
 import type { Context } from "../context";

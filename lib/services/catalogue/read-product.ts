@@ -1,8 +1,8 @@
 import { and, eq, gt, type SQL, sum } from "drizzle-orm";
-import { inList } from "../../db/bulk";
-import type { Database } from "../../db/database";
+import { inList } from "../../db/driver/bulk";
+import type { Database } from "../../db/driver/database";
+import { findSkuRows, fittingSkus, type SkuRow } from "../../db/queries/skus";
 import { products, skus } from "../../db/schema/catalogue";
-import { findSkuRows, fittingSkus, type SkuRow } from "../../db/skus";
 import { MAX_LINES, MAX_PRODUCT_BYTES } from "../../stock/limits";
 import type { Refusal, Result } from "../../stock/results";
 import { type CatalogueSku, type ProductView, productView } from "../../stock/views/catalogue";

@@ -1,4 +1,4 @@
-import { findSku, nameSkus } from "../../db/skus";
+import { findSku, nameSkus } from "../../db/queries/skus";
 import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import type { SkuDetail } from "../../stock/views/sku-history";

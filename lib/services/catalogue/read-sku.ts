@@ -1,4 +1,4 @@
-import { findSku } from "../../db/skus";
+import { findSku } from "../../db/queries/skus";
 import type { Refusal, Result } from "../../stock/results";
 import type { CatalogueSku } from "../../stock/views/catalogue";
 import type { Context } from "../context";

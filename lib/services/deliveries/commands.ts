@@ -1,7 +1,7 @@
-import { ensureSuppliers } from "../../db/suppliers";
+import { ensureSuppliers } from "../../db/queries/suppliers";
 import type { Caller } from "../../engine/types";
-import type { Delivery } from "../../stock/delivery";
-import type { CloseDelivery, Receipt, SendDelivery } from "../../stock/delivery-commands";
+import type { CloseDelivery, Receipt, SendDelivery } from "../../stock/commands/deliveries";
+import type { Delivery } from "../../stock/records/delivery";
 import type { DeliveryResult } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";

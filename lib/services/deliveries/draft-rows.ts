@@ -1,5 +1,5 @@
 import { and, desc, eq, inArray, lt, max, type SQL } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { deliveries } from "../../db/schema/deliveries";
 import { deliveryDrafts } from "../../db/schema/drafts";
 import type { Draft, DraftContent } from "../../stock/views/deliveries";

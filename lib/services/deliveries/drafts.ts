@@ -1,11 +1,11 @@
 // Each loop here writes only if the row is as it was read, and then reads again.
 import { isDeepStrictEqual } from "node:util";
 import { and, eq } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { deliveryDrafts } from "../../db/schema/drafts";
 import type { Caller } from "../../engine/types";
-import { SendDelivery } from "../../stock/delivery-commands";
-import type { SaveDraft } from "../../stock/draft-commands";
+import { SendDelivery } from "../../stock/commands/deliveries";
+import type { SaveDraft } from "../../stock/commands/drafts";
 import { invalidRequest, type Refusal, type Result } from "../../stock/results";
 import type { Draft, DraftResult } from "../../stock/views/deliveries";
 import type { Context } from "../context";

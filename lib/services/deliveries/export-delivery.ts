@@ -1,11 +1,11 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
-import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
-import { plainAmount, worthOf } from "../../stock/decimal";
+import { type Cell, columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import type { FileFormat } from "../../stock/imports";
+import { plainAmount, worthOf } from "../../stock/numbers/decimal";
+import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
 import type { Context } from "../context";
 import { readDeliveryView } from "./read-screens";
 

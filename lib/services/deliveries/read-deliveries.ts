@@ -1,8 +1,8 @@
-import { deliveriesOf, findDeliveries, findDelivery } from "../../db/deliveries";
+import { deliveriesOf, findDeliveries, findDelivery } from "../../db/queries/deliveries";
 import type { Caller } from "../../engine/types";
-import type { Delivery, DeliveryStatus } from "../../stock/delivery";
+import type { Delivery, DeliveryStatus } from "../../stock/records/delivery";
+import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
 import type { Context } from "../context";
 import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";

@@ -1,19 +1,19 @@
 import { and, between, eq, inArray, or, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Database } from "../../db/database";
-import { type DeliveryRow, findDeliveries, findDelivery } from "../../db/deliveries";
+import type { Database } from "../../db/driver/database";
+import { type DeliveryRow, findDeliveries, findDelivery } from "../../db/queries/deliveries";
+import { findCurrency } from "../../db/queries/shops";
+import { findSku, nameSkus } from "../../db/queries/skus";
 import { deliveries } from "../../db/schema/deliveries";
 import { headlines, ledger } from "../../db/schema/ledger";
-import { findCurrency } from "../../db/shops";
-import { findSku, nameSkus } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import { Id, SkuCode } from "../../stock/commands";
 import { SeqCursor } from "../../stock/cursor";
-import { type DeliveryLine, describeDelivery } from "../../stock/delivery";
 import { DAY_MS } from "../../stock/limits";
-import { SET_ASIDE } from "../../stock/location";
+import { type DeliveryLine, describeDelivery } from "../../stock/records/delivery";
+import { SET_ASIDE } from "../../stock/records/location";
+import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
 import {
   DELIVERY_TABS,
   type DeliveryList,

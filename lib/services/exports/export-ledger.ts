@@ -1,8 +1,8 @@
 import type { Caller } from "../../engine/types";
+import { type Cell, columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import { inBatches } from "../../files/pace";
-import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
 import type { FileFormat } from "../../stock/imports";
-import type { Actor, LedgerEntry, Reason } from "../../stock/ledger";
+import type { Actor, LedgerEntry, Reason } from "../../stock/records/ledger";
 import type { ActivityFilter } from "../../stock/views/activity";
 import type { Context } from "../context";
 import { readActivity } from "../history/read-activity";

@@ -1,17 +1,23 @@
-import { plainRows } from "../../db/bulk";
-import { findLocations } from "../../db/locations";
+import { plainRows } from "../../db/driver/bulk";
+import { findLocations } from "../../db/queries/locations";
 import { products, skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
 import { detailsOfSku, stampOf } from "../../files/export-stamp";
-import { locationFinder } from "../../files/match-locations";
+import { type Cell, columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import { inBatches } from "../../files/pace";
-import { DETAIL_WIDTHS } from "../../files/row-details";
-import { findSkus, type KnownSku } from "../../files/shop-catalogue";
-import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
-import { plainAmount } from "../../stock/decimal";
+import { locationFinder } from "../../files/plan/match-locations";
+import { findSkus, type KnownSku } from "../../files/plan/shop-catalogue";
+import { DETAIL_WIDTHS } from "../../files/read/row-details";
 import type { FileFormat } from "../../stock/imports";
-import { describeLocations, MAIN, type StoredLocation, skusAtOnce, unitsByLocation } from "../../stock/location";
-import { skuKey } from "../../stock/sku";
+import { plainAmount } from "../../stock/numbers/decimal";
+import {
+  describeLocations,
+  MAIN,
+  type StoredLocation,
+  skusAtOnce,
+  unitsByLocation,
+} from "../../stock/records/location";
+import { skuKey } from "../../stock/records/sku";
 import type { InventoryFilter } from "../../stock/views/inventory";
 import { inChunks } from "../../util/in-chunks";
 import type { Context } from "../context";

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { CATALOGUE } from "../../../messages/catalogue";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
 import type { Caller } from "../../engine/types";
-import { readStockFile } from "../../files/read-stock-file";
+import { readStockFile } from "../../files/read/read-stock-file";
 import { parseFilter } from "../../stock/views/inventory";
 import { importFile } from "../imports/import-file";
 import { exportLedger } from "./export-ledger";

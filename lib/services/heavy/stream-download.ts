@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { Download } from "../../files/write-table";
+import type { Download } from "../../files/formats/write-table";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import type { Asker, Paced } from "./heavy-work";

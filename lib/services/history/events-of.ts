@@ -1,9 +1,9 @@
 // Turns the history's rows into the feed's events.
-import { type LedgerRow, placeOf } from "../../db/ledger";
+import { type LedgerRow, placeOf } from "../../db/queries/ledger/ledger";
 import type { headlines } from "../../db/schema/ledger";
-import { ORDER_EVENT_TYPES, type OrderEvent, type ShopEvent } from "../../stock/events";
-import type { LedgerKind } from "../../stock/ledger";
-import { formatExpiry } from "../../stock/order";
+import { ORDER_EVENT_TYPES, type OrderEvent, type ShopEvent } from "../../stock/records/events";
+import type { LedgerKind } from "../../stock/records/ledger";
+import { formatExpiry } from "../../stock/records/order";
 
 /** A row gives up to three events. A cursor is the row's `seq` times three, plus the event's slot. */
 export const SLOTS = 3;

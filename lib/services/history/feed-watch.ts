@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, gt, inArray, max, or } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { headlines, ledger } from "../../db/schema/ledger";
 import { checkpoints } from "../../db/schema/shards";
 import type { ShopRef } from "../../engine/types";

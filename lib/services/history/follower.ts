@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import type { ShopRef } from "../../engine/types";
-import type { EventType } from "../../stock/events";
 import { MAX_PAGE_SIZE } from "../../stock/limits";
+import type { EventType } from "../../stock/records/events";
 import { Lease } from "../../util/lease";
 import { within } from "../../util/within";
 import type { Context } from "../context";

@@ -1,10 +1,10 @@
 import { and, eq, inArray, type SQL } from "drizzle-orm";
-import { atLocation, ledgerEntry, readLedgerRows } from "../../db/ledger";
-import { listCauses, newestSeqs } from "../../db/ledger-causes";
-import { type SeqRange, seqRangesOf, withinRanges } from "../../db/ledger-times";
+import { listCauses, newestSeqs } from "../../db/queries/ledger/causes";
+import { atLocation, ledgerEntry, readLedgerRows } from "../../db/queries/ledger/ledger";
+import { type SeqRange, seqRangesOf, withinRanges } from "../../db/queries/ledger/times";
 import { ledger } from "../../db/schema/ledger";
 import type { Caller } from "../../engine/types";
-import type { Actor } from "../../stock/ledger";
+import type { Actor } from "../../stock/records/ledger";
 import type { Result } from "../../stock/results";
 import type { Activity, ActivityQuery } from "../../stock/views/activity";
 import type { Context } from "../context";

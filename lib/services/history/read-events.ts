@@ -1,13 +1,13 @@
 import { and, between, eq, gte, lte, max, sql } from "drizzle-orm";
-import type { Database } from "../../db/database";
-import { fitting } from "../../db/fitting";
+import type { Database } from "../../db/driver/database";
+import { fitting } from "../../db/driver/fitting";
+import { nameSkus, skuOf } from "../../db/queries/skus";
 import { skus } from "../../db/schema/catalogue";
 import { headlines, ledger, skippedSeqs } from "../../db/schema/ledger";
 import { checkpoints } from "../../db/schema/shards";
-import { nameSkus, skuOf } from "../../db/skus";
 import type { ShopRef } from "../../engine/types";
-import type { EventType, ShopEvent } from "../../stock/events";
 import { MAX_LINES, MAX_PAGE_BYTES, MAX_PAGE_SIZE } from "../../stock/limits";
+import type { EventType, ShopEvent } from "../../stock/records/events";
 import { invalidRequest, type Result } from "../../stock/results";
 import { roughBytes } from "../../util/rough-bytes";
 import type { Context } from "../context";

@@ -1,9 +1,9 @@
 import { and, desc, eq, lt } from "drizzle-orm";
-import { atLocation, ledgerEntry } from "../../db/ledger";
+import { atLocation, ledgerEntry } from "../../db/queries/ledger/ledger";
+import { findSku } from "../../db/queries/skus";
 import { ledger } from "../../db/schema/ledger";
-import { findSku } from "../../db/skus";
 import type { Caller } from "../../engine/types";
-import type { LedgerEntry } from "../../stock/ledger";
+import type { LedgerEntry } from "../../stock/records/ledger";
 import type { Result } from "../../stock/results";
 import { skuNotFound } from "../catalogue/read-sku";
 import type { Context } from "../context";

@@ -1,5 +1,5 @@
-import { findSku } from "../../db/skus";
-import { sampleStock } from "../../db/stock-samples";
+import { findSku } from "../../db/queries/skus";
+import { sampleStock } from "../../db/queries/stock-samples";
 import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import type { StockChartQuery, StockPoint } from "../../stock/views/sku-history";

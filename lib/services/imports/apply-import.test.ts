@@ -21,7 +21,7 @@ import {
   stock,
   warnings,
 } from "../../../test/imports";
-import { CHUNK_ROWS } from "../../db/import-previews";
+import { CHUNK_ROWS } from "../../db/queries/imports/previews";
 import { importAdditions, importPreviews, imports } from "../../db/schema/imports";
 import { restoreIntoEmpty } from "../../runtime/backup/restore";
 import { writeBackup } from "../../runtime/backup/write";

@@ -1,6 +1,5 @@
-import type { Database } from "../../db/database";
-import { deleteAdditions, insertAdditions } from "../../db/import-additions";
-import { readChunk, renewPreview, updateChunk } from "../../db/import-previews";
+import type { Database } from "../../db/driver/database";
+import { deleteAdditions, insertAdditions } from "../../db/queries/imports/additions";
 import {
   claimImport,
   findImportsOfFile,
@@ -9,14 +8,15 @@ import {
   type ImportRecord,
   releaseImport,
   savePicks,
-} from "../../db/imports";
+} from "../../db/queries/imports/imports";
+import { readChunk, renewPreview, updateChunk } from "../../db/queries/imports/previews";
 import type { Caller } from "../../engine/types";
-import { additionsOfPlan } from "../../files/additions";
-import { applyChunk } from "../../files/apply-chunk";
-import { applyDetails } from "../../files/apply-details";
-import { findCreated, findSkus } from "../../files/shop-catalogue";
-import { importNote, importStepId } from "../../stock/import-note";
+import { applyChunk } from "../../files/apply/apply-chunk";
+import { applyDetails } from "../../files/apply/apply-details";
+import { additionsOfPlan } from "../../files/plan/additions";
+import { findCreated, findSkus } from "../../files/plan/shop-catalogue";
 import { type ImportSummary, isFinished } from "../../stock/imports";
+import { importNote, importStepId } from "../../stock/imports/note";
 import type { Result } from "../../stock/results";
 import { editSkus } from "../catalogue/edit-skus";
 import type { Context } from "../context";

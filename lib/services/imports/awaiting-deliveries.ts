@@ -1,9 +1,9 @@
 // Goods that a file adds while their order is open are added again when that order is received.
-import type { Database } from "../../db/database";
-import { findDeliveries } from "../../db/deliveries";
-import { awaited } from "../../stock/delivery";
+import type { Database } from "../../db/driver/database";
+import { findDeliveries } from "../../db/queries/deliveries";
 import type { AwaitingDelivery, ImportRow } from "../../stock/imports";
-import { skuKey } from "../../stock/sku";
+import { awaited } from "../../stock/records/delivery";
+import { skuKey } from "../../stock/records/sku";
 
 const READ_AT_ONCE = 100;
 const DELIVERIES_NAMED = 5;

@@ -17,7 +17,7 @@ import {
   warnings,
 } from "../../../test/imports";
 import { workbookOf } from "../../../test/workbook";
-import { CHUNK_ROWS } from "../../db/import-previews";
+import { CHUNK_ROWS } from "../../db/queries/imports/previews";
 import { importChunks } from "../../db/schema/imports";
 
 const count = (...rows) => ["sku,qty", ...rows].join("\n");

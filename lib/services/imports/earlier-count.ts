@@ -1,8 +1,8 @@
 // A count that is mended or saved anew has other bytes, and is known by the numbers that it repeats. Those are read
 // from the earlier import's own rows, so remembering them costs a feed no write.
-import type { Database } from "../../db/database";
-import { CHUNK_ROWS, findKeptCounts, readAppliedChunks } from "../../db/import-previews";
-import { findImportOfPreview } from "../../db/imports";
+import type { Database } from "../../db/driver/database";
+import { findImportOfPreview } from "../../db/queries/imports/imports";
+import { CHUNK_ROWS, findKeptCounts, readAppliedChunks } from "../../db/queries/imports/previews";
 import type { EarlierFile } from "../../stock/imports";
 
 const COUNTS_COMPARED = 20;

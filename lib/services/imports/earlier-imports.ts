@@ -1,17 +1,17 @@
 // What earlier imports have done of a file already, so that it is not done again.
 
-import type { Database } from "../../db/database";
-import { type Additions, hasAnyAdditions } from "../../db/import-additions";
-import { findPreview } from "../../db/import-previews";
-import type { ImportRecord } from "../../db/imports";
-import { additionsOfFile, countsOfFile } from "../../files/additions";
-import type { Placing } from "../../files/match-locations";
-import { priceOf, type Rules } from "../../files/plan-sku";
-import type { StockFile } from "../../files/read-stock-file";
-import { UnreadableFile } from "../../files/sheet";
-import type { ImportMode, ReadOptions } from "../../stock/import-options";
+import type { Database } from "../../db/driver/database";
+import { type Additions, hasAnyAdditions } from "../../db/queries/imports/additions";
+import type { ImportRecord } from "../../db/queries/imports/imports";
+import { findPreview } from "../../db/queries/imports/previews";
+import { UnreadableFile } from "../../files/formats/sheet";
+import { additionsOfFile, countsOfFile } from "../../files/plan/additions";
+import type { Placing } from "../../files/plan/match-locations";
+import { priceOf, type Rules } from "../../files/plan/plan-sku";
+import type { StockFile } from "../../files/read/read-stock-file";
 import type { EarlierFile, Findings } from "../../stock/imports";
-import { skuKey } from "../../stock/sku";
+import type { ImportMode, ReadOptions } from "../../stock/imports/options";
+import { skuKey } from "../../stock/records/sku";
 import { findEarlierCount } from "./earlier-count";
 import {
   droppedFrom,

@@ -15,8 +15,8 @@ import {
   stock,
   warnings,
 } from "../../../test/imports";
-import { CHUNK_ROWS } from "../../db/import-previews";
-import type { ImportReport } from "../../stock/import-report";
+import { CHUNK_ROWS } from "../../db/queries/imports/previews";
+import type { ImportReport } from "../../stock/imports/report";
 
 const note = (...rows) => ["sku,qty,cost", ...rows].join("\n");
 const add = (file, options = {}) => send(file, { mode: "add", ...options });

@@ -1,12 +1,12 @@
 // A delivery note that is mended or saved anew has other bytes, and is known by the rows that it repeats, or by its name.
-import type { Database } from "../../db/database";
-import { type Additions, findSharedLines, hasMoreAdditions, readAdditions } from "../../db/import-additions";
-import { findImportsOfNote, findNotesSince, type ImportRecord } from "../../db/imports";
+import type { Database } from "../../db/driver/database";
+import { type Additions, findSharedLines, hasMoreAdditions, readAdditions } from "../../db/queries/imports/additions";
+import { findImportsOfNote, findNotesSince, type ImportRecord } from "../../db/queries/imports/imports";
 import { inBatches } from "../../files/pace";
-import { type ReadOptions, UNNAMED_FILE } from "../../stock/import-options";
 import type { Findings, NoteLine } from "../../stock/imports";
+import { type ReadOptions, UNNAMED_FILE } from "../../stock/imports/options";
 import { DAY_MS, MENDED_WITHIN_MS } from "../../stock/limits";
-import { skuKey } from "../../stock/sku";
+import { skuKey } from "../../stock/records/sku";
 
 const IMPORTS_WEIGHED = 200;
 const NOTES_COMPARED = 20;

@@ -1,8 +1,8 @@
 import type { Caller } from "../../engine/types";
-import { DETAIL_WIDTHS } from "../../files/row-details";
-import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
-import { DETAIL_ROLES } from "../../stock/import-options";
+import { type Cell, columnsOf, type Download, writeTable } from "../../files/formats/write-table";
+import { DETAIL_WIDTHS } from "../../files/read/row-details";
 import type { FileFormat, ImportRow, RowProblem } from "../../stock/imports";
+import { DETAIL_ROLES } from "../../stock/imports/options";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { rowsWith } from "./list-import-rows";

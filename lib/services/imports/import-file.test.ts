@@ -20,7 +20,7 @@ import {
   switchToNewShop,
 } from "../../../test/imports";
 import { parseResult, runStockade } from "../../../test/stockade";
-import { CHUNK_ROWS } from "../../db/import-previews";
+import { CHUNK_ROWS } from "../../db/queries/imports/previews";
 import { importChunks, importPreviews } from "../../db/schema/imports";
 import { ledger } from "../../db/schema/ledger";
 import { PlaceOrder } from "../../stock/commands";

@@ -1,6 +1,6 @@
 import type { Caller } from "../../engine/types";
-import type { ImportReport } from "../../stock/import-report";
 import { type ImportSummary, isFinished } from "../../stock/imports";
+import type { ImportReport } from "../../stock/imports/report";
 import { invalidRequest, type Result, UNAVAILABLE } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";

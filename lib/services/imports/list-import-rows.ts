@@ -1,6 +1,6 @@
-import { readChunk } from "../../db/import-previews";
+import { readChunk } from "../../db/queries/imports/previews";
 import type { Caller } from "../../engine/types";
-import { findSkus } from "../../files/shop-catalogue";
+import { findSkus } from "../../files/plan/shop-catalogue";
 import {
   IMPORT_ROWS_SHOWN,
   type ImportRow,
@@ -9,8 +9,8 @@ import {
   type Outcome,
   outcomesOf,
 } from "../../stock/imports";
+import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { type OpenPreview, openPreview } from "./read-import";

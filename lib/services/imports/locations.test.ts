@@ -14,7 +14,7 @@ import {
   send,
   stock,
 } from "../../../test/imports";
-import { findLocations } from "../../db/locations";
+import { findLocations } from "../../db/queries/locations";
 
 const HEADER = "sku,location,qty\n";
 const unitsOf = async (code) => (await known(code)).units;

@@ -1,9 +1,9 @@
-import { type ChunkState, findPreview, type PreviewRef } from "../../db/import-previews";
-import { findImportOfPreview, findImportsOfFile, type ImportIdentity } from "../../db/imports";
+import { findImportOfPreview, findImportsOfFile, type ImportIdentity } from "../../db/queries/imports/imports";
+import { type ChunkState, findPreview, type PreviewRef } from "../../db/queries/imports/previews";
 import type { Caller } from "../../engine/types";
-import { NO_FINDINGS } from "../../files/findings";
-import { COLUMN_ROLES } from "../../stock/import-options";
+import { NO_FINDINGS } from "../../files/plan/findings";
 import { type Findings, type ImportSummary, type Layout, OUTCOMES, tallyOf } from "../../stock/imports";
+import { COLUMN_ROLES } from "../../stock/imports/options";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";

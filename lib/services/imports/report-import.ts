@@ -1,6 +1,6 @@
-import { COLUMN_ROLES } from "../../stock/import-options";
-import type { ImportReport } from "../../stock/import-report";
 import { isFinished, OUTCOMES } from "../../stock/imports";
+import { COLUMN_ROLES } from "../../stock/imports/options";
+import type { ImportReport } from "../../stock/imports/report";
 import {
   describeChange,
   describeKept,

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { PassThrough } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { readStockFile } from "../../files/read-stock-file";
+import { readStockFile } from "../../files/read/read-stock-file";
 import { MAX_HEAVY_JOBS, MEGABYTE } from "../../stock/limits";
 import { HeavyWork } from "../heavy/heavy-work";
 import { Spool } from "./spool";

@@ -1,10 +1,10 @@
 // Archiving and restoring from the dashboard. Each leaves the same state when it is sent again after a lost answer.
 import { and, eq, max } from "drizzle-orm";
 import type { z } from "zod";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
+import { findSku, type SkuRow, skuOf } from "../../db/queries/skus";
 import { skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
-import { findSku, type SkuRow, skuOf } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import { MAX_LINES } from "../../stock/limits";
 import type { Result } from "../../stock/results";

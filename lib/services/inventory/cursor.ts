@@ -1,9 +1,9 @@
 // A page starts after the last row of the one before, so the two-thousandth costs no more than the first.
 import { and, gt, gte, lt, lte, or, type SQL } from "drizzle-orm";
 import { z } from "zod";
+import type { SkuRow } from "../../db/queries/skus";
 import { products, skus } from "../../db/schema/catalogue";
-import type { SkuRow } from "../../db/skus";
-import { unitsAt } from "../../stock/location";
+import { unitsAt } from "../../stock/records/location";
 import { type InventoryFilter, parseSort } from "../../stock/views/inventory";
 import { sortValue } from "./filter";
 

@@ -3,7 +3,7 @@ import { and, asc, desc, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { products, skus } from "../../db/schema/catalogue";
 import { shops } from "../../db/schema/shops";
-import { MAIN } from "../../stock/location";
+import { MAIN } from "../../stock/records/location";
 import {
   type InventoryFilter,
   type InventorySort,

@@ -1,8 +1,8 @@
 // Finding a page in a large shop. Joining every SKU to its product takes most of a second at 100,000, and an index on
 // a number would slow every order. So a scan of one table finds candidates, and only those are joined and sorted.
 import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
-import { inList, plainRows } from "../../db/bulk";
-import type { Database } from "../../db/database";
+import { inList, plainRows } from "../../db/driver/bulk";
+import type { Database } from "../../db/driver/database";
 import { products, skus } from "../../db/schema/catalogue";
 import { INVENTORY_PAGE_SIZE, type InventoryFilter, parseSort } from "../../stock/views/inventory";
 import { inView, inventoryOrder, inventoryWhere, leadingOrder, productOfSku } from "./filter";

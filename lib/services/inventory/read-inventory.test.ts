@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
-import { findShop } from "../../db/shops";
+import { findShop } from "../../db/queries/shops";
 import { MAX_LINES } from "../../stock/limits";
 import { parseSort } from "../../stock/views/inventory";
 import { listSkus } from "../catalogue/list-skus";

@@ -1,12 +1,12 @@
 import { eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { SelectedFields } from "drizzle-orm/mysql-core";
 import { z } from "zod";
+import { countAtOnce } from "../../db/queries/skus";
 import { skus } from "../../db/schema/catalogue";
-import { countAtOnce } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import { MAX_LINES } from "../../stock/limits";
+import { skuKey } from "../../stock/records/sku";
 import { type Result, UNAVAILABLE } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
 import {
   INVENTORY_PAGE_SIZE,
   type InventoryFilter,

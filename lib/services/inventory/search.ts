@@ -2,13 +2,13 @@
 // barcode or the start of a bin.
 import { and, between, eq, or, type SQL, sql } from "drizzle-orm";
 import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
-import { plainRows } from "../../db/bulk";
-import { contains } from "../../db/contains";
-import type { Database } from "../../db/database";
+import { plainRows } from "../../db/driver/bulk";
+import { contains } from "../../db/driver/contains";
+import type { Database } from "../../db/driver/database";
 import { barcodes, products, skuPlaces, skus } from "../../db/schema/catalogue";
-import { readBarcode } from "../../stock/barcode";
-import { binOrder } from "../../stock/bin";
-import { skuKey } from "../../stock/sku";
+import { readBarcode } from "../../stock/codes/barcode";
+import { binOrder } from "../../stock/codes/bin";
+import { skuKey } from "../../stock/records/sku";
 
 /** Each is tried on a sample of the shop. */
 const MAX_WORDS_COMPARED = 5;

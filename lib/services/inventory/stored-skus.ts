@@ -1,11 +1,11 @@
 import { and, count, eq, inArray, isNotNull, max, sum } from "drizzle-orm";
-import { inList, plainRows } from "../../db/bulk";
-import type { Database } from "../../db/database";
-import { selection } from "../../db/rows";
+import { inList, plainRows } from "../../db/driver/bulk";
+import type { Database } from "../../db/driver/database";
+import { selection } from "../../db/driver/rows";
+import { type SkuRow, skuSlices } from "../../db/queries/skus";
 import { barcodes, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
-import { type SkuRow, skuSlices } from "../../db/skus";
-import { guessesAt, skuFinder } from "../../stock/find-sku";
+import { guessesAt, skuFinder } from "../../stock/codes/find-sku";
 import type { InventorySku, ProductTotals, StoredSkus } from "../../stock/views/inventory";
 import type { Seller } from "../shops/membership";
 import { productOfSku, unitsOf } from "./filter";

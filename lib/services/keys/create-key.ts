@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { apiKeys } from "../../db/schema/api-keys";
 import type { Caller } from "../../engine/types";
-import type { CreateKey, KeyAccess } from "../../stock/api-key";
+import type { CreateKey, KeyAccess } from "../../stock/access/api-key";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { count, eq, isNull } from "drizzle-orm";
-import { openDatabase } from "../../db/database";
+import { openDatabase } from "../../db/driver/database";
 import { apiKeys } from "../../db/schema/api-keys";
 import { shops } from "../../db/schema/shops";
 import type { Caller, Engine } from "../../engine/types";
-import type { ShopKeyAccess } from "../../stock/api-key";
-import type { Actor } from "../../stock/ledger";
+import type { ShopKeyAccess } from "../../stock/access/api-key";
+import type { Actor } from "../../stock/records/ledger";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";

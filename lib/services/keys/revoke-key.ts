@@ -1,6 +1,6 @@
 import { and, eq, sql } from "drizzle-orm";
 import { apiKeys } from "../../db/schema/api-keys";
-import type { RevokeKey } from "../../stock/api-key";
+import type { RevokeKey } from "../../stock/access/api-key";
 import type { Result } from "../../stock/results";
 import type { Paused } from "../../stock/views/webhooks";
 import type { Context } from "../context";

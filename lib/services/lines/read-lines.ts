@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Caller } from "../../engine/types";
-import { readLineTable } from "../../files/read-lines";
-import { UnreadableFile } from "../../files/sheet";
-import { readCount } from "../../stock/counts";
+import { UnreadableFile } from "../../files/formats/sheet";
+import { readLineTable } from "../../files/read/read-lines";
+import type { LineCells, LineTable } from "../../stock/imports/lines";
 import { MAX_LINES } from "../../stock/limits";
-import type { LineCells, LineTable } from "../../stock/lines";
+import { readCount } from "../../stock/numbers/counts";
 import type { Result } from "../../stock/results";
 import { fileRefusal } from "../../stock/views/import-messages";
 import type { Context } from "../context";

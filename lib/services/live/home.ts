@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { eq, sql } from "drizzle-orm";
-import { selectRaw } from "../../db/database";
-import { MIGRATIONS_TABLE } from "../../db/migrate";
+import { selectRaw } from "../../db/driver/database";
+import { MIGRATIONS_TABLE } from "../../db/driver/migrate";
 import { installation, type LivenessRow, liveness } from "../../db/schema/installation";
 import { fingerprintOf } from "../../util/ids";
 import type { Context } from "../context";

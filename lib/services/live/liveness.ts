@@ -2,7 +2,7 @@ import { and, eq, sql } from "drizzle-orm";
 import { authSettings, members } from "../../db/schema/accounts";
 import { liveness } from "../../db/schema/installation";
 import { shops } from "../../db/schema/shops";
-import type { Liveness, LivenessView, SetLive } from "../../stock/liveness";
+import type { Liveness, LivenessView, SetLive } from "../../stock/installation/liveness";
 import type { Result } from "../../stock/results";
 import { randomId } from "../../util/ids";
 import type { Context } from "../context";

@@ -4,7 +4,7 @@ import { callWith, openApiShop, startApi } from "../../../test/api";
 import { freshDatabaseUrl } from "../../../test/context";
 import { startReceiver } from "../../../test/receiver";
 import { startThrowawayMysql, startThrowawayRedis, type ThrowawayStore } from "../../../test/throwaway-stores";
-import { listTables } from "../../db/migrate";
+import { listTables } from "../../db/driver/migrate";
 import { createDatabase, withConnection } from "../../runtime/database";
 import { connectRedis } from "../../runtime/redis";
 

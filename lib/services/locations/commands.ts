@@ -1,7 +1,7 @@
-import { clearBins } from "../../db/bins";
+import { clearBins } from "../../db/queries/bins";
 import type { Caller } from "../../engine/types";
 import type { CreateLocation, EditLocation, MoveStock } from "../../stock/commands";
-import type { Location } from "../../stock/location";
+import type { Location } from "../../stock/records/location";
 import type { LocationsResult, SkusResult, WriteResult } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";

@@ -1,6 +1,6 @@
-import { findLocations } from "../../db/locations";
+import { findLocations } from "../../db/queries/locations";
 import type { Caller } from "../../engine/types";
-import type { StoredLocation } from "../../stock/location";
+import type { StoredLocation } from "../../stock/records/location";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";

@@ -1,5 +1,5 @@
 import type { Checkout, Line } from "../../stock/commands";
-import type { Actor } from "../../stock/ledger";
+import type { Actor } from "../../stock/records/ledger";
 import type { WriteResult } from "../../stock/results";
 import type { Context } from "../context";
 import { findShops } from "../shops/find-shops";

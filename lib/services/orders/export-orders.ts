@@ -1,11 +1,11 @@
-import type { Database } from "../../db/database";
-import { type OrderRow, wholeShipment } from "../../db/orders";
+import type { Database } from "../../db/driver/database";
+import { type OrderRow, wholeShipment } from "../../db/queries/orders/orders";
 import type { Caller } from "../../engine/types";
+import { type Cell, columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import { inBatches } from "../../files/pace";
-import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
 import type { FileFormat } from "../../stock/imports";
-import { holdsStock, type Order, type OrderStatus, unshipped } from "../../stock/order";
-import { skuKey } from "../../stock/sku";
+import { holdsStock, type Order, type OrderStatus, unshipped } from "../../stock/records/order";
+import { skuKey } from "../../stock/records/sku";
 import { type OrdersQuery, sortOf } from "../../stock/views/orders";
 import type { Context } from "../context";
 import { readOrderPage } from "./read-orders";

@@ -1,11 +1,11 @@
 import { and, eq, gt, inArray, or } from "drizzle-orm";
-import type { Database } from "../../db/database";
-import { type OrderRow, skuKeysOf } from "../../db/orders";
+import type { Database } from "../../db/driver/database";
+import { type OrderRow, skuKeysOf } from "../../db/queries/orders/orders";
 import { skus } from "../../db/schema/catalogue";
 import { saleBuyers, sales } from "../../db/schema/sales";
-import { linesBySku, unshipped } from "../../stock/order";
+import { linesBySku, unshipped } from "../../stock/records/order";
+import { buyerKey, type SaleTerms } from "../../stock/records/sale";
 import { invalidRequest, type LineProblem, type Refusal } from "../../stock/results";
-import { buyerKey, type SaleTerms } from "../../stock/sale";
 
 interface Wanted {
   key: string;

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { numbered } from "../../../test/spread";
 import { codeOf, openTrader, times } from "../../../test/trader";
-import { MAX_KEYS_SEARCHED } from "../../db/order-conditions";
+import { MAX_KEYS_SEARCHED } from "../../db/queries/orders/conditions";
 import { exportOrders } from "./export-orders";
 import { listOrders } from "./list-orders";
 import { readOrderStory } from "./read-order-story";

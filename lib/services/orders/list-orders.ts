@@ -1,11 +1,11 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
-import type { Database } from "../../db/database";
-import { listChannels } from "../../db/order-channels";
-import { countOpenOrders, searchOrders, skusOfProduct } from "../../db/order-search";
+import type { Database } from "../../db/driver/database";
+import { listChannels } from "../../db/queries/orders/channels";
+import { countOpenOrders, searchOrders, skusOfProduct } from "../../db/queries/orders/search";
 import { products, skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
+import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
 import { isOpen, type OrderList, type OrdersQuery, type StatusFilter, sortOf, unitsIn } from "../../stock/views/orders";
 import type { Context } from "../context";
 import { mayBeLarge } from "../heavy/large-reads";

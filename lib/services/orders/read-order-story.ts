@@ -1,6 +1,6 @@
-import { findOrder, orderOf, skuKeysOf } from "../../db/orders";
+import { findOrder, orderOf, skuKeysOf } from "../../db/queries/orders/orders";
 import type { Caller } from "../../engine/types";
-import { MAIN } from "../../stock/location";
+import { MAIN } from "../../stock/records/location";
 import type { Result } from "../../stock/results";
 import type { OrderStory } from "../../stock/views/orders";
 import type { Context } from "../context";

@@ -1,7 +1,7 @@
-import { findOrder, orderOf, skuKeysOf, wholeShipment } from "../../db/orders";
-import { nameSkus } from "../../db/skus";
+import { findOrder, orderOf, skuKeysOf, wholeShipment } from "../../db/queries/orders/orders";
+import { nameSkus } from "../../db/queries/skus";
 import type { Caller } from "../../engine/types";
-import { describeShipment, type Order, type OrderShipment } from "../../stock/order";
+import { describeShipment, type Order, type OrderShipment } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { mayBeLarge } from "../heavy/large-reads";

@@ -1,9 +1,9 @@
-import type { Database } from "../../db/database";
-import { searchOrders } from "../../db/order-search";
-import { type OrderRow, orderOf, selectOn, skuKeysOf, withShipments } from "../../db/orders";
-import { nameSkus } from "../../db/skus";
+import type { Database } from "../../db/driver/database";
+import { type OrderRow, orderOf, selectOn, skuKeysOf, withShipments } from "../../db/queries/orders/orders";
+import { searchOrders } from "../../db/queries/orders/search";
+import { nameSkus } from "../../db/queries/skus";
 import type { Caller } from "../../engine/types";
-import type { Order } from "../../stock/order";
+import type { Order } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
 import type { OrdersQuery } from "../../stock/views/orders";
 import type { Context } from "../context";

@@ -1,13 +1,12 @@
 import { eq } from "drizzle-orm";
-import type { Database } from "../../db/database";
-import { findLocations } from "../../db/locations";
-import { findOrderSeqs, findOrdersFitting, type OrderRow } from "../../db/orders";
+import type { Database } from "../../db/driver/database";
+import { findLocations } from "../../db/queries/locations";
+import { findOrderSeqs, findOrdersFitting, type OrderRow } from "../../db/queries/orders/orders";
+import { countAtOnce } from "../../db/queries/skus";
 import { orders } from "../../db/schema/orders";
-import { countAtOnce } from "../../db/skus";
 import type { Caller } from "../../engine/types";
-import { binOrder } from "../../stock/bin";
+import { binOrder } from "../../stock/codes/bin";
 import { MAX_LINES } from "../../stock/limits";
-import { linesBySku, unshipped } from "../../stock/order";
 import {
   drawOn,
   type Picking,
@@ -16,6 +15,7 @@ import {
   type PickStop,
   type ShelvedSku,
 } from "../../stock/picking";
+import { linesBySku, unshipped } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { mayBeLarge } from "../heavy/large-reads";

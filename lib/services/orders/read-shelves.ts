@@ -1,9 +1,9 @@
-import { readBins } from "../../db/bins";
-import type { Database } from "../../db/database";
-import { findLocations } from "../../db/locations";
-import { findSkuRows, nameSkus, skuSlices } from "../../db/skus";
-import { describeLocations, unitsAt } from "../../stock/location";
+import type { Database } from "../../db/driver/database";
+import { readBins } from "../../db/queries/bins";
+import { findLocations } from "../../db/queries/locations";
+import { findSkuRows, nameSkus, skuSlices } from "../../db/queries/skus";
 import { drawOn, type ShelvedSku } from "../../stock/picking";
+import { describeLocations, unitsAt } from "../../stock/records/location";
 
 /** On one screen, besides those that its orders will be picked from. */
 const MAX_SHELVES = 10_000;

@@ -1,10 +1,10 @@
 import PQueue from "p-queue";
-import { findOrderSeqs, findOrdersFitting } from "../../db/orders";
+import { findOrderSeqs, findOrdersFitting } from "../../db/queries/orders/orders";
 import type { Caller } from "../../engine/types";
 import type { Shipment } from "../../stock/commands";
 import { MAX_ID_CHARACTERS } from "../../stock/limits";
+import { skuKey } from "../../stock/records/sku";
 import { type OrderResult, type Refusal, type Result, UNAVAILABLE } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
 import { type OrderSummary, type ShipOrders, type ShippedOrders, unitsIn } from "../../stock/views/orders";
 import { groupBy } from "../../util/group-by";
 import { fingerprintOf } from "../../util/ids";

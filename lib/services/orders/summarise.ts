@@ -1,7 +1,7 @@
-import type { Database } from "../../db/database";
-import { type OrderRow, orderOf } from "../../db/orders";
-import { nameSkus } from "../../db/skus";
-import type { OrderLine, OrderStatus } from "../../stock/order";
+import type { Database } from "../../db/driver/database";
+import { type OrderRow, orderOf } from "../../db/queries/orders/orders";
+import { nameSkus } from "../../db/queries/skus";
+import type { OrderLine, OrderStatus } from "../../stock/records/order";
 import { type OrderSummary, totalsOf } from "../../stock/views/orders";
 
 const LINES_SHOWN = 2;

@@ -1,11 +1,11 @@
 import { and, eq, sql } from "drizzle-orm";
-import { plainRows } from "../../db/bulk";
-import type { Database } from "../../db/database";
-import { type LedgerRow, placeOf } from "../../db/ledger";
-import { type OrderRow, rowsOfSteps, spanOf } from "../../db/orders";
-import { selection } from "../../db/rows";
+import { plainRows } from "../../db/driver/bulk";
+import type { Database } from "../../db/driver/database";
+import { selection } from "../../db/driver/rows";
+import { type LedgerRow, placeOf } from "../../db/queries/ledger/ledger";
+import { type OrderRow, rowsOfSteps, spanOf } from "../../db/queries/orders/orders";
 import { headlines, ledger } from "../../db/schema/ledger";
-import { formatExpiry } from "../../stock/order";
+import { formatExpiry } from "../../stock/records/order";
 import type { OrderStep } from "../../stock/views/orders";
 import { leadingWithin } from "../../util/leading-within";
 

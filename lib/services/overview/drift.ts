@@ -1,5 +1,5 @@
 import { and, desc, eq, gt, max, ne, notExists } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { ledger } from "../../db/schema/ledger";
 import { repairs } from "../../db/schema/repairs";
 import { rebuilds } from "../../db/schema/shards";

@@ -1,4 +1,4 @@
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { within } from "../../util/within";
 import type { Context } from "../context";
 

@@ -3,7 +3,7 @@ import { and, between, eq, gt, inArray, max, not, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { ledger } from "../../db/schema/ledger";
 import { orders } from "../../db/schema/orders";
-import type { Actor } from "../../stock/ledger";
+import type { Actor } from "../../stock/records/ledger";
 import { SLOT_MS, slotAt } from "../../stock/views/overview";
 
 export interface SoldChange {

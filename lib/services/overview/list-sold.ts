@@ -1,7 +1,7 @@
 import { and, between, eq, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Database } from "../../db/database";
-import { findOrderSeqs, findOrdersFitting } from "../../db/orders";
+import type { Database } from "../../db/driver/database";
+import { findOrderSeqs, findOrdersFitting } from "../../db/queries/orders/orders";
 import { ledger } from "../../db/schema/ledger";
 import { soldBySlot } from "../../db/schema/sold";
 import type { Caller } from "../../engine/types";

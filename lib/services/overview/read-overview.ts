@@ -1,6 +1,6 @@
 import { and, count, eq, gt, isNotNull, lt, or, sql } from "drizzle-orm";
-import type { Database } from "../../db/database";
-import { countOpenOrders } from "../../db/order-search";
+import type { Database } from "../../db/driver/database";
+import { countOpenOrders } from "../../db/queries/orders/search";
 import { skus } from "../../db/schema/catalogue";
 import { sales } from "../../db/schema/sales";
 import { webhooks } from "../../db/schema/webhooks";

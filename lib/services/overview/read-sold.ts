@@ -1,8 +1,8 @@
 import { and, asc, desc, eq, gt, gte, isNotNull, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
+import { nameSkus } from "../../db/queries/skus";
 import { skuPace, soldBySlot, soldCursors } from "../../db/schema/sold";
-import { nameSkus } from "../../db/skus";
 import type { Caller } from "../../engine/types";
 import { DAY_MS } from "../../stock/limits";
 import type { Result } from "../../stock/results";

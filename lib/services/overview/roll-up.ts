@@ -1,9 +1,9 @@
 // Moves a shop's sales from its ledger into the `sold` tables. A step is one transaction, so each row counts once.
 import { and, eq, inArray, lt, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
-import type { Database } from "../../db/database";
-import { firstSeqSince } from "../../db/ledger-times";
-import { insertRows } from "../../db/rows";
+import type { Database } from "../../db/driver/database";
+import { insertRows } from "../../db/driver/rows";
+import { firstSeqSince } from "../../db/queries/ledger/times";
 import { skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { skuPace, soldBySlot, soldBySlotAndSku, soldCursors } from "../../db/schema/sold";

@@ -1,6 +1,6 @@
 import { and, eq, gte, type SQL, sql } from "drizzle-orm";
-import { inList, plainRows } from "../../db/bulk";
-import type { Database } from "../../db/database";
+import { inList, plainRows } from "../../db/driver/bulk";
+import type { Database } from "../../db/driver/database";
 import { skus } from "../../db/schema/catalogue";
 import { demand } from "../../db/schema/demand";
 import { suppliers } from "../../db/schema/suppliers";

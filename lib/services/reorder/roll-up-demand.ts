@@ -1,18 +1,18 @@
 // Moves a shop's sales and stock-outs from its ledger into `demand`. A step is one transaction, so each row counts once.
 import { and, between, eq, lt, or, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
-import { inList } from "../../db/bulk";
-import type { Database } from "../../db/database";
-import { inPieces } from "../../db/in-pieces";
-import { endOfStretch } from "../../db/ledger-stretch";
-import { firstSeqSince } from "../../db/ledger-times";
-import { insertRows } from "../../db/rows";
+import { inList } from "../../db/driver/bulk";
+import type { Database } from "../../db/driver/database";
+import { inPieces } from "../../db/driver/in-pieces";
+import { insertRows } from "../../db/driver/rows";
+import { endOfStretch } from "../../db/queries/ledger/stretch";
+import { firstSeqSince } from "../../db/queries/ledger/times";
 import { demand, demandCursors } from "../../db/schema/demand";
 import { ledger } from "../../db/schema/ledger";
 import { orders } from "../../db/schema/orders";
 import { sales } from "../../db/schema/sales";
 import { DAY_MS } from "../../stock/limits";
-import { unpackLine } from "../../stock/order";
+import { unpackLine } from "../../stock/records/order";
 import { MAX_WINDOW_DAYS } from "../../stock/views/reorder";
 import { IS_PAYMENT, readChangesAfterPayment, type SoldUnits } from "../overview/ledger-sales";
 

@@ -1,6 +1,6 @@
 import { or, sql } from "drizzle-orm";
-import type { Database } from "../../db/database";
-import { findLocations } from "../../db/locations";
+import type { Database } from "../../db/driver/database";
+import { findLocations } from "../../db/queries/locations";
 import { deliveries } from "../../db/schema/deliveries";
 
 /** By `skuKey`: the part of a SKU's incoming units that is bound for a location that does not sell. */

@@ -1,12 +1,12 @@
 import { and, desc, eq, type SQL, sql } from "drizzle-orm";
-import { inList } from "../../db/bulk";
-import type { Database } from "../../db/database";
-import { findSalesFitting } from "../../db/sales";
+import { inList } from "../../db/driver/bulk";
+import type { Database } from "../../db/driver/database";
+import { findSalesFitting } from "../../db/queries/sales";
 import { products, skus } from "../../db/schema/catalogue";
 import { sales } from "../../db/schema/sales";
 import type { Caller } from "../../engine/types";
+import { describeSale } from "../../stock/records/sale";
 import type { Result } from "../../stock/results";
-import { describeSale } from "../../stock/sale";
 import { type SaleList, type SaleView, salePhase } from "../../stock/views/sales";
 import type { Context } from "../context";
 import { mayBeLarge } from "../heavy/large-reads";

@@ -1,11 +1,11 @@
 import { and, desc, eq, gt, lt, or } from "drizzle-orm";
-import type { Database } from "../../db/database";
-import { findSalesFitting, type SaleRow } from "../../db/sales";
+import type { Database } from "../../db/driver/database";
+import { findSalesFitting, type SaleRow } from "../../db/queries/sales";
+import { nameSkus } from "../../db/queries/skus";
 import { sales } from "../../db/schema/sales";
-import { nameSkus } from "../../db/skus";
 import type { Caller } from "../../engine/types";
+import { describeSale, type Sale } from "../../stock/records/sale";
 import { invalidRequest, type Refusal, type Result } from "../../stock/results";
-import { describeSale, type Sale } from "../../stock/sale";
 import type { Context } from "../context";
 import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";

@@ -1,11 +1,11 @@
 import { and, count, desc, eq, gte, sql } from "drizzle-orm";
-import type { Database } from "../../db/database";
-import { firstSeqSince } from "../../db/ledger-times";
-import { countsInSale } from "../../db/order-conditions";
+import type { Database } from "../../db/driver/database";
+import { firstSeqSince } from "../../db/queries/ledger/times";
+import { countsInSale } from "../../db/queries/orders/conditions";
 import { orders } from "../../db/schema/orders";
 import type { Caller } from "../../engine/types";
+import type { Sale } from "../../stock/records/sale";
 import type { Result } from "../../stock/results";
-import type { Sale } from "../../stock/sale";
 import type { SaleWatch } from "../../stock/views/sales";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";

@@ -1,4 +1,4 @@
-import { insertShop } from "../../db/shops";
+import { insertShop } from "../../db/queries/shops";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { createKey } from "../keys/create-key";

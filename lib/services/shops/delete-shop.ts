@@ -1,7 +1,7 @@
 import { and, eq, isNull } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
-import type { Database } from "../../db/database";
-import { inPieces } from "../../db/in-pieces";
+import type { Database } from "../../db/driver/database";
+import { inPieces } from "../../db/driver/in-pieces";
 import { members } from "../../db/schema/accounts";
 import { apiKeys } from "../../db/schema/api-keys";
 import { skus } from "../../db/schema/catalogue";
@@ -19,7 +19,7 @@ import { simulationRuns } from "../../db/schema/simulations";
 import { soldCursors } from "../../db/schema/sold";
 import { suppliers } from "../../db/schema/suppliers";
 import { webhooks } from "../../db/schema/webhooks";
-import type { AccountRefusal } from "../../stock/membership";
+import type { AccountRefusal } from "../../stock/access/membership";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { changeTeamAs } from "../team/team-lock";

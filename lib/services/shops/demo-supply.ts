@@ -1,6 +1,6 @@
 import type { Caller } from "../../engine/types";
 import { DAY_MS } from "../../stock/limits";
-import { MAIN } from "../../stock/location";
+import { MAIN } from "../../stock/records/location";
 import { editSkus } from "../catalogue/edit-skus";
 import type { Context } from "../context";
 import { sendDelivery } from "../deliveries/commands";

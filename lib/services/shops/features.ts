@@ -9,7 +9,7 @@ import { shops } from "../../db/schema/shops";
 import { simulationRuns } from "../../db/schema/simulations";
 import { suppliers } from "../../db/schema/suppliers";
 import { webhooks } from "../../db/schema/webhooks";
-import type { Feature } from "../../stock/membership";
+import type { Feature } from "../../stock/access/membership";
 import type { Context } from "../context";
 
 const FEATURES: Record<Feature, MySqlTable[]> = {

@@ -1,11 +1,11 @@
 import { and, eq, ne, notExists } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
+import { insertShop, type Shop } from "../../db/queries/shops";
 import { authSettings, members, users } from "../../db/schema/accounts";
 import { shops } from "../../db/schema/shops";
-import { insertShop, type Shop } from "../../db/shops";
 import type { Caller } from "../../engine/types";
-import { type MemberShop, type Role, type User, userActor } from "../../stock/membership";
+import { type MemberShop, type Role, type User, userActor } from "../../stock/access/membership";
 import type { Context } from "../context";
 
 /** A signed-in member of a shop. */

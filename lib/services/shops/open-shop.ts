@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { User } from "../../stock/access/membership";
 import { Name } from "../../stock/commands";
-import type { User } from "../../stock/membership";
 import type { WriteResult } from "../../stock/results";
 import { newProductId } from "../../util/ids";
 import type { Context } from "../context";

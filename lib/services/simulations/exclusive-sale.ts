@@ -1,7 +1,7 @@
 import { and, eq, gt } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { sales } from "../../db/schema/sales";
-import { skuKey } from "../../stock/sku";
+import { skuKey } from "../../stock/records/sku";
 import type { SaleView } from "../../stock/views/sales";
 import { findSaleView } from "../sales/list-sales";
 

@@ -3,8 +3,8 @@ import { and, count, eq, inArray, type SQL } from "drizzle-orm";
 import { ledger } from "../../db/schema/ledger";
 import { orders } from "../../db/schema/orders";
 import type { Caller } from "../../engine/types";
+import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import { skuKey } from "../../stock/sku";
 import type { Context } from "../context";
 
 const RELEASED_AT_ONCE = 1_000;

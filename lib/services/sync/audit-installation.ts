@@ -1,6 +1,6 @@
 import { and, eq, ne } from "drizzle-orm";
 import { shops } from "../../db/schema/shops";
-import type { AuditProblem, Correction } from "../../stock/audit";
+import type { AuditProblem, Correction } from "../../stock/installation/audit";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { auditShop, repairShop } from "./audit-shop";

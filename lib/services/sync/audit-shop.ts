@@ -1,5 +1,5 @@
 import type { Caller } from "../../engine/types";
-import type { AuditReport } from "../../stock/audit";
+import type { AuditReport } from "../../stock/installation/audit";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import type { Asker } from "../heavy/heavy-work";

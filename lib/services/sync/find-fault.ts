@@ -1,9 +1,9 @@
 import { and, desc, eq } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
+import { skuOf } from "../../db/queries/skus";
 import { skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
-import { skuOf } from "../../db/skus";
-import type { VersionedStock } from "../../stock/sku";
+import type { VersionedStock } from "../../stock/records/sku";
 import type { SkuDetail } from "../../stock/views/sku-history";
 
 /** Which store has other numbers than the balances on a SKU's last ledger row. Undefined where that shows neither. */

@@ -1,5 +1,5 @@
 import type { Caller } from "../../engine/types";
-import type { AuditProblem } from "../../stock/audit";
+import type { AuditProblem } from "../../stock/installation/audit";
 import type { Result } from "../../stock/results";
 import type { AuditView } from "../../stock/views/sync";
 import type { Context } from "../context";

@@ -1,6 +1,6 @@
 import { afterAll, expect, it } from "vitest";
 import { openTestContext } from "../../../test/context";
-import { insertShop } from "../../db/shops";
+import { insertShop } from "../../db/queries/shops";
 import { createProduct } from "../catalogue/create-product";
 import { readSync } from "./read-sync";
 

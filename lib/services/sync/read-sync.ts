@@ -1,11 +1,11 @@
 import { and, desc, eq, gte } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
+import type { Shop } from "../../db/queries/shops";
+import { skuOf } from "../../db/queries/skus";
 import { skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { repairs } from "../../db/schema/repairs";
 import { checkpoints, rebuilds } from "../../db/schema/shards";
-import type { Shop } from "../../db/shops";
-import { skuOf } from "../../db/skus";
 import type { Result } from "../../stock/results";
 import type { SyncHistory, SyncView } from "../../stock/views/sync";
 import type { Context } from "../context";

@@ -1,7 +1,7 @@
 import { and, eq, gt, isNull, type SQL } from "drizzle-orm";
 import { invitations } from "../../db/schema/links";
+import { type AccountRefusal, INVITATION_DAYS } from "../../stock/access/membership";
 import { DAY_MS } from "../../stock/limits";
-import { type AccountRefusal, INVITATION_DAYS } from "../../stock/membership";
 import type { Result } from "../../stock/results";
 import type { Invite } from "../../stock/views/team";
 import { newLinkToken } from "../auth/link-token";

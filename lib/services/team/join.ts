@@ -4,7 +4,7 @@ import type { z } from "zod";
 import { members, users } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
 import { shops } from "../../db/schema/shops";
-import type { AccountRefusal, LinkEnd, Role, User } from "../../stock/membership";
+import type { AccountRefusal, LinkEnd, Role, User } from "../../stock/access/membership";
 import { LINK_INVALID, OfLink } from "../auth/link-token";
 import { insertUser, NewUser } from "../auth/users";
 import type { Context } from "../context";

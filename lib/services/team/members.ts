@@ -2,7 +2,7 @@ import { and, eq } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { members } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
-import type { AccountRefusal, Role } from "../../stock/membership";
+import type { AccountRefusal, Role } from "../../stock/access/membership";
 import type { Result } from "../../stock/results";
 import type { ChangeRole } from "../../stock/views/team";
 import type { Paused } from "../../stock/views/webhooks";

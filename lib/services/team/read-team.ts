@@ -1,8 +1,8 @@
 import { and, desc, eq } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { members, users } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
-import { type ActorNames, userActor } from "../../stock/membership";
+import { type ActorNames, userActor } from "../../stock/access/membership";
 import type { Result } from "../../stock/results";
 import type { Member, Team } from "../../stock/views/team";
 import type { Context } from "../context";

@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { members } from "../../db/schema/accounts";
-import { hasRole, type Role } from "../../stock/membership";
+import { hasRole, type Role } from "../../stock/access/membership";
 import type { Refusal } from "../../stock/results";
 import type { Seller } from "../shops/membership";
 

@@ -1,8 +1,8 @@
-import { findCurrency } from "../../db/shops";
+import { findCurrency } from "../../db/queries/shops";
 import type { Caller } from "../../engine/types";
-import { type Cell, columnsOf, type Download, writeTable } from "../../files/write-table";
-import { plainAmount } from "../../stock/decimal";
+import { type Cell, columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import type { FileFormat } from "../../stock/imports";
+import { plainAmount } from "../../stock/numbers/decimal";
 import type { Result } from "../../stock/results";
 import { leadingWithin } from "../../util/leading-within";
 import type { Context } from "../context";

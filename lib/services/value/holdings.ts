@@ -1,17 +1,17 @@
 // What a shop owned at a moment: its SKUs as they are now, with the ledger's later rows undone.
 import { and, desc, eq, gt, inArray, isNotNull, lte, ne, or, sql } from "drizzle-orm";
-import { onSnapshot, plainRows } from "../../db/bulk";
-import type { Database } from "../../db/database";
-import { endOfStretch } from "../../db/ledger-stretch";
-import { type SeqRange, seqRangesOf } from "../../db/ledger-times";
+import { onSnapshot, plainRows } from "../../db/driver/bulk";
+import type { Database } from "../../db/driver/database";
+import { endOfStretch } from "../../db/queries/ledger/stretch";
+import { type SeqRange, seqRangesOf } from "../../db/queries/ledger/times";
+import { countAtOnce } from "../../db/queries/skus";
 import { costChanges, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
-import { countAtOnce } from "../../db/skus";
 import type { Caller } from "../../engine/types";
-import { TRANSFER_KINDS } from "../../stock/ledger";
-import { MAIN, unitsByLocation } from "../../stock/location";
+import { UnitSums } from "../../stock/numbers/unit-sums";
+import { TRANSFER_KINDS } from "../../stock/records/ledger";
+import { MAIN, unitsByLocation } from "../../stock/records/location";
 import type { Result } from "../../stock/results";
-import { UnitSums } from "../../stock/unit-sums";
 import { IN_TRANSIT } from "../../stock/views/valuation";
 import type { Context } from "../context";
 import type { Paced } from "../heavy/heavy-work";

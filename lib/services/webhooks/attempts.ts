@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { type WebhookRow, webhooks } from "../../db/schema/webhooks";
 import { DAY_MS } from "../../stock/limits";
 import { type Attempt, RETRY_DAYS } from "../../stock/views/webhooks";

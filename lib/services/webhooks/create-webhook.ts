@@ -1,12 +1,12 @@
 import { eq } from "drizzle-orm";
 import { shops } from "../../db/schema/shops";
 import { webhooks } from "../../db/schema/webhooks";
-import { EVENT_TYPES, type EventType } from "../../stock/events";
-import type { Actor } from "../../stock/ledger";
+import type { CreateWebhook } from "../../stock/commands/webhooks";
 import { MAX_WEBHOOKS } from "../../stock/limits";
+import { EVENT_TYPES, type EventType } from "../../stock/records/events";
+import type { Actor } from "../../stock/records/ledger";
 import { invalidRequest, type WriteResult } from "../../stock/results";
 import { PRIVATE_ADDRESS } from "../../stock/views/webhooks";
-import type { CreateWebhook } from "../../stock/webhook-commands";
 import { fingerprintOf, randomId } from "../../util/ids";
 import type { Context } from "../context";
 import { readEvents } from "../history/read-events";

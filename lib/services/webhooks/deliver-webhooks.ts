@@ -1,8 +1,8 @@
 import { and, eq, gt, isNull, lte, or, type SQL } from "drizzle-orm";
 import { shops } from "../../db/schema/shops";
 import { type WebhookRow, webhooks } from "../../db/schema/webhooks";
-import type { ShopEvent } from "../../stock/events";
 import { DAY_MS, WEBHOOK_BATCH_EVENTS } from "../../stock/limits";
+import type { ShopEvent } from "../../stock/records/events";
 import type { Attempt } from "../../stock/views/webhooks";
 import { inChunks } from "../../util/in-chunks";
 import type { Context } from "../context";

@@ -5,7 +5,7 @@ import { members, users } from "../../db/schema/accounts";
 import { apiKeys } from "../../db/schema/api-keys";
 import { type WebhookRow, webhooks } from "../../db/schema/webhooks";
 import type { Caller } from "../../engine/types";
-import type { User } from "../../stock/membership";
+import type { User } from "../../stock/access/membership";
 import type { Refusal } from "../../stock/results";
 import type { PausedWebhook } from "../../stock/views/webhooks";
 import type { Context } from "../context";

@@ -1,10 +1,10 @@
 import { and, eq, type SQL } from "drizzle-orm";
 import { webhooks } from "../../db/schema/webhooks";
 import type { Caller } from "../../engine/types";
+import type { OfWebhook, RotateSecret } from "../../stock/commands/webhooks";
 import { DAY_MS } from "../../stock/limits";
 import type { Refusal, Result } from "../../stock/results";
 import type { Attempt } from "../../stock/views/webhooks";
-import type { OfWebhook, RotateSecret } from "../../stock/webhook-commands";
 import { fingerprintOf, randomId } from "../../util/ids";
 import type { Context } from "../context";
 import { isLive } from "../live/gate";

@@ -2,7 +2,7 @@ import { createHmac, randomBytes } from "node:crypto";
 import http from "node:http";
 import https from "node:https";
 import type { WebhookRow } from "../../db/schema/webhooks";
-import type { ShopEvent } from "../../stock/events";
+import type { ShopEvent } from "../../stock/records/events";
 import type { Attempt } from "../../stock/views/webhooks";
 import { type AddressGuard, PRIVATE_ADDRESS_CODE } from "./address-guard";
 import { retryAfterSeconds } from "./retry-after";

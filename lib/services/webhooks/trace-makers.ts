@@ -1,11 +1,11 @@
 // 0.2.0 recorded no maker. But until a secret is rotated, the fingerprint of the request that made it covers a name.
 import { and, eq, isNull } from "drizzle-orm";
-import type { Database } from "../../db/database";
+import type { Database } from "../../db/driver/database";
 import { members, users } from "../../db/schema/accounts";
 import { apiKeys } from "../../db/schema/api-keys";
 import { type WebhookRow, webhooks } from "../../db/schema/webhooks";
-import type { Actor } from "../../stock/ledger";
-import { userActor } from "../../stock/membership";
+import { userActor } from "../../stock/access/membership";
+import type { Actor } from "../../stock/records/ledger";
 import { fingerprintOfCreation } from "./create-webhook";
 import { holderOf } from "./holders";
 

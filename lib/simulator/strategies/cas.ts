@@ -1,4 +1,4 @@
-import { refuseUnless } from "../../db/plain-mysql";
+import { refuseUnless } from "../../db/driver/plain-mysql";
 import { changeStock, onlyLine, TrialTables, whereSku } from "../trial/tables";
 import type { OpenStrategy } from "../types";
 

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
-import { inList } from "../../db/bulk";
+import { inList } from "../../db/driver/bulk";
+import { insertShop } from "../../db/queries/shops";
 import { skus as skuRows } from "../../db/schema/catalogue";
-import { insertShop } from "../../db/shops";
 import { RETRY_PAUSE_MS } from "../../engine/shard";
 import type { Caller, ShopRef } from "../../engine/types";
 import { MAX_LINES } from "../../stock/limits";
+import { skuKey } from "../../stock/records/sku";
 import type { RefusalCode, Result } from "../../stock/results";
 import { skusOnSale } from "../../stock/simulation";
-import { skuKey } from "../../stock/sku";
 import { newProductId } from "../../util/ids";
 import type { OpenStrategy, Stores, Strategy } from "../types";
 

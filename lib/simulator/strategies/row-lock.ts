@@ -1,4 +1,4 @@
-import { refuseUnless } from "../../db/plain-mysql";
+import { refuseUnless } from "../../db/driver/plain-mysql";
 import { changeStock, linesOf, TrialTables, whereSku } from "../trial/tables";
 import type { OpenStrategy, TrialOrder } from "../types";
 

@@ -1,5 +1,5 @@
-import { run } from "../../db/plain-mysql";
-import { insertRows } from "../../db/rows";
+import { run } from "../../db/driver/plain-mysql";
+import { insertRows } from "../../db/driver/rows";
 import { trialUnits } from "../../db/schema/simulations";
 import { availableUnits, changeStock, onlyLine, TrialTables, whereSku } from "../trial/tables";
 import type { OpenStrategy, SkuRef, TrialOrder } from "../types";

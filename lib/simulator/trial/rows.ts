@@ -1,11 +1,11 @@
 import { format } from "mysql2/promise";
-import { insertRows } from "../../db/rows";
+import { insertRows } from "../../db/driver/rows";
 import { trialLedger, trialOrders } from "../../db/schema/simulations";
 import { unpackOrder } from "../../engine/protocol/packed";
 import { orderRow } from "../../engine/records/order-rows";
 import { type LedgerRow, ledgerRow } from "../../engine/records/sku-rows";
 import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
-import { type PackedLine, packLine } from "../../stock/order";
+import { type PackedLine, packLine } from "../../stock/records/order";
 import { fingerprintOf } from "../../util/ids";
 import type { TrialOrder } from "../types";
 

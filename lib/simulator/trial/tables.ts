@@ -1,6 +1,6 @@
 import { escape as escapeValue, type Pool, type PoolConnection } from "mysql2/promise";
-import { openEnginePool, run, wasRefusedUnless, withConnection } from "../../db/plain-mysql";
-import { insertRows } from "../../db/rows";
+import { openEnginePool, run, wasRefusedUnless, withConnection } from "../../db/driver/plain-mysql";
+import { insertRows } from "../../db/driver/rows";
 import { trialStock } from "../../db/schema/simulations";
 import type { Line } from "../../stock/commands";
 import { inChunks } from "../../util/in-chunks";

@@ -1,7 +1,8 @@
 // Every page loads this, so it imports no schema.
-import { importedFileOf } from "../import-note";
-import { type Actor, type LedgerEntry, type LedgerKind, WRITE_OFF_REASONS } from "../ledger";
-import type { ActorNames } from "../membership";
+
+import type { ActorNames } from "../access/membership";
+import { importedFileOf } from "../imports/note";
+import { type Actor, type LedgerEntry, type LedgerKind, WRITE_OFF_REASONS } from "../records/ledger";
 
 type Key =
   | `stock.actor.${"key" | Exclude<Actor, `${string}:${string}`>}`

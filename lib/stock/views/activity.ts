@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Instant, LocationId } from "../commands";
 import { SeqCursor } from "../cursor";
-import { type Actor, LEDGER_KINDS, type LedgerEntry, REASONS } from "../ledger";
+import { type Actor, LEDGER_KINDS, type LedgerEntry, REASONS } from "../records/ledger";
 
 /** Both instants are included. The browser makes them from days in the viewer's time zone. */
 export const ActivityFilter = z.object({

@@ -1,7 +1,7 @@
-import type { Case } from "../barcode";
-import { binOrder } from "../bin";
-import { unitsAt } from "../location";
-import { fullNameOf } from "../sku";
+import type { Case } from "../codes/barcode";
+import { binOrder } from "../codes/bin";
+import { unitsAt } from "../records/location";
+import { fullNameOf } from "../records/sku";
 import type { InventorySku } from "./inventory";
 
 export const AISLE_ORDERS = ["bin", "uncounted"] as const;

@@ -1,5 +1,5 @@
-import type { Case } from "../barcode";
-import type { Agreement, SkuStock } from "../sku";
+import type { Case } from "../codes/barcode";
+import type { Agreement, SkuStock } from "../records/sku";
 
 /** A SKU as both stores have it. The top-level numbers are Redis's. */
 export interface SkuView extends SkuStock {

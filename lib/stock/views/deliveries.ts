@@ -1,5 +1,5 @@
-import { awaited, type Delivery, type DeliveryLine, type MissingFate } from "../delivery";
-import type { Actor } from "../ledger";
+import { awaited, type Delivery, type DeliveryLine, type MissingFate } from "../records/delivery";
+import type { Actor } from "../records/ledger";
 import type { Result } from "../results";
 
 export const DELIVERY_TABS = ["open", "draft", "closed"] as const;

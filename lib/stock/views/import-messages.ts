@@ -1,9 +1,9 @@
 // The API and the command speak English, in the same words as the screen.
 import messages from "../../../messages/en/file-problems.json" with { type: "json" };
-import { plainAmount } from "../decimal";
-import { DETAIL_ROLES, type DetailCells, type DetailEdit, type DetailRole } from "../import-options";
 import type { FileProblem, Findings, ImportRow, KeptDetails, RowProblem } from "../imports";
+import { DETAIL_ROLES, type DetailCells, type DetailEdit, type DetailRole } from "../imports/options";
 import { MAX_FILE_BYTES, MEGABYTE } from "../limits";
+import { plainAmount } from "../numbers/decimal";
 import type { Refusal } from "../results";
 
 function fill(message: string, values: Record<string, unknown>): string {

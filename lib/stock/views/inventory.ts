@@ -1,6 +1,6 @@
-import type { Case } from "../barcode";
-import { type Levels, LOCATION_ID } from "../location";
-import type { VersionedStock } from "../sku";
+import type { Case } from "../codes/barcode";
+import { type Levels, LOCATION_ID } from "../records/location";
+import type { VersionedStock } from "../records/sku";
 
 /** `here` has units at the filter's location. The others go by the SKU as a whole. */
 export const INVENTORY_VIEWS = ["all", "here", "low", "out", "pending", "archived"] as const;

@@ -2,10 +2,10 @@
 import { z } from "zod";
 import { Amendment, Id, Instant, OrderPart, OrderVersion, Return, Shipment, SkuCode } from "../commands";
 import { SeqCursor } from "../cursor";
-import type { Actor, LedgerKind } from "../ledger";
 import { MAX_LINES } from "../limits";
-import { ORDER_STATUSES, type Order, type OrderLine, type OrderStatus, unshipped } from "../order";
 import type { ShelvedSku } from "../picking";
+import type { Actor, LedgerKind } from "../records/ledger";
+import { ORDER_STATUSES, type Order, type OrderLine, type OrderStatus, unshipped } from "../records/order";
 import type { Refusal } from "../results";
 
 /** `open` is held or paid: the orders behind "pending". */

@@ -1,7 +1,7 @@
 // Flash sales as the dashboard shows them.
 import { z } from "zod";
 import { Id } from "../commands";
-import type { Sale, SaleItem } from "../sale";
+import type { Sale, SaleItem } from "../records/sale";
 
 /** `archived`: its SKU is, so it refuses every order until that is restored. */
 export type SalePhase = "scheduled" | "live" | "soldOut" | "noStock" | "archived" | "ended" | "calledOff";

@@ -1,5 +1,5 @@
-import type { AuditProblem, Correction, RebuildCause, RecordKindName, RecordPlace } from "../audit";
-import type { Actor } from "../ledger";
+import type { AuditProblem, Correction, RebuildCause, RecordKindName, RecordPlace } from "../installation/audit";
+import type { Actor } from "../records/ledger";
 
 export interface Rebuild {
   atMs: number;

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { ROLES, type Role, type User } from "../access/membership";
 import { Name, SecretRequestId } from "../commands";
-import { ROLES, type Role, type User } from "../membership";
 
 export const Invite = z.strictObject({ name: Name, role: z.enum(ROLES), requestId: SecretRequestId.optional() });
 export type Invite = z.output<typeof Invite>;

@@ -1,5 +1,5 @@
-import type { EventType } from "../events";
-import type { Actor } from "../ledger";
+import type { EventType } from "../records/events";
+import type { Actor } from "../records/ledger";
 
 export const PRIVATE_ADDRESS = "Is a private address, which this server calls only if WEBHOOK_ALLOW names it";
 

@@ -3,9 +3,9 @@
 import { runAsSeller } from "@/app/_door/seller";
 import { createWebhook, type SecretResult } from "@/lib/services/webhooks/create-webhook";
 import { deleteWebhook, resumeWebhook, rotateSecret, testWebhook } from "@/lib/services/webhooks/manage-webhook";
+import { CreateWebhook, OfWebhook, RotateSecret } from "@/lib/stock/commands/webhooks";
 import type { Result } from "@/lib/stock/results";
 import type { Attempt } from "@/lib/stock/views/webhooks";
-import { CreateWebhook, OfWebhook, RotateSecret } from "@/lib/stock/webhook-commands";
 
 export async function createWebhookAction(shopId: number, input: unknown): Promise<SecretResult> {
   return runAsSeller({ shopId, role: "owner", schema: CreateWebhook, input }, createWebhook);

@@ -2,7 +2,7 @@
 
 import { runAsSeller } from "@/app/_door/seller";
 import { giveBarcode } from "@/lib/services/inventory/edit-catalogue";
-import { GiveBarcode } from "@/lib/stock/catalogue-commands";
+import { GiveBarcode } from "@/lib/stock/commands/catalogue";
 import type { Result } from "@/lib/stock/results";
 
 export async function giveBarcodeAction(shopId: number, input: unknown): Promise<Result> {

@@ -7,8 +7,8 @@ import { discardDraft, saveDraft, sendDraft } from "@/lib/services/deliveries/dr
 import { SetLeadTime, setLeadTime } from "@/lib/services/deliveries/suppliers";
 import { DraftReorder, draftReorder } from "@/lib/services/reorder/read-reorder";
 import { Id } from "@/lib/stock/commands";
-import { CloseDelivery, Receipt } from "@/lib/stock/delivery-commands";
-import { OfDraft, SaveDraft } from "@/lib/stock/draft-commands";
+import { CloseDelivery, Receipt } from "@/lib/stock/commands/deliveries";
+import { OfDraft, SaveDraft } from "@/lib/stock/commands/drafts";
 import type { DeliveryResult, Result } from "@/lib/stock/results";
 import type { DraftResult } from "@/lib/stock/views/deliveries";
 

@@ -6,7 +6,7 @@ import { titled } from "@/app/_door/title";
 import { DeliveryScreen } from "@/components/deliveries/delivery-screen";
 import { DraftScreen } from "@/components/deliveries/draft-screen";
 import { OfDelivery, readDeliveryView, readDraftView } from "@/lib/services/deliveries/read-screens";
-import { OfDraft } from "@/lib/stock/draft-commands";
+import { OfDraft } from "@/lib/stock/commands/drafts";
 
 export const generateMetadata = titled("deliveries.delivery");
 

@@ -16,8 +16,8 @@ import {
   setLowStockDefault,
 } from "@/lib/services/inventory/edit-catalogue";
 import { moveStock } from "@/lib/services/locations/commands";
-import { SkuEdit } from "@/lib/stock/catalogue-commands";
 import { ChangeStock, CreateProduct, MoveStock } from "@/lib/stock/commands";
+import { SkuEdit } from "@/lib/stock/commands/catalogue";
 import type { Result } from "@/lib/stock/results";
 
 export async function saveCountsAction(shopId: number, input: unknown): Promise<Result> {

@@ -7,9 +7,9 @@ import { createLocation, deleteLocation, editLocation } from "@/lib/services/loc
 import { deleteEmptyShop } from "@/lib/services/shops/delete-shop";
 import { renameShop } from "@/lib/services/shops/rename-shop";
 import { SetCurrency, setCurrency } from "@/lib/services/shops/set-currency";
+import type { AccountRefusal } from "@/lib/stock/access/membership";
 import { CreateLocation, EditLocation, LocationId } from "@/lib/stock/commands";
-import { SetLive } from "@/lib/stock/liveness";
-import type { AccountRefusal } from "@/lib/stock/membership";
+import { SetLive } from "@/lib/stock/installation/liveness";
 import type { Result } from "@/lib/stock/results";
 import { RenameShop } from "@/lib/stock/views/team";
 

@@ -4,7 +4,7 @@ import { exportDelivery } from "@/lib/services/deliveries/export-delivery";
 import { OfDelivery } from "@/lib/services/deliveries/read-screens";
 import { listLocations } from "@/lib/services/locations/list-locations";
 import { OfFormat } from "@/lib/stock/imports";
-import { nameLocation } from "@/lib/stock/location";
+import { nameLocation } from "@/lib/stock/records/location";
 
 export const GET = downloadRoute(OfDelivery.extend(OfFormat.shape), async (context, seller, query) => {
   const [t, locations] = await Promise.all([getTranslations(), listLocations(context, seller)]);

@@ -1,5 +1,5 @@
 import { readRoute } from "@/app/_door/routes";
 import { readDraftView } from "@/lib/services/deliveries/read-screens";
-import { OfDraft } from "@/lib/stock/draft-commands";
+import { OfDraft } from "@/lib/stock/commands/drafts";
 
 export const GET = readRoute(OfDraft, readDraftView);

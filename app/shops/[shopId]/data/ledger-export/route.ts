@@ -3,7 +3,7 @@ import { downloadRoute } from "@/app/_door/download";
 import { exportLedger, type LedgerWording } from "@/lib/services/exports/export-ledger";
 import { listLocations } from "@/lib/services/locations/list-locations";
 import { OfFormat } from "@/lib/stock/imports";
-import { nameLocation } from "@/lib/stock/location";
+import { nameLocation } from "@/lib/stock/records/location";
 import { ActivityFilter } from "@/lib/stock/views/activity";
 import { describeActor, describeEvent, describeNote } from "@/lib/stock/views/activity-words";
 

@@ -5,7 +5,7 @@ import { listLocations } from "@/lib/services/locations/list-locations";
 import { exportValuation } from "@/lib/services/value/export-valuation";
 import { ValuationFilter } from "@/lib/services/value/read-valuation";
 import { OfFormat } from "@/lib/stock/imports";
-import { nameLocation } from "@/lib/stock/location";
+import { nameLocation } from "@/lib/stock/records/location";
 import { IN_TRANSIT } from "@/lib/stock/views/valuation";
 
 const Query = ValuationFilter.extend({ ...OfFormat.shape, day: z.iso.date().optional() });

@@ -1,6 +1,6 @@
 import { uploadRoute } from "@/app/_door/routes";
 import { previewImport } from "@/lib/services/imports/preview-import";
-import { PreviewImport } from "@/lib/stock/import-options";
+import { PreviewImport } from "@/lib/stock/imports/options";
 
 export const POST = uploadRoute(PreviewImport, (context, seller, { query, request }) =>
   previewImport(context, seller, {

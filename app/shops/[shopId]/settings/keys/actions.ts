@@ -3,7 +3,7 @@
 import { runAsSeller } from "@/app/_door/seller";
 import { createKey, type NewKeyResult } from "@/lib/services/keys/create-key";
 import { revokeKey } from "@/lib/services/keys/revoke-key";
-import { CreateKey, RevokeKey } from "@/lib/stock/api-key";
+import { CreateKey, RevokeKey } from "@/lib/stock/access/api-key";
 import type { Result } from "@/lib/stock/results";
 import type { Paused } from "@/lib/stock/views/webhooks";
 

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { runAsSeller } from "@/app/_door/seller";
 import { invite, revokeInvitation } from "@/lib/services/team/invitations";
 import { changeRole, leaveShop, removeMember, type TeamResult } from "@/lib/services/team/members";
-import type { AccountRefusal } from "@/lib/stock/membership";
+import type { AccountRefusal } from "@/lib/stock/access/membership";
 import type { Result } from "@/lib/stock/results";
 import { ChangeRole, Invite, OfInvitation, OfMember } from "@/lib/stock/views/team";
 

@@ -1,0 +1,13 @@
+// Most visits open none of these, so the page does not wait for them.
+import { lazyDialog } from "@/components/ui/lazy-dialog";
+
+export const AddProductDialog = lazyDialog(async () => (await import("./add-product-dialog")).AddProductDialog);
+export const EditSkuDialog = lazyDialog(async () => (await import("./edit-dialogs")).EditSkuDialog);
+export const RenameProductDialog = lazyDialog(async () => (await import("./edit-dialogs")).RenameProductDialog);
+export const LowStockDefaultDialog = lazyDialog(async () => (await import("./edit-dialogs")).LowStockDefaultDialog);
+export const MoveDialog = lazyDialog(async () => (await import("../../locations/move-dialog")).MoveDialog);
+export const UnitsDialog = lazyDialog(async () => (await import("../../locations/units-dialog")).UnitsDialog);
+export const CameraDialog = lazyDialog(async () => (await import("./camera-dialog")).CameraDialog);
+export const GiveBarcodeDialog = lazyDialog(
+  async () => (await import("../../scan/give-barcode-dialog")).GiveBarcodeDialog,
+);

@@ -1,0 +1,46 @@
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { restoreSkuAction } from "@/app/shops/[shopId]/inventory/actions";
+import { useRead } from "@/components/data/use-read";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { fullNameOf, skuKey } from "@/lib/stock/records/sku";
+import type { InventorySku, LiveStock } from "@/lib/stock/views/inventory";
+import { useQuickAction } from "../grid/use-quick-action";
+
+interface TakenCodesProps {
+  codes: string[];
+  onRestored: (key: string) => void;
+}
+
+/** Says which SKU has each code already, and offers to restore one that is archived. */
+export function TakenCodes({ codes, onRestored }: TakenCodesProps): ReactNode {
+  const t = useTranslations("refusals.line");
+  const skus = useRead<LiveStock>("inventory-live", {}, { body: { codes } }).data?.stored?.skus;
+  return codes.map((code) => {
+    const sku = skus?.find(({ key }) => key === skuKey(code));
+    if (sku) return <TakenCode key={code} sku={sku} onRestored={onRestored} />;
+    return (
+      <Notice key={code} tone="bad">
+        {t("sku_exists", { sku: code })}
+      </Notice>
+    );
+  });
+}
+
+function TakenCode({ sku, onRestored }: Pick<TakenCodesProps, "onRestored"> & { sku: InventorySku }): ReactNode {
+  const t = useTranslations("inventory.form");
+  const { key, code, archived } = sku;
+  const restore = useQuickAction("restore", code, restoreSkuAction, { code });
+  const product = fullNameOf(sku);
+  return (
+    <Notice tone={archived ? "warn" : "bad"}>
+      <p>{t(archived ? "archivedCode" : "takenCode", { code, product, actual: sku.mysql.actual })}</p>
+      {archived && (
+        <Button size="sm" className="mt-2 text-ink" onClick={async () => (await restore()) && onRestored(key)}>
+          {t("restoreIt")}
+        </Button>
+      )}
+    </Notice>
+  );
+}

@@ -1,0 +1,71 @@
+import { Archive, ArchiveRestore, Ellipsis, Pencil, Tag } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { archiveSkuAction, restoreSkuAction } from "@/app/shops/[shopId]/inventory/actions";
+import { FlashSaleButton } from "@/components/flash-sale/flash-sale-button";
+import { useShop } from "@/components/shell/shop";
+import { Button } from "@/components/ui/button";
+import { Menu, MenuItem, MenuLink, MenuSeparator } from "@/components/ui/menu";
+import type { InventorySku, PlacedStock } from "@/lib/stock/views/inventory";
+import { EditSkuDialog } from "../dialogs";
+import { StockTaskItems } from "../stock-tasks";
+import { useProductActions } from "./product-actions";
+import { useQuickAction } from "./use-quick-action";
+
+interface RowActionsProps {
+  sku: InventorySku;
+  stock: PlacedStock;
+  /** The location in view. */
+  location: string | undefined;
+  /** Whether this row stands for its product too. */
+  withProduct: boolean;
+  productArchived: boolean;
+  shopThreshold: number;
+}
+
+/** The end of a SKU's row, for staff and owners. */
+export function RowActions({
+  sku,
+  stock,
+  location,
+  withProduct,
+  productArchived,
+  shopThreshold,
+}: RowActionsProps): ReactNode {
+  const t = useTranslations("inventory.actions");
+  const [editing, setEditing] = useState(false);
+  const shop = useShop();
+  const { code } = sku;
+  const archive = useQuickAction("archive", code, archiveSkuAction, { code });
+  const restore = useQuickAction("restore", code, restoreSkuAction, { code });
+  const product = useProductActions({ id: sku.productId, name: sku.productName, archived: productArchived });
+  const trigger = (
+    <Button variant="ghost" size="icon" aria-label={t("menu", { name: code })}>
+      <Ellipsis />
+    </Button>
+  );
+  return (
+    <div className="flex items-center justify-end max-sm:*:w-6">
+      {!sku.archived && <FlashSaleButton sku={code} />}
+      <Menu trigger={trigger}>
+        <MenuItem onSelect={() => setEditing(true)}>
+          <Pencil />
+          {t("editSku")}
+        </MenuItem>
+        <StockTaskItems sku={sku} stock={stock} location={location} />
+        <MenuLink href={shop.href("/labels", { code })}>
+          <Tag />
+          {t("labels")}
+        </MenuLink>
+        <MenuItem onSelect={sku.archived ? restore : archive}>
+          {sku.archived ? <ArchiveRestore /> : <Archive />}
+          {t(sku.archived ? "restoreSku" : "archiveSku")}
+        </MenuItem>
+        {withProduct && <MenuSeparator />}
+        {withProduct && product.items}
+      </Menu>
+      {editing && <EditSkuDialog sku={sku} shopThreshold={shopThreshold} onClose={() => setEditing(false)} />}
+      {product.dialog}
+    </div>
+  );
+}

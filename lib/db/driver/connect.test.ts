@@ -1,0 +1,41 @@
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
+import {
+  MARIADB_AT_HAND,
+  ONLY_MARIADB,
+  startThrowawayMysql,
+  type ThrowawayStore,
+} from "../../../test/throwaway-stores";
+import { connect } from "./connect";
+
+describe.runIf(MARIADB_AT_HAND)("MariaDB with innodb_snapshot_isolation on", () => {
+  let mariadb: ThrowawayStore;
+  let context: TestContext;
+  let other: Awaited<ReturnType<typeof connect>>;
+
+  beforeAll(async () => {
+    mariadb = await startThrowawayMysql(ONLY_MARIADB);
+    other = await connect(mariadb.url, {});
+    await other.query("SET GLOBAL innodb_snapshot_isolation = ON");
+    context = await openTestContext({ databaseUrl: mariadb.url });
+  }, 400_000);
+  afterAll(async () => {
+    await Promise.all([context?.close(), other?.end()]);
+    await mariadb?.close();
+  });
+
+  it.each([
+    ["a pool's connection", () => context.db.$client.getConnection()],
+    ["a connection of its own", () => connect(mariadb.url, {})],
+  ])("lets %s lock a row that has changed since its snapshot", async (_, open) => {
+    const { shop } = await createTestShop(context, "Before");
+    const connection = await open();
+    onTestFinished(() => connection.destroy());
+    const name = `SELECT name FROM shops WHERE id = ${shop.id}`;
+    await connection.beginTransaction();
+    await connection.query(name);
+    await other.query(`UPDATE shops SET name = 'After' WHERE id = ${shop.id}`);
+    expect((await connection.query(name))[0]).toEqual([{ name: "Before" }]);
+    expect((await connection.query(`${name} FOR UPDATE`))[0]).toEqual([{ name: "After" }]);
+  });
+});

@@ -1,0 +1,43 @@
+import type { FileFormat } from "../../stock/imports";
+import { writeCsv } from "./write-csv";
+import { writeXlsx } from "./write-xlsx";
+
+/** `exact` is text that must come back from a spreadsheet letter for letter, as a SKU code must. `decimal` is money. */
+export type Cell = string | number | Date | null | { exact: string } | { decimal: string };
+
+export interface OutputTable {
+  /** Names the file and its sheet. */
+  name: string;
+  columns: { header: string; width: number; isText?: boolean }[];
+  /** Read only as fast as the bytes are taken. */
+  batches: AsyncIterable<Cell[][]>;
+}
+
+export interface Download {
+  fileName: string;
+  contentType: string;
+  bytes: AsyncGenerator<Uint8Array>;
+}
+
+const FORMATS = {
+  csv: { write: writeCsv, contentType: "text/csv; charset=utf-8" },
+  xlsx: { write: writeXlsx, contentType: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet" },
+};
+
+/** From each column's width, in order. */
+export function columnsOf<Name extends string>(
+  widths: Record<Name, number>,
+  header: (name: Name) => string,
+): OutputTable["columns"] {
+  return (Object.keys(widths) as Name[]).map((name) => ({
+    header: header(name),
+    width: widths[name],
+    isText: ["sku", "barcode", "bin"].includes(name),
+  }));
+}
+
+export function writeTable(table: OutputTable, format: FileFormat): Download {
+  const { write, contentType } = FORMATS[format];
+  const day = new Date().toISOString().slice(0, 10);
+  return { fileName: `${table.name}-${day}.${format}`, contentType, bytes: write(table) };
+}

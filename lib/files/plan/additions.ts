@@ -1,0 +1,60 @@
+// The units that a file would add or count, and those that its plan adds, in the form in which they are remembered.
+import { type Additions, targetOf } from "../../db/queries/imports/additions";
+import type { ImportRow, NoteLine } from "../../stock/imports";
+import { MAIN } from "../../stock/records/location";
+import { skuKey } from "../../stock/records/sku";
+import { inBatches } from "../pace";
+import type { FileRow } from "../read/read-stock-file";
+import type { Placing, Site } from "./match-locations";
+
+/** They are kept with the import for good, so there is a limit. */
+const NOTE_LINES_KEPT = 500;
+
+/** `read` gives the location and the units that a filled cell stands for, if any. */
+async function sumByTarget(
+  rows: FileRow[],
+  placing: Placing,
+  read: (count: number, site: Site, row: FileRow) => [location: string, units: number] | undefined,
+): Promise<Map<string, number>> {
+  const sums = new Map<string, number>();
+  for await (const batch of inBatches(rows)) {
+    for (const row of batch) {
+      for (const { location, count } of row.parts ?? [row]) {
+        const site = placing.siteOf(location);
+        const cell = count === null || "kind" in site ? undefined : read(count, site, row);
+        if (!cell) continue;
+        const target = targetOf(row.key, cell[0]);
+        sums.set(target, cell[1] + (sums.get(target) ?? 0));
+      }
+    }
+  }
+  return sums;
+}
+
+export function additionsOfFile(rows: FileRow[], placing: Placing): Promise<Additions> {
+  return sumByTarget(rows, placing, (count, site, { heldBack, problem }) => {
+    const units = count - (site.sells && heldBack ? heldBack.unavailable + heldBack.committed : 0);
+    return units > 0 && !problem ? [site.id, units] : undefined;
+  });
+}
+
+export async function linesOfNote(rows: FileRow[], placing: Placing): Promise<NoteLine[]> {
+  const lines: NoteLine[] = [];
+  await sumByTarget(rows.slice(0, NOTE_LINES_KEPT), placing, (count, site, { key, sku, cost, problem }) => {
+    if (count > 0 && !problem) lines.push([targetOf(key, site.id), sku, typeof cost === "string" ? cost : null]);
+    return undefined;
+  });
+  return lines.slice(0, NOTE_LINES_KEPT);
+}
+
+/** Locations that `main` is being split into were added up there until now. */
+export function countsOfFile(rows: FileRow[], placing: Placing): Promise<Map<string, number>> {
+  return sumByTarget(rows, placing, (count, site) => [placing.isSplit && site.sells ? MAIN : site.id, count]);
+}
+
+export function additionsOfPlan(rows: ImportRow[]): Additions {
+  const levels = rows.flatMap(({ sku, levels, by }) =>
+    (levels ?? [{ location: MAIN, by }]).map((level) => ({ key: skuKey(sku), ...level })),
+  );
+  return new Map(levels.flatMap(({ key, location, by = 0 }) => (by > 0 ? [[targetOf(key, location), by]] : [])));
+}

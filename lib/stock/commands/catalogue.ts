@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { distinctBarcodes, lastingBarcode } from "../codes/barcode";
+import { isRuined } from "../codes/codes";
+import { MAX_BARCODE_CHARACTERS, MAX_BARCODES, MAX_BIN_CHARACTERS, MAX_NAME_CHARACTERS, MAX_QUANTITY } from "../limits";
+import { Cost } from "../numbers/money";
+import { Count, LocationId, listOf, OptionalName, oncePerSku, printable, SkuCode, wholeNumber } from ".";
+
+export const Barcode = printable(z.string().trim().min(1, "Must not be blank"), MAX_BARCODE_CHARACTERS).refine(
+  (barcode) => !isRuined(barcode),
+  "Must be the barcode itself, and not a number that a spreadsheet has shortened",
+);
+export const Bin = printable(z.string().trim(), MAX_BIN_CHARACTERS);
+const Barcodes = z.array(Barcode).max(MAX_BARCODES, `Must have at most ${MAX_BARCODES} entries`);
+const Cases = z
+  .array(
+    z.strictObject({
+      barcode: Barcode,
+      units: wholeNumber(2, MAX_QUANTITY),
+    }),
+  )
+  .max(MAX_BARCODES, `Must have at most ${MAX_BARCODES} entries`)
+  .refine(
+    (cases) => distinctBarcodes(cases.map(({ barcode }) => barcode)).length === cases.length,
+    "Must have each barcode only once",
+  );
+
+/** What is left out stays as it is. Null, or an empty text, clears. */
+export const SkuDetails = z.strictObject({
+  name: OptionalName,
+  lowStockThreshold: Count.nullish(),
+  /** The whole list. */
+  barcodes: Barcodes.optional(),
+  /** The whole list. */
+  cases: Cases.optional(),
+  supplier: printable(z.string().trim(), MAX_NAME_CHARACTERS).nullish(),
+  unitCost: Cost.nullish(),
+  /** By location. Bins at the others stay. */
+  bins: z.record(LocationId, Bin.nullable()).optional(),
+});
+export type SkuDetails = z.output<typeof SkuDetails>;
+
+/** `addBarcodes` and `addCases` keep those that the SKU has. */
+export const SkuEdit = SkuDetails.extend({
+  code: SkuCode,
+  addBarcodes: Barcodes.optional(),
+  addCases: Cases.optional(),
+});
+export type SkuEdit = z.output<typeof SkuEdit>;
+
+export const EditSkus = z.strictObject({ skus: listOf(SkuEdit).superRefine(oncePerSku("code")) });
+export type EditSkus = z.output<typeof EditSkus>;
+
+export const GiveBarcode = z.strictObject({
+  code: SkuCode,
+  /** As it was scanned. With its lot and serial it may be longer than a stored one. */
+  barcode: z.string().transform(lastingBarcode).pipe(Barcode),
+  /** In one item with that barcode. A count that the scan itself states multiplies this, so it is no part of it. */
+  units: wholeNumber(1, MAX_QUANTITY).default(1),
+});
+export type GiveBarcode = z.output<typeof GiveBarcode>;
