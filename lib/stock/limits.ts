@@ -42,7 +42,8 @@ export const WEBHOOK_BATCH_EVENTS = 100;
 export const MAX_URL_CHARACTERS = 2_000;
 export const DEFAULT_HOLD_SECONDS = 900;
 export const MAX_HOLD_SECONDS = 30 * 24 * 60 * 60;
-export const DAY_MS = 24 * 60 * 60 * 1000;
+export const HOUR_MS = 60 * 60 * 1000;
+export const DAY_MS = 24 * HOUR_MS;
 export const MEGABYTE = 1024 * 1024;
 export const MAX_JSON_BYTES = MEGABYTE;
 /** About. A page ends early once it has this much. */

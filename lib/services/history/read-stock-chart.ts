@@ -1,13 +1,12 @@
 import { findSku } from "../../db/queries/skus";
 import { sampleStock } from "../../db/queries/stock-samples";
 import type { Caller } from "../../engine/types";
+import { HOUR_MS } from "../../stock/limits";
 import type { Result } from "../../stock/results";
 import type { StockChartQuery, StockPoint } from "../../stock/views/sku-history";
 import { skuNotFound } from "../catalogue/read-sku";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
-
-const HOUR_MS = 3_600_000;
 
 /** The points reach both ends of the period, but neither before the SKU was created nor past now. */
 export function readStockChart(

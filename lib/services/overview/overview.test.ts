@@ -4,10 +4,11 @@ import { createTestShop, openTestContext, type TestContext } from "../../../test
 import { openTrader } from "../../../test/trader";
 import { DAY_MS } from "../../stock/limits";
 import { slotAt } from "../../stock/views/overview";
+import { rollUp } from "../roll-ups/roll-up";
+import { SOLD } from "../roll-ups/sold";
 import { listSold } from "./list-sold";
 import { readOverview } from "./read-overview";
 import { listPace } from "./read-sold";
-import { rollUp } from "./roll-up";
 
 let context: TestContext;
 beforeAll(async () => {
@@ -17,7 +18,7 @@ afterAll(() => context.close());
 afterEach(() => vi.useRealTimers());
 
 async function overviewOf({ caller }, stepRows?: number) {
-  await rollUp(context.db, caller.shop.id, stepRows);
+  await rollUp(context.db, SOLD, caller.shop.id, stepRows);
   return readOverview(context, caller);
 }
 
@@ -66,7 +67,7 @@ it("counts paid units that were not cancelled, whatever the orders went through 
           }[what]();
           if (result.ok) orders.set(id, result.order);
           if (result.ok && what === "pay") paid.add(id);
-          if (index % 7 === 6) await Promise.all([0, 1].map(() => rollUp(context.db, trader.shop.id, rows)));
+          if (index % 7 === 6) await Promise.all([0, 1].map(() => rollUp(context.db, SOLD, trader.shop.id, rows)));
         }
 
         const expected = {};

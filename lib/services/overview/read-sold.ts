@@ -2,7 +2,7 @@ import { and, asc, desc, eq, gt, gte, isNotNull, type SQL, sql } from "drizzle-o
 import { z } from "zod";
 import type { Database } from "../../db/driver/database";
 import { nameSkus } from "../../db/queries/skus";
-import { skuPace, soldBySlot, soldCursors } from "../../db/schema/sold";
+import { skuPace, soldBySlot } from "../../db/schema/sold";
 import type { Caller } from "../../engine/types";
 import { DAY_MS } from "../../stock/limits";
 import type { Result } from "../../stock/results";
@@ -17,8 +17,8 @@ import {
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { pageOf, SCREEN_ROWS } from "../page";
-import { FRESH_MS, keepUp } from "./keep-up";
-import { firstChartSlot, rollUp } from "./roll-up";
+import { keepUp } from "../roll-ups/roll-up";
+import { firstChartSlot, SOLD } from "../roll-ups/sold";
 
 const SUMMARY_ROWS = 6;
 const ROLL_UP_WAIT_MS = 50;
@@ -59,10 +59,8 @@ export function listPace(
 }
 
 /** Waits only briefly: a backlog goes on being counted after the answer. Totals may be fit to show meanwhile. */
-export async function catchUp(context: Context, shopId: number): Promise<{ isFit: boolean; counting: boolean }> {
-  const caughtUp = await keepUp(context, shopId, rollUp, ROLL_UP_WAIT_MS);
-  const fresh = and(eq(soldCursors.shopId, shopId), gt(soldCursors.caughtUpAtMs, Date.now() - FRESH_MS));
-  return { isFit: (await context.db.$count(soldCursors, fresh)) > 0, counting: !caughtUp };
+export function catchUp(context: Context, shopId: number): ReturnType<typeof keepUp> {
+  return keepUp(context, SOLD, shopId, ROLL_UP_WAIT_MS);
 }
 
 async function rankSkus(db: Database, shopId: number, ranking: Ranking, limit: number, skip = 0): Promise<SkuPace[]> {

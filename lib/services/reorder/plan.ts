@@ -5,12 +5,12 @@ import { skus } from "../../db/schema/catalogue";
 import { demand } from "../../db/schema/demand";
 import { suppliers } from "../../db/schema/suppliers";
 import type { Caller } from "../../engine/types";
-import { DAY_MS } from "../../stock/limits";
+import { DAY_MS, HOUR_MS } from "../../stock/limits";
 import type { Result } from "../../stock/results";
 import { DEFAULT_LEAD_TIME_DAYS, type Need, needOf, type ReorderSettings } from "../../stock/views/reorder";
 import { inChunks } from "../../util/in-chunks";
 import { heavy } from "../heavy/heavy-work";
-import { HOUR_MS, hourAt } from "./roll-up-demand";
+import { hourAt } from "../roll-ups/demand";
 import { readUnsellableIncoming } from "./unsellable-incoming";
 
 const DAY_HOURS = DAY_MS / HOUR_MS;

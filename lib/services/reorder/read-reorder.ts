@@ -1,9 +1,6 @@
-import { eq } from "drizzle-orm";
 import { z } from "zod";
-import type { Database } from "../../db/driver/database";
 import { findCurrency } from "../../db/queries/shops";
 import { nameSkus } from "../../db/queries/skus";
-import { demandCursors } from "../../db/schema/demand";
 import type { Caller } from "../../engine/types";
 import { Id, Name } from "../../stock/commands";
 import { DAY_MS, MAX_LINES } from "../../stock/limits";
@@ -17,10 +14,10 @@ import type { Context } from "../context";
 import { draftOf, findDraft, findUnsentDrafts } from "../deliveries/draft-rows";
 import { saveDraft } from "../deliveries/drafts";
 import { orUnavailable } from "../or-unavailable";
-import { FRESH_MS, keepUp } from "../overview/keep-up";
 import { SCREEN_ROWS } from "../page";
+import { DEMAND } from "../roll-ups/demand";
+import { keepUp } from "../roll-ups/roll-up";
 import { planReorder, type SupplierPlan } from "./plan";
-import { rollUpDemand } from "./roll-up-demand";
 
 const GROUPS_ON_A_PAGE = 10;
 const ROWS_IN_A_GROUP = 10;
@@ -48,13 +45,13 @@ export function readReorder(
   const { db } = context;
   const { shop } = caller;
   return orUnavailable<ReorderList>(context, async () => {
-    const [caughtUp, currency, drafts] = await Promise.all([
-      keepUp(context, shop.id, rollUpDemand, LIST_WAIT_MS),
+    const [{ isFit, counting }, currency, drafts] = await Promise.all([
+      keepUp(context, DEMAND, shop.id, LIST_WAIT_MS),
       findCurrency(db, shop.id),
       findUnsentDrafts(db, shop.id, ({ lines: _, ...draft }) => draft),
     ]);
-    const about = { ok: true, counting: !caughtUp, settings: settingsOf(settings), currency } as const;
-    if (!caughtUp && !(await isFresh(db, shop.id))) return { ...about, groups: null, nextCursor: null };
+    const about = { ok: true, counting, settings: settingsOf(settings), currency } as const;
+    if (!isFit) return { ...about, groups: null, nextCursor: null };
 
     const planned = await planReorder(context, caller, about.settings);
     if (!planned.ok) return planned;
@@ -97,11 +94,6 @@ function isSame(supplier: string | null, other: string | null): boolean {
   return skuKey(supplier ?? "") === skuKey(other ?? "");
 }
 
-async function isFresh(db: Database, shopId: number): Promise<boolean> {
-  const [cursor] = await db.select().from(demandCursors).where(eq(demandCursors.shopId, shopId));
-  return (cursor?.caughtUpAtMs ?? 0) > Date.now() - FRESH_MS;
-}
-
 /** Drafts a purchase order of a supplier's most urgent rows. A repeat gives that draft, whatever has sold since. */
 export function draftReorder(
   context: Context,
@@ -113,7 +105,7 @@ export function draftReorder(
   return orUnavailable<{ draft: Draft }>(context, async () => {
     const earlier = await findDraft(db, shopId, draftId);
     if (earlier) return { ok: true, draft: draftOf(earlier) };
-    if (!(await keepUp(context, shopId, rollUpDemand, DRAFT_WAIT_MS))) return UNAVAILABLE;
+    if ((await keepUp(context, DEMAND, shopId, DRAFT_WAIT_MS)).counting) return UNAVAILABLE;
 
     const planned = await planReorder(context, caller, settingsOf(settings));
     if (!planned.ok) return planned;

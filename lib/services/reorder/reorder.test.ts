@@ -4,8 +4,9 @@ import { openTrader } from "../../../test/trader";
 import { DAY_MS } from "../../stock/limits";
 import { editSkus } from "../catalogue/edit-skus";
 import { setLeadTime } from "../deliveries/suppliers";
+import { DEMAND } from "../roll-ups/demand";
+import { rollUp } from "../roll-ups/roll-up";
 import { draftReorder, ReorderQuery, readReorder } from "./read-reorder";
-import { rollUpDemand } from "./roll-up-demand";
 
 let context: TestContext;
 beforeAll(async () => {
@@ -22,7 +23,7 @@ const sell = (trader, units, rest = {}) => trader.place(crypto.randomUUID(), uni
 
 /** In steps of three ledger rows, and from two servers at once. */
 async function listOf({ caller }, query = {}) {
-  await Promise.all([0, 1].map(() => rollUpDemand(context.db, caller.shop.id, 3)));
+  await Promise.all([0, 1].map(() => rollUp(context.db, DEMAND, caller.shop.id, 3)));
   return readReorder(context, caller, ReorderQuery.parse(query));
 }
 
