@@ -9,7 +9,6 @@ import { Spool } from "../services/imports/spool";
 import { recordFirstHome } from "../services/live/liveness";
 import { AddressGuard } from "../services/webhooks/address-guard";
 import { WebhookSender } from "../services/webhooks/sender";
-import { traceMakers } from "../services/webhooks/trace-makers";
 import { Simulator } from "../simulator/simulator";
 import { refuseUnfinished } from "./backup/unfinished";
 import { Cleanup } from "./cleanup";
@@ -48,7 +47,6 @@ export function openContext(options: ContextOptions): Promise<OpenContext> {
     const engine = await createEngine({ databaseUrl, db, redis, luaFolder: LUA_FOLDER, log });
     cleanup.add(() => engine.close());
     await recordFirstHome({ db, isMysqlPrivate });
-    await traceMakers(db);
     const simulator = new Simulator({ db, redis, engine, databaseUrl }, log);
     cleanup.add(() => simulator.close());
     const [heavy, feed] = [new HeavyWork(engine.counters), new FeedWatch(db)];

@@ -15,9 +15,9 @@ export const importPreviews = mysqlTable(
     chunks: int("chunks").notNull(),
     /** Set anew when applying begins and ends, so that its rows can be read for a day. */
     createdAtMs: timeColumn("created_at_ms").notNull(),
-    /** Of the file and its options. Null, like `findings`, in a preview from before an upgrade. */
-    fingerprint: exactText("fingerprint", 32),
-    findings: jsonText<Findings>("findings"),
+    /** Of the file and its options. */
+    fingerprint: exactText("fingerprint", 32).notNull(),
+    findings: jsonText<Findings>("findings").notNull(),
     /** The caller's id, if any. */
     importId: idColumn("import_id"),
   },

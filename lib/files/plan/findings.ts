@@ -5,7 +5,7 @@ import { MAIN } from "../../stock/records/location";
 import type { StockFile } from "../read/read-stock-file";
 import type { Placing } from "./match-locations";
 
-/** For a preview that was stored without some of them. */
+/** Findings are stored, so a new one needs a migration that gives it to earlier imports. */
 export const NO_FINDINGS: Findings = {
   mode: "set",
   headerRow: null,

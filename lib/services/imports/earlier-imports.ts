@@ -43,10 +43,10 @@ export async function importsOfPart(
   const found = [];
   for (const record of sameFile) {
     const { shopId, previewId: id, summary } = record;
-    const { layout, findings } = summary ?? (await findPreview(db, { shopId, id }))?.preview ?? {};
+    const read = summary ?? (await findPreview(db, { shopId, id }))?.preview;
     const isIdle = summary !== null && summary.tally.created + summary.tally.changed === 0;
-    if (!isIdle && layout?.sheet === sheet && findings?.placedBy?.location === location)
-      found.push({ ...record, mode: findings?.mode ?? "set" });
+    if (!isIdle && read?.layout.sheet === sheet && read.findings.placedBy.location === location)
+      found.push({ ...record, mode: read.findings.mode });
   }
   return found;
 }

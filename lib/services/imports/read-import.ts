@@ -1,9 +1,7 @@
 import { findImportOfPreview, findImportsOfFile, type ImportIdentity } from "../../db/queries/imports/imports";
 import { type ChunkState, findPreview, type PreviewRef } from "../../db/queries/imports/previews";
 import type { Caller } from "../../engine/types";
-import { NO_FINDINGS } from "../../files/plan/findings";
-import { type Findings, type ImportSummary, type Layout, OUTCOMES, tallyOf } from "../../stock/imports";
-import { COLUMN_ROLES } from "../../stock/imports/options";
+import { type ImportSummary, OUTCOMES, tallyOf } from "../../stock/imports";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
@@ -27,8 +25,7 @@ export function openPreview(context: Context, caller: Caller, previewId: string)
     const record = await findImportOfPreview(db, shopId, previewId);
     if (!found) {
       if (!record?.summary) return { ok: false, code: "not_found", what: "preview", id: previewId };
-      const { fileHash, fingerprint } = record;
-      const summary = { ...record.summary, ...upToDate(record.summary) };
+      const { fileHash, fingerprint, summary } = record;
       return {
         ok: true,
         preview,
@@ -39,23 +36,24 @@ export function openPreview(context: Context, caller: Caller, previewId: string)
       };
     }
     const { states } = found;
-    const { name, chunks, fileHash, fingerprint, importId, createdAtMs } = found.preview;
+    const { name, layout, findings, chunks, fileHash, fingerprint, importId, createdAtMs } = found.preview;
     const tally = tallyOf([]);
     for (const state of states) for (const outcome of OUTCOMES) tally[outcome] += state.tally[outcome];
     const chunksApplied = states.filter((state) => state.applied).length;
     const startedAtMs = record?.startedAtMs ?? (chunksApplied > 0 ? createdAtMs : null);
     const ofFile = startedAtMs === null ? await findImportsOfFile(db, shopId, fileHash) : [];
-    const sameFile = ofFile.find(({ summary }) => summary?.findings.mode === found.preview.findings?.mode) ?? ofFile[0];
+    const sameFile = ofFile.find(({ summary }) => summary?.findings.mode === findings.mode) ?? ofFile[0];
     return {
       ok: true,
       preview,
-      identity: { shopId, id: importId, fileHash, fingerprint: fingerprint ?? previewId },
+      identity: { shopId, id: importId, fileHash, fingerprint },
       states,
       plannedAtMs: createdAtMs,
       summary: {
         previewId,
         name,
-        ...upToDate(found.preview),
+        layout,
+        findings,
         tally,
         startedAtMs,
         sameFileAtMs: sameFile?.startedAtMs ?? null,
@@ -65,12 +63,6 @@ export function openPreview(context: Context, caller: Caller, previewId: string)
       },
     };
   });
-}
-
-/** What was stored before an upgrade may lack a role or a finding. */
-function upToDate(stored: { layout: Layout; findings: Findings | null }): Pick<ImportSummary, "layout" | "findings"> {
-  for (const role of COLUMN_ROLES) stored.layout.columns[role] ??= [];
-  return { layout: stored.layout, findings: { ...NO_FINDINGS, ...stored.findings } };
 }
 
 export async function readImport(

@@ -3,8 +3,7 @@ import { shops } from "../../db/schema/shops";
 import { webhooks } from "../../db/schema/webhooks";
 import type { CreateWebhook } from "../../stock/commands/webhooks";
 import { MAX_WEBHOOKS } from "../../stock/limits";
-import { EVENT_TYPES, type EventType } from "../../stock/records/events";
-import type { Actor } from "../../stock/records/ledger";
+import { EVENT_TYPES } from "../../stock/records/events";
 import { invalidRequest, type WriteResult } from "../../stock/results";
 import { PRIVATE_ADDRESS } from "../../stock/views/webhooks";
 import { fingerprintOf, randomId } from "../../util/ids";
@@ -18,10 +17,6 @@ export type SecretResult = WriteResult<{ id: string; secret: string }>;
 
 const TOO_MANY = invalidRequest([{ path: [], message: `A shop can have ${MAX_WEBHOOKS} webhooks; delete one first` }]);
 
-export function fingerprintOfCreation(actor: Actor, url: string, types: EventType[] | null): string {
-  return fingerprintOf([actor, url, types]);
-}
-
 /** It starts from now. */
 export async function createWebhook(context: Context, caller: Manager, command: CreateWebhook): Promise<SecretResult> {
   const address = new URL(command.url);
@@ -32,7 +27,7 @@ export async function createWebhook(context: Context, caller: Manager, command: 
   const [shopId, key, url] = [caller.shop.id, randomId(), address.href];
   const id = command.id ?? `wh_${key}`;
   const types = command.types ? EVENT_TYPES.filter((type) => command.types?.includes(type)) : null;
-  const fingerprint = fingerprintOfCreation(caller.actor, url, types);
+  const fingerprint = fingerprintOf([caller.actor, url, types]);
   const holder = holderOf(caller);
   return orUnavailable(context, () =>
     changeWebhooksAs(context, caller, async (tx): Promise<SecretResult> => {

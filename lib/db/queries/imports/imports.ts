@@ -23,7 +23,7 @@ function keyOf({ id, fingerprint }: ImportIdentity): string {
   return id ? `id:${id}` : `file:${fingerprint}`;
 }
 
-/** Before imports were kept for good, the preview of an interrupted one expired. Nothing can finish it. */
+/** Its preview gave way to newer ones just as it began, or expired under 0.2.0. Nothing can finish it. */
 function isLost(db: Database): SQL | undefined {
   const ofRecord = and(eq(importPreviews.shopId, imports.shopId), eq(importPreviews.id, imports.previewId));
   return and(
