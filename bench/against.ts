@@ -4,20 +4,28 @@ import { Command } from "commander";
 import { execaNode } from "execa";
 import { PACKAGE_ROOT } from "../lib/runtime/paths";
 import { createThrowawayDatabase } from "../test/throwaway-stores";
+import { servedCheckout } from "./orders/over-http";
 import { report } from "./orders/report";
 import { type Rig, withRig } from "./orders/rig";
-import { type Contender, type Findings, type Load, type Standing, takeTurns } from "./orders/turns";
+import { type Contender, type Findings, type Load, percentile, type Standing, takeTurns } from "./orders/turns";
 
 const command = new Command("npx tsx bench/against.ts")
   .argument("<folders...>", "other checkouts, with their dependencies installed")
+  .option("--http", "races real servers under wrk, and not engines in process; each checkout must be built")
+  .option("--api-only", "with --http, starts the servers without their dashboards")
   .option("--seconds <n>", "of each turn", Number, 2)
   .option("--rounds <n>", "after the warm-up", Number, 9)
   .option("--runs <n>", "each on new stores", Number, 1)
   .parse();
-const { runs, ...options } = command.opts<{ seconds: number; rounds: number; runs: number }>();
+const {
+  runs,
+  http,
+  apiOnly = false,
+  ...options
+} = command.opts<{ seconds: number; rounds: number; runs: number; http?: boolean; apiOnly?: boolean }>();
 
 /** In a process of its own. In a shared heap, one would be charged for collecting the other's garbage. */
-async function contenderIn(rig: Rig, name: string, folder: string): Promise<Contender> {
+async function engineOf(rig: Rig, name: string, folder: string): Promise<Contender> {
   const stores = [await createThrowawayDatabase(rig.mysql.url), rig.redis.url];
   const child = execaNode(join(import.meta.dirname, "orders", "other-checkout.ts"), [folder, ...stores], {
     ipc: true,
@@ -37,11 +45,17 @@ async function contenderIn(rig: Rig, name: string, folder: string): Promise<Cont
 }
 
 async function race(rig: Rig): Promise<Findings> {
-  const field = [await contenderIn(rig, "this", PACKAGE_ROOT)];
-  for (const folder of command.args) field.push(await contenderIn(rig, folder, folder));
+  const enter = (name: string, folder: string): Promise<Contender> =>
+    http ? servedCheckout(rig, name, folder, apiOnly) : engineOf(rig, name, folder);
+  const field = [await enter("this", PACKAGE_ROOT)];
+  for (const folder of command.args) field.push(await enter(folder, folder));
   const standings = await takeTurns(rig, field);
   const [own, ...others] = standings as [Standing, ...Standing[]];
-  const figures = others.map(({ name, perSecond }) => ({ what: `rate ÷ ${name}'s`, value: own.perSecond / perSecond }));
+  // Round by round, since the machine's speed wanders less within a round than over a run.
+  const figures = others.map(({ name, rates }) => {
+    const ratios = rates.map((rate, round) => (own.rates[round] as number) / rate);
+    return { what: `rate ÷ ${name}'s`, value: percentile(ratios, 0.5) };
+  });
   return { standings, figures };
 }
 

@@ -1,6 +1,6 @@
 // Scenarios in which wrk, in a process of its own, sends orders to real servers.
 import { once } from "node:events";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import type { ShopRef } from "../../lib/engine/types";
@@ -8,6 +8,7 @@ import type { Context } from "../../lib/services/context";
 import { createKey } from "../../lib/services/keys/create-key";
 import { randomId } from "../../lib/util/ids";
 import { startStockade } from "../../test/stockade";
+import { createThrowawayDatabase } from "../../test/throwaway-stores";
 import { addSkus, audit, CALLERS, HOT_SKU, install, must, PLENTY, type Rig, residentMb, stockShop } from "./rig";
 import { type Contender, type Findings, type Load, percentile, takeTurns } from "./turns";
 
@@ -16,12 +17,15 @@ interface Server {
   pid: number;
 }
 
-interface Storefront {
-  context: Context;
-  shop: ShopRef;
+interface Buyer {
   apiKey: string;
   /** Of every answer. */
   status: 201 | 409;
+}
+
+interface Storefront extends Buyer {
+  context: Context;
+  shop: ShopRef;
 }
 
 async function openStorefront(rig: Rig, stock: number): Promise<Storefront> {
@@ -50,12 +54,7 @@ async function startRival(rig: Rig, kind: "row-lock" | "one-lua", storeUrl: stri
   return { url: `${line}`.trim(), pid: child.pid as number };
 }
 
-async function wrk(
-  { url }: Server,
-  { apiKey, status }: Storefront,
-  connections: number,
-  seconds: number,
-): Promise<Load> {
+async function wrk({ url }: Server, { apiKey, status }: Buyer, connections: number, seconds: number): Promise<Load> {
   const options = ["-t1", `-c${connections}`, `-d${seconds}s`, "--timeout", "30s"];
   const script = ["-s", join(import.meta.dirname, "orders.wrk.lua"), `${url}/api/v1/orders`];
   const { stdout } = await execa("wrk", [...options, ...script, "--", apiKey, HOT_SKU, `${status}`, randomId()]);
@@ -65,12 +64,12 @@ async function wrk(
 }
 
 /** The connections are shared out between the servers. */
-function served(name: string, storefront: Storefront, servers: Server[]): Contender {
+function served(name: string, buyer: Buyer, servers: Server[]): Contender {
   return {
     name,
     pids: servers.map(({ pid }) => pid),
     async run(seconds) {
-      const loads = await Promise.all(servers.map((each) => wrk(each, storefront, CALLERS / servers.length, seconds)));
+      const loads = await Promise.all(servers.map((each) => wrk(each, buyer, CALLERS / servers.length, seconds)));
       // wrk leaves its last requests unanswered, and they must not weigh on the next turn.
       await sleep(500);
       const worst = (figure: keyof Load): number => Math.max(...loads.map((load) => load[figure]));
@@ -78,6 +77,22 @@ function served(name: string, storefront: Storefront, servers: Server[]): Conten
       return { answers, seconds: worst("seconds"), p50Ms: worst("p50Ms"), p99Ms: worst("p99Ms") };
     },
   };
+}
+
+/** Any built checkout, on a database of its own. Only its command line and its API are used, so any version will do. */
+export async function servedCheckout(rig: Rig, name: string, folder: string, isApiOnly: boolean): Promise<Contender> {
+  const stores = { DATABASE_URL: await createThrowawayDatabase(rig.mysql.url), REDIS_URL: rig.redis.url };
+  const server = await startStockade(stores, isApiOnly ? ["--api-only"] : [], resolve(folder, "bin/stockade.mjs"));
+  rig.cleanup.add(() => server.stop());
+  if (!isApiOnly) await (await fetch(`${server.url}/sign-in`)).text();
+  const { apiKey } = await server.json<{ apiKey: string }>("shop", "create", "--name", "Benchmark");
+  const created = await fetch(`${server.url}/api/v1/products`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${apiKey}`, "content-type": "application/json" },
+    body: JSON.stringify({ name: "Benchmark", skus: [{ code: HOT_SKU, actual: PLENTY }] }),
+  });
+  if (!created.ok) throw new Error(`${name} did not create the SKU: ${await created.text()}`);
+  return served(name, { apiKey, status: 201 }, [server]);
 }
 
 export async function http(rig: Rig): Promise<Findings> {

@@ -18,6 +18,8 @@ export interface Contender {
 export interface Standing {
   name: string;
   perSecond: number;
+  /** Answers per second in each round. */
+  rates: number[];
   slowest: number;
   fastest: number;
   p50Ms: number;
@@ -63,7 +65,7 @@ export async function takeTurns<Field extends Contender[]>(
   };
 }
 
-type Turn = Omit<Standing, "name" | "slowest" | "fastest">;
+type Turn = Omit<Standing, "name" | "rates" | "slowest" | "fastest">;
 
 async function takeTurn({ mysql, redis, seconds }: Rig, { pids, run }: Contender): Promise<Turn> {
   const cpu = (): number[] => [pids, [mysql.pid], [redis.pid]].map((group) => sum(group.map(cpuMicroseconds)));
@@ -80,6 +82,7 @@ function standingOf(name: string, turns: Turn[]): Standing {
   return {
     name,
     perSecond: median("perSecond"),
+    rates: measured("perSecond"),
     slowest: Math.min(...measured("perSecond")),
     fastest: Math.max(...measured("perSecond")),
     p50Ms: median("p50Ms"),
