@@ -91,6 +91,8 @@ export interface Selection<Row> {
   sql: string;
   /** Reads the row's values from `offset` on. */
   parse(values: unknown[], offset?: number): Row;
+  /** An SQL condition: the stored row would be read as just this one. */
+  equals(row: Row): string;
 }
 
 export function selection<Table extends MySqlTable, Chosen extends Field<Table> = Field<Table>>(
@@ -98,9 +100,21 @@ export function selection<Table extends MySqlTable, Chosen extends Field<Table> 
   fields?: readonly Chosen[],
 ): Selection<Pick<Table["$inferSelect"], Chosen>> {
   const all = getTableColumns(table) as Record<string, MySqlColumn>;
-  const columns = (fields ?? Object.keys(all)).map((field) => ({ field, column: all[field] as MySqlColumn }));
+  const columns = (fields ?? Object.keys(all)).map((field) => {
+    const column = all[field] as MySqlColumn;
+    return { field, column, name: `${getTableName(table)}.\`${column.name}\`` };
+  });
   return {
-    sql: columns.map(({ column }) => `${getTableName(table)}.\`${column.name}\``).join(", "),
+    sql: columns.map(({ name }) => name).join(", "),
+    equals(row) {
+      const comparisons = columns.map(({ field, column, name }) => {
+        const [value] = valuesOf([row], field, column);
+        // A collation would overlook a change of case, or a space at the end.
+        const stored = /char|text/.test(column.getSQLType()) ? `CAST(${name} AS BINARY)` : name;
+        return `${stored} <=> ${escapeValue(value)}`;
+      });
+      return comparisons.join(" AND ");
+    },
     parse(values, offset = 0) {
       const row: Record<string, unknown> = {};
       let index = offset;

@@ -64,18 +64,8 @@ export function saveCheckpoint(checkpoint: Checkpoint, statistics?: Statistics, 
   const values = { ...checkpoint, ...statistics };
   const fields = statistics ? [...STATE, ...STATISTICS] : STATE;
   const columns = Object.fromEntries(fields.map((field) => [checkpoints[field].name, values[field]]));
-  const isUnchanged = onlyFrom
-    ? format(" AND format = ? AND token = ? AND last_seq = ? AND last_at_ms = ?", [
-        FORMAT,
-        onlyFrom.token,
-        onlyFrom.lastSeq,
-        onlyFrom.lastAtMs,
-      ])
-    : "";
-  return [
-    format("UPDATE checkpoints SET ? WHERE shard = ?", [columns, checkpoint.shard]) + isUnchanged,
-    ...saveClockResets([checkpoint]),
-  ];
+  const where = onlyFrom ? COLUMNS.equals(onlyFrom) : `shard = ${checkpoint.shard}`;
+  return [`${format("UPDATE checkpoints SET ?", [columns])} WHERE ${where}`, ...saveClockResets([checkpoint])];
 }
 
 /** In one statement, for a transaction that has them locked. */

@@ -1,4 +1,4 @@
-import { format, type PoolConnection } from "mysql2/promise";
+import type { PoolConnection } from "mysql2/promise";
 import { eachRow } from "../../db/driver/plain-mysql";
 import { insertRows, selection } from "../../db/driver/rows";
 import { sales } from "../../db/schema/sales";
@@ -81,12 +81,9 @@ export function saleRow(
   };
 }
 
-/** An SQL condition: MySQL has just this row. */
-export function isStoredAs({ shopId, id, version, quota, sold, paid, record }: SaleRow): string {
-  return format(
-    "EXISTS (SELECT 1 FROM sales WHERE shop_id = ? AND id = ? AND version = ? AND quota = ? AND sold = ? AND paid = ? AND CAST(record AS BINARY) = ?)",
-    [shopId, id, version, quota, sold, paid, JSON.stringify(record)],
-  );
+/** An SQL condition: `selectSales` would give just this row. */
+export function isStoredAs(row: SaleRow): string {
+  return `EXISTS (SELECT 1 FROM sales WHERE ${SALE_ROW.equals(row)})`;
 }
 
 export function upsertSales(rows: SaleRow[]): string[] {

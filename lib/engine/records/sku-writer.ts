@@ -37,6 +37,28 @@ const JOINED_THRESHOLD = "COALESCE(skus.low_stock_threshold, shops.low_stock_thr
 /** All that a new order changes. */
 const TAKEN = ["available", "held", "version", "lastSeq"] as const;
 
+/**
+ * What each column must hold for a move to follow from the row, or undefined where any value will do. Both the check of
+ * a row that was read and the SQL for one that was not are made from this.
+ */
+const REQUIRED = {
+  version: (move) => move.version - 1,
+  actual: (move) => move.actual - move.actualChange,
+  available: (move) => move.available - move.availableChange,
+  held: (move) => move.held - move.heldChange,
+  archived: (move) => (isOrdering(move) ? false : undefined),
+  incoming: ({ incoming }) => incoming && incoming.units - incoming.change,
+} satisfies { [Column in keyof SkuRow]?: (move: Move) => SkuRow[Column] | undefined };
+const CHECKED = Object.keys(REQUIRED) as (keyof typeof REQUIRED)[];
+
+function isOrdering({ kind }: Move): boolean {
+  return kind === "reserve" || kind === "pay";
+}
+
+function startsFrom(sku: SkuRow, move: Move): boolean {
+  return CHECKED.every((column) => (REQUIRED[column](move) ?? sku[column]) === sku[column]);
+}
+
 export function skuWriter(steps: Step[]): Writer {
   const changes: Changes = {
     stored: new Map(),
@@ -118,7 +140,7 @@ export function skuWriter(steps: Step[]): Writer {
   return {
     stored: keys.isEmpty ? NOTHING_TO_READ : all([readRows, readLevels, readHistories]),
     guess() {
-      isGuessed = steps.every(({ moves }) => moves.every(({ kind }) => kind === "reserve" || kind === "pay"));
+      isGuessed = steps.every(({ moves }) => moves.every(isOrdering));
       return isGuessed ? guessRows(steps, keys, stored) : undefined;
     },
     add(step, stamp) {
@@ -161,36 +183,30 @@ function* statementsOf(
 
 /** Takes each SKU to start where its first move does, and to pass no low-stock threshold. */
 function guessRows(steps: Step[], keys: IdsByShop, into: Map<string, Stored>): string {
+  const columns = CHECKED.filter((column) =>
+    steps.some(({ moves }) => moves.some((move) => REQUIRED[column](move) !== undefined)),
+  );
   const lowest = new Map<string, number>();
   for (const { shop, moves } of steps) {
-    for (const { key, actual, available, availableChange, held, heldChange, version } of moves) {
-      const field = fieldOf(shop, key);
-      lowest.set(field, available);
+    for (const move of moves) {
+      const field = fieldOf(shop, move.key);
+      lowest.set(field, move.available);
       if (into.has(field)) continue;
-      const before = { actual, available: available - availableChange, held: held - heldChange, version: version - 1 };
-      into.set(field, Object.assign(emptySku(Number(shop), key), before, { threshold: -1 }));
+      const sku = Object.assign(emptySku(Number(shop), move.key), { threshold: -1 });
+      for (const column of columns) Object.assign(sku, { [column]: REQUIRED[column](move) ?? sku[column] });
+      into.set(field, sku);
     }
   }
   // One comparison for each SKU: MySQL takes longer to plan a condition than to test it.
-  const cases = [...into].map(([field, { shopId, key, version, actual, available, held }]) =>
-    format("WHEN ? THEN ?", [[shopId, version, actual, available, held, key].join(" "), lowest.get(field)]),
-  );
-  const lowestOfRow = `CASE CONCAT_WS(' ', shop_id, version, actual, available, held, sku_key) ${cases.join(" ")} END`;
+  const cases = [...into].map(([field, sku]) => {
+    const values = [sku.shopId, ...columns.map((column) => Number(sku[column])), sku.key];
+    return format("WHEN ? THEN ?", [values.join(" "), lowest.get(field)]);
+  });
+  const names = columns.map((column) => skus[column].name);
+  const lowestOfRow = `CASE CONCAT_WS(' ', shop_id, ${names}, sku_key) ${cases.join(" ")} END`;
   return `(SELECT SUM(IF(${JOINED_THRESHOLD} < available, ${JOINED_THRESHOLD}, -1) < ${lowestOfRow})
     FROM skus FORCE INDEX (PRIMARY) STRAIGHT_JOIN shops ON shops.id = shop_id
-    WHERE NOT archived AND (${keys.match("sku_key")})) <=> ${into.size}`;
-}
-
-function startsFrom(sku: SkuRow, move: Move): boolean {
-  const { incoming } = move;
-  return (
-    sku.version + 1 === move.version &&
-    sku.actual + move.actualChange === move.actual &&
-    sku.available + move.availableChange === move.available &&
-    sku.held + move.heldChange === move.held &&
-    (!sku.archived || (move.kind !== "reserve" && move.kind !== "pay")) &&
-    (!incoming || sku.incoming + incoming.change === incoming.units)
-  );
+    WHERE ${keys.match("sku_key")}) <=> ${into.size}`;
 }
 
 function applyMove(sku: SkuRow, { kind, actual, available, held, version, level, incoming }: Move): void {

@@ -47,6 +47,15 @@ describe("without anyone asking", () => {
     expect(await edit(shop, "SELECT problem_count FROM repairs WHERE TRUE")).toEqual([{ problem_count: 1 }]);
   });
 
+  it("reports a sale's end that was edited between two orders", async () => {
+    const shop = await openTrader(context, { A: 20 });
+    await shop.schedule({ id: "sale", sku: "A", quota: 5 });
+    await shop.place("first", { A: 1 }, { sale: "sale" });
+    await edit(shop, "UPDATE sales SET ends_at_ms = ends_at_ms + 1 WHERE TRUE");
+    expect(codeOf(await shop.place("next", { A: 1 }, { sale: "sale" }))).toBe("ok");
+    expect(await edit(shop, "SELECT problem_count FROM repairs WHERE TRUE")).toEqual([{ problem_count: 1 }]);
+  });
+
   it("sells no more than a quota that was raised in Redis", async () => {
     const shop = await openTrader(context, { A: 20 });
     await shop.schedule({ id: "sale", sku: "A", quota: 5 });
