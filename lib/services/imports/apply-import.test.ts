@@ -21,10 +21,12 @@ import {
   stock,
   warnings,
 } from "../../../test/imports";
+import { MIGRATIONS_TABLE, migrateDatabase, readMigrations } from "../../db/driver/migrate";
 import { CHUNK_ROWS } from "../../db/queries/imports/previews";
 import { importAdditions, importPreviews, imports } from "../../db/schema/imports";
 import { restoreIntoEmpty } from "../../runtime/backup/restore";
 import { writeBackup } from "../../runtime/backup/write";
+import { MIGRATIONS_FOLDER } from "../../runtime/paths";
 
 const FILE = "sku,qty\nA,10";
 
@@ -132,6 +134,9 @@ it("opens an import that an earlier version recorded, without today's findings",
     .update(imports)
     .set({ summary: { ...summary, findings: { mode, headerRow, picks, placedBy } } })
     .where(ofShop);
+  const converting = readMigrations(MIGRATIONS_FOLDER)[14];
+  await context.db.execute(`DELETE FROM ${MIGRATIONS_TABLE} WHERE id = ${converting.id}`);
+  await migrateDatabase(context.databaseUrl, MIGRATIONS_FOLDER);
   expect(await choose(FILE)).toMatchObject({ previewId, findings: { mode: "add", answers: {}, earlierFile: null } });
   expect(await send(FILE)).toMatchObject({ replayed: true, created: 1 });
 });
