@@ -20,6 +20,17 @@ export interface Sheet {
   read(): AsyncIterable<SheetRow[]>;
 }
 
+/** `exact` is text that must come back from a spreadsheet letter for letter, as a SKU code must. `decimal` is money. */
+export type Cell = string | number | Date | null | { exact: string } | { decimal: string };
+
+export interface OutputTable {
+  /** Names the file and its sheet. */
+  name: string;
+  columns: { header: string; width: number; isText?: boolean }[];
+  /** Read only as fast as the bytes are taken. */
+  batches: AsyncIterable<Cell[][]>;
+}
+
 /** The most that a spreadsheet holds. */
 export const MAX_SHEET_ROWS = 1_048_576;
 export const MAX_SHEET_COLUMNS = 16_384;

@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
+import type { Cell, OutputTable } from "./sheet";
 import { markForSpreadsheet } from "./text-mark";
-import type { Cell, OutputTable } from "./write-table";
 
 /** A spreadsheet would run these as formulas. An apostrophe gets one of its own, which reading takes off again. */
 const NEEDS_MARK = /^(\s*[=+\-@＝＋－＠]|')/;

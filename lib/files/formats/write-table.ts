@@ -1,17 +1,7 @@
 import type { FileFormat } from "../../stock/imports";
+import type { OutputTable } from "./sheet";
 import { writeCsv } from "./write-csv";
 import { writeXlsx } from "./write-xlsx";
-
-/** `exact` is text that must come back from a spreadsheet letter for letter, as a SKU code must. `decimal` is money. */
-export type Cell = string | number | Date | null | { exact: string } | { decimal: string };
-
-export interface OutputTable {
-  /** Names the file and its sheet. */
-  name: string;
-  columns: { header: string; width: number; isText?: boolean }[];
-  /** Read only as fast as the bytes are taken. */
-  batches: AsyncIterable<Cell[][]>;
-}
 
 export interface Download {
   fileName: string;

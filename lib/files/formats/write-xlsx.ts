@@ -3,9 +3,9 @@ import { PassThrough, type Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { ZipFile } from "yazl";
 import { DAY_MS } from "../../stock/limits";
+import type { Cell, OutputTable } from "./sheet";
 import { MAX_SHEET_ROWS } from "./sheet";
 import { markForReader } from "./text-mark";
-import type { Cell, OutputTable } from "./write-table";
 
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 const SCHEMAS = "http://schemas.openxmlformats.org";

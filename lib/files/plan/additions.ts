@@ -4,11 +4,19 @@ import type { ImportRow, NoteLine } from "../../stock/imports";
 import { MAIN } from "../../stock/records/location";
 import { skuKey } from "../../stock/records/sku";
 import { inBatches } from "../pace";
-import type { FileRow } from "../read/read-stock-file";
+import type { FileRow } from "../read/file-row";
 import type { Placing, Site } from "./match-locations";
 
 /** They are kept with the import for good, so there is a limit. */
 const NOTE_LINES_KEPT = 500;
+
+/** A row's counts at the locations that have a place in the shop. */
+function countsOf(row: FileRow, placing: Placing): { count: number; site: Site }[] {
+  return (row.parts ?? [row]).flatMap(({ location, count }) => {
+    const site = placing.siteOf(location);
+    return count === null || "kind" in site ? [] : { count, site };
+  });
+}
 
 /** `read` gives the location and the units that a filled cell stands for, if any. */
 async function sumByTarget(
@@ -19,9 +27,8 @@ async function sumByTarget(
   const sums = new Map<string, number>();
   for await (const batch of inBatches(rows)) {
     for (const row of batch) {
-      for (const { location, count } of row.parts ?? [row]) {
-        const site = placing.siteOf(location);
-        const cell = count === null || "kind" in site ? undefined : read(count, site, row);
+      for (const { count, site } of countsOf(row, placing)) {
+        const cell = read(count, site, row);
         if (!cell) continue;
         const target = targetOf(row.key, cell[0]);
         sums.set(target, cell[1] + (sums.get(target) ?? 0));
@@ -38,13 +45,15 @@ export function additionsOfFile(rows: FileRow[], placing: Placing): Promise<Addi
   });
 }
 
-export async function linesOfNote(rows: FileRow[], placing: Placing): Promise<NoteLine[]> {
-  const lines: NoteLine[] = [];
-  await sumByTarget(rows.slice(0, NOTE_LINES_KEPT), placing, (count, site, { key, sku, cost, problem }) => {
-    if (count > 0 && !problem) lines.push([targetOf(key, site.id), sku, typeof cost === "string" ? cost : null]);
-    return undefined;
-  });
-  return lines.slice(0, NOTE_LINES_KEPT);
+export function linesOfNote(rows: FileRow[], placing: Placing): NoteLine[] {
+  const cells = rows
+    .slice(0, NOTE_LINES_KEPT)
+    .flatMap((row) =>
+      countsOf(row, placing).flatMap(({ count, site }) => (count > 0 && !row.problem ? { row, site } : [])),
+    );
+  return cells
+    .slice(0, NOTE_LINES_KEPT)
+    .map(({ row: { key, sku, cost }, site }) => [targetOf(key, site.id), sku, typeof cost === "string" ? cost : null]);
 }
 
 /** Locations that `main` is being split into were added up there until now. */

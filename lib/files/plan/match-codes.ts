@@ -4,7 +4,7 @@ import { asSeen } from "../../stock/codes/codes";
 import type { RowProblem } from "../../stock/imports";
 import { skuKey } from "../../stock/records/sku";
 import { inBatches } from "../pace";
-import type { FileRow } from "../read/read-stock-file";
+import type { FileRow } from "../read/file-row";
 import { barcodesIn } from "../read/row-details";
 import { hasHandle } from "../read/row-names";
 import { type Catalogue, LOOK_UP_SIZE, type NamedSku } from "./shop-catalogue";

@@ -4,7 +4,7 @@ import type { Counted, HeldBack, ImportRow, RowProblem } from "../../stock/impor
 import type { ReadOptions } from "../../stock/imports/options";
 import { MAX_QUANTITY } from "../../stock/limits";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
-import type { FileRow } from "../read/read-stock-file";
+import type { FileRow } from "../read/file-row";
 import type { Placing, Site } from "./match-locations";
 import type { KnownSku } from "./shop-catalogue";
 

@@ -1,7 +1,9 @@
 import type { Counted, ImportRow, Level, Outcome, RowProblem } from "../../stock/imports";
 import { MAX_QUANTITY } from "../../stock/limits";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
-import { type FileRow, NO_STOCK, type StockFile } from "../read/read-stock-file";
+import type { FileRow } from "../read/file-row";
+import { NO_STOCK } from "../read/file-row";
+import type { StockFile } from "../read/read-stock-file";
 import { type Count, type CountRules, MILD, type PlannedCounts, planCounts, sumOf } from "./plan-counts";
 import { type DetailRules, keepNewerDetails, planDetails, replacedBy } from "./plan-details";
 import type { KnownSku } from "./shop-catalogue";

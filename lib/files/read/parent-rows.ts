@@ -1,9 +1,9 @@
 // A product's own row repeats the units of its variants' rows, and would double them.
 import type { ReadOptions } from "../../stock/imports/options";
 import { inBatches } from "../pace";
+import type { FileRow } from "./file-row";
 import type { Table } from "./find-table";
 import { headerKey } from "./headers";
-import type { FileRow } from "./read-stock-file";
 
 /** eBay's row for a whole listing, as `Size=S;M`. */
 const SEVERAL_VARIATIONS = /=[^|]*;/;

@@ -1,17 +1,18 @@
 import { codeProblem, readCode, withoutTextMark } from "../../stock/codes/codes";
-import type { CodeSource, RowProblem, UnreadUnits } from "../../stock/imports";
-import type { DetailCells, ReadOptions } from "../../stock/imports/options";
+import type { RowProblem, UnreadUnits } from "../../stock/imports";
+import type { ReadOptions } from "../../stock/imports/options";
 import { MAX_FILE_ROWS } from "../../stock/limits";
 import { provenMark, settledMark } from "../../stock/numbers/counts";
 import { costMark } from "../../stock/numbers/decimal";
 import { skuKey } from "../../stock/records/sku";
 import { type SheetRow, UnreadableFile } from "../formats/sheet";
 import { inBatches } from "../pace";
+import { type FileRow, NO_STOCK } from "./file-row";
 import { filledRows } from "./find-header";
 import { findTable, type Recall, type Table } from "./find-table";
 import { isLoyverseCount, isOwnExport, isUnstampedExport, means } from "./headers";
 import { markSumRows, parentMarker } from "./parent-rows";
-import { type CountCells, countReader, type RowCounts } from "./row-counts";
+import { type CountCells, countReader } from "./row-counts";
 import { barcodesIn, costOf, detailCellsOf, ungroupBarcode } from "./row-details";
 import { cleanName, nameReader, type RowNames } from "./row-names";
 import { outsideProblem, shiftProblem, skuProblem } from "./row-problems";
@@ -19,25 +20,7 @@ import { watchUnreadUnits } from "./unread-units";
 
 /** A comma, other than a decimal one as in `M3x0,5`. */
 const LIST_COMMA = /(?<!\d),|,(?!\d{1,2}(?!\d))/;
-/** Rows that hold no SKU's stock, and are skipped. */
-export const NO_STOCK: RowProblem["kind"][] = ["blank", "total", "title", "header", "parent"];
 const NO_NAMES: RowNames = { family: "", product: "", variant: "", location: "", isUntitled: false };
-
-export interface FileRow extends RowNames, RowCounts {
-  /** As a spreadsheet numbers it. */
-  row: number;
-  sku: string;
-  key: string;
-  /** The code with its invisible characters, if it has some. */
-  written: string | undefined;
-  /** `list`: the cell seems to hold several codes. */
-  codeNote: CodeSource | "list" | undefined;
-  details: DetailCells | undefined;
-  /** Empty but in Stockade's own export. */
-  stamp: string;
-  /** Or why it is not taken. */
-  cost: string | RowProblem | undefined;
-}
 
 export interface StockFile extends Pick<Table, "layout" | "headerRow" | "ignoredSheets" | "picks" | "isRecalled"> {
   /** One for every row with something in it, but the header. */

@@ -4,9 +4,9 @@ import type { UnreadUnits } from "../../stock/imports";
 import type { HeldRole } from "../../stock/imports/options";
 import { readCount } from "../../stock/numbers/counts";
 import type { SheetRow } from "../formats/sheet";
+import type { FileRow } from "./file-row";
 import type { Table } from "./find-table";
 import { means } from "./headers";
-import type { FileRow } from "./read-stock-file";
 
 const GOING_OUT = "(ship|d[ie]spatch|fulfil|pick|pack|collect|sen[dt])";
 

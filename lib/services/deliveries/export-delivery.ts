@@ -1,7 +1,8 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
-import { type Cell, columnsOf, type Download, writeTable } from "../../files/formats/write-table";
+import type { Cell } from "../../files/formats/sheet";
+import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import type { FileFormat } from "../../stock/imports";
 import { plainAmount, worthOf } from "../../stock/numbers/decimal";
 import { skuKey } from "../../stock/records/sku";

@@ -1,5 +1,6 @@
 import type { Caller } from "../../engine/types";
-import { type Cell, columnsOf, type Download, writeTable } from "../../files/formats/write-table";
+import type { Cell } from "../../files/formats/sheet";
+import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import { inBatches } from "../../files/pace";
 import type { FileFormat } from "../../stock/imports";
 import type { Actor, LedgerEntry, Reason } from "../../stock/records/ledger";

@@ -51,57 +51,97 @@ export async function importsOfPart(
   return found;
 }
 
+/** A file as it is sent, with the imports of the same bytes that changed anything from this part, newest first. */
+interface SentFile {
+  file: StockFile;
+  placing: Placing;
+  options: ReadOptions;
+  sending: Sending;
+  previewIds: string[];
+  /** The newest of them, unless the sender tells imports apart by id. */
+  latest: ImportRecord | undefined;
+}
+
+interface NoteMatch {
+  note: Note;
+  /** It is known by its name or title, and not by its rows. */
+  isNamesake: boolean;
+  /** What the file would add. */
+  additions: Additions;
+}
+
 /** `sameFile` has the imports of these bytes, newest first. None of them has both this id and these options. */
 export async function findPrecedent(
   db: Database,
   shopId: number,
-  { file, placing, options }: { file: StockFile; placing: Placing; options: ReadOptions },
+  { file, placing, options }: Pick<SentFile, "file" | "placing" | "options">,
   sending: Sending & { sameFile: ImportRecord[] },
 ): Promise<Precedent> {
-  const part = { sheet: file.layout.sheet, location: options.location };
-  const before = await importsOfPart(db, sending.sameFile, part);
-  const previewIds = before.map(({ previewId }) => previewId);
+  const before = await importsOfPart(db, sending.sameFile, { sheet: file.layout.sheet, location: options.location });
   const latest = sending.id === undefined ? before[0] : undefined;
   const mode = options.mode ?? "set";
   if (latest && (latest.mode !== mode || !latest.summary)) return { replay: latest };
 
-  const mayBeNote = mode === "add" || (options.mode === undefined && !latest && file.rows.length <= MAX_NOTE_ROWS);
-  const additions: Additions =
-    mayBeNote && (await hasAnyAdditions(db, shopId)) ? await additionsOfFile(file.rows, placing) : new Map();
-  const repeated = mayBeNote ? await findEarlierNote(db, shopId, additions, previewIds) : undefined;
+  const sent = { file, placing, options, sending, latest, previewIds: before.map(({ previewId }) => previewId) };
+  const match = await matchNote(db, shopId, sent);
+  if (mode === "set") return { isLikeNote: match !== undefined, ...(await precedentOfCount(db, shopId, sent)) };
+  // An import from before additions were remembered cannot say what is left to add.
+  return match ? precedentOfNote(match, sent) : { replay: latest };
+}
+
+/** The delivery note that the file repeats or is named after, if it may be one itself. */
+async function matchNote(
+  db: Database,
+  shopId: number,
+  { file, placing, options: { mode }, sending, previewIds, latest }: SentFile,
+): Promise<NoteMatch | undefined> {
+  const mayBeNote = mode === "add" || (mode === undefined && !latest && file.rows.length <= MAX_NOTE_ROWS);
+  if (!mayBeNote) return undefined;
+  const additions: Additions = (await hasAnyAdditions(db, shopId))
+    ? await additionsOfFile(file.rows, placing)
+    : new Map();
+  const repeated = await findEarlierNote(db, shopId, additions, previewIds);
   // A program's files may all have one name, so there it is worth only a warning.
-  const isNameTelling = before.length === 0 && (sending.isWatched || (mode === "add" && !repeated));
+  const isNameTelling = previewIds.length === 0 && (sending.isWatched || (mode === "add" && !repeated));
   const namesakes =
     isNameTelling && additions.size > 0 && additions.size <= MAX_NOTE_ROWS
       ? await findNamesakes(db, shopId, additions, { name: sending.name, title: file.title })
       : [];
   const note = namesakes.some(({ id }) => id === repeated?.id) ? repeated : (namesakes[0] ?? repeated);
-  const isAssumed = options.addedBefore === undefined;
-  if (mode === "set") {
-    const isLikeNote = note !== undefined;
-    const counts = await countsOfFile(file.rows, placing);
-    if (counts.size === 0) return { isLikeNote };
-    const count = await findEarlierCount(db, shopId, counts, previewIds);
-    // Once an import's rows are forgotten, nothing says which of them are outdated.
-    if (latest && !previewIds.includes(count?.id ?? "")) return { replay: latest };
-    if (!count) return { isLikeNote };
-    const { units, ...earlier } = count;
-    // A feed sends nearly the same counts each night, and means them.
-    const answer = options.addedBefore ?? (sending.isWatched || latest ? "skip" : "add");
-    return { isLikeNote, earlierFile: { ...earlier, answer, isAssumed }, rules: { repeated: { units, answer } } };
-  }
+  return note && { note, isNamesake: note !== repeated, additions };
+}
 
-  // An import from before additions were remembered cannot say what is left to add.
-  if (!note) return { replay: latest };
-  const isNamesake = note !== repeated;
-  const answer = isNamesake && !sending.isWatched ? "add" : (options.addedBefore ?? usualAnswer(note, sending));
+async function precedentOfCount(
+  db: Database,
+  shopId: number,
+  { file, placing, options: { addedBefore }, sending, previewIds, latest }: SentFile,
+): Promise<Precedent> {
+  const counts = await countsOfFile(file.rows, placing);
+  if (counts.size === 0) return {};
+  const count = await findEarlierCount(db, shopId, counts, previewIds);
+  // Once an import's rows are forgotten, nothing says which of them are outdated.
+  if (latest && !previewIds.includes(count?.id ?? "")) return { replay: latest };
+  if (!count) return {};
+  const { units, ...earlier } = count;
+  // A feed sends nearly the same counts each night, and means them.
+  const answer = addedBefore ?? (sending.isWatched || latest ? "skip" : "add");
+  const earlierFile = { ...earlier, answer, isAssumed: addedBefore === undefined };
+  return { earlierFile, rules: { repeated: { units, answer } } };
+}
+
+function precedentOfNote(
+  { note, isNamesake, additions }: NoteMatch,
+  { options: { addedBefore }, sending }: SentFile,
+): Precedent {
+  const answer = isNamesake && !sending.isWatched ? "add" : (addedBefore ?? usualAnswer(note, sending));
   const unfinished = note.imports.find(({ summary }) => !summary);
   // The same request may be on its way twice.
   if (unfinished?.fileHash === sending.fileHash && sending.id === undefined) return { replay: unfinished };
   if (unfinished && answer === "skip")
     throw new UnreadableFile({ kind: "unfinished", previewId: unfinished.previewId });
   // A person gets `add` only by having asked to import the file again.
-  const earlierFile = { ...describeNote(note), answer, isNamesake, isAssumed: isAssumed && answer === "skip" };
+  const isAssumed = addedBefore === undefined && answer === "skip";
+  const earlierFile = { ...describeNote(note), answer, isNamesake, isAssumed };
   if (answer === "add") return { earlierFile };
   const prices = new Set(linesOf(note).map(([, sku, price]) => priceOf(skuKey(sku), price)));
   return { earlierFile, rules: { added: note.added, prices }, droppedLines: droppedFrom(note, additions) };

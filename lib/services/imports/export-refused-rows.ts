@@ -1,5 +1,6 @@
 import type { Caller } from "../../engine/types";
-import { type Cell, columnsOf, type Download, writeTable } from "../../files/formats/write-table";
+import type { Cell } from "../../files/formats/sheet";
+import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import { DETAIL_WIDTHS } from "../../files/read/row-details";
 import type { FileFormat, ImportRow, RowProblem } from "../../stock/imports";
 import { DETAIL_ROLES } from "../../stock/imports/options";

@@ -90,7 +90,7 @@ export function previewImport(
     if (replay) return readImport(context, caller, replay);
     const rules = { ...options, ...precedent.rules, isOwnExport, isUnstampedExport, hasCounts, placing };
     const isAdding = options.mode === "add";
-    const noteLines = isAdding ? await linesOfNote(file.rows, placing) : [];
+    const noteLines = isAdding ? linesOfNote(file.rows, placing) : [];
     const planned = await planImport(file.rows.splice(0), rules, catalogue, checkWanted);
     const findings = findingsOf(file, planned, options, placing, await hasStock(db, shopId));
     if (isAdding) Object.assign(findings, { title: file.title, noteLines, droppedLines });

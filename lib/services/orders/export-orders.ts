@@ -1,7 +1,8 @@
 import type { Database } from "../../db/driver/database";
 import { type OrderRow, wholeShipment } from "../../db/queries/orders/orders";
 import type { Caller } from "../../engine/types";
-import { type Cell, columnsOf, type Download, writeTable } from "../../files/formats/write-table";
+import type { Cell } from "../../files/formats/sheet";
+import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import { inBatches } from "../../files/pace";
 import type { FileFormat } from "../../stock/imports";
 import { holdsStock, type Order, type OrderStatus, unshipped } from "../../stock/records/order";

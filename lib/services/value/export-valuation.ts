@@ -1,6 +1,7 @@
 import { findCurrency } from "../../db/queries/shops";
 import type { Caller } from "../../engine/types";
-import { type Cell, columnsOf, type Download, writeTable } from "../../files/formats/write-table";
+import type { Cell } from "../../files/formats/sheet";
+import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import type { FileFormat } from "../../stock/imports";
 import { plainAmount } from "../../stock/numbers/decimal";
 import type { Result } from "../../stock/results";

@@ -1,5 +1,4 @@
 // How a cell of a file or a paste becomes a SKU code.
-import type { RowProblem } from "../imports";
 import { MAX_ID_CHARACTERS } from "../limits";
 import { skuKey } from "../records/sku";
 
@@ -40,8 +39,11 @@ export function codeKeys(cell: string): string[] {
   return [...new Set([skuKey(withoutTextMark(cell.trim())), skuKey(readCode(cell))])];
 }
 
+export type CodeProblem =
+  { kind: "no_sku" | "unprintable_code" } | { kind: "ruined_code"; text: string } | { kind: "long_code"; max: number };
+
 /** Why the cell can be no SKU's code. */
-export function codeProblem(cell: string): RowProblem | undefined {
+export function codeProblem(cell: string): CodeProblem | undefined {
   const code = readCode(cell);
   if (code === "") return { kind: "no_sku" };
   if (isRuined(asSeen(cell))) return { kind: "ruined_code", text: cell };

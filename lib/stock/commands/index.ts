@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { UNPRINTABLE } from "../codes/codes";
 import {
   DEFAULT_HOLD_SECONDS,
   MAX_CHECKOUT_SHOPS,
@@ -15,9 +16,6 @@ import {
 import { REASONS } from "../records/ledger";
 import { LOCATION_ID, MAIN } from "../records/location";
 import { skuKey } from "../records/sku";
-
-// Control characters separate the parts of Redis fields, and half a surrogate pair has no UTF-8 form.
-export const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 
 /** Our own checks, named so that screens can word them. */
 export const RULES = ["too_long", "unprintable", "repeated", "ends_too_early", "same_place"] as const;

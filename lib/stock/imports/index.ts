@@ -1,7 +1,10 @@
 // What comes of reading a stock file: its rows, its findings and its problems.
+
 import { z } from "zod";
+import type { CodeProblem } from "../codes/codes";
 import { Id } from "../commands";
 import { FILE_FORMATS } from "../limits";
+import type { CountProblem } from "../numbers/counts";
 import type { CostProblem } from "../numbers/decimal";
 import type { Columns, DetailCells, DetailEdit, DetailRole, HeldRole, ImportMode, ReadOptions } from "./options";
 
@@ -151,15 +154,15 @@ export interface KeptDetails {
 
 /** Why a row is skipped or refused. */
 export type RowProblem =
-  | { kind: "blank" | "total" | "archived" | "no_sku" | "extra_cells" | "unprintable_code" | "created_since" | "gone" }
+  | CodeProblem
+  | CountProblem
+  | { kind: "blank" | "total" | "archived" | "extra_cells" | "created_since" | "gone" }
   | { kind: "title" | "header" | "above_header" | "parent" | "sum_of_rows" | "swallows_rows" | "uncalculated" }
-  | { kind: "not_a_number" | "negative" | "fraction" | "ambiguous" | "signed"; text: string }
-  | { kind: "ruined_code" | "several_codes" | "which_sku"; text: string }
+  | { kind: "several_codes" | "which_sku"; text: string }
   | { kind: "unread_units" | "case_barcode"; text: string; units: number }
   | { kind: "added_before" | "added_more"; units: number }
   | { kind: "edited_since" | "repriced"; text: string }
   | { kind: "rows_disagree"; text: string; role: DetailRole }
-  | { kind: "too_big" | "long_code"; max: number }
   | { kind: "twice" | "other_row_refused"; otherRow: number }
   | { kind: "current_differs" | "left_differs" | "stale"; expected: number; actual: number }
   | { kind: "no_location" | "no_such_sku" | "moved_since" }

@@ -1,5 +1,4 @@
 import { asSeen } from "../codes/codes";
-import type { RowProblem } from "../imports";
 import { MAX_QUANTITY } from "../limits";
 
 export const DECIMAL_MARKS = [".", ","] as const;
@@ -48,8 +47,12 @@ export function settledMark(cells: Iterable<string>): DecimalMark | undefined {
   return marks.size === 1 ? [...marks][0] : undefined;
 }
 
+export type CountProblem =
+  | { kind: "not_a_number" | "negative" | "fraction" | "ambiguous" | "signed"; text: string }
+  | { kind: "too_big"; max: number };
+
 /** Null where the cell gives no count. `mark` is the file's decimal mark, if its other counts settle it. */
-export function readCount(text: string, mark?: DecimalMark): number | null | RowProblem {
+export function readCount(text: string, mark?: DecimalMark): number | null | CountProblem {
   if (/^\d{1,9}$/.test(text)) return Number(text);
   const number = plain(text);
   if (number === "" || number.toLowerCase() === "not stocked") return null;
