@@ -18,7 +18,7 @@ import { moveStock, receiveDelivery, reserve } from "../protocol/operations";
 import { RECORD_MODULES } from "../records";
 import type { Shard } from "../shard";
 import { Shards } from "../shards";
-import { flush, flushBlind, planBlindFlush } from "./flush";
+import { flush, flushInOneTrip } from "./flush";
 import { Failures } from "./give-up";
 import { flushTogether } from "./joint-flushes";
 
@@ -177,10 +177,7 @@ describe.each(Object.keys(CASES))("%s", (name) => {
       () => run(connection, ["ROLLBACK"]).then(() => false),
     );
   const joint = (connection, last) => flushTogether(connection, [{ shard: shard.number, entries, last }]);
-  const oneTrip = (connection, last) => {
-    const plan = planBlindFlush(entries, last.checkpoint, last);
-    return plan && flushBlind(connection, plan);
-  };
+  const oneTrip = (connection, last) => flushInOneTrip(shard, connection, entries, last);
 
   /** All that MySQL then holds. */
   async function outcome(way, edit?: string) {

@@ -6,7 +6,7 @@ import { PlaceOrder } from "../../stock/commands";
 import { parseEntry } from "../protocol/log";
 import { reserve } from "../protocol/operations";
 import { scriptsOfShard } from "../protocol/scripts";
-import { flush, flushBlind, planBlindFlush } from "./flush";
+import { flush, flushInOneTrip } from "./flush";
 import { Failures } from "./give-up";
 import { flushTogether } from "./joint-flushes";
 
@@ -63,29 +63,22 @@ it("commits several shards' entries all or none, and waits for no lock", async (
   expect(await Promise.all(shops.map((shop) => shop.level("A")))).toEqual(["5/3", "9/8"]);
 });
 
-/** A shop in a sale, whose first order this process has flushed, so that it can plan the next without reading. */
+/** A shop in a sale, whose first order this process has flushed, so that it can commit the next without reading. */
 async function inSale() {
   const shop = await openTrader(context, { A: 100 });
   await shop.schedule({ id: "drop", sku: "A", quota: 50, exclusive: true });
   const pool = openEnginePool(context.databaseUrl, 1);
   onTestFinished(() => pool.end());
   const { shard, entries, last } = await decided(shop, "first");
-  const { checkpoint } = await withConnection(pool, (connection) =>
-    flush({ number: shard }, connection, entries, last),
-  );
-  return {
-    shop,
-    plan: (next) => planBlindFlush(next, checkpoint, last),
-    commit: (plan) => withConnection(pool, (connection) => flushBlind(connection, plan)),
-  };
+  const own = { number: shard };
+  last.checkpoint = (await withConnection(pool, (connection) => flush(own, connection, entries, last))).checkpoint;
+  return { shop, commit: (next) => withConnection(pool, (connection) => flushInOneTrip(own, connection, next, last)) };
 }
 
-it("commits a sale's orders without reading, also where an entry joins a flush that was planned", async () => {
-  const { shop, plan, commit } = await inSale();
-  const { entries } = await decided(shop, "second");
-  expect(plan(entries)).toBeDefined();
-  entries.push(...(await decided(shop, "third")).entries);
-  expect(await commit(plan(entries))).toMatchObject({ steps: 2 });
+it("commits several entries of a sale's orders without reading", async () => {
+  const { shop, commit } = await inSale();
+  const entries = [...(await decided(shop, "second")).entries, ...(await decided(shop, "third")).entries];
+  expect(await commit(entries)).toMatchObject({ steps: 2 });
   expect([await shop.level("A"), await shop.rebuildCauses(), await shop.problems()]).toEqual(["100/97", [], []]);
 });
 
@@ -100,10 +93,10 @@ it.each([
   "UPDATE sales SET sold = 0",
   "DELETE FROM sales",
 ])("writes nothing without reading after %s", async (edit) => {
-  const { shop, plan, commit } = await inSale();
-  const planned = plan((await decided(shop, "second")).entries);
+  const { shop, commit } = await inSale();
+  const { entries } = await decided(shop, "second");
   await shop.query(`${edit} WHERE shop_id = ${shop.shop.id}`);
-  expect([await commit(planned), await shop.status("second")]).toEqual([undefined, undefined]);
+  expect([await commit(entries), await shop.status("second")]).toEqual([undefined, undefined]);
 });
 
 it("serves a rush over many shops while two others are locked", async () => {
@@ -132,7 +125,7 @@ it("serves a rush over many shops while two others are locked", async () => {
 it.each([
   ["commits", [], []],
   ["is refused", ["UPDATE skus SET actual = 5000, available = 5000"], ["numbers_differ"]],
-])("takes each order once where a flush was planned behind one that %s", async (_, edits, rebuilds) => {
+])("takes each order once where a flush waited behind one that %s", async (_, edits, rebuilds) => {
   const shop = await openTrader(context, { A: 1_000 });
   const place = (id: string) => untilAnswered(() => shop.place(id, { A: 1 }));
   // Until the shop's id filters have been read, orders are looked up and do not go in one batch.

@@ -78,43 +78,30 @@ export async function flush(
   }
 }
 
-/** A whole transaction for one round trip. What would have been read is checked by MySQL, under the same lock. */
-export interface BlindFlush {
-  from: Checkpoint;
-  statements: string[];
-  flushed: Flushed;
-}
-
-/** Only for new orders that follow on from a checkpoint that this process knows. */
-export function planBlindFlush(
+/**
+ * Commits new orders without reading first: MySQL checks, under the same lock, that it holds the rows which they were
+ * checked against. Undefined where the entries do not allow this or MySQL refuses, and then nothing has been written.
+ */
+export async function flushInOneTrip(
+  shard: Shard,
+  connection: PoolConnection,
   entries: LogEntry[],
-  from: Checkpoint | undefined,
   last: Hindsight,
-): BlindFlush | undefined {
+): Promise<Flushed | undefined> {
+  const from = last.checkpoint;
   if (!from || !fitsOneFlush(entries) || !followsOn(from, entries)) return undefined;
   const writes = new WriteSet(entries, last.memories);
   const conditions = writes.guess();
   if (!conditions) return undefined;
-  const checkpoint = { ...from, clockResets: [] };
   try {
-    const rows = writes.add(entries, checkpoint).statements();
+    const checkpoint = { ...from, clockResets: [] };
+    writes.add(entries, checkpoint);
     const [lock = "", ...rest] = saveCheckpoint(checkpoint, statisticsOf(entries, last), from);
     const check = refuseUnless(["ROW_COUNT() = 1", ...conditions].join(" AND "));
-    const statements = [...BEGIN, lock, check, ...rest, ...rows, ...COMMIT];
-    return { from, statements, flushed: { checkpoint, complete: true, steps: stepsIn(entries) } };
-  } catch {
-    // The flush that reads will meet the same fault, and knows what to do.
-    return undefined;
-  }
-}
-
-/** Undefined where MySQL is not as was planned for, and then nothing has been written. */
-export async function flushBlind(connection: PoolConnection, plan: BlindFlush): Promise<Flushed | undefined> {
-  try {
-    await run(connection, plan.statements);
-    return plan.flushed;
+    await run(connection, [...BEGIN, lock, check, ...rest, ...writes.statements(), ...COMMIT]);
+    return { checkpoint, complete: true, steps: stepsIn(entries) };
   } catch (error) {
-    if (!isRejection(error) && !wasRefusedUnless(error)) throw error;
+    if (!isRefused(error) && !wasRefusedUnless(error)) throw error;
     await run(connection, ["ROLLBACK"]);
     return undefined;
   }

@@ -1,21 +1,11 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { PoolConnection } from "mysql2/promise";
 import { withConnection } from "../../db/driver/plain-mysql";
-import { within } from "../../util/within";
 import type { LogEntry } from "../protocol/log";
 import type { RebuildRequest } from "../recover/rebuild";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { type Checkpoint, holdsToken } from "./checkpoint";
-import {
-  type BlindFlush,
-  type Flushed,
-  flush,
-  flushBlind,
-  type Hindsight,
-  planBlindFlush,
-  reload,
-  stepsIn,
-} from "./flush";
+import { type Flushed, flush, flushInOneTrip, type Hindsight, reload, stepsIn } from "./flush";
 import { Failures } from "./give-up";
 import type { JointFlushes } from "./joint-flushes";
 import { followsOn, weightOf } from "./read-log";
@@ -29,8 +19,6 @@ interface Job {
   wholeLog: boolean;
   requests: RebuildRequest[];
   committed: Committed;
-  plan?: BlindFlush;
-  onStart: (() => void)[];
 }
 
 const OVERDUE_MS = 250;
@@ -38,9 +26,6 @@ const OVERDUE_MS = 250;
 const MANY_STEPS = 32;
 /** Or the other shards would wait for its rows. */
 const MAX_SHARED_WEIGHT = 50_000;
-/** Each entry that joins a flush has it planned anew. */
-const MAX_PLANS = 3;
-const MAX_HEAD_START_MS = 5;
 
 /** Commits one flush of a shard at a time. Whoever asks meanwhile shares the next. */
 export class Flusher {
@@ -87,25 +72,11 @@ export class Flusher {
 
   /** A flush that commits this entry, if it belongs to MySQL's history, and may leave the rest of the log alone. */
   async commit(entry: LogEntry): Committed {
-    const expected = this.running?.plan?.flushed.checkpoint;
-    const isNext = entry.previous === (this.queued?.own.at(-1) ?? expected)?.token;
-    const checkpoint = isNext ? undefined : await this.running?.committed;
+    const checkpoint = await this.running?.committed;
     if (checkpoint && holdsToken(checkpoint, entry.token)) return checkpoint;
     const job = this.enqueue();
     job.own.push(entry);
-    // While MySQL is at work on the last, so that it need not wait for this one to be written out.
-    const isWorthPlanning = job.own.length <= MAX_PLANS && stepsIn(job.own) >= MANY_STEPS;
-    job.plan = isWorthPlanning ? planBlindFlush(job.own, expected, this.last) : undefined;
-    const committed = await job.committed;
-    if (entry.steps.length >= MANY_STEPS) await this.giveHeadStart();
-    return committed;
-  }
-
-  /** Answering a batch keeps this thread busy, so MySQL is first given the next one to work on. */
-  private async giveHeadStart(): Promise<void> {
-    await nextTurn();
-    const next = this.queued;
-    if (next) await within(MAX_HEAD_START_MS, new Promise<void>((resolve) => next.onStart.push(resolve)));
+    return job.committed;
   }
 
   private enqueue(): Job {
@@ -113,13 +84,7 @@ export class Flusher {
     if (this.queued) return this.queued;
     // A turn after the last, so that those whom it has not served can ask for this one.
     const ready = Promise.resolve(this.running?.committed).then(() => nextTurn());
-    const job: Job = {
-      own: [],
-      wholeLog: false,
-      requests: [],
-      onStart: [],
-      committed: ready.then(() => this.run(job)),
-    };
+    const job: Job = { own: [], wholeLog: false, requests: [], committed: ready.then(() => this.run(job)) };
     this.queued = job;
     return job;
   }
@@ -167,18 +132,15 @@ export class Flusher {
     if (this.queued !== job) return;
     this.running = job;
     this.queued = undefined;
-    for (const resume of job.onStart) resume();
   }
 
   private async drain(connection: PoolConnection, job: Job): Promise<Checkpoint> {
     this.start(job);
-    const { last } = this;
-    // Only a flush that reads can tell whether it is the entry that fails.
-    if (job.wholeLog || this.failing) job.plan = undefined;
-    else if (!job.plan || job.plan.from !== last.checkpoint) job.plan = planBlindFlush(job.own, last.checkpoint, last);
-    const blind = job.plan && (await this.counted(flushBlind(connection, job.plan)));
-    if (blind) return blind.checkpoint;
-    job.plan = undefined;
+    // After a failure only a flush that reads can tell whether it is the entry that fails.
+    if (!job.wholeLog && !this.failing) {
+      const flushed = await this.counted(flushInOneTrip(this.shard, connection, job.own, this.last));
+      if (flushed) return flushed.checkpoint;
+    }
     for (const request of job.requests) await reload(this.shard, connection, request);
     for (let entries = job.wholeLog ? [] : job.own; ; entries = []) {
       const { checkpoint, complete } = await this.counted(flush(this.shard, connection, entries, this.last));

@@ -25,9 +25,6 @@ const MAX_REMEMBERED = 100;
 /** Each may have hundreds of items. */
 const LOADED_AT_ONCE = 20;
 
-/** A sale's row as the latest plan left it, and as that found it: a flush is planned again when an entry joins it. */
-type Remembered = [after: SaleRow, before?: SaleRow];
-
 export const saleKind: ResidentKind<SaleRecord> = {
   name: "sale",
   key: "sales",
@@ -62,7 +59,6 @@ function repeatsItsRecord(row: SaleRow): boolean {
 
 function writer(steps: Step[], memory: Map<string, unknown>): Writer {
   const stored = new Map<string, SaleRow>();
-  const guessed = new Map<string, SaleRow>();
   const edited = new Set<string>();
   const ids = new IdsByShop();
   for (const { shop, saleId, counts = [] } of steps) {
@@ -83,14 +79,12 @@ function writer(steps: Step[], memory: Map<string, unknown>): Writer {
     }),
     guess() {
       for (const [shop, id] of ids) {
-        const remembered = (memory.get(fieldOf(shop, id)) ?? []) as Remembered;
-        const row = remembered.find((each) => each && precedes(each, steps));
-        if (!row) return undefined;
-        guessed.set(fieldOf(shop, id), row);
+        const row = memory.get(fieldOf(shop, id)) as SaleRow | undefined;
+        if (!row || !precedes(row, steps)) return undefined;
         const items = row.record.items.map((item) => ({ ...item }));
         stored.set(fieldOf(shop, id), { ...row, record: { ...row.record, items } });
       }
-      return [...guessed.values()].map(isStoredAs).join(" AND ");
+      return [...stored.values()].map(isStoredAs).join(" AND ");
     },
     add({ saleId, sale, counts = [] }, { shopId, decidedAtMs }) {
       for (const count of counts) {
@@ -109,10 +103,7 @@ function writer(steps: Step[], memory: Map<string, unknown>): Writer {
     statements() {
       const rows = [...stored.values()].map((row) => saleRow(row, row.record));
       if (memory.size > MAX_REMEMBERED) memory.clear();
-      for (const row of rows) {
-        const field = fieldOf(row.shopId, row.id);
-        memory.set(field, [row, guessed.get(field)] satisfies Remembered);
-      }
+      for (const row of rows) memory.set(fieldOf(row.shopId, row.id), row);
       return upsertSales(rows);
     },
   };
