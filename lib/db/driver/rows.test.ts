@@ -21,7 +21,6 @@ const table = mysqlTable("samples", {
   days: int("days").default(7),
 });
 const { sql, parse } = selection(table);
-const BY_COLUMN = "JSON_TABLE";
 
 let pool: Pool;
 const query = (statements) => withConnection(pool, (connection) => run(connection, statements));
@@ -47,7 +46,7 @@ it("keeps each statement within the smallest packet allowed, however long its ro
   expect((await stored()).map(({ seq, facts }) => ({ seq, facts }))).toEqual(rows);
 });
 
-it("stores many rows exactly, sent by column", async () => {
+it("stores many rows exactly", async () => {
   const piece = fc.constantFrom("'", "\\", '"', "),(", "*/", "?", " a", "A", "é", "杯", "😀", "1", "\n", "\t", "\0");
   const text = fc.string({ unit: piece, minLength: 1, maxLength: 12 });
   const own = fc.record({
@@ -68,7 +67,6 @@ it("stores many rows exactly, sent by column", async () => {
         ...{ actor, at: 7 - 3 * n, days: 7 },
       }));
       const [insert] = insertRows(table, rows);
-      expect(insert).toContain(BY_COLUMN);
       await query(["DELETE FROM samples", insert]);
       expect(await stored()).toEqual(rows);
     }),
@@ -80,9 +78,8 @@ it.each([
   ["a text that ends in a space", (n) => ({ id: n === 3 ? "a " : "a" })],
   ["empty texts beside nulls", (n) => ({ note: n % 2 ? "" : null })],
   ["one text far longer than the rest", (n) => ({ id: n === 3 ? "x".repeat(4_000) : "a" })],
-])("stores %s exactly, sent by row", async (_what, rowOf) => {
+])("stores %s exactly", async (_what, rowOf) => {
   const [insert] = insertRows(table, manyRows(rowOf));
-  expect(insert).not.toContain(BY_COLUMN);
   await query([insert]);
   expect(await stored()).toMatchObject(manyRows(rowOf));
 });

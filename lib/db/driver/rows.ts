@@ -2,8 +2,8 @@
 import { getTableColumns, getTableName } from "drizzle-orm";
 import type { MySqlColumn, MySqlTable } from "drizzle-orm/mysql-core";
 import { escape as escapeValue } from "mysql2/promise";
-import { type SqlValue, selectByColumn } from "./select-by-column";
 
+type SqlValue = string | number | null;
 type Field<Table extends MySqlTable> = keyof Table["$inferSelect"] & string;
 
 /** What a row that is there already gets. Without either, it fails the statement. */
@@ -20,8 +20,6 @@ interface ColumnValues {
 const MAX_ROWS = 500;
 /** Of a statement's values, unless one row has more. As escaped bytes they are well within `max_allowed_packet`. */
 const MAX_CHARACTERS = 1_000_000;
-/** For fewer, MySQL's temporary table costs more than the parsing that it saves. */
-const MIN_ROWS_BY_COLUMN = 32;
 
 /** As many statements as the rows need, which may be none. */
 export function insertRows<Table extends MySqlTable>(
@@ -45,15 +43,9 @@ export function insertRows<Table extends MySqlTable>(
     const used = Object.entries(columns)
       .filter(([field]) => some.some((row) => row[field] != null))
       .map(([field, column]) => ({ field, column, values: valuesOf(some, field, column) }));
-    // Only an INSERT's own VALUES can say DEFAULT.
-    const isByColumn =
-      some.length >= MIN_ROWS_BY_COLUMN &&
-      !used.some(({ column, values }) => column.hasDefault && values.includes(null));
     const names = used.map(({ field }) => nameOf(field));
-    for (const part of withinPacket(used)) {
-      const source = (isByColumn && selectByColumn(part.map(({ values }) => values))) || valuesByRow(part);
-      statements.push(`INSERT INTO ${getTableName(table)} (${names}) ${source}${onDuplicate}`);
-    }
+    for (const part of withinPacket(used))
+      statements.push(`INSERT INTO ${getTableName(table)} (${names}) ${valuesByRow(part)}${onDuplicate}`);
   }
   return statements;
 }
