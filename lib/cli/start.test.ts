@@ -33,6 +33,7 @@ it("shows metrics only to the bearer of the token", async () => {
   const metrics = await (await scrape(servers[0], METRICS_TOKEN)).text();
   expect(metrics).toMatch(/^stockade_script_calls_total [1-9]/m);
   expect(metrics).toMatch(/^stockade_http_responses_total\{status="401"\} 1$/m);
+  expect(metrics).toMatch(/^stockade_failures_total\{work="audit"\} 0$/m);
   expect(metrics).toMatch(/^stockade_store_up\{store="mysql"\} 1$/m);
   expect(metrics).toMatch(/^process_resident_memory_bytes /m);
 });

@@ -5,6 +5,7 @@ import { checkouts } from "../db/schema/orders";
 import type { Actor } from "../stock/records/ledger";
 import { type Refusal, UNAVAILABLE } from "../stock/results";
 import { within } from "../util/within";
+import type { Failures } from "./failures";
 import { fingerprintWith, mergeLines, sortedBySku } from "./protocol/operations";
 import { aboutOf } from "./protocol/packed";
 import { isRefused, refusalOf } from "./protocol/replies";
@@ -27,6 +28,7 @@ export class Checkouts {
   constructor(
     private readonly db: Database,
     private readonly submit: Submit,
+    private readonly failures: Failures,
   ) {}
 
   async run(request: CheckoutRequest): Promise<CheckoutResult> {
@@ -45,7 +47,7 @@ export class Checkouts {
     let refusal = probes.some(({ code }) => code === "known") ? undefined : combinedRefusal(parts, probes);
     if (refusal && refusal.code !== "sku_not_found") return refusal;
 
-    const earlier = await within(WAIT_MS, this.outcomeOf(id));
+    const earlier = await this.failures.within("checkout", WAIT_MS, this.outcomeOf(id));
     if (earlier === undefined) return UNAVAILABLE;
     if (earlier) return answer(request, fingerprint, earlier, true);
     if (refusal) return refusal;
@@ -65,7 +67,7 @@ export class Checkouts {
 
   /** For a payment that meets an unsettled part. False while the checkout is undecided. */
   async settleIfDecided({ shop, actor }: Caller, checkoutId: string): Promise<boolean> {
-    const outcome = await within(WAIT_MS, this.outcomeOf(checkoutId));
+    const outcome = await this.failures.within("checkout", WAIT_MS, this.outcomeOf(checkoutId));
     if (outcome) await this.settle(shop, actor, partOrderId(checkoutId), outcome);
     return Boolean(outcome);
   }
@@ -92,7 +94,8 @@ export class Checkouts {
       .insert(checkouts)
       .values({ id, ...proposed, decidedAtMs: Date.now() })
       .onDuplicateKeyUpdate({ set: { id } });
-    return within(
+    return this.failures.within(
+      "checkout",
       WAIT_MS,
       write.then(() => this.outcomeOf(id)),
     );

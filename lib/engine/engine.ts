@@ -5,11 +5,11 @@ import { itemsOf } from "../stock/commands";
 import type { AuditReport } from "../stock/installation/audit";
 import { type DeliveryResult, type OrderResult, type Result, type SkusResult, UNAVAILABLE } from "../stock/results";
 import { randomId } from "../util/ids";
-import { within } from "../util/within";
 import { Checkouts, type Submit } from "./checkout";
 import { readBacklog } from "./commit/backlog";
 import { readLiveSkus } from "./decide/live";
 import { SaleRefusals } from "./decide/sale-refusals";
+import { Failures } from "./failures";
 import { checkHealth, refuseEviction } from "./health";
 import { Keyspace } from "./protocol/keyspace";
 import * as operations from "./protocol/operations";
@@ -27,7 +27,7 @@ type Typed = { sku: string }[] | undefined;
 
 /** Needs a migrated database and a connected Redis. */
 export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: EngineOptions): Promise<Engine> {
-  await refuseEviction(redis);
+  await refuseEviction(redis, log);
   defineScripts(redis, luaFolder);
   await db
     .insert(installation)
@@ -47,12 +47,13 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
   const pool = openEnginePool(databaseUrl);
   const keyspace = new Keyspace();
   await withConnection(pool, (connection) => keyspace.refresh(connection));
-  const stores = { redis, keyspace, pool, counters, log };
+  const failures = new Failures(log);
+  const stores = { redis, keyspace, pool, counters, failures, log };
   const shards = new Shards(stores);
   const submit: Submit = ({ shop, actor }, operation, waitMs) =>
     shards.get(shop.shard).decider.admission.submit(Object.assign(operation, { shop: `${shop.id}`, actor }), waitMs);
-  const checkouts = new Checkouts(db, submit);
-  const saleRefusals = new SaleRefusals(db);
+  const checkouts = new Checkouts(db, submit, failures);
+  const saleRefusals = new SaleRefusals(db, failures);
   let worker: Worker | undefined;
 
   const onCodes =
@@ -86,7 +87,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
 
   async function examine(shop: ShopRef, work: () => Promise<AuditReport>): Promise<Result<AuditReport>> {
     const report = work().catch((error: Error) => {
-      if (error.name !== "AbortError") log.warn({ shop: shop.id, error: `${error}` }, "An audit could not finish");
+      if (error.name !== "AbortError") failures.add("audit", error, { shop: shop.id });
       return undefined;
     });
     return resultOf(await report);
@@ -97,6 +98,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
       return keyspace.prefix;
     },
     counters,
+    failures,
 
     turnsAway: (shop) => shards.get(shop.shard).decider.admission.turnsAway(),
 
@@ -150,8 +152,9 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     async readSkus(shop, keys, waitMs = WAIT_MS) {
       return resultOf(await readLiveSkus(shards.get(shop.shard), shop.id, keys, waitMs));
     },
-    backlog: async (shop) => resultOf(await within(WAIT_MS, readBacklog(stores, shop))),
-    catchUp: async (shop) => resultOf((await within(WAIT_MS, shards.get(shop.shard).flusher.next())) && {}),
+    backlog: async (shop) => resultOf(await failures.within("read", WAIT_MS, readBacklog(stores, shop))),
+    catchUp: async (shop) =>
+      resultOf((await failures.within("read", WAIT_MS, shards.get(shop.shard).flusher.next())) && {}),
     health: () => checkHealth({ redis, keyPrefix: keyspace.prefix, pool, log }),
     audit: (shop, pause) => examine(shop, () => auditShop(shards.get(shop.shard), shop.id, pause)),
     repair: (caller) => examine(caller.shop, () => repairShop(shards.get(caller.shop.shard), caller)),
@@ -165,8 +168,8 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     async close() {
       await worker?.stop();
       while (counters.inFlight > 0) await sleep(10);
-      await within(WAIT_MS, Promise.all([shards.idFilters.stop(), saleRefusals.save()]));
-      await within(WAIT_MS, pool.end());
+      await failures.within("close", WAIT_MS, Promise.all([shards.idFilters.stop(), saleRefusals.save()]));
+      await failures.within("close", WAIT_MS, pool.end());
     },
   };
 }

@@ -57,10 +57,13 @@ const REDIS_REFUSALS: [RegExp, HealthCause][] = [
 const memories = new WeakMap<Pool, Memory>();
 
 /** An evicted key only costs a rebuild, but a Redis that keeps evicting would leave no time for anything else. */
-export async function refuseEviction(redis: RedisClient): Promise<void> {
+export async function refuseEviction(redis: RedisClient, log: Logger): Promise<void> {
   for (const primary of redis.isCluster ? (redis as Cluster).nodes("master") : [redis as Redis]) {
-    // Some hosted services withhold INFO, and then the policy is simply not known.
-    const info = await primary.info("memory").catch(() => "");
+    // Some hosted services withhold INFO.
+    const info = await primary.info("memory").catch((error: unknown) => {
+      log.warn({ error }, "Redis does not say whether it evicts keys");
+      return "";
+    });
     // The volatile-… policies evict only keys that expire, which stock never does.
     const policy = /^maxmemory_policy:(allkeys-\S+)/m.exec(info)?.[1];
     if (policy) {

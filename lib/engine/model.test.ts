@@ -14,7 +14,14 @@ beforeAll(async () => {
   context = await openTestContext();
   const { redis, engine, log, databaseUrl } = context;
   const keyspace = Object.assign(new Keyspace(), { prefix: engine.keyPrefix });
-  shards = new Shards({ redis, keyspace, pool: openEnginePool(databaseUrl), counters: { ...engine.counters }, log });
+  shards = new Shards({
+    redis,
+    keyspace,
+    pool: openEnginePool(databaseUrl),
+    counters: { ...engine.counters },
+    failures: engine.failures,
+    log,
+  });
 });
 afterAll(async () => {
   await shards.stores.pool.end();

@@ -1,5 +1,6 @@
 import type { Pool } from "mysql2/promise";
 import type { Logger } from "pino";
+import type { Failures } from "./failures";
 import type { Keyspace } from "./protocol/keyspace";
 import type { RunScript } from "./protocol/scripts";
 import type { EngineCounters, RedisClient } from "./types";
@@ -10,6 +11,7 @@ export interface Stores {
   keyspace: Keyspace;
   pool: Pool;
   counters: EngineCounters;
+  failures: Failures;
   log: Logger;
 }
 

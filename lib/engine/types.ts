@@ -29,6 +29,7 @@ import type {
   SkusResult,
   WriteResult,
 } from "../stock/results";
+import type { Failures } from "./failures";
 import type { StoreHealth } from "./health";
 
 export type RedisClient = Redis | Cluster;
@@ -132,6 +133,7 @@ export interface Engine {
   /** Starts every Redis key of this installation. It changes if the database moves, so do not keep it. */
   readonly keyPrefix: string;
   readonly counters: Readonly<EngineCounters>;
+  readonly failures: Failures;
 
   /** Whether a write would be refused for a full queue. Asking first spares an overloaded server the parsing. */
   turnsAway(shop: ShopRef): boolean;

@@ -47,6 +47,9 @@ async function snapshot(engine: Engine, answered: Map<number, number>): Promise<
   for (const [name, help, read] of ENGINE_TOTALS) new Counter(metric(`${name}_total`, help)).inc(read(engine.counters));
   new Gauge(metric("calls_in_flight", "Engine calls not yet answered")).set(engine.counters.inFlight);
 
+  const failures = new Counter(metric("failures_total", "Errors that the engine got over", "work"));
+  for (const [work, count] of Object.entries(engine.failures.counts)) failures.inc({ work }, count);
+
   const responses = new Counter(metric("http_responses_total", "HTTP answers", "status"));
   for (const [status, count] of answered) responses.inc({ status }, count);
 

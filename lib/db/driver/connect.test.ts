@@ -1,12 +1,18 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
+import { createTestShop, freshDatabaseUrl, openTestContext, type TestContext } from "../../../test/context";
 import {
   MARIADB_AT_HAND,
   ONLY_MARIADB,
   startThrowawayMysql,
   type ThrowawayStore,
 } from "../../../test/throwaway-stores";
-import { connect } from "./connect";
+import { connect, openPool } from "./connect";
+
+it("runs no query on a connection that could not be set up, and says why", async () => {
+  const pool = openPool(await freshDatabaseUrl(), {}, "SET SESSION no_such_setting = 1");
+  onTestFinished(() => pool.end());
+  await expect(pool.query("SELECT 1")).rejects.toMatchObject({ code: "ER_UNKNOWN_SYSTEM_VARIABLE" });
+});
 
 describe.runIf(MARIADB_AT_HAND)("MariaDB with innodb_snapshot_isolation on", () => {
   let mariadb: ThrowawayStore;

@@ -1,5 +1,6 @@
 // Every connection to MySQL starts here, so that none depends on how the server is set up.
 import { hash } from "node:crypto";
+import type { Socket } from "node:net";
 import {
   type Connection,
   type ConnectionOptions,
@@ -63,10 +64,17 @@ export function openPool(url: string, options: PoolOptions, settings = ISOLATION
   const pool = createPool({ uri: url, supportBigNumbers: true, ...SIGN_IN, ...options });
   pool.pool.on("connection", (connection) => {
     for (const statement of [SESSION_SETTINGS, LOCK_LATEST_ROWS, settings]) {
-      connection.query(statement, (error) => error && !isHarmless(statement, error) && connection.destroy());
+      connection.query(statement, (error) => {
+        // Through the socket, so that the query which waits behind these fails with the reason.
+        if (error && !isHarmless(statement, error)) socketOf(connection).destroy(error);
+      });
     }
   });
   return pool;
+}
+
+export function socketOf(connection: object): Socket {
+  return (connection as { stream: Socket }).stream;
 }
 
 /** Takes a lock that is this database's own and lasts as long as the connection. False if the wait runs out. */

@@ -1,8 +1,7 @@
-import type { Socket } from "node:net";
 import { sql } from "drizzle-orm";
 import { drizzle, type MySql2Database } from "drizzle-orm/mysql2";
 import type { Pool } from "mysql2/promise";
-import { openPool } from "./connect";
+import { openPool, socketOf } from "./connect";
 
 export type Database = MySql2Database & { $client: Pool };
 
@@ -16,8 +15,8 @@ export function openDatabase(url: string, maxSilenceMs = 30_000): Database {
   });
   pool.pool.on("connection", (connection) => {
     // A host that vanishes closes nothing, and TCP would keep the whole pool waiting for a quarter of an hour.
-    const { stream } = connection as unknown as { stream: Socket };
-    stream.setTimeout(maxSilenceMs, () => stream.destroy());
+    const socket = socketOf(connection);
+    socket.setTimeout(maxSilenceMs, () => socket.destroy());
   });
   return drizzle(pool);
 }

@@ -36,8 +36,10 @@ export async function migrateDatabase(url: string, migrationsFolder: string, las
       throw new Error("A newer Stockade has migrated this database, so this one cannot use it.");
     }
     for (const migration of migrations) await apply(connection, migration, progress.get(migration.id));
-  } finally {
-    await connection.end().catch(() => connection.destroy());
+    await connection.end();
+  } catch (error) {
+    connection.destroy();
+    throw error;
   }
 }
 

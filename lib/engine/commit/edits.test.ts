@@ -19,7 +19,7 @@ import { RECORD_MODULES } from "../records";
 import type { Shard } from "../shard";
 import { Shards } from "../shards";
 import { flush, flushInOneTrip } from "./flush";
-import { Failures } from "./give-up";
+import { FailedFlushes } from "./give-up";
 import { flushTogether } from "./joint-flushes";
 
 const order = (id, rest = {}) => reserve(PlaceOrder.parse({ id, lines: linesOf({ A: 1 }), ...rest }));
@@ -119,7 +119,7 @@ const [pool, keyspace] = [openEnginePool(context.databaseUrl, 2), new Keyspace()
 const connected = (work) => withConnection(pool, work);
 const query = (...statements) => connected((connection) => run(connection, statements));
 await connected((connection) => keyspace.refresh(connection));
-const shards = new Shards({ redis, keyspace, pool, counters: { ...engine.counters }, log });
+const shards = new Shards({ redis, keyspace, pool, counters: { ...engine.counters }, failures: engine.failures, log });
 afterAll(async () => {
   await pool.end();
   await context.close();
@@ -176,13 +176,14 @@ describe.each(Object.keys(CASES))("%s", (name) => {
       ({ steps }) => steps > 0,
       () => run(connection, ["ROLLBACK"]).then(() => false),
     );
-  const joint = (connection, last) => flushTogether(connection, [{ shard: shard.number, entries, last }]);
+  const joint = (connection, last) =>
+    flushTogether(engine.failures, connection, [{ shard: shard.number, entries, last }]);
   const oneTrip = (connection, last) => flushInOneTrip(shard, connection, entries, last);
 
   /** All that MySQL then holds. */
   async function outcome(way, edit?: string) {
     await restore();
-    const last = { ms: 0, memories: new Map(), failures: new Failures() };
+    const last = { ms: 0, memories: new Map(), failed: new FailedFlushes() };
     last.checkpoint = (await connected((connection) => flush(shard, connection, firstEntries, last))).checkpoint;
     if (edit) expect((await query(edit))[0].changedRows).toBeGreaterThan(0);
     if (!(await connected((connection) => way(connection, last)))) return REFUSED;

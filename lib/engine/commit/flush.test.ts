@@ -7,7 +7,7 @@ import { parseEntry } from "../protocol/log";
 import { reserve } from "../protocol/operations";
 import { scriptsOfShard } from "../protocol/scripts";
 import { flush, flushInOneTrip } from "./flush";
-import { Failures } from "./give-up";
+import { FailedFlushes } from "./give-up";
 import { flushTogether } from "./joint-flushes";
 
 let context: TestContext;
@@ -36,7 +36,7 @@ async function decided({ shop }, id: string) {
   return {
     shard: shop.shard,
     entries: [parseEntry(position, token, text)],
-    last: { ms: 0, memories: new Map(), failures: new Failures() },
+    last: { ms: 0, memories: new Map(), failed: new FailedFlushes() },
   };
 }
 
@@ -45,13 +45,16 @@ it("commits several shards' entries all or none, and waits for no lock", async (
   const pool = openEnginePool(context.databaseUrl, 1);
   onTestFinished(() => pool.end());
   const parts = await Promise.all(shops.map((shop) => decided(shop, "o")));
-  const together = (some) => withConnection(pool, (connection) => flushTogether(connection, some));
+  const together = (some) =>
+    withConnection(pool, (connection) => flushTogether(context.engine.failures, connection, some));
   const statuses = () => Promise.all(shops.map((shop) => shop.status("o")));
 
   const { id, shard } = shops[1].shop;
   for (const rows of [`checkpoints WHERE shard = ${shard}`, `skus WHERE shop_id = ${id}`]) {
     const release = await holdLock(`SELECT 1 FROM ${rows} FOR UPDATE`);
+    const { joint_flush: before } = context.engine.failures.counts;
     expect([await together(parts), await statuses()]).toEqual([undefined, [undefined, undefined]]);
+    expect(context.engine.failures.counts.joint_flush).toBe(before + 1);
     await release();
   }
   expect([(await together(parts)).size, await statuses()]).toEqual([2, ["held", "held"]]);
@@ -70,7 +73,7 @@ async function inSale() {
   const pool = openEnginePool(context.databaseUrl, 1);
   onTestFinished(() => pool.end());
   const { shard, entries, last } = await decided(shop, "first");
-  const own = { number: shard };
+  const own = { number: shard, failures: context.engine.failures };
   last.checkpoint = (await withConnection(pool, (connection) => flush(own, connection, entries, last))).checkpoint;
   return { shop, commit: (next) => withConnection(pool, (connection) => flushInOneTrip(own, connection, next, last)) };
 }

@@ -13,7 +13,7 @@ import {
   type Statistics,
   saveCheckpoint,
 } from "./checkpoint";
-import { blame, type Failures } from "./give-up";
+import { blame, type FailedFlushes } from "./give-up";
 import { fitsOneFlush, followsOn, readLog } from "./read-log";
 import { type Memories, WriteSet } from "./write-set";
 
@@ -29,7 +29,7 @@ export interface Hindsight {
   checkpoint?: Checkpoint;
   ms: number;
   memories: Memories;
-  failures: Failures;
+  failed: FailedFlushes;
 }
 
 /**
@@ -47,7 +47,7 @@ export async function flush(
   let writes = new WriteSet(entries, last.memories);
   const [checkpoint] = await read(connection, both(lockCheckpoint(shard.number), writes.stored));
   const { token } = checkpoint;
-  const verdict = last.failures.verdictAt(checkpoint);
+  const verdict = last.failed.verdictAt(checkpoint);
   if (entries.length === 0 || !followsOn(checkpoint, entries) || verdict !== "go_on") {
     const log = await readLog(shard, connection, checkpoint, verdict === "go_on" ? undefined : 1);
     if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
@@ -69,7 +69,7 @@ export async function flush(
     return { checkpoint, complete, steps: stepsIn(entries) };
   } catch (error) {
     if (!isRefused(error)) {
-      last.failures.add({ token }, error);
+      last.failed.add({ token }, error);
       throw error;
     }
     shard.log.warn({ shard: shard.number, error: `${error}` }, "MySQL refused a flush");
@@ -102,6 +102,7 @@ export async function flushInOneTrip(
     return { checkpoint, complete: true, steps: stepsIn(entries) };
   } catch (error) {
     if (!isRefused(error) && !wasRefusedUnless(error)) throw error;
+    shard.failures.add("one_trip_flush", error, { shard: shard.number });
     await run(connection, ["ROLLBACK"]);
     return undefined;
   }

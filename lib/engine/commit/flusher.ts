@@ -6,7 +6,7 @@ import type { RebuildRequest } from "../recover/rebuild";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { type Checkpoint, holdsToken } from "./checkpoint";
 import { type Flushed, flush, flushInOneTrip, type Hindsight, reload, stepsIn } from "./flush";
-import { Failures } from "./give-up";
+import { FailedFlushes } from "./give-up";
 import type { JointFlushes } from "./joint-flushes";
 import { followsOn, weightOf } from "./read-log";
 
@@ -32,7 +32,7 @@ export class Flusher {
   /** It may have read the log before the asker's entry was in it. */
   private running: Job | undefined;
   private queued: Job | undefined;
-  private readonly last: Hindsight = { ms: 0, memories: new Map(), failures: new Failures() };
+  private readonly last: Hindsight = { ms: 0, memories: new Map(), failed: new FailedFlushes() };
   private failing = false;
   /** Since when a flush has been wanted and none has been committed. */
   private owedSinceMs: number | undefined;
@@ -99,7 +99,7 @@ export class Flusher {
       return checkpoint;
     } catch (error) {
       this.start(job);
-      if (!this.failing) shard.log.warn({ shard: shard.number, error: `${error}` }, "Cannot flush; retrying");
+      shard.failures.add("flush", error, { shard: shard.number });
       this.failing = true;
       await sleep(RETRY_PAUSE_MS);
       return undefined;

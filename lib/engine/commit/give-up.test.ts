@@ -62,6 +62,7 @@ it("tells the retry of a large step that was given up after its caller had stopp
     keyspace,
     pool,
     counters: { ...context.engine.counters },
+    failures: context.engine.failures,
     log: context.log,
   });
   onTestFinished(() => shards.idFilters.stop());

@@ -8,7 +8,7 @@ const MAX_FAILURES = 3;
 const MANY_ROWS = 100;
 
 /** Counts the flushes that got the shard's lock, and then failed to write what follows one checkpoint. */
-export class Failures {
+export class FailedFlushes {
   private token = "";
   private count = 0;
 

@@ -1,6 +1,7 @@
 // A rush over many shops leaves each shard only a few orders for a flush, which is then mostly overhead.
 import type { PoolConnection } from "mysql2/promise";
 import { both, read, run, withConnection, withoutWaiting } from "../../db/driver/plain-mysql";
+import type { Failures } from "../failures";
 import type { LogEntry } from "../protocol/log";
 import type { Stores } from "../shard";
 import { type Checkpoint, COMMIT, lockCheckpoints, ROLLBACK, saveCheckpoints } from "./checkpoint";
@@ -64,8 +65,9 @@ export class JointFlushes {
   private async send(waiting: Waiting[]): Promise<void> {
     const taken = waiting.map(({ take }) => take());
     const parts = taken.filter((part) => part !== undefined);
-    const flushed = await withConnection(this.stores.pool, (connection) => flushTogether(connection, parts)).catch(
-      () => undefined,
+    const { pool, failures } = this.stores;
+    const flushed = await withConnection(pool, (connection) => flushTogether(failures, connection, parts)).catch(
+      (error: unknown) => void failures.add("joint_flush", error),
     );
     for (const [index, part] of taken.entries()) waiting[index]?.resolve(part && flushed?.get(part.shard));
   }
@@ -76,6 +78,7 @@ export class JointFlushes {
  * left for each shard's own flush to meet.
  */
 export async function flushTogether(
+  failures: Failures,
   connection: PoolConnection,
   parts: Part[],
 ): Promise<Map<number, Flushed> | undefined> {
@@ -98,6 +101,7 @@ export async function flushTogether(
   } catch (error) {
     // A connection that has gone silent would only time out again.
     if ((error as { code?: string }).code === "PROTOCOL_SEQUENCE_TIMEOUT") throw error;
+    failures.add("joint_flush", error);
     await run(connection, ROLLBACK);
     return undefined;
   }

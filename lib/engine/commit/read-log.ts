@@ -47,8 +47,9 @@ async function readLogOnce(
   if (token === "") return { cause: "first_load" };
   if (format < FORMAT) return { cause: "format_changed" };
   const reply = await shard.script("read_log", position, token, maxWeight).catch((error: unknown) => {
-    if (isScriptFault(error)) return "script_error";
-    throw error;
+    if (!isScriptFault(error)) throw error;
+    shard.failures.add("script", error, { shard: shard.number });
+    return "script_error";
   });
   if (typeof reply === "string") return { cause: reply as RebuildCause };
 
@@ -60,7 +61,8 @@ async function readLogOnce(
       if (weight > maxWeight && entries.length > 0) break;
       entries.push(entry);
     }
-  } catch {
+  } catch (error) {
+    shard.failures.add("script", error, { shard: shard.number });
     return { cause: "script_error" };
   }
   return { entries, complete: (entries.at(-1)?.token ?? token) === reply[0] };

@@ -162,6 +162,7 @@ export class Decider {
   }
 
   private async recover(calls: Call[], error: unknown): Promise<void> {
+    this.shard.failures.add("script", error, { shard: this.shard.number });
     if (isScriptFault(error)) {
       this.shard.log.error({ shard: this.shard.number, error: `${error}` }, "A script failed");
       for (const call of calls) {

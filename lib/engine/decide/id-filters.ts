@@ -108,7 +108,10 @@ export class IdFilters {
 
   private async readOn(): Promise<void> {
     for (const [name, reading] of this.behind) {
-      const hasMore = await this.readPage(name, reading).catch(() => sleep(RETRY_PAUSE_MS, false));
+      const hasMore = await this.readPage(name, reading).catch((error: unknown) => {
+        reading.shard.failures.add("id_filter", error, { shop: Number(reading.shop) });
+        return sleep(RETRY_PAUSE_MS, false);
+      });
       this.behind.delete(name);
       if (hasMore) this.behind.set(name, reading);
     }

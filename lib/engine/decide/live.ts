@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { within } from "../../util/within";
 import type { Flusher } from "../commit/flusher";
 import { fieldOf } from "../protocol/keys";
 import type { SkuRecord } from "../protocol/packed";
@@ -7,9 +6,14 @@ import { isScriptFault } from "../protocol/scripts";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import type { LiveSku, LiveSkus } from "../types";
 
+interface Source {
+  shard: Shard;
+  flusher: Flusher;
+}
+
 /** What a script reads, after a rebuild if one is needed. Undefined where that takes over `waitMs`. */
 export function readLive<Value>(
-  flusher: Flusher,
+  { shard, flusher }: Source,
   waitMs: number,
   script: () => Promise<Value | null>,
 ): Promise<Value | undefined> {
@@ -23,27 +27,29 @@ export function readLive<Value>(
         if (value) return value;
         await flusher.next();
       } catch (error) {
+        shard.failures.add("script", error, { shard: shard.number });
         await (isScriptFault(error) ? flusher.next({ cause: "script_error" }) : sleep(RETRY_PAUSE_MS));
       }
     }
     return undefined;
   };
-  return within(waitMs, read());
+  return shard.failures.within("read", waitMs, read());
 }
 
 export async function readLiveSkus(
-  { shard, flusher }: { shard: Shard; flusher: Flusher },
+  source: Source,
   shopId: number,
   keys: string[],
   waitMs: number,
 ): Promise<LiveSkus | undefined> {
+  const { shard } = source;
   const live: LiveSkus = { skus: new Map(), isOneInstant: true };
   for (let unread = keys; unread.length > 0; ) {
     const fields = unread.map((key) => fieldOf(shopId, key));
-    const texts = await readLive(flusher, waitMs, () => shard.script("read_records", "skus", fields));
+    const texts = await readLive(source, waitMs, () => shard.script("read_records", "skus", fields));
     if (!texts) return undefined;
     for (const [index, text] of texts.entries()) {
-      const sku = parseLiveSku(text);
+      const sku = text && parseLiveSku(shard, text);
       if (sku) live.skus.set(unread[index] as string, sku);
     }
     unread = unread.slice(texts.length);
@@ -52,13 +58,14 @@ export async function readLiveSkus(
   return live;
 }
 
-function parseLiveSku(text: string | null): LiveSku | undefined {
+function parseLiveSku(shard: Shard, text: string): LiveSku | undefined {
   try {
-    const { actual, available, held, version, archived, levels, incoming, sales }: SkuRecord = JSON.parse(text ?? "");
+    const { actual, available, held, version, archived, levels, incoming, sales }: SkuRecord = JSON.parse(text);
     const extras = { ...(levels && { levels }), ...(incoming && { incoming }), ...(sales && { sales }) };
     return { actual, available, held, version, archived, ...extras };
-  } catch {
+  } catch (error) {
     // A record that cannot be read is as good as lost, and the audit reports it so.
+    shard.failures.add("read", error, { shard: shard.number });
     return undefined;
   }
 }

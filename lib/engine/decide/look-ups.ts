@@ -50,7 +50,10 @@ export class LookUps {
       await lookUp(connection, served);
     });
     // Back to Lua even if MySQL is away: the SKU may have sold out meanwhile.
-    await serving.catch(() => sleep(RETRY_PAUSE_MS));
+    await serving.catch((error: unknown) => {
+      this.stores.failures.add("look_up", error);
+      return sleep(RETRY_PAUSE_MS);
+    });
     for (const { resume } of served) resume();
   }
 

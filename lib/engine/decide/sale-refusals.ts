@@ -1,6 +1,7 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { Database } from "../../db/driver/database";
 import { sales } from "../../db/schema/sales";
+import type { Failures } from "../failures";
 import { fieldOf } from "../protocol/keys";
 
 const SAVE_EVERY_MS = 1_000;
@@ -10,7 +11,10 @@ export class SaleRefusals {
   private readonly tallies = new Map<string, { shopId: number; saleId: string; count: number }>();
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly failures: Failures,
+  ) {}
 
   add(shopId: number, saleId: string, count = 1): void {
     const tally = this.tallies.get(fieldOf(shopId, saleId)) ?? { shopId, saleId, count: 0 };
@@ -29,7 +33,10 @@ export class SaleRefusals {
         .update(sales)
         .set({ refused: sql`${sales.refused} + ${count}` })
         .where(and(eq(sales.shopId, shopId), eq(sales.id, saleId)))
-        .catch(() => this.add(shopId, saleId, count));
+        .catch((error: unknown) => {
+          this.failures.add("sale_refusals", error, { shop: shopId });
+          this.add(shopId, saleId, count);
+        });
     }
   }
 }

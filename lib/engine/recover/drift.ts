@@ -62,9 +62,9 @@ async function findSuspects(open: PacedShard, source: Source, shopId: number): P
   return [...suspects, ...(await compare(open, source, [...unseen])).filter(({ text }) => text !== null)];
 }
 
-async function live<Value>({ flusher, pause }: PacedShard, script: () => Promise<Value | null>): Promise<Value> {
-  await pause?.();
-  const value = await readLive(flusher, WAIT_MS, script);
+async function live<Value>(open: PacedShard, script: () => Promise<Value | null>): Promise<Value> {
+  await open.pause?.();
+  const value = await readLive(open, WAIT_MS, script);
   if (!value) throw new Error("Redis does not answer.");
   return value;
 }
@@ -130,6 +130,7 @@ function describeBoth({ kind, text, stored }: Suspect): [redis: Fields | undefin
   try {
     return [text === null ? undefined : kind.describe(JSON.parse(text), stored), right];
   } catch {
+    // Reported as a difference.
     return [{ unreadable: true }, right];
   }
 }

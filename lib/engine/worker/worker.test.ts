@@ -14,14 +14,14 @@ const context = await openTestContext();
 const { redis, engine, log, db } = context;
 const [pool, keyspace] = [openEnginePool(context.databaseUrl), new Keyspace()];
 await withConnection(pool, (connection) => keyspace.refresh(connection));
-const shards = new Shards({ redis, keyspace, pool, counters: { ...engine.counters }, log });
+const shards = new Shards({ redis, keyspace, pool, counters: { ...engine.counters }, failures: engine.failures, log });
 afterAll(async () => {
   await pool.end();
   await context.close();
 });
 
 async function startWorker() {
-  const worker = new Worker(shards, new Checkouts(db, () => Promise.reject()));
+  const worker = new Worker(shards, new Checkouts(db, () => Promise.reject(), engine.failures));
   onTestFinished(() => worker.stop());
   return worker;
 }

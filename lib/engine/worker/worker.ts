@@ -57,8 +57,7 @@ export class Worker {
   private start(name: string, job: () => Promise<void>): void {
     if (!this.onDuty || this.jobs.has(name)) return;
     const running = job()
-      // A store that is away is reported by the flush and by the health check.
-      .catch((error: unknown) => this.shards.stores.log.debug({ job: name, error: `${error}` }, "A worker job failed"))
+      .catch((error: unknown) => this.shards.stores.failures.add("worker", error, { job: name }))
       .finally(() => this.jobs.delete(name));
     this.jobs.set(name, running);
   }
@@ -134,11 +133,11 @@ export class Worker {
     await keyspace.dropAbandoned(redis);
   }
 
-  private async retireSales({ shard, flusher }: OpenShard): Promise<void> {
+  private async retireSales(open: OpenShard): Promise<void> {
     let cursor: string | undefined = "0";
     do {
       const from: string = cursor;
-      cursor = await readLive(flusher, WAIT_MS, () => shard.script("retire_sales", from));
+      cursor = await readLive(open, WAIT_MS, () => open.shard.script("retire_sales", from));
     } while (cursor && cursor !== "0" && this.onDuty);
   }
 }
