@@ -5,7 +5,7 @@ import { afterAll, beforeAll, beforeEach, expect } from "vitest";
 import { products, skus } from "../lib/db/schema/catalogue";
 import { importAdditions, importPreviews, imports } from "../lib/db/schema/imports";
 import type { Caller } from "../lib/engine/types";
-import { findSkus } from "../lib/files/plan/shop-catalogue";
+import { findKnownSkus } from "../lib/files/plan/shop-catalogue";
 import { exportStock } from "../lib/services/exports/export-stock";
 import { exportRefusedRows } from "../lib/services/imports/export-refused-rows";
 import { importFile } from "../lib/services/imports/import-file";
@@ -120,7 +120,7 @@ export async function addLocation(id, name = id, sells = true) {
 
 /** A SKU's units by location, and the details that it has. */
 export async function known(code) {
-  const sku = (await findSkus(context.db, caller.shop.id, [skuKey(code)], true)).get(skuKey(code));
+  const sku = (await findKnownSkus(context.db, caller.shop.id, [skuKey(code)], true)).get(skuKey(code));
   return { ...sku, units: Object.fromEntries(unitsByLocation(sku)), bins: Object.fromEntries(sku.bins ?? []) };
 }
 

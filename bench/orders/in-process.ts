@@ -6,7 +6,7 @@ import type { Context } from "../../lib/services/context";
 import { throughEngine } from "../../lib/simulator/strategies/engine";
 import { STRATEGIES } from "../../lib/simulator/strategies/index";
 import { TrialRows } from "../../lib/simulator/trial/rows";
-import { changeStock } from "../../lib/simulator/trial/tables";
+import { stockUpdate } from "../../lib/simulator/trial/tables";
 import type { SkuRef, Strategy, TrialOrder } from "../../lib/simulator/types";
 import { MAIN } from "../../lib/stock/records/location";
 import type { StrategyName } from "../../lib/stock/simulation";
@@ -163,7 +163,7 @@ async function ceiling(rig: Rig, { engine: { counters } }: Context): Promise<Ent
     const size = Math.round(counters.flushedOperations / counters.flushes);
     const writes = [
       ...rows.placed(Array.from({ length: size }, HOT.nextOrder)),
-      changeStock(HOT.skus[0] as SkuRef, -size),
+      stockUpdate(HOT.skus[0] as SkuRef, -size),
     ];
     await withConnection(pool, (connection) => run(connection, ["START TRANSACTION", ...writes, "COMMIT"]));
     return size;

@@ -17,15 +17,15 @@ import {
   type ImportSummary,
   type ListedRow,
   OUTCOMES,
-  type Outcome,
   outcomesOf,
+  type RowOutcome,
 } from "@/lib/stock/imports";
 import { cellsOfKept, notesOf } from "@/lib/stock/views/import-messages";
 import { StopSelling } from "./stop-selling";
 
-type Filter = Outcome | "to_check" | "all";
+type Filter = RowOutcome | "to_check" | "all";
 
-const OUTCOME_TONES: Record<Outcome, Tone> = {
+const OUTCOME_TONES: Record<RowOutcome, Tone> = {
   changed: "info",
   created: "good",
   refused: "bad",

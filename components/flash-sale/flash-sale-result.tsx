@@ -5,10 +5,10 @@ import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { Stat, Stats } from "@/components/ui/stat";
 import { useMilliseconds } from "@/components/ui/use-milliseconds";
-import type { Outcome, Plan } from "@/lib/stock/simulation";
+import type { HeatOutcome, Plan } from "@/lib/stock/simulation";
 import { describeFinding } from "@/lib/stock/views/simulation-words";
 
-export function FlashSaleResult({ plan, outcome }: { plan: Plan; outcome: Outcome }): ReactNode {
+export function FlashSaleResult({ plan, outcome }: { plan: Plan; outcome: HeatOutcome }): ReactNode {
   const t = useTranslations("simulator");
   const sales = useTranslations("sales");
   const format = useFormatter();

@@ -2,7 +2,7 @@ import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { useMilliseconds } from "@/components/ui/use-milliseconds";
-import type { Outcome } from "@/lib/stock/simulation";
+import type { HeatOutcome } from "@/lib/stock/simulation";
 
 const COLOURS = {
   sold: "bg-accent",
@@ -16,7 +16,7 @@ const COLOURS = {
 };
 type Figure = keyof typeof COLOURS;
 
-export function ResultCharts({ outcomes }: { outcomes: Outcome[] }): ReactNode {
+export function ResultCharts({ outcomes }: { outcomes: HeatOutcome[] }): ReactNode {
   const t = useTranslations("simulator.charts");
   const format = useFormatter();
   const milliseconds = useMilliseconds();
@@ -32,7 +32,7 @@ export function ResultCharts({ outcomes }: { outcomes: Outcome[] }): ReactNode {
 
 interface BarsProps {
   title: string;
-  outcomes: Outcome[];
+  outcomes: HeatOutcome[];
   /** The first is also written beside its bar. The table has the others' numbers. */
   figures: [Figure, ...Figure[]];
   word: (value: number) => string;

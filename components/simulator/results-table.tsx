@@ -4,14 +4,14 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Table, Td, Th } from "@/components/ui/table";
 import { useMilliseconds } from "@/components/ui/use-milliseconds";
-import type { Outcome, Plan } from "@/lib/stock/simulation";
+import type { HeatOutcome, Plan } from "@/lib/stock/simulation";
 import { describeCause, describeFinding } from "@/lib/stock/views/simulation-words";
 import { VERDICT_TONES } from "./verdict-tones";
 
 const COUNTS = ["sold", "refused", "oversold", "unsold", "lost", "redisStock", "mysqlStock", "perSecond"] as const;
 const DURATIONS = ["p50Ms", "p99Ms", "pauseMs"] as const;
 
-export function ResultsTable({ plan, outcomes }: { plan: Plan; outcomes: Outcome[] }): ReactNode {
+export function ResultsTable({ plan, outcomes }: { plan: Plan; outcomes: HeatOutcome[] }): ReactNode {
   const t = useTranslations("simulator");
   const format = useFormatter();
   const milliseconds = useMilliseconds();

@@ -7,7 +7,7 @@ import { Comparison, startComparison } from "../services/simulations/start-compa
 import { setting } from "../services/simulations/workload";
 import {
   DEFAULT_WORKLOAD,
-  type Outcome,
+  type HeatOutcome,
   type Plan,
   PRESETS,
   type PresetName,
@@ -66,7 +66,7 @@ for (const name of Object.keys(WORKLOAD_OPTIONS) as (keyof Workload)[]) {
   simulateCommand.option(flags, `${description} (${DEFAULT_WORKLOAD[name]})`, checkedBy(WholeNumber));
 }
 
-function simulate(plan: Comparison): Promise<Outcome[]> {
+function simulate(plan: Comparison): Promise<HeatOutcome[]> {
   return withContext(async (context) => {
     const started = await startComparison(context, { actor: "cli" }, plan);
     if (!started.ok) throw new Error(started.code === "simulator_busy" ? messages.busy : messages.storeAway);
@@ -93,7 +93,7 @@ function showProgress(run: Run): () => void {
   };
 }
 
-function describe(plan: Plan, outcomes: Outcome[]): string {
+function describe(plan: Plan, outcomes: HeatOutcome[]): string {
   const t = createTranslator({ locale: "en", messages });
   const counts = ["sold", "refused", "oversold", "unsold", "lost", "redisStock", "mysqlStock", "perSecond"] as const;
   const durations = ["p50Ms", "p99Ms", "pauseMs"] as const;

@@ -7,7 +7,7 @@ import type { KeptDetails } from "../stock/imports";
 import { DETAIL_ROLES, type DetailCells, type DetailRole } from "../stock/imports/options";
 import { readCount } from "../stock/numbers/counts";
 import { fingerprintOf } from "../util/ids";
-import type { Placing } from "./plan/match-locations";
+import type { LocationMatch } from "./plan/match-locations";
 import type { KnownSku } from "./plan/shop-catalogue";
 import type { FileRow } from "./read/file-row";
 import { barcodesIn } from "./read/row-details";
@@ -59,7 +59,7 @@ export function detailsOfSku(sku: KnownSku, location: string): DetailCells {
 export function takeOutdated(
   row: FileRow,
   sku: KnownSku,
-  { isUnstampedExport, placing }: { isUnstampedExport: boolean; placing: Placing },
+  { isUnstampedExport, placing }: { isUnstampedExport: boolean; placing: LocationMatch },
 ): (FileRow & Pick<KeptDetails, "kind">)[] {
   const { key, stamp, details, cost } = row;
   if (!details || (!stamp && !isUnstampedExport)) return [];

@@ -1,8 +1,8 @@
 import type { Database } from "../db/driver/database";
-import { type Heat, type Outcome, type Plan, skusOnSale } from "../stock/simulation";
+import { type Heat, type HeatOutcome, type Plan, skusOnSale } from "../stock/simulation";
 import { Buyers } from "./buyers";
 import { judge, readOpening } from "./judge";
-import { sampleStock } from "./sampler";
+import { sampleWhileRacing } from "./sampler";
 import type { SkuRef, Strategy } from "./types";
 
 export interface Race {
@@ -20,7 +20,7 @@ export async function runHeat(
   db: Database,
   heat: Heat,
   { strategy, sku, plan, idPrefix, stop }: Race,
-): Promise<Outcome> {
+): Promise<HeatOutcome> {
   const onSale = skusOnSale(plan, sku.sku);
   const others = onSale.slice(1).map((each) => each.sku);
   const opening = await readOpening(db, strategy.books(sku.shop), onSale);
@@ -34,7 +34,7 @@ export async function runHeat(
   const startedMs = performance.now();
   const elapsedMs = (): number => Math.round(performance.now() - startedMs);
   const ended = new AbortController();
-  const sampling = sampleStock(read, heat.samples, elapsedMs, ended.signal);
+  const sampling = sampleWhileRacing(read, heat.samples, elapsedMs, ended.signal);
   const { seconds, p50Ms, p99Ms } = await buyers
     .rush(stop)
     .then(async (timing) => {

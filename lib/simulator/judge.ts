@@ -7,23 +7,23 @@ import { orders } from "../db/schema/orders";
 import { trialOrders } from "../db/schema/simulations";
 import { unpackLine } from "../stock/records/order";
 import { skuKey } from "../stock/records/sku";
-import type { OnSale, Outcome, Plan, Verdict } from "../stock/simulation";
+import type { HeatOutcome, OnSale, Plan, Verdict } from "../stock/simulation";
 import type { Answers } from "./buyers";
-import type { Books, StockReading } from "./types";
+import type { OrderTables, StockReading } from "./types";
 
 const READ_AT_ONCE = 2_000;
 
 export type Judgement = Pick<
-  Outcome,
+  HeatOutcome,
   "verdict" | "unpaid" | "sold" | "oversold" | "unsold" | "lost" | "overLimit" | "items"
 >;
 
 /** The SKUs as they stood before the first buyer. */
-export interface Opening extends Books {
+export interface Opening extends OrderTables {
   skus: (OnSale & { lastSeq: number })[];
 }
 
-export async function readOpening(db: Database, books: Books, planned: OnSale[]): Promise<Opening> {
+export async function readOpening(db: Database, books: OrderTables, planned: OnSale[]): Promise<Opening> {
   const opening: Opening = { ...books, skus: [] };
   for (const each of planned) {
     const row =
@@ -64,7 +64,7 @@ export async function judge(
   // Each SKU by itself, so that what one sold too many of cannot hide behind what another has left.
   const limit = sale?.perBuyerLimit ?? Number.POSITIVE_INFINITY;
   const counts = { unpaid: 0, sold: 0, oversold: 0, unsold: 0 };
-  const items: NonNullable<Outcome["items"]> = [];
+  const items: NonNullable<HeatOutcome["items"]> = [];
   let totalStock = 0;
   let undersold = false;
   for (const each of opening.skus) {
@@ -100,13 +100,13 @@ function addTo<Key>(totals: Map<Key, number>, key: Key, amount: number): void {
   totals.set(key, (totals.get(key) ?? 0) + amount);
 }
 
-type OrderRow = Pick<typeof orders.$inferSelect, "seq" | "id" | "buyer" | "lines">;
+type JudgedOrder = Pick<typeof orders.$inferSelect, "seq" | "id" | "buyer" | "lines">;
 
-async function* ordersSince(db: Database, { tables, shopId, skus }: Opening): AsyncGenerator<OrderRow> {
+async function* ordersSince(db: Database, { tables, shopId, skus }: Opening): AsyncGenerator<JudgedOrder> {
   const lastSeq = Math.min(...skus.map((sku) => sku.lastSeq));
   const table = tables === "real" ? orders : trialOrders;
   for (let after: number | undefined = lastSeq; after !== undefined; ) {
-    const rows: OrderRow[] = await db
+    const rows: JudgedOrder[] = await db
       .select({ seq: table.seq, id: table.id, buyer: table.buyer, lines: table.lines })
       .from(table)
       .where(and(eq(table.shopId, shopId), gt(table.seq, after)))

@@ -6,7 +6,7 @@ const FIRST_INTERVAL_MS = 5;
 const MAX_SAMPLES = 100;
 
 /** Reads the stock until `ended` aborts: often at first, since a small race is over in a blink, then less and less. */
-export async function sampleStock(
+export async function sampleWhileRacing(
   read: () => Promise<StockReading>,
   samples: Sample[],
   elapsedMs: () => number,

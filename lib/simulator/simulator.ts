@@ -11,7 +11,7 @@ import { anyRunning, insertRun, markInterrupted, saveRun } from "./runs";
 import { throughEngine } from "./strategies/engine";
 import { STRATEGIES } from "./strategies/index";
 import { sweep } from "./sweep";
-import type { Stores } from "./types";
+import type { SimulatorStores } from "./types";
 
 const SAVE_EVERY_MS = 250;
 const WATCH_EVERY_MS = 3_000;
@@ -41,7 +41,7 @@ export class Simulator {
   private sweepOwed = false;
 
   constructor(
-    private readonly stores: Stores,
+    private readonly stores: SimulatorStores,
     private readonly log: Logger,
   ) {}
 

@@ -1,12 +1,12 @@
 import { trialLedger, trialOrders, trialStock, trialUnits } from "../db/schema/simulations";
 import { trialKey } from "./trial/counters";
-import type { Stores } from "./types";
+import type { SimulatorStores } from "./types";
 
 /** Short transactions leave the disk to real orders in between. */
 const DELETED_AT_ONCE = 5_000;
 
 /** Deletes all that any strategy has left in either store. It can be cut short anywhere, and run again. */
-export async function sweep(stores: Stores): Promise<void> {
+export async function sweep(stores: SimulatorStores): Promise<void> {
   const { db, redis, engine } = stores;
   // The rows name the keys, so the keys go first.
   const skus = await db.select({ shop: trialStock.shopId, sku: trialStock.skuKey }).from(trialStock);

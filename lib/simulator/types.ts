@@ -3,7 +3,7 @@ import type { Engine, RedisClient } from "../engine/types";
 import type { Line } from "../stock/commands";
 import type { SaleRules, Sample } from "../stock/simulation";
 
-export interface Stores {
+export interface SimulatorStores {
   db: Database;
   redis: RedisClient;
   engine: Engine;
@@ -35,7 +35,7 @@ export interface TrialOrder {
 export type StockReading = Omit<Sample, "ms">;
 
 /** Where in MySQL a shop's orders are to be found. */
-export interface Books {
+export interface OrderTables {
   tables: "real" | "trial";
   shopId: number;
 }
@@ -52,9 +52,9 @@ export interface Strategy {
   drain?(): Promise<void>;
   /** Only `engine` takes `others`, of the same shop, and gives the total. */
   readStock(sku: SkuRef, others?: string[]): Promise<StockReading>;
-  books(shop: number): Books;
+  books(shop: number): OrderTables;
   /** Ends its connections and timers. `sweep` deletes its data. */
   close?(): Promise<void>;
 }
 
-export type OpenStrategy = (stores: Stores, setup: Setup) => Promise<Strategy>;
+export type OpenStrategy = (stores: SimulatorStores, setup: Setup) => Promise<Strategy>;

@@ -99,7 +99,7 @@ export interface Plan extends Workload {
 /** From worst to best: a result gets the first that applies. `stopped`: nothing was wrong yet, which proves little. */
 export type Verdict = "oversold" | "lost" | "over_limit" | "miscounted" | "undersold" | "stopped" | "exact";
 
-export interface Outcome {
+export interface HeatOutcome {
   strategy: StrategyName;
   verdict: Verdict;
   /** Orders, by the answer that their buyers got. */
@@ -142,7 +142,7 @@ export interface Heat {
   strategy: StrategyName;
   tried: number;
   samples: Sample[];
-  outcome?: Outcome;
+  outcome?: HeatOutcome;
   /** The engine's answer that ended it early, if one did. */
   refusal?: Refusal;
 }

@@ -4,12 +4,12 @@ import { type Database, selectRaw } from "../driver/database";
 import { type SeqRange, steadyRanges } from "./ledger/times";
 import type { SkuRow } from "./skus";
 
-interface Sample extends StockPoint {
+interface LedgerSample extends StockPoint {
   seq: number;
 }
 
 /** Two rows of a SKU, with an unknown number of others between them. */
-type Gap = [before: Sample, after: Sample];
+type Gap = [before: LedgerSample, after: LedgerSample];
 
 const SLICES = 30;
 const ROWS_OF_SKU = "FROM ledger FORCE INDEX (by_sku) WHERE shop_id = ? AND sku_key = ?";
@@ -20,7 +20,7 @@ const ROWS_OF_SKU = "FROM ledger FORCE INDEX (by_sku) WHERE shop_id = ? AND sku_
  * known rows is halved, by reading the rows on both sides of its middle, until it is empty or shorter than a slice.
  */
 export async function sampleStock(db: Database, sku: SkuRow, fromMs: number, toMs: number): Promise<StockPoint[]> {
-  let samples: Sample[] = [];
+  let samples: LedgerSample[] = [];
   for (const range of await steadyRanges(db, sku.shopId)) {
     const later = (await sampleRange(db, sku, range, fromMs, toMs)).filter(({ atMs }) => atMs <= toMs);
     // Rows from before the clock was set back have no place among those after.
@@ -36,7 +36,7 @@ async function sampleRange(
   [fromSeq, untilSeq]: SeqRange,
   fromMs: number,
   toMs: number,
-): Promise<Sample[]> {
+): Promise<LedgerSample[]> {
   const [first, last] = await readSamples(db, [
     rowAfter(sku, fromSeq - 1),
     rowUpTo(sku, Math.min(sku.lastSeq, untilSeq - 1)),
@@ -60,8 +60,8 @@ async function sampleRange(
     for (const sample of samples) found.set(sample.seq, sample);
     gaps = gaps
       .flatMap(([before, after], index): Gap[] => [
-        [before, samples[2 * index] as Sample],
-        [samples[2 * index + 1] as Sample, after],
+        [before, samples[2 * index] as LedgerSample],
+        [samples[2 * index + 1] as LedgerSample, after],
       ])
       .filter(hidesDetail);
   }
@@ -78,7 +78,7 @@ function rowAfter({ shopId, key }: SkuRow, seq: number): string {
 }
 
 /** In one statement, and in the order asked. */
-function readSamples(db: Database, rows: string[]): Promise<Sample[]> {
+function readSamples(db: Database, rows: string[]): Promise<LedgerSample[]> {
   const selects = rows.map((row, place) => `(SELECT ${place} AS place, seq, at_ms AS atMs, actual, available ${row})`);
-  return selectRaw<Sample>(db, `${selects.join(" UNION ALL ")} ORDER BY place`);
+  return selectRaw<LedgerSample>(db, `${selects.join(" UNION ALL ")} ORDER BY place`);
 }

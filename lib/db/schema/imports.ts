@@ -1,5 +1,5 @@
 import { boolean, index, int, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
-import type { Findings, ImportRow, ImportSummary, Layout, Tally } from "../../stock/imports";
+import type { Findings, ImportRow, ImportSummary, Layout, OutcomeCounts } from "../../stock/imports";
 import type { Columns } from "../../stock/imports/options";
 import { exactText, idColumn, jsonText, shopIdColumn, timeColumn } from "./columns";
 
@@ -32,7 +32,7 @@ export const importChunks = mysqlTable(
     previewId: exactText("preview_id", 32).notNull(),
     position: int("position").notNull(),
     applied: boolean("applied").notNull(),
-    tally: jsonText<Tally>("tally").notNull(),
+    tally: jsonText<OutcomeCounts>("tally").notNull(),
     rows: jsonText<ImportRow[]>("planned_rows").notNull(),
   },
   (table) => [primaryKey({ columns: [table.shopId, table.previewId, table.position] })],

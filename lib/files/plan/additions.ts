@@ -5,13 +5,13 @@ import { MAIN } from "../../stock/records/location";
 import { skuKey } from "../../stock/records/sku";
 import { inBatches } from "../pace";
 import type { FileRow } from "../read/file-row";
-import type { Placing, Site } from "./match-locations";
+import type { LocationMatch, Site } from "./match-locations";
 
 /** They are kept with the import for good, so there is a limit. */
 const NOTE_LINES_KEPT = 500;
 
 /** A row's counts at the locations that have a place in the shop. */
-function countsOf(row: FileRow, placing: Placing): { count: number; site: Site }[] {
+function countsOf(row: FileRow, placing: LocationMatch): { count: number; site: Site }[] {
   return (row.parts ?? [row]).flatMap(({ location, count }) => {
     const site = placing.siteOf(location);
     return count === null || "kind" in site ? [] : { count, site };
@@ -21,7 +21,7 @@ function countsOf(row: FileRow, placing: Placing): { count: number; site: Site }
 /** `read` gives the location and the units that a filled cell stands for, if any. */
 async function sumByTarget(
   rows: FileRow[],
-  placing: Placing,
+  placing: LocationMatch,
   read: (count: number, site: Site, row: FileRow) => [location: string, units: number] | undefined,
 ): Promise<Map<string, number>> {
   const sums = new Map<string, number>();
@@ -38,14 +38,14 @@ async function sumByTarget(
   return sums;
 }
 
-export function additionsOfFile(rows: FileRow[], placing: Placing): Promise<Additions> {
+export function additionsOfFile(rows: FileRow[], placing: LocationMatch): Promise<Additions> {
   return sumByTarget(rows, placing, (count, site, { heldBack, problem }) => {
     const units = count - (site.sells && heldBack ? heldBack.unavailable + heldBack.committed : 0);
     return units > 0 && !problem ? [site.id, units] : undefined;
   });
 }
 
-export function linesOfNote(rows: FileRow[], placing: Placing): NoteLine[] {
+export function linesOfNote(rows: FileRow[], placing: LocationMatch): NoteLine[] {
   const cells = rows
     .slice(0, NOTE_LINES_KEPT)
     .flatMap((row) =>
@@ -57,7 +57,7 @@ export function linesOfNote(rows: FileRow[], placing: Placing): NoteLine[] {
 }
 
 /** Locations that `main` is being split into were added up there until now. */
-export function countsOfFile(rows: FileRow[], placing: Placing): Promise<Map<string, number>> {
+export function countsOfFile(rows: FileRow[], placing: LocationMatch): Promise<Map<string, number>> {
   return sumByTarget(rows, placing, (count, site) => [placing.isSplit && site.sells ? MAIN : site.id, count]);
 }
 

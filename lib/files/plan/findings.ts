@@ -3,7 +3,7 @@ import type { ReadOptions } from "../../stock/imports/options";
 import { MAX_LOCATIONS } from "../../stock/limits";
 import { MAIN } from "../../stock/records/location";
 import type { StockFile } from "../read/read-stock-file";
-import type { Placing } from "./match-locations";
+import type { LocationMatch } from "./match-locations";
 
 /** Findings are stored, so a new one needs a migration that gives it to earlier imports. */
 export const NO_FINDINGS: Findings = {
@@ -59,7 +59,7 @@ export function findingsOf(
   file: StockFile,
   rows: ImportRow[],
   options: ReadOptions,
-  placing: Placing,
+  placing: LocationMatch,
   shopHasStock: boolean,
 ): Findings {
   const { headerRow, ignoredColumns, ignoredSheets, isRecalled, picks, unreadUnits } = file;

@@ -7,7 +7,7 @@ import { inBatches } from "../pace";
 import type { FileRow } from "../read/file-row";
 import { barcodesIn } from "../read/row-details";
 import { hasHandle } from "../read/row-names";
-import { type Catalogue, LOOK_UP_SIZE, type NamedSku } from "./shop-catalogue";
+import { type Catalogue, LOOK_UP_SIZE, type SkuNames } from "./shop-catalogue";
 
 const CODES_NAMED = 5;
 /** Of a name that may end with its variant's. */
@@ -65,7 +65,7 @@ async function matchStandInCodes(
     }
   }
   /** Two barcodes, or two handles, are two things even under one name. */
-  function isOfAnother(row: FileRow, { code, hasBarcodes }: NamedSku): boolean {
+  function isOfAnother(row: FileRow, { code, hasBarcodes }: SkuNames): boolean {
     if (row.codeNote === "barcode") return hasBarcodes || familyOfKey.has(skuKey(code)) || /^\d{8,14}$/.test(code);
     const family = familyOfKey.get(skuKey(code)) ?? row.family;
     return hasHandle(family) && family !== row.family;
@@ -73,7 +73,7 @@ async function matchStandInCodes(
 
   const products = new Map<string, Variants>();
   const isShopEmpty = await catalogue.isEmpty();
-  const namesakesBy = (names: Names): NamedSku[] => namesakesOf(names, products.get(skuKey(names.product)));
+  const namesakesBy = (names: Names): SkuNames[] => namesakesOf(names, products.get(skuKey(names.product)));
   for await (const batch of inBatches(codeless, LOOK_UP_SIZE)) {
     await checkWanted();
     const known = await catalogue.findSkus(batch.map(({ key }) => key));
@@ -139,8 +139,8 @@ function variantKey(name: string): string {
 
 /** A few SKUs of the products of one name: by `variantKey`, with and without the marks between options, and of them all. */
 interface Variants {
-  byName: Map<string, NamedSku[]>;
-  any: NamedSku[];
+  byName: Map<string, SkuNames[]>;
+  any: SkuNames[];
 }
 
 async function loadVariants(rows: Names[], products: Map<string, Variants>, catalogue: Catalogue): Promise<void> {
@@ -162,7 +162,7 @@ async function loadVariants(rows: Names[], products: Map<string, Variants>, cata
 }
 
 /** A row that names no variant may mean any. An archived SKU is meant only where no other is. */
-function namesakesOf({ variant }: Names, variants: Variants | undefined): NamedSku[] {
+function namesakesOf({ variant }: Names, variants: Variants | undefined): SkuNames[] {
   const found = variants?.byName.get(variantKey(variant)) ?? (variant === "" ? variants?.any : undefined) ?? [];
   const active = found.filter(({ archived }) => !archived);
   return active.length > 0 ? active : found;

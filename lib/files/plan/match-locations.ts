@@ -16,7 +16,7 @@ export interface Site {
   source: string;
 }
 
-export interface Placing {
+export interface LocationMatch {
   /** The file's, by their first spelling. */
   locations: FileLocation[];
   /** Counting those that the import creates. */
@@ -48,7 +48,7 @@ export function locationFinder(stored: StoredLocation[]): (name: string) => Stor
 }
 
 /** Decides which of the shop's locations each name in the file means. */
-export function placeFile(names: string[], stored: StoredLocation[], options: ReadOptions): Result<Placing> {
+export function placeFile(names: string[], stored: StoredLocation[], options: ReadOptions): Result<LocationMatch> {
   const find = locationFinder(stored);
   const map = new Map((readLocationMap(options.locationMap ?? "") ?? []).map(([name, to]) => [skuKey(name), to]));
   const chosen = [options.location, ...[...map.values()].filter((to) => to !== CREATE && to !== LEAVE_OUT)];

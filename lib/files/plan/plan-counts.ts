@@ -5,11 +5,11 @@ import type { ReadOptions } from "../../stock/imports/options";
 import { MAX_QUANTITY } from "../../stock/limits";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
 import type { FileRow } from "../read/file-row";
-import type { Placing, Site } from "./match-locations";
+import type { LocationMatch, Site } from "./match-locations";
 import type { KnownSku } from "./shop-catalogue";
 
 export interface CountRules extends Pick<ReadOptions, "mode" | "addRepeats"> {
-  placing: Placing;
+  placing: LocationMatch;
   /** What earlier imports of this delivery note added, which is not added again. */
   added?: Additions;
   /** The counts that repeat an earlier import's, each with the units that agreed with it then. */
@@ -26,12 +26,12 @@ export const MILD: RowProblem["kind"][] = [
 ];
 
 /** A row or, where each location has a column, one of its cells. */
-interface Entry extends Pick<FileRow, "count" | "currentCount"> {
+interface CountCell extends Pick<FileRow, "count" | "currentCount"> {
   row: FileRow;
   source: string;
 }
 
-export interface Totals {
+export interface CountTotals {
   count: number;
   /** The file gives a new count, and not only a current one. */
   isCounted: boolean;
@@ -41,10 +41,10 @@ export interface Totals {
 }
 
 /** What is asked of one location. */
-export interface Count extends Totals {
+export interface SiteCount extends CountTotals {
   site: Site;
   target: string;
-  entries: Entry[];
+  entries: CountCell[];
   hasRepeats: boolean;
   takenOff: ImportRow["takenOff"];
   addedBefore: number;
@@ -55,19 +55,19 @@ export interface Count extends Totals {
 }
 
 export interface PlannedCounts {
-  counts: Count[];
+  counts: SiteCount[];
   /** The rows that have no part in `counts`. */
   problems: Map<FileRow, RowProblem>;
   /** Every location that the file has a number for, with its units before the import. */
   numbers: Counted[];
   /** Those that repeat an earlier import's count, though their units have moved since. */
-  moved: Count[];
+  moved: SiteCount[];
 }
 
 /** One location's problem does not hold up another's rows, unless they are the same rows. */
 export function planCounts(rows: FileRow[], sku: KnownSku | undefined, rules: CountRules): PlannedCounts {
   const problems = new Map<FileRow, RowProblem>();
-  const refuse = (entries: Entry[], problemOf: (row: FileRow) => RowProblem): void => {
+  const refuse = (entries: CountCell[], problemOf: (row: FileRow) => RowProblem): void => {
     for (const { row } of entries) if (isMild(problems.get(row))) problems.set(row, problemOf(row));
   };
   const key = rows[0]?.key ?? "";
@@ -75,7 +75,7 @@ export function planCounts(rows: FileRow[], sku: KnownSku | undefined, rules: Co
   const held = sku && unitsByLocation(sku);
   const pending = sku && !isAdding ? sku.actual - sku.available : 0;
   let pendingLeft = pending;
-  let counts: Count[] = [];
+  let counts: SiteCount[] = [];
   const numbers: Counted[] = [];
 
   for (const { site, entries } of bySite(rows, rules.placing, problems)) {
@@ -127,7 +127,7 @@ export function planCounts(rows: FileRow[], sku: KnownSku | undefined, rules: Co
     const [change, target] = split && count.site.sells ? [split, targetOf(key, MAIN)] : [count, count.target];
     return sku && isOutdated(change, rules.repeated?.units.get(target));
   });
-  function problemOf(count: Count): RowProblem | undefined {
+  function problemOf(count: SiteCount): RowProblem | undefined {
     if (count.after > MAX_QUANTITY) return { kind: "too_big", max: MAX_QUANTITY };
     if (!sku) return undefined;
     if (rules.repeated?.answer === "skip" && moved.includes(count)) return { kind: "moved_since" };
@@ -157,10 +157,10 @@ function isMild(problem: RowProblem | undefined): boolean {
 /** Adds the rows that have no site to `problems`. */
 function bySite(
   rows: FileRow[],
-  placing: Placing,
+  placing: LocationMatch,
   problems: Map<FileRow, RowProblem>,
-): Iterable<{ site: Site; entries: Entry[] }> {
-  const sites = new Map<string, { site: Site; entries: Entry[] }>();
+): Iterable<{ site: Site; entries: CountCell[] }> {
+  const sites = new Map<string, { site: Site; entries: CountCell[] }>();
   for (const row of rows) {
     const filled = row.parts?.filter(({ quantity, current }) => quantity || current) ?? [row];
     for (const { location, count, currentCount } of filled) {
@@ -179,7 +179,7 @@ function bySite(
   return sites.values();
 }
 
-function findTwins(entries: Entry[]): [FileRow, FileRow] | undefined {
+function findTwins(entries: CountCell[]): [FileRow, FileRow] | undefined {
   if (entries.length === 1) return undefined;
   const bySource = new Map<string, FileRow>();
   for (const { row, source } of entries) {
@@ -194,7 +194,7 @@ export function sumOf<Item>(items: Item[], of: (item: Item) => number | null | u
   return items.reduce((total, item) => total + (of(item) ?? 0), 0);
 }
 
-function totalsOf(entries: Entry[]): Totals {
+function totalsOf(entries: CountCell[]): CountTotals {
   const heldBack = entries.flatMap(({ row }) => row.heldBack ?? []);
   const hasCurrent = entries.some(({ currentCount }) => currentCount !== null);
   return {
@@ -212,9 +212,9 @@ function totalsOf(entries: Entry[]): Totals {
   };
 }
 
-type Change = Totals & Pick<Count, "before" | "after">;
+type Change = CountTotals & Pick<SiteCount, "before" | "after">;
 
-function wholeOf(counts: Count[]): Change {
+function wholeOf(counts: SiteCount[]): Change {
   const selling = counts.filter(({ site }) => site.sells);
   const totals = totalsOf(selling.flatMap(({ entries }) => entries));
   return { ...totals, before: sumOf(selling, ({ before }) => before), after: sumOf(selling, ({ after }) => after) };

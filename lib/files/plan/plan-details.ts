@@ -13,14 +13,14 @@ import { takeOutdated } from "../export-stamp";
 import type { FileRow } from "../read/file-row";
 import type { StockFile } from "../read/read-stock-file";
 import { barcodesIn } from "../read/row-details";
-import type { Placing } from "./match-locations";
-import { type Count, sumOf } from "./plan-counts";
+import type { LocationMatch } from "./match-locations";
+import { type SiteCount, sumOf } from "./plan-counts";
 import type { KnownSku } from "./shop-catalogue";
 
 export interface DetailRules
   extends Pick<ReadOptions, "mode" | "takeAllDetails">,
     Pick<StockFile, "hasCounts" | "isUnstampedExport"> {
-  placing: Placing;
+  placing: LocationMatch;
   /** The SKU's code by `barcodeKey`. Each barcode that is given out is added. */
   owners: Map<string, string>;
 }
@@ -39,7 +39,7 @@ export function planDetails(
   rows: FileRow[],
   sku: KnownSku | undefined,
   { placing, owners, mode, hasCounts }: DetailRules,
-  counts: Count[],
+  counts: SiteCount[],
 ): PlannedDetails {
   const edit: DetailEdit = {};
   const leftOut: RowProblem[] = [];
@@ -145,7 +145,7 @@ export function replacedBy({ bins, lowStockThreshold, supplier, unitCost }: Deta
   };
 }
 
-function lotsOf(counts: Count[]): Lot[] {
+function lotsOf(counts: SiteCount[]): Lot[] {
   return counts
     .flatMap(({ entries }) => entries)
     .flatMap(({ row: { cost }, count }) =>
@@ -156,7 +156,7 @@ function lotsOf(counts: Count[]): Lot[] {
 /** Lots differ in cost, as where some of the goods are free. Units without one are taken to cost what the SKU does. */
 function costWithLots(
   lots: Lot[],
-  counts: Count[],
+  counts: SiteCount[],
   sku: KnownSku | undefined,
   isDelivery: boolean,
 ): string | undefined {

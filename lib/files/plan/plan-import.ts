@@ -9,8 +9,8 @@ import { NO_STOCK } from "../read/file-row";
 import { barcodesIn } from "../read/row-details";
 import { hasHandle } from "../read/row-names";
 import { sumOf } from "./plan-counts";
-import { type Group, leftOutRow, planSku, type Rules } from "./plan-sku";
-import { type Catalogue, LOOK_UP_SIZE, type Product } from "./shop-catalogue";
+import { leftOutRow, type PlanRules, planSku, type SkuRows } from "./plan-sku";
+import { type Catalogue, type KnownProduct, LOOK_UP_SIZE } from "./shop-catalogue";
 
 /** A SKU may have a count for each of 200 locations. */
 const PLANNED_AT_ONCE = 2_000;
@@ -27,13 +27,13 @@ const WITHOUT_SKU: RowProblem["kind"][] = [
 /** Decides what each row would do to the shop. Changes nothing. */
 export async function planImport(
   rows: FileRow[],
-  fileRules: Omit<Rules, "owners">,
+  fileRules: Omit<PlanRules, "owners">,
   catalogue: Catalogue,
   checkWanted: () => Promise<void>,
 ): Promise<ImportRow[]> {
-  const rules: Rules = { ...fileRules, owners: new Map() };
+  const rules: PlanRules = { ...fileRules, owners: new Map() };
   const planned: ImportRow[] = [];
-  const homes = new Map<string, Product>();
+  const homes = new Map<string, KnownProduct>();
   const homeless: { row: ImportRow; family: string }[] = [];
 
   const all = await groupBySku(rows);
@@ -70,7 +70,7 @@ async function markLookalikes(created: { row: ImportRow }[], catalogue: Catalogu
   for (const { row } of created) row.looksLike = codes.get(skuKey(row.sku));
 }
 
-function countsIn(group: Group): number {
+function countsIn(group: SkuRows): number {
   return sumOf(group, ({ parts }) => parts?.length ?? 1);
 }
 
@@ -80,8 +80,8 @@ function isLoose({ problem, details, sku }: FileRow): boolean {
   return problem !== undefined && WITHOUT_SKU.includes(problem.kind);
 }
 
-async function groupBySku(rows: FileRow[]): Promise<Group[]> {
-  const groups = new Map<string | FileRow, Group>();
+async function groupBySku(rows: FileRow[]): Promise<SkuRows[]> {
+  const groups = new Map<string | FileRow, SkuRows>();
   for await (const batch of inBatches(rows)) {
     for (const row of batch) {
       const key = isLoose(row) ? row : row.key;
@@ -96,7 +96,7 @@ async function groupBySku(rows: FileRow[]): Promise<Group[]> {
 /** A new SKU joins its siblings in the file, or else the shop's product of the same name, or else a new one. */
 async function placeInProducts(
   homeless: { row: ImportRow; family: string }[],
-  homes: Map<string, Product>,
+  homes: Map<string, KnownProduct>,
   catalogue: Catalogue,
 ): Promise<void> {
   // Two handles are two products, even under one title.

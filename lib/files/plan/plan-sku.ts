@@ -1,14 +1,14 @@
-import type { Counted, ImportRow, Level, Outcome, RowProblem } from "../../stock/imports";
+import type { Counted, ImportRow, Level, RowOutcome, RowProblem } from "../../stock/imports";
 import { MAX_QUANTITY } from "../../stock/limits";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
 import type { FileRow } from "../read/file-row";
 import { NO_STOCK } from "../read/file-row";
 import type { StockFile } from "../read/read-stock-file";
-import { type Count, type CountRules, MILD, type PlannedCounts, planCounts, sumOf } from "./plan-counts";
+import { type CountRules, MILD, type PlannedCounts, planCounts, type SiteCount, sumOf } from "./plan-counts";
 import { type DetailRules, keepNewerDetails, planDetails, replacedBy } from "./plan-details";
 import type { KnownSku } from "./shop-catalogue";
 
-export interface Rules extends CountRules, DetailRules, Pick<StockFile, "isOwnExport"> {
+export interface PlanRules extends CountRules, DetailRules, Pick<StockFile, "isOwnExport"> {
   /** Those that earlier imports of this delivery note had, by `priceOf`. */
   prices?: Set<string>;
 }
@@ -18,14 +18,14 @@ export function priceOf(key: string, price: string | null): string {
 }
 
 /** The rows of one SKU, or one row that names no usable SKU. */
-export type Group = [FileRow, ...FileRow[]];
+export type SkuRows = [FileRow, ...FileRow[]];
 
 const SKIPPED: RowProblem["kind"][] = [...NO_STOCK, ...MILD, "archived"];
 /** A row that gives no new count may still give details. */
 const IDLE: (RowProblem["kind"] | undefined)[] = ["blank", "left_differs", "added_before", "moved_since"];
 
 /** Gives one row for all that the SKU takes from the file, and one for each row of the file that is left out. */
-export function planSku(group: Group, sku: KnownSku | undefined, rules: Rules): ImportRow[] {
+export function planSku(group: SkuRows, sku: KnownSku | undefined, rules: PlanRules): ImportRow[] {
   const kept = sku ? keepNewerDetails(group, sku, rules) : [];
   // Our own export's pending units are these very orders, and its count is the actual whatever became of them.
   if (sku && rules.isOwnExport) for (const row of group) row.heldBack = undefined;
@@ -42,7 +42,7 @@ export function planSku(group: Group, sku: KnownSku | undefined, rules: Rules): 
 }
 
 /** The units that came before are averaged in at the old price, and some may have been sold since. */
-function noteNewPrice(row: ImportRow, group: Group, sku: KnownSku | undefined, prices: Set<string>): void {
+function noteNewPrice(row: ImportRow, group: SkuRows, sku: KnownSku | undefined, prices: Set<string>): void {
   const wasAdded = row.addedBefore || row.problem?.kind === "added_before" || row.problem?.kind === "added_more";
   const text = group.find(
     ({ key, cost }) => typeof cost === "string" && cost !== sku?.unitCost && !prices.has(priceOf(key, cost)),
@@ -60,7 +60,7 @@ function countedOf({ numbers, counts, moved }: PlannedCounts, { problem }: Impor
   return numbers.map(([target, count, before]) => [target, count, settled.get(target) ?? before]);
 }
 
-function planRows(group: Group, sku: KnownSku | undefined, planned: PlannedCounts, rules: Rules): ImportRow[] {
+function planRows(group: SkuRows, sku: KnownSku | undefined, planned: PlannedCounts, rules: PlanRules): ImportRow[] {
   const { problems } = planned;
   const isActive = sku !== undefined && !sku.archived;
   for (const row of group.filter(isBlank)) {
@@ -118,9 +118,9 @@ function keepNewerCost(row: FileRow, problem: RowProblem | undefined, sku: Known
 function countRow(
   first: FileRow,
   taken: FileRow[],
-  counts: Count[],
+  counts: SiteCount[],
   sku: KnownSku | undefined,
-  rules: Rules,
+  rules: PlanRules,
 ): ImportRow {
   const isAdding = rules.mode === "add";
   const selling = counts.filter(({ site }) => site.sells);
@@ -164,7 +164,7 @@ function countRow(
   return row;
 }
 
-function levelsOf(counts: Count[], sku: KnownSku | undefined, { mode, placing }: Rules): Level[] {
+function levelsOf(counts: SiteCount[], sku: KnownSku | undefined, { mode, placing }: PlanRules): Level[] {
   const levels = counts
     .filter(({ isCounted, before, after }) => isCounted || before !== after)
     .map(({ site, before, after }): Level => ({ location: site.id, before, after }));
@@ -184,7 +184,7 @@ export function leftOutRow(
   fileRow: FileRow,
   sku: KnownSku | undefined,
   problem: RowProblem,
-  { placing }: Rules,
+  { placing }: PlanRules,
 ): ImportRow {
   const row = plannedRow(fileRow, sku, SKIPPED.includes(problem.kind) ? "skipped" : "refused", problem);
   const unnamed = placing.siteOf("");
@@ -198,7 +198,12 @@ export function leftOutRow(
 }
 
 /** A SKU that the shop has keeps its names: an import is a stock-take, and renames nothing. */
-function plannedRow(fileRow: FileRow, known: KnownSku | undefined, outcome: Outcome, problem?: RowProblem): ImportRow {
+function plannedRow(
+  fileRow: FileRow,
+  known: KnownSku | undefined,
+  outcome: RowOutcome,
+  problem?: RowProblem,
+): ImportRow {
   const { row, sku, location, current, quantity } = fileRow;
   const product = known?.productName ?? fileRow.product;
   const variant = known?.name ?? fileRow.variant;

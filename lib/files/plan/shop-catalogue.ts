@@ -26,17 +26,17 @@ export interface KnownSku {
   unitCost: string | null;
 }
 
-export interface Product {
+export interface KnownProduct {
   id: string;
   name: string;
 }
 
-export interface NamedSku extends Pick<KnownSku, "name" | "productName" | "archived"> {
+export interface SkuNames extends Pick<KnownSku, "name" | "productName" | "archived"> {
   code: string;
   hasBarcodes: boolean;
 }
 
-export interface Owner {
+export interface BarcodeOwner {
   code: string;
   units: number;
 }
@@ -46,11 +46,11 @@ export const LOOK_UP_SIZE = 500;
 /** What planning needs to know of a shop. A call names at most `LOOK_UP_SIZE` SKUs or products. */
 export interface Catalogue {
   findSkus(keys: string[]): Promise<Map<string, KnownSku>>;
-  findProducts(names: string[]): Promise<Product[]>;
+  findProducts(names: string[]): Promise<KnownProduct[]>;
   /** Of the products of these names, archived SKUs last. */
-  findSkusOfProducts(names: string[]): Promise<NamedSku[]>;
+  findSkusOfProducts(names: string[]): Promise<SkuNames[]>;
   /** By `barcodeKey`, with the units that it stands for. An archived SKU gives its barcodes up, so it is left out. */
-  findOwners(keys: string[]): Promise<Map<string, Owner>>;
+  findOwners(keys: string[]): Promise<Map<string, BarcodeOwner>>;
   /** The codes that hold an invisible character or an unusual space. */
   findOddCodes(): Promise<string[]>;
   /** For each of these new keys that has one, the code of a SKU that differs from it only in punctuation. */
@@ -69,9 +69,9 @@ function withoutPunctuation(key: string): string {
 /** MySQL has every answered write, and Lua checks each count again when it is applied. */
 export function shopCatalogue(db: Database, shopId: number, withBins: boolean): Catalogue {
   return {
-    findSkus: (keys) => findSkus(db, shopId, keys, withBins),
+    findSkus: (keys) => findKnownSkus(db, shopId, keys, withBins),
     async findOwners(keys) {
-      const owners = new Map<string, Owner>();
+      const owners = new Map<string, BarcodeOwner>();
       for await (const batch of inBatches([...new Set(keys)], LOOK_UP_SIZE)) {
         const found = await db
           .select({ key: barcodes.key, code: skus.code, units: barcodes.units })
@@ -158,7 +158,7 @@ export async function findCreated(
 }
 
 /** By key, archived ones too. */
-export async function findSkus(
+export async function findKnownSkus(
   db: Database,
   shopId: number,
   keys: string[],

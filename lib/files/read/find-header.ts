@@ -8,19 +8,19 @@ import { headerKey, recogniseColumns } from "./headers";
 const ROWS_SEARCHED = 30;
 const MAX_HEADERS = 500;
 
-export interface Header {
+export interface FoundHeader {
   sheet: Sheet;
   header: SheetRow;
 }
 
-interface Candidate extends Header {
+interface Candidate extends FoundHeader {
   /** How many of the SKU, the quantity and the chosen headers it names. */
   named: number;
   width: number;
 }
 
 /** The first row that names both a SKU and a quantity or, failing that, the one most like a header. */
-export async function findHeader(sheets: Sheet[], chosenHeaders: string[], mode?: ImportMode): Promise<Header> {
+export async function findHeader(sheets: Sheet[], chosenHeaders: string[], mode?: ImportMode): Promise<FoundHeader> {
   let best: Candidate | undefined;
   let failure: unknown;
   let isEmpty = true;

@@ -11,17 +11,24 @@ import { textSheets } from "../formats/read-text";
 import { workbookSheets } from "../formats/read-xlsx";
 import { type Sheet, UnreadableFile } from "../formats/sheet";
 import { findHeader, isNumber, positionOf } from "./find-header";
-import { currentPerLocation, type Hints, locationOfColumn, means, type Recognised, recogniseColumns } from "./headers";
+import {
+  currentPerLocation,
+  type HintColumns,
+  locationOfColumn,
+  means,
+  type RecognisedColumns,
+  recogniseColumns,
+} from "./headers";
 import { cleanName } from "./row-names";
 
 const HEADERS_NAMED = 60;
 /** A compound file, or the bare records that Excel 2 to 4 wrote, and some programs still do. */
 const OLD_WORKBOOK = /^(d0cf11e0|090[0248](0[468]|10)00)$/;
 
-export interface Table {
+export interface FoundTable {
   sheet: Sheet;
   layout: Layout;
-  columns: Recognised;
+  columns: RecognisedColumns;
   /** The location of each quantity column, in a file that has a column for each. */
   columnLocations: string[] | undefined;
   /** Null in a file without a header. */
@@ -33,10 +40,10 @@ export interface Table {
 }
 
 /** Gives the columns that were picked for an earlier file with these headers. */
-export type Recall = (headers: string[], isRecognised: boolean) => Promise<Partial<Columns> | undefined>;
+export type RecallPicks = (headers: string[], isRecognised: boolean) => Promise<Partial<Columns> | undefined>;
 
 /** Finds the sheet or separator, the header row and the columns. */
-export async function findTable(bytes: Buffer, options: ReadOptions, recall?: Recall): Promise<Table> {
+export async function findTable(bytes: Buffer, options: ReadOptions, recall?: RecallPicks): Promise<FoundTable> {
   const sheets = await openSheets(bytes, options.encoding);
   const visible = sheets.filter((sheet) => !sheet.isHidden);
   const names = visible.flatMap((sheet) => sheet.name ?? []);
@@ -46,7 +53,7 @@ export async function findTable(bytes: Buffer, options: ReadOptions, recall?: Re
   const { sheet, header } = await findHeader(chosenSheets(visible, names, options.sheet), chosenHeaders, options.mode);
   const headers = header.cells;
   const { handle, parent, id, stock, stamp, ...recognised } = recogniseColumns(headers, options.mode);
-  const hints: Hints = { handle, parent, id, stock, stamp };
+  const hints: HintColumns = { handle, parent, id, stock, stamp };
   const layoutWith = (picks: Partial<Columns>): Layout => {
     return { sheets: names, sheet: sheet.name, headers, columns: withPicks(recognised, picks, headers) };
   };

@@ -1,7 +1,7 @@
 import type { ColumnRole, Columns, ImportMode } from "../../stock/imports/options";
 
 /** Columns that the seller does not pick. */
-export interface Hints {
+export interface HintColumns {
   /** Which rows make one product: a shared `handle`, or the SKU or `id` of a `parent` row. */
   handle: number[];
   parent: number[];
@@ -12,9 +12,9 @@ export interface Hints {
   stamp: number[];
 }
 
-export type Recognised = Columns & Hints;
+export type RecognisedColumns = Columns & HintColumns;
 
-type Meaning = Exclude<ColumnRole, "quantity"> | keyof Hints | Detail;
+type Meaning = Exclude<ColumnRole, "quantity"> | keyof HintColumns | Detail;
 type Detail = "received" | "counted" | "fulfillable" | "unsellable" | "option" | "description" | "vendor" | "price";
 
 /** Every header that is recognised. Where a file has several of one meaning, the earliest here wins. */
@@ -111,7 +111,7 @@ export function isLoyverseCount(header: string): boolean {
   return /^in[\s_]*stock[\s_]*\[.+\]$/i.test(header);
 }
 
-export function recogniseColumns(headers: string[], mode: ImportMode = "set"): Recognised {
+export function recogniseColumns(headers: string[], mode: ImportMode = "set"): RecognisedColumns {
   // A question, as WooCommerce's "In stock?", is answered with 1 or 0, which must not pass for a count.
   const keys = headers.map((header) => (/[?？]\s*$/.test(header) ? "" : headerKey(header)));
   const shopifyLocations = shopifyLocationColumns(headers, keys);

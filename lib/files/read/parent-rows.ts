@@ -2,7 +2,7 @@
 import type { ReadOptions } from "../../stock/imports/options";
 import { inBatches } from "../pace";
 import type { FileRow } from "./file-row";
-import type { Table } from "./find-table";
+import type { FoundTable } from "./find-table";
 import { headerKey } from "./headers";
 
 /** eBay's row for a whole listing, as `Size=S;M`. */
@@ -13,7 +13,7 @@ const VARIANT_TYPE = /^\s*(sku|variant)$/i;
 const TOTAL_SUFFIX = /([ _-]{1,3}(sub)?total| ?[合总小]计)$/i;
 
 /** Marks the parents that a platform's own layout names. Call what it gives for each row of the table in turn. */
-export function parentMarker({ layout: { headers }, columns }: Table): (row: FileRow, cells: string[]) => void {
+export function parentMarker({ layout: { headers }, columns }: FoundTable): (row: FileRow, cells: string[]) => void {
   const keys = headers.map(headerKey);
   const find = (...names: string[]): number => keys.findIndex((key) => names.includes(key));
   const tracking = find("trackinventory", "inventorytracking");

@@ -20,7 +20,7 @@ const HEADERS = {
 /** Whatever was meant as a number, good or bad. */
 const NUMBER_LIKE = /^[\p{Nd}\s.,'’+\-−]+$/u;
 
-type Columns = [code: number, quantity: number, cost: number];
+type LineColumns = [code: number, quantity: number, cost: number];
 
 /** Throws `UnreadableFile`. */
 export async function readLineTable(bytes: Buffer, mode: ImportMode): Promise<LineTable> {
@@ -62,7 +62,7 @@ function withoutHeader(rows: SheetRow[], { name, separator }: Sheet, mode: Impor
   // Counts may stand apart from their codes. What follows an empty column of quantities is a cost.
   const right = mode === "add" && next >= 0 ? left + 1 : next;
   const cost = right + 1 || -1;
-  const read = (columns: Columns): LineCells[] =>
+  const read = (columns: LineColumns): LineCells[] =>
     rows.map((row) => ({
       ...cellsOf(row, columns, isCut),
       // Beside a column of quantities, an empty cell orders nothing.
@@ -95,7 +95,7 @@ async function rowsOf(sheet: Sheet): Promise<SheetRow[]> {
   return rows;
 }
 
-function columnsOf(cells: string[], mode: ImportMode): Columns | undefined {
+function columnsOf(cells: string[], mode: ImportMode): LineColumns | undefined {
   const headers = Array.from(cells, (cell = "") => cell);
   // A cost's header may name its currency, as "Unit cost (USD)".
   const keys = headers.map((header) => headerKey(header.replace(/[(（].*[)）]\s*$/, "")));
@@ -111,7 +111,7 @@ function columnsOf(cells: string[], mode: ImportMode): Columns | undefined {
 
 function cellsOf(
   { row, cells, values }: SheetRow,
-  [code, quantity, cost]: Columns,
+  [code, quantity, cost]: LineColumns,
   isCut: (cells: string[]) => boolean,
 ): LineCells {
   const exact = (at: number): string => values?.[at] ?? cells[at] ?? "";

@@ -9,7 +9,7 @@ import { type SheetRow, UnreadableFile } from "../formats/sheet";
 import { inBatches } from "../pace";
 import { type FileRow, NO_STOCK } from "./file-row";
 import { filledRows } from "./find-header";
-import { findTable, type Recall, type Table } from "./find-table";
+import { type FoundTable, findTable, type RecallPicks } from "./find-table";
 import { isLoyverseCount, isOwnExport, isUnstampedExport, means } from "./headers";
 import { markSumRows, parentMarker } from "./parent-rows";
 import { type CountCells, countReader } from "./row-counts";
@@ -22,7 +22,7 @@ import { watchUnreadUnits } from "./unread-units";
 const LIST_COMMA = /(?<!\d),|,(?!\d{1,2}(?!\d))/;
 const NO_NAMES: RowNames = { family: "", product: "", variant: "", location: "", isUntitled: false };
 
-export interface StockFile extends Pick<Table, "layout" | "headerRow" | "ignoredSheets" | "picks" | "isRecalled"> {
+export interface StockFile extends Pick<FoundTable, "layout" | "headerRow" | "ignoredSheets" | "picks" | "isRecalled"> {
   /** One for every row with something in it, but the header. */
   rows: FileRow[];
   ignoredColumns: string[];
@@ -39,8 +39,8 @@ export interface StockFile extends Pick<Table, "layout" | "headerRow" | "ignored
   unreadUnits: UnreadUnits | null;
 }
 
-export interface Reading {
-  recall?: Recall;
+export interface ReadHooks {
+  recall?: RecallPicks;
   /** Awaited between batches. It throws to stop the work. */
   checkWanted?(): void | Promise<void>;
 }
@@ -49,7 +49,7 @@ export interface Reading {
 export async function readStockFile(
   bytes: Buffer,
   options: ReadOptions = {},
-  { recall, checkWanted }: Reading = {},
+  { recall, checkWanted }: ReadHooks = {},
 ): Promise<StockFile> {
   const table = await findTable(bytes, options, recall);
   const { layout, columns, headerRow, firstRow } = table;
@@ -198,7 +198,7 @@ function giveCode(row: FileRow, sku: string): void {
 }
 
 /** Those with a header, and those without one that hold something. */
-function unreadColumns({ layout, columns, headerRow }: Table, filled: Set<number>): string[] {
+function unreadColumns({ layout, columns, headerRow }: FoundTable, filled: Set<number>): string[] {
   const headers = headerRow === null ? [] : layout.headers;
   const { parent, handle, id, stamp } = columns;
   const read = new Set([

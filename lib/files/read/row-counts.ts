@@ -1,7 +1,7 @@
 import type { HeldBack, LocationCells, RowProblem } from "../../stock/imports";
 import { type DecimalMark, readCount } from "../../stock/numbers/counts";
 import { type SheetRow, UNCALCULATED } from "../formats/sheet";
-import type { Table } from "./find-table";
+import type { FoundTable } from "./find-table";
 import { isPlainQuantity, means } from "./headers";
 
 export type CountCells = Record<"quantity" | "current" | "unavailable" | "committed" | "available" | "stock", string[]>;
@@ -26,7 +26,10 @@ export interface CountReader {
 
 const NONE: string[] = [];
 
-export function countReader({ columns, columnLocations, layout: { headers } }: Table, isAdding: boolean): CountReader {
+export function countReader(
+  { columns, columnLocations, layout: { headers } }: FoundTable,
+  isAdding: boolean,
+): CountReader {
   const quantity = columns.quantity;
   // Shopify's older export has one "On hand" for the seller to edit, after which "Available" is out of date.
   const isExplained =

@@ -3,7 +3,7 @@ import { asSeen, readCode, withoutTextMark } from "../../stock/codes/codes";
 import { MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS } from "../../stock/limits";
 import { skuKey } from "../../stock/records/sku";
 import { UNCALCULATED } from "../formats/sheet";
-import type { Recognised } from "./headers";
+import type { RecognisedColumns } from "./headers";
 
 export interface RowNames {
   /** What the rows of one product share: its handle, or else its name. */
@@ -29,7 +29,7 @@ const HANDLE = "handle:";
 const OPTION_MARK = /^\[[A-Z]{1,2}\][^=]+=/;
 const OPTION_MARKS = /(?<=^|,)\[[A-Z]{1,2}\]/g;
 
-export function nameReader(columns: Recognised): NameReader {
+export function nameReader(columns: RecognisedColumns): NameReader {
   const titles = new Map<string, string>();
   /** WooCommerce names a parent by its SKU, or as `id:7`. */
   const familiesById = new Map<string, string>();

@@ -4,7 +4,7 @@ import type { RowProblem } from "../../stock/imports";
 import type { ReadOptions } from "../../stock/imports/options";
 import { type SheetRow, UNCALCULATED } from "../formats/sheet";
 import { isNumber } from "./find-header";
-import type { Table } from "./find-table";
+import type { FoundTable } from "./find-table";
 import type { CountCells } from "./row-counts";
 
 const TOTAL = /^((grand |sub)?totals?|合计|总计|小计)[:：]?$/i;
@@ -12,7 +12,7 @@ const TOTAL = /^((grand |sub)?totals?|合计|总计|小计)[:：]?$/i;
 /** For a row that is no part of the table. One that looks like stock must not be passed over quietly. */
 export function outsideProblem(
   { row, cells }: SheetRow,
-  { layout, columns, firstRow, headerRow }: Table,
+  { layout, columns, firstRow, headerRow }: FoundTable,
   code: string,
   { quantity }: CountCells,
 ): RowProblem | undefined {
@@ -26,7 +26,7 @@ export function outsideProblem(
 /** In text, a stray separator or quotation mark moves cells. The count would then be some other number. */
 export function shiftProblem(
   cells: string[],
-  { sheet: { separator }, layout, columns }: Table,
+  { sheet: { separator }, layout, columns }: FoundTable,
 ): RowProblem | undefined {
   if (!separator) return undefined;
   const width = layout.headers.length;
@@ -41,7 +41,7 @@ export function shiftProblem(
 export function skuProblem(
   cell: string,
   cells: string[],
-  { columns }: Table,
+  { columns }: FoundTable,
   options: ReadOptions,
 ): RowProblem | undefined {
   if (cell === UNCALCULATED) return { kind: "uncalculated" };

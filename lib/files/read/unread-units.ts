@@ -5,7 +5,7 @@ import type { HeldRole } from "../../stock/imports/options";
 import { readCount } from "../../stock/numbers/counts";
 import type { SheetRow } from "../formats/sheet";
 import type { FileRow } from "./file-row";
-import type { Table } from "./find-table";
+import type { FoundTable } from "./find-table";
 import { means } from "./headers";
 
 const GOING_OUT = "(ship|d[ie]spatch|fulfil|pick|pack|collect|sen[dt])";
@@ -47,12 +47,12 @@ export interface UnreadUnitsWatch {
   refuseRows(): UnreadUnits | null;
 }
 
-export function watchUnreadUnits(table: Table): UnreadUnitsWatch {
+export function watchUnreadUnits(table: FoundTable): UnreadUnitsWatch {
   const suspects = suspectsOf(table).map((suspect) => ({ ...suspect, seen: new Map<FileRow, number>() }));
   return {
     see(row, { cells, values }) {
       for (const { columns, seen } of suspects) {
-        const counts = columns.map((at) => unitsIn(values?.[at] ?? cells[at] ?? "")).filter((each) => each !== null);
+        const counts = columns.map((at) => looseCount(values?.[at] ?? cells[at] ?? "")).filter((each) => each !== null);
         if (counts.length > 0)
           seen.set(
             row,
@@ -85,14 +85,14 @@ export function watchUnreadUnits(table: Table): UnreadUnitsWatch {
 }
 
 /** A negative counts as none, which matters where the column is of what is available. */
-function unitsIn(cell: string): number | null {
+function looseCount(cell: string): number | null {
   const count = readCount(cell);
   if (count === null || typeof count === "number") return count;
   if (count.kind === "ambiguous") return Number(cell.replace(/\D/g, ""));
   return count.kind === "negative" ? 0 : null;
 }
 
-function suspectsOf({ layout, columns, columnLocations, picks, headerRow }: Table): Omit<UnreadUnits, "rows">[] {
+function suspectsOf({ layout, columns, columnLocations, picks, headerRow }: FoundTable): Omit<UnreadUnits, "rows">[] {
   const { headers } = layout;
   const isSellable = columns.quantity.some(
     (at) => means(headers[at], "available", "fulfillable") || roleOf(headers[at] ?? "") === "available",

@@ -7,7 +7,7 @@ import type { Cell } from "../../files/formats/sheet";
 import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import { inBatches } from "../../files/pace";
 import { locationFinder } from "../../files/plan/match-locations";
-import { findSkus, type KnownSku } from "../../files/plan/shop-catalogue";
+import { findKnownSkus, type KnownSku } from "../../files/plan/shop-catalogue";
 import { DETAIL_WIDTHS } from "../../files/read/row-details";
 import type { FileFormat } from "../../stock/imports";
 import { plainAmount } from "../../stock/numbers/decimal";
@@ -86,7 +86,7 @@ export async function exportStock(
 
   async function* batches(): AsyncGenerator<Cell[][]> {
     for await (const batch of inBatches(listed, skusAtOnce(stored, BATCH_ROWS))) {
-      const known = await findSkus(db, shop.id, batch.flat().map(skuKey), true);
+      const known = await findKnownSkus(db, shop.id, batch.flat().map(skuKey), true);
       const rows = batch.flatMap(([code]) => {
         const sku = known.get(skuKey(code));
         return sku ? rowsOf(code, sku) : [];

@@ -1,6 +1,6 @@
 import { and, eq, inArray, type SQL } from "drizzle-orm";
 import { listCauses, newestSeqs } from "../../db/queries/ledger/causes";
-import { atLocation, ledgerEntry, readLedgerRows } from "../../db/queries/ledger/ledger";
+import { isAtLocation, ledgerEntry, readLedgerRows } from "../../db/queries/ledger/ledger";
 import { type SeqRange, seqRangesOf, withinRanges } from "../../db/queries/ledger/times";
 import { ledger } from "../../db/schema/ledger";
 import type { Caller } from "../../engine/types";
@@ -29,7 +29,7 @@ export function readActivity(
       // No index has the location, since each would slow every order. The walk ends at a full page.
       seqs = and(
         seqs,
-        atLocation(location),
+        isAtLocation(location),
         actor ? eq(ledger.actor, actor as Actor) : undefined,
         kind && eq(ledger.kind, kind),
         reason && eq(ledger.reason, reason),

@@ -1,5 +1,5 @@
 import { and, desc, eq, lt } from "drizzle-orm";
-import { atLocation, ledgerEntry } from "../../db/queries/ledger/ledger";
+import { isAtLocation, ledgerEntry } from "../../db/queries/ledger/ledger";
 import { findSku } from "../../db/queries/skus";
 import { ledger } from "../../db/schema/ledger";
 import type { Caller } from "../../engine/types";
@@ -34,7 +34,7 @@ export const readSkuLedger = mayBeLarge(
           and(
             eq(ledger.shopId, shop.id),
             eq(ledger.skuKey, sku.key),
-            location ? atLocation(location) : undefined,
+            location ? isAtLocation(location) : undefined,
             cursor ? lt(ledger.seq, Number(cursor)) : undefined,
           ),
         )

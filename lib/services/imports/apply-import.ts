@@ -14,7 +14,7 @@ import type { Caller } from "../../engine/types";
 import { applyChunk } from "../../files/apply/apply-chunk";
 import { applyDetails } from "../../files/apply/apply-details";
 import { additionsOfPlan } from "../../files/plan/additions";
-import { findCreated, findSkus } from "../../files/plan/shop-catalogue";
+import { findCreated, findKnownSkus } from "../../files/plan/shop-catalogue";
 import { type ImportSummary, isFinished } from "../../stock/imports";
 import { importNote, importStepId } from "../../stock/imports/note";
 import type { Result } from "../../stock/results";
@@ -133,7 +133,7 @@ async function applyStoredChunk(
   if (!counted.ok) return counted;
   await deleteAdditions(db, preview, [...additionsOfPlan(rows.filter(({ problem }) => problem)).keys()]);
   const result = await applyDetails(rows, {
-    find: (keys) => findSkus(db, preview.shopId, keys, summary.layout.columns.bin.length > 0),
+    find: (keys) => findKnownSkus(db, preview.shopId, keys, summary.layout.columns.bin.length > 0),
     edit: (skus) => editSkus(context, caller, { skus }),
     save,
   });

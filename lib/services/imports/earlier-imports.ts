@@ -6,8 +6,8 @@ import type { ImportRecord } from "../../db/queries/imports/imports";
 import { findPreview } from "../../db/queries/imports/previews";
 import { UnreadableFile } from "../../files/formats/sheet";
 import { additionsOfFile, countsOfFile } from "../../files/plan/additions";
-import type { Placing } from "../../files/plan/match-locations";
-import { priceOf, type Rules } from "../../files/plan/plan-sku";
+import type { LocationMatch } from "../../files/plan/match-locations";
+import { type PlanRules, priceOf } from "../../files/plan/plan-sku";
 import type { StockFile } from "../../files/read/read-stock-file";
 import type { EarlierFile, Findings } from "../../stock/imports";
 import type { ImportMode, ReadOptions } from "../../stock/imports/options";
@@ -27,7 +27,7 @@ import {
 export interface Precedent {
   /** The file is this import. */
   replay?: ImportRecord;
-  rules?: Pick<Rules, "added" | "prices" | "repeated">;
+  rules?: Pick<PlanRules, "added" | "prices" | "repeated">;
   droppedLines?: Findings["droppedLines"];
   earlierFile?: EarlierFile;
   /** It is read as counts for want of a mode, and repeats a delivery note. */
@@ -54,7 +54,7 @@ export async function importsOfPart(
 /** A file as it is sent, with the imports of the same bytes that changed anything from this part, newest first. */
 interface SentFile {
   file: StockFile;
-  placing: Placing;
+  placing: LocationMatch;
   options: ReadOptions;
   sending: Sending;
   previewIds: string[];

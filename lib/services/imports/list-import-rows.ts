@@ -1,13 +1,13 @@
 import { readChunk } from "../../db/queries/imports/previews";
 import type { Caller } from "../../engine/types";
-import { findSkus } from "../../files/plan/shop-catalogue";
+import { findKnownSkus } from "../../files/plan/shop-catalogue";
 import {
   IMPORT_ROWS_SHOWN,
   type ImportRow,
   type ListedRow,
   type ListImportRows,
-  type Outcome,
   outcomesOf,
+  type RowOutcome,
 } from "../../stock/imports";
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
@@ -19,7 +19,7 @@ import { type OpenPreview, openPreview } from "./read-import";
 export async function* rowsWith(
   { db }: Context,
   { preview, states }: OpenPreview,
-  outcomes: readonly Outcome[],
+  outcomes: readonly RowOutcome[],
   offset = 0,
 ): AsyncGenerator<ImportRow[]> {
   let toSkip = offset;
@@ -53,7 +53,7 @@ export async function listImportRows(
 async function withLiveNumbers({ db }: Context, { shop }: Caller, rows: ListedRow[]): Promise<ListedRow[]> {
   const short = rows.filter((row) => row.problem?.kind === "below_pending");
   if (short.length === 0) return rows;
-  const skus = await findSkus(
+  const skus = await findKnownSkus(
     db,
     shop.id,
     short.map((row) => skuKey(row.sku)),

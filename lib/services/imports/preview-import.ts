@@ -10,7 +10,7 @@ import { matchCodes } from "../../files/plan/match-codes";
 import { placeFile } from "../../files/plan/match-locations";
 import { planImport } from "../../files/plan/plan-import";
 import { hasStock, shopCatalogue } from "../../files/plan/shop-catalogue";
-import type { Recall } from "../../files/read/find-table";
+import type { RecallPicks } from "../../files/read/find-table";
 import { readStockFile } from "../../files/read/read-stock-file";
 import { suggestMode } from "../../files/read/suggest-mode";
 import type { ImportSummary } from "../../stock/imports";
@@ -54,7 +54,7 @@ export function previewImport(
 ): Promise<Result<{ summary: ImportSummary }>> {
   const { db } = context;
   const shopId = caller.shop.id;
-  const recall: Recall = async (headers, isRecognised) =>
+  const recall: RecallPicks = async (headers, isRecognised) =>
     isWatched || !isRecognised ? findPicks(db, shopId, headers) : undefined;
 
   async function preview(whole: Buffer, checkWanted: () => Promise<void>): Promise<Result<{ summary: ImportSummary }>> {

@@ -3,7 +3,7 @@ import { plainRows } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
 import { selection } from "../../db/driver/rows";
 import { type LedgerRow, placeOf } from "../../db/queries/ledger/ledger";
-import { type OrderRow, rowsOfSteps, spanOf } from "../../db/queries/orders/orders";
+import { type OrderRow, rowsOfSteps, seqsOfStep } from "../../db/queries/orders/orders";
 import { headlines, ledger } from "../../db/schema/ledger";
 import { formatExpiry } from "../../stock/records/order";
 import type { OrderStep } from "../../stock/views/orders";
@@ -22,7 +22,7 @@ export async function readTimeline(
   order: OrderRow,
 ): Promise<{ steps: OrderStep[]; earlierSteps: number }> {
   const latest = leadingWithin(order.steps.toReversed(), MAX_ROWS, (step) => {
-    const [first, last] = spanOf(step, order);
+    const [first, last] = seqsOfStep(step, order);
     return Math.max(last - first + 1, order.lines.length);
   });
   const within = sql.raw(rowsOfSteps([{ ...order, steps: latest }]));

@@ -1,5 +1,5 @@
 import { refuseUnless } from "../../db/driver/plain-mysql";
-import { changeStock, onlyLine, TrialTables, whereSku } from "../trial/tables";
+import { onlyLine, stockUpdate, TrialTables, whereSku } from "../trial/tables";
 import type { OpenStrategy } from "../types";
 
 /** Compare and swap: the UPDATE matches only if the stock is still what was read. The loser of a race is refused. */
@@ -15,7 +15,7 @@ export const cas: OpenStrategy = async (stores, setup) => {
       if (seen < line.quantity) return false;
       return tables.commit([
         ...tables.rows.placed([order]),
-        changeStock(line, -line.quantity, `available = ${seen}`),
+        stockUpdate(line, -line.quantity, `available = ${seen}`),
         refuseUnless("ROW_COUNT() = 1"),
       ]);
     },

@@ -10,7 +10,7 @@ import { skuKey } from "../../stock/records/sku";
 import type { RefusalCode, Result } from "../../stock/results";
 import { skusOnSale } from "../../stock/simulation";
 import { newProductId } from "../../util/ids";
-import type { OpenStrategy, Stores, Strategy } from "../types";
+import type { OpenStrategy, SimulatorStores, Strategy } from "../types";
 
 const DAY_SECONDS = 24 * 60 * 60;
 const SALE_ID = "rehearsal";
@@ -47,7 +47,11 @@ export const engine: OpenStrategy = async (stores, { skus, sale }) => {
 };
 
 /** The same path, in shops that exist already. */
-export function throughEngine({ db, engine }: Stores, shopOf: (shop: number) => ShopRef, sale?: string): Strategy {
+export function throughEngine(
+  { db, engine }: SimulatorStores,
+  shopOf: (shop: number) => ShopRef,
+  sale?: string,
+): Strategy {
   return {
     async buy({ id, shop, lines, buyer }) {
       const order = { id, lines, buyer, sale, paid: false, holdSeconds: DAY_SECONDS };

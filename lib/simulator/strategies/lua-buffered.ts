@@ -1,5 +1,5 @@
 import { defineScript, openCounters, trialKey } from "../trial/counters";
-import { changeStock, onlyLine, whereSku } from "../trial/tables";
+import { onlyLine, stockUpdate, whereSku } from "../trial/tables";
 import type { OpenStrategy, SkuRef, TrialOrder } from "../types";
 
 const FULL_ENTRIES = 500;
@@ -11,7 +11,7 @@ const MOVE = `
   redis.call("INCRBY", KEYS[1], ARGV[1])
   return redis.call("RPUSH", KEYS[2], ARGV[2])`;
 
-type Entry = [order: TrialOrder, change: number];
+type BufferedChange = [order: TrialOrder, change: number];
 
 /** An atomic script answers at once, and leaves the order in a Redis list. That goes to MySQL when full or old. */
 export const luaBuffered: OpenStrategy = async (stores, setup) => {
@@ -23,7 +23,7 @@ export const luaBuffered: OpenStrategy = async (stores, setup) => {
 
   async function move(order: TrialOrder, sign: 1 | -1): Promise<boolean> {
     const line = onlyLine(order);
-    const entry: Entry = [order, sign * line.quantity];
+    const entry: BufferedChange = [order, sign * line.quantity];
     const length = await script(trialKey(stores, line), buffer, entry[1], JSON.stringify(entry));
     if (length >= FULL_ENTRIES) wake();
     return length > 0;
@@ -31,7 +31,9 @@ export const luaBuffered: OpenStrategy = async (stores, setup) => {
 
   /** Gives the number of entries written. */
   async function writeBatch(): Promise<number> {
-    const entries = ((await stores.redis.lpop(buffer, FULL_ENTRIES)) ?? []).map((text): Entry => JSON.parse(text));
+    const entries = ((await stores.redis.lpop(buffer, FULL_ENTRIES)) ?? []).map(
+      (text): BufferedChange => JSON.parse(text),
+    );
     const totals = new Map<string, [SkuRef, number]>();
     for (const [order, change] of entries) {
       const line = onlyLine(order);
@@ -45,7 +47,7 @@ export const luaBuffered: OpenStrategy = async (stores, setup) => {
         entries.filter(([, change]) => change > 0).map(([order]) => order),
         "cancel",
       ),
-      ...[...totals.values()].map(([sku, total]) => changeStock(sku, total)),
+      ...[...totals.values()].map(([sku, total]) => stockUpdate(sku, total)),
     ]);
     return entries.length;
   }

@@ -1,5 +1,5 @@
 import { refuseUnless } from "../../db/driver/plain-mysql";
-import { changeStock, linesOf, TrialTables, whereSku } from "../trial/tables";
+import { linesInLockOrder, stockUpdate, TrialTables, whereSku } from "../trial/tables";
 import type { OpenStrategy, TrialOrder } from "../types";
 
 /** An UPDATE that matches only while there is enough. The hot rows are locked last, and only for the commit. */
@@ -9,7 +9,7 @@ export const rowLock: OpenStrategy = async (stores, setup) => {
 };
 
 export function holdUnderRowLocks(tables: TrialTables, order: TrialOrder): Promise<boolean> {
-  const lines = linesOf(order);
+  const lines = linesInLockOrder(order);
   const inStock = lines.map(
     (line) => `(SELECT available FROM trial_stock WHERE ${whereSku(line)}) >= ${line.quantity}`,
   );
@@ -18,7 +18,7 @@ export function holdUnderRowLocks(tables: TrialTables, order: TrialOrder): Promi
     refuseUnless(inStock.join(" AND ")),
     ...tables.rows.placed([order]),
     ...lines.flatMap((line) => [
-      changeStock(line, -line.quantity, `available >= ${line.quantity}`),
+      stockUpdate(line, -line.quantity, `available >= ${line.quantity}`),
       refuseUnless("ROW_COUNT() = 1"),
     ]),
   ]);

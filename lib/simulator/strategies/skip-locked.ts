@@ -1,7 +1,7 @@
 import { run } from "../../db/driver/plain-mysql";
 import { insertRows } from "../../db/driver/rows";
 import { trialUnits } from "../../db/schema/simulations";
-import { availableUnits, changeStock, onlyLine, TrialTables, whereSku } from "../trial/tables";
+import { availableUnits, onlyLine, stockUpdate, TrialTables, whereSku } from "../trial/tables";
 import type { OpenStrategy, SkuRef, TrialOrder } from "../types";
 
 const POOL_UNITS = 1_000;
@@ -43,7 +43,7 @@ export const skipLocked: OpenStrategy = async (stores, setup) => {
       const moved = Math.min(unpooled, POOL_UNITS - pooled);
       const rows = Array.from({ length: moved }, () => ({ shopId: sku.shop, skuKey: sku.sku, unit: ++lastUnit }));
       const fill = insertRows(trialUnits, rows);
-      await run(connection, [...fill, changeStock(sku, -moved), "COMMIT"]);
+      await run(connection, [...fill, stockUpdate(sku, -moved), "COMMIT"]);
     });
   }
 

@@ -1,9 +1,9 @@
 import type { RedisClient } from "../../engine/types";
-import type { Setup, SkuRef, Stores, Strategy } from "../types";
+import type { Setup, SimulatorStores, SkuRef, Strategy } from "../types";
 import { onlyLine, TrialTables } from "./tables";
 
 /** One hash tag, so that a script may use several of them on Redis Cluster. */
-export function trialKey({ engine }: Stores, name: SkuRef | "buffer"): string {
+export function trialKey({ engine }: SimulatorStores, name: SkuRef | "buffer"): string {
   return `${engine.keyPrefix}{trial}:${name === "buffer" ? name : `${name.shop}:${name.sku}`}`;
 }
 
@@ -24,7 +24,7 @@ export interface Counters {
 }
 
 /** For the rivals that keep a counter per SKU in Redis, in front of the trial tables. */
-export async function openCounters(stores: Stores, setup: Setup): Promise<Counters> {
+export async function openCounters(stores: SimulatorStores, setup: Setup): Promise<Counters> {
   const { redis } = stores;
   const tables = await TrialTables.open(stores, setup);
   const { basics } = tables;

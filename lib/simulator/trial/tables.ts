@@ -4,7 +4,7 @@ import { insertRows } from "../../db/driver/rows";
 import { trialStock } from "../../db/schema/simulations";
 import type { Line } from "../../stock/commands";
 import { inChunks } from "../../util/in-chunks";
-import type { Setup, SkuRef, Stores, Strategy, TrialOrder } from "../types";
+import type { Setup, SimulatorStores, SkuRef, Strategy, TrialOrder } from "../types";
 import { TrialRows } from "./rows";
 
 const CONNECTIONS = 32;
@@ -21,17 +21,17 @@ export function availableUnits(sku: SkuRef): string {
     FROM trial_stock WHERE ${whereSku(sku)})`;
 }
 
-export function changeStock(sku: SkuRef, by: number, guard = "TRUE"): string {
+export function stockUpdate(sku: SkuRef, by: number, guard = "TRUE"): string {
   return `UPDATE trial_stock SET available = available + ${by} WHERE ${whereSku(sku)} AND ${guard}`;
 }
 
 /** In key order, so that two orders cannot each wait for a row that the other has locked. */
-export function linesOf({ shop, lines }: TrialOrder): (SkuRef & Line)[] {
+export function linesInLockOrder({ shop, lines }: TrialOrder): (SkuRef & Line)[] {
   return lines.map((line) => ({ shop, ...line })).sort((a, b) => (a.sku < b.sku ? -1 : 1));
 }
 
 export function onlyLine(order: TrialOrder): SkuRef & Line {
-  const [line, another] = linesOf(order);
+  const [line, another] = linesInLockOrder(order);
   if (!line || another) throw new Error("This strategy takes orders of one line.");
   return line;
 }
@@ -41,11 +41,11 @@ export class TrialTables {
   readonly rows = new TrialRows();
 
   private constructor(
-    private readonly stores: Stores,
+    private readonly stores: SimulatorStores,
     private readonly pool: Pool,
   ) {}
 
-  static async open(stores: Stores, { skus }: Setup): Promise<TrialTables> {
+  static async open(stores: SimulatorStores, { skus }: Setup): Promise<TrialTables> {
     const tables = new TrialTables(stores, openEnginePool(stores.databaseUrl, CONNECTIONS));
     try {
       for (const some of inChunks(skus, INSERTED_AT_ONCE)) {
@@ -69,7 +69,7 @@ export class TrialTables {
   get basics(): Omit<Strategy, "buy"> {
     return {
       cancel: async (order) => {
-        const restock = linesOf(order).map((line) => changeStock(line, line.quantity));
+        const restock = linesInLockOrder(order).map((line) => stockUpdate(line, line.quantity));
         await this.commit([...this.rows.stepped([order], "cancel"), ...restock]);
       },
       readStock: async (sku) => ({ redis: null, mysql: await this.available(sku) }),
@@ -118,7 +118,7 @@ export class TrialTables {
 
   /** Writes an order and deducts its units, with no questions asked. */
   record(order: TrialOrder): Promise<boolean> {
-    const deduct = linesOf(order).map((line) => changeStock(line, -line.quantity));
+    const deduct = linesInLockOrder(order).map((line) => stockUpdate(line, -line.quantity));
     return this.commit([...this.rows.placed([order]), ...deduct]);
   }
 }

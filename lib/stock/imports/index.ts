@@ -11,13 +11,13 @@ import type { Columns, DetailCells, DetailEdit, DetailRole, HeldRole, ImportMode
 export const OfPreview = z.strictObject({ previewId: Id });
 
 export const OUTCOMES = ["changed", "created", "refused", "skipped", "unchanged"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
-export type Tally = Record<Outcome, number>;
+export type RowOutcome = (typeof OUTCOMES)[number];
+export type OutcomeCounts = Record<RowOutcome, number>;
 
 /** The rows that change something, or were meant to. */
-const TO_CHECK: readonly Outcome[] = ["changed", "created", "refused"];
+const TO_CHECK: readonly RowOutcome[] = ["changed", "created", "refused"];
 
-export function outcomesOf(filter: ListImportRows["outcome"]): readonly Outcome[] {
+export function outcomesOf(filter: ListImportRows["outcome"]): readonly RowOutcome[] {
   return filter === undefined ? OUTCOMES : filter === "to_check" ? TO_CHECK : [filter];
 }
 
@@ -221,7 +221,7 @@ export type CodeSource = "made" | "barcode" | "by_names" | "by_barcode";
 
 /** One SKU's planned change, or one row that is left out. */
 export interface ImportRow extends RowCells {
-  outcome: Outcome;
+  outcome: RowOutcome;
   /** The SKU's other rows, which this one stands for too. */
   otherRows?: number[];
   /** How many rows are added up into one count. */
@@ -278,7 +278,7 @@ export interface ImportSummary {
   name: string;
   layout: Layout;
   findings: Findings;
-  tally: Tally;
+  tally: OutcomeCounts;
   /** When applying began. From then on stock may have changed, whatever `chunksApplied` says. */
   startedAtMs: number | null;
   /** When another import of the same bytes began. */
@@ -293,7 +293,7 @@ export function isFinished({ chunks, chunksApplied }: ImportSummary): boolean {
   return chunksApplied === chunks;
 }
 
-export function tallyOf(rows: readonly Pick<ImportRow, "outcome">[]): Tally {
+export function tallyOf(rows: readonly Pick<ImportRow, "outcome">[]): OutcomeCounts {
   const tally = { refused: 0, changed: 0, created: 0, skipped: 0, unchanged: 0 };
   for (const { outcome } of rows) tally[outcome] += 1;
   return tally;

@@ -1,4 +1,3 @@
-import { isoTime } from "../../util/iso-time";
 import { MAIN } from "./location";
 
 export const ORDER_STATUSES = ["held", "paid", "shipped", "cancelled", "expired"] as const;
@@ -156,4 +155,18 @@ export function holdsStock(status: OrderStatus): boolean {
 
 export function formatExpiry(expiresAtMs: number): string | null {
   return expiresAtMs === 0 ? null : isoTime(expiresAtMs);
+}
+
+const isoTimes = new Map<number, string>();
+const MAX_ISO_TIMES = 64;
+
+/** As `toISOString`, which is slow enough to show when a batch of orders all have the same few times. */
+function isoTime(ms: number): string {
+  let text = isoTimes.get(ms);
+  if (text === undefined) {
+    if (isoTimes.size === MAX_ISO_TIMES) isoTimes.clear();
+    text = new Date(ms).toISOString();
+    isoTimes.set(ms, text);
+  }
+  return text;
 }

@@ -1,8 +1,8 @@
 // Which messages of the simulator's catalogue describe a result, for the screens and the command alike.
-import type { Outcome, Plan, StrategyName, Verdict } from "../simulation";
+import type { HeatOutcome, Plan, StrategyName, Verdict } from "../simulation";
 
 /** What a strategy's design lets go wrong, and the trace that it leaves. It picks the explanation, never the verdict. */
-const WEAKNESSES: Partial<Record<StrategyName, (outcome: Outcome) => boolean>> = {
+const WEAKNESSES: Partial<Record<StrategyName, (outcome: HeatOutcome) => boolean>> = {
   "unguarded-sql": ({ verdict }) => verdict === "oversold",
   cas: ({ verdict }) => verdict === "undersold",
   "redis-check-then-decr": ({ verdict, redisStock, wiped }) =>
@@ -16,7 +16,7 @@ type Key = `finding.${Verdict | "rulesKept" | "cutShort"}` | `cause.${Cause}` | 
 type Translate = (key: Key, values?: Record<string, number>) => string;
 
 /** What the judge found. */
-export function describeFinding(t: Translate, outcome: Outcome, { buyers, attempts, sale }: Plan): string {
+export function describeFinding(t: Translate, outcome: HeatOutcome, { buyers, attempts, sale }: Plan): string {
   const { verdict, sold, oversold, unsold, lost, overLimit, redisStock, mysqlStock: mysql } = outcome;
   const [tried, tries] = [outcome.accepted + outcome.refused, buyers * attempts];
   return [
@@ -29,7 +29,7 @@ export function describeFinding(t: Translate, outcome: Outcome, { buyers, attemp
 }
 
 /** Why the strategy behaved so. */
-export function describeCause(t: Translate, outcome: Outcome): string {
+export function describeCause(t: Translate, outcome: HeatOutcome): string {
   const { strategy, verdict, wiped, lost } = outcome;
   if (verdict === "stopped") return t("cause.stopped");
   if (wiped && strategy === "engine" && verdict === "exact") return t("cause.wipeSurvived");

@@ -1,5 +1,5 @@
 import { and, between, desc, eq, exists, gt, isNull, lte, not, or, type SQL, sql } from "drizzle-orm";
-import { type ImportRow, type Tally, tallyOf } from "../../../stock/imports";
+import { type ImportRow, type OutcomeCounts, tallyOf } from "../../../stock/imports";
 import { DAY_MS, MAX_FILE_ROWS, MAX_HEAVY_JOBS, MENDED_WITHIN_MS } from "../../../stock/limits";
 import { leadingWithin } from "../../../util/leading-within";
 import type { Database } from "../../driver/database";
@@ -20,13 +20,13 @@ const CHUNKS_READ_AT_ONCE = 5;
 const CHUNKS_DELETED_AT_ONCE = 20;
 const EXPIRED_DELETED_AT_ONCE = 10;
 
-export type Preview = typeof importPreviews.$inferSelect;
-export type PreviewRef = Pick<Preview, "shopId" | "id">;
+export type PreviewRow = typeof importPreviews.$inferSelect;
+export type PreviewRef = Pick<PreviewRow, "shopId" | "id">;
 
 export interface ChunkState {
   position: number;
   applied: boolean;
-  tally: Tally;
+  tally: OutcomeCounts;
 }
 
 function isPreview({ shopId, id }: PreviewRef): SQL | undefined {
@@ -38,7 +38,11 @@ function ofPreview({ shopId, id }: PreviewRef): SQL | undefined {
 }
 
 /** The preview's own row goes first, so that the chunks of one that is cut short still expire. */
-export async function insertPreview(db: Database, facts: Omit<Preview, "chunks">, rows: ImportRow[]): Promise<Preview> {
+export async function insertPreview(
+  db: Database,
+  facts: Omit<PreviewRow, "chunks">,
+  rows: ImportRow[],
+): Promise<PreviewRow> {
   const pieces = chunksOf(rows);
   const preview = { ...facts, chunks: pieces.length };
   await db.insert(importPreviews).values(preview);
@@ -90,7 +94,10 @@ function isRecentCount(db: Database): SQL {
 }
 
 /** The applied counts whose rows outlive their previews, so that a file that repeats one is known. Newest first. */
-export async function findKeptCounts(db: Database, shopId: number): Promise<Pick<Preview, "id" | "name" | "chunks">[]> {
+export async function findKeptCounts(
+  db: Database,
+  shopId: number,
+): Promise<Pick<PreviewRow, "id" | "name" | "chunks">[]> {
   const counts = await db
     .select({ id: importPreviews.id, name: importPreviews.name, chunks: importPreviews.chunks })
     .from(importPreviews)
@@ -137,7 +144,7 @@ export async function renewPreview(db: Database, ref: PreviewRef): Promise<void>
 export async function findPreview(
   db: Database,
   ref: PreviewRef,
-): Promise<{ preview: Preview; states: ChunkState[] } | undefined> {
+): Promise<{ preview: PreviewRow; states: ChunkState[] } | undefined> {
   const [preview] = await db
     .select()
     .from(importPreviews)
@@ -156,7 +163,7 @@ export async function readChunk(db: Database, ref: PreviewRef, position: number)
     .select({ rows: importChunks.rows })
     .from(importChunks)
     .where(and(ofPreview(ref), eq(importChunks.position, position)));
-  if (!chunk) throw new Error(`Preview ${ref.id} expired while it was being read.`);
+  if (!chunk) throw new Error(`PreviewRow ${ref.id} expired while it was being read.`);
   return chunk.rows;
 }
 

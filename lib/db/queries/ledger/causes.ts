@@ -5,10 +5,10 @@ import { ledger } from "../../schema/ledger";
 import type { LedgerRow } from "./ledger";
 import type { SeqRange } from "./times";
 
-export type Cause = Pick<LedgerRow, "kind" | "reason" | "actor">;
+export type LedgerCause = Pick<LedgerRow, "kind" | "reason" | "actor">;
 
 /** Every combination that a shop's ledger holds. Grouping by the index's own prefix reads one entry for each. */
-export function listCauses(db: Database, shopId: number): Promise<Cause[]> {
+export function listCauses(db: Database, shopId: number): Promise<LedgerCause[]> {
   return db
     .select({ kind: ledger.kind, reason: ledger.reason, actor: ledger.actor })
     .from(ledger, { forceIndex: "by_cause" })
@@ -20,7 +20,7 @@ export function listCauses(db: Database, shopId: number): Promise<Cause[]> {
 export async function newestSeqs(
   db: Database,
   shopId: number,
-  causes: Cause[],
+  causes: LedgerCause[],
   ranges: SeqRange[],
   limit: number,
 ): Promise<number[]> {

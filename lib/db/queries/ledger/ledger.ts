@@ -39,7 +39,7 @@ export function placeOf(row: LedgerRow): Pick<LedgerEntry, "location" | "unitsCh
 }
 
 /** The rows to which `placeOf` gives this location. */
-export function atLocation(id: string): SQL | undefined {
+export function isAtLocation(id: string): SQL | undefined {
   const implied = and(isNull(ledger.location), or(ne(ledger.actualChange, 0), eq(ledger.kind, "set")));
   return or(eq(ledger.location, id), id === MAIN ? implied : undefined);
 }

@@ -60,7 +60,7 @@ export function orderOf(row: OrderRow, skus: Map<string, { code: string }>): Ord
 }
 
 /** The first and last `seq` that a step's rows and headline can have. */
-export function spanOf(step: StepPlace, { lines }: Pick<OrderRow, "lines">): [first: number, last: number] {
+export function seqsOfStep(step: StepPlace, { lines }: Pick<OrderRow, "lines">): [first: number, last: number] {
   return typeof step === "number" ? [step, step + lines.length - 1] : step;
 }
 
@@ -68,7 +68,7 @@ export function spanOf(step: StepPlace, { lines }: Pick<OrderRow, "lines">): [fi
 export function rowsOfSteps(rows: Pick<OrderRow, "shopId" | "steps" | "lines">[]): string {
   const ranges = rows.flatMap(({ shopId, steps, lines }) =>
     steps.map((step) => {
-      const [first, last] = spanOf(step, { lines });
+      const [first, last] = seqsOfStep(step, { lines });
       return `(shop_id = ${shopId} AND seq BETWEEN ${Number(first)} AND ${Number(last)})`;
     }),
   );
@@ -91,7 +91,7 @@ export async function wholeShipment(
   shipment: StoredShipment,
 ): Promise<Required<Pick<StoredShipment, "lines">> & StoredShipment> {
   if (shipment.lines) return { ...shipment, lines: shipment.lines };
-  const spans = new Map(order.steps.map((step) => spanOf(step, order)));
+  const spans = new Map(order.steps.map((step) => seqsOfStep(step, order)));
   const own = and(
     eq(ledger.shopId, order.shopId),
     eq(ledger.kind, "ship"),

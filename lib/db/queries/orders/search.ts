@@ -11,7 +11,7 @@ import { mayBeOfChannel } from "./channels";
 import { countsInSale, hasAnyLine, hasLine, MAX_KEYS_SEARCHED, mentionsAll, owes } from "./conditions";
 import { findOrdersFitting, type OrderRow } from "./orders";
 import { FEW_ROWS, type Scope, type ScopedSku, scopeOfSale, scopeOfSkus } from "./scope";
-import { endOfStretch, isIndexedBySeq } from "./stretch";
+import { endOfSearch, isIndexedBySeq } from "./stretch";
 
 /** About how many times as long an order takes to parse as to search. */
 const PARSING_COST = 4;
@@ -57,7 +57,7 @@ export async function searchOrders(
   const atOnce =
     (q || (product && !scope.isList)) && maxSearched && Math.ceil(maxSearched / (isParsed ? PARSING_COST : 1));
   const searched = q ? ahead : and(ahead, scope.where);
-  const stoppedAt = atOnce ? await endOfStretch(db, searched, { statuses, isOldestFirst, count: atOnce }) : undefined;
+  const stoppedAt = atOnce ? await endOfSearch(db, searched, { statuses, isOldestFirst, count: atOnce }) : undefined;
   const stretch = and(ahead, stoppedAt ? (isOldestFirst ? lte : gte)(orders.seq, stoppedAt) : undefined);
   const walk: Walk = { stretch, scope, matching, isOldestFirst, limit: limit - named.length + 1 };
   const walks = q ? await walksForText(db, shopId, walk, q) : [walk];

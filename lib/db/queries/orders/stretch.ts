@@ -10,7 +10,7 @@ export function isIndexedBySeq(status: OrderStatus): boolean {
 }
 
 /** The `seq` up to which there are at most `count` orders of each status. Undefined where there are no more in all. */
-export async function endOfStretch(
+export async function endOfSearch(
   db: Database,
   within: SQL | undefined,
   { statuses, isOldestFirst, count }: { statuses: (OrderStatus | undefined)[]; isOldestFirst: boolean; count: number },
