@@ -2,7 +2,7 @@ import { Trash2 } from "lucide-react";
 import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
-import { useQuantityCheck } from "@/components/lines/quantity-input";
+import { LineInput, useQuantityCheck } from "@/components/lines/quantity-input";
 import type { Sheet } from "@/components/lines/use-sheet";
 import { unitsOf } from "@/components/orders/line-list";
 import { Button } from "@/components/ui/button";
@@ -13,7 +13,6 @@ import { unitsIn } from "@/lib/stock/numbers/counts";
 import { totalCost, worthOf } from "@/lib/stock/numbers/decimal";
 import type { AisleSku } from "@/lib/stock/views/aisle";
 import { contentOf, type DraftForm, type FormLine } from "./draft-form";
-import { LineInput } from "./line-input";
 import { SkuName } from "./parts";
 import { typedCost } from "./typed-cost";
 

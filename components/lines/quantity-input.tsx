@@ -22,20 +22,49 @@ export function useQuantityCheck(): (text: string, bounds?: Bounds) => string | 
   };
 }
 
-/**
- * A whole number, by default of at least 1, to be read with `unitsIn`. Not `type="number"`, which takes "1e3" and
- * drops a scan's letters unseen.
- */
+/** A whole number, by default of at least 1, to be read with `unitsIn`. */
 export function QuantityInput({
   min,
   max,
-  className,
-  onChange,
   ...props
 }: Omit<ComponentProps<"input">, "min" | "max"> & Bounds): ReactNode {
   const problemOf = useQuantityCheck();
-  const check = (input: HTMLInputElement | null): void =>
-    input?.setCustomValidity(problemOf(input.value, { min, max }) ?? "");
+  return <NumberInput problemOf={(text) => problemOf(text, { min, max })} {...props} />;
+}
+
+interface LineInputProps extends Omit<ComponentProps<"input">, "onChange"> {
+  label: string;
+  error?: string;
+  onText: (text: string) => void;
+}
+
+/** A quantity or a cost in a table's cell, with its error beneath it. */
+export function LineInput({ label, error, onText, className, ...props }: LineInputProps): ReactNode {
+  return (
+    <div className={clsx("ml-auto", className)}>
+      <NumberInput
+        aria-label={label}
+        aria-invalid={error ? true : undefined}
+        problemOf={() => error}
+        onChange={(event) => onText(event.target.value)}
+        {...props}
+      />
+      {error && <p className="mt-0.5 whitespace-normal text-bad text-xs">{error}</p>}
+    </div>
+  );
+}
+
+/**
+ * A problem keeps the form from being sent, and brings the field into view. Not `type="number"`, which takes "1e3" and
+ * drops a scan's letters unseen.
+ */
+function NumberInput({
+  problemOf,
+  className,
+  onChange,
+  ...props
+}: ComponentProps<"input"> & { problemOf(text: string): string | undefined }): ReactNode {
+  const check = (input: HTMLInputElement | null): void => input?.setCustomValidity(problemOf(input.value) ?? "");
   return (
     <Input
       inputMode="numeric"
