@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, inArray, isNotNull, sql } from "drizzle-orm";
 import { inList, plainRows } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
-import { readBins } from "../../db/queries/bins";
+import { readBinsOfSlice } from "../../db/queries/bins";
 import { skuOf, skuSlices } from "../../db/queries/skus";
 import { barcodes, products, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
@@ -187,7 +187,7 @@ async function findSome(
     .leftJoin(products, and(eq(products.shopId, skus.shopId), eq(products.id, productId)), { forceIndex: "PRIMARY" })
     .where(and(eq(skus.shopId, shopId), inList(key, keys)));
   const rows = await plainRows<[Buffer, string, Buffer, string, number, number, number, ...StoredDetails]>(db, query);
-  const bins = withBins ? await readBins(db, shopId, keys) : undefined;
+  const bins = withBins ? await readBinsOfSlice(db, shopId, keys) : undefined;
   return new Map(
     rows.map(([key, name, productId, productName, actual, available, archived, ...details]) => {
       const [levels, elsewhere, barcodes, lowStockThreshold, supplier, unitCost] = details;

@@ -1,9 +1,10 @@
 import type { Database } from "../../db/driver/database";
-import { readBins } from "../../db/queries/bins";
+import { readBinsOfSlice } from "../../db/queries/bins";
 import { findLocations } from "../../db/queries/locations";
-import { findSkuRows, nameSkus, skuSlices } from "../../db/queries/skus";
+import { findSkuRows, nameSkus } from "../../db/queries/skus";
 import { drawOn, type ShelvedSku } from "../../stock/picking";
-import { describeLocations, unitsAt } from "../../stock/records/location";
+import { describeLocations, skusAtOnce, unitsAt } from "../../stock/records/location";
+import { inChunks } from "../../util/in-chunks";
 
 /** On one screen, besides those that its orders will be picked from. */
 const MAX_SHELVES = 10_000;
@@ -22,14 +23,14 @@ export async function readShelves(
   keys: string[],
   wanted: Wanted = { skuCount: keys.length },
 ): Promise<Map<string, ShelvedSku>> {
-  const [locations, slices] = await Promise.all([findLocations(db, shopId), skuSlices(db, shopId, keys)]);
+  const locations = await findLocations(db, shopId);
   const selling = describeLocations(locations).filter(({ sells }) => sells);
   const shelved = new Map<string, ShelvedSku>();
-  for (const some of slices) {
+  for (const some of inChunks(keys, skusAtOnce(locations, keys.length))) {
     const [rows, names, bins] = await Promise.all([
       findSkuRows(db, shopId, some),
       nameSkus(db, shopId, some),
-      readBins(db, shopId, some),
+      readBinsOfSlice(db, shopId, some),
     ]);
     for (const { key, code, ...row } of rows) {
       const shelves = selling
