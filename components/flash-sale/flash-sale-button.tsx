@@ -5,8 +5,7 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, use } from "react";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
-import type { FlashSaleProps } from "./flash-sale-dialog";
-import { OpenFlashSale } from "./flash-sale-host";
+import { type FlashSaleProps, OpenFlashSale } from "./open-flash-sale";
 
 /** An icon for a SKU's row or, given a sale's rules, a "Rehearse" button. */
 export function FlashSaleButton({ sku, sale }: FlashSaleProps): ReactNode {

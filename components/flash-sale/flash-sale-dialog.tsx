@@ -18,13 +18,8 @@ import { DEFAULT_WORKLOAD, type FlashSaleView, WORKLOAD_RANGES, type Workload } 
 import type { SaleView } from "@/lib/stock/views/sales";
 import { FlashSaleButton } from "./flash-sale-button";
 import { FlashSaleResult } from "./flash-sale-result";
+import type { FlashSaleProps } from "./open-flash-sale";
 import { ReleaseOrders } from "./release-orders";
-
-export interface FlashSaleProps {
-  sku: string;
-  /** Rehearses a scheduled sale. */
-  sale?: SaleView;
-}
 
 export default function FlashSaleDialog({ sku, sale, onClose }: FlashSaleProps & { onClose: () => void }): ReactNode {
   const t = useTranslations("flashSale");

@@ -1,11 +1,9 @@
 "use client";
 
 import { usePathname } from "next/navigation";
-import { createContext, type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { lazyDialog } from "@/components/ui/lazy-dialog";
-import type { FlashSaleProps } from "./flash-sale-dialog";
-
-export const OpenFlashSale = createContext<(subject: FlashSaleProps) => void>(() => {});
+import { type FlashSaleProps, OpenFlashSale } from "./open-flash-sale";
 
 const FlashSaleDialog = lazyDialog(async () => (await import("./flash-sale-dialog")).default);
 

@@ -2,6 +2,7 @@ import { ArrowRightLeft, PackageCheck, PackageMinus, PackageX } from "lucide-rea
 import { useTranslations } from "next-intl";
 import { createContext, type ReactNode, use, useState } from "react";
 import { useKept } from "@/components/data/use-kept";
+import type { UnitsTask } from "@/components/locations/units-dialog";
 import { useLocations } from "@/components/locations/use-locations";
 import { MenuItem } from "@/components/ui/menu";
 import { unitsAt } from "@/lib/stock/records/location";
@@ -11,7 +12,7 @@ import { MoveDialog, UnitsDialog } from "./dialogs";
 /** `location` is where the units are taken from, if they can be. Without `units`, the seller chooses SKUs to move. */
 export interface StockTask {
   location?: string;
-  units?: { does: keyof typeof ICONS; sku: InventorySku; stock: PlacedStock };
+  units?: UnitsTask;
 }
 
 const ICONS = { move: ArrowRightLeft, setAside: PackageMinus, putBack: PackageCheck, writeOff: PackageX };

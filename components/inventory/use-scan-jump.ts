@@ -1,6 +1,7 @@
 // A scan leads to its SKU's count. On a slow connection the seller types that count before the SKU is known.
 import { useTranslations } from "next-intl";
 import { useEffectEvent, useRef, useState } from "react";
+import type { GridReport } from "@/components/inventory/counting/report-notice";
 import { lookUp } from "@/components/lines/look-up";
 import { fill } from "@/components/scan/fields";
 import { signalScan } from "@/components/scan/signal";
@@ -8,7 +9,6 @@ import { useScans } from "@/components/scan/use-scanner";
 import { useShop } from "@/components/shell/shop";
 import { lastingBarcode } from "@/lib/stock/codes/barcode";
 import { asPrinted } from "@/lib/stock/codes/keyboard-layout";
-import type { Report } from "./counting/use-counting";
 import type { SkuLine } from "./grid/rows";
 import type { Focus } from "./grid/use-focus";
 
@@ -23,7 +23,7 @@ interface ScanJumpOptions {
   /** Says whether the SKU could take it. */
   enterCount: (line: SkuLine, text: string) => boolean;
   search: (q: string) => void;
-  report: (report: Report) => void;
+  report: (report: GridReport) => void;
 }
 
 export interface ScanJump {

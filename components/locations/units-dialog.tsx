@@ -4,7 +4,6 @@ import { moveStockAction, saveCountsAction } from "@/app/shops/[shopId]/inventor
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
-import type { StockTask } from "@/components/inventory/stock-tasks";
 import { QuantityInput } from "@/components/lines/quantity-input";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -15,13 +14,18 @@ import { MAX_NOTE_CHARACTERS } from "@/lib/stock/limits";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import { type Reason, WRITE_OFF_REASONS } from "@/lib/stock/records/ledger";
 import { type Location, unitsAt } from "@/lib/stock/records/location";
+import type { InventorySku, PlacedStock } from "@/lib/stock/views/inventory";
 import { MoveRefusal } from "./move-refusal";
 import { useLocations } from "./use-locations";
 
-type Task = NonNullable<StockTask["units"]>;
+export interface UnitsTask {
+  does: "move" | "setAside" | "putBack" | "writeOff";
+  sku: InventorySku;
+  stock: PlacedStock;
+}
 
 /** Whether the locations at each end sell, where that matters. The first reason is the default. */
-const TASKS: Record<Task["does"], { from?: boolean; to?: boolean; reasons: readonly Reason[] }> = {
+const TASKS: Record<UnitsTask["does"], { from?: boolean; to?: boolean; reasons: readonly Reason[] }> = {
   move: { reasons: [] },
   setAside: { from: true, to: false, reasons: ["damaged", "return", "promotion", "correction"] },
   putBack: { from: false, to: true, reasons: [] },
@@ -35,7 +39,7 @@ export function UnitsDialog({
   stock,
   location,
   onClose,
-}: Task & { location?: string; onClose: () => void }): ReactNode {
+}: UnitsTask & { location?: string; onClose: () => void }): ReactNode {
   const t = useTranslations("moves");
   const wording = useWording();
   const toast = useToast();

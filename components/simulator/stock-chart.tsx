@@ -1,6 +1,7 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Chart, type ChartSeries } from "@/components/ui/chart";
+import { Chart } from "@/components/ui/chart";
+import type { ChartSeries } from "@/components/ui/chart-plot";
 import { useMilliseconds } from "@/components/ui/use-milliseconds";
 import type { Sample } from "@/lib/stock/simulation";
 

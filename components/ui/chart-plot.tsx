@@ -1,7 +1,27 @@
 import { useFormatter } from "next-intl";
 import type { ReactNode } from "react";
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
-import type { ChartProps } from "./chart";
+
+export interface ChartSeries {
+  /** The field of each point that it draws. */
+  key: string;
+  label: string;
+  colour: "accent" | "redis" | "mysql" | "info";
+  /** Lets a line be seen where it lies on another. */
+  dashed?: boolean;
+}
+
+export interface ChartProps {
+  /** Says what the chart shows, to those who cannot see it. */
+  label: string;
+  /** `step` suits a level that jumps, as stock does. Lines take a number as `x`; bars take any label. */
+  kind: "line" | "step" | "bar";
+  points: readonly object[];
+  x: string;
+  series: ChartSeries[];
+  formatX?: (value: number) => string;
+  height?: number;
+}
 
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--color-muted)", fontSize: 12 } };
 const TOOLTIP = { background: "var(--color-surface)", border: "1px solid var(--color-line)", borderRadius: 8 };

@@ -2,28 +2,8 @@
 
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
+import type { ChartProps } from "./chart-plot";
 import { Skeleton } from "./states";
-
-export interface ChartSeries {
-  /** The field of each point that it draws. */
-  key: string;
-  label: string;
-  colour: "accent" | "redis" | "mysql" | "info";
-  /** Lets a line be seen where it lies on another. */
-  dashed?: boolean;
-}
-
-export interface ChartProps {
-  /** Says what the chart shows, to those who cannot see it. */
-  label: string;
-  /** `step` suits a level that jumps, as stock does. Lines take a number as `x`; bars take any label. */
-  kind: "line" | "step" | "bar";
-  points: readonly object[];
-  x: string;
-  series: ChartSeries[];
-  formatX?: (value: number) => string;
-  height?: number;
-}
 
 // Recharts weighs more than the rest of a page, so it loads only once a chart is shown.
 const Plot = dynamic(() => import("./chart-plot"), { ssr: false, loading: () => <Skeleton className="h-full" /> });

@@ -1,13 +1,7 @@
 // Holds the clients' records against the stores. It imports nothing from the product, and knows only the API's rules.
 import type { Books } from "./books";
 import { isSuccess, isUnknown, type Line, type Operation, wasAccepted } from "./history";
-import { Replay } from "./replay";
-
-export interface Violation {
-  rule: "lost" | "applied twice" | "never accepted" | "oversold" | "unexplained" | "stores differ" | "wrong answer";
-  detail: string;
-}
-export type Report = (rule: Violation["rule"], detail: string) => void;
+import { Replay, type Report, type Violation } from "./replay";
 
 /** Every operation must have been accepted or refused by now, and the stores must be at rest. */
 export function check(history: Operation[], books: Books): Violation[] {

@@ -1,8 +1,13 @@
 // Works out every number afresh, from what the ledger says was done and in which order.
 import { isDeepStrictEqual } from "node:util";
 import type { Books, LedgerRow, Level } from "./books";
-import type { Report, Violation } from "./checker";
 import type { Line, Operation } from "./history";
+
+export interface Violation {
+  rule: "lost" | "applied twice" | "never accepted" | "oversold" | "unexplained" | "stores differ" | "wrong answer";
+  detail: string;
+}
+export type Report = (rule: Violation["rule"], detail: string) => void;
 
 interface LineState {
   state: "held" | "paid" | "expired";

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../../lib/runtime/paths";
 import { countLooseEnds, readBooks } from "./books";
-import { check, type Violation } from "./checker";
+import { check } from "./checker";
 import { Clients } from "./clients";
 import { Crowd } from "./crowd";
 import { eventually } from "./eventually";
@@ -11,6 +11,7 @@ import type { Operation } from "./history";
 import { type Installation, install, type Topology } from "./installation";
 import type { Bug } from "./package-copy";
 import { Random } from "./random";
+import type { Violation } from "./replay";
 import { openingRequests, orderRequest } from "./trade";
 
 /** A fault that misses so often cannot happen at all: perhaps the engine no longer says what its moment waits for. */

@@ -6,10 +6,21 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { GiveBarcodeDialog } from "../dialogs";
 import { ShortOrders } from "./short-orders";
-import type { Report } from "./use-counting";
+
+/** What came of a paste, a scan or a save. It stays above the grid. */
+export interface GridReport {
+  tone: "info" | "warn";
+  sentences: string[];
+  /** Names the orders that a SKU cannot fill. */
+  shortage?: { sku: string; short: number };
+  /** Offers the locations, for a paste that names none. */
+  asksLocation?: boolean;
+  /** Offers to give this barcode to a SKU. */
+  unknownBarcode?: string;
+}
 
 interface ReportNoticeProps {
-  report: Report;
+  report: GridReport;
   onLocation: (id: string) => void;
   onGiven: (barcode: string) => void;
 }

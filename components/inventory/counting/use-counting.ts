@@ -14,20 +14,9 @@ import type { Listing } from "../use-listing";
 import { usePageKeys } from "../use-page-keys";
 import { type ScanJump, useScanJump } from "../use-scan-jump";
 import { type DraftAction, type DraftHistory, NO_DRAFTS, reduceDrafts } from "./drafts";
+import type { GridReport } from "./report-notice";
 import { usePaste } from "./use-paste";
 import { type Save, useSave } from "./use-save";
-
-/** What came of a paste, a scan or a save. It stays above the grid. */
-export interface Report {
-  tone: "info" | "warn";
-  sentences: string[];
-  /** Names the orders that a SKU cannot fill. */
-  shortage?: { sku: string; short: number };
-  /** Offers the locations, for a paste that names none. */
-  asksLocation?: boolean;
-  /** Offers to give this barcode to a SKU. */
-  unknownBarcode?: string;
-}
 
 export type StopSelling = (line: SkuLine, at: Shelf, counted: number) => void;
 
@@ -43,7 +32,7 @@ export interface Counting {
   opened: ReadonlySet<string>;
   setOpen: (skuKey: string, open: boolean) => void;
   discard: () => void;
-  report: Report | null;
+  report: GridReport | null;
   focus: Focus;
   jump: ScanJump;
   gridEvents: ComponentProps<"tbody">;
@@ -57,7 +46,7 @@ export function useCounting(listing: Listing): Counting {
   const shop = useShop();
   const [history, dispatch] = useReducer(reduceDrafts, NO_DRAFTS);
   const { drafts } = history;
-  const [report, setReport] = useState<Report | null>(null);
+  const [report, setReport] = useState<GridReport | null>(null);
   const { selling } = useLocations();
   const place = listing.location;
   const [opened, setOpened] = useState<ReadonlySet<string>>(new Set());
@@ -68,7 +57,7 @@ export function useCounting(listing: Listing): Counting {
   }, []);
   const focus = useFocus();
   const inventory = useInventory({ ...listing, holdRows: focus.inCell || drafts.size > 0 });
-  const warn = (text: string): Report => ({ tone: "warn", sentences: [text] });
+  const warn = (text: string): GridReport => ({ tone: "warn", sentences: [text] });
 
   /** Shows the given SKUs, and after them every other with an unsaved count. */
   function review(first: InventorySku[]): void {

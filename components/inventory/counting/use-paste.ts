@@ -15,11 +15,11 @@ import { cellKey, MAIN_SHELF, partsOfCellKey, type Shelf } from "../grid/shelves
 import type { DraftAction, Drafts } from "./drafts";
 import { readEntry, resultOf } from "./entry";
 import { columnOf, countsOf, type LeftOut } from "./pasted-counts";
-import type { Report } from "./use-counting";
+import type { GridReport } from "./report-notice";
 
 const MAX_ROWS_NAMED = 10;
 
-const warn = (text: string): Report => ({ sentences: [text], tone: "warn" });
+const warn = (text: string): GridReport => ({ sentences: [text], tone: "warn" });
 
 interface PasteOptions {
   enabled: boolean;
@@ -32,7 +32,7 @@ interface PasteOptions {
   dispatch: Dispatch<DraftAction>;
   /** Gets the SKUs whose counts the paste changed. */
   onPasted: (skus: InventorySku[]) => void;
-  report: (report: Report | null) => void;
+  report: (report: GridReport | null) => void;
 }
 
 /** A column of counts fills down from the cell it is pasted in. SKUs with counts can be pasted anywhere on the page. */
@@ -48,8 +48,8 @@ export function usePaste({ enabled, asking, place, lines, drafts, dispatch, onPa
   function apply(
     at: Shelf,
     entries: [SkuLine, string][],
-    describe: (sentence: string) => Report | null,
-  ): Report | null {
+    describe: (sentence: string) => GridReport | null,
+  ): GridReport | null {
     const frozen = entries.find(([{ sku }]) => drafts.get(cellKey({ sku, at }))?.sentIn);
     if (frozen) return warn(t("unanswered", { code: frozen[0].sku.code }));
     const pasted = { mark: settledMark(entries.map(([, text]) => text)) };
@@ -63,7 +63,7 @@ export function usePaste({ enabled, asking, place, lines, drafts, dispatch, onPa
     );
   }
 
-  function pasteColumn(texts: string[], firstKey: string | undefined): Report | null {
+  function pasteColumn(texts: string[], firstKey: string | undefined): GridReport | null {
     if (firstKey === undefined) return warn(t("noCell"));
     const { skuKey, location } = partsOfCellKey(firstKey);
     const at = all.find(({ id }) => id === location);
@@ -80,7 +80,7 @@ export function usePaste({ enabled, asking, place, lines, drafts, dispatch, onPa
     );
   }
 
-  async function pasteTable(text: string, at: Shelf): Promise<Report | null> {
+  async function pasteTable(text: string, at: Shelf): Promise<GridReport | null> {
     const read = await readList(shop.id, text, "counts");
     if (!read.ok && "problem" in read && read.problem?.kind === "too_many_rows")
       return warn(t("too_long", { max: MAX_LINES }));
