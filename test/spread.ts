@@ -1,5 +1,6 @@
 import { expect } from "vitest";
-import type { Caller, Engine } from "../lib/engine/types";
+import type { Engine } from "../lib/engine/engine";
+import type { Caller } from "../lib/engine/types";
 import { newProductId } from "../lib/util/ids";
 import { inChunks } from "../lib/util/in-chunks";
 

@@ -1,7 +1,8 @@
 // Scenarios whose callers run in the benchmark's own process.
 import { randomUUID } from "node:crypto";
 import { openEnginePool, run, withConnection } from "../../lib/db/driver/plain-mysql";
-import type { Caller, Engine, ShopRef } from "../../lib/engine/types";
+import type { Engine } from "../../lib/engine/engine";
+import type { Caller, ShopRef } from "../../lib/engine/types";
 import type { Context } from "../../lib/services/context";
 import { throughEngine } from "../../lib/simulator/strategies/engine";
 import { STRATEGIES } from "../../lib/simulator/strategies/index";

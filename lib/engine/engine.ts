@@ -1,32 +1,59 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { openEnginePool, withConnection } from "../db/driver/plain-mysql";
+import type { Logger } from "pino";
+import type { Database } from "../db/driver/database";
+import { openEnginePool, type Pause, run, withConnection } from "../db/driver/plain-mysql";
 import { installation } from "../db/schema/installation";
+import type * as Command from "../stock/commands";
 import { itemsOf } from "../stock/commands";
+import type { CloseDelivery, Receipt, SendDelivery } from "../stock/commands/deliveries";
 import type { AuditReport } from "../stock/installation/audit";
 import { type DeliveryResult, type OrderResult, type Result, type SkusResult, UNAVAILABLE } from "../stock/results";
 import { randomId } from "../util/ids";
 import { Checkouts, type Submit } from "./checkout";
-import { readBacklog } from "./commit/backlog";
 import { readLiveSkus } from "./decide/live";
 import { SaleRefusals } from "./decide/sale-refusals";
 import { Failures } from "./failures";
 import { checkHealth, refuseEviction } from "./health";
+import { shardKey } from "./protocol/keys";
 import { Keyspace } from "./protocol/keyspace";
+import type { LogEntry } from "./protocol/log";
 import * as operations from "./protocol/operations";
 import { deliveryResult, locationsResult, orderResult, saleResult, skusResult } from "./protocol/replies";
 import { defineScripts } from "./protocol/scripts";
 import type { OperationBody } from "./protocol/wire";
 import { auditShop, repairShop } from "./recover/audit";
-import { WAIT_MS } from "./shard";
+import { type Stores, WAIT_MS } from "./shard";
 import { Shards } from "./shards";
 import { clearSimulations, dropSimulationKeys } from "./simulations";
-import type { Caller, Engine, EngineCounters, EngineOptions, ShopRef } from "./types";
+import type { Caller, CheckoutRequest, CreateSkus, EngineCounters, RedisClient, ShopRef } from "./types";
 import { Worker } from "./worker/worker";
 
+/**
+ * The one write path. Commands must have passed their schemas. No call rejects because a store is away: it waits up to
+ * five seconds and then answers `unavailable`. Whatever is answered `ok` is in MySQL.
+ */
+export type Engine = Awaited<ReturnType<typeof createEngine>>;
+
+interface EngineOptions {
+  /** The engine opens its own pool on it. It must have been migrated. */
+  databaseUrl: string;
+  db: Database;
+  /** Connected, with `REDIS_CLIENT_OPTIONS`. The engine does not close it. */
+  redis: RedisClient;
+  luaFolder: string;
+  log: Logger;
+}
+
+interface Backlog {
+  /** The shop's operations that are in Redis's log and not yet in MySQL. */
+  waiting: number;
+  oldestAgeMs: number | null;
+}
+
+/** A request's lines, so that a refusal can spell each SKU as the caller did. */
 type Typed = { sku: string }[] | undefined;
 
-/** Needs a migrated database and a connected Redis. */
-export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: EngineOptions): Promise<Engine> {
+export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: EngineOptions) {
   await refuseEviction(redis, log);
   defineScripts(redis, luaFolder);
   await db
@@ -94,25 +121,29 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
   }
 
   return {
+    /** Starts every Redis key of this installation. It changes if the database moves, so do not keep it. */
     get keyPrefix() {
       return keyspace.prefix;
     },
-    counters,
+    counters: counters as Readonly<EngineCounters>,
     failures,
 
-    turnsAway: (shop) => shards.get(shop.shard).decider.admission.turnsAway(),
+    /** Whether a write would be refused for a full queue. Asking first spares an overloaded server the parsing. */
+    turnsAway: (shop: ShopRef) => shards.get(shop.shard).decider.admission.turnsAway(),
 
-    createSkus: async (caller, command) => skusResult(await submit(caller, operations.createSkus(command)), []),
+    createSkus: async (caller: Caller, command: CreateSkus) =>
+      skusResult(await submit(caller, operations.createSkus(command)), []),
+    /** All or none, up to 1,000 codes. */
     archiveSkus: onCodes("archive_skus"),
     restoreSkus: onCodes("restore_skus"),
-    async changeStock(caller, command) {
+    async changeStock(caller: Caller, command: Command.ChangeStock) {
       const namesLocations = command.changes.some(({ location }) => location);
       return skusResult(await submit(caller, operations.changeStock(command)), command.changes, namesLocations);
     },
-    moveStock: async (caller, command) =>
+    moveStock: async (caller: Caller, command: Command.MoveStock) =>
       skusResult(await submit(caller, operations.moveStock(command)), command.lines, true),
 
-    async placeOrder(caller, command) {
+    async placeOrder(caller: Caller, command: Command.PlaceOrder): Promise<OrderResult> {
       counters.orders += 1;
       const result = orderResult(await submit(caller, operations.reserve(command)), command.id, command.lines);
       if (result.ok) return result;
@@ -120,51 +151,67 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
       if (sale) saleRefusals.add(caller.shop.id, sale);
       return result;
     },
-    payOrder: (caller, orderId, expectedVersion) => onOrder(caller, orderId, { kind: "pay", orderId, expectedVersion }),
-    amendOrder: (caller, orderId, amendment) =>
+    payOrder: (caller: Caller, orderId: string, expectedVersion?: number) =>
+      onOrder(caller, orderId, { kind: "pay", orderId, expectedVersion }),
+    amendOrder: (caller: Caller, orderId: string, amendment: Command.Amendment) =>
       onOrder(caller, orderId, operations.amend(orderId, amendment), amendment.lines),
-    cancelOrder: (caller, orderId, part) =>
+    /** Without `part`, cancels all that is unshipped; an unknown id is then recorded as cancelled. */
+    cancelOrder: (caller: Caller, orderId: string, part?: Command.OrderPart) =>
       onOrder(caller, orderId, part ? operations.cancelPart(orderId, part) : { kind: "cancel", orderId }, part?.lines),
-    shipOrder: (caller, orderId, shipment) =>
+    /** With `partly`, one that has too many rows ships the SKUs that fit, and says how many it has left. */
+    shipOrder: (caller: Caller, orderId: string, shipment: Command.Shipment & { partly?: true }) =>
       onOrder(caller, orderId, operations.ship(orderId, shipment), shipment.lines),
-    returnOrder: (caller, orderId, part) => onOrder(caller, orderId, operations.takeBack(orderId, part), part.lines),
-    checkout(request) {
+    returnOrder: (caller: Caller, orderId: string, part: Command.Return) =>
+      onOrder(caller, orderId, operations.takeBack(orderId, part), part.lines),
+    checkout(request: CheckoutRequest) {
       counters.orders += 1;
       return checkouts.run(request);
     },
 
-    createSale: async (caller, command) =>
+    createSale: async (caller: Caller, command: Command.CreateSale) =>
       saleResult(await submit(caller, operations.createSale(command)), command.id, itemsOf(command)),
-    endSale: async (caller, saleId) => saleResult(await submit(caller, { kind: "end_sale", saleId }), saleId),
+    endSale: async (caller: Caller, saleId: string) =>
+      saleResult(await submit(caller, { kind: "end_sale", saleId }), saleId),
 
-    createLocation: async (caller, command) =>
+    /** Each answers with all the shop's locations, in shipping order. */
+    createLocation: async (caller: Caller, command: Command.CreateLocation) =>
       locationsResult(await submit(caller, operations.createLocation(command))),
-    editLocation: async (caller, id, command) =>
+    editLocation: async (caller: Caller, id: string, command: Command.EditLocation) =>
       locationsResult(await submit(caller, { kind: "edit_location", id, ...command })),
-    deleteLocation: async (caller, id) => locationsResult(await submit(caller, { kind: "delete_location", id })),
+    deleteLocation: async (caller: Caller, id: string) =>
+      locationsResult(await submit(caller, { kind: "delete_location", id })),
 
-    sendDelivery: (caller, command) => onDelivery(caller, command.id, operations.sendDelivery(command), command.lines),
-    receiveDelivery: (caller, id, receipt) =>
+    sendDelivery: (caller: Caller, command: SendDelivery) =>
+      onDelivery(caller, command.id, operations.sendDelivery(command), command.lines),
+    receiveDelivery: (caller: Caller, id: string, receipt: Receipt) =>
       onDelivery(caller, id, operations.receiveDelivery(id, receipt), receipt.lines),
-    closeDelivery: (caller, deliveryId, { missing }) =>
+    closeDelivery: (caller: Caller, deliveryId: string, { missing }: CloseDelivery) =>
       onDelivery(caller, deliveryId, { kind: "close_delivery", deliveryId, missing }),
 
-    async readSkus(shop, keys, waitMs = WAIT_MS) {
+    /** Redis's numbers, of up to 1,000 SKUs. */
+    async readSkus(shop: ShopRef, keys: string[], waitMs = WAIT_MS) {
       return resultOf(await readLiveSkus(shards.get(shop.shard), shop.id, keys, waitMs));
     },
-    backlog: async (shop) => resultOf(await failures.within("read", WAIT_MS, readBacklog(stores, shop))),
-    catchUp: async (shop) =>
+    backlog: async (shop: ShopRef) => resultOf(await failures.within("read", WAIT_MS, readBacklog(stores, shop))),
+    /** Brings the shop's shard in step with MySQL, by a flush or a rebuild. */
+    catchUp: async (shop: ShopRef): Promise<Result> =>
       resultOf((await failures.within("read", WAIT_MS, shards.get(shop.shard).flusher.next())) && {}),
     health: () => checkHealth({ redis, keyPrefix: keyspace.prefix, pool, log }),
-    audit: (shop, pause) => examine(shop, () => auditShop(shards.get(shop.shard), shop.id, pause)),
-    repair: (caller) => examine(caller.shop, () => repairShop(shards.get(caller.shop.shard), caller)),
+    /** Checks every record against the history, and Redis against MySQL. Changes nothing, and trade does not mislead it. */
+    audit: (shop: ShopRef, pause?: Pause) => examine(shop, () => auditShop(shards.get(shop.shard), shop.id, pause)),
+    /** Audits, writes the corrections and reloads Redis. Answers with what was wrong. */
+    repair: (caller: Caller) => examine(caller.shop, () => repairShop(shards.get(caller.shop.shard), caller)),
 
+    /** Deletes the simulation shard's Redis keys, as a crash would. The next call reloads them from MySQL. */
     dropSimulationKeys: () => dropSimulationKeys(shards),
+    /** Deletes the simulation shard's shops, rows and keys. */
     clearSimulations: () => clearSimulations(shards),
 
+    /** Servers call this once; a short-lived command need not. */
     startWorker() {
       worker ??= new Worker(shards, checkouts);
     },
+    /** Finishes what is in flight. */
     async close() {
       await worker?.stop();
       while (counters.inFlight > 0) await sleep(10);
@@ -176,4 +223,20 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
 
 function resultOf<Value extends object>(value: Value | undefined): Result<Value> {
   return value ? { ok: true, ...value } : UNAVAILABLE;
+}
+
+async function readBacklog({ redis, keyspace, pool }: Stores, shop: ShopRef): Promise<Backlog> {
+  const [[row]] = await withConnection(pool, (connection) =>
+    run<[[number][]]>(connection, [`SELECT log_position FROM checkpoints WHERE shard = ${shop.shard}`]),
+  );
+  const entries = await redis.xrange(shardKey(keyspace.prefix, shop.shard, "log"), (row?.[0] ?? 0) + 1, "+");
+  const backlog: Backlog = { waiting: 0, oldestAgeMs: null };
+  for (const [, [, , , text]] of entries) {
+    if (!text) continue;
+    const { atMs, steps }: LogEntry = JSON.parse(text);
+    const own = steps.filter((step) => Number(step.shop) === shop.id).length;
+    backlog.waiting += own;
+    if (own > 0) backlog.oldestAgeMs ??= Math.max(0, Date.now() - atMs);
+  }
+  return backlog;
 }

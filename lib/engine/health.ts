@@ -8,8 +8,6 @@ import { within } from "../util/within";
 import { FORMAT } from "./protocol/keys";
 import type { RedisClient } from "./types";
 
-export type { StoreHealth };
-
 interface Stores {
   redis: RedisClient;
   keyPrefix: string;
@@ -24,7 +22,7 @@ interface Fault {
 }
 
 /** What one engine's checks keep between them. */
-interface Memory {
+interface CheckState {
   logged: HealthCause | null;
   write?: Promise<Fault | undefined>;
 }
@@ -54,7 +52,7 @@ const REDIS_REFUSALS: [RegExp, HealthCause][] = [
   [/NOPERM|ACL failure|user executing the script|unknown (redis )?command/i, "redis_forbidden"],
 ];
 
-const memories = new WeakMap<Pool, Memory>();
+const states = new WeakMap<Pool, CheckState>();
 
 /** An evicted key only costs a rebuild, but a Redis that keeps evicting would leave no time for anything else. */
 export async function refuseEviction(redis: RedisClient, log: Logger): Promise<void> {
@@ -75,20 +73,20 @@ export async function refuseEviction(redis: RedisClient, log: Logger): Promise<v
 /** Tries on each store what an order needs of it. Logs the cause whenever it changes. */
 export async function checkHealth(stores: Stores): Promise<StoreHealth> {
   const { pool, log } = stores;
-  const memory = memories.get(pool) ?? { logged: null };
-  memories.set(pool, memory);
+  const state = states.get(pool) ?? { logged: null };
+  states.set(pool, state);
   const [redis, mysql, write] = await Promise.all([
     timed(writeToRedis(stores), "redis_away"),
     timed(readMysql(pool), "mysql_away"),
-    timed(writeToMysql(pool, memory), "mysql_stalled"),
+    timed(writeToMysql(pool, state), "mysql_stalled"),
   ]);
   // The check's one row takes no new room, so a full disk may show only in what real writes have met.
   const met = recentObstacle(pool);
   const fault = mysql.fault ?? (met && mysqlFault(met.obstacle, met.error)) ?? write.fault ?? redis.fault;
 
   const cause = fault?.cause ?? null;
-  if (cause !== memory.logged) {
-    memory.logged = cause;
+  if (cause !== state.logged) {
+    state.logged = cause;
     if (cause) log.error({ cause, err: fault?.error }, `No order can be taken: ${HEALTH_CAUSES[cause]}`);
     else log.info("Orders can be taken again");
   }
@@ -127,18 +125,18 @@ async function readMysql(pool: Pool): Promise<Fault | undefined> {
 }
 
 /** One at a time, so that a MySQL which commits nothing does not fill the pool with checks. */
-function writeToMysql(pool: Pool, memory: Memory): Promise<Fault | undefined> {
+function writeToMysql(pool: Pool, state: CheckState): Promise<Fault | undefined> {
   const forget = (): void => {
-    memory.write = undefined;
+    state.write = undefined;
   };
-  memory.write ??= withConnection(pool, (connection) => run(connection, [MYSQL_WRITE])).then(
+  state.write ??= withConnection(pool, (connection) => run(connection, [MYSQL_WRITE])).then(
     () => void setTimeout(forget, WRITE_GAP_MS).unref(),
     (error: unknown) => {
       forget();
       return mysqlFault(obstacleOf(error) ?? "stalled", error);
     },
   );
-  return memory.write;
+  return state.write;
 }
 
 function mysqlFault(what: Obstacle | "away" | "stalled", error: unknown): Fault {

@@ -1,7 +1,8 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
-import type { Engine, EngineCounters } from "../engine/types";
+import type { Engine } from "../engine/engine";
+import type { EngineCounters } from "../engine/types";
 import { HEALTH_CAUSES } from "../stock/installation/health";
 
 const ENGINE_TOTALS: [name: string, help: string, read: (counters: EngineCounters) => number][] = [

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Database } from "../db/driver/database";
-import type { Engine, RedisClient } from "../engine/types";
+import type { Engine } from "../engine/engine";
+import type { RedisClient } from "../engine/types";
 import type { Simulator } from "../simulator/simulator";
 import type { HeavyWork } from "./heavy/heavy-work";
 import type { FeedWatch } from "./history/feed-watch";

@@ -1,5 +1,6 @@
 import type { Database } from "../db/driver/database";
-import type { Engine, RedisClient } from "../engine/types";
+import type { Engine } from "../engine/engine";
+import type { RedisClient } from "../engine/types";
 import type { Line } from "../stock/commands";
 import type { SaleRules, Sample } from "../stock/simulation";
 

@@ -8,7 +8,7 @@ export const deliveries = mysqlTable(
   {
     shopId: shopIdColumn(),
     id: idColumn("id").notNull(),
-    /** Of the headline that sent it. */
+    /** Of the step header that sent it. */
     seq: seqColumn("seq").notNull(),
     /** The record's, for the index. */
     status: mysqlEnum("status", DELIVERY_STATUSES).notNull(),

@@ -1,6 +1,6 @@
 import { index, int, mysqlEnum, mysqlTable, primaryKey, smallint, varchar } from "drizzle-orm/mysql-core";
 import type { DeliveryRecord } from "../../stock/records/delivery";
-import { HEADLINE_TYPES } from "../../stock/records/events";
+import { STEP_HEADER_TYPES } from "../../stock/records/events";
 import { type Actor, ALERTS, LEDGER_KINDS, REASONS } from "../../stock/records/ledger";
 import {
   exactText,
@@ -23,7 +23,7 @@ export const ledgerTable = (name: string) =>
     {
       shopId: shopIdColumn(),
       seq: seqColumn("seq").notNull(),
-      /** The `seq` of the step's headline, or else of its first row. A step's rows are consecutive. */
+      /** The `seq` of the step's header, or else of its first row. A step's rows are consecutive. */
       stepSeq: seqColumn("step_seq").notNull(),
       atMs: timeColumn("at_ms").notNull(),
       kind: mysqlEnum("kind", LEDGER_KINDS).notNull(),
@@ -61,7 +61,7 @@ export const ledgerTable = (name: string) =>
 
 export const ledger = ledgerTable("ledger");
 
-export interface HeadlineFacts {
+export interface StepHeaderFacts {
   /** As the event of the same type gives them. */
   lines: [skuKey: string, quantity: number][];
   /** Of an amended order, after and before. */
@@ -75,18 +75,18 @@ export interface HeadlineFacts {
 }
 
 /** What a step did that its ledger rows, if it has any, do not say. It takes the `seq` before theirs. Never changed. */
-export const headlines = mysqlTable(
+export const stepHeaders = mysqlTable(
   "headlines",
   {
     shopId: shopIdColumn(),
     seq: seqColumn("seq").notNull(),
     atMs: timeColumn("at_ms").notNull(),
-    type: mysqlEnum("type", HEADLINE_TYPES).notNull(),
+    type: mysqlEnum("type", STEP_HEADER_TYPES).notNull(),
     /** The order or the delivery. */
     subjectId: idColumn("subject_id").notNull(),
     actor: exactText("actor", 1024).$type<Actor>().notNull(),
     reference: idColumn("reference"),
-    facts: jsonText<HeadlineFacts>("facts").notNull(),
+    facts: jsonText<StepHeaderFacts>("facts").notNull(),
   },
   (table) => [
     primaryKey({ columns: [table.shopId, table.seq] }),

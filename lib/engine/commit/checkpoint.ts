@@ -109,7 +109,7 @@ export function holdsToken({ recentTokens }: Checkpoint, token: string): boolean
 }
 
 /** And Redis has not been found wrong since, so what it said at that token was not stale. */
-export function vouchesForToken({ recentTokens }: Checkpoint, token: string): boolean {
+export function holdsTokenSinceRebuild({ recentTokens }: Checkpoint, token: string): boolean {
   return recentTokens.includes(token.slice(0, TOKEN_START_CHARACTERS), recentTokens.lastIndexOf(REBUILD_MARK) + 1);
 }
 

@@ -18,8 +18,7 @@ import { moveStock, receiveDelivery, reserve } from "../protocol/operations";
 import { RECORD_MODULES } from "../records";
 import type { Shard } from "../shard";
 import { Shards } from "../shards";
-import { flush, flushInOneTrip } from "./flush";
-import { FailedFlushes } from "./give-up";
+import { flush, flushInOneTrip, LastFlush } from "./flush";
 import { flushTogether } from "./joint-flushes";
 
 const order = (id, rest = {}) => reserve(PlaceOrder.parse({ id, lines: linesOf({ A: 1 }), ...rest }));
@@ -183,7 +182,7 @@ describe.each(Object.keys(CASES))("%s", (name) => {
   /** All that MySQL then holds. */
   async function outcome(way, edit?: string) {
     await restore();
-    const last = { ms: 0, memories: new Map(), failed: new FailedFlushes() };
+    const last = new LastFlush();
     last.checkpoint = (await connected((connection) => flush(shard, connection, firstEntries, last))).checkpoint;
     if (edit) expect((await query(edit))[0].changedRows).toBeGreaterThan(0);
     if (!(await connected((connection) => way(connection, last)))) return REFUSED;

@@ -6,8 +6,7 @@ import { PlaceOrder } from "../../stock/commands";
 import { parseEntry } from "../protocol/log";
 import { reserve } from "../protocol/operations";
 import { scriptsOfShard } from "../protocol/scripts";
-import { flush, flushInOneTrip } from "./flush";
-import { FailedFlushes } from "./give-up";
+import { flush, flushInOneTrip, LastFlush } from "./flush";
 import { flushTogether } from "./joint-flushes";
 
 let context: TestContext;
@@ -36,7 +35,7 @@ async function decided({ shop }, id: string) {
   return {
     shard: shop.shard,
     entries: [parseEntry(position, token, text)],
-    last: { ms: 0, memories: new Map(), failed: new FailedFlushes() },
+    last: new LastFlush(),
   };
 }
 

@@ -1,21 +1,16 @@
 import type { PoolConnection } from "mysql2/promise";
-import { both, isRejection, read, refuseUnless, run, wasRefusedUnless } from "../../db/driver/plain-mysql";
+import { both, read, refuseUnless, run, wasRefusedUnless } from "../../db/driver/plain-mysql";
 import type { LogEntry } from "../protocol/log";
 import { StoresDiffer } from "../records/kind";
 import { type RebuildRequest, rebuild } from "../recover/rebuild";
 import type { Shard } from "../shard";
-import {
-  BEGIN,
-  type Checkpoint,
-  COMMIT,
-  lockCheckpoint,
-  rejectionOf,
-  type Statistics,
-  saveCheckpoint,
-} from "./checkpoint";
-import { blame, type FailedFlushes } from "./give-up";
-import { fitsOneFlush, followsOn, readLog } from "./read-log";
-import { type Memories, WriteSet } from "./write-set";
+import { blame, FailedFlushes, isRefused, writeUntilRefused } from "./bad-entry";
+import { BEGIN, type Checkpoint, COMMIT, lockCheckpoint, type Statistics, saveCheckpoint } from "./checkpoint";
+import { fitsOneFlush, followsOn, MAX_FLUSH_WEIGHT, readLog } from "./read-log";
+import { type RowCaches, WriteSet } from "./write-set";
+
+/** An entry that fails again and again would stop its shard for good. Nobody has been answered from it, so it can go. */
+const MAX_FAILURES = 3;
 
 export interface Flushed {
   checkpoint: Checkpoint;
@@ -25,11 +20,11 @@ export interface Flushed {
 }
 
 /** What one of a shard's flushes leaves for the next, in one process. */
-export interface Hindsight {
+export class LastFlush {
   checkpoint?: Checkpoint;
-  ms: number;
-  memories: Memories;
-  failed: FailedFlushes;
+  ms = 0;
+  readonly rows: RowCaches = new Map();
+  readonly failed = new FailedFlushes();
 }
 
 /**
@@ -40,24 +35,25 @@ export async function flush(
   shard: Shard,
   connection: PoolConnection,
   own: LogEntry[],
-  last: Hindsight,
+  last: LastFlush,
 ): Promise<Flushed> {
   let entries = fitsOneFlush(own) ? own : [];
   let complete = true;
-  let writes = new WriteSet(entries, last.memories);
+  let writes = new WriteSet(entries, last.rows);
   const [checkpoint] = await read(connection, both(lockCheckpoint(shard.number), writes.stored));
   const { token } = checkpoint;
-  const verdict = last.failed.verdictAt(checkpoint);
-  if (entries.length === 0 || !followsOn(checkpoint, entries) || verdict !== "go_on") {
-    const log = await readLog(shard, connection, checkpoint, verdict === "go_on" ? undefined : 1);
+  const failures = last.failed.countAt(token);
+  if (entries.length === 0 || !followsOn(checkpoint, entries) || failures > 0) {
+    // After a failure, entries go one at a time, so that a good one is not given up with a bad one.
+    const log = await readLog(shard, connection, checkpoint, failures > 0 ? 1 : MAX_FLUSH_WEIGHT);
     if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
     ({ entries, complete } = log);
-    if (verdict === "give_up" && entries[0]) {
+    if (failures >= MAX_FAILURES && entries[0]) {
       shard.log.error({ shard: shard.number }, "MySQL does not commit an entry, so it is given up");
       checkpoint.rejected = blame(entries[0]);
       return rebuildAndCommit(shard, connection, checkpoint, { cause: "write_given_up" });
     }
-    writes = new WriteSet(entries, last.memories);
+    writes = new WriteSet(entries, last.rows);
     await read(connection, writes.stored);
   }
 
@@ -69,7 +65,7 @@ export async function flush(
     return { checkpoint, complete, steps: stepsIn(entries) };
   } catch (error) {
     if (!isRefused(error)) {
-      last.failed.add({ token }, error);
+      last.failed.add(token, error);
       throw error;
     }
     shard.log.warn({ shard: shard.number, error: `${error}` }, "MySQL refused a flush");
@@ -86,12 +82,12 @@ export async function flushInOneTrip(
   shard: Shard,
   connection: PoolConnection,
   entries: LogEntry[],
-  last: Hindsight,
+  last: LastFlush,
 ): Promise<Flushed | undefined> {
   const from = last.checkpoint;
   if (!from || !fitsOneFlush(entries) || !followsOn(from, entries)) return undefined;
-  const writes = new WriteSet(entries, last.memories);
-  const conditions = writes.guess();
+  const writes = new WriteSet(entries, last.rows);
+  const conditions = writes.assume();
   if (!conditions) return undefined;
   try {
     const checkpoint = { ...from, clockResets: [] };
@@ -112,7 +108,7 @@ export function stepsIn(entries: LogEntry[]): number {
   return entries.reduce((sum, entry) => sum + entry.steps.length, 0);
 }
 
-export function statisticsOf(entries: LogEntry[], last: Hindsight): Statistics {
+export function statisticsOf(entries: LogEntry[], last: LastFlush): Statistics {
   return { flushedOperations: stepsIn(entries), flushMicroseconds: Math.round(last.ms * 1000) };
 }
 
@@ -124,64 +120,13 @@ export async function reload(shard: Shard, connection: PoolConnection, request: 
 
 /** Commits the entries before the first that MySQL refuses, and rebuilds without it. The rest are sent again. */
 async function flushAroundBadEntry(shard: Shard, connection: PoolConnection): Promise<Flushed> {
-  let checkpoint = await read(connection, lockCheckpoint(shard.number));
-  const log = await readLog(shard, connection, checkpoint);
-  if ("cause" in log) return rebuildAndCommit(shard, connection, checkpoint, log);
-
-  for (const entry of log.entries) {
-    await run(connection, ["SAVEPOINT entry"]);
-    const next = { ...checkpoint };
-    const error = followsOn(next, [entry]) ? await tryWriting(connection, next, entry) : new StoresDiffer();
-    if (error === undefined) {
-      checkpoint = next;
-      continue;
-    }
-    await run(connection, ["ROLLBACK TO entry"]);
-    if (!isCurable(error)) checkpoint.rejected = await findRejected(connection, checkpoint, entry);
-    const cause = isCurable(error) ? "numbers_differ" : "write_rejected";
-    return rebuildAndCommit(shard, connection, checkpoint, { cause });
-  }
+  const locked = await read(connection, lockCheckpoint(shard.number));
+  const log = await readLog(shard, connection, locked);
+  if ("cause" in log) return rebuildAndCommit(shard, connection, locked, log);
+  const { checkpoint, cause } = await writeUntilRefused(connection, locked, log.entries);
+  if (cause) return rebuildAndCommit(shard, connection, checkpoint, { cause });
   await run(connection, [...saveCheckpoint(checkpoint), ...COMMIT]);
   return { checkpoint, complete: log.complete, steps: 0 };
-}
-
-/** Writes the entry a step at a time, to name the operation that MySQL will never take. */
-async function findRejected(connection: PoolConnection, checkpoint: Checkpoint, entry: LogEntry): Promise<string> {
-  const trial = { ...checkpoint };
-  let rejected = "";
-  for (const step of entry.steps) {
-    const error = await tryWriting(connection, trial, { ...entry, steps: [step] });
-    if (error === undefined) continue;
-    if (!isCurable(error)) rejected = rejectionOf(entry.token, step.call);
-    break;
-  }
-  await run(connection, ["ROLLBACK TO entry"]);
-  return rejected;
-}
-
-/** Gives MySQL's objection, if it has one. */
-async function tryWriting(connection: PoolConnection, checkpoint: Checkpoint, entry: LogEntry): Promise<unknown> {
-  try {
-    const writes = new WriteSet([entry]);
-    await read(connection, writes.stored);
-    await run(connection, writes.add([entry], checkpoint).statements());
-    return undefined;
-  } catch (error) {
-    if (isRefused(error)) return error;
-    throw error;
-  }
-}
-
-function isRefused(error: unknown): boolean {
-  return error instanceof StoresDiffer || isRejection(error);
-}
-
-/** A repeated id or a stale number gets its right answer after the rebuild. Anything else would fail again. */
-function isCurable(error: unknown): boolean {
-  if (error instanceof StoresDiffer) return true;
-  const { code, message } = error as { code?: string; message: string };
-  // A unique key that someone else has added is not cured by a look-up.
-  return code === "ER_DUP_ENTRY" && /(PRIMARY|by_id)'$/.test(message);
 }
 
 async function rebuildAndCommit(

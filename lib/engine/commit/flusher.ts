@@ -5,8 +5,7 @@ import type { LogEntry } from "../protocol/log";
 import type { RebuildRequest } from "../recover/rebuild";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { type Checkpoint, holdsToken } from "./checkpoint";
-import { type Flushed, flush, flushInOneTrip, type Hindsight, reload, stepsIn } from "./flush";
-import { FailedFlushes } from "./give-up";
+import { type Flushed, flush, flushInOneTrip, LastFlush, reload, stepsIn } from "./flush";
 import type { JointFlushes } from "./joint-flushes";
 import { followsOn, weightOf } from "./read-log";
 
@@ -15,9 +14,11 @@ type Committed = Promise<Checkpoint | undefined>;
 
 /** One flush, and what has been asked of it before it starts. */
 interface Job {
+  /** The entries that this process has made, and waits for. */
   own: LogEntry[];
+  /** It must go on to the end of the log, whoever made the entries. */
   wholeLog: boolean;
-  requests: RebuildRequest[];
+  rebuilds: RebuildRequest[];
   committed: Committed;
 }
 
@@ -32,7 +33,7 @@ export class Flusher {
   /** It may have read the log before the asker's entry was in it. */
   private running: Job | undefined;
   private queued: Job | undefined;
-  private readonly last: Hindsight = { ms: 0, memories: new Map(), failed: new FailedFlushes() };
+  private readonly last = new LastFlush();
   private failing = false;
   /** Since when a flush has been wanted and none has been committed. */
   private owedSinceMs: number | undefined;
@@ -60,7 +61,7 @@ export class Flusher {
   next(request?: RebuildRequest): Committed {
     const job = this.enqueue();
     // One plain rebuild serves everyone who wants one. Each repair has a shop of its own to look at.
-    if (request && (request.mend || job.requests.length === 0)) job.requests.push(request);
+    if (request && (request.fix || job.rebuilds.length === 0)) job.rebuilds.push(request);
     job.wholeLog = true;
     return job.committed;
   }
@@ -84,7 +85,7 @@ export class Flusher {
     if (this.queued) return this.queued;
     // A turn after the last, so that those whom it has not served can ask for this one.
     const ready = Promise.resolve(this.running?.committed).then(() => nextTurn());
-    const job: Job = { own: [], wholeLog: false, requests: [], committed: ready.then(() => this.run(job)) };
+    const job: Job = { own: [], wholeLog: false, rebuilds: [], committed: ready.then(() => this.run(job)) };
     this.queued = job;
     return job;
   }
@@ -92,7 +93,9 @@ export class Flusher {
   private async run(job: Job): Committed {
     const { shard } = this;
     try {
-      const checkpoint = (await this.share(job)) ?? (await this.goAlone(job));
+      const checkpoint =
+        (await this.flushJointly(job)) ??
+        (await this.joint.track(withConnection(shard.pool, (connection) => this.flushAlone(connection, job))));
       this.last.checkpoint = checkpoint;
       this.failing = false;
       this.owedSinceMs = this.queued ? performance.now() : undefined;
@@ -108,7 +111,15 @@ export class Flusher {
     }
   }
 
-  private async share(job: Job): Promise<Checkpoint | undefined> {
+  /** From here on, whoever asks gets the next flush. It is called as late as can be, so that more can join this one. */
+  private start(job: Job): void {
+    if (this.queued !== job) return;
+    this.running = job;
+    this.queued = undefined;
+  }
+
+  /** Undefined where the shard must flush alone. */
+  private async flushJointly(job: Job): Promise<Checkpoint | undefined> {
     const { last, joint } = this;
     const canShare = (): boolean =>
       !job.wholeLog &&
@@ -123,25 +134,14 @@ export class Flusher {
     return (await this.counted(joining))?.checkpoint;
   }
 
-  /** Starts only once it has a connection, so that what arrives during that wait joins it. */
-  private goAlone(job: Job): Promise<Checkpoint> {
-    return this.joint.track(withConnection(this.shard.pool, (connection) => this.drain(connection, job)));
-  }
-
-  private start(job: Job): void {
-    if (this.queued !== job) return;
-    this.running = job;
-    this.queued = undefined;
-  }
-
-  private async drain(connection: PoolConnection, job: Job): Promise<Checkpoint> {
+  private async flushAlone(connection: PoolConnection, job: Job): Promise<Checkpoint> {
     this.start(job);
     // After a failure only a flush that reads can tell whether it is the entry that fails.
     if (!job.wholeLog && !this.failing) {
       const flushed = await this.counted(flushInOneTrip(this.shard, connection, job.own, this.last));
       if (flushed) return flushed.checkpoint;
     }
-    for (const request of job.requests) await reload(this.shard, connection, request);
+    for (const request of job.rebuilds) await reload(this.shard, connection, request);
     for (let entries = job.wholeLog ? [] : job.own; ; entries = []) {
       const { checkpoint, complete } = await this.counted(flush(this.shard, connection, entries, this.last));
       if (complete) return checkpoint;

@@ -5,7 +5,7 @@ import type { Failures } from "../failures";
 import type { LogEntry } from "../protocol/log";
 import type { Stores } from "../shard";
 import { type Checkpoint, COMMIT, lockCheckpoints, ROLLBACK, saveCheckpoints } from "./checkpoint";
-import { type Flushed, type Hindsight, statisticsOf, stepsIn } from "./flush";
+import { type Flushed, type LastFlush, statisticsOf, stepsIn } from "./flush";
 import { fitsOneFlush, followsOn } from "./read-log";
 import { WriteSet } from "./write-set";
 
@@ -17,7 +17,7 @@ const MAX_WAIT_MS = 20;
 export interface Part {
   shard: number;
   entries: LogEntry[];
-  last: Hindsight;
+  last: LastFlush;
 }
 
 interface Waiting {

@@ -4,7 +4,8 @@ import { RECORD_MODULES } from "../records";
 import type { Writer } from "../records/kind";
 import { advance, type Checkpoint, takeSeqs } from "./checkpoint";
 
-export type Memories = Map<object, Map<string, unknown>>;
+/** For each kind of record, the rows that this process wrote last. */
+export type RowCaches = Map<object, Map<string, unknown>>;
 
 /** Checks some entries' steps against MySQL one by one, and collects the rows that they come to. */
 export class WriteSet {
@@ -12,30 +13,30 @@ export class WriteSet {
   readonly stored: Read<unknown>;
   private readonly writers: Writer[];
 
-  constructor(entries: LogEntry[], memories: Memories = new Map()) {
+  constructor(entries: LogEntry[], caches: RowCaches = new Map()) {
     const steps = entries.flatMap((entry) => entry.steps);
     this.writers = RECORD_MODULES.map((kind) => {
-      if (!memories.has(kind)) memories.set(kind, new Map());
-      return kind.writer(steps, memories.get(kind) as Map<string, unknown>);
+      if (!caches.has(kind)) caches.set(kind, new Map());
+      return kind.writer(steps, caches.get(kind) as Map<string, unknown>);
     });
     this.stored = all(this.writers.map((writer) => writer.stored));
   }
 
   /** In place of reading `stored`: SQL conditions that hold if MySQL has what the steps imply. Not all steps allow it. */
-  guess(): string[] | undefined {
+  assume(): string[] | undefined {
     const conditions = this.writers
       .filter(({ stored }) => stored.statements.length > 0)
-      .map((writer) => writer.guess?.());
+      .map((writer) => writer.assume?.());
     return conditions.every((condition) => condition !== undefined) ? conditions : undefined;
   }
 
-  /** Moves their shard's checkpoint past the entries. Throws `StoresDiffer` for a step that MySQL's numbers belie. */
+  /** Checks the entries' steps, and moves their shard's checkpoint past them. Throws `StoresDiffer`. */
   add(entries: LogEntry[], checkpoint: Checkpoint): this {
     for (const { steps, atMs: decidedAtMs, position, token } of entries) {
       for (const step of steps) {
-        const headlines = step.headline ? 1 : 0;
-        const { seq, atMs } = takeSeqs(checkpoint, Math.max(headlines + step.moves.length, 1), decidedAtMs);
-        const stamp = { shopId: Number(step.shop), seq, firstRowSeq: seq + headlines, atMs, decidedAtMs };
+        const headers = step.header ? 1 : 0;
+        const { seq, atMs } = takeSeqs(checkpoint, Math.max(headers + step.moves.length, 1), decidedAtMs);
+        const stamp = { shopId: Number(step.shop), seq, firstRowSeq: seq + headers, atMs, decidedAtMs };
         for (const writer of this.writers) writer.add(step, stamp);
       }
       advance(checkpoint, position, token);

@@ -4,9 +4,9 @@ import { LRUCache } from "lru-cache";
 import { MAX_LINES } from "../../stock/limits";
 import { Batcher } from "../../util/batcher";
 import { within } from "../../util/within";
-import { type Checkpoint, holdsToken, rejectionOf, vouchesForToken } from "../commit/checkpoint";
+import { suspectIn } from "../commit/bad-entry";
+import { type Checkpoint, holdsToken, holdsTokenSinceRebuild, rejectionOf } from "../commit/checkpoint";
 import type { Flusher } from "../commit/flusher";
-import { suspectIn } from "../commit/give-up";
 import { MAX_FLUSH_WEIGHT } from "../commit/read-log";
 import { type LogEntry, parseEntry, parseReplies } from "../protocol/log";
 import { isScriptFault } from "../protocol/scripts";
@@ -179,7 +179,7 @@ export class Decider {
   /** A reply goes out when the history that it rests on is found in MySQL. */
   private async answerOnceCommitted({ token, entry }: BatchReply, decided: Decided[]): Promise<void> {
     // A call that wrote nothing leaves no entry to find. Only a later flush shows that Redis was not stale.
-    const confirms = entry ? holdsToken : vouchesForToken;
+    const confirms = entry ? holdsToken : holdsTokenSinceRebuild;
     let checkpoint: Checkpoint | undefined;
     while (!checkpoint && decided.some(({ call }) => call.resolve)) {
       checkpoint = await (entry ? this.flusher.commit(entry) : this.flusher.next());

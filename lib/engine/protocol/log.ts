@@ -1,6 +1,6 @@
 // The redo log, as apply.lua writes it.
 import type { DeliveryRecord } from "../../stock/records/delivery";
-import type { HeadlineType } from "../../stock/records/events";
+import type { StepHeaderType } from "../../stock/records/events";
 import type { Actor, LedgerKind } from "../../stock/records/ledger";
 import type { OrderRecord } from "../../stock/records/order";
 import { type LocationsRecord, listOf, type PackedOrder, type SaleRecord, unpackOrder } from "./packed";
@@ -61,7 +61,7 @@ export interface Step extends Partial<Once> {
   shop: string;
   actor: Actor;
   moves: Move[];
-  headline?: { type: HeadlineType; lines?: UnitsLine[] };
+  header?: { type: StepHeaderType; lines?: UnitsLine[] };
   orderId?: string;
   order?: OrderRecord;
   counts?: SaleCount[];
@@ -93,6 +93,8 @@ export function parseEntry(position: number, token: string, text: string): LogEn
   for (const step of steps) {
     step.moves = listOf<PackedMove>(step.moves).map(unpackMove);
     for (const { level } of step.moves) weight += level ? ROW_WEIGHT + LEVEL_WEIGHT : ROW_WEIGHT;
+    // Its name in the log, which servers of other versions read too.
+    if (step.headline) step.header = step.headline;
     if (step.counts) step.counts = step.counts.map(unpackCount);
     if (step.order) step.order = orders[step.order - 1];
   }

@@ -96,7 +96,7 @@ async function audit({ connection, shopId, orders }: Books, findings: Findings):
     });
     for (const [buyer, units] of ordered) check(buyer, 0, units);
   }
-  findings.mendWith(
-    async (mending) => void (await run(mending.connection, insertRows(saleBuyers, changes, { adding: ["units"] }))),
+  findings.onRepair(
+    async (repair) => void (await run(repair.connection, insertRows(saleBuyers, changes, { adding: ["units"] }))),
   );
 }

@@ -1,23 +1,22 @@
-// A delivery is what its headlines come to.
+// A delivery is what its step headers come to.
 import { eachRow, eachRowBySeq, IdsByShop, read, readByIds, run } from "../../db/driver/plain-mysql";
 import { insertRows, selection } from "../../db/driver/rows";
 import { deliveries } from "../../db/schema/deliveries";
-import { type HeadlineFacts, headlines } from "../../db/schema/ledger";
+import { type StepHeaderFacts, stepHeaders } from "../../db/schema/ledger";
 import { MAX_LINES } from "../../stock/limits";
 import { awaited, type DeliveryRecord } from "../../stock/records/delivery";
-import type { HeadlineType } from "../../stock/records/events";
+import type { StepHeaderType } from "../../stock/records/events";
 import { leadingWithin } from "../../util/leading-within";
 import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import type { Books } from "../recover/books";
-import { differences, type Findings, MovedOn } from "../recover/findings";
-import { type HeadlineRow, headlineRow } from "./headline";
-import { type CachedKind, type Fields, StoresDiffer, sizesIn, type Writer } from "./kind";
+import { differences, type Fields, type Findings, StaleAudit } from "../recover/findings";
+import { type CachedKind, type StepHeaderRow, StoresDiffer, sizesIn, stepHeaderRow, type Writer } from "./kind";
 
 const ROW = selection(deliveries);
 type DeliveryRow = ReturnType<typeof ROW.parse>;
 const AUDITED_BYTES = 250_000;
-const HEADLINE = selection(headlines, ["seq", "type", "subjectId", "facts"]);
+const STEP_HEADER = selection(stepHeaders, ["seq", "type", "subjectId", "facts"]);
 
 export const deliveryKind: CachedKind<DeliveryRecord> = {
   name: "delivery",
@@ -57,11 +56,11 @@ function describe({ lines, ...about }: DeliveryRecord): Fields {
   return fields;
 }
 
-/** The delivery after one more headline. */
+/** The delivery after one more step header. */
 function replay(
   before: DeliveryRecord | undefined,
-  type: HeadlineType,
-  facts: HeadlineFacts,
+  type: StepHeaderType,
+  facts: StepHeaderFacts,
 ): DeliveryRecord | undefined {
   if (type === "delivery.sent") return before ? undefined : facts.delivery;
   if (!before) return undefined;
@@ -72,36 +71,36 @@ function replay(
   return { ...next, lines, status: facts.closes ? "closed" : "open" };
 }
 
-function factsOf({ headline }: Step, delivery: DeliveryRecord): HeadlineFacts {
-  if (headline?.type === "delivery.received") {
-    const lines = (headline.lines ?? []).map(({ sku, quantity }): [string, number] => [sku, quantity]);
+function factsOf({ header }: Step, delivery: DeliveryRecord): StepHeaderFacts {
+  if (header?.type === "delivery.received") {
+    const lines = (header.lines ?? []).map(({ sku, quantity }): [string, number] => [sku, quantity]);
     return { lines, closes: delivery.status === "closed" || undefined };
   }
   const lines = delivery.lines
     .map((line): [string, number] => [line.sku, awaited(line)])
     .filter(([, units]) => units > 0);
-  return headline?.type === "delivery.sent" ? { lines, delivery } : { lines, missing: delivery.missing };
+  return header?.type === "delivery.sent" ? { lines, delivery } : { lines, missing: delivery.missing };
 }
 
 function writer(steps: Step[]): Writer {
   const latest = new Map<string, DeliveryRow>();
-  const rows: HeadlineRow[] = [];
+  const rows: StepHeaderRow[] = [];
   const ids = new IdsByShop();
   for (const { shop, deliveryId } of steps) if (deliveryId !== undefined) ids.add(shop, deliveryId);
   return {
     stored: readRows(ids, latest),
     add(step, stamp) {
-      const { deliveryId: id, delivery: record, headline } = step;
-      if (id === undefined || !record || !headline) return;
+      const { deliveryId: id, delivery: record, header } = step;
+      if (id === undefined || !record || !header) return;
       const field = fieldOf(stamp.shopId, id);
       const [before, facts] = [latest.get(field), factsOf(step, record)];
-      const expected = replay(before?.record, headline.type, facts);
+      const expected = replay(before?.record, header.type, facts);
       if (!expected || differences(describe(expected), describe(record)).length > 0)
         throw new StoresDiffer(`Delivery ${field}`);
       latest.set(field, { shopId: stamp.shopId, id, seq: before?.seq ?? stamp.seq, status: record.status, record });
-      rows.push(headlineRow(step, stamp, headline.type, id, facts));
+      rows.push(stepHeaderRow(step, stamp, header.type, id, facts));
     },
-    statements: () => [...upsert([...latest.values()]), ...insertRows(headlines, rows)],
+    statements: () => [...upsert([...latest.values()]), ...insertRows(stepHeaders, rows)],
   };
 }
 
@@ -122,10 +121,10 @@ async function* readBoth({ connection, shopId }: Books): AsyncGenerator<[right: 
     const some = leadingWithin(unread.slice(0, MAX_LINES), AUDITED_BYTES, (id) => sizes.get(id) ?? 0);
     const ids = IdsByShop.of(shopId, unread.splice(0, some.length));
     const [rights, stored] = [new Map<string, DeliveryRow>(), new Map<string, DeliveryRow>()];
-    const select = `SELECT ${HEADLINE.sql} FROM headlines FORCE INDEX (by_subject)
+    const select = `SELECT ${STEP_HEADER.sql} FROM headlines FORCE INDEX (by_subject)
       WHERE ${ids.match("subject_id")} AND type <> 'order.amended' ORDER BY subject_id, seq`;
     await eachRow(connection, select, (values) => {
-      const { seq, type, subjectId: id, facts } = HEADLINE.parse(values);
+      const { seq, type, subjectId: id, facts } = STEP_HEADER.parse(values);
       const before = rights.get(id);
       const record = replay(before?.record, type, facts);
       if (record) rights.set(id, { shopId, id, seq: before?.seq ?? seq, status: record.status, record });
@@ -133,7 +132,7 @@ async function* readBoth({ connection, shopId }: Books): AsyncGenerator<[right: 
     await read(connection, readRows(ids, stored));
     for (const id of some) {
       const [right, found] = [rights.get(id), stored.get(fieldOf(shopId, id))];
-      // Where headlines have been lost, the row is the better witness.
+      // Where step headers have been lost, the row is the better source.
       if (found && found.record.version > (right?.record.version ?? 0)) yield [found, found];
       else if (right) yield [right, found];
     }
@@ -160,10 +159,10 @@ async function audit(books: Books, findings: Findings): Promise<void> {
     }
   }
 
-  findings.mendWith(async (mending) => {
+  findings.onRepair(async (repair) => {
     const now = new Map<string, DeliveryRow>();
     await read(
-      mending.connection,
+      repair.connection,
       readRows(
         IdsByShop.of(
           shopId,
@@ -172,7 +171,7 @@ async function audit(books: Books, findings: Findings): Promise<void> {
         now,
       ),
     );
-    if ([...now.values()].some(({ id, record }) => record.version !== versions.get(id))) throw new MovedOn();
-    await run(mending.connection, upsert(fixes));
+    if ([...now.values()].some(({ id, record }) => record.version !== versions.get(id))) throw new StaleAudit();
+    await run(repair.connection, upsert(fixes));
   });
 }

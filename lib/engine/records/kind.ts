@@ -1,13 +1,13 @@
 // What each kind of record must say about itself. `index.ts` lists them.
 import type { PoolConnection } from "mysql2/promise";
 import { type IdsByShop, type Read, readByIds } from "../../db/driver/plain-mysql";
-import type { AuditProblem, FieldValue, RecordKindName } from "../../stock/installation/audit";
-import type { Actor } from "../../stock/records/ledger";
-import type { Checkpoint } from "../commit/checkpoint";
+import type { StepHeaderFacts, stepHeaders } from "../../db/schema/ledger";
+import type { AuditProblem, RecordKindName } from "../../stock/installation/audit";
+import type { StepHeaderType } from "../../stock/records/events";
 import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import type { Books } from "../recover/books";
-import type { Findings } from "../recover/findings";
+import type { Fields, Findings, RepairContext } from "../recover/findings";
 
 /** A step does not start from what MySQL holds. */
 export class StoresDiffer extends Error {}
@@ -15,7 +15,7 @@ export class StoresDiffer extends Error {}
 /** Where a step goes in the history. */
 export interface Stamp {
   shopId: number;
-  /** The step's own, which is its headline's if it has one. */
+  /** The step's own, which is its header's if it has one. */
   seq: number;
   firstRowSeq: number;
   /** As it is stored, and as Redis's clock had it. */
@@ -23,39 +23,41 @@ export interface Stamp {
   decidedAtMs: number;
 }
 
+export type StepHeaderRow = typeof stepHeaders.$inferInsert;
+
+export function stepHeaderRow(
+  step: Step,
+  stamp: Stamp,
+  type: StepHeaderType,
+  subjectId: string,
+  facts: StepHeaderFacts,
+): StepHeaderRow {
+  const { shopId, seq, atMs } = stamp;
+  return { shopId, seq, atMs, type, subjectId, actor: step.actor, reference: step.details?.reference, facts };
+}
+
 /** One kind's part of a flush. */
 export interface Writer {
   /** Reads what MySQL holds of the records that the steps touch. */
   stored: Read<unknown>;
   /**
-   * In place of that read, takes the rows to be as the steps or `memory` imply. Gives an SQL condition that holds if they
+   * In place of that read, takes the rows to be as the steps or `cache` imply. Gives an SQL condition that holds if they
    * are, or undefined where they must be read.
    */
-  guess?(): string | undefined;
+  assume?(): string | undefined;
   /** Is given every step, in order. Throws `StoresDiffer`. */
   add(step: Step, stamp: Stamp): void;
   /** Those of a generator are made as they are sent, and may still throw `StoresDiffer`. */
   statements(): Iterable<string>;
 }
 
-/** One shop's turn under its shard's lock, in a rebuild. */
-export interface Mending {
-  connection: PoolConnection;
-  checkpoint: Checkpoint;
-  shopId: number;
-  actor: Actor;
-  atMs: number;
-}
-
-export type Fields = Record<string, FieldValue>;
-
 /** By `fieldOf`, and as Redis keeps them. */
 export type Records<Value> = Map<string, Value>;
 
 interface AnyKind<Value> {
   name: RecordKindName;
-  /** `memory` is the kind's own, from one of a shard's flushes to the next. */
-  writer(steps: Step[], memory: Map<string, unknown>): Writer;
+  /** `cache` is the kind's own, from one of a shard's flushes to the next. */
+  writer(steps: Step[], cache: Map<string, unknown>): Writer;
   select(connection: PoolConnection, ids: IdsByShop): Promise<Records<Value>>;
   /** For a kind whose records can be large: how many bytes MySQL has of each, by `fieldOf`. */
   sizes?(ids: IdsByShop, into: Map<string, number>): Read<void>;
@@ -82,7 +84,7 @@ export interface ResidentKind<Value> extends AnyKind<Value> {
    * Before each load, undoes the edits of MySQL that can be seen without reading the history. `isThorough` where there
    * is a sign of one.
    */
-  putBack(mending: Mending, isThorough: boolean): Promise<void>;
+  reconcile(repair: RepairContext, isThorough: boolean): Promise<void>;
 }
 
 /** Redis has those that changed lately, and the rest are looked up. */

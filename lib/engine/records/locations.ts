@@ -9,8 +9,8 @@ import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import type { LocationsRecord } from "../protocol/packed";
 import type { Books } from "../recover/books";
-import { type Findings, MovedOn } from "../recover/findings";
-import { type Fields, type Records, type ResidentKind, StoresDiffer, type Writer } from "./kind";
+import { type Fields, type Findings, StaleAudit } from "../recover/findings";
+import { type Records, type ResidentKind, StoresDiffer, type Writer } from "./kind";
 
 const ROW = selection(shopLocations);
 const ID = "all";
@@ -31,7 +31,7 @@ export const locationsKind: ResidentKind<LocationsRecord> = {
   },
   describe: ({ version, list }) => ({ version, ...describeList(list) }),
   // Only the ledger's sums show an edit.
-  putBack: async () => {},
+  reconcile: async () => {},
   audit,
 };
 
@@ -126,8 +126,8 @@ async function audit({ connection, shopId, units, locations }: Books, findings: 
     .sort((a, b) => Number(a.deleted ?? false) - Number(b.deleted ?? false));
   if (!findings.compare({ record: "locations", id: ID }, describeList(found.list), describeList(list))) return;
 
-  findings.mendWith(async (mending) => {
-    if ((await readLocations(mending.connection, shopId)).version !== found.version) throw new MovedOn();
-    await run(mending.connection, upsert([{ shopId, version: found.version + 1, list }]));
+  findings.onRepair(async (repair) => {
+    if ((await readLocations(repair.connection, shopId)).version !== found.version) throw new StaleAudit();
+    await run(repair.connection, upsert([{ shopId, version: found.version + 1, list }]));
   });
 }

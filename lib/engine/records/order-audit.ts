@@ -16,8 +16,7 @@ import {
   unshipped,
 } from "../../stock/records/order";
 import { type Books, NO_LEDGER, NO_ORDERS } from "../recover/books";
-import { type Findings, MovedOn } from "../recover/findings";
-import type { Fields } from "./kind";
+import { type Fields, type Findings, StaleAudit } from "../recover/findings";
 import { ORDER_ROW, type OrderRow, orderRow, updateOrders } from "./order-rows";
 
 const MOVE = selection(ledger, ["seq", "stepSeq", "atMs", "kind", "skuKey", "quantity", "orderId"]);
@@ -55,7 +54,7 @@ export async function auditOrders(books: Books, findings: Findings): Promise<voi
     const moves = await readMoves(books.connection, page);
     for (const stored of page) {
       const own = moves.get(stored.id) ?? [];
-      // Where the ledger has lost a step, the order is the better witness.
+      // Where the ledger has lost a step, the order is the better source.
       const isWhole = stored.steps.every(
         (step) => typeof step !== "number" || own.some(({ stepSeq }) => stepSeq === step),
       );
@@ -64,14 +63,14 @@ export async function auditOrders(books: Books, findings: Findings): Promise<voi
   }
   for (const own of (await readOrphanedMoves(books)).values()) check(undefined, replay(books.shopId, own));
 
-  findings.mendWith(async ({ connection, shopId }) => {
+  findings.onRepair(async ({ connection, shopId }) => {
     if (rights.length === 0) return;
     const ids = IdsByShop.of(
       shopId,
       rights.map(({ id }) => id),
     );
     await eachRow(connection, `SELECT id, version FROM orders WHERE ${ids.match("id")}`, ([id, version]) => {
-      if (found.get(`${id}`) !== version) throw new MovedOn();
+      if (found.get(`${id}`) !== version) throw new StaleAudit();
     });
     await run(connection, updateOrders(rights));
   });

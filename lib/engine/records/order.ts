@@ -2,14 +2,21 @@ import { format } from "mysql2/promise";
 import { IdsByShop, read, readByIds, run } from "../../db/driver/plain-mysql";
 import { insertRows, selection } from "../../db/driver/rows";
 import { ORDER_BYTES, withShipments } from "../../db/queries/orders/orders";
-import { headlines } from "../../db/schema/ledger";
+import { stepHeaders } from "../../db/schema/ledger";
 import { orders, unsettledParts } from "../../db/schema/orders";
 import { holdsStock, linesBySku, type OrderRecord, type StepPlace, unshipped } from "../../stock/records/order";
 import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import { type PackedOrder, packOrder, unpackOrder } from "../protocol/packed";
-import { type HeadlineRow, headlineRow } from "./headline";
-import { type CachedKind, type Stamp, StoresDiffer, sizesIn, type Writer } from "./kind";
+import {
+  type CachedKind,
+  type Stamp,
+  type StepHeaderRow,
+  StoresDiffer,
+  sizesIn,
+  stepHeaderRow,
+  type Writer,
+} from "./kind";
 import { auditOrders, describeOrderFields } from "./order-audit";
 import { insertOrders, ORDER_ROW, type OrderRow, orderRow, updateOrders } from "./order-rows";
 
@@ -54,7 +61,7 @@ export const orderKind: CachedKind<PackedOrder> = {
 function writer(steps: Step[]): Writer {
   const latest = new Map<string, Earlier>();
   const [placed, changed] = [new Map<string, OrderRow>(), new Map<string, OrderRow>()];
-  const amendments: HeadlineRow[] = [];
+  const amendments: StepHeaderRow[] = [];
   const checkoutChanges: string[] = [];
 
   // A new order has nothing to read: its unique id guards it.
@@ -82,19 +89,19 @@ function writer(steps: Step[]): Writer {
       if (!follows) throw new StoresDiffer(`Order ${field}`);
 
       const row = orderRow(stamp.shopId, before?.seq ?? stamp.seq, id, order, before?.steps ?? []);
-      if (step.headline || step.moves.length > 0) row.steps.push(placeOf(step, stamp, order));
+      if (step.header || step.moves.length > 0) row.steps.push(placeOf(step, stamp, order));
       if (!holdsStock(order.status)) row.closedAtMs = before?.status === order.status ? before.closedAtMs : stamp.atMs;
       latest.set(field, row);
       (!before || placed.has(field) ? placed : changed).set(field, row);
 
-      if (step.headline) amendments.push(amendmentRow(step, stamp, row, before));
+      if (step.header) amendments.push(amendmentRow(step, stamp, row, before));
       if (order.checkoutId !== (before?.checkoutId ?? null)) checkoutChanges.push(...markUnsettled(row, stamp.atMs));
     },
 
     statements: () => [
       ...insertOrders([...placed.values()]),
       ...updateOrders([...changed.values()]),
-      ...insertRows(headlines, amendments),
+      ...insertRows(stepHeaders, amendments),
       ...checkoutChanges,
     ],
   };
@@ -115,17 +122,17 @@ function movesAsItChanged(before: Earlier, after: OrderRecord, { moves }: Step):
   return [...unexplained.values()].every((units) => units === 0);
 }
 
-function placeOf({ headline, moves }: Step, { seq, firstRowSeq }: Stamp, { lines }: OrderRecord): StepPlace {
-  return headline || moves.length > lines.length ? [seq, firstRowSeq + moves.length - 1] : seq;
+function placeOf({ header, moves }: Step, { seq, firstRowSeq }: Stamp, { lines }: OrderRecord): StepPlace {
+  return header || moves.length > lines.length ? [seq, firstRowSeq + moves.length - 1] : seq;
 }
 
-function amendmentRow(step: Step, stamp: Stamp, { id, lines, expiresAtMs }: OrderRow, before?: Earlier): HeadlineRow {
+function amendmentRow(step: Step, stamp: Stamp, { id, lines, expiresAtMs }: OrderRow, before?: Earlier): StepHeaderRow {
   const wanted = [...linesBySku(lines).values()].map((line): [string, number] => [
     line.sku,
     line.quantity - line.cancelled,
   ]);
   const hold = { expiresAtMs, earlierExpiresAtMs: before?.expiresAtMs };
-  return headlineRow(step, stamp, "order.amended", id, { lines: wanted.filter(([, units]) => units > 0), ...hold });
+  return stepHeaderRow(step, stamp, "order.amended", id, { lines: wanted.filter(([, units]) => units > 0), ...hold });
 }
 
 function markUnsettled({ shopId, id: orderId, checkoutId }: OrderRow, sinceMs: number): string[] {

@@ -5,7 +5,7 @@ import { sales } from "../../db/schema/sales";
 import { DAY_MS } from "../../stock/limits";
 import { type SaleTerms, totalOf } from "../../stock/records/sale";
 import { fieldOf } from "../protocol/keys";
-import type { Fields } from "./kind";
+import type { Fields } from "../recover/findings";
 
 const CHANGING = [
   "skuKey",

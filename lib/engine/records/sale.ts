@@ -6,9 +6,8 @@ import { fieldOf } from "../protocol/keys";
 import type { SaleCount, Step } from "../protocol/log";
 import type { SaleRecord } from "../protocol/packed";
 import { type Books, OrderTotals } from "../recover/books";
-import { differences, Findings } from "../recover/findings";
-import { recordRepair } from "../recover/record-repair";
-import { type Mending, type Records, type ResidentKind, StoresDiffer, sizesIn, type Writer } from "./kind";
+import { differences, Findings, type RepairContext, recordRepair } from "../recover/findings";
+import { type Records, type ResidentKind, StoresDiffer, sizesIn, type Writer } from "./kind";
 import {
   describeSaleRow,
   isCurrent,
@@ -21,7 +20,7 @@ import {
   upsertSales,
 } from "./sale-rows";
 
-const MAX_REMEMBERED = 100;
+const MAX_CACHED = 100;
 /** Each may have hundreds of items. */
 const LOADED_AT_ONCE = 20;
 
@@ -40,7 +39,7 @@ export const saleKind: ResidentKind<SaleRecord> = {
     version,
     fingerprint,
   }),
-  putBack,
+  reconcile,
   audit: auditSales,
 };
 
@@ -57,7 +56,7 @@ function repeatsItsRecord(row: SaleRow): boolean {
   return differences(describeSaleRow(row), describeSaleRow(saleRow(row, row.record))).length === 0;
 }
 
-function writer(steps: Step[], memory: Map<string, unknown>): Writer {
+function writer(steps: Step[], cache: Map<string, unknown>): Writer {
   const stored = new Map<string, SaleRow>();
   const edited = new Set<string>();
   const ids = new IdsByShop();
@@ -77,9 +76,9 @@ function writer(steps: Step[], memory: Map<string, unknown>): Writer {
       stored.set(fieldOf(row.shopId, row.id), row);
       if (!repeatsItsRecord(row)) edited.add(fieldOf(row.shopId, row.id));
     }),
-    guess() {
+    assume() {
       for (const [shop, id] of ids) {
-        const row = memory.get(fieldOf(shop, id)) as SaleRow | undefined;
+        const row = cache.get(fieldOf(shop, id)) as SaleRow | undefined;
         if (!row || !precedes(row, steps)) return undefined;
         const items = row.record.items.map((item) => ({ ...item }));
         stored.set(fieldOf(shop, id), { ...row, record: { ...row.record, items } });
@@ -102,8 +101,8 @@ function writer(steps: Step[], memory: Map<string, unknown>): Writer {
     },
     statements() {
       const rows = [...stored.values()].map((row) => saleRow(row, row.record));
-      if (memory.size > MAX_REMEMBERED) memory.clear();
-      for (const row of rows) memory.set(fieldOf(row.shopId, row.id), row);
+      if (cache.size > MAX_CACHED) cache.clear();
+      for (const row of rows) cache.set(fieldOf(row.shopId, row.id), row);
       return upsertSales(rows);
     },
   };
@@ -134,8 +133,8 @@ function applyCount(
 }
 
 /** Where a row's totals differ from its record's, either may be the edited one, so the orders are counted. */
-async function putBack(mending: Mending, isThorough: boolean): Promise<void> {
-  const { connection, shopId } = mending;
+async function reconcile(repair: RepairContext, isThorough: boolean): Promise<void> {
+  const { connection, shopId } = repair;
   const wanted = isThorough ? "TRUE" : `(${isCurrent()} OR ${isCurrent("JSON_EXTRACT(record, '$.endsAtMs')")})`;
   const edited = await readSales(connection, `shop_id = ${shopId} AND ${wanted}`, (row) => !repeatsItsRecord(row));
   if (edited.length === 0) return;
@@ -149,7 +148,7 @@ async function putBack(mending: Mending, isThorough: boolean): Promise<void> {
     findings.compare({ record: "sale", id: row.id }, describeSaleRow(row), describeSaleRow(rights[index] as SaleRow));
   }
   await run(connection, upsertSales(rights));
-  await recordRepair(mending, findings);
+  await recordRepair(repair, findings);
 }
 
 /** A quota that has been passed is raised to what was sold, so that nothing more is. */
@@ -181,13 +180,13 @@ async function auditSales(books: Books, findings: Findings): Promise<void> {
   });
   for (const id of [...unseen]) check(await deletedSale(books, id));
 
-  findings.mendWith(async (mending) => {
+  findings.onRepair(async (repair) => {
     if (fixes.length === 0) return;
     const ids = IdsByShop.of(
       shopId,
       fixes.map(({ right }) => right.id),
     );
-    const now = new Map((await readSales(mending.connection, ids.match("id"))).map((row) => [row.id, row]));
+    const now = new Map((await readSales(repair.connection, ids.match("id"))).map((row) => [row.id, row]));
     const rights = fixes.map(({ found, right }) => {
       const current = now.get(right.id);
       if (!found || !current) return right;
@@ -202,7 +201,7 @@ async function auditSales(books: Books, findings: Findings): Promise<void> {
         };
       });
     });
-    await run(mending.connection, upsertSales(rights));
+    await run(repair.connection, upsertSales(rights));
   });
 }
 

@@ -4,10 +4,9 @@ import type { SkuProblem } from "../../stock/installation/audit";
 import { levelsOf, unitsByLocation } from "../../stock/records/location";
 import { inChunks } from "../../util/in-chunks";
 import { type Books, NO_LEDGER, NO_ORDERS } from "../recover/books";
-import type { Findings } from "../recover/findings";
-import type { Fields } from "./kind";
-import { readSkuRows, type SkuFix, withLedgerLevels, writeSkuFixes } from "./sku-mending";
-import { atBalance, type Balance, readBalances } from "./sku-put-back";
+import type { Fields, Findings } from "../recover/findings";
+import { atBalance, type Balance, readBalances } from "./sku-reconcile";
+import { readSkuRows, type SkuFix, withLedgerLevels, writeSkuFixes } from "./sku-repair";
 import { describeStock, emptySku, SKU_ROW, type SkuRow } from "./sku-rows";
 
 export async function auditSkus(books: Books, findings: Findings): Promise<void> {
@@ -52,16 +51,16 @@ export async function auditSkus(books: Books, findings: Findings): Promise<void>
   }
   for (const key of unseen) check(key, key, undefined);
 
-  findings.mendWith(async (mending) => {
+  findings.onRepair(async (repair) => {
     for (const some of inChunks(fixes)) {
       const rows = await readSkuRows(
-        mending.connection,
+        repair.connection,
         shopId,
         some.map(({ right }) => right.key),
       );
       await writeSkuFixes(
-        mending,
-        some.map((fix) => movedOn(fix, rows.get(fix.right.key))),
+        repair,
+        some.map((fix) => withLaterTrade(fix, rows.get(fix.right.key))),
       );
     }
   });
@@ -112,7 +111,7 @@ function describeHistory({ actual, available, incoming }: SkuFix["ledger"]): Fie
 }
 
 /** Adds to a fix what trade has done to the SKU since the audit's snapshot. */
-function movedOn(fix: SkuFix, now: SkuRow | undefined): SkuFix {
+function withLaterTrade(fix: SkuFix, now: SkuRow | undefined): SkuFix {
   const { found } = fix;
   if (!found || !now || now.version === found.version)
     return { ...fix, found: now, right: { ...fix.right, unitCost: now?.unitCost ?? null } };

@@ -1,4 +1,5 @@
 // A SKU's row and its ledger's. The simulator's rivals build theirs here too.
+
 import { insertRows, selection } from "../../db/driver/rows";
 import { skus } from "../../db/schema/catalogue";
 import type { ledger } from "../../db/schema/ledger";
@@ -6,7 +7,8 @@ import type { Alert } from "../../stock/records/ledger";
 import { unitsByLocation } from "../../stock/records/location";
 import type { Move, Step } from "../protocol/log";
 import type { SkuRecord } from "../protocol/packed";
-import type { Fields, Stamp } from "./kind";
+import type { Fields } from "../recover/findings";
+import type { Stamp } from "./kind";
 
 /** A SKU at many locations has far more in `levels` than in all of these. */
 export const NUMBERS = [

@@ -8,12 +8,11 @@ import { importedFileOf } from "../../stock/imports/note";
 import { LARGE_BYTES } from "../../stock/limits";
 import { averageCost } from "../../stock/numbers/money";
 import { type Alert, TRANSFER_KINDS } from "../../stock/records/ledger";
-import { MAIN } from "../../stock/records/location";
+import { type Levels, MAIN, unitsAt } from "../../stock/records/location";
 import { inChunks } from "../../util/in-chunks";
 import { fieldOf } from "../protocol/keys";
 import type { Move, Step } from "../protocol/log";
 import { type Stamp, StoresDiffer, type Writer } from "./kind";
-import { levelsAfter } from "./sku-levels";
 import { emptySku, type LedgerRow, ledgerRow, NUMBERS, type SkuRow, upsertSkus } from "./sku-rows";
 
 type Stored = SkuRow & { threshold: number };
@@ -70,7 +69,7 @@ export function skuWriter(steps: Step[]): Writer {
   };
   const { stored, rows, newProducts, costs, counts, placed } = changes;
   const hasHistory = new Set<string>();
-  let isGuessed = false;
+  let isAssumed = false;
 
   const [keys, newKeys, placedKeys] = [new IdsByShop(), new IdsByShop(), new IdsByShop()];
   for (const { shop, moves } of steps) {
@@ -139,9 +138,9 @@ export function skuWriter(steps: Step[]): Writer {
 
   return {
     stored: keys.isEmpty ? NOTHING_TO_READ : all([readRows, readLevels, readHistories]),
-    guess() {
-      isGuessed = steps.every(({ moves }) => moves.every(isOrdering));
-      return isGuessed ? guessRows(steps, keys, stored) : undefined;
+    assume() {
+      isAssumed = steps.every(({ moves }) => moves.every(isOrdering));
+      return isAssumed ? assumeRows(steps, keys, stored) : undefined;
     },
     add(step, stamp) {
       let creations = 0;
@@ -154,20 +153,20 @@ export function skuWriter(steps: Step[]): Writer {
         newProducts.set(fieldOf(sku.shopId, productId), { shopId: sku.shopId, id: productId, name: productName });
       }
     },
-    statements: () => statementsOf(changes, isGuessed),
+    statements: () => statementsOf(changes, isAssumed),
   };
 }
 
 /** Not inside the writer: a generator made for each flush keeps all that it can see from dying young. */
 function* statementsOf(
   { stored, rows, newProducts, costs, counts, placed }: Changes,
-  isGuessed: boolean,
+  isAssumed: boolean,
 ): Generator<string> {
   for (const some of inChunks(rows)) yield* insertRows(ledger, some);
   // Gives a product that exists already no new name.
   yield* insertRows(products, [...newProducts.values()], { replacing: ["id"] });
   const unplaced = [...stored].flatMap(([field, sku]) => (placed.has(field) ? [] : sku));
-  yield* upsertSkus(unplaced, isGuessed ? TAKEN : NUMBERS);
+  yield* upsertSkus(unplaced, isAssumed ? TAKEN : NUMBERS);
   for (const some of inChunks([...placed], PLACED_AT_ONCE)) {
     if (some.reduce((sum, [, { text = "" }]) => sum + text.length, 0) > LARGE_BYTES) yield END_OF_TRIP;
     yield* upsertSkus(
@@ -182,7 +181,7 @@ function* statementsOf(
 }
 
 /** Takes each SKU to start where its first move does, and to pass no low-stock threshold. */
-function guessRows(steps: Step[], keys: IdsByShop, into: Map<string, Stored>): string {
+function assumeRows(steps: Step[], keys: IdsByShop, into: Map<string, Stored>): string {
   const columns = CHECKED.filter((column) =>
     steps.some(({ moves }) => moves.some((move) => REQUIRED[column](move) !== undefined)),
   );
@@ -225,4 +224,27 @@ function applyMove(sku: SkuRow, { kind, actual, available, held, version, level,
 function alertFor({ available: before, threshold }: Stored, available: number): Alert | null {
   if ((available === 0) !== (before === 0)) return available === 0 ? "out" : "back";
   return available <= threshold && before > threshold ? "low" : null;
+}
+
+/** From the text that MySQL has. It can be long, so it is parsed and checked only here. Throws `StoresDiffer`. */
+function levelsAfter(stored: string | undefined, moves: Move[]): Levels | null {
+  let levels: Levels | null = stored ? JSON.parse(stored) : null;
+  let elsewhere = Object.keys(levels ?? {}).filter((id) => id !== MAIN).length;
+  for (const { key, level, actual, actualChange } of moves) {
+    const before = actual - actualChange;
+    // Without a level, Redis takes all units to be at `main`.
+    const follows = level
+      ? unitsAt({ actual: before, levels }, level.location) + level.change === level.units
+      : actualChange === 0 || !levels;
+    if (!follows) throw new StoresDiffer(`Levels of ${key}`);
+    if (!level) continue;
+
+    const { location, change, units } = level;
+    levels ??= before > 0 ? { [MAIN]: before } : {};
+    if (units === 0) delete levels[location];
+    else levels[location] = units;
+    if (location !== MAIN) elsewhere += Number(units !== 0) - Number(units !== change);
+    if (elsewhere === 0 && (levels[MAIN] ?? 0) === actual) levels = null;
+  }
+  return levels;
 }

@@ -9,7 +9,7 @@ import type { Records, ResidentKind } from "./kind";
 import { readLocations } from "./locations";
 import { readSalesBySku } from "./sale-rows";
 import { auditSkus } from "./sku-audit";
-import { putSkusBack } from "./sku-put-back";
+import { reconcileSkus } from "./sku-reconcile";
 import { describeStock } from "./sku-rows";
 
 import { skuWriter } from "./sku-writer";
@@ -72,7 +72,7 @@ export const skuKind: ResidentKind<SkuRecord> = {
     mysql: { actual, available },
     redis: live ? { actual: live.actual, available: live.available } : null,
   }),
-  putBack: putSkusBack,
+  reconcile: reconcileSkus,
   audit: auditSkus,
 };
 

@@ -6,9 +6,8 @@ import type { OpenShard } from "../shards";
 import type { Caller } from "../types";
 import { type Books, OrderTotals, sumLedger } from "./books";
 import { findDrift } from "./drift";
-import { Findings, MovedOn } from "./findings";
+import { Findings, recordRepair, StaleAudit } from "./findings";
 import type { RebuildRequest } from "./rebuild";
-import { recordRepair } from "./record-repair";
 
 const SNAPSHOT = ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION WITH CONSISTENT SNAPSHOT"];
 const MAX_REPAIR_TRIES = 3;
@@ -23,25 +22,25 @@ export async function repairShop(open: OpenShard, { shop, actor, pause }: Caller
     const { findings, loadPosition } = await examine(open, shop.id, pause);
     if (findings.problems.length === 0) return reportOf(findings);
 
-    let isMended = false;
-    const mend: RebuildRequest["mend"] = async (connection, checkpoint) => {
+    let isRepaired = false;
+    const fix: RebuildRequest["fix"] = async (connection, checkpoint) => {
       // A rebuild since the snapshot may have put the same numbers back already.
       if (checkpoint.loadPosition !== loadPosition) return;
       const before = { ...checkpoint };
-      const mending = { connection, checkpoint, shopId: shop.id, actor, atMs: Date.now() };
+      const repair = { connection, checkpoint, shopId: shop.id, actor, atMs: Date.now() };
       await run(connection, ["SAVEPOINT repair"]);
       try {
-        for (const each of findings.mends) await each(mending);
-        await recordRepair(mending, findings);
-        isMended = true;
+        for (const each of findings.fixes) await each(repair);
+        await recordRepair(repair, findings);
+        isRepaired = true;
       } catch (error) {
-        if (!(error instanceof MovedOn)) throw error;
+        if (!(error instanceof StaleAudit)) throw error;
         await run(connection, ["ROLLBACK TO repair"]);
         Object.assign(checkpoint, before);
       }
     };
-    if (!(await open.flusher.next({ cause: "repair", mend }))) break;
-    if (isMended) return reportOf(findings);
+    if (!(await open.flusher.next({ cause: "repair", fix }))) break;
+    if (isRepaired) return reportOf(findings);
   }
   throw new Error("The repair could not be written.");
 }

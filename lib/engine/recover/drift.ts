@@ -4,10 +4,10 @@ import { leadingWithin } from "../../util/leading-within";
 import { readLive } from "../decide/live";
 import { fieldOf, type KeyName, splitField } from "../protocol/keys";
 import { measureCached, parseCachedField, RESIDENT_MODULES, selectCached } from "../records";
-import type { Fields, RecordModule, Records, ResidentKind } from "../records/kind";
+import type { RecordModule, Records, ResidentKind } from "../records/kind";
 import { WAIT_MS } from "../shard";
 import type { OpenShard } from "../shards";
-import { differences, type Findings } from "./findings";
+import { differences, type Fields, type Findings } from "./findings";
 
 /** A record that the two stores had differently. `text` is Redis's, read after MySQL's. */
 interface Suspect {

@@ -1,8 +1,26 @@
-import type { AuditProblem, Correction, RecordPlace } from "../../stock/installation/audit";
-import type { Fields, Mending } from "../records/kind";
+import type { PoolConnection } from "mysql2/promise";
+import { run } from "../../db/driver/plain-mysql";
+import { insertRows } from "../../db/driver/rows";
+import { repairs } from "../../db/schema/repairs";
+import type { AuditProblem, Correction, FieldValue, RecordPlace } from "../../stock/installation/audit";
+import type { Actor } from "../../stock/records/ledger";
+import type { Checkpoint } from "../commit/checkpoint";
+
+const PROBLEMS_RECORDED = 10;
+
+/** Where and by whom one shop's records are corrected: in a rebuild, under the shard's lock. */
+export interface RepairContext {
+  connection: PoolConnection;
+  checkpoint: Checkpoint;
+  shopId: number;
+  actor: Actor;
+  atMs: number;
+}
+
+export type Fields = Record<string, FieldValue>;
 
 /** What an audit found has changed since, so it must be made again. */
-export class MovedOn extends Error {}
+export class StaleAudit extends Error {}
 
 type Named = Omit<RecordPlace, "store"> & Partial<RecordPlace>;
 
@@ -10,7 +28,7 @@ type Named = Omit<RecordPlace, "store"> & Partial<RecordPlace>;
 export class Findings {
   readonly problems: AuditProblem[] = [];
   readonly corrections: Correction[] = [];
-  readonly mends: ((mending: Mending) => Promise<void>)[] = [];
+  readonly fixes: ((repair: RepairContext) => Promise<void>)[] = [];
   skusChecked = 0;
 
   /** True where the record is not as it should be. Undefined stands for none. */
@@ -29,8 +47,8 @@ export class Findings {
   }
 
   /** It runs under the shard's lock, where orders may have moved the records since the audit's snapshot. */
-  mendWith(mend: (mending: Mending) => Promise<void>): void {
-    this.mends.push(mend);
+  onRepair(fix: (repair: RepairContext) => Promise<void>): void {
+    this.fixes.push(fix);
   }
 }
 
@@ -38,4 +56,19 @@ export function differences(found: Fields = {}, right: Fields = {}): Pick<Correc
   return Object.keys({ ...right, ...found })
     .map((field) => ({ field, found: found[field] ?? null, right: right[field] ?? null }))
     .filter((change) => change.found !== change.right);
+}
+
+/** For the Sync page, in the transaction that repairs them. */
+export async function recordRepair(
+  { connection, shopId, actor, atMs }: RepairContext,
+  { problems }: Findings,
+): Promise<void> {
+  const row = {
+    shopId,
+    atMs,
+    actor,
+    problemCount: problems.length,
+    problems: problems.slice(0, PROBLEMS_RECORDED),
+  };
+  await run(connection, insertRows(repairs, [row]));
 }

@@ -25,7 +25,7 @@ const SIGNS_OF_AN_EDIT: RebuildCause[] = ["numbers_differ", "script_error"];
 export interface RebuildRequest {
   cause: RebuildCause;
   /** A repair's writes, which go in the same transaction and before the load. */
-  mend?(connection: PoolConnection, checkpoint: Checkpoint): Promise<void>;
+  fix?(connection: PoolConnection, checkpoint: Checkpoint): Promise<void>;
 }
 
 /**
@@ -36,7 +36,7 @@ export async function rebuild(
   shard: Shard,
   connection: PoolConnection,
   checkpoint: Checkpoint,
-  { cause, mend }: RebuildRequest,
+  { cause, fix }: RebuildRequest,
 ): Promise<void> {
   const earlyMs = checkpoint.rebuiltAtMs + MIN_INTERVAL_MS - Date.now();
   if (earlyMs > 0) await sleep(Math.min(earlyMs, MIN_INTERVAL_MS));
@@ -49,10 +49,10 @@ export async function rebuild(
   const shopIds = shops.map(([id]) => id);
 
   await upgradeShard(shard, connection, checkpoint, shopIds);
-  await mend?.(connection, checkpoint);
+  await fix?.(connection, checkpoint);
   for (const shopId of shopIds) {
-    const mending = { connection, checkpoint, shopId, actor: "system", atMs: Date.now() } as const;
-    for (const kind of RESIDENT_MODULES) await kind.putBack(mending, SIGNS_OF_AN_EDIT.includes(cause));
+    const repair = { connection, checkpoint, shopId, actor: "system", atMs: Date.now() } as const;
+    for (const kind of RESIDENT_MODULES) await kind.reconcile(repair, SIGNS_OF_AN_EDIT.includes(cause));
   }
 
   // Every entry takes a `seq` too, so this is past each position that the shard has had, also before a restore.

@@ -44,7 +44,7 @@ it("has one worker on duty, and another when that one stops", async () => {
   await expect.poll(() => second.onDuty).toBe(true);
 });
 
-it("mends drift in a SKU that nobody orders", async () => {
+it("repairs drift in a SKU that nobody orders", async () => {
   const shop = await openTrader(context, { QUIET: 5 });
   await editInRedis(context, shop.shop, "QUIET", { available: 0 });
   await (await workerOnDuty()).slowRound();

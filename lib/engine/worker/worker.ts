@@ -17,7 +17,7 @@ const GENERATION_MS = 30 * 60 * 1000;
 const MAX_UNSETTLED = 200;
 
 /** What MySQL has for one shard that may be due by its clock. */
-interface Chores {
+interface DueWork {
   position: number;
   token: string;
   firstExpiryMs: number;
@@ -71,12 +71,12 @@ export class Worker {
     const checkpoints = await this.select<[number, number, Buffer]>(
       "SELECT shard, log_position, token FROM checkpoints WHERE token <> ''",
     );
-    const chores = new Map<number, Chores>();
+    const due = new Map<number, DueWork>();
     for (const [shard, position, token] of checkpoints) {
-      chores.set(shard, { position, token: `${token}`, firstExpiryMs: Number.POSITIVE_INFINITY, unsettled: [] });
+      due.set(shard, { position, token: `${token}`, firstExpiryMs: Number.POSITIVE_INFINITY, unsettled: [] });
     }
     for (const { shard, atMs } of await readFirstExpiries(this.shards.stores)) {
-      const own = chores.get(shard);
+      const own = due.get(shard);
       if (own) own.firstExpiryMs = Math.min(own.firstExpiryMs, atMs);
     }
     const parts = await this.select<[number, number, Buffer, number]>(
@@ -84,12 +84,12 @@ export class Worker {
         ORDER BY since_ms LIMIT ${MAX_UNSETTLED}`,
     );
     for (const [shard, shopId, checkoutId, sinceMs] of parts) {
-      chores.get(shard)?.unsettled.push({ shopId, checkoutId: `${checkoutId}`, sinceMs });
+      due.get(shard)?.unsettled.push({ shopId, checkoutId: `${checkoutId}`, sinceMs });
     }
-    for (const [number, own] of chores) this.start(`shard ${number}`, () => this.tend(this.shards.get(number), own));
+    for (const [number, own] of due) this.start(`shard ${number}`, () => this.tend(this.shards.get(number), own));
   }
 
-  private async tend(open: OpenShard, { position, token, firstExpiryMs, unsettled }: Chores): Promise<void> {
+  private async tend(open: OpenShard, { position, token, firstExpiryMs, unsettled }: DueWork): Promise<void> {
     const { shard, flusher } = open;
     const [clockMs, isFlushed] = await shard
       .script("tend", position, token, GENERATION_MS)

@@ -1,4 +1,5 @@
-import type { Caller, Engine, LiveSku, NewSku } from "../../engine/types";
+import type { Engine } from "../../engine/engine";
+import type { Caller, LiveSku, NewSku } from "../../engine/types";
 import type { StockChange } from "../../stock/commands";
 import type { ImportRow, RowProblem } from "../../stock/imports";
 import type { ImportMode } from "../../stock/imports/options";

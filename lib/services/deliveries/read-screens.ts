@@ -5,7 +5,7 @@ import { type DeliveryRow, findDeliveries, findDelivery } from "../../db/queries
 import { findCurrency } from "../../db/queries/shops";
 import { findSku, nameSkus } from "../../db/queries/skus";
 import { deliveries } from "../../db/schema/deliveries";
-import { headlines, ledger } from "../../db/schema/ledger";
+import { ledger, stepHeaders } from "../../db/schema/ledger";
 import type { Caller } from "../../engine/types";
 import { Id, SkuCode } from "../../stock/commands";
 import { SeqCursor } from "../../stock/cursor";
@@ -130,9 +130,9 @@ async function readSteps(db: Database, { shopId, id, record }: DeliveryRow): Pro
   const types = ["delivery.sent", "delivery.received", "delivery.closed"] as const;
   const rows = await db
     .select()
-    .from(headlines, { forceIndex: "by_subject" })
-    .where(and(eq(headlines.shopId, shopId), eq(headlines.subjectId, id), inArray(headlines.type, types)))
-    .orderBy(sql`${headlines.seq} DESC`)
+    .from(stepHeaders, { forceIndex: "by_subject" })
+    .where(and(eq(stepHeaders.shopId, shopId), eq(stepHeaders.subjectId, id), inArray(stepHeaders.type, types)))
+    .orderBy(sql`${stepHeaders.seq} DESC`)
     .limit(MAX_STEPS);
   const receipts = record.to === SET_ASIDE ? [] : rows.filter(({ type }) => type === "delivery.received");
   // A received line has one ledger row, or two if some of it is damaged.

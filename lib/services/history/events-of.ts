@@ -1,6 +1,6 @@
 // Turns the history's rows into the feed's events.
 import { type LedgerRow, placeOf } from "../../db/queries/ledger/ledger";
-import type { headlines } from "../../db/schema/ledger";
+import type { stepHeaders } from "../../db/schema/ledger";
 import { ORDER_EVENT_TYPES, type OrderEvent, type ShopEvent } from "../../stock/records/events";
 import type { LedgerKind } from "../../stock/records/ledger";
 import { formatExpiry } from "../../stock/records/order";
@@ -15,11 +15,11 @@ export interface NamedRow {
   entry: LedgerRow;
   sku: string;
 }
-export type HeadlineRow = typeof headlines.$inferSelect;
+export type StepHeaderRow = typeof stepHeaders.$inferSelect;
 
 type Base = Pick<ShopEvent, "at" | "actor" | "reference">;
 
-function baseOf({ atMs, actor, reference }: LedgerRow | HeadlineRow): Base {
+function baseOf({ atMs, actor, reference }: LedgerRow | StepHeaderRow): Base {
   return { at: new Date(atMs).toISOString(), actor, reference };
 }
 
@@ -35,7 +35,7 @@ export function eventsOfRows(rows: NamedRow[]): ShopEvent[] {
     const { kind, reason, orderId, actual, available, actualChange, availableChange, alert } = entry;
     const type = ORDER_TYPES[kind];
     if (type && orderId !== null) {
-      // An amendment's rows come after its headline, which has the event.
+      // An amendment's rows come after its header, which has the event.
       if (entry.seq === entry.stepSeq) {
         const event: OrderEvent = { cursor: cursorOf(entry, SLOT.step), type, ...baseOf(entry), orderId, lines: [] };
         step = { seq: entry.seq, event, bySku: new Map() };
@@ -57,7 +57,7 @@ export function eventsOfRows(rows: NamedRow[]): ShopEvent[] {
   return events;
 }
 
-export function eventsOfHeadline(row: HeadlineRow, codeOf: (key: string) => string): ShopEvent[] {
+export function eventsOfStepHeader(row: StepHeaderRow, codeOf: (key: string) => string): ShopEvent[] {
   const { type, subjectId, facts } = row;
   const lines = facts.lines.map(([key, quantity]) => ({ sku: codeOf(key), quantity }));
   const cursor = cursorOf(row, SLOT.step);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, gt, inArray, max, or } from "drizzle-orm";
 import type { Database } from "../../db/driver/database";
-import { headlines, ledger } from "../../db/schema/ledger";
+import { ledger, stepHeaders } from "../../db/schema/ledger";
 import { checkpoints } from "../../db/schema/shards";
 import type { ShopRef } from "../../engine/types";
 import { within } from "../../util/within";
@@ -81,7 +81,7 @@ export class FeedWatch {
     const shopsBySeq = new Map<number, Set<number>>();
     for (const { shop, seq } of waiters) shopsBySeq.set(seq, (shopsBySeq.get(seq) ?? new Set<number>()).add(shop.id));
     const newest = new Map<number, number>();
-    for (const table of [ledger, headlines]) {
+    for (const table of [ledger, stepHeaders]) {
       const rows = await this.db
         .select({ shopId: table.shopId, seq: max(table.seq) })
         .from(table, { forceIndex: "PRIMARY" })

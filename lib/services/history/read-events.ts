@@ -3,7 +3,7 @@ import type { Database } from "../../db/driver/database";
 import { fitting } from "../../db/driver/fitting";
 import { nameSkus, skuOf } from "../../db/queries/skus";
 import { skus } from "../../db/schema/catalogue";
-import { headlines, ledger, skippedSeqs } from "../../db/schema/ledger";
+import { ledger, skippedSeqs, stepHeaders } from "../../db/schema/ledger";
 import { checkpoints } from "../../db/schema/shards";
 import type { ShopRef } from "../../engine/types";
 import { MAX_LINES, MAX_PAGE_BYTES, MAX_PAGE_SIZE } from "../../stock/limits";
@@ -14,11 +14,11 @@ import type { Context } from "../context";
 import type { Asker, Paced } from "../heavy/heavy-work";
 import { orUnavailable } from "../or-unavailable";
 import { WRONG_CURSOR, withinPage } from "../page";
-import { eventsOfHeadline, eventsOfRows, type HeadlineRow, type NamedRow, ORDER_TYPES, SLOTS } from "./events-of";
+import { eventsOfRows, eventsOfStepHeader, type NamedRow, ORDER_TYPES, SLOTS, type StepHeaderRow } from "./events-of";
 
 /** Cuts short a page of very large orders. Many times a step's rows, so that such a page is never empty. */
 const MAX_ROWS_PER_PAGE = 20 * MAX_LINES;
-const MAX_HEADLINES_AT_ONCE = 100;
+const MAX_STEP_HEADERS_AT_ONCE = 100;
 
 /** How long a filtered page looks for its first event, before it answers with how far it has got. */
 const SEARCH_MS = 3_000;
@@ -64,7 +64,7 @@ async function readPage(
   { after = "0", limit, types }: EventQuery,
 ): Promise<Result<EventPage>> {
   const { db } = context;
-  // The ledger and the headlines are read apart, so both stop at what was committed before either.
+  // The ledger and the step headers are read apart, so both stop at what was committed before either.
   const end = await orUnavailable(context, () => readEnd(db, shop));
   if (!end.ok) return end;
   const { endSeq } = end;
@@ -142,7 +142,7 @@ async function wasUndone({ db, engine }: Context, shop: ShopRef, seq: number): P
 
 async function endCursor(db: Database, shopId: number, endSeq: number): Promise<string> {
   const lasts = await Promise.all(
-    [ledger, headlines].map((table) =>
+    [ledger, stepHeaders].map((table) =>
       db
         .select({ seq: max(table.seq) })
         .from(table)
@@ -156,13 +156,13 @@ async function endCursor(db: Database, shopId: number, endSeq: number): Promise<
 async function readStretch(db: Database, shopId: number, reach: Reach): Promise<Stretch> {
   const rows = await readSteps(db, shopId, reach);
   const rowsEnd = rows.length < reach.count ? reach.endSeq : (rows.at(-1) as NamedRow).entry.seq;
-  const { heads, isCut } = await readHeadlines(db, shopId, reach.fromSeq, rowsEnd);
-  const lastSeq = isCut ? (heads.at(-1) as HeadlineRow).seq : rowsEnd;
+  const { heads, isCut } = await readStepHeaders(db, shopId, reach.fromSeq, rowsEnd);
+  const lastSeq = isCut ? (heads.at(-1) as StepHeaderRow).seq : rowsEnd;
   const keys = new Set(heads.flatMap(({ facts }) => facts.lines.map(([key]) => key)));
   const named = keys.size > 0 ? await nameSkus(db, shopId, [...keys]) : undefined;
   const events = [
     ...eventsOfRows(rows.filter(({ entry }) => entry.seq <= lastSeq)),
-    ...heads.flatMap((row) => eventsOfHeadline(row, (key) => named?.get(key)?.code ?? key)),
+    ...heads.flatMap((row) => eventsOfStepHeader(row, (key) => named?.get(key)?.code ?? key)),
   ];
   if (heads.length > 0) events.sort((a, b) => Number(a.cursor) - Number(b.cursor));
   const firstSeq = Math.min(rows[0]?.entry.seq ?? Number.POSITIVE_INFINITY, heads[0]?.seq ?? Number.POSITIVE_INFINITY);
@@ -193,20 +193,20 @@ async function readSteps(
 }
 
 /** Those of the stretch, unless they are too many or too long. `isCut` where there may be more. */
-async function readHeadlines(
+async function readStepHeaders(
   db: Database,
   shopId: number,
   fromSeq: number,
   toSeq: number,
-): Promise<{ heads: HeadlineRow[]; isCut: boolean }> {
-  const inShop = eq(headlines.shopId, shopId);
+): Promise<{ heads: StepHeaderRow[]; isCut: boolean }> {
+  const inShop = eq(stepHeaders.shopId, shopId);
   const found = await db
-    .select({ seq: headlines.seq })
-    .from(headlines, { forceIndex: "PRIMARY" })
-    .where(and(inShop, between(headlines.seq, fromSeq, toSeq)))
-    .orderBy(headlines.seq)
-    .limit(MAX_HEADLINES_AT_ONCE);
-  const measure = { table: headlines, inShop, id: headlines.seq, bytes: sql`LENGTH(${headlines.facts})` };
+    .select({ seq: stepHeaders.seq })
+    .from(stepHeaders, { forceIndex: "PRIMARY" })
+    .where(and(inShop, between(stepHeaders.seq, fromSeq, toSeq)))
+    .orderBy(stepHeaders.seq)
+    .limit(MAX_STEP_HEADERS_AT_ONCE);
+  const measure = { table: stepHeaders, inShop, id: stepHeaders.seq, bytes: sql`LENGTH(${stepHeaders.facts})` };
   const last = (
     await fitting(
       db,
@@ -218,10 +218,10 @@ async function readHeadlines(
   if (last === undefined) return { heads: [], isCut: false };
   const heads = await db
     .select()
-    .from(headlines, { forceIndex: "PRIMARY" })
-    .where(and(inShop, between(headlines.seq, fromSeq, last)))
-    .orderBy(headlines.seq);
-  return { heads, isCut: heads.length < found.length || found.length === MAX_HEADLINES_AT_ONCE };
+    .from(stepHeaders, { forceIndex: "PRIMARY" })
+    .where(and(inShop, between(stepHeaders.seq, fromSeq, last)))
+    .orderBy(stepHeaders.seq);
+  return { heads, isCut: heads.length < found.length || found.length === MAX_STEP_HEADERS_AT_ONCE };
 }
 
 function readRows(db: Database, shopId: number, fromSeq: number, toSeq: number, count: number): Promise<NamedRow[]> {

@@ -4,12 +4,12 @@ import type { Database } from "../../db/driver/database";
 import { selection } from "../../db/driver/rows";
 import { type LedgerRow, placeOf } from "../../db/queries/ledger/ledger";
 import { type OrderRow, rowsOfSteps, seqsOfStep } from "../../db/queries/orders/orders";
-import { headlines, ledger } from "../../db/schema/ledger";
+import { ledger, stepHeaders } from "../../db/schema/ledger";
 import { formatExpiry } from "../../stock/records/order";
 import type { OrderStep } from "../../stock/views/orders";
 import { leadingWithin } from "../../util/leading-within";
 
-type Headline = typeof headlines.$inferSelect;
+type StepHeader = typeof stepHeaders.$inferSelect;
 type Units = Map<string, number>;
 
 const LEDGER_ROW = selection(ledger);
@@ -37,17 +37,17 @@ export async function readTimeline(
     ).then((all) => all.map((values) => LEDGER_ROW.parse(values))),
     db
       .select()
-      .from(headlines, { forceIndex: "PRIMARY" })
-      .where(and(within, eq(headlines.subjectId, order.id), eq(headlines.type, "order.amended"))),
+      .from(stepHeaders, { forceIndex: "PRIMARY" })
+      .where(and(within, eq(stepHeaders.subjectId, order.id), eq(stepHeaders.type, "order.amended"))),
   ]);
-  const bySeq = new Map<number, LedgerRow[] | Headline>();
+  const bySeq = new Map<number, LedgerRow[] | StepHeader>();
   for (const row of rows) {
     const earlier = bySeq.get(row.stepSeq);
     if (Array.isArray(earlier)) earlier.push(row);
     else bySeq.set(row.stepSeq, [row]);
   }
   // An amendment's rows do not say what it changed: one that holds an expired order again reserves all of it.
-  for (const headline of amendments) bySeq.set(headline.seq, headline);
+  for (const header of amendments) bySeq.set(header.seq, header);
 
   const wanted: Units = new Map();
   const steps = [...bySeq]
@@ -70,7 +70,7 @@ function plainStep(rows: LedgerRow[], wanted: Units): OrderStep | [] {
   return { at: new Date(atMs).toISOString(), kind, actor, lines };
 }
 
-function amendmentStep({ atMs, actor, facts }: Headline, wanted: Units): OrderStep {
+function amendmentStep({ atMs, actor, facts }: StepHeader, wanted: Units): OrderStep {
   const now = new Map(facts.lines);
   const changes = [...new Set([...wanted.keys(), ...now.keys()])]
     .map((sku) => ({ sku, before: wanted.get(sku) ?? 0, after: now.get(sku) ?? 0 }))

@@ -10,12 +10,12 @@ export const ORDER_EVENT_TYPES = {
 } as const satisfies Partial<Record<LedgerKind, string>>;
 
 /** Steps that say more than their ledger rows do. Add only at the end, or MySQL copies their table. */
-export const HEADLINE_TYPES = ["order.amended", "delivery.sent", "delivery.received", "delivery.closed"] as const;
-export type HeadlineType = (typeof HEADLINE_TYPES)[number];
+export const STEP_HEADER_TYPES = ["order.amended", "delivery.sent", "delivery.received", "delivery.closed"] as const;
+export type StepHeaderType = (typeof STEP_HEADER_TYPES)[number];
 
 export const STOCK_EVENT_TYPES = ["stock.changed", "stock.low", "stock.out", "stock.back"] as const;
 
-export const EVENT_TYPES = [...Object.values(ORDER_EVENT_TYPES), ...HEADLINE_TYPES, ...STOCK_EVENT_TYPES];
+export const EVENT_TYPES = [...Object.values(ORDER_EVENT_TYPES), ...STEP_HEADER_TYPES, ...STOCK_EVENT_TYPES];
 export type EventType = (typeof EVENT_TYPES)[number];
 
 interface EventBase {
@@ -42,7 +42,7 @@ export interface AmendmentEvent extends EventBase {
 }
 
 export interface DeliveryEvent extends EventBase {
-  type: Exclude<HeadlineType, "order.amended">;
+  type: Exclude<StepHeaderType, "order.amended">;
   deliveryId: string;
   /** The units that this step sent, received, or closed without. */
   lines: { sku: string; quantity: number }[];

@@ -66,7 +66,7 @@ export interface StoredShipment {
 }
 
 /**
- * Which `seq`s a step of an order took. A single number is the first, of a step that has no headline and no more ledger
+ * Which `seq`s a step of an order took. A single number is the first, of a step that has no header and no more ledger
  * rows than the order has lines.
  */
 export type StepPlace = number | [firstSeq: number, lastSeq: number];

@@ -59,12 +59,12 @@ export function orderOf(row: OrderRow, skus: Map<string, { code: string }>): Ord
   return describeOrder(row.id, row, (key) => skus.get(key)?.code ?? key);
 }
 
-/** The first and last `seq` that a step's rows and headline can have. */
+/** The first and last `seq` that a step's rows and header can have. */
 export function seqsOfStep(step: StepPlace, { lines }: Pick<OrderRow, "lines">): [first: number, last: number] {
   return typeof step === "number" ? [step, step + lines.length - 1] : step;
 }
 
-/** A condition that the orders' own ledger rows and headlines lie within. So may a few of others. */
+/** A condition that the orders' own ledger rows and step headers lie within. So may a few of others. */
 export function rowsOfSteps(rows: Pick<OrderRow, "shopId" | "steps" | "lines">[]): string {
   const ranges = rows.flatMap(({ shopId, steps, lines }) =>
     steps.map((step) => {

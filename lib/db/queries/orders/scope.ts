@@ -2,7 +2,7 @@
 import { and, between, eq, gt, inArray, isNotNull, lte, type SQL, sql } from "drizzle-orm";
 import { inList } from "../../driver/bulk";
 import type { Database } from "../../driver/database";
-import { headlines, ledger } from "../../schema/ledger";
+import { ledger, stepHeaders } from "../../schema/ledger";
 import { orders } from "../../schema/orders";
 import { sales } from "../../schema/sales";
 import { seqRangesOf, withinRanges } from "../ledger/times";
@@ -40,9 +40,9 @@ export async function scopeOfSkus(db: Database, shopId: number, skus: ScopedSku[
   // An order that is older than the SKU has it only through an amendment.
   const amended = await db
     .select({ seq: orders.seq })
-    .from(headlines, { forceIndex: "PRIMARY" })
-    .leftJoin(orders, and(eq(orders.shopId, shopId), eq(orders.id, headlines.subjectId)), { forceIndex: "by_id" })
-    .where(and(eq(headlines.shopId, shopId), gt(headlines.seq, firstSeq)))
+    .from(stepHeaders, { forceIndex: "PRIMARY" })
+    .leftJoin(orders, and(eq(orders.shopId, shopId), eq(orders.id, stepHeaders.subjectId)), { forceIndex: "by_id" })
+    .where(and(eq(stepHeaders.shopId, shopId), gt(stepHeaders.seq, firstSeq)))
     .limit(FEW_ROWS);
   const first = amended.length < FEW_ROWS ? Math.min(firstSeq, ...amended.map(({ seq }) => seq ?? firstSeq)) : 0;
   return { where: between(orders.seq, first, lastSeq) };

@@ -1,4 +1,5 @@
 // Before a load: a SKU's row must agree with the balances on its last ledger row, or it is put back to them.
+
 import type { PoolConnection } from "mysql2/promise";
 import { eachRow, IdsByShop, run } from "../../db/driver/plain-mysql";
 import { selection } from "../../db/driver/rows";
@@ -6,15 +7,15 @@ import { ledger } from "../../db/schema/ledger";
 import { unitsByLocation } from "../../stock/records/location";
 import { inChunks } from "../../util/in-chunks";
 import { type Books, NO_LEDGER, sumLedger } from "../recover/books";
-import type { Mending } from "./kind";
-import { readSkuRows, type SkuFix, withLedgerLevels, writeSkuFixes } from "./sku-mending";
+import type { RepairContext } from "../recover/findings";
+import { readSkuRows, type SkuFix, withLedgerLevels, writeSkuFixes } from "./sku-repair";
 import { emptySku, type SkuRow } from "./sku-rows";
 
 const BALANCE = selection(ledger, ["skuKey", "seq", "actual", "available", "held"]);
 export type Balance = ReturnType<typeof BALANCE.parse>;
 
-export async function putSkusBack(mending: Mending, isThorough: boolean): Promise<void> {
-  const { connection, shopId } = mending;
+export async function reconcileSkus(repair: RepairContext, isThorough: boolean): Promise<void> {
+  const { connection, shopId } = repair;
   let sums: Pick<Books, "ledger" | "units"> | undefined;
   for (const keys of inChunks(await findSuspects(connection, shopId, isThorough))) {
     const [rows, balances] = [
@@ -41,7 +42,7 @@ export async function putSkusBack(mending: Mending, isThorough: boolean): Promis
         ledger: { actual: balance?.actual ?? 0, available: balance?.available ?? 0, incoming: right.incoming },
       });
     }
-    await writeSkuFixes(mending, fixes);
+    await writeSkuFixes(repair, fixes);
   }
 }
 
@@ -85,7 +86,7 @@ export async function readBalances(
   return new Map(rows.map((row) => BALANCE.parse(row)).map((balance) => [balance.skuKey, balance]));
 }
 
-/** Where the ledger has lost its latest rows, neither witness is whole, and only what both have stays on sale. */
+/** Where the ledger has lost its latest rows, neither source is whole, and only what both have stays on sale. */
 export function atBalance(sku: SkuRow, balance: Balance | undefined): SkuRow {
   if (!balance || balance.seq < sku.lastSeq) {
     const available = Math.min(sku.available, balance?.available ?? 0);

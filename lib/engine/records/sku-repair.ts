@@ -1,4 +1,5 @@
 // How a SKU's row is put back, by a rebuild and by Repair alike.
+
 import type { PoolConnection } from "mysql2/promise";
 import { eachRow, IdsByShop, run } from "../../db/driver/plain-mysql";
 import { insertRows } from "../../db/driver/rows";
@@ -8,7 +9,7 @@ import { MAX_ID_CHARACTERS } from "../../stock/limits";
 import { levelsOf, MAIN, unitsByLocation } from "../../stock/records/location";
 import { takeSeqs } from "../commit/checkpoint";
 import { type Books, type LedgerTotals, NO_LEDGER } from "../recover/books";
-import type { Mending } from "./kind";
+import type { RepairContext } from "../recover/findings";
 import { type LedgerRow, ledgerRow, SKU_ROW, type SkuRow, upsertSkus } from "./sku-rows";
 
 const RECOVERED_PRODUCT = "recovered";
@@ -47,7 +48,7 @@ export function withLedgerLevels(sku: SkuRow, books: Pick<Books, "ledger" | "uni
 
 /** Writes the right rows, and for each a ledger row whose note says what was found. */
 export async function writeSkuFixes(
-  { connection, checkpoint, shopId, actor, atMs: clockMs }: Mending,
+  { connection, checkpoint, shopId, actor, atMs: clockMs }: RepairContext,
   fixes: SkuFix[],
 ): Promise<void> {
   const reconciliations: LedgerRow[] = [];
