@@ -1,56 +1,43 @@
 "use server";
 
 import { cookies, headers } from "next/headers";
-import { z } from "zod";
-import { SESSION_COOKIE } from "@/lib/services/auth/better-auth";
-import { CreateOwner, createOwner } from "@/lib/services/auth/create-owner";
-import { ChangePassword, changePassword } from "@/lib/services/auth/passwords";
-import { Credentials, signIn, signOut, startSession } from "@/lib/services/auth/sessions";
-import { RecoverAccount, recoverAccount } from "@/lib/services/auth/sign-in-link";
-import { forgetSession } from "@/lib/services/auth/stand-ins";
-import { CreateShop, openShop } from "@/lib/services/shops/open-shop";
-import type { AccountRefusal } from "@/lib/stock/access/membership";
-import type { Result, WriteResult } from "@/lib/stock/results";
-import { requestHeaders, runAsStranger, runAsUser } from "./_door/seller";
-import { keepSession } from "./_door/session-cookie";
+import type { AccountWrites, InputOf, OutcomeOf, Writes } from "@/components/data/use-cases";
+import { sharedCalls } from "@/lib/dashboard/shared-calls";
+import { BROWSER_COOKIE, SESSION_COOKIE, type SessionCookies } from "@/lib/stock/access/membership";
+import type { Result } from "@/lib/stock/results";
+import { sentHeaders } from "./_server/calls";
 
-export async function createOwnerAction(input: unknown): Promise<Result | AccountRefusal> {
-  return runAsStranger({ schema: CreateOwner, input }, async (context, sent, command) => {
-    const created = await createOwner(context, command);
-    const { email, password } = command;
-    return created.ok ? keepSession(await startSession(context, sent, { email, password })) : created;
-  });
+// Longer than any session: MySQL decides when that ends, and a page cannot renew a cookie.
+const COOKIE_SECONDS = 365 * 24 * 60 * 60;
+
+export type AccountOutcome<Name extends keyof AccountWrites> = WithoutCookies<OutcomeOf<AccountWrites[Name]>>;
+type WithoutCookies<Outcome> = Outcome extends SessionCookies ? { ok: true } : Outcome;
+
+export async function write<Name extends keyof Writes>(
+  shopId: number,
+  name: Name,
+  input: InputOf<Writes[Name]>,
+): Promise<OutcomeOf<Writes[Name]>> {
+  return sharedCalls().write(await sentHeaders(), shopId, name, input) as never;
 }
 
-export async function signInAction(input: unknown): Promise<Result | AccountRefusal> {
-  return runAsStranger({ schema: Credentials, input }, async (...request) => keepSession(await signIn(...request)));
+/** Outside any shop. A new session goes into cookies, and is kept out of the answer. */
+export async function writeToAccount<Name extends keyof AccountWrites>(
+  name: Name,
+  input: InputOf<AccountWrites[Name]>,
+): Promise<AccountOutcome<Name>> {
+  const outcome: Result<Partial<SessionCookies>> = await sharedCalls().writeToAccount(await sentHeaders(), name, input);
+  const jar = await cookies();
+  // This browser is signed out even while MySQL is away to end the session.
+  if (name === "signOut") jar.delete(SESSION_COOKIE);
+  else if (!outcome.ok || !outcome.sessionCookie) return outcome as never;
+  else await keepSession(outcome as SessionCookies);
+  return { ok: true } as never;
 }
 
-export async function signOutAction(): Promise<Result> {
-  // Read first, since it holds the cookie. This browser is signed out even while MySQL is away to end the session.
-  const sent = new Headers(await headers());
-  (await cookies()).delete(SESSION_COOKIE);
-  await runAsStranger({ schema: z.undefined(), input: undefined }, async (context) => {
-    await forgetSession(context, sent);
-    await signOut(context, sent);
-  });
-  return { ok: true };
-}
-
-export async function recoverAccountAction(input: unknown): Promise<Result | AccountRefusal> {
-  return runAsStranger({ schema: RecoverAccount, input }, async (context, sent, command) => {
-    const recovered = await recoverAccount(context, command);
-    if (!recovered.ok) return recovered;
-    return keepSession(await startSession(context, sent, { email: recovered.email, password: command.password }));
-  });
-}
-
-export async function changePasswordAction(input: unknown): Promise<Result | AccountRefusal> {
-  return runAsUser({ schema: ChangePassword, input }, async (context, _user, command) =>
-    changePassword(context, await requestHeaders(), command),
-  );
-}
-
-export async function createShopAction(input: unknown): Promise<WriteResult<{ shopId: number }>> {
-  return runAsUser({ schema: CreateShop, input }, openShop);
+async function keepSession({ sessionCookie, browserCookie }: SessionCookies): Promise<void> {
+  // The browser's own word on its scheme, which holds behind any proxy. A Secure cookie would be dropped on a LAN.
+  const secure = (await headers()).get("origin")?.startsWith("https:");
+  const options = { httpOnly: true, sameSite: "lax", secure, maxAge: COOKIE_SECONDS } as const;
+  (await cookies()).set(SESSION_COOKIE, sessionCookie, options).set(BROWSER_COOKIE, browserCookie, options);
 }

@@ -4,7 +4,7 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect } from "react";
 import { Gate } from "@/components/auth/gate";
 import { Button } from "@/components/ui/button";
-import { MYSQL_AWAY_DIGEST } from "./_door/digests";
+import { MYSQL_AWAY_DIGEST } from "@/lib/stock/installation/health";
 
 const RETRY_MS = 3_000;
 

@@ -1,4 +1,5 @@
 // Imports and exports on a real server, while orders arrive in the same shop. Linux only, as memory comes from /proc.
+
 import { buffer } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
@@ -6,12 +7,12 @@ import { z } from "zod";
 import { writeTable } from "../lib/files/formats/write-table";
 import { inBatches } from "../lib/files/pace";
 import { readStockFile } from "../lib/files/read/read-stock-file";
-import { SESSION_COOKIE } from "../lib/services/auth/better-auth";
 import { createOwner } from "../lib/services/auth/create-owner";
 import { signIn } from "../lib/services/auth/sessions";
 import { ownerSetupToken } from "../lib/services/auth/settings";
 import type { Context } from "../lib/services/context";
 import { createShopWithKey } from "../lib/services/shops/create-shop-with-key";
+import { SESSION_COOKIE } from "../lib/stock/access/membership";
 import type { FileFormat } from "../lib/stock/imports";
 import { FILE_FORMATS, MAX_FILE_ROWS, MEGABYTE } from "../lib/stock/limits";
 import { startStockade } from "../test/stockade";
@@ -134,7 +135,7 @@ async function measureUploads(rig: Rig): Promise<void> {
   const { context, call, timed } = await startBench(rig, MAX_FILE_ROWS, "csv");
   async function upload(_: unknown, at: number): Promise<void> {
     const { shopId, apiKey } = must(await createShopWithKey(context, { name: `Uploader ${at}` }));
-    const path = at % 2 === 0 ? "/api/v1/imports" : `/shops/${shopId}/import/upload`;
+    const path = at % 2 === 0 ? "/api/v1/imports" : `/shops/${shopId}/data/import-file`;
     const answer = JSON.parse(String(await call(path, file, apiKey)));
     check("SKUs previewed", (answer.summary?.tally ?? answer).created, MAX_FILE_ROWS);
   }

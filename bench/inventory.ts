@@ -114,7 +114,7 @@ const reads = new Map<string, (seller: Seller) => Promise<Result>>();
 for (const [name, query] of Object.entries(QUERIES)) {
   reads.set(name, (seller) => readInventory(context, seller, ReadInventory.parse(query)));
 }
-reads.set("Totals", (seller) => readInventoryTotals(context, seller));
+reads.set("Totals", (seller) => readInventoryTotals(context, seller, {}));
 reads.set("Totals of one location", (seller) => readInventoryTotals(context, seller, { location }));
 reads.set("Live numbers of a page", (seller) => readLiveStock(context, seller, { codes }));
 

@@ -1,8 +1,8 @@
-import { SESSION_COOKIE } from "../lib/services/auth/better-auth";
 import { createOwner } from "../lib/services/auth/create-owner";
 import { signIn } from "../lib/services/auth/sessions";
 import { ownerSetupToken } from "../lib/services/auth/settings";
 import type { Context } from "../lib/services/context";
+import { SESSION_COOKIE } from "../lib/stock/access/membership";
 
 const TIMED_REQUESTS = 5;
 

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const ROOT = join(import.meta.dirname, "..");
@@ -40,7 +40,7 @@ const STEPS = {
   dashboard: {
     doing: "Building the dashboard (about a minute)",
     inputs: ["package-lock.json", "next.config.mjs", "postcss.config.mjs", "app", "components", "lib", "messages"],
-    skip: /^lib.(api|cli|runtime)\b/,
+    skip: /^lib.(api|cli|db|engine|files|queue|runtime|services|simulator)\b/,
     output: ".next/BUILD_ID",
     run: () => run("node", ["node_modules/next/dist/bin/next", "build"], { NODE_ENV: "production" }),
   },
@@ -78,8 +78,9 @@ async function bundleServer() {
   const { build, stop } = await import("esbuild");
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
-    entryPoints: ["lib/cli/main.ts"],
-    outfile: BUNDLE,
+    entryPoints: { renderer: "lib/runtime/renderer/thread.ts", stockade: "lib/cli/main.ts" },
+    outdir: dirname(BUNDLE),
+    outExtension: { ".js": ".mjs" },
     bundle: true,
     platform: "node",
     format: "esm",
@@ -93,10 +94,11 @@ async function bundleServer() {
   // Or its process would stay, with all its memory, for as long as the server runs.
   await stop();
   // Renamed into place, as another command may be loading it.
-  const path = join(ROOT, BUNDLE);
-  mkdirSync(join(path, ".."), { recursive: true });
-  writeFileSync(`${path}.new`, outputFiles[0].contents);
-  renameSync(`${path}.new`, path);
+  for (const { path, contents } of outputFiles) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(`${path}.new`, contents);
+    renameSync(`${path}.new`, path);
+  }
 }
 
 /**

@@ -1,41 +1,28 @@
-// Tries every action, route and page of the build as people who should not get in. A new one is held to the
-// strictest rule of its kind until it is named here.
+// Tries every use case and page of the build as people who should not get in. A new one must be for staff if it
+// writes and for every member if it reads, until it is named here.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../lib/runtime/paths";
 import { createOwnShop } from "../lib/services/shops/membership";
+import { ACCOUNT_WRITES, DOWNLOADS, READS, UPLOADS, WRITES } from "../lib/services/use-cases";
 import { expect } from "./support/seller";
 import { addMember, test as base, newUser, sessionOf } from "./support/team";
 
 const SHOP = "/shops/[shopId]";
 
-const ACTIONS_FOR_ANYONE = [
-  "createOwnerAction",
-  "signInAction",
-  "signOutAction",
-  "recoverAccountAction",
-  "joinAsNewUserAction",
+const FOR_ANYONE = ["signUpAsOwner", "signIn", "signOut", "signInByLink", "signUpByInvitation"];
+const FOR_OWNERS = [
+  ...["keys", "createKey", "revokeKey", "renameShop", "deleteEmptyShop", "setCurrency"],
+  ...["webhooks", "pause-preview", "createWebhook", "testWebhook", "resumeWebhook", "rotateSecret", "deleteWebhook"],
+  ...["createLocation", "editLocation", "deleteLocation", "invite", "revokeInvitation", "changeRole", "removeMember"],
 ];
-const ACTIONS_FOR_USERS = ["createShopAction", "changePasswordAction", "joinShopAction"];
-const ACTIONS_FOR_VIEWERS = ["leaveShopAction", "setLiveAction"];
+const READS_FOR_STAFF = ["import", "import-rows", "refused-rows"];
+const WRITES_FOR_VIEWERS = ["leaveShop", "decideLiveness"];
 const PATHS_FOR_ANYONE = ["/sign-in", "/setup", "/join", "/recover", "/icon.svg", "/_not-found", "/_global-error"];
 const PATHS_FOR_USERS = ["/", "/welcome"];
-/** Under the shop. Any other is for every member with GET, and for staff with other methods. */
-const LEAST_ROLES = {
-  "GET /import": "staff",
-  "GET /data/import": "staff",
-  "GET /data/import-rows": "staff",
-  "GET /data/refused-rows": "staff",
-  "GET /settings/keys": "owner",
-  "GET /data/keys": "owner",
-  "GET /connections": "owner",
-  "GET /data/webhooks": "owner",
-  "GET /data/pause-preview": "owner",
-  "GET /count": "staff",
-  "POST /data/aisle-skus": "viewer",
-  "POST /data/picking": "viewer",
-  "POST /data/inventory-live": "viewer",
-};
+/** Under the shop. Any other is for every member. */
+const PAGE_ROLES = { "/import": "staff", "/count": "staff", "/settings/keys": "owner", "/connections": "owner" };
 
 const manifest = (file) => JSON.parse(readFileSync(join(PACKAGE_ROOT, ".next", file), "utf8"));
 
@@ -57,9 +44,9 @@ function expectedOf(least: "user" | "viewer" | "staff" | "owner", refusals = {})
   };
 }
 
-function leastRoleFor(method: string, path: string) {
-  if (PATHS_FOR_USERS.includes(path)) return "user";
-  return LEAST_ROLES[`${method} ${path.replace(SHOP, "")}`] ?? (method === "GET" ? "viewer" : "staff");
+function leastRoleFor(name: string, writes: boolean) {
+  if (FOR_OWNERS.includes(name)) return "owner";
+  return (writes ? !WRITES_FOR_VIEWERS.includes(name) : READS_FOR_STAFF.includes(name)) ? "staff" : "viewer";
 }
 
 const test = base.extend({
@@ -86,48 +73,51 @@ const test = base.extend({
 });
 
 // One test, since making the people takes longer than a step.
-test("every action, route and page turns away those who may not use it", async ({ shop, asEveryone }) => {
-  await test.step("actions", async () => {
+test("every use case and page turns away those who may not use it", async ({ shop, asEveryone }) => {
+  await test.step("writes", async () => {
     const actions = Object.entries(manifest("server/server-reference-manifest.json").node);
-    expect(actions.map(([, { exportedName }]) => exportedName)).toContain("saveCountsAction");
-    for (const [id, { exportedName: name, filename, workers }] of actions) {
-      if (ACTIONS_FOR_ANYONE.includes(name)) continue;
-      const ofUser = ACTIONS_FOR_USERS.includes(name);
-      const ofMember = ACTIONS_FOR_VIEWERS.includes(name)
-        ? "viewer"
-        : /\/(settings|connections)\//.test(filename)
-          ? "owner"
-          : "staff";
-      const page = Object.keys(workers)[0].replace(/^app|\/page$/g, "");
-      // No schema accepts null, so whoever gets through the door changes nothing.
-      const request = {
-        method: "POST",
-        headers: { "next-action": id },
-        body: JSON.stringify(ofUser ? [null] : [shop.id, null]),
-      };
-      const told = await asEveryone(page, request, async (response) => {
-        const code = /^\w+:\{"ok":false,"code":"(\w+)"/m.exec(await response.text())?.[1];
-        return code === "invalid_request" ? "admitted" : (code ?? "no refusal");
-      });
-      expect.soft(told, `${filename}: ${name}`).toEqual(expectedOf(ofUser ? "user" : ofMember));
+    const ids = Object.fromEntries(actions.map(([id, { exportedName }]) => [exportedName, id]));
+    expect(Object.keys(ids).sort()).toEqual(["write", "writeToAccount"]);
+    // No schema accepts null, so whoever is let in changes nothing.
+    const call = (action, ...args) =>
+      asEveryone(
+        `${SHOP}/settings`,
+        { method: "POST", headers: { "next-action": ids[action] }, body: JSON.stringify([...args, null]) },
+        async (response) => {
+          const code = /^\w+:\{"ok":false,"code":"(\w+)"/m.exec(await response.text())?.[1];
+          return code === "invalid_request" ? "admitted" : (code ?? "no refusal");
+        },
+      );
+    expect(WRITES).toHaveProperty("changeStock");
+    for (const name of Object.keys(WRITES))
+      expect.soft(await call("write", shop.id, name), name).toEqual(expectedOf(leastRoleFor(name, true)));
+    for (const name of Object.keys(ACCOUNT_WRITES).filter((each) => !FOR_ANYONE.includes(each)))
+      expect.soft(await call("writeToAccount", name), name).toEqual(expectedOf("user"));
+    for (const name of ["constructor", "shipOrder", "orders"]) {
+      expect(new Set(Object.values(await call("write", shop.id, name)))).toEqual(new Set(["not_found"]));
+      expect(new Set(Object.values(await call("writeToAccount", name)))).toEqual(new Set(["not_found"]));
     }
   });
 
-  await test.step("routes", async () => {
+  await test.step("reads, downloads and uploads", async () => {
     const statuses = { 401: "unauthorized", 403: "forbidden", 404: "not_found", 200: "admitted" };
-    expect(builtPaths("route")).toContain(`${SHOP}/data/health`);
-    for (const path of builtPaths("route")) {
-      const allowed = await asEveryone(path, { method: "OPTIONS" }, (response) => response.headers.get("allow"));
-      const methods = allowed.owner.split(", ").filter((method) => !["HEAD", "OPTIONS"].includes(method));
-      expect(methods, path).not.toEqual([]);
-      for (const method of methods) {
-        const told = await asEveryone(path, { method, headers: { "x-stockade-upload": "1" } }, async (response) => {
-          await response.body?.cancel();
-          return statuses[response.status] ?? response.status;
-        });
-        expect.soft(told, `${method} ${path}`).toEqual(expectedOf(leastRoleFor(method, path)));
-      }
+    const call = (name, method, headers = { "x-stockade-upload": "1" }) =>
+      asEveryone(`${SHOP}/data/${name}`, { method, headers }, async (response) => {
+        await response.body?.cancel();
+        return statuses[response.status] ?? response.status;
+      });
+    expect(builtPaths("route")).toEqual([]);
+    expect(READS).toHaveProperty("health");
+    for (const name of Object.keys({ ...READS, ...DOWNLOADS, ...UPLOADS })) {
+      for (const method of ["GET", "POST"])
+        expect
+          .soft(await call(name, method), `${method} ${name}`)
+          .toEqual(expectedOf(leastRoleFor(name, name in UPLOADS)));
     }
+    // As another site's form would send it.
+    for (const name of Object.keys(UPLOADS)) expect((await call(name, "POST", {})).owner).toBe("forbidden");
+    for (const name of ["constructor", "changeStock", "own-shops"])
+      expect((await call(name, "POST")).owner).toBe("not_found");
   });
 
   await test.step("pages", async () => {
@@ -146,7 +136,14 @@ test("every action, route and page turns away those who may not use it", async (
         if (body.includes("NEXT_HTTP_ERROR_FALLBACK;404")) return refusals.not_found;
         return response.ok ? "admitted" : response.status;
       });
-      expect.soft(told, path).toEqual(expectedOf(leastRoleFor("GET", path), refusals));
+      expect
+        .soft(told, path)
+        .toEqual(
+          expectedOf(
+            PATHS_FOR_USERS.includes(path) ? "user" : (PAGE_ROLES[path.replace(SHOP, "")] ?? "viewer"),
+            refusals,
+          ),
+        );
     }
   });
 });

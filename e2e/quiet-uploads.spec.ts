@@ -8,7 +8,7 @@ test("a seller's file is previewed while other uploads have gone quiet", async (
   const cookie = (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join("; ");
   const headers = { cookie, "x-stockade-upload": "1", "content-length": FILE.length };
   const other = testShop(server.url, await createShopWithKey(services, { name: "Other shop" }));
-  const urls = [shop, other].flatMap(({ url }) => [url("/import/upload?name=quiet.csv"), url("/lines")]);
+  const urls = [shop, other].flatMap(({ url }) => [url("/data/import-file?name=quiet.csv"), url("/data/lines")]);
   const statuses = [];
   const quiet = urls.map((url) =>
     request(url, { method: "POST", headers, agent: false }, (response) => statuses.push(response.resume().statusCode)),

@@ -1,4 +1,5 @@
 // Importing this gives each test a new shop to send stock files to.
+
 import { buffer } from "node:stream/consumers";
 import { and, eq, sql } from "drizzle-orm";
 import { afterAll, beforeAll, beforeEach, expect } from "vitest";
@@ -12,11 +13,11 @@ import { importFile } from "../lib/services/imports/import-file";
 import { previewImport } from "../lib/services/imports/preview-import";
 import { PlaceOrder } from "../lib/stock/commands";
 import { DAY_MS } from "../lib/stock/limits";
-import { nameLocation, unitsByLocation } from "../lib/stock/records/location";
+import { unitsByLocation } from "../lib/stock/records/location";
 import { skuKey } from "../lib/stock/records/sku";
 import { parseFilter } from "../lib/stock/views/inventory";
-import { CATALOGUE } from "../messages/catalogue";
 import { createTestShop, openTestContext, type TestContext } from "./context";
+import { inKeys, speaking } from "./words";
 
 export let context: TestContext;
 export let caller: Caller;
@@ -83,15 +84,12 @@ export async function passDays(days) {
 }
 
 export async function exported(query = {}, format = "csv", locale = "en") {
-  const { files, stock: words } = CATALOGUE[locale];
-  const nameOf = (list, id) => nameLocation(() => words.firstLocation[id], list, id);
-  const wording = { header: (name) => files.header[name], nameOf };
-  return buffer((await exportStock(context, caller, { ...parseFilter({}), ...query, format, ...wording })).bytes);
+  return buffer((await exportStock(context, speaking(caller, locale), { ...parseFilter({}), ...query, format })).bytes);
 }
 
 export async function refusedRows({ previewId }) {
-  const wording = { header: (name) => CATALOGUE.en.files.header[name], problem: ({ kind }) => kind };
-  const { download } = await exportRefusedRows(context, caller, { previewId, format: "csv", wording });
+  const t = (key) => (key.startsWith("files.") ? speaking(caller) : inKeys(caller)).t(key);
+  const { download } = await exportRefusedRows(context, { ...caller, t }, { previewId, format: "csv" });
   return String(await buffer(download.bytes));
 }
 

@@ -1,28 +1,24 @@
 import { redirect } from "next/navigation";
 import { getTranslations } from "next-intl/server";
 import type { ReactNode } from "react";
-import { currentUser, forPage, type ShopPageProps } from "@/app/_door/seller";
-import { titled } from "@/app/_door/title";
-import { createOwnerAction } from "@/app/actions";
+import { type QueryProps, readAccount } from "@/app/_server/calls";
+import { titled } from "@/app/_server/title";
 import { DeadLink } from "@/components/auth/dead-link";
 import { Gate } from "@/components/auth/gate";
 import { NewAccountForm } from "@/components/auth/new-account-form";
-import { isOwnerSetupToken } from "@/lib/services/auth/create-owner";
-import { loadAuthSettings } from "@/lib/services/auth/settings";
 
 export const generateMetadata = titled("auth.setup");
 
-export default async function SetupPage({ searchParams }: Pick<ShopPageProps, "searchParams">): Promise<ReactNode> {
+export default async function SetupPage({ searchParams }: QueryProps): Promise<ReactNode> {
   const t = await getTranslations();
   const token = String((await searchParams).token);
-  if (!(await forPage((context) => isOwnerSetupToken(context, token)))) {
-    if (await currentUser()) redirect("/");
-    const { ownerId } = await forPage(({ db }) => loadAuthSettings(db));
-    return <DeadLink why={ownerId ? "ownerExists" : "unknown"} />;
+  if (!(await readAccount("setup-link", { token })).isOpen) {
+    const { user, hasOwner } = await readAccount("sign-in", {});
+    return user ? redirect("/") : <DeadLink why={hasOwner ? "ownerExists" : "unknown"} />;
   }
   return (
     <Gate title={t("auth.setup")} description={t("auth.setupHelp")}>
-      <NewAccountForm token={token} action={createOwnerAction} />
+      <NewAccountForm token={token} action="signUpAsOwner" />
     </Gate>
   );
 }

@@ -13,7 +13,6 @@ import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import type { Activity } from "@/lib/stock/views/activity";
 import { ActivityFilters } from "./activity-filters";
 import { LedgerTable } from "./ledger-table";
 
@@ -23,7 +22,7 @@ export function ActivityScreen(): ReactNode {
   const t = useTranslations();
   const [params, update] = useUrlParams();
   const { cursor, ...filter } = params;
-  const read = useRead<Activity>("activity", params, { pollMs: cursor ? undefined : POLL_MS });
+  const read = useRead("activity", params, { pollMs: cursor ? undefined : POLL_MS });
   const zone = useHydrated() ? Intl.DateTimeFormat().resolvedOptions().timeZone.replaceAll("_", " ") : "…";
   const filtered = Object.keys(params).length > 0;
   const backwards = Date.parse(filter.from ?? "") > Date.parse(filter.to ?? "");

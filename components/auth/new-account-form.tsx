@@ -2,36 +2,34 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { signInAction } from "@/app/actions";
-import { useAction } from "@/components/data/use-action";
+import { writeToAccount } from "@/app/actions";
+import { useAccountAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import type { AccountRefusal } from "@/lib/stock/access/membership";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
-import type { Result } from "@/lib/stock/results";
 import { NewPasswordField } from "./new-password-field";
 
 interface NewAccountFormProps {
   /** From the one-time link that entitles this person to an account. */
   token: string;
   /** Signs them in, after which Next renders the page again: it should then send them on. */
-  action: (input: unknown) => Promise<Result | AccountRefusal>;
+  action: "signUpAsOwner" | "signUpByInvitation";
 }
 
 export function NewAccountForm({ token, action }: NewAccountFormProps): ReactNode {
   const t = useTranslations("auth");
-  const create = useAction(action, {
+  const create = useAccountAction(action, {
     // The first try may have used the link up.
     onSecondTry: async (refusal, input) =>
-      refusal.code === "link_invalid" && (await signInAction(input)).ok ? { ok: true as const } : refusal,
+      refusal.code === "link_invalid" && (await writeToAccount("signIn", input)).ok ? { ok: true as const } : refusal,
   });
   const badEmail =
     create.refusal?.code === "invalid_request" && create.refusal.issues.some(({ path }) => path === "email");
   return (
     <WriteForm
       action={create}
-      input={(fields) => ({ ...fields, token })}
+      input={({ name = "", email = "", password = "" }) => ({ name, email, password, token })}
       explained={badEmail}
       submitLabel={t("createAccount")}
     >

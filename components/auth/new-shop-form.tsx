@@ -4,9 +4,8 @@ import { FlaskConical } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useTransition } from "react";
-import { createShopAction } from "@/app/actions";
 import { shopUrl } from "@/components/data/urls";
-import { useAction } from "@/components/data/use-action";
+import { useAccountAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
@@ -19,8 +18,8 @@ import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
 export function NewShopForm(): ReactNode {
   const t = useTranslations("auth");
   const router = useRouter();
-  const create = useAction(createShopAction);
-  const openDemo = useAction(createShopAction);
+  const create = useAccountAction("openShop");
+  const openDemo = useAccountAction("openShop");
   const toast = useToast();
   const [leaving, leave] = useTransition();
 
@@ -33,7 +32,7 @@ export function NewShopForm(): ReactNode {
     <>
       <WriteForm
         action={create}
-        input={({ name }) => ({ name, demo: false })}
+        input={({ name = "" }) => ({ name, demo: false })}
         onDone={({ shopId, replayed }, _sent, resent) => {
           if (replayed && !resent) toast(t("shopExisted"));
           leave(() => router.push(shopUrl(shopId)));

@@ -2,8 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { signInAction } from "@/app/actions";
-import { useAction } from "@/components/data/use-action";
+import { useAccountAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -12,9 +11,9 @@ import { RefusalNotice } from "@/components/wording/refusal-notice";
 
 export function SignInForm(): ReactNode {
   const t = useTranslations("auth");
-  const signIn = useAction(signInAction);
+  const signIn = useAccountAction("signIn");
   return (
-    <Form onSubmit={signIn.run} onChange={signIn.reset}>
+    <Form onSubmit={({ email = "", password = "" }) => signIn.run({ email, password })} onChange={signIn.reset}>
       <Field label={t("email")}>
         <Input name="email" type="email" autoComplete="username" required />
       </Field>

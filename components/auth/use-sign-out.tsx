@@ -1,17 +1,16 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { signOutAction } from "@/app/actions";
-import { useAction } from "@/components/data/use-action";
+import { useAccountAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 
 /** Loads `next` afresh, so that nothing that was read stays in the tab. `warning` must be rendered. */
 export function useSignOut(next: () => string): { signOut: () => Promise<void>; warning: ReactNode } {
   const t = useTranslations();
-  const action = useAction<null, { ok: true } | { ok: false; code: string }>(signOutAction);
+  const action = useAccountAction("signOut");
 
   async function signOut(): Promise<void> {
-    if (!(await action.run(null)).ok) return;
+    if (!(await action.run({})).ok) return;
     sessionStorage.clear();
     window.location.assign(next());
   }

@@ -2,12 +2,12 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Notice } from "@/components/ui/notice";
-import type { Paused, PausedWebhook } from "@/lib/stock/views/webhooks";
+import type { Paused } from "@/lib/stock/views/webhooks";
 
 /** For a dialog that ends a key's or an owner's access: the webhooks that this will pause, if any. */
 export function PauseWarning({ of }: { of: { keyId: number } | { userId: string } }): ReactNode {
   const t = useTranslations("connections.webhooks");
-  const { webhooks = [] } = useRead<{ webhooks: PausedWebhook[] }>("pause-preview", of, { fleeting: true }).data ?? {};
+  const { webhooks = [] } = useRead("pause-preview", of, { fleeting: true }).data ?? {};
   if (webhooks.length === 0) return null;
   return (
     <Notice tone="warn">

@@ -1,10 +1,5 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import {
-  createWebhookAction,
-  deleteWebhookAction,
-  rotateSecretAction,
-} from "@/app/shops/[shopId]/connections/webhook-actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
@@ -25,7 +20,7 @@ type OfWebhook = Closable & { webhook: WebhookView };
 
 export function AddWebhookDialog({ onClose }: Closable): ReactNode {
   const t = useTranslations("connections.webhooks");
-  const create = useShopAction(createWebhookAction);
+  const create = useShopAction("createWebhook");
   const [secret, setSecret] = useState<string | null>(null);
   const [choosing, setChoosing] = useState(false);
   if (secret) return <SecretDialog secret={secret} onClose={onClose} />;
@@ -38,7 +33,7 @@ export function AddWebhookDialog({ onClose }: Closable): ReactNode {
         action={create}
         input={(fields) => ({
           id: `wh_${newId()}`,
-          url: fields.url,
+          url: fields.url ?? "",
           types: choosing ? EVENT_TYPES.filter((type) => type in fields) : null,
         })}
         onDone={(made) => setSecret(made.secret)}
@@ -76,7 +71,7 @@ export function AddWebhookDialog({ onClose }: Closable): ReactNode {
 
 export function RotateSecretDialog({ webhook, onClose }: OfWebhook): ReactNode {
   const t = useTranslations("connections.webhooks");
-  const rotate = useShopAction(rotateSecretAction);
+  const rotate = useShopAction("rotateSecret");
   const [secret, setSecret] = useState<string | null>(null);
   if (secret) return <SecretDialog secret={secret} onClose={onClose} />;
   return (
@@ -95,7 +90,7 @@ export function RotateSecretDialog({ webhook, onClose }: OfWebhook): ReactNode {
 export function DeleteWebhookDialog({ webhook, onClose }: OfWebhook): ReactNode {
   const t = useTranslations("connections.webhooks");
   const toast = useToast();
-  const remove = useShopAction(deleteWebhookAction, {
+  const remove = useShopAction("deleteWebhook", {
     onSecondTry: (refusal) => (refusal.code === "not_found" ? { ok: true } : refusal),
   });
 

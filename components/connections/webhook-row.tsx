@@ -1,7 +1,6 @@
 import { Ellipsis } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { resumeWebhookAction, testWebhookAction } from "@/app/shops/[shopId]/connections/webhook-actions";
 import { useShopAction } from "@/components/data/use-action";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -36,8 +35,8 @@ export function WebhookRow({ webhook, onRotate, onDelete }: WebhookRowProps): Re
   const wordOutcome = useOutcomeWording();
   const wording = useWording();
   const formatTime = useTimeFormat("precise");
-  const test = useShopAction(testWebhookAction, { about: heldBack });
-  const resume = useShopAction(resumeWebhookAction, { about: status });
+  const test = useShopAction("testWebhook", { about: heldBack });
+  const resume = useShopAction("resumeWebhook", { about: status });
   const [unit, seconds] = UNITS.find(([, length]) => lagSeconds >= length) ?? (["seconds", 1] as const);
   const failure = attempts.find(({ events }) => events > 0);
   const shown = heldBack && status !== "paused" ? "heldBack" : status;

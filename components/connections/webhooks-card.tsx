@@ -15,7 +15,7 @@ const POLL_MS = 2_000;
 
 export function WebhooksCard(): ReactNode {
   const t = useTranslations("connections.webhooks");
-  const read = useRead<{ items: WebhookView[] }>("webhooks", {}, { pollMs: POLL_MS });
+  const read = useRead("webhooks", {}, { pollMs: POLL_MS });
   const [adding, setAdding] = useState(false);
   const [rotating, setRotating] = useState<WebhookView | null>(null);
   const [deleting, setDeleting] = useState<WebhookView | null>(null);

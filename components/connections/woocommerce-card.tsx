@@ -1,7 +1,6 @@
 import { Download, KeyRound } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { createKeyAction } from "@/app/shops/[shopId]/settings/keys/actions";
 import { newSecretRequestId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
@@ -54,7 +53,7 @@ function Step({ number, text, children }: { number: number; text: string; childr
 
 function KeyDialog({ onClose }: { onClose: () => void }): ReactNode {
   const t = useTranslations();
-  const create = useShopAction(createKeyAction);
+  const create = useShopAction("createKey");
   const [secret, setSecret] = useState<string | null>(null);
 
   if (secret === null) {
@@ -62,7 +61,7 @@ function KeyDialog({ onClose }: { onClose: () => void }): ReactNode {
       <Dialog title={t("woocommerce.makeKey")} description={t("woocommerce.keyHelp")} onClose={onClose}>
         <WriteForm
           action={create}
-          input={({ name }) => ({ name, access: "write", requestId: newSecretRequestId() })}
+          input={({ name = "" }) => ({ name, access: "write" as const, requestId: newSecretRequestId() })}
           onDone={({ apiKey }) => setSecret(apiKey)}
           submitLabel={t("keys.create")}
           onCancel={onClose}

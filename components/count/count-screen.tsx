@@ -17,7 +17,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Pagination } from "@/components/ui/pagination";
 import { Segmented } from "@/components/ui/segmented";
 import { EmptyState } from "@/components/ui/states";
-import { AISLE_ORDERS, AISLE_PAGE_SIZE, type AisleOrder, type AislePage } from "@/lib/stock/views/aisle";
+import { AISLE_ORDERS, AISLE_PAGE_SIZE, type AisleOrder } from "@/lib/stock/views/aisle";
 import { AisleChoice, useAisle } from "./aisle-choice";
 import { AisleTable } from "./aisle-table";
 import { Dock } from "./dock";
@@ -39,7 +39,7 @@ function LocationCount(): ReactNode {
   const order = AISLE_ORDERS.find((known) => known === params.order) ?? "bin";
   const offset = Math.max(0, Number(params.offset) || 0);
   const [isBlind = false, setBlind] = useKept<boolean>("count-blind", "localStorage");
-  const read = useRead<AislePage>("aisle", { ...aisle, order, offset }, { held: true });
+  const read = useRead("aisle", { ...aisle, order, offset }, { held: true });
   const listed = read.data?.skus ?? [];
   const counting = useCounts(location, aisle, listed);
   const { tallies, sent } = counting.sheet;

@@ -1,5 +1,4 @@
 import { useTranslations } from "next-intl";
-import { saveCountsAction } from "@/app/shops/[shopId]/inventory/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { useRead } from "@/components/data/use-read";
@@ -37,7 +36,7 @@ export function useCounts(location: string, range: BinRange, listed: AisleSku[])
   const sheet = useSheet<Count, undefined, ChangeStock>(name);
   const watched = [...listed, ...sheet.tallies.map(({ sku }) => sku)];
   const keys = [...new Set(watched.map(({ key }) => key))].slice(0, MAX_AISLE_KEYS);
-  const live = useRead<{ skus: AisleSku[] }>("aisle-skus", {}, { body: { location, keys }, pollMs: POLL_MS });
+  const live = useRead("aisle-skus", { location, keys }, { pollMs: POLL_MS });
   const liveByKey = new Map(live.data?.skus.map((sku) => [sku.key, sku]));
 
   function now(sku: AisleSku): AisleSku {
@@ -56,7 +55,7 @@ export function useCounts(location: string, range: BinRange, listed: AisleSku[])
       text: `${total}`,
     }),
   });
-  const action = useSheetAction(sheet, useShopAction(saveCountsAction), {
+  const action = useSheetAction(sheet, useShopAction("changeStock"), {
     refresh: live.refetch,
     afterSaving({ tallies, sent }) {
       const saved = new Set(sent?.changes.map(({ sku }) => skuKey(sku)));

@@ -17,10 +17,16 @@ export function shopUrl(shopId: number | string, path = "", params: ReadParams =
   return `/shops/${shopId}${path}${query && `?${query}`}`;
 }
 
-export function readUrl(shopId: number | string, name: string, params: ReadParams): string {
-  return shopUrl(shopId, `/data/${name}`, params);
+/** Of a read, a download or an upload. */
+export function dataUrl(shopId: number | string, name: string, query: object): string {
+  return shopUrl(shopId, `/data/${name}`, query as ReadParams);
 }
 
-export function readKey(name: string, url: string): string[] {
-  return ["read", name, url];
+export function readKey(shopId: number | string, name: string, query: object): unknown[] {
+  return ["read", name, hasList(query) ? [shopId, query] : dataUrl(shopId, name, query)];
+}
+
+/** A list can be too long for a URL, so such a query is posted as JSON. */
+export function hasList(query: object): boolean {
+  return Object.values(query).some(Array.isArray);
 }

@@ -1,7 +1,9 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
+import { type AccountOutcome, write, writeToAccount } from "@/app/actions";
 import { useShop } from "@/components/shell/shop";
 import type { Refusal } from "@/lib/stock/results";
+import type { AccountWrites, InputOf, OutcomeOf, Writes } from "./use-cases";
 
 /** A write's `unavailable`. `sent` has it worded as an unknown outcome, which a read's is not. */
 export const UNANSWERED = { ok: false, code: "unavailable", sent: true } as const;
@@ -37,7 +39,7 @@ interface Failure<Input, Outcome> {
 }
 
 /** Calls a server action, and then refreshes the reads on screen. */
-export function useAction<Input, Outcome extends Answer>(
+function useAction<Input, Outcome extends Answer>(
   action: (input: Input) => Promise<Outcome>,
   { about, onSecondTry }: NoInfer<ActionOptions<Input, Outcome>> = {},
 ): Action<Input, Outcome> {
@@ -81,11 +83,19 @@ export function useAction<Input, Outcome extends Answer>(
   };
 }
 
-/** For an action whose first argument is the shop's id. */
-export function useShopAction<Input, Outcome extends Answer>(
-  action: (shopId: number, input: Input) => Promise<Outcome>,
-  options?: NoInfer<ActionOptions<Input, Outcome>>,
-): Action<Input, Outcome> {
+export type ShopAction<Name extends keyof Writes> = Action<InputOf<Writes[Name]>, OutcomeOf<Writes[Name]>>;
+
+export function useShopAction<Name extends keyof Writes>(
+  name: Name,
+  options?: ActionOptions<InputOf<Writes[Name]>, OutcomeOf<Writes[Name]>>,
+): ShopAction<Name> {
   const { id } = useShop();
-  return useAction((input: Input) => action(id, input), options);
+  return useAction((input) => write(id, name, input), options);
+}
+
+export function useAccountAction<Name extends keyof AccountWrites>(
+  name: Name,
+  options?: ActionOptions<InputOf<AccountWrites[Name]>, AccountOutcome<Name>>,
+): Action<InputOf<AccountWrites[Name]>, AccountOutcome<Name>> {
+  return useAction((input) => writeToAccount(name, input), options);
 }

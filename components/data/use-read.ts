@@ -1,7 +1,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useShop } from "@/components/shell/shop";
+import { MAX_FILE_BYTES, MEGABYTE } from "@/lib/stock/limits";
 import { type Refusal, type Result, UNAVAILABLE } from "@/lib/stock/results";
-import { type ReadParams, readKey, readUrl } from "./urls";
+import { dataUrl, hasList, readKey } from "./urls";
+import type { QueryOf, Reads, Uploads, ValueOf } from "./use-cases";
 
 const RECOVERY_MS = 2_000;
 const TIMEOUT_MS = 20_000;
@@ -14,8 +16,6 @@ interface ReadOptions<Value> {
   held?: boolean;
   /** Forgets the answer once other params are read, so that going back to these never shows it again. */
   fleeting?: boolean;
-  /** Sent as JSON in a POST, for input that is too long for a URL. */
-  body?: object;
 }
 
 export interface Read<Value> {
@@ -27,17 +27,17 @@ export interface Read<Value> {
   refetch: () => Promise<unknown>;
 }
 
-/** Reads /shops/[shopId]/data/`name`. While the answer is `unavailable` or `busy`, it keeps trying. */
-export function useRead<Value>(
-  name: string,
-  params: ReadParams = {},
-  { pollMs, enabled, held, fleeting, body }: ReadOptions<Value> = {},
-): Read<Value> {
-  const url = readUrl(useShop().id, name, params);
-  const query = useQuery<Value, Refusal>({
-    queryKey: body ? [...readKey(name, url), body] : readKey(name, url),
+/** While the answer is `unavailable` or `busy`, it keeps trying. */
+export function useRead<Name extends keyof Reads>(
+  name: Name,
+  params: QueryOf<Reads[Name]> = {},
+  { pollMs, enabled, held, fleeting }: ReadOptions<ValueOf<Reads[Name]>> = {},
+): Read<ValueOf<Reads[Name]>> {
+  const shopId = useShop().id;
+  const query = useQuery<ValueOf<Reads[Name]>, Refusal>({
+    queryKey: readKey(shopId, name, params),
     queryFn: async () => {
-      const result = await fetchRead<Value>(url, body);
+      const result = await fetchRead(shopId, name, params);
       if (!result.ok) throw result;
       return result;
     },
@@ -60,13 +60,32 @@ export function useRead<Value>(
   };
 }
 
-export function fetchRead<Value>(url: string, body?: object): Promise<Result<Value>> {
-  const post = body && { method: "POST", body: JSON.stringify(body) };
-  return fetchResult(url, { ...post, signal: AbortSignal.timeout(TIMEOUT_MS) });
+export function fetchRead<Name extends keyof Reads>(
+  shopId: number,
+  name: Name,
+  query: QueryOf<Reads[Name]>,
+  signal: AbortSignal | null = AbortSignal.timeout(TIMEOUT_MS),
+): Promise<Result<ValueOf<Reads[Name]>>> {
+  if (!hasList(query)) return fetchResult(dataUrl(shopId, name, query), { signal });
+  return fetchResult(dataUrl(shopId, name, {}), { method: "POST", body: JSON.stringify(query), signal });
+}
+
+/** What is too large is refused here, unsent. */
+export async function postFile<Name extends keyof Uploads>(
+  shopId: number,
+  name: Name,
+  query: QueryOf<Uploads[Name]>,
+  body: Blob,
+  signal?: AbortSignal,
+): Promise<Result<ValueOf<Uploads[Name]>>> {
+  const post = { method: "POST", body, headers: { "x-stockade-upload": "1" }, signal };
+  if (body.size <= MAX_FILE_BYTES) return fetchResult(dataUrl(shopId, name, query), post);
+  const problem = { kind: "too_many_bytes", max: MAX_FILE_BYTES / MEGABYTE } as const;
+  return { ok: false, code: "too_large", detail: "", problem };
 }
 
 /** A request that gets no answer is `unavailable` too. */
-export async function fetchResult<Value>(url: string, init?: RequestInit): Promise<Result<Value>> {
+async function fetchResult<Value>(url: string, init?: RequestInit): Promise<Result<Value>> {
   try {
     return await (await fetch(url, init)).json();
   } catch {

@@ -8,12 +8,17 @@ import type { AccountRefusal } from "@/lib/stock/access/membership";
 import type { Refusal } from "@/lib/stock/results";
 import type { Action } from "./use-action";
 
-interface WriteFormProps<Input, Outcome> {
-  action: Action<unknown, Outcome>;
+type FieldOf<Value> = Value extends unknown ? keyof Value : never;
+/** TypeScript lets a function's result have fields that nobody asked for, and so would miss a misspelt one. */
+type NoOtherField<Sent, Input> =
+  FieldOf<Sent> extends FieldOf<Input> ? unknown : { unknownField: Exclude<FieldOf<Sent>, FieldOf<Input>> };
+
+interface WriteFormProps<Input, Sent, Outcome> {
+  action: Action<Input, Outcome>;
   /** Makes the action's input from the named fields. Undefined sends nothing. */
-  input: (fields: Record<string, string>) => Input | undefined;
+  input: ((fields: Record<string, string>) => Sent | undefined) & NoInfer<NoOtherField<Sent, Input>>;
   /** `resent`: an earlier try got no answer, so a replay may be this form's own write. */
-  onDone?: (outcome: Extract<Outcome, { ok: true }>, sent: Input, resent: boolean) => void;
+  onDone?: (outcome: Extract<Outcome, { ok: true }>, sent: Sent, resent: boolean) => void;
   submitLabel: string;
   variant?: "primary" | "secondary" | "danger";
   disabled?: boolean;
@@ -32,8 +37,8 @@ interface WriteFormProps<Input, Outcome> {
  * A form that writes. From sending until the outcome is known its fields are locked, and it sends only that request
  * again, so a lost answer cannot lead to a second write. A refusal goes as soon as a field is changed.
  */
-export function WriteForm<Input, Outcome extends { ok: true } | Refusal | AccountRefusal>(
-  props: WriteFormProps<Input, Outcome>,
+export function WriteForm<Input, Sent extends Input, Outcome extends { ok: true } | Refusal | AccountRefusal>(
+  props: WriteFormProps<Input, Sent, Outcome>,
 ): ReactNode {
   const { action, input, onDone, submitLabel, variant = "primary", disabled, explained, onCancel, cancelLabel } = props;
   const t = useTranslations("common");
@@ -47,7 +52,7 @@ export function WriteForm<Input, Outcome extends { ok: true } | Refusal | Accoun
   }, [action.pending, inDoubt]);
 
   async function submit(fields: Record<string, string>): Promise<void> {
-    const sent = inDoubt ? (action.unanswered as Input) : input(fields);
+    const sent = inDoubt ? (action.unanswered as Sent) : input(fields);
     if (sent === undefined) return;
     sentFrom.current = document.activeElement as HTMLElement | null;
     const outcome = await action.run(sent);

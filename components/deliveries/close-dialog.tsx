@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { closeDeliveryAction } from "@/app/shops/[shopId]/deliveries/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { useLocations } from "@/components/locations/use-locations";
@@ -16,12 +15,12 @@ interface CloseDialogProps {
 export function CloseDialog({ delivery: { id, from }, left, onClose }: CloseDialogProps): ReactNode {
   const t = useTranslations("deliveries.close");
   const { nameOf } = useLocations();
-  const close = useShopAction(closeDeliveryAction);
+  const close = useShopAction("closeDelivery");
   return (
     <Dialog title={t("title", { id })} description={t(from ? "transferHelp" : "orderHelp", { left })} onClose={onClose}>
       <WriteForm
         action={close}
-        input={({ missing }) => ({ deliveryId: id, missing })}
+        input={({ missing }) => ({ deliveryId: id, missing: MISSING_FATES.find((fate) => fate === missing) })}
         onDone={onClose}
         submitLabel={t("submit")}
         variant="danger"

@@ -18,7 +18,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Segmented } from "@/components/ui/segmented";
 import { EmptyState } from "@/components/ui/states";
 import { FIRST_LOCATIONS } from "@/lib/stock/records/location";
-import { DELIVERY_TABS, type DeliveryList } from "@/lib/stock/views/deliveries";
+import { DELIVERY_TABS } from "@/lib/stock/views/deliveries";
 import { DeliveriesTable } from "./deliveries-table";
 
 const POLL_MS = 5_000;
@@ -30,7 +30,7 @@ export function DeliveriesScreen(): ReactNode {
   const mayTransfer = useLocations().all.length > FIRST_LOCATIONS.length;
   const [{ status, sku, cursor }, update] = useUrlParams();
   const tab = DELIVERY_TABS.find((known) => known === status) ?? "open";
-  const read = useRead<DeliveryList>("deliveries", { status, sku, cursor }, { pollMs: POLL_MS });
+  const read = useRead("deliveries", { status, sku, cursor }, { pollMs: POLL_MS });
   const found = sku ? read.data?.sku : undefined;
   const start = (kind?: "transfer"): void => router.push(shop.href("/delivery", { draft: newId(), kind }));
 

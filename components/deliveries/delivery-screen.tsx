@@ -28,7 +28,7 @@ const POLL_MS = 3_000;
 
 export function DeliveryScreen({ id }: { id: string }): ReactNode {
   const pollMs = (view?: DeliveryView): number | false => view?.delivery.status === "open" && POLL_MS;
-  const read = useRead<DeliveryView>("delivery", { id }, { pollMs });
+  const read = useRead("delivery", { id }, { pollMs });
   const t = useTranslations("deliveries");
   const back = { href: useShop().href("/deliveries"), label: t("title") };
   return (

@@ -8,7 +8,6 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { MAX_NAME_CHARACTERS, MAX_NOTE_CHARACTERS } from "@/lib/stock/limits";
 import { FIRST_LOCATIONS } from "@/lib/stock/records/location";
-import type { Supplier } from "@/lib/stock/views/reorder";
 import type { DraftForm } from "./draft-form";
 
 interface DraftDetailsProps {
@@ -22,7 +21,7 @@ export function DraftDetails({ form, showsLack, onChange }: DraftDetailsProps): 
   const t = useTranslations("deliveries");
   const listId = useId();
   const hasChoice = useLocations().all.length > FIRST_LOCATIONS.length;
-  const { data } = useRead<{ suppliers: Supplier[] }>("suppliers", {}, { enabled: !form.from });
+  const { data } = useRead("suppliers", {}, { enabled: !form.from });
   const { from, to } = form;
   const bind = (field: "supplier" | "to" | "expectedAt" | "note") => ({
     value: form[field],

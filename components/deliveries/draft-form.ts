@@ -1,8 +1,7 @@
 // A draft as it is being typed.
 
 import type { Arrival } from "@/components/lines/use-entry";
-import type { Tally } from "@/components/lines/use-sheet";
-import { lineSku } from "@/components/lines/use-sheet";
+import { lineSku, type Tally } from "@/components/lines/use-sheet";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import { plainAmount } from "@/lib/stock/numbers/decimal";
 import { MAIN } from "@/lib/stock/records/location";

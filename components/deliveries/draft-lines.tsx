@@ -11,7 +11,6 @@ import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { useMoney } from "@/components/ui/use-money";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import { totalCost, worthOf } from "@/lib/stock/numbers/decimal";
-import type { AisleSku } from "@/lib/stock/views/aisle";
 import { contentOf, type DraftForm, type FormLine } from "./draft-form";
 import { SkuName } from "./parts";
 import { typedCost } from "./typed-cost";
@@ -30,7 +29,7 @@ export function DraftLines({ form, sheet, currency }: DraftLinesProps): ReactNod
   const problemOf = useQuantityCheck();
   const [{ from }, lines] = [form, sheet.tallies];
   const body = { location: from ?? undefined, keys: lines.map(({ sku }) => sku.key) };
-  const live = useRead<{ skus: AisleSku[] }>("aisle-skus", {}, { body, enabled: lines.length > 0 }).data;
+  const live = useRead("aisle-skus", body, { enabled: lines.length > 0 }).data;
   const atSource = new Map(live?.skus.map((sku) => [sku.key, sku]));
   if (lines.length === 0) return <EmptyState title={t("draft.noLines")} description={t("draft.noLinesHelp")} />;
 

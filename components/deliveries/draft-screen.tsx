@@ -3,10 +3,10 @@
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { discardDraftAction, saveDraftAction } from "@/app/shops/[shopId]/deliveries/actions";
 import { Loaded } from "@/components/data/loaded";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import type { WriteInput } from "@/components/data/use-cases";
 import { useRead } from "@/components/data/use-read";
 import { WriteForm } from "@/components/data/write-form";
 import { MissesAbove } from "@/components/lines/misses";
@@ -36,7 +36,7 @@ interface DraftProps {
 }
 
 export function DraftScreen(props: DraftProps): ReactNode {
-  const read = useRead<DraftView>("draft", { draftId: props.draftId });
+  const read = useRead("draft", { draftId: props.draftId });
   const { href } = useShop();
   const router = useRouter();
   const { id, state } = read.data?.draft ?? {};
@@ -70,11 +70,11 @@ function Editor({ draftId, startsAsTransfer, view, refresh }: EditorProps): Reac
   const { draft } = view;
   const state = draft?.state ?? "draft";
   const stored = formOf(view, startsAsTransfer ? (added?.id ?? SET_ASIDE) : undefined);
-  const sheet = useSheet<FormLine, DraftForm>(`draft:${draftId}`, {
+  const sheet = useSheet<FormLine, DraftForm, WriteInput<"saveOrSendDraft">>(`draft:${draftId}`, {
     store: "sessionStorage",
     start: { tallies: linesOf(view), details: stored },
   });
-  const save = useSheetAction(sheet, useShopAction(saveDraftAction), { refresh });
+  const save = useSheetAction(sheet, useShopAction("saveOrSendDraft"), { refresh });
   const { tallies: lines, details: form = stored } = sheet;
   const isDirty = state === "draft" && sheet.isEdited;
   const mayEdit = shop.can("staff") && state === "draft";
@@ -84,7 +84,7 @@ function Editor({ draftId, startsAsTransfer, view, refresh }: EditorProps): Reac
   const lacksSupplier = !form.from && form.supplier.trim() === "";
   useLeaveGuard(isDirty, t("draft.leave"));
 
-  function input(): object | undefined {
+  function input(): WriteInput<"saveOrSendDraft"> | undefined {
     const send = !onlySaving.current;
     setSendTried(send);
     if (!send || !lacksSupplier)
@@ -177,7 +177,7 @@ function Editor({ draftId, startsAsTransfer, view, refresh }: EditorProps): Reac
 
 function DiscardDialog({ id, draftId, onClose }: { id: string; draftId: string; onClose: () => void }): ReactNode {
   const t = useTranslations("deliveries.draft");
-  const discard = useShopAction(discardDraftAction);
+  const discard = useShopAction("discardDraft");
   return (
     <Dialog title={t("discardTitle", { id })} onClose={onClose}>
       <WriteForm

@@ -1,6 +1,5 @@
 import { useFormatter, useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
-import { receiveAction } from "@/app/shops/[shopId]/deliveries/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
@@ -30,7 +29,7 @@ export function ReceiveForm({ view, onClose }: { view: DeliveryView; onClose: ()
   const toast = useToast();
   const { delivery, steps } = view;
   const { sheet, entry, arrivedOf } = useReceipt(delivery);
-  const receive = useSheetAction(sheet, useShopAction(receiveAction));
+  const receive = useSheetAction(sheet, useShopAction("receiveDelivery"));
   const locked = sheet.sent !== undefined;
   const lines = sheet.tallies.flatMap(({ sku, text, damaged, cost }) => {
     const line = { sku: sku.code, quantity: unitsIn(text), damaged: unitsIn(damaged) };

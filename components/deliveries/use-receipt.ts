@@ -1,6 +1,7 @@
 // A receipt as it is being typed and scanned.
 
 import { useTranslations } from "next-intl";
+import type { WriteInput } from "@/components/data/use-cases";
 import { type Entry, slimSku, useEntry } from "@/components/lines/use-entry";
 import { lineSku, type Sheet, type Tally, useSheet } from "@/components/lines/use-sheet";
 import { unitsIn } from "@/lib/stock/numbers/counts";
@@ -15,11 +16,7 @@ export interface Arrived extends Tally {
   cost: string;
 }
 
-export interface ReceiptRequest {
-  deliveryId: string;
-  receipt: { id: string; lines: object[] };
-}
-
+type ReceiptRequest = WriteInput<"receiveDelivery">;
 type Delivery = DeliveryView["delivery"];
 
 interface Receipt {

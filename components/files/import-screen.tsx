@@ -9,7 +9,6 @@ import { useUrlParams } from "@/components/data/use-url-params";
 import { Card, CardBody } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
-import type { ImportSummary } from "@/lib/stock/imports";
 import { ExportMenu } from "./export-menu";
 import { FileCard } from "./file-card";
 import { FileLocations } from "./file-locations";
@@ -28,7 +27,7 @@ export function ImportScreen(): ReactNode {
     applying.reset();
     updateUrl({ preview });
   });
-  const read = useRead<{ summary: ImportSummary }>("import", { previewId }, { enabled: Boolean(previewId) });
+  const read = useRead("import", { previewId }, { enabled: Boolean(previewId) });
   const summary = previewId && !read.outdated ? read.data?.summary : undefined;
   const hasExpired = Boolean(previewId) && read.refusal?.code === "not_found";
   const name = upload?.file.name ?? summary?.name;

@@ -42,7 +42,7 @@ export function PreviewRows({ summary: { previewId, tally, findings } }: { summa
     offset: 0,
   });
   const outcome = shown === "all" ? undefined : shown;
-  const read = useRead<{ rows: ListedRow[] }>("import-rows", { previewId, outcome, offset });
+  const read = useRead("import-rows", { previewId, outcome, offset });
   const total = countOf(shown);
   const last = Math.min(offset + IMPORT_ROWS_SHOWN, total);
 

@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { saveCountsAction } from "@/app/shops/[shopId]/inventory/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { ShortOrders } from "@/components/inventory/counting/short-orders";
@@ -21,7 +20,7 @@ interface StopSellingProps {
 export function StopSelling({ row: { sku, before, levels }, counted, actual, pending }: StopSellingProps): ReactNode {
   const t = useTranslations("files.short");
   const { selling } = useLocations();
-  const save = useShopAction(saveCountsAction, { about: actual });
+  const save = useShopAction("changeStock", { about: actual });
   if (pending <= counted || (actual !== before && actual !== pending)) return <p className="text-ink">{t("moved")}</p>;
 
   const short = pending - counted;

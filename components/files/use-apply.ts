@@ -1,5 +1,4 @@
 import { useEffect, useState } from "react";
-import { continueImportAction } from "@/app/shops/[shopId]/import/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { isFinished } from "@/lib/stock/imports";
 import type { Refusal } from "@/lib/stock/results";
@@ -15,7 +14,7 @@ export interface Applying {
 
 /** Applies a preview step by step. Each step refreshes the reads on screen, which is what shows the progress. */
 export function useApply(onOtherPreview: (previewId: string) => void): Applying {
-  const { run, refusal, reset } = useShopAction(continueImportAction);
+  const { run, refusal, reset } = useShopAction("continueImport");
   const [running, setRunning] = useState(false);
   const [startedId, setStartedId] = useState<string | null>(null);
 

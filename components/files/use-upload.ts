@@ -1,5 +1,5 @@
 import { useRef, useState } from "react";
-import { postFile } from "@/components/data/post-file";
+import { postFile } from "@/components/data/use-read";
 import { useShop } from "@/components/shell/shop";
 import type { FileProblem, Findings, ImportSummary, Layout } from "@/lib/stock/imports";
 import { type Columns, type ImportMode, NO_COLUMN, type PreviewImport } from "@/lib/stock/imports/options";
@@ -56,8 +56,8 @@ export function useUpload(
       `${role}Column`,
       positions.map((at) => `#${at + 1}`).join("|") || NO_COLUMN,
     ]);
-    const url = shop.href("/import/upload", { name: file.name, ...options, ...Object.fromEntries(picked) });
-    const result = await postFile<{ summary: ImportSummary }>(url, file, request.signal);
+    const query = { name: file.name, ...options, ...Object.fromEntries(picked) };
+    const result = await postFile(shop.id, "import-file", query, file, request.signal);
     if (request.signal.aborted) return;
 
     if (result.ok) {

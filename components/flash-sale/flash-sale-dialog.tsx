@@ -1,7 +1,6 @@
 import { Zap } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { startFlashSaleAction } from "@/app/shops/[shopId]/simulator/actions";
 import { Loaded } from "@/components/data/loaded";
 import { useShopAction } from "@/components/data/use-action";
 import { useRead } from "@/components/data/use-read";
@@ -24,7 +23,7 @@ import { ReleaseOrders } from "./release-orders";
 export default function FlashSaleDialog({ sku, sale, onClose }: FlashSaleProps & { onClose: () => void }): ReactNode {
   const t = useTranslations("flashSale");
   const { demo } = useShop();
-  const read = useRead<FlashSaleView>("flash-sale", { sku }, { pollMs: pollWhileRunning });
+  const read = useRead("flash-sale", { sku }, { pollMs: pollWhileRunning });
   const description = sale
     ? t("onRehearsal", { skus: sale.items.length, quota: sale.quota, limit: sale.perBuyerLimit ?? 0 })
     : t(demo ? "onSku" : "onCopy");
@@ -42,7 +41,7 @@ export default function FlashSaleDialog({ sku, sale, onClose }: FlashSaleProps &
 
 function FlashSale({ sku, sale, view }: FlashSaleProps & { view: FlashSaleView }): ReactNode {
   const t = useTranslations("flashSale");
-  const start = useShopAction(startFlashSaleAction);
+  const start = useShopAction("launchFlashSale");
   const isOwn = view.run?.plan.sale?.id === sale?.id;
   const run = isOwn ? view.run : null;
   const { available } = sale ?? view;

@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { releaseOrdersAction } from "@/app/shops/[shopId]/simulator/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { useToast } from "@/components/ui/toast";
@@ -9,7 +8,7 @@ import { RefusalNotice } from "@/components/wording/refusal-notice";
 export function ReleaseOrders({ sku, orders }: { sku: string; orders: number }): ReactNode {
   const t = useTranslations("flashSale");
   const toast = useToast();
-  const release = useShopAction(releaseOrdersAction);
+  const release = useShopAction("releaseSimulatedOrders");
 
   async function releaseAll(): Promise<void> {
     const result = await release.run({ sku });

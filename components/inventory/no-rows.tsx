@@ -6,7 +6,6 @@ import { useShop } from "@/components/shell/shop";
 import { useHasMatches } from "@/components/sku/use-has-matches";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/states";
-import type { LiveStock } from "@/lib/stock/views/inventory";
 import { GiveBarcodeButton } from "./counting/report-notice";
 import type { Listing } from "./use-listing";
 
@@ -70,7 +69,7 @@ export function NoRows({
 export function ArchivedMatch({ listing: { filter, setFilter } }: { listing: Listing }): ReactNode {
   const t = useTranslations("inventory");
   const body = { codes: [filter.q], scanned: true };
-  const { data, outdated } = useRead<LiveStock>("inventory-live", {}, { body });
+  const { data, outdated } = useRead("inventory-live", body);
   const [sku] = data?.stored?.skus ?? [];
   if (!sku?.archived || outdated) return null;
   return (

@@ -5,7 +5,6 @@ import type {
   InventoryPage,
   InventorySku,
   InventoryTotals,
-  LiveStock,
   StoredSkus,
 } from "@/lib/stock/views/inventory";
 import { type SkuLine, withLiveStock } from "./grid/rows";
@@ -38,22 +37,21 @@ export function useInventory({ filter, cursor, select, holdRows }: InventoryRequ
   const whenBehind = (seq: number | undefined): number | false =>
     seq !== undefined && seq < heard.lastSeq ? heard.rescanMs : false;
 
-  const totals = useRead<InventoryTotals>(
+  const totals = useRead(
     "inventory-totals",
     { location: filter.location },
     { pollMs: (data) => whenBehind(data?.lastSeq) },
   ).data;
-  const page = useRead<InventoryPage>(
+  const page = useRead(
     "inventory",
     { ...filter, cursor },
     { held: holdRows, pollMs: (data) => !holdRows && whenBehind(data?.stored.lastSeq) },
   );
   const skus = select(page.data?.stored.skus ?? []);
-  const live = useRead<LiveStock>(
+  const live = useRead(
     "inventory-live",
-    {},
+    { codes: skus.map(({ code }) => code) },
     {
-      body: { codes: skus.map(({ code }) => code) },
       fleeting: true,
       pollMs: (data) => (data?.stored && data.redis ? LIVE_POLL_MS : OUTAGE_POLL_MS),
     },

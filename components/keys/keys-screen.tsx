@@ -18,7 +18,7 @@ import { RevokeDialog } from "./revoke-dialog";
 export function KeysScreen(): ReactNode {
   const t = useTranslations("keys");
   const shop = useShop();
-  const read = useRead<{ keys: KeySummary[] }>("keys");
+  const read = useRead("keys");
   const [creating, setCreating] = useState(false);
   const [revoking, setRevoking] = useState<KeySummary | null>(null);
 

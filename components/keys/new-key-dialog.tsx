@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { createKeyAction } from "@/app/shops/[shopId]/settings/keys/actions";
 import { newId, newSecretRequestId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { useRead } from "@/components/data/use-read";
@@ -10,12 +9,11 @@ import { CopyField } from "@/components/ui/copy-field";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
-import { MAX_KEY_NAME_CHARACTERS } from "@/lib/stock/access/api-key";
-import type { InventoryPage } from "@/lib/stock/views/inventory";
+import { MAX_KEY_NAME_CHARACTERS, type ShopKeyAccess } from "@/lib/stock/access/api-key";
 
 export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
   const t = useTranslations();
-  const create = useShopAction(createKeyAction);
+  const create = useShopAction("createKey");
   const [made, setMade] = useState<{ secret: string; mayOrder: boolean } | null>(null);
 
   if (made) {
@@ -42,7 +40,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
     <Dialog title={t("keys.create")} onClose={onClose}>
       <WriteForm
         action={create}
-        input={({ name, access }) => ({ name, access, requestId: newSecretRequestId() })}
+        input={({ name = "", access }) => ({ name, access: access as ShopKeyAccess, requestId: newSecretRequestId() })}
         onDone={({ apiKey }, { access }) => setMade({ secret: apiKey, mayOrder: access !== "read" })}
         submitLabel={t("keys.create")}
         onCancel={onClose}
@@ -66,7 +64,7 @@ export function NewKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
 function FirstOrder({ secret }: { secret: string }): ReactNode {
   const t = useTranslations("keys");
   const [id] = useState(() => `test-${newId().slice(0, 8)}`);
-  const { data } = useRead<InventoryPage>("inventory", { sort: "-available" });
+  const { data } = useRead("inventory", { sort: "-available" });
   if (!data) return null;
   const sku = data.stored.skus[0]?.code;
   const order = JSON.stringify({ id, lines: [{ sku: sku ?? "YOUR-SKU", quantity: 1 }], holdSeconds: 60 });

@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { revokeKeyAction } from "@/app/shops/[shopId]/settings/keys/actions";
 import { PauseWarning, usePausedWording } from "@/components/connections/pause-warning";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
@@ -13,7 +12,7 @@ export function RevokeDialog({ apiKey, onClose }: { apiKey: KeySummary; onClose:
   const t = useTranslations();
   const toast = useToast();
   const withPaused = usePausedWording();
-  const revoke = useShopAction(revokeKeyAction);
+  const revoke = useShopAction("revokeKey");
   const { id, name } = apiKey;
 
   function finish(result: Paused): void {

@@ -24,7 +24,7 @@ import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import { unitsAt } from "@/lib/stock/records/location";
 import { skuKey } from "@/lib/stock/records/sku";
-import { AISLE_PAGE_SIZE, type AislePage } from "@/lib/stock/views/aisle";
+import { AISLE_PAGE_SIZE } from "@/lib/stock/views/aisle";
 import { type Label, LabelPages } from "./label-pages";
 import { PAPERS, type PaperName } from "./papers";
 import { symbolOf } from "./symbol";
@@ -65,8 +65,8 @@ export function LabelsScreen(): ReactNode {
   // Only their keys are kept, since a bin and units are those of the location in view.
   const keys = [...sheet.tallies.flatMap(({ sku, pinned }) => (pinned ? sku.key : [])).reverse(), ...asked];
   const hasRange = Boolean(aisle.from || aisle.to);
-  const named = useRead<AislePage>("aisle-skus", {}, { body: { location, keys }, enabled: keys.length > 0 });
-  const ranged = useRead<AislePage>("aisle", { ...aisle }, { enabled: hasRange });
+  const named = useRead("aisle-skus", { location, keys }, { enabled: keys.length > 0 });
+  const ranged = useRead("aisle", { ...aisle }, { enabled: hasRange });
   const [byName, inRange] = [keys.length > 0 ? named : undefined, hasRange ? ranged : undefined];
   const isBehind = entry.busy || [byName, inRange].some((read) => read && (read.outdated || !read.data));
   const [paperName = "a4", setPaper] = useKept<PaperName>("label-paper", "localStorage");

@@ -1,5 +1,4 @@
-import { postFile } from "@/components/data/post-file";
-import { shopUrl } from "@/components/data/urls";
+import { postFile } from "@/components/data/use-read";
 import type { SkuLine } from "@/components/inventory/grid/rows";
 import type { FindSku } from "@/lib/stock/codes/find-sku";
 import { type LineTable, textsOf } from "@/lib/stock/imports/lines";
@@ -22,7 +21,7 @@ export async function readList(
   list: string | Blob,
   of: "quantities" | "counts",
 ): Promise<Result<List>> {
-  const table = await postFile<LineTable>(shopUrl(shopId, "/lines", { of }), new Blob([list]));
+  const table = await postFile(shopId, "lines", { of }, new Blob([list]));
   if (!table.ok) return table;
   const found = await lookUp(shopId, textsOf(table));
   return found.ok ? { ...found, table } : found;

@@ -13,19 +13,20 @@ interface SheetActionOptions<Left, Outcome> {
 export function useSheetAction<
   Line extends Tally,
   Details,
-  Sent,
+  Input,
+  Sent extends Input,
   Outcome extends { ok: true } | { ok: false; code: string },
 >(
   sheet: Sheet<Line, Details, Sent>,
-  action: Action<unknown, Outcome>,
+  action: Action<Input, Outcome>,
   { refresh, afterSaving }: NoInfer<SheetActionOptions<Kept<Line, Details, Sent>, Outcome>> = {},
-): Action<unknown, Outcome> {
+): Action<Sent, Outcome> {
   const [sending, setSending] = useState<"first" | "again">();
   const unanswered = sending === "first" ? undefined : sheet.sent;
 
-  async function run(input: unknown): ReturnType<typeof action.run> {
+  async function run(input: Sent): ReturnType<typeof action.run> {
     const earlier = sheet.current().sent;
-    const sent = earlier ?? (input as Sent);
+    const sent = earlier ?? input;
     sheet.replace({ ...sheet.current(), sent });
     setSending(earlier ? "again" : "first");
     const answer = await action.run(sent);

@@ -15,8 +15,7 @@ const POLL_MS = 5_000;
 export function CopyBanner({ first }: { first: LivenessView }): ReactNode {
   const t = useTranslations("live");
   const formatTime = useTimeFormat();
-  const { isLive, origin, takenAt, mayDecide } =
-    useRead<LivenessView>("liveness", {}, { pollMs: POLL_MS }).data ?? first;
+  const { isLive, origin, takenAt, mayDecide } = useRead("liveness", {}, { pollMs: POLL_MS }).data ?? first;
   const [asking, setAsking] = useState(false);
   return (
     <>

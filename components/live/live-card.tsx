@@ -3,13 +3,12 @@ import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
-import type { LivenessView } from "@/lib/stock/installation/liveness";
 import { LiveDialog } from "./live-dialog";
 
 /** The way back for a copy that was made live by mistake. */
 export function LiveCard(): ReactNode {
   const t = useTranslations("live");
-  const { data } = useRead<LivenessView>("liveness");
+  const { data } = useRead("liveness");
   const [asking, setAsking] = useState(false);
   return (
     <>

@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { setLiveAction } from "@/app/shops/[shopId]/settings/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { Dialog } from "@/components/ui/dialog";
@@ -12,7 +11,7 @@ import { useToast } from "@/components/ui/toast";
 export function LiveDialog({ isLive, onClose }: { isLive: boolean; onClose: () => void }): ReactNode {
   const t = useTranslations("live");
   const toast = useToast();
-  const set = useShopAction(setLiveAction);
+  const set = useShopAction("decideLiveness");
   const way = isLive ? "on" : "off";
 
   function finish(): void {

@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { moveStockAction } from "@/app/shops/[shopId]/inventory/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import type { WriteInput } from "@/components/data/use-cases";
 import { useRead } from "@/components/data/use-read";
 import { WriteForm } from "@/components/data/write-form";
 import { withLiveStock } from "@/components/inventory/grid/rows";
@@ -20,7 +20,6 @@ import { useToast } from "@/components/ui/toast";
 import { MAX_LINES, MAX_NOTE_CHARACTERS } from "@/lib/stock/limits";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import { MAIN, SET_ASIDE } from "@/lib/stock/records/location";
-import type { InventoryPage, LiveStock } from "@/lib/stock/views/inventory";
 import { LocationSelect } from "./location-select";
 import { MoveRefusal } from "./move-refusal";
 import { type MoveLine, MoveTable } from "./move-table";
@@ -41,12 +40,14 @@ export function MoveDialog({ location = MAIN, onClose }: { location?: string; on
   const { selling, nameOf } = useLocations();
   // Kept with the first line, which then belongs to these locations wherever the dialog is opened next.
   const usual = { from: location, to: location, note: "" };
-  const sheet = useSheet<MoveLine, MoveDetails>("move", { start: { tallies: [], details: usual } });
+  const sheet = useSheet<MoveLine, MoveDetails, WriteInput<"moveStock">>("move", {
+    start: { tallies: [], details: usual },
+  });
   const { from, to: chosenTo, note } = sheet.details ?? usual;
   const to = chosenTo === from ? (selling.find(({ id }) => id !== from)?.id ?? SET_ASIDE) : chosenTo;
   const change = (changes: Partial<MoveDetails>): void => sheet.setDetails({ from, to, note, ...changes });
   const [q, setQ] = useState("");
-  const action = useSheetAction(sheet, useShopAction(moveStockAction), {
+  const action = useSheetAction(sheet, useShopAction("moveStock"), {
     afterSaving: ({ details }) => ({ tallies: [], details: details && { ...details, note: "" } }),
   });
   const entry = useEntry<MoveLine>({
@@ -65,14 +66,14 @@ export function MoveDialog({ location = MAIN, onClose }: { location?: string; on
   );
   const total = unitsOf(lines);
 
-  const listed = useRead<InventoryPage>("inventory", { location: from, view: "here", q }, { held: true }).data;
+  const listed = useRead("inventory", { location: from, view: "here", q }, { held: true }).data;
   const listedSkus = listed?.stored.skus ?? [];
   // Whatever will move is always in sight, however the search has changed.
   const first = sheet.tallies.filter(({ sku, pinned }) => pinned || !listedSkus.some(({ key }) => key === sku.key));
   const shown = [...first.map(({ sku }) => sku).reverse(), ...listedSkus.map(slimSku)];
   const skus = [...new Map(shown.map((sku) => [sku.key, sku])).values()];
   const body = { codes: skus.slice(0, MAX_LINES).map(({ code }) => code) };
-  const live = useRead<LiveStock>("inventory-live", {}, { body, pollMs: POLL_MS }).data;
+  const live = useRead("inventory-live", body, { pollMs: POLL_MS }).data;
 
   function leave(): void {
     sheet.replace(undefined);

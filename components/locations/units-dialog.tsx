@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { moveStockAction, saveCountsAction } from "@/app/shops/[shopId]/inventory/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import type { WriteInput } from "@/components/data/use-cases";
 import { WriteForm } from "@/components/data/write-form";
 import { QuantityInput } from "@/components/lines/quantity-input";
 import { Dialog } from "@/components/ui/dialog";
@@ -44,7 +44,7 @@ export function UnitsDialog({
   const wording = useWording();
   const toast = useToast();
   const { all, selling, several } = useLocations();
-  const action = useShopAction(does === "writeOff" ? saveCountsAction : moveStockAction);
+  const action = useShopAction(does === "writeOff" ? "changeStock" : "moveStock");
   const task = TASKS[does];
   const aside = all.filter(({ sells }) => !sells);
   // What is written off has most often been set aside first.
@@ -54,9 +54,13 @@ export function UnitsDialog({
   const [from, setFrom] = useState((sources.find(({ id }) => id === location) ?? sources[0])?.id ?? "");
   const targets = all.filter(({ id, sells }) => sells === (task.to ?? sells) && id !== from);
 
-  function input({ to = targets[0]?.id, reason, ...fields }: Record<string, string | undefined>) {
+  function input({
+    to = targets[0]?.id ?? "",
+    reason,
+    ...fields
+  }: Record<string, string>): WriteInput<"changeStock" | "moveStock"> {
     const quantity = unitsIn(fields.quantity);
-    const details = { id: newId(), reason, note: fields.note?.trim() || undefined };
+    const details = { id: newId(), reason: reason as Reason | undefined, note: fields.note?.trim() || undefined };
     return does === "writeOff"
       ? { ...details, changes: [{ sku: sku.code, location: from, by: -quantity }] }
       : { ...details, from, to, lines: [{ sku: sku.code, quantity }] };

@@ -27,7 +27,7 @@ const StoredLocations = createContext(FIRST_LOCATIONS);
 
 export function LocationsProvider({ first, children }: { first: StoredLocation[]; children: ReactNode }): ReactNode {
   // A layout is not rendered again as the seller moves between its pages.
-  const { data } = useRead<{ list: StoredLocation[] }>("locations");
+  const { data } = useRead("locations");
   return <StoredLocations value={data?.list ?? first}>{children}</StoredLocations>;
 }
 

@@ -1,7 +1,6 @@
 import { Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { amendOrderAction } from "@/app/shops/[shopId]/orders/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
@@ -22,7 +21,7 @@ interface EditOrderDialogProps {
 export function EditOrderDialog({ story, onClose }: EditOrderDialogProps): ReactNode {
   const t = useTranslations("orders");
   const toast = useToast();
-  const amend = useShopAction(amendOrderAction);
+  const amend = useShopAction("amendOrder");
   const { order, skus } = story;
   const [id] = useState(newId);
   const own = order.lines

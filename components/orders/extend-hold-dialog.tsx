@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { amendOrderAction } from "@/app/shops/[shopId]/orders/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { Dialog } from "@/components/ui/dialog";
@@ -16,7 +15,7 @@ export function ExtendHoldDialog({ order, onClose }: { order: Order; onClose: ()
   const t = useTranslations("orders.extend");
   const toast = useToast();
   const formatTime = useTimeFormat();
-  const amend = useShopAction(amendOrderAction);
+  const amend = useShopAction("amendOrder");
   const [id] = useState(newId);
   // A hold counts from now, so a short choice would cut a long hold.
   const [{ status, endsAtMs, leftSeconds }] = useState(() => {

@@ -1,9 +1,9 @@
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useId, useState } from "react";
-import { placeOrderAction } from "@/app/shops/[shopId]/orders/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import type { WriteInput } from "@/components/data/use-cases";
 import { WriteForm } from "@/components/data/write-form";
 import { useShop } from "@/components/shell/shop";
 import { Dialog } from "@/components/ui/dialog";
@@ -19,15 +19,15 @@ export function NewOrderDialog({ channels = [], onClose }: { channels?: string[]
   const shop = useShop();
   const router = useRouter();
   const toast = useToast();
-  const place = useShopAction(placeOrderAction);
+  const place = useShopAction("placeOrder");
   const [suggestedId] = useState(() => `M-${newId().slice(0, 10).toUpperCase()}`);
   const channelsId = useId();
   const [rows, setRows] = useState([0]);
   const idTaken = place.refusal?.code === "id_reused" || place.refusal?.code === "order_cancelled";
 
-  function orderFrom(fields: Record<string, string>): object {
+  function orderFrom(fields: Record<string, string>): WriteInput<"placeOrder"> {
     return {
-      id: fields.id?.trim(),
+      id: fields.id?.trim() ?? "",
       buyer: fields.buyer?.trim() || undefined,
       channel: fields.channel?.trim() || undefined,
       note: fields.note?.trim() || undefined,

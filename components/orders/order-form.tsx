@@ -48,11 +48,11 @@ export function AsSeen({ story, isOffered, onClose, children }: AsSeenProps): Re
 }
 
 /** A form within `AsSeen`, whose input has the seen order's version as `expectedVersion`. */
-export function OrderForm({
+export function OrderForm<Input, Sent extends Input>({
   children,
   disabled,
   ...props
-}: ComponentProps<typeof WriteForm<object, OrderResult>>): ReactNode {
+}: ComponentProps<typeof WriteForm<Input, Sent, OrderResult>>): ReactNode {
   const whatChanged = use(WhatChanged);
   const isStale = props.action.refusal?.code === "stale_order";
   return (

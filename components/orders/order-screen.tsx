@@ -2,7 +2,6 @@
 
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { payOrderAction } from "@/app/shops/[shopId]/orders/actions";
 import { Loaded } from "@/components/data/loaded";
 import { useShopAction } from "@/components/data/use-action";
 import { useRead } from "@/components/data/use-read";
@@ -36,11 +35,11 @@ export function OrderScreen(): ReactNode {
   const shop = useShop();
   const toast = useToast();
   const [{ id: orderId }] = useUrlParams();
-  const read = useRead<OrderStory>("order", { orderId }, { pollMs: POLL_MS });
+  const read = useRead("order", { orderId }, { pollMs: POLL_MS });
   const [task, setTask] = useState<Task | null>(null);
   const close = (): void => setTask(null);
   const { order, paymentRefusal } = read.data ?? {};
-  const pay = useShopAction(payOrderAction, { about: `${orderId} ${order?.status} ${paymentRefusal?.code}` });
+  const pay = useShopAction("payOrder", { about: `${orderId} ${order?.status} ${paymentRefusal?.code}` });
   const [unpaidId, setUnpaidId] = useState<string>();
 
   const isPayable = order?.status === "held" || (order?.status === "expired" && !paymentRefusal);
@@ -50,7 +49,8 @@ export function OrderScreen(): ReactNode {
     each === "edit" ? isEditable : each === "extend" ? isPayable : steps.includes(each);
 
   async function markPaid(): Promise<void> {
-    const result = await pay.run({ orderId, expectedVersion: order?.version });
+    if (!order) return;
+    const result = await pay.run({ orderId: order.id, expectedVersion: order.version });
     if (result.ok) toast(t("pay.done"));
     // Kept apart from the refusal, which goes when the page catches up with the change that caused it.
     setUnpaidId(!result.ok && result.code === "stale_order" ? orderId : undefined);

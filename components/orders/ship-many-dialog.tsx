@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { shipOrdersAction } from "@/app/shops/[shopId]/orders/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { OrderLink } from "@/components/shell/links";
@@ -23,7 +22,7 @@ interface ShipManyDialogProps {
 export function ShipManyDialog({ orders, onLeft, onClose }: ShipManyDialogProps): ReactNode {
   const t = useTranslations();
   const toast = useToast();
-  const ship = useShopAction(shipOrdersAction);
+  const ship = useShopAction("shipOrders");
   const [command, setCommand] = useState(() => ({ id: newId(), orders }));
   const [outcome, setOutcome] = useState<ShippedOrders | null>(null);
   const count = command.orders.length;

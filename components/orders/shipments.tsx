@@ -8,7 +8,7 @@ import { useShop } from "@/components/shell/shop";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
 import { MAIN } from "@/lib/stock/records/location";
-import type { Order, OrderShipment } from "@/lib/stock/records/order";
+import type { Order } from "@/lib/stock/records/order";
 import { AllLines, Fold, LineList, unitsOf } from "./line-list";
 
 /** Words a shipped line, with where it left from unless that goes without saying. */
@@ -63,6 +63,6 @@ export function Shipments({ id: orderId, shipments }: Pick<Order, "id" | "shipme
 /** An order that has shipped very many lines comes without its earliest. */
 function EarlyLines(params: { orderId: string; shipmentId: string }): ReactNode {
   const word = useShippedWording();
-  const read = useRead<{ shipment: Required<OrderShipment> }>("shipment", params, { held: true });
+  const read = useRead("shipment", params, { held: true });
   return <Loaded read={read}>{({ shipment }) => <AllLines lines={shipment.lines.map(word)} />}</Loaded>;
 }

@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { cancelOrderAction, returnOrderAction, shipOrderAction } from "@/app/shops/[shopId]/orders/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import type { WriteInput } from "@/components/data/use-cases";
 import { useLocations } from "@/components/locations/use-locations";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
@@ -22,10 +22,10 @@ import { ShipFrom, shipmentLines, TrackingField } from "./ship-fields";
 
 /** What can be done to some of an order's units, and to how many of a line's. */
 export const STEPS = {
-  ship: { action: shipOrderAction, left: unshipped },
-  cancel: { action: cancelOrderAction, left: unshipped },
-  return: { action: returnOrderAction, left: (line: OrderLine): number => line.shipped - line.returned },
-};
+  ship: { action: "shipInParts", left: unshipped },
+  cancel: { action: "cancelOrder", left: unshipped },
+  return: { action: "returnOrder", left: (line: OrderLine): number => line.shipped - line.returned },
+} as const;
 export type Step = keyof typeof STEPS;
 
 interface Row {
@@ -72,23 +72,24 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
     return place ?? selling.find((location) => location.id === source)?.id ?? MAIN;
   }
 
-  function commandFrom(fields: Record<string, string>): object {
+  function commandFrom(fields: Record<string, string>): WriteInput<typeof action> {
     const lineOf = ({ sku, quantity }: Line): Line => ({ sku, quantity });
+    const orderId = order.id;
     const request = { id, expectedVersion: order.version };
-    if (step === "cancel") return { part: { ...request, lines: chosen.map(lineOf) } };
+    if (step === "cancel") return { orderId, part: { ...request, lines: chosen.map(lineOf) } };
     if (step === "ship") {
       const drawn = chosen.flatMap((row) =>
         several ? shipmentLines(row, shelvesOf(row.sku), row.place) : lineOf(row),
       );
       // Too many to spell out. The engine draws on the locations in the same order.
       const lines = drawn.length <= MAX_LINES ? drawn : chosen.flatMap((row) => shipmentLines(row, [], row.place));
-      return { shipment: { ...request, lines, tracking: fields.tracking?.trim() || undefined } };
+      return { orderId, shipment: { ...request, lines, tracking: fields.tracking?.trim() || undefined } };
     }
     const lines = chosen.map((row) => ({
       ...lineOf(row),
       ...(row.place === NOT_RESTOCKED ? { restock: false } : { location: destinationOf(row) }),
     }));
-    return { part: { ...request, lines } };
+    return { orderId, part: { ...request, lines } };
   }
 
   /** For a line of which only some units are damaged. */
@@ -110,7 +111,7 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
     >
       <OrderForm
         action={write}
-        input={(fields) => ({ orderId: order.id, ...commandFrom(fields) })}
+        input={commandFrom}
         onDone={finish}
         submitLabel={t(`${step}.submit`, { count })}
         variant={step === "cancel" ? "danger" : "primary"}

@@ -1,27 +1,30 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { type ReadParams, readKey, readUrl } from "@/components/data/urls";
+import { readKey } from "@/components/data/urls";
+import type { QueryOf, Reads } from "@/components/data/use-cases";
 import { fetchRead, type Read, useRead } from "@/components/data/use-read";
 import { useShop } from "@/components/shell/shop";
 import type { Refusal } from "@/lib/stock/results";
 import type { OrderList } from "@/lib/stock/views/orders";
 
 /** A page of orders. A search that has stopped short is carried on until the page is full, and shown as it grows. */
-export function useOrderList(params: ReadParams, pollMs: number | false): Read<OrderList> & { isSearching: boolean } {
+export function useOrderList(
+  params: QueryOf<Reads["orders"]>,
+  pollMs: number | false,
+): Read<OrderList> & { isSearching: boolean } {
   const shopId = useShop().id;
-  const urlFrom = (cursor: unknown): string => readUrl(shopId, "orders", { ...params, cursor: `${cursor}` });
   // Each new order moves the end of the first stretch, so asking again would search all the others again too.
-  const first = useRead<OrderList>("orders", params, {
+  const first = useRead("orders", params, {
     pollMs: (list) => !list?.roomLeft && pollMs,
     held: Boolean(params.q),
   });
   const start = first.data?.roomLeft && !first.outdated ? first.data : undefined;
   const rest = useInfiniteQuery<OrderList, Refusal>({
-    queryKey: [...readKey("orders", urlFrom(start?.nextCursor)), "rest"],
+    queryKey: [...readKey(shopId, "orders", { ...params, cursor: start?.nextCursor }), "rest"],
     enabled: start !== undefined,
     initialPageParam: start?.nextCursor,
     async queryFn({ pageParam }) {
-      const result = await fetchRead<OrderList>(urlFrom(pageParam));
+      const result = await fetchRead(shopId, "orders", { ...params, cursor: `${pageParam}` });
       if (!result.ok) throw result;
       return result;
     },

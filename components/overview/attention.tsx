@@ -7,7 +7,7 @@ import { useRead } from "@/components/data/use-read";
 import { useShop } from "@/components/shell/shop";
 import { Time, useTimeFormat } from "@/components/ui/time";
 import { TONES, type Tone } from "@/components/ui/tone";
-import type { Drift, Overview } from "@/lib/stock/views/overview";
+import type { Overview } from "@/lib/stock/views/overview";
 
 const AUDIT_EVERY_MS = 60_000;
 
@@ -55,7 +55,7 @@ function DriftTile({ correctedAtMs }: { correctedAtMs: number | null }): ReactNo
   const t = useTranslations("overview");
   const formatTime = useTimeFormat("time");
   // `correctedAtMs` only has it read again after a correction.
-  const { data, refusal } = useRead<Drift>("drift", { correctedAtMs }, { pollMs: AUDIT_EVERY_MS });
+  const { data, refusal } = useRead("drift", { correctedAtMs }, { pollMs: AUDIT_EVERY_MS });
 
   function verdict(): Pick<TileProps, "tone" | "value" | "hint"> {
     if (refusal) return { tone: "warn", value: t("driftUnknown"), hint: t("driftUnknownHint") };

@@ -21,7 +21,7 @@ import { SoldCard } from "./sold-card";
 
 export function OverviewScreen(): ReactNode {
   const t = useTranslations("overview");
-  const read = useRead<Overview>("overview", {}, { pollMs: (data) => pollWhile(!data?.sold) });
+  const read = useRead("overview", {}, { pollMs: (data) => pollWhile(!data?.sold) });
   return (
     <>
       <PageHeader

@@ -10,7 +10,7 @@ import { useShop } from "@/components/shell/shop";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { Segmented } from "@/components/ui/segmented";
-import { PACE_DAYS, type PaceList, RANKINGS } from "@/lib/stock/views/overview";
+import { PACE_DAYS, RANKINGS } from "@/lib/stock/views/overview";
 import { Counting, pollWhile } from "./counting";
 import { PaceTable } from "./pace-table";
 
@@ -18,7 +18,7 @@ export function PaceScreen(): ReactNode {
   const t = useTranslations("overview");
   const [{ ranking: asked, cursor }, update] = useUrlParams();
   const ranking = RANKINGS.find((known) => known === asked) ?? "bestSellers";
-  const read = useRead<PaceList>("pace", { ranking: asked, cursor }, { pollMs: (data) => pollWhile(!data?.items) });
+  const read = useRead("pace", { ranking: asked, cursor }, { pollMs: (data) => pollWhile(!data?.items) });
   return (
     <>
       <PageHeader

@@ -13,7 +13,6 @@ import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { Segmented } from "@/components/ui/segmented";
 import { EmptyState } from "@/components/ui/states";
-import type { OrderList } from "@/lib/stock/views/orders";
 import { CHART_DAYS, SOLD_PERIODS, type SoldPeriod, spanOf } from "@/lib/stock/views/overview";
 import { pollWhile } from "./counting";
 
@@ -24,11 +23,7 @@ export function SoldScreen(): ReactNode {
   const [{ period: asked, cursor }, update] = useUrlParams();
   const period = PERIODS.find((known) => known === asked) ?? "month";
   const [from, to] = spanOf(period, Date.now()).map((atMs) => new Date(atMs).toISOString());
-  const read = useRead<OrderList>(
-    "sold",
-    { from, to, cursor },
-    { pollMs: (data) => pollWhile(data?.total === undefined) },
-  );
+  const read = useRead("sold", { from, to, cursor }, { pollMs: (data) => pollWhile(data?.total === undefined) });
   return (
     <>
       <PageHeader

@@ -1,7 +1,6 @@
 import { CircleCheck, Plus, Printer } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
-import { shipOrderAction } from "@/app/shops/[shopId]/orders/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
@@ -49,7 +48,7 @@ export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps
   const toast = useToast();
   const { several } = useLocations();
   const { sheet, entry, details, change } = useParcel(order);
-  const ship = useSheetAction(sheet, useShopAction(shipOrderAction), { refresh });
+  const ship = useSheetAction(sheet, useShopAction("shipInParts"), { refresh });
   const { tracking, shipsShort } = details;
   const places = new Map(details.places);
 

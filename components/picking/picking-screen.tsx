@@ -45,10 +45,10 @@ function OrdersToShip(): ReactNode {
   const orderIds = params.order ? [params.order] : ticked;
   const views = VIEWS.filter((each) => each !== "pack" || shop.can("staff"));
   const view = views.find((each) => each === params.view) ?? "list";
-  const read = useRead<Picking>(
+  const read = useRead(
     "picking",
-    {},
-    { body: { orderIds }, enabled: orderIds.length > 0, held: true, pollMs: view === "pack" ? POLL_MS : undefined },
+    { orderIds },
+    { enabled: orderIds.length > 0, held: true, pollMs: view === "pack" ? POLL_MS : undefined },
   );
   const back = params.order
     ? { href: shop.href("/order", { id: params.order }), label: t("backToOrder", { id: params.order }) }

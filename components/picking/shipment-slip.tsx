@@ -19,8 +19,8 @@ interface ShipmentSlipProps {
 export function ShipmentSlip({ orderId, shipmentId }: ShipmentSlipProps): ReactNode {
   const t = useTranslations("picking");
   const shop = useShop();
-  const story = useRead<OrderStory>("order", { orderId });
-  const parcel = useRead<{ shipment: Required<OrderShipment> }>("shipment", { orderId, shipmentId }, { held: true });
+  const story = useRead("order", { orderId });
+  const parcel = useRead("shipment", { orderId, shipmentId }, { held: true });
   return (
     <>
       <div className="print:hidden">
@@ -42,7 +42,7 @@ export function ShipmentSlip({ orderId, shipmentId }: ShipmentSlipProps): ReactN
   );
 }
 
-function slipOf({ order, skus }: OrderStory, shipment: Required<OrderShipment>): Slip {
+function slipOf({ order, skus }: OrderStory, shipment: Required<Pick<OrderShipment, "lines">>): Slip {
   const names = new Map(skus.map(({ code, name }) => [code, name]));
   const lineOf = (sku: string, quantity: number): Slip["lines"][number] => ({
     sku,

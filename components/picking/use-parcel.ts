@@ -1,9 +1,9 @@
 import { useTranslations } from "next-intl";
+import type { WriteInput } from "@/components/data/use-cases";
 import { type Entry, slimSku, useEntry } from "@/components/lines/use-entry";
 import { type Sheet, type Tally, useSheet } from "@/components/lines/use-sheet";
 import { SEPARATOR } from "@/lib/stock/codes/gs1";
 import { asPrinted } from "@/lib/stock/codes/keyboard-layout";
-import type { Line } from "@/lib/stock/commands";
 import type { PickOrder } from "@/lib/stock/picking";
 import { skuKey } from "@/lib/stock/records/sku";
 
@@ -14,10 +14,7 @@ interface ParcelDetails {
   places: [sku: string, location: string][];
 }
 
-export interface ParcelRequest {
-  orderId: string;
-  shipment: { id: string; lines: Line[]; tracking: string | undefined };
-}
+export type ParcelRequest = WriteInput<"shipInParts">;
 
 interface ParcelContent {
   sheet: Sheet<Tally, ParcelDetails, ParcelRequest>;

@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { setLeadTimeAction } from "@/app/shops/[shopId]/deliveries/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { QuantityInput } from "@/components/lines/quantity-input";
@@ -11,7 +10,7 @@ import { DEFAULT_LEAD_TIME_DAYS, MAX_DAYS_AHEAD, type Supplier } from "@/lib/sto
 
 export function LeadTimeDialog({ supplier, onClose }: { supplier: Supplier; onClose: () => void }): ReactNode {
   const t = useTranslations();
-  const set = useShopAction(setLeadTimeAction);
+  const set = useShopAction("setLeadTime");
   return (
     <Dialog title={supplier.name} onClose={onClose}>
       <WriteForm

@@ -16,7 +16,7 @@ import { Checkbox, Select } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
-import { COVERS, type ReorderList, settingsOf, WINDOWS } from "@/lib/stock/views/reorder";
+import { COVERS, settingsOf, WINDOWS } from "@/lib/stock/views/reorder";
 import { SupplierCard } from "./supplier-card";
 
 const COUNTING_POLL_MS = 1_000;
@@ -25,7 +25,7 @@ export function ReorderScreen(): ReactNode {
   const t = useTranslations("reorder");
   const shop = useShop();
   const [params, update] = useUrlParams();
-  const read = useRead<ReorderList>("reorder", params, {
+  const read = useRead("reorder", params, {
     pollMs: (data) => (data?.counting ? COUNTING_POLL_MS : false),
   });
   const settings = settingsOf(params);

@@ -1,7 +1,6 @@
 import { useRouter } from "next/navigation";
 import { useFormatter, useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { draftReorderAction } from "@/app/shops/[shopId]/deliveries/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
@@ -39,7 +38,7 @@ export function SupplierCard({ group, settings, currency, onSeeAll }: SupplierCa
   const money = useMoney(currency);
   const shop = useShop();
   const router = useRouter();
-  const draftOrder = useShopAction(draftReorderAction);
+  const draftOrder = useShopAction("draftReorder");
   const [editing, setEditing] = useState(false);
   const [leaving, setLeaving] = useState(false);
   const { supplier, leadTimeDays, skus, units, cost, rows, draft } = group;

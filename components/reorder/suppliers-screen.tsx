@@ -19,7 +19,7 @@ export function SuppliersScreen(): ReactNode {
   const t = useTranslations("reorder");
   const root = useTranslations();
   const shop = useShop();
-  const read = useRead<{ suppliers: Supplier[] }>("suppliers");
+  const read = useRead("suppliers");
   const [edited, setEdited] = useState<Supplier>();
   return (
     <>

@@ -9,7 +9,7 @@ import { isComposing } from "@/components/ui/keyboard";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
 import { skuKey } from "@/lib/stock/records/sku";
-import type { SaleChoice, SaleChoices } from "@/lib/stock/views/sales";
+import type { SaleChoice } from "@/lib/stock/views/sales";
 
 const PAUSE_MS = 200;
 const MAX_SINGLE_SKUS = 8;
@@ -29,7 +29,7 @@ export function SalePicker({ suggests, error, onAdd }: SalePickerProps): ReactNo
   const input = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
   const [q, setQ] = useState("");
-  const read = useRead<SaleChoices>("sale-choices", { q });
+  const read = useRead("sale-choices", { q });
   const products = read.data?.products ?? [];
   const isCurrent = read.data !== undefined && !read.outdated && q === text.trim();
   const open = suggests || text.trim() !== "";

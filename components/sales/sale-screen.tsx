@@ -22,7 +22,7 @@ export function SaleScreen(): ReactNode {
   const t = useTranslations();
   const shop = useShop();
   const [{ id: saleId }] = useUrlParams();
-  const read = useRead<SaleWatch>("sale", { saleId }, { pollMs: POLL_MS });
+  const read = useRead("sale", { saleId }, { pollMs: POLL_MS });
   const [ending, setEnding] = useState(false);
   const sale = read.data?.sale;
   return (

@@ -12,7 +12,6 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
-import type { SaleList } from "@/lib/stock/views/sales";
 import { SalesTable } from "./sales-table";
 import { ScheduleDialog } from "./schedule-dialog";
 
@@ -22,7 +21,7 @@ export function SalesScreen(): ReactNode {
   const t = useTranslations("sales");
   const shop = useShop();
   const [{ cursor }] = useUrlParams();
-  const read = useRead<SaleList>("sales", { cursor }, { pollMs: POLL_MS });
+  const read = useRead("sales", { cursor }, { pollMs: POLL_MS });
   const [scheduling, setScheduling] = useState(false);
   return (
     <>

@@ -1,8 +1,8 @@
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { createSaleAction } from "@/app/shops/[shopId]/sales/actions";
 import { useShopAction } from "@/components/data/use-action";
+import type { WriteInput } from "@/components/data/use-cases";
 import { WriteForm } from "@/components/data/write-form";
 import { QuantityInput } from "@/components/lines/quantity-input";
 import { useShop } from "@/components/shell/shop";
@@ -22,7 +22,7 @@ export function ScheduleDialog({ onClose }: { onClose: () => void }): ReactNode 
   const t = useTranslations();
   const shop = useShop();
   const router = useRouter();
-  const create = useShopAction(createSaleAction);
+  const create = useShopAction("scheduleSale");
   const [[defaultStart, defaultEnd]] = useState(() => [onTheHour(1), onTheHour(2)]);
   const [endProblem, setEndProblem] = useState<"endBeforeStart" | "endInPast" | null>(null);
   const [rows, setRows] = useState<QuotaRow[]>([]);
@@ -45,19 +45,24 @@ export function ScheduleDialog({ onClose }: { onClose: () => void }): ReactNode 
   }
 
   // The name is the sale's id, so sending the form again cannot make a second sale.
-  function termsFrom({ id, access, start = "", end = "" }: Record<string, string>): object | undefined {
+  function termsFrom({
+    id = "",
+    access,
+    start = "",
+    end = "",
+  }: Record<string, string>): WriteInput<"scheduleSale"> | undefined {
     const endsAtMs = Date.parse(end);
     const problem = endsAtMs <= Date.parse(start) ? "endBeforeStart" : endsAtMs <= Date.now() ? "endInPast" : null;
     setEndProblem(problem);
     if (rows.length === 0) setSkuProblem("noSkus");
     if (problem || rows.length === 0 || limitTooHigh) return undefined;
     return {
-      id: id?.trim(),
+      id: id.trim(),
       items: rows.map(({ code, quota }) => ({ sku: code, quota: unitsIn(quota) })),
       exclusive: access === "exclusive",
       perBuyerLimit: unitsIn(limit) || null,
-      startsAt: fromLocalInput(start),
-      endsAt: fromLocalInput(end),
+      startsAt: fromLocalInput(start) ?? "",
+      endsAt: fromLocalInput(end) ?? "",
     };
   }
 

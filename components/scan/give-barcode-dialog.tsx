@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { giveBarcodeAction } from "@/app/shops/[shopId]/count/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { QuantityInput } from "@/components/lines/quantity-input";
@@ -21,7 +20,7 @@ interface GiveBarcodeDialogProps {
 /** Open it from a button, not from the scan: whoever scans is not looking at the screen. */
 export function GiveBarcodeDialog({ barcode, onGiven, onClose }: GiveBarcodeDialogProps): ReactNode {
   const t = useTranslations();
-  const action = useShopAction(giveBarcodeAction);
+  const action = useShopAction("giveBarcode");
   const [isCase, setIsCase] = useState(false);
   return (
     <Dialog

@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { deleteShopAction } from "@/app/shops/[shopId]/settings/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { useShop } from "@/components/shell/shop";
@@ -24,7 +23,7 @@ export function DeleteShopCard(): ReactNode {
 
 function DeleteDialog({ onClose }: { onClose: () => void }): ReactNode {
   const t = useTranslations("settings.delete");
-  const remove = useShopAction(deleteShopAction, {
+  const remove = useShopAction("deleteEmptyShop", {
     onSecondTry: (refusal) => (refusal.code === "not_found" ? { ok: true as const } : refusal),
   });
   return (

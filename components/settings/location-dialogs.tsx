@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { createLocationAction, deleteLocationAction, editLocationAction } from "@/app/shops/[shopId]/settings/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { useLocations } from "@/components/locations/use-locations";
@@ -17,7 +16,7 @@ interface LocationDialogProps {
 
 export function AddLocationDialog({ onClose }: Pick<LocationDialogProps, "onClose">): ReactNode {
   const t = useTranslations("settings.locations");
-  const create = useShopAction(createLocationAction);
+  const create = useShopAction("createLocation");
   const { everKept } = useLocations();
   const { name, field } = useName(create.pending || create.unanswered !== undefined);
   return (
@@ -43,7 +42,7 @@ export function AddLocationDialog({ onClose }: Pick<LocationDialogProps, "onClos
 
 export function RenameLocationDialog({ location, onClose }: LocationDialogProps): ReactNode {
   const t = useTranslations();
-  const edit = useShopAction(editLocationAction);
+  const edit = useShopAction("editLocation");
   const { name, field } = useName(false, location);
   return (
     <Dialog title={t("settings.locations.rename")} onClose={onClose}>
@@ -62,7 +61,7 @@ export function RenameLocationDialog({ location, onClose }: LocationDialogProps)
 
 export function DeleteLocationDialog({ location, onClose }: LocationDialogProps): ReactNode {
   const t = useTranslations("settings.locations");
-  const remove = useShopAction(deleteLocationAction);
+  const remove = useShopAction("deleteLocation");
   return (
     <Dialog title={t("deleteQuestion", { name: location.name })} description={t("deleteHelp")} onClose={onClose}>
       <WriteForm

@@ -1,7 +1,6 @@
 import { ArrowDown, ArrowUp, Ellipsis, Plus, TextCursorInput, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { editLocationAction } from "@/app/shops/[shopId]/settings/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { useLocations } from "@/components/locations/use-locations";
 import { ShopLink } from "@/components/shell/links";
@@ -18,7 +17,7 @@ export function LocationsCard(): ReactNode {
   const t = useTranslations("settings.locations");
   const mayEdit = useShop().can("owner");
   const { all, selling, several } = useLocations();
-  const reorder = useShopAction(editLocationAction);
+  const reorder = useShopAction("editLocation");
   const [adding, setAdding] = useState(false);
 
   /** Only the order of those that sell matters, so each trades places with a neighbour among them. */

@@ -1,8 +1,8 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useRef } from "react";
-import { changePasswordAction } from "@/app/actions";
+import { writeToAccount } from "@/app/actions";
 import { AccountHint, NewPasswordField } from "@/components/auth/new-password-field";
-import { useAction } from "@/components/data/use-action";
+import { useAccountAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
@@ -14,11 +14,13 @@ export function PasswordCard({ email }: { email: string }): ReactNode {
   const t = useTranslations();
   const toast = useToast();
   const form = useRef<HTMLFormElement>(null);
-  const change = useAction(changePasswordAction, {
+  const change = useAccountAction("changePassword", {
     // If the first try went through, the new password is the current one by now.
     onSecondTry: (refusal, input) => {
       const { password } = input as { password: string };
-      return refusal.code === "wrong_password" ? changePasswordAction({ current: password, password }) : refusal;
+      return refusal.code === "wrong_password"
+        ? writeToAccount("changePassword", { current: password, password })
+        : refusal;
     },
   });
   const wrong = change.refusal?.code === "wrong_password";
@@ -35,7 +37,7 @@ export function PasswordCard({ email }: { email: string }): ReactNode {
         <WriteForm
           ref={form}
           action={change}
-          input={(fields) => fields}
+          input={({ current = "", password = "" }) => ({ current, password })}
           onDone={finish}
           explained={wrong}
           submitLabel={t("settings.changePassword")}

@@ -1,7 +1,6 @@
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { renameShopAction } from "@/app/shops/[shopId]/settings/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
@@ -18,11 +17,11 @@ export function ShopCard(): ReactNode {
   const shop = useShop();
   const router = useRouter();
   const toast = useToast();
-  const rename = useShopAction(renameShopAction);
+  const rename = useShopAction("renameShop");
   const mayRename = shop.can("owner");
 
   async function submit(fields: Record<string, string>): Promise<void> {
-    if (!(await rename.run(fields)).ok) return;
+    if (!(await rename.run({ name: fields.name ?? "" })).ok) return;
     toast(t("settings.renamed"));
     router.refresh();
   }

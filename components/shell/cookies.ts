@@ -1,6 +1,5 @@
 // Choices that the server must know before it renders, so that a page never flashes in the wrong one.
 export const THEME_COOKIE = "stockade_theme";
-export const LANGUAGE_COOKIE = "stockade_language";
 export const LAST_SHOP_COOKIE = "stockade_shop";
 
 export function rememberChoice(name: string, value: string | number): void {

@@ -6,8 +6,8 @@ import { useLocale, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuChoices, MenuSeparator } from "@/components/ui/menu";
-import { LANGUAGE_NAMES, LOCALES } from "@/messages/locales";
-import { LANGUAGE_COOKIE, rememberChoice, THEME_COOKIE } from "./cookies";
+import { LANGUAGE_COOKIE, LANGUAGE_NAMES, LOCALES } from "@/messages/locales";
+import { rememberChoice, THEME_COOKIE } from "./cookies";
 
 const THEMES = ["system", "light", "dark"] as const;
 

@@ -3,8 +3,6 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Notice } from "@/components/ui/notice";
-import type { Role } from "@/lib/stock/access/membership";
-import type { StoreHealth } from "@/lib/stock/installation/health";
 import { useShop } from "./shop";
 
 const POLL_MS = 2_000;
@@ -13,7 +11,7 @@ const POLL_MS = 2_000;
 export function StatusBanner(): ReactNode {
   const t = useTranslations();
   const shownRole = useShop().role;
-  const { data, refusal } = useRead<StoreHealth & { role: Role }>("health", {}, { pollMs: POLL_MS });
+  const { data, refusal } = useRead("health", {}, { pollMs: POLL_MS });
   const router = useRouter();
   // A new role has other controls.
   const roleChanged = (data?.role ?? shownRole) !== shownRole;

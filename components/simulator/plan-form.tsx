@@ -1,7 +1,6 @@
 import { Play } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { startComparisonAction } from "@/app/shops/[shopId]/simulator/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { useKept } from "@/components/data/use-kept";
 import { Button } from "@/components/ui/button";
@@ -36,7 +35,7 @@ interface PlanFormProps {
 
 export function PlanForm({ last, running, onStarted }: PlanFormProps): ReactNode {
   const t = useTranslations("simulator");
-  const start = useShopAction(startComparisonAction, { about: running });
+  const start = useShopAction("launchComparison", { about: running });
   const [kept, keep] = useKept<Settings>("simulator-settings");
   const settings = kept ?? last ?? { ...PRESETS.race, strategies: STRATEGY_NAMES, wipe: false };
   const { strategies, wipe } = settings;
@@ -46,7 +45,7 @@ export function PlanForm({ last, running, onStarted }: PlanFormProps): ReactNode
   const busy = start.pending || running;
 
   async function submit(): Promise<void> {
-    const started = draft.values && (await start.run({ ...draft.values, strategies, wipe }));
+    const started = draft.values && (await start.run({ ...draft.values, strategies: [...strategies], wipe }));
     if (started?.ok) onStarted(started.id);
   }
 

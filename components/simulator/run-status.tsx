@@ -1,7 +1,6 @@
 import { Square } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { stopRunAction } from "@/app/shops/[shopId]/simulator/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { useShop } from "@/components/shell/shop";
 import { Badge } from "@/components/ui/badge";
@@ -46,7 +45,7 @@ export function RunStatusLine({ run }: { run: Run }): ReactNode {
   const t = useTranslations("simulator");
   const shop = useShop();
   const [wording, words] = [useRunWording(), useWording()];
-  const stop = useShopAction(stopRunAction, { about: `${run.id} ${run.stopRequested}` });
+  const stop = useShopAction("stopRun", { about: `${run.id} ${run.stopRequested}` });
   const stopping = stop.pending || run.stopRequested;
   const { plan, heats, status } = run;
   const heat = heats.at(-1);

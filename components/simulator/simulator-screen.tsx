@@ -10,7 +10,6 @@ import { useShop } from "@/components/shell/shop";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { EmptyState } from "@/components/ui/states";
-import type { RunsView } from "@/lib/stock/simulation";
 import { PlanForm } from "./plan-form";
 import { RunHistory } from "./run-history";
 import { pollWhileRunning } from "./run-status";
@@ -20,7 +19,7 @@ export function SimulatorScreen(): ReactNode {
   const t = useTranslations("simulator");
   const shop = useShop();
   const [params, updateParams] = useUrlParams();
-  const read = useRead<RunsView>("runs", { run: params.run }, { pollMs: pollWhileRunning });
+  const read = useRead("runs", { run: params.run }, { pollMs: pollWhileRunning });
   const shown = useRef<HTMLDivElement>(null);
   const askedFor = useRef<number>(null);
   const shownId = read.data?.run?.id;

@@ -7,7 +7,7 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { isComposing } from "@/components/ui/keyboard";
 import { skuKey } from "@/lib/stock/records/sku";
-import type { InventoryPage, InventorySku } from "@/lib/stock/views/inventory";
+import type { InventorySku } from "@/lib/stock/views/inventory";
 import { useHasMatches } from "./use-has-matches";
 
 const PAUSE_MS = 200;
@@ -29,7 +29,7 @@ export function SkuField({ label, className, ...props }: SkuFieldProps): ReactNo
   const [q, setQ] = useState("");
   // -1 while the list shows and no suggestion is marked, and null while it is put away.
   const [marked, setMarked] = useState<number | null>(null);
-  const read = useRead<InventoryPage>("inventory", { q });
+  const read = useRead("inventory", { q });
   const skus = read.data?.stored.skus ?? [];
   const chosen = skus.find(({ key }) => key === skuKey(text));
   const isArchived = useHasMatches("archived", read.data !== undefined && !read.outdated && skus.length === 0 && q);

@@ -2,7 +2,6 @@
 
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { restoreSkuAction } from "@/app/shops/[shopId]/inventory/actions";
 import { LedgerTable } from "@/components/activity/ledger-table";
 import { CursorPagination } from "@/components/data/cursor-pagination";
 import { Loaded } from "@/components/data/loaded";
@@ -18,9 +17,6 @@ import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Segmented } from "@/components/ui/segmented";
-import type { LedgerEntry } from "@/lib/stock/records/ledger";
-import type { LiveStock } from "@/lib/stock/views/inventory";
-import type { SkuDetail } from "@/lib/stock/views/sku-history";
 import { SkuStats, SkuStores } from "./sku-numbers";
 import { SkuDetails, SkuMenu, SkuPlaces, useHasPlaces } from "./sku-places";
 import { StockChart } from "./stock-chart";
@@ -33,10 +29,10 @@ export function SkuScreen(): ReactNode {
   const t = useTranslations();
   const shop = useShop();
   const [{ code = "" }] = useUrlParams();
-  const read = useRead<SkuDetail>("sku", { code }, { pollMs: POLL_MS });
+  const read = useRead("sku", { code }, { pollMs: POLL_MS });
   const detail = read.data;
   const shownCode = detail?.sku.code ?? code;
-  const placed = useRead<LiveStock>("inventory-live", {}, { body: { codes: [code] }, pollMs: POLL_MS });
+  const placed = useRead("inventory-live", { codes: [code] }, { pollMs: POLL_MS });
   const stored = placed.outdated ? undefined : placed.data?.stored;
   const [line] = placed.data && stored ? withLiveStock(stored.skus, placed.data) : [];
   const hasPlaces = useHasPlaces(line);
@@ -81,7 +77,7 @@ export function SkuScreen(): ReactNode {
 
 function ArchivedNotice({ code }: { code: string }): ReactNode {
   const t = useTranslations();
-  const restore = useQuickAction("restore", code, restoreSkuAction, { code });
+  const restore = useQuickAction("restoreSku", code, { code });
   const action = useShop().can("staff") && (
     <Button size="sm" className="-my-1 text-ink" onClick={restore}>
       {t("inventory.actions.restoreSku")}
@@ -118,11 +114,7 @@ function ChartCard({ code }: { code: string }): ReactNode {
 function HistoryCard({ code, hasPlaces }: { code: string; hasPlaces: boolean }): ReactNode {
   const t = useTranslations();
   const [{ cursor, location }, update] = useUrlParams();
-  const read = useRead<{ items: LedgerEntry[]; nextCursor: string | null }>(
-    "sku-ledger",
-    { code, cursor, location },
-    { pollMs: cursor ? undefined : POLL_MS },
-  );
+  const read = useRead("sku-ledger", { code, cursor, location }, { pollMs: cursor ? undefined : POLL_MS });
   return (
     <Card aria-busy={read.outdated}>
       <CardHeader

@@ -5,13 +5,13 @@ import { useRead } from "@/components/data/use-read";
 import { Chart } from "@/components/ui/chart";
 import { useTimeFormat } from "@/components/ui/time";
 import { DAY_MS } from "@/lib/stock/limits";
-import type { StockChartQuery, StockPoint } from "@/lib/stock/views/sku-history";
+import type { StockChartQuery } from "@/lib/stock/views/sku-history";
 
 const POLL_MS = 5_000;
 
 export function StockChart(query: StockChartQuery): ReactNode {
   const t = useTranslations();
-  const read = useRead<{ points: StockPoint[] }>("stock-chart", query, { pollMs: POLL_MS });
+  const read = useRead("stock-chart", query, { pollMs: POLL_MS });
   const times = read.data?.points.map(({ atMs }) => atMs) ?? [];
   const formatX = useTimeFormat((times.at(-1) ?? 0) - (times[0] ?? 0) > DAY_MS ? "dateTime" : "time");
   return (

@@ -2,10 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Wrench } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { repairAction } from "@/app/shops/[shopId]/sync/actions";
-import { readUrl } from "@/components/data/urls";
 import { useShopAction } from "@/components/data/use-action";
-import { fetchResult } from "@/components/data/use-read";
+import { fetchRead } from "@/components/data/use-read";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
@@ -14,7 +12,6 @@ import { Skeleton } from "@/components/ui/states";
 import { useTimeFormat } from "@/components/ui/time";
 import { useToast } from "@/components/ui/toast";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
-import type { AuditView } from "@/lib/stock/views/sync";
 import { Corrections } from "./corrections";
 import { ProblemList } from "./problem-list";
 
@@ -24,7 +21,7 @@ export function AuditCard({ about }: { about: string }): ReactNode {
   const shop = useShop();
   const toast = useToast();
   const formatTime = useTimeFormat("time");
-  const repair = useShopAction(repairAction, { about });
+  const repair = useShopAction("repairAndCount", { about });
   // An audit reads the whole shop, so unlike other reads it runs only on arrival, on request and once outdated.
   const {
     data: audit,
@@ -32,7 +29,7 @@ export function AuditCard({ about }: { about: string }): ReactNode {
     refetch,
   } = useQuery({
     queryKey: ["audit", shop.id, about],
-    queryFn: () => fetchResult<AuditView>(readUrl(shop.id, "audit", {})),
+    queryFn: () => fetchRead(shop.id, "audit", {}, null),
     refetchOnWindowFocus: false,
     refetchOnReconnect: false,
     gcTime: 0,

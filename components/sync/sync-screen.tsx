@@ -5,7 +5,6 @@ import type { ReactNode } from "react";
 import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
 import { PageHeader } from "@/components/ui/page-header";
-import type { SyncView } from "@/lib/stock/views/sync";
 import { AuditCard } from "./audit-card";
 import { Rebuilds, Reconciliations, Repairs } from "./history";
 import { LiveStats } from "./live-stats";
@@ -14,7 +13,7 @@ const POLL_MS = 1_000;
 
 export function SyncScreen(): ReactNode {
   const t = useTranslations("sync");
-  const read = useRead<SyncView>("sync", {}, { pollMs: POLL_MS });
+  const read = useRead("sync", {}, { pollMs: POLL_MS });
   const history = read.data?.history;
   // Any correction, or a store that goes or returns, outdates the audit's result.
   const state = JSON.stringify([read.data?.redisMs === null, history && { ...history, flush: null }]);

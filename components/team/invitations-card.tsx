@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { revokeInvitationAction } from "@/app/shops/[shopId]/settings/team/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
@@ -14,7 +13,7 @@ import { RoleBadge } from "./roles";
 export function InvitationsCard({ invitations }: { invitations: OpenInvitation[] }): ReactNode {
   const t = useTranslations("team");
   const toast = useToast();
-  const revoke = useShopAction(revokeInvitationAction);
+  const revoke = useShopAction("revokeInvitation");
   const unanswered = revoke.unanswered as { id: number } | undefined;
   const revokedAfterAll = unanswered && !invitations.some(({ id }) => id === unanswered.id);
 

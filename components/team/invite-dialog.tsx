@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { inviteAction } from "@/app/shops/[shopId]/settings/team/actions";
 import { newSecretRequestId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
@@ -10,7 +9,7 @@ import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
-import { INVITATION_DAYS } from "@/lib/stock/access/membership";
+import { INVITATION_DAYS, type Role } from "@/lib/stock/access/membership";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
 import { RoleChoice } from "./roles";
 
@@ -18,7 +17,7 @@ const THIS_COMPUTER = ["127.0.0.1", "localhost", "[::1]"];
 
 export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
   const t = useTranslations();
-  const invite = useShopAction(inviteAction);
+  const invite = useShopAction("invite");
   const [ready, setReady] = useState<{ name: string; token: string } | null>(null);
 
   if (ready) {
@@ -43,7 +42,7 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
     <Dialog title={t("team.invite.title")} onClose={onClose}>
       <WriteForm
         action={invite}
-        input={({ name = "", role }) => ({ name, role, requestId: newSecretRequestId() })}
+        input={({ name = "", role }) => ({ name, role: role as Role, requestId: newSecretRequestId() })}
         onDone={({ token }, { name }) => setReady({ name, token })}
         submitLabel={t("team.invite.submit")}
         onCancel={onClose}

@@ -3,11 +3,10 @@
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState, useTransition } from "react";
-import { joinAsNewUserAction, joinShopAction } from "@/app/join/actions";
 import { NewAccountForm } from "@/components/auth/new-account-form";
 import { SignInForm } from "@/components/auth/sign-in-form";
 import { shopUrl } from "@/components/data/urls";
-import { useAction } from "@/components/data/use-action";
+import { useAccountAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
@@ -24,7 +23,7 @@ export function JoinAsStranger({ token }: { token: string }): ReactNode {
   return (
     <div className="grid gap-4">
       <Segmented label={t("how")} value={way} options={options} onChange={setWay} />
-      {way === "new" ? <NewAccountForm token={token} action={joinAsNewUserAction} /> : <SignInForm />}
+      {way === "new" ? <NewAccountForm token={token} action="signUpByInvitation" /> : <SignInForm />}
     </div>
   );
 }
@@ -32,7 +31,7 @@ export function JoinAsStranger({ token }: { token: string }): ReactNode {
 export function JoinAsUser({ token, already }: { token: string; already: boolean }): ReactNode {
   const t = useTranslations("team.join");
   const router = useRouter();
-  const join = useAction(joinShopAction);
+  const join = useAccountAction("joinShop");
   const [leaving, leave] = useTransition();
 
   async function accept(): Promise<void> {

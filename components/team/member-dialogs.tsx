@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { changeRoleAction, leaveShopAction, removeMemberAction } from "@/app/shops/[shopId]/settings/team/actions";
 import { PauseWarning, usePausedWording } from "@/components/connections/pause-warning";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
@@ -22,7 +21,7 @@ export function RoleDialog({ member: { id, name, role, you }, onClose }: MemberD
   const toast = useToast();
   const withPaused = usePausedWording();
   const [chosen, setChosen] = useState(role);
-  const change = useShopAction(changeRoleAction);
+  const change = useShopAction("changeRole");
 
   function finish(result: Paused, sent: { role: Role }): void {
     toast(withPaused(t("team.change.done", { name, role: t(`team.roles.${sent.role}`) }), result));
@@ -51,7 +50,7 @@ export function RemoveDialog({ member: { id, name, role, you }, onClose }: Membe
   const toast = useToast();
   const shop = useShop();
   const withPaused = usePausedWording();
-  const remove = useShopAction(you ? leaveShopAction : removeMemberAction, {
+  const remove = useShopAction(you ? "leaveShop" : "removeMember", {
     // What is gone is the shop for someone who left it, and otherwise the member.
     onSecondTry: (refusal) =>
       refusal.code === "not_found" && you === (refusal.what === "shop")

@@ -9,7 +9,6 @@ import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
-import type { Team } from "@/lib/stock/views/team";
 import { InvitationsCard } from "./invitations-card";
 import { InviteDialog } from "./invite-dialog";
 import { MembersTable } from "./members-table";
@@ -19,7 +18,7 @@ const POLL_MS = 5_000;
 export function TeamScreen(): ReactNode {
   const t = useTranslations("team");
   const shop = useShop();
-  const read = useRead<Team>("team", {}, { pollMs: POLL_MS });
+  const read = useRead("team", {}, { pollMs: POLL_MS });
   const [inviting, setInviting] = useState(false);
   const inviteButton = (
     <Button variant="primary" onClick={() => setInviting(true)}>

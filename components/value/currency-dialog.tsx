@@ -1,6 +1,5 @@
 import { useLocale, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { setCurrencyAction } from "@/app/shops/[shopId]/settings/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { Dialog } from "@/components/ui/dialog";
@@ -15,13 +14,13 @@ interface CurrencyDialogProps {
 
 export function CurrencyDialog({ currency, onDone, onClose }: CurrencyDialogProps): ReactNode {
   const t = useTranslations();
-  const set = useShopAction(setCurrencyAction);
+  const set = useShopAction("setCurrency");
   const names = new Intl.DisplayNames(useLocale(), { type: "currency" });
   return (
     <Dialog title={t("value.currency.title")} description={t("value.currency.help")} onClose={onClose}>
       <WriteForm
         action={set}
-        input={(fields) => fields}
+        input={({ currency = "" }) => ({ currency })}
         onDone={() => {
           onDone?.();
           onClose();

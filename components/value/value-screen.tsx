@@ -35,7 +35,7 @@ export function ValueScreen(): ReactNode {
   const dayOf = (atMs: number): string | undefined =>
     hydrated && !Number.isNaN(atMs) ? toLocalInput(new Date(atMs)).slice(0, 10) : undefined;
   const today = dayOf(Date.now());
-  const read = useRead<Valuation>("value", { at, location, cursor }, { held: true });
+  const read = useRead("value", { at, location, cursor }, { held: true });
   const { data } = read;
 
   return (

@@ -1,12 +1,11 @@
 import type { Page } from "@playwright/test";
 import { eq } from "drizzle-orm";
 import { members, users } from "../../lib/db/schema/accounts";
-import { SESSION_COOKIE } from "../../lib/services/auth/better-auth";
 import { startSession } from "../../lib/services/auth/sessions";
 import { insertUser } from "../../lib/services/auth/users";
 import type { Context } from "../../lib/services/context";
 import { listMemberShops } from "../../lib/services/shops/membership";
-import type { Role, User } from "../../lib/stock/access/membership";
+import { type Role, SESSION_COOKIE, type User } from "../../lib/stock/access/membership";
 import { test as base, OWNER, type TestShop } from "./seller";
 
 export const PASSWORD = "another long password";

@@ -88,7 +88,7 @@ function operationOf(route: Route, tag: string, convert: Convert): object {
     tags: [tag],
     summary: route.summary,
     description: route.description,
-    security: [{ [route.platform ? "platformKey" : "shopKey"]: [] }],
+    security: [{ [route.useCase.key === "platform" ? "platformKey" : "shopKey"]: [] }],
     parameters: [
       ...(route.params ? parametersOf("path", convert(route.params)) : []),
       ...(route.query ? parametersOf("query", convert(route.query)) : []),

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { Caller } from "../engine/types";
-import type { Context } from "../services/context";
 import type { Upload } from "../services/imports/take-upload";
-import { KEY_ACCESS, type KeyAccess, seesCosts } from "../stock/access/api-key";
-import type { Actor } from "../stock/records/ledger";
+import type { Work } from "../services/use-case";
+import type { KeyAccess } from "../stock/access/api-key";
 import type { RefusalCode, Result } from "../stock/results";
 
 export const BASE_PATH = "/api/v1";
@@ -18,9 +17,9 @@ export interface Route<
   Params = unknown,
   Query = unknown,
   Body = unknown,
+  Input = unknown,
   Value = unknown,
   Answer = unknown,
-  Who = KeyCaller,
 > {
   /** The method's name in generated clients. */
   name: string;
@@ -42,33 +41,28 @@ export interface Route<
   answer?: z.ZodType<Answer>;
   /** Besides those that any call can meet. */
   refusals: RefusalCode[];
-  /** Only for a platform key, which no other route accepts. */
-  platform?: true;
-  /** Only for a key that may see costs. */
-  costs?: true;
-  run(context: Context, caller: Who, input: { params: Params; query: Query; body: Body }): Promise<Result<Value>>;
-  present?(value: Value): NoInfer<Answer>;
+  /** Its `key` says who may make the call. */
+  useCase: Work<KeyCaller, Input, Promise<Result<Value>>> & { key: KeyAccess };
+  /** From the wire's shape to the use case's. */
+  input?(wire: { params: Params; query: Query; body: Body }): NoInfer<Input>;
+  present?(value: Value, caller: KeyCaller): NoInfer<Answer>;
 }
 
-/** The kinds of key that may make a call, from the one that can do least. */
-export function keysFor({ platform, costs, method, path }: Route): KeyAccess[] {
-  if (platform) return ["platform"];
-  if (costs) return KEY_ACCESS.filter(seesCosts);
-  const [, noun] = path.split("/");
-  // A webhook's address can be a secret, so even the list needs the full key.
-  if (noun === "webhooks") return ["write"];
-  if (method === "GET") return ["read", "orders", "write"];
-  return noun === "orders" ? ["orders", "write"] : ["write"];
+const KEYS_FROM: Record<KeyAccess, KeyAccess[]> = {
+  read: ["read", "orders", "write"],
+  orders: ["orders", "write"],
+  write: ["write"],
+  platform: ["platform"],
+};
+
+/** The kinds of key that may make a call. */
+export function keysFor({ useCase }: Route): KeyAccess[] {
+  return KEYS_FROM[useCase.key];
 }
 
-export function route<Params, Query, Body, Value, Answer>(
-  definition: Route<Params, Query, Body, Value, Answer>,
+export function route<Params, Query, Body, Input, Value, Answer>(
+  definition: Route<Params, Query, Body, Input, Value, Answer> &
+    NoInfer<undefined extends Input ? unknown : { input: unknown }>,
 ): Route {
-  return definition;
-}
-
-export function platformRoute<Params, Query, Body, Value, Answer>(
-  definition: Route<Params, Query, Body, Value, Answer, { actor: Actor }>,
-): Route {
-  return { ...definition, platform: true };
+  return definition as Route;
 }

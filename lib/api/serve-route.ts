@@ -55,17 +55,17 @@ export function serveRoute(context: Context, keyring: Keyring, route: Route): Se
       if (!keyring.known(digest)) return refusalAnswer(UNAUTHORIZED);
     }
 
-    const input = { params: params.value, query: query.value, body: body.value };
+    const input = route.input?.({ params: params.value, query: query.value, body: body.value });
     // A platform key has no shop, and `keysFor` lets it reach only routes that ask for none.
     const caller = holder as KeyCaller;
     const result = await (mayRunLong
-      ? whileConnected(incoming, (signal) => route.run(context, { ...caller, signal }, input))
-      : route.run(context, caller, input));
+      ? whileConnected(incoming, (signal) => route.useCase(context, { ...caller, signal }, input))
+      : route.useCase(context, caller, input));
     // The key may have been revoked meanwhile. A file that was applied is still reported.
     if (mayRunLong && !(takesFile && result.ok) && !keyring.known(digest)) return refusalAnswer(UNAUTHORIZED);
     if (!result.ok) return refusalAnswer(result);
     if (!route.present) return { status: route.status };
-    return jsonAnswer(route.present(result), "replayed" in result && result.replayed ? 200 : route.status);
+    return jsonAnswer(route.present(result, caller), "replayed" in result && result.replayed ? 200 : route.status);
   };
 }
 

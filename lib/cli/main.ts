@@ -52,5 +52,5 @@ try {
   say(withoutSecrets(message.startsWith("Failed query") && cause instanceof Error ? cause.message : message));
   process.exitCode = 1;
 }
-// Next.js leaves timers running. The empty writes wait until all output is out.
+// Under `--dev`, Next.js leaves timers running. The empty writes wait until all output is out.
 process.stdout.write("", () => process.stderr.write("", () => process.exit()));

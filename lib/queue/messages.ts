@@ -7,26 +7,52 @@ import type { Context } from "../services/context";
 import { closeDelivery, receiveDelivery, sendDelivery } from "../services/deliveries/commands";
 import { moveStock } from "../services/locations/commands";
 import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../services/orders/commands";
-import { Amendment, ChangeStock, Id, MoveStock, OrderPart, PlaceOrder, Return, Shipment } from "../stock/commands";
-import { CloseDelivery, Receipt, SendDelivery } from "../stock/commands/deliveries";
+import type { Work } from "../services/use-case";
+import { Id } from "../stock/commands";
+import { CloseDelivery } from "../stock/commands/deliveries";
 import { MAX_JSON_BYTES } from "../stock/limits";
 import { type DeliveryResult, type OrderResult, type Result, type SkusResult, tooLarge } from "../stock/results";
 
-const envelope = { messageId: Id, shopId: Id };
+interface Message<Shape extends z.ZodRawShape> {
+  schema: z.ZodObject<Shape, z.core.$strict>;
+  run: Work<Caller, z.output<z.ZodObject<Shape>>, Promise<CommandResult>>;
+}
 
-const Command = z.discriminatedUnion("type", [
-  z.strictObject({ ...envelope, type: z.literal("place"), order: PlaceOrder }),
-  z.strictObject({ ...envelope, type: z.literal("pay"), orderId: Id }),
-  z.strictObject({ ...envelope, type: z.literal("amend"), orderId: Id, amendment: Amendment }),
-  z.strictObject({ ...envelope, type: z.literal("cancel"), orderId: Id, part: OrderPart.optional() }),
-  z.strictObject({ ...envelope, type: z.literal("ship"), orderId: Id, shipment: Shipment }),
-  z.strictObject({ ...envelope, type: z.literal("return"), orderId: Id, part: Return }),
-  z.strictObject({ ...envelope, type: z.literal("change"), change: ChangeStock }),
-  z.strictObject({ ...envelope, type: z.literal("move"), move: MoveStock }),
-  z.strictObject({ ...envelope, type: z.literal("send"), delivery: SendDelivery }),
-  z.strictObject({ ...envelope, type: z.literal("receive"), deliveryId: Id, receipt: Receipt }),
-  CloseDelivery.extend({ ...envelope, type: z.literal("close"), deliveryId: Id }),
-]);
+function envelope<Type extends string>(
+  type: Type,
+): { messageId: typeof Id; shopId: typeof Id; type: z.ZodLiteral<Type> } {
+  return { messageId: Id, shopId: Id, type: z.literal(type) };
+}
+
+function message<Shape extends z.ZodRawShape>(shape: Shape, run: NoInfer<Message<Shape>["run"]>): Message<Shape> {
+  return { schema: z.strictObject(shape), run };
+}
+
+// A command's stored digest depends on the order of its fields.
+const MESSAGES = [
+  message({ ...envelope("place"), order: placeOrder.input }, (context, caller, { order }) =>
+    placeOrder(context, caller, order),
+  ),
+  message({ ...envelope("pay"), orderId: Id }, payOrder),
+  message({ ...envelope("amend"), ...amendOrder.input.shape }, amendOrder),
+  message({ ...envelope("cancel"), ...cancelOrder.input.partial({ part: true }).shape }, cancelOrder),
+  message({ ...envelope("ship"), ...shipOrder.input.shape }, shipOrder),
+  message({ ...envelope("return"), ...returnOrder.input.shape }, returnOrder),
+  message({ ...envelope("change"), change: changeStock.input }, (context, caller, { change }) =>
+    changeStock(context, caller, change),
+  ),
+  message({ ...envelope("move"), move: moveStock.input }, (context, caller, { move }) =>
+    moveStock(context, caller, move),
+  ),
+  message({ ...envelope("send"), delivery: sendDelivery.input }, (context, caller, { delivery }) =>
+    sendDelivery(context, caller, delivery),
+  ),
+  message({ ...envelope("receive"), ...receiveDelivery.input.shape }, receiveDelivery),
+  message({ ...CloseDelivery.shape, ...envelope("close"), deliveryId: Id }, closeDelivery),
+];
+
+type Schema = (typeof MESSAGES)[number]["schema"];
+const Command = z.discriminatedUnion("type", MESSAGES.map(({ schema }) => schema) as [Schema, ...Schema[]]);
 export type Command = z.output<typeof Command>;
 export type CommandResult = OrderResult | DeliveryResult | SkusResult;
 
@@ -43,30 +69,8 @@ export function subjectOf(command: Command): { orderId: string } | { deliveryId:
 }
 
 export function runCommand(context: Context, caller: Caller, command: Command): Promise<CommandResult> {
-  switch (command.type) {
-    case "place":
-      return placeOrder(context, caller, command.order);
-    case "pay":
-      return payOrder(context, caller, command);
-    case "amend":
-      return amendOrder(context, caller, command);
-    case "cancel":
-      return cancelOrder(context, caller, command);
-    case "ship":
-      return shipOrder(context, caller, command);
-    case "return":
-      return returnOrder(context, caller, command);
-    case "change":
-      return changeStock(context, caller, command.change);
-    case "move":
-      return moveStock(context, caller, command.move);
-    case "send":
-      return sendDelivery(context, caller, command.delivery);
-    case "receive":
-      return receiveDelivery(context, caller, command);
-    case "close":
-      return closeDelivery(context, caller, command);
-  }
+  const { run } = MESSAGES.find(({ schema }) => schema.shape.type.value === command.type) as (typeof MESSAGES)[number];
+  return run(context, caller, command as never);
 }
 
 export function resultMessage(command: Command, result: CommandResult): Buffer {

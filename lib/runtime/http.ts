@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type RequestListener, type ServerRe
 import { type AddressInfo, isIP, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CLIENT_ADDRESS_HEADER } from "../services/auth/attempts";
+import { MAX_HEAD_BYTES } from "../stock/limits";
 import type { Settings } from "./settings";
 import { UnsentAnswers } from "./unsent";
 
@@ -10,8 +11,6 @@ import { UnsentAnswers } from "./unsent";
 const KEEP_ALIVE_MS = 65_000;
 /** Twice as long as the engine may wait for a store. */
 const DRAIN_MS = 10_000;
-/** Room for a URL that asks for 250 SKUs by long codes. */
-const MAX_HEAD_BYTES = 64 * 1024;
 const LOOK_AT_UNSENT_MS = 200;
 
 export interface HttpServer {

@@ -1,3 +1,4 @@
+import { format } from "node:util";
 import { type DestinationStream, type Logger, pino } from "pino";
 
 /** JSON lines, on standard error by default. */
@@ -20,6 +21,17 @@ export function createLog(level: string, destination: DestinationStream = proces
     },
     destination,
   );
+}
+
+/** Next.js and better-auth write to the console, with all that an error holds, such as a failed query's values. */
+export function sendConsoleTo(log: Logger): void {
+  const levels = { log: "debug", info: "debug", warn: "warn", error: "error" } as const;
+  for (const method of ["log", "info", "warn", "error"] as const) {
+    console[method] = (...parts: unknown[]): void => {
+      const words = parts.filter((part) => typeof part !== "object");
+      log[levels[method]]({ err: parts.find((part) => part instanceof Error) }, withoutSecrets(format(...words)));
+    };
+  }
 }
 
 /** Cuts the passwords out of URLs, and the values out of Drizzle's messages. */

@@ -2,7 +2,7 @@ import { setInterval } from "node:timers/promises";
 import type { Logger } from "pino";
 import { createApi } from "../api/app";
 import { startQueue } from "../queue/start-queue";
-import { type Context, shareContext } from "../services/context";
+import type { Context } from "../services/context";
 import { watchHome } from "../services/live/watch-home";
 import { deliverWebhooks } from "../services/webhooks/deliver-webhooks";
 import { keepGarbageYoung, limitGarbage } from "../util/heap";
@@ -61,13 +61,12 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
       log,
     });
     cleanup.add(close);
-    shareContext(context);
 
     const stopping = new AbortController();
     cleanup.add(() => stopping.abort());
     const api = createApi(context, stopping.signal);
     const metrics = settings.metricsToken && createMetricsHandler(context.engine, http.answered, settings.metricsToken);
-    const dashboard = mode === "none" ? undefined : await openDashboard(address, mode === "dev", log);
+    const dashboard = mode === "none" ? undefined : await openDashboard(context, { ...address, url }, mode === "dev");
     cleanup.add(() => dashboard?.close());
 
     await watchHome(context, stopping.signal);

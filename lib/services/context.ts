@@ -26,15 +26,3 @@ export interface Context {
   /** Where people reach this installation, without a final slash: PUBLIC_URL, or else the server's own address. */
   publicUrl: string;
 }
-
-// Next.js loads its own copy of every module, so the one context of the process lives on `globalThis`.
-const shared = globalThis as { stockadeContext?: Context };
-
-export function shareContext(context: Context): void {
-  shared.stockadeContext = context;
-}
-
-export function sharedContext(): Context {
-  if (!shared.stockadeContext) throw new Error("The dashboard runs inside Stockade's server: use `npm start`.");
-  return shared.stockadeContext;
-}

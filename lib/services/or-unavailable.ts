@@ -1,4 +1,4 @@
-import type { DrizzleQueryError } from "drizzle-orm";
+import { DrizzleQueryError } from "drizzle-orm";
 import { type Result, UNAVAILABLE } from "../stock/results";
 import type { Context } from "./context";
 
@@ -20,7 +20,7 @@ export async function orUnavailable<Value>(
   try {
     return await Promise.race([work(), deadline]);
   } catch (error) {
-    if (!isQueryError(error)) throw error;
+    if (!(error instanceof DrizzleQueryError)) throw error;
     if (performance.now() >= quietUntil) {
       quietUntil = performance.now() + LOG_GAP_MS;
       context.log.warn({ cause: String(error.cause) }, "A MySQL query failed");
@@ -29,9 +29,4 @@ export async function orUnavailable<Value>(
   } finally {
     clearTimeout(timer);
   }
-}
-
-// By shape, because Next.js bundles a second copy of Drizzle, whose class `instanceof` would not recognise.
-function isQueryError(error: unknown): error is DrizzleQueryError {
-  return error instanceof Error && "query" in error && "params" in error;
 }

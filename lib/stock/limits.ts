@@ -59,3 +59,5 @@ export const FILE_FORMATS = ["xlsx", "csv"] as const;
 
 /** A file that is like an older one is another delivery of the same goods, or another count of them. */
 export const MENDED_WITHIN_MS = 30 * DAY_MS;
+/** Of a request's URL and headers: room for 250 SKUs by long codes. */
+export const MAX_HEAD_BYTES = 64 * 1024;

@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
 import { OrderLink, ShopLink } from "@/components/shell/links";
 import { unshipped } from "@/lib/stock/records/order";
-import type { OrderList } from "@/lib/stock/views/orders";
 
 const MAX_ORDERS_NAMED = 5;
 
@@ -11,7 +10,7 @@ const MAX_ORDERS_NAMED = 5;
 export function ShortOrders({ sku, short }: { sku: string; short: number }): ReactNode {
   const t = useTranslations("inventory.short");
   const filter = { sku, status: "open" };
-  const newestFirst = useRead<OrderList>("orders", filter).data?.items ?? [];
+  const newestFirst = useRead("orders", filter).data?.items ?? [];
   let left = short;
   const named = newestFirst.slice(0, MAX_ORDERS_NAMED).flatMap(({ id, lines: [line] }) => {
     const units = Math.min(left, line ? unshipped(line) : 0);

@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import { type Dispatch, useState } from "react";
-import { saveCountsAction } from "@/app/shops/[shopId]/inventory/actions";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { lookUp } from "@/components/lines/look-up";
@@ -53,7 +52,7 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
   const wording = useWording();
   const toast = useToast();
   const shop = useShop();
-  const action = useShopAction(saveCountsAction);
+  const action = useShopAction("changeStock");
   const [saving, setSaving] = useState(false);
   const [refused, setRefused] = useState<{ text?: string; drafts?: Draft[]; tried?: Draft[] }>();
   const [details, setDetails] = useState(NO_DETAILS);

@@ -1,6 +1,5 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { addProductAction, addSkusAction } from "@/app/shops/[shopId]/inventory/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { lookUp } from "@/components/lines/look-up";
@@ -30,7 +29,7 @@ export function AddProductDialog({ product, onClose }: AddProductDialogProps): R
   const t = useTranslations("inventory.form");
   const toast = useToast();
   const shop = useShop();
-  const add = useShopAction(product ? addSkusAction : addProductAction, {
+  const add = useShopAction(product ? "addSkus" : "addProduct", {
     onSecondTry: (refusal, sent) => unlessAdded(shop.id, sent as Addition, refusal),
   });
   const [rows, setRows] = useState([0]);

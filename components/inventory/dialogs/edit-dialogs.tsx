@@ -1,7 +1,7 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { editSkuAction, renameProductAction, setLowStockDefaultAction } from "@/app/shops/[shopId]/inventory/actions";
 import { useShopAction } from "@/components/data/use-action";
+import type { WriteInput } from "@/components/data/use-cases";
 import { WriteForm } from "@/components/data/write-form";
 import { QuantityInput } from "@/components/lines/quantity-input";
 import { useLocations } from "@/components/locations/use-locations";
@@ -12,7 +12,6 @@ import type { SkuEdit } from "@/lib/stock/commands/catalogue";
 import { MAX_BARCODES, MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import { MAIN } from "@/lib/stock/records/location";
-import type { Result } from "@/lib/stock/results";
 import type { InventorySku } from "@/lib/stock/views/inventory";
 import { DETAILS, type DetailName } from "../grid/details";
 
@@ -28,8 +27,8 @@ export function RenameProductDialog({
   return (
     <EditDialog
       title={t("actions.renameProduct")}
-      action={renameProductAction}
-      toInput={({ name }) => ({ productId: product.id, name })}
+      action="renameProduct"
+      toInput={({ name = "" }) => ({ productId: product.id, name })}
       onClose={onClose}
     >
       <Field label={t("form.productName")}>
@@ -88,7 +87,7 @@ export function EditSkuDialog({
     <EditDialog
       title={sku.code}
       description={t("form.codeIsFixed")}
-      action={editSkuAction}
+      action="editSku"
       toInput={toInput}
       onClose={onClose}
     >
@@ -115,7 +114,7 @@ export function LowStockDefaultDialog({ shopThreshold, onClose }: Closable & { s
   return (
     <EditDialog
       title={t("shopThreshold")}
-      action={setLowStockDefaultAction}
+      action="setLowStockDefault"
       toInput={({ threshold }) => ({ lowStockThreshold: unitsIn(threshold) })}
       onClose={onClose}
     >
@@ -126,20 +125,35 @@ export function LowStockDefaultDialog({ shopThreshold, onClose }: Closable & { s
   );
 }
 
-interface EditDialogProps extends Closable {
+type Edit = "renameProduct" | "editSku" | "setLowStockDefault";
+
+interface EditDialogProps<Name extends Edit> extends Closable {
   title: string;
   description?: string;
-  action: (shopId: number, input: unknown) => Promise<Result>;
-  toInput: (fields: Record<string, string>) => object | undefined;
+  action: Name;
+  toInput: (fields: Record<string, string>) => WriteInput<Name> | undefined;
   children: ReactNode;
 }
 
-function EditDialog({ title, description, action, toInput, onClose, children }: EditDialogProps): ReactNode {
+function EditDialog<Name extends Edit>({
+  title,
+  description,
+  action,
+  toInput,
+  onClose,
+  children,
+}: EditDialogProps<Name>): ReactNode {
   const t = useTranslations("common");
-  const edit = useShopAction(action);
+  const edit = useShopAction<Edit>(action);
   return (
     <Dialog title={title} description={description} onClose={onClose}>
-      <WriteForm action={edit} input={toInput} onDone={onClose} submitLabel={t("save")} onCancel={onClose}>
+      <WriteForm
+        action={edit}
+        input={(fields): WriteInput<Edit> | undefined => toInput(fields)}
+        onDone={onClose}
+        submitLabel={t("save")}
+        onCancel={onClose}
+      >
         {children}
       </WriteForm>
     </Dialog>

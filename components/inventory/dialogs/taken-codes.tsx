@@ -1,11 +1,10 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { restoreSkuAction } from "@/app/shops/[shopId]/inventory/actions";
 import { useRead } from "@/components/data/use-read";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { fullNameOf, skuKey } from "@/lib/stock/records/sku";
-import type { InventorySku, LiveStock } from "@/lib/stock/views/inventory";
+import type { InventorySku } from "@/lib/stock/views/inventory";
 import { useQuickAction } from "../grid/use-quick-action";
 
 interface TakenCodesProps {
@@ -16,7 +15,7 @@ interface TakenCodesProps {
 /** Says which SKU has each code already, and offers to restore one that is archived. */
 export function TakenCodes({ codes, onRestored }: TakenCodesProps): ReactNode {
   const t = useTranslations("refusals.line");
-  const skus = useRead<LiveStock>("inventory-live", {}, { body: { codes } }).data?.stored?.skus;
+  const skus = useRead("inventory-live", { codes }).data?.stored?.skus;
   return codes.map((code) => {
     const sku = skus?.find(({ key }) => key === skuKey(code));
     if (sku) return <TakenCode key={code} sku={sku} onRestored={onRestored} />;
@@ -31,7 +30,7 @@ export function TakenCodes({ codes, onRestored }: TakenCodesProps): ReactNode {
 function TakenCode({ sku, onRestored }: Pick<TakenCodesProps, "onRestored"> & { sku: InventorySku }): ReactNode {
   const t = useTranslations("inventory.form");
   const { key, code, archived } = sku;
-  const restore = useQuickAction("restore", code, restoreSkuAction, { code });
+  const restore = useQuickAction("restoreSku", code, { code });
   const product = fullNameOf(sku);
   return (
     <Notice tone={archived ? "warn" : "bad"}>

@@ -2,7 +2,6 @@ import { useQueryClient } from "@tanstack/react-query";
 import clsx from "clsx";
 import { useTranslations } from "next-intl";
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
-import { editSkuAction } from "@/app/shops/[shopId]/inventory/actions";
 import { useShopAction } from "@/components/data/use-action";
 import { useLocations } from "@/components/locations/use-locations";
 import { isComposing } from "@/components/ui/keyboard";
@@ -26,7 +25,7 @@ export function DetailInput({ name, sku, location }: DetailInputProps): ReactNod
   const client = useQueryClient();
   const toast = useToast();
   const { several, nameOf } = useLocations();
-  const { run } = useShopAction(editSkuAction);
+  const { run } = useShopAction("editSku");
   const stored = DETAILS[name].show(sku, location);
   /** `over` is the stored text that the seller means to replace. */
   const [edit, setEdit] = useState<{ text: string; over: string; saving?: boolean; problem?: string }>();

@@ -1,7 +1,6 @@
 import { Archive, ArchiveRestore, Plus, TextCursorInput } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { archiveProductAction, restoreProductAction } from "@/app/shops/[shopId]/inventory/actions";
 import { MenuItem } from "@/components/ui/menu";
 import { AddProductDialog, RenameProductDialog } from "../dialogs";
 import { useQuickAction } from "./use-quick-action";
@@ -14,8 +13,8 @@ export function useProductActions(product: { id: string; name: string; archived:
   const t = useTranslations("inventory.actions");
   const [open, setOpen] = useState<"rename" | "add" | null>(null);
   const { id: productId, name, archived } = product;
-  const archive = useQuickAction("archive", name, archiveProductAction, { productId });
-  const restore = useQuickAction("restore", name, restoreProductAction, { productId });
+  const archive = useQuickAction("archiveProduct", name, { productId });
+  const restore = useQuickAction("restoreProduct", name, { productId });
   const Opened = open === "rename" ? RenameProductDialog : AddProductDialog;
   return {
     items: (

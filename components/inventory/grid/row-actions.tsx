@@ -1,7 +1,6 @@
 import { Archive, ArchiveRestore, Ellipsis, Pencil, Tag } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { archiveSkuAction, restoreSkuAction } from "@/app/shops/[shopId]/inventory/actions";
 import { FlashSaleButton } from "@/components/flash-sale/flash-sale-button";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
@@ -36,8 +35,8 @@ export function RowActions({
   const [editing, setEditing] = useState(false);
   const shop = useShop();
   const { code } = sku;
-  const archive = useQuickAction("archive", code, archiveSkuAction, { code });
-  const restore = useQuickAction("restore", code, restoreSkuAction, { code });
+  const archive = useQuickAction("archiveSku", code, { code });
+  const restore = useQuickAction("restoreSku", code, { code });
   const product = useProductActions({ id: sku.productId, name: sku.productName, archived: productArchived });
   const trigger = (
     <Button variant="ghost" size="icon" aria-label={t("menu", { name: code })}>

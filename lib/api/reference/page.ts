@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { html, raw } from "hono/html";
 import { API_SUMMARY, answersRepeats, needsBody } from "../openapi";
 import { PROBLEMS } from "../problems";
-import { BASE_PATH, FileBody, keysFor, type Route } from "../route";
+import { BASE_PATH, FileBody, type Route } from "../route";
 import { ROUTES } from "../routes";
 import { Problem } from "../schemas";
 import { fieldList, type Markup, prose } from "./fields";
@@ -69,7 +69,7 @@ function navLink(route: Route): Markup {
 
 function callSection(route: Route): Markup {
   const { params, query, body, answer, refusals } = route;
-  const key = LEAST_KEY[keysFor(route)[0] ?? "write"];
+  const key = LEAST_KEY[route.useCase.key];
   return html`<section id="${route.name}">
     <h3>${route.summary}</h3>
     <div>${method(route)} <code>${BASE_PATH}${route.path}</code> <span class="type">with ${key}</span></div>

@@ -95,7 +95,8 @@ export const DELIVERY_ROUTES: Route[] = [
     status: 201,
     answer: Delivery,
     refusals: ["sku_not_found", "location_not_found", "location_short", "below_pending", "id_reused"],
-    run: (context, caller, { body }) => sendDelivery(context, caller, body),
+    useCase: sendDelivery,
+    input: ({ body }) => body,
     present: ({ delivery }) => delivery,
   }),
   route({
@@ -113,11 +114,9 @@ export const DELIVERY_ROUTES: Route[] = [
     status: 200,
     answer: pageSchema(Delivery),
     refusals: [],
-    async run(context, caller, { query }) {
-      const page = await listDeliveries(context, caller, query);
-      return page.ok ? { ...page, items: page.items.map((delivery) => seenBy(caller, delivery)) } : page;
-    },
-    present: ({ items, nextCursor }) => ({ items, nextCursor }),
+    useCase: listDeliveries,
+    input: ({ query }) => query,
+    present: ({ items, nextCursor }, caller) => ({ items: items.map((each) => seenBy(caller, each)), nextCursor }),
   }),
   route({
     name: "getDelivery",
@@ -129,11 +128,9 @@ export const DELIVERY_ROUTES: Route[] = [
     status: 200,
     answer: Delivery,
     refusals: ["delivery_not_found"],
-    async run(context, caller, { params }) {
-      const found = await readDelivery(context, caller, { deliveryId: params.id });
-      return found.ok ? { ...found, delivery: seenBy(caller, found.delivery) } : found;
-    },
-    present: ({ delivery }) => delivery,
+    useCase: readDelivery,
+    input: ({ params }) => ({ deliveryId: params.id }),
+    present: ({ delivery }, caller) => seenBy(caller, delivery),
   }),
   route({
     name: "receiveDelivery",
@@ -149,8 +146,8 @@ export const DELIVERY_ROUTES: Route[] = [
     status: 201,
     answer: Delivery,
     refusals: ["delivery_not_found", "sku_not_found", "exceeds_delivery", "delivery_closed", "id_reused"],
-    run: (context, caller, { params, body }) =>
-      receiveDelivery(context, caller, { deliveryId: params.id, receipt: body }),
+    useCase: receiveDelivery,
+    input: ({ params, body }) => ({ deliveryId: params.id, receipt: body }),
     present: ({ delivery }) => delivery,
   }),
   route({
@@ -165,7 +162,8 @@ export const DELIVERY_ROUTES: Route[] = [
     status: 200,
     answer: Delivery,
     refusals: ["delivery_not_found", "delivery_closed"],
-    run: (context, caller, { params, body }) => closeDelivery(context, caller, { deliveryId: params.id, ...body }),
+    useCase: closeDelivery,
+    input: ({ params, body }) => ({ deliveryId: params.id, ...body }),
     present: ({ delivery }) => delivery,
   }),
   route({
@@ -185,8 +183,8 @@ export const DELIVERY_ROUTES: Route[] = [
     status: 200,
     answer: Valuation,
     refusals: ["location_not_found", "busy"],
-    costs: true,
-    run: (context, caller, { query }) => readValuation(context, caller, query),
+    useCase: readValuation,
+    input: ({ query }) => query,
     present: ({ at, currency, total, units, skusWithoutCost, locations, items, nextCursor }) => ({
       at,
       currency,

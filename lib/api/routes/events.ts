@@ -33,8 +33,8 @@ export const EVENT_ROUTES: Route[] = [
       nextCursor: z.string().describe("Where to resume. Never null."),
     }),
     refusals: ["busy"],
-    run: (context, caller, { query: { type, wait, ...page } }) =>
-      awaitEvents(context, caller, { ...page, types: type, waitSeconds: wait }),
+    useCase: awaitEvents,
+    input: ({ query: { type, wait, ...page } }) => ({ ...page, types: type, waitSeconds: wait }),
     present: ({ items, nextCursor }) => ({ items, nextCursor }),
   }),
 ];

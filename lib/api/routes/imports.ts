@@ -24,7 +24,8 @@ export const IMPORT_ROUTES: Route[] = [
     status: 200,
     answer: ImportReport,
     refusals: ["unreadable_file", "not_found", "location_not_found", "location_required", "id_reused", "busy"],
-    run: (context, caller, { query, body }) => importFile(context, caller, { ...query, ...body }),
+    useCase: importFile,
+    input: ({ query, body }) => ({ ...query, ...body }),
     present: ({ report }) => report,
   }),
 ];

@@ -31,7 +31,8 @@ export const LOCATION_ROUTES: Route[] = [
     status: 201,
     answer: Location,
     refusals: ["id_reused"],
-    run: (context, caller, { body }) => createLocation(context, caller, body),
+    useCase: createLocation,
+    input: ({ body }) => body,
     present: ({ location }) => location,
   }),
   route({
@@ -43,7 +44,7 @@ export const LOCATION_ROUTES: Route[] = [
     status: 200,
     answer: pageSchema(Location),
     refusals: [],
-    run: listLocations,
+    useCase: listLocations,
     present: ({ list }) => ({ items: describeLocations(list), nextCursor: null }),
   }),
   route({
@@ -58,7 +59,8 @@ export const LOCATION_ROUTES: Route[] = [
     status: 200,
     answer: Location,
     refusals: ["location_not_found"],
-    run: (context, caller, { params, body }) => editLocation(context, caller, { ...body, ...params }),
+    useCase: editLocation,
+    input: ({ params, body }) => ({ ...body, ...params }),
     present: ({ location }) => location,
   }),
   route({
@@ -70,7 +72,8 @@ export const LOCATION_ROUTES: Route[] = [
     params: LocationPath,
     status: 204,
     refusals: ["location_not_found", "location_in_use"],
-    run: (context, caller, { params }) => deleteLocation(context, caller, params),
+    useCase: deleteLocation,
+    input: ({ params }) => params,
   }),
   route({
     name: "moveStock",
@@ -91,7 +94,8 @@ export const LOCATION_ROUTES: Route[] = [
     status: 201,
     answer: z.object({ skus: z.array(SkuStock) }),
     refusals: ["location_not_found", "sku_not_found", "location_short", "below_pending", "id_reused"],
-    run: (context, caller, { body }) => moveStock(context, caller, body),
+    useCase: moveStock,
+    input: ({ body }) => body,
     present: ({ skus }) => ({ skus }),
   }),
 ];

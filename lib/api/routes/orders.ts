@@ -9,7 +9,7 @@ import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
 import { MAX_STEP_ROWS } from "../../stock/limits";
 import type { RefusalCode } from "../../stock/results";
 import { OrdersQuery } from "../../stock/views/orders";
-import { platformRoute, type Route, route } from "../route";
+import { type Route, route } from "../route";
 import { Order, OrderShipment } from "../schemas";
 import { cursorLike, Limit, pageSchema } from "./paging";
 
@@ -43,7 +43,8 @@ export const PLACE_ORDER: Route = route({
   status: 201,
   answer: Order,
   refusals: [...RESERVE_REFUSALS, "id_reused"],
-  run: (context, caller, { body }) => placeOrder(context, caller, body),
+  useCase: placeOrder,
+  input: ({ body }) => body,
   present: ({ order }) => order,
 });
 
@@ -71,7 +72,8 @@ export const ORDER_ROUTES: Route[] = [
     status: 200,
     answer: pageSchema(Order),
     refusals: [],
-    run: (context, caller, { query }) => readOrders(context, caller, query),
+    useCase: readOrders,
+    input: ({ query }) => query,
     present: ({ items, nextCursor }) => ({ items, nextCursor }),
   }),
   route({
@@ -84,7 +86,8 @@ export const ORDER_ROUTES: Route[] = [
     status: 200,
     answer: Order,
     refusals: ["order_not_found"],
-    run: (context, caller, { params }) => readOrder(context, caller, { orderId: params.id }),
+    useCase: readOrder,
+    input: ({ params }) => ({ orderId: params.id }),
     present: ({ order }) => order,
   }),
   route({
@@ -97,7 +100,8 @@ export const ORDER_ROUTES: Route[] = [
     status: 200,
     answer: Order,
     refusals: ["order_not_found", ...RESERVE_REFUSALS],
-    run: (context, caller, { params }) => payOrder(context, caller, { orderId: params.id }),
+    useCase: payOrder,
+    input: ({ params }) => ({ orderId: params.id }),
     present: ({ order }) => order,
   }),
   route({
@@ -115,7 +119,8 @@ export const ORDER_ROUTES: Route[] = [
     status: 201,
     answer: Order,
     refusals: ["order_not_found", "order_closed", "stale_order", "exceeds_order", ...RESERVE_REFUSALS, "id_reused"],
-    run: (context, caller, { params, body }) => amendOrder(context, caller, { orderId: params.id, amendment: body }),
+    useCase: amendOrder,
+    input: ({ params, body }) => ({ orderId: params.id, amendment: body }),
     present: ({ order }) => order,
   }),
   route({
@@ -132,7 +137,8 @@ export const ORDER_ROUTES: Route[] = [
     status: 200,
     answer: Order,
     refusals: ["order_not_found", "stale_order", "exceeds_order", "id_reused"],
-    run: (context, caller, { params, body }) => cancelOrder(context, caller, { orderId: params.id, part: body }),
+    useCase: cancelOrder,
+    input: ({ params, body }) => ({ orderId: params.id, part: body }),
     present: ({ order }) => order,
   }),
   route({
@@ -160,7 +166,8 @@ export const ORDER_ROUTES: Route[] = [
       "too_many_rows",
       "id_reused",
     ],
-    run: (context, caller, { params, body }) => shipOrder(context, caller, { orderId: params.id, shipment: body }),
+    useCase: shipOrder,
+    input: ({ params, body }) => ({ orderId: params.id, shipment: body }),
     present: ({ order }) => order,
   }),
   route({
@@ -173,8 +180,8 @@ export const ORDER_ROUTES: Route[] = [
     status: 200,
     answer: OrderShipment,
     refusals: ["order_not_found", "not_found"],
-    run: (context, caller, { params }) =>
-      readShipment(context, caller, { orderId: params.id, shipmentId: params.shipmentId }),
+    useCase: readShipment,
+    input: ({ params }) => ({ orderId: params.id, shipmentId: params.shipmentId }),
     present: ({ shipment }) => shipment,
   }),
   route({
@@ -191,10 +198,11 @@ export const ORDER_ROUTES: Route[] = [
     status: 201,
     answer: Order,
     refusals: ["order_not_found", "stale_order", "exceeds_order", "location_not_found", "id_reused"],
-    run: (context, caller, { params, body }) => returnOrder(context, caller, { orderId: params.id, part: body }),
+    useCase: returnOrder,
+    input: ({ params, body }) => ({ orderId: params.id, part: body }),
     present: ({ order }) => order,
   }),
-  platformRoute({
+  route({
     name: "checkOut",
     method: "POST",
     path: "/checkouts",
@@ -207,7 +215,8 @@ export const ORDER_ROUTES: Route[] = [
     status: 201,
     answer: z.object({ id: z.string(), orders: z.array(z.object({ shopId: z.string(), id: z.string() })) }),
     refusals: ["not_found", "sku_not_found", "insufficient_stock", "checkout_aborted", "id_reused"],
-    run: (context, caller, { body }) => checkOut(context, caller, body),
+    useCase: checkOut,
+    input: ({ body }) => body,
     present: ({ id, orders }) => ({ id, orders }),
   }),
 ];

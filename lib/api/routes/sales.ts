@@ -31,7 +31,8 @@ export const SALE_ROUTES: Route[] = [
     status: 201,
     answer: Sale,
     refusals: ["sku_not_found", "sku_in_sale", "id_reused"],
-    run: (context, caller, { body }) => createSale(context, caller, body),
+    useCase: createSale,
+    input: ({ body }) => body,
     present: ({ sale }) => sale,
   }),
   route({
@@ -44,7 +45,8 @@ export const SALE_ROUTES: Route[] = [
     status: 200,
     answer: pageSchema(Sale),
     refusals: [],
-    run: (context, caller, { query }) => readSalePage(context, caller, query),
+    useCase: readSalePage,
+    input: ({ query }) => query,
     present: ({ items, nextCursor }) => ({ items, nextCursor }),
   }),
   route({
@@ -57,7 +59,8 @@ export const SALE_ROUTES: Route[] = [
     status: 200,
     answer: Sale,
     refusals: ["not_found"],
-    run: (context, caller, { params }) => readSale(context, caller, { saleId: params.id }),
+    useCase: readSale,
+    input: ({ params }) => ({ saleId: params.id }),
     present: ({ sale }) => sale,
   }),
   route({
@@ -70,7 +73,8 @@ export const SALE_ROUTES: Route[] = [
     status: 200,
     answer: Sale,
     refusals: ["not_found"],
-    run: (context, caller, { params }) => endSale(context, caller, { saleId: params.id }),
+    useCase: endSale,
+    input: ({ params }) => ({ saleId: params.id }),
     present: ({ sale }) => sale,
   }),
 ];

@@ -1,12 +1,10 @@
 import { z } from "zod";
 import { archiveSkus, changeStock, patchSku } from "../../services/catalogue/commands";
 import { createProduct, extendProduct } from "../../services/catalogue/create-product";
-import { readSkusByBarcode, readSkusByCode } from "../../services/catalogue/find-skus";
-import { listSkus } from "../../services/catalogue/list-skus";
+import { searchSkus } from "../../services/catalogue/find-skus";
 import { listProducts, readProduct } from "../../services/catalogue/read-product";
 import { readSku } from "../../services/catalogue/read-sku";
 import { readSkuLedger } from "../../services/history/read-sku-ledger";
-import type { Page } from "../../services/page";
 import { auditShop } from "../../services/sync/audit-shop";
 import { seesCosts } from "../../stock/access/api-key";
 import { ChangeStock, CreateProduct, Id, LocationId, listOf, OptionalName, SkuCode } from "../../stock/commands";
@@ -14,8 +12,6 @@ import { SkuDetails } from "../../stock/commands/catalogue";
 import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
 import { tellsOfSupply } from "../../stock/installation/audit";
 import { MAX_CODES_ASKED, MAX_URL_CHARACTERS } from "../../stock/limits";
-import type { Result } from "../../stock/results";
-import type { CatalogueSku } from "../../stock/views/catalogue";
 import { type Route, route } from "../route";
 import { Audit, LedgerEntry, Product, Sku, SkuStock } from "../schemas";
 import { cursorLike, Limit, pageSchema, TextCursor } from "./paging";
@@ -58,7 +54,8 @@ export const STOCK_ROUTES: Route[] = [
     status: 201,
     answer: Product,
     refusals: ["sku_exists", "too_many_rows"],
-    run: (context, caller, { body }) => createProduct(context, caller, body),
+    useCase: createProduct,
+    input: ({ body }) => body,
     present: ({ product }) => product,
   }),
   route({
@@ -71,7 +68,8 @@ export const STOCK_ROUTES: Route[] = [
     status: 200,
     answer: pageSchema(Product),
     refusals: [],
-    run: (context, caller, { query }) => listProducts(context, caller, query),
+    useCase: listProducts,
+    input: ({ query }) => query,
     present: ({ items, nextCursor }) => ({ items, nextCursor }),
   }),
   route({
@@ -86,7 +84,8 @@ export const STOCK_ROUTES: Route[] = [
     status: 201,
     answer: Product,
     refusals: ["not_found", "sku_exists", "too_many_rows"],
-    run: (context, caller, { params, body }) => extendProduct(context, caller, { ...params, ...body }),
+    useCase: extendProduct,
+    input: ({ params, body }) => ({ ...params, ...body }),
     present: ({ product }) => product,
   }),
   route({
@@ -100,7 +99,8 @@ export const STOCK_ROUTES: Route[] = [
     status: 200,
     answer: Product,
     refusals: ["not_found"],
-    run: (context, caller, { params, query }) => readProduct(context, caller, { ...params, ...query }),
+    useCase: readProduct,
+    input: ({ params, query }) => ({ ...params, ...query }),
     present: ({ product }) => product,
   }),
   route({
@@ -119,15 +119,8 @@ export const STOCK_ROUTES: Route[] = [
       missing: z.array(z.string()).optional().describe("With `code`: those that are unknown or archived."),
     }),
     refusals: [],
-    async run(context, caller, { query }): Promise<Result<Page<CatalogueSku> & { missing?: string[] }>> {
-      const { code, barcode } = query;
-      const read = code
-        ? readSkusByCode(context, caller, code)
-        : barcode && readSkusByBarcode(context, caller, barcode);
-      if (!read) return listSkus(context, caller, query);
-      const found = await read;
-      return found.ok ? { ok: true, items: found.skus, nextCursor: null, missing: found.missing } : found;
-    },
+    useCase: searchSkus,
+    input: ({ query }) => query,
     present: ({ items, nextCursor, missing }) => ({ items, nextCursor, missing }),
   }),
   route({
@@ -140,7 +133,8 @@ export const STOCK_ROUTES: Route[] = [
     status: 200,
     answer: Sku,
     refusals: ["sku_not_found"],
-    run: (context, caller, { params }) => readSku(context, caller, params),
+    useCase: readSku,
+    input: ({ params }) => params,
     present: ({ sku }) => sku,
   }),
   route({
@@ -157,7 +151,8 @@ export const STOCK_ROUTES: Route[] = [
     status: 200,
     answer: Sku,
     refusals: ["sku_not_found", "location_not_found", "barcode_taken"],
-    run: (context, caller, { params, body }) => patchSku(context, caller, { ...params, ...body }),
+    useCase: patchSku,
+    input: ({ params, body }) => ({ ...params, ...body }),
     present: ({ sku }) => sku,
   }),
   route({
@@ -169,7 +164,8 @@ export const STOCK_ROUTES: Route[] = [
     params: SkuPath,
     status: 204,
     refusals: ["sku_not_found", "sku_has_open_orders", "sku_in_sale", "sku_incoming"],
-    run: (context, caller, { params }) => archiveSkus(context, caller, { codes: [params.code] }),
+    useCase: archiveSkus,
+    input: ({ params }) => ({ codes: [params.code] }),
   }),
   route({
     name: "getSkuLedger",
@@ -186,7 +182,8 @@ export const STOCK_ROUTES: Route[] = [
     status: 200,
     answer: pageSchema(LedgerEntry),
     refusals: ["sku_not_found"],
-    run: (context, caller, { params, query }) => readSkuLedger(context, caller, { ...params, ...query }),
+    useCase: readSkuLedger,
+    input: ({ params, query }) => ({ ...params, ...query }),
     present: ({ items, nextCursor }) => ({ items, nextCursor }),
   }),
   route({
@@ -212,7 +209,8 @@ export const STOCK_ROUTES: Route[] = [
       "below_pending",
       "id_reused",
     ],
-    run: (context, caller, { body }) => changeStock(context, caller, body),
+    useCase: changeStock,
+    input: ({ body }) => body,
     present: ({ skus }) => ({ skus }),
   }),
   route({
@@ -224,15 +222,11 @@ export const STOCK_ROUTES: Route[] = [
     status: 200,
     answer: Audit,
     refusals: ["busy"],
-    async run(context, caller) {
-      const report = await auditShop(context, caller);
-      if (!report.ok || seesCosts(caller.access)) return report;
-      return { ...report, corrections: report.corrections.filter((each) => !tellsOfSupply(each)) };
-    },
-    present: ({ problems, corrections, skusChecked }) => ({
+    useCase: auditShop,
+    present: ({ problems, corrections, skusChecked }, { access }) => ({
       ok: problems.length === 0,
       problems,
-      corrections,
+      corrections: corrections.filter((each) => seesCosts(access) || !tellsOfSupply(each)),
       skusChecked,
     }),
   }),

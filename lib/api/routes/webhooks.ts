@@ -55,7 +55,8 @@ export const WEBHOOK_ROUTES: Route[] = [
     status: 201,
     answer: WithSecret,
     refusals: ["id_reused", "busy"],
-    run: (context, caller, { body }) => createWebhook(context, caller, body),
+    useCase: createWebhook,
+    input: ({ body }) => body,
     present: ({ id, secret }) => ({ id, secret }),
   }),
   route({
@@ -67,7 +68,7 @@ export const WEBHOOK_ROUTES: Route[] = [
     status: 200,
     answer: pageSchema(Webhook),
     refusals: ["busy"],
-    run: listWebhooks,
+    useCase: listWebhooks,
     present: ({ items }) => ({ items, nextCursor: null }),
   }),
   route({
@@ -79,7 +80,8 @@ export const WEBHOOK_ROUTES: Route[] = [
     params: OfWebhook,
     status: 204,
     refusals: ["not_found"],
-    run: (context, caller, { params }) => deleteWebhook(context, caller, params),
+    useCase: deleteWebhook,
+    input: ({ params }) => params,
   }),
   route({
     name: "testWebhook",
@@ -91,7 +93,8 @@ export const WEBHOOK_ROUTES: Route[] = [
     status: 200,
     answer: Attempt,
     refusals: ["not_found", "not_live", "busy"],
-    run: (context, caller, { params }) => testWebhook(context, caller, params),
+    useCase: testWebhook,
+    input: ({ params }) => params,
     present: ({ attempt }) => attempt,
   }),
   route({
@@ -105,7 +108,8 @@ export const WEBHOOK_ROUTES: Route[] = [
     params: OfWebhook,
     status: 204,
     refusals: ["not_found"],
-    run: (context, caller, { params }) => resumeWebhook(context, caller, params),
+    useCase: resumeWebhook,
+    input: ({ params }) => params,
   }),
   route({
     name: "rotateWebhookSecret",
@@ -119,7 +123,8 @@ export const WEBHOOK_ROUTES: Route[] = [
     status: 200,
     answer: WithSecret,
     refusals: ["not_found"],
-    run: (context, caller, { params, body }) => rotateSecret(context, caller, { ...params, requestId: body.id }),
+    useCase: rotateSecret,
+    input: ({ params, body }) => ({ ...params, requestId: body.id }),
     present: ({ id, secret }) => ({ id, secret }),
   }),
 ];

@@ -3,8 +3,7 @@ import { PassThrough, type Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { ZipFile } from "yazl";
 import { DAY_MS } from "../../stock/limits";
-import type { Cell, OutputTable } from "./sheet";
-import { MAX_SHEET_ROWS } from "./sheet";
+import { type Cell, MAX_SHEET_ROWS, type OutputTable } from "./sheet";
 import { markForReader } from "./text-mark";
 
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';

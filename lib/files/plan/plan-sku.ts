@@ -1,8 +1,7 @@
 import type { Counted, ImportRow, Level, RowOutcome, RowProblem } from "../../stock/imports";
 import { MAX_QUANTITY } from "../../stock/limits";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
-import type { FileRow } from "../read/file-row";
-import { NO_STOCK } from "../read/file-row";
+import { type FileRow, NO_STOCK } from "../read/file-row";
 import type { StockFile } from "../read/read-stock-file";
 import { type CountRules, MILD, type PlannedCounts, planCounts, type SiteCount, sumOf } from "./plan-counts";
 import { type DetailRules, keepNewerDetails, planDetails, replacedBy } from "./plan-details";

@@ -5,7 +5,6 @@ import type { Database } from "../../db/driver/database";
 import { findLocations } from "../../db/queries/locations";
 import { skuOf, skuSlices } from "../../db/queries/skus";
 import { products, skuPlaces, skus } from "../../db/schema/catalogue";
-import type { Caller } from "../../engine/types";
 import { LocationId } from "../../stock/commands";
 import { Bin } from "../../stock/commands/catalogue";
 import { describeLocations, MAIN, unitsAt } from "../../stock/records/location";
@@ -19,10 +18,9 @@ import {
   boundsOf,
   MAX_AISLE_KEYS,
 } from "../../stock/views/aisle";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
 import { productOfSku } from "../inventory/filter";
 import { orUnavailable } from "../or-unavailable";
+import { defineRead } from "../use-case";
 
 const AtLocation = z.object({ location: LocationId.default(MAIN) });
 
@@ -35,13 +33,9 @@ export const ReadAisle = AtLocation.extend({
 export const ReadAisleSkus = AtLocation.extend({ keys: z.array(z.string()).max(MAX_AISLE_KEYS) });
 
 /** The SKUs in a range of bins or, without a range, all that the location has. */
-export const readAisle = mayBeLarge(
-  "aisle",
-  function readAisle(
-    context: Context,
-    { shop }: Caller,
-    query: z.output<typeof ReadAisle>,
-  ): Promise<Result<AislePage>> {
+export const readAisle = defineRead(
+  { input: ReadAisle, role: "viewer", mayBeLarge: true },
+  (context, { shop }, query): Promise<Result<AislePage>> => {
     const { db } = context;
     const { location } = query;
     return orUnavailable<AislePage>(context, async () => {
@@ -54,18 +48,13 @@ export const readAisle = mayBeLarge(
   },
 );
 
-export const readAisleSkus = mayBeLarge(
-  "aisle skus",
-  function readAisleSkus(
-    context: Context,
-    { shop }: Caller,
-    { location, keys }: z.output<typeof ReadAisleSkus>,
-  ): Promise<Result<{ skus: AisleSku[] }>> {
-    return orUnavailable(context, async () => ({
+export const readAisleSkus = defineRead(
+  { input: ReadAisleSkus, role: "viewer", mayBeLarge: true },
+  (context, { shop }, { location, keys }): Promise<Result<{ skus: AisleSku[] }>> =>
+    orUnavailable(context, async () => ({
       ok: true,
       skus: await describeSkus(context.db, shop.id, location, keys),
-    }));
-  },
+    })),
 );
 
 function placeOfSku(location: string): SQL | undefined {

@@ -3,11 +3,10 @@ import { betterAuth } from "better-auth/minimal";
 import type { Auth, BetterAuthOptions } from "better-auth/types";
 import type { Database } from "../../db/driver/database";
 import { accounts, sessions, users, verifications } from "../../db/schema/accounts";
-import { MAX_PASSWORD_CHARACTERS, MIN_PASSWORD_CHARACTERS } from "../../stock/access/membership";
+import { MAX_PASSWORD_CHARACTERS, MIN_PASSWORD_CHARACTERS, SESSION_COOKIE } from "../../stock/access/membership";
 import { CLIENT_ADDRESS_HEADER } from "./attempts";
 import { loadAuthSettings } from "./settings";
 
-export const SESSION_COOKIE = "stockade_session";
 const IDLE_SESSION_SECONDS = 14 * 24 * 60 * 60;
 
 const instances = new WeakMap<Database, Auth>();

@@ -1,13 +1,12 @@
 // A browser that has signed in to an account has its own allowance of guesses, which no stranger can use up.
+
 import { parseCookies } from "better-auth/cookies";
 import { and, eq, ne } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { knownBrowsers, users } from "../../db/schema/accounts";
+import { BROWSER_COOKIE } from "../../stock/access/membership";
 import { digestOf } from "../keys/secret";
 import { newLinkToken } from "./link-token";
-
-/** Outlasts a sign-out, and by itself opens nothing. */
-export const BROWSER_COOKIE = "stockade_browser";
 
 /** The browser's digest, if it has signed in to this account before. */
 export async function findKnownBrowser(

@@ -5,10 +5,9 @@ import { parseResult, runStockade } from "../../../test/stockade";
 import { codeOf, tally, times } from "../../../test/trader";
 import { sessions } from "../../db/schema/accounts";
 import { invitations, signInLinks } from "../../db/schema/links";
+import { BROWSER_COOKIE, SESSION_COOKIE } from "../../stock/access/membership";
 import { createOwnShop } from "../shops/membership";
 import { CLIENT_ADDRESS_HEADER, limitGuessing, MAX_ATTEMPTS_PER_ACCOUNT, MAX_ATTEMPTS_PER_ADDRESS } from "./attempts";
-import { SESSION_COOKIE } from "./better-auth";
-import { BROWSER_COOKIE } from "./known-browsers";
 import { changePassword } from "./passwords";
 import { findSignedInUser, signIn } from "./sessions";
 import { createSignInLink, recoverAccount, SIGN_IN_LINK_MINUTES } from "./sign-in-link";
@@ -54,11 +53,11 @@ it("ends a sign-in link when the password is changed, and limits guesses at the 
   const { sessionCookie } = await signIn(context, new Headers(), { email, password: OLD });
   const headers = new Headers({ cookie: `${SESSION_COOKIE}=${encodeURIComponent(sessionCookie)}` });
   const token = await tokenFor(email);
-  expect(codeOf(await changePassword(context, headers, { current: OLD, password: NEW }))).toBe("ok");
+  expect(codeOf(await changePassword(context, { headers }, { current: OLD, password: NEW }))).toBe("ok");
   expect(codeOf(await recover(token))).toBe("link_invalid");
 
   await lockOut(email);
-  const guess = () => changePassword(context, headers, { current: OLD, password: OLD });
+  const guess = () => changePassword(context, { headers }, { current: OLD, password: OLD });
   expect(tally(await times(MAX_ATTEMPTS_PER_ACCOUNT + 1, guess))).toEqual({
     wrong_password: MAX_ATTEMPTS_PER_ACCOUNT,
     too_many_attempts: 1,
@@ -97,7 +96,7 @@ it("forgets the other browsers when the password is changed", async () => {
   const email = await newAccount("robbed@example.com");
   const [mine, thiefs] = [browserAt("home"), browserAt("elsewhere")];
   for (const browser of [mine, thiefs]) await browser.tryPassword(email);
-  await changePassword(context, mine.headers, { current: OLD, password: NEW });
+  await changePassword(context, mine, { current: OLD, password: NEW });
   await lockOut(email);
   expect([await mine.tryPassword(email, NEW), await thiefs.tryPassword(email)]).toEqual(["ok", "too_many_attempts"]);
 });

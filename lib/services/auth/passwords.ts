@@ -7,36 +7,35 @@ import { signInLinks } from "../../db/schema/links";
 import { type AccountRefusal, MAX_PASSWORD_CHARACTERS } from "../../stock/access/membership";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
+import { defineWrite } from "../use-case";
 import { limitGuessing } from "./attempts";
 import { openAuth } from "./better-auth";
 import { forgetBrowsers } from "./known-browsers";
 import { forgetUser } from "./stand-ins";
 import { Password } from "./users";
 
-export const ChangePassword = z.strictObject({ current: z.string().max(MAX_PASSWORD_CHARACTERS), password: Password });
-export type ChangePassword = z.output<typeof ChangePassword>;
+const ChangePassword = z.strictObject({ current: z.string().max(MAX_PASSWORD_CHARACTERS), password: Password });
 
 /** Ends every session but the one that asks. */
-export async function changePassword(
-  context: Context,
-  headers: Headers,
-  { current, password }: ChangePassword,
-): Promise<Result | AccountRefusal> {
-  const { db } = context;
-  const signedIn = await (await openAuth(db)).api.getSession({ headers });
-  if (!signedIn) return { ok: false, code: "unauthorized" };
-  const { user, session } = signedIn;
-  return limitGuessing(db, { email: user.email, own: session.id }, () =>
-    db.transaction(async (tx): Promise<Result | AccountRefusal> => {
-      // Locked, so that a password which is being replaced cannot be used to replace its successor.
-      const [account] = await tx.select().from(accounts).where(eq(accounts.userId, user.id)).for("update");
-      const right = account?.password && (await verifyPassword({ hash: account.password, password: current }));
-      if (!right) return { ok: false, code: "wrong_password" };
-      await replacePassword(context, tx, user.id, password, { sessionId: session.id, headers });
-      return { ok: true };
-    }),
-  );
-}
+export const changePassword = defineWrite(
+  { input: ChangePassword, role: "user" },
+  async (context, { headers }: { headers: Headers }, { current, password }): Promise<Result | AccountRefusal> => {
+    const { db } = context;
+    const signedIn = await (await openAuth(db)).api.getSession({ headers });
+    if (!signedIn) return { ok: false, code: "unauthorized" };
+    const { user, session } = signedIn;
+    return limitGuessing(db, { email: user.email, own: session.id }, () =>
+      db.transaction(async (tx): Promise<Result | AccountRefusal> => {
+        // Locked, so that a password which is being replaced cannot be used to replace its successor.
+        const [account] = await tx.select().from(accounts).where(eq(accounts.userId, user.id)).for("update");
+        const right = account?.password && (await verifyPassword({ hash: account.password, password: current }));
+        if (!right) return { ok: false, code: "wrong_password" };
+        await replacePassword(context, tx, user.id, password, { sessionId: session.id, headers });
+        return { ok: true };
+      }),
+    );
+  },
+);
 
 /** The session and the browser that asked, which stay. */
 interface Kept {

@@ -3,28 +3,31 @@ import { parseSetCookieHeader } from "better-auth/cookies";
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { sessions, users } from "../../db/schema/accounts";
-import type { AccountRefusal, User } from "../../stock/access/membership";
+import { type AccountRefusal, SESSION_COOKIE, type SessionCookies, type User } from "../../stock/access/membership";
+import type { Result } from "../../stock/results";
 import type { Context } from "../context";
+import { defineWrite, NO_INPUT } from "../use-case";
 import { CLIENT_ADDRESS_HEADER, limitGuessing } from "./attempts";
-import { openAuth, SESSION_COOKIE } from "./better-auth";
+import { openAuth } from "./better-auth";
 import { findKnownBrowser, rememberBrowser } from "./known-browsers";
-
-/** The address of the page that was asked for, which Next.js does not tell a layout. */
-export const PATH_HEADER = "x-stockade-path";
+import { forgetSession } from "./stand-ins";
 
 export const Credentials = z.object({ email: z.string().trim().toLowerCase(), password: z.string() });
 export type Credentials = z.output<typeof Credentials>;
 
-export type SignInResult = { ok: true; sessionCookie: string; browserCookie: string } | AccountRefusal;
+export type SignInResult = ({ ok: true } & SessionCookies) | AccountRefusal;
 
 const WRONG_CREDENTIALS: AccountRefusal = { ok: false, code: "wrong_credentials" };
 
-export async function signIn(context: Context, headers: Headers, credentials: Credentials): Promise<SignInResult> {
-  const { email } = credentials;
-  const own = await findKnownBrowser(context.db, headers, email);
-  const guesser = { email, own, address: headers.get(CLIENT_ADDRESS_HEADER) ?? "" };
-  return limitGuessing(context.db, guesser, () => startSession(context, headers, credentials));
-}
+export const signIn = defineWrite(
+  { input: Credentials, role: "anyone" },
+  async (context, headers: Headers, credentials): Promise<SignInResult> => {
+    const { email } = credentials;
+    const own = await findKnownBrowser(context.db, headers, email);
+    const guesser = { email, own, address: headers.get(CLIENT_ADDRESS_HEADER) ?? "" };
+    return limitGuessing(context.db, guesser, () => startSession(context, headers, credentials));
+  },
+);
 
 /** Has no limit on guesses, so it is only for a password that the same request has just set. */
 export async function startSession({ db }: Context, headers: Headers, body: Credentials): Promise<SignInResult> {
@@ -50,6 +53,11 @@ export async function findSignedInUser({ db }: Context, headers: Headers): Promi
   return session ? { id: session.user.id, name: session.user.name, email: session.user.email } : undefined;
 }
 
-export async function signOut({ db }: Context, headers: Headers): Promise<void> {
-  await (await openAuth(db)).api.signOut({ headers });
-}
+export const signOut = defineWrite(
+  { input: NO_INPUT, role: "anyone" },
+  async (context, headers: Headers): Promise<Result> => {
+    await forgetSession(context, headers);
+    await (await openAuth(context.db)).api.signOut({ headers });
+    return { ok: true };
+  },
+);

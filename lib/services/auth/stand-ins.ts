@@ -1,11 +1,12 @@
 // Sessions live in MySQL. So that its outage does not lock out those who are already here, the last answer for each
 // stands in while it is away, for reading only.
+
 import { hash } from "node:crypto";
 import { parseCookies } from "better-auth/cookies";
 import { LRUCache } from "lru-cache";
+import { SESSION_COOKIE } from "../../stock/access/membership";
 import type { Context } from "../context";
 import type { Seller } from "../shops/membership";
-import { SESSION_COOKIE } from "./better-auth";
 
 const KEEP_MS = 60 * 60_000;
 /** Covers the time until a revocation commits, and servers' clocks that differ. */
@@ -17,10 +18,7 @@ export interface StandIn {
   seenAtMs: number;
 }
 
-// On `globalThis`, as pages and routes each load this module.
-const shared = globalThis as { stockadeStandIns?: LRUCache<string, StandIn> };
-shared.stockadeStandIns ??= new LRUCache({ max: 5_000, ttl: KEEP_MS });
-const standIns = shared.stockadeStandIns;
+const standIns = new LRUCache<string, StandIn>({ max: 5_000, ttl: KEEP_MS });
 
 /** Keeps MySQL's latest answer for this session and shop. No seller stands for a refusal. */
 export function noteAccess(headers: Headers, shopId: string, seller: Seller | undefined): void {

@@ -1,28 +1,28 @@
-import type { Caller } from "../../engine/types";
-import type { ChangeStock } from "../../stock/commands";
-import type { SkuEdit } from "../../stock/commands/catalogue";
+import { ChangeStock } from "../../stock/commands";
+import { SkuEdit } from "../../stock/commands/catalogue";
 import type { Result, SkusResult } from "../../stock/results";
 import type { CatalogueSku } from "../../stock/views/catalogue";
-import type { Context } from "../context";
+import { defineWrite } from "../use-case";
 import { editSkus } from "./edit-skus";
 import { readSku } from "./read-sku";
 import type { Reader } from "./sku-views";
 
-export function changeStock({ engine }: Context, caller: Caller, input: ChangeStock): Promise<SkusResult> {
-  return engine.changeStock(caller, input);
-}
+export const changeStock = defineWrite(
+  { input: ChangeStock, role: "staff", key: "write" },
+  ({ engine }, caller, input): Promise<SkusResult> => engine.changeStock(caller, input),
+);
 
-export function archiveSkus({ engine }: Context, caller: Caller, input: { codes: string[] }): Promise<SkusResult> {
-  return engine.archiveSkus(caller, input.codes);
-}
+export const archiveSkus = defineWrite(
+  { key: "write" },
+  ({ engine }, caller, input: { codes: string[] }): Promise<SkusResult> => engine.archiveSkus(caller, input.codes),
+);
 
 /** For the API, to which an archived SKU is not there. */
-export async function patchSku(
-  context: Context,
-  caller: Reader,
-  edit: SkuEdit,
-): Promise<Result<{ sku: CatalogueSku }>> {
-  const found = await readSku(context, caller, edit);
-  const edited = found.ok ? await editSkus(context, caller, { skus: [edit] }) : found;
-  return edited.ok ? readSku(context, caller, edit) : edited;
-}
+export const patchSku = defineWrite(
+  { input: SkuEdit, key: "write" },
+  async (context, caller: Reader, edit): Promise<Result<{ sku: CatalogueSku }>> => {
+    const found = await readSku(context, caller, edit);
+    const edited = found.ok ? await editSkus(context, caller, { skus: [edit] }) : found;
+    return edited.ok ? readSku(context, caller, edit) : edited;
+  },
+);

@@ -3,9 +3,11 @@ import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import type { CatalogueSku } from "../../stock/views/catalogue";
 import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
+import type { Page } from "../page";
+import { defineRead } from "../use-case";
 import { findByBarcode } from "./find-by-barcode";
+import { type ListSkus, listSkus } from "./list-skus";
 import { describeSkus, type Reader } from "./sku-views";
 
 export interface FoundSkus {
@@ -13,10 +15,25 @@ export interface FoundSkus {
   missing?: string[];
 }
 
+/** By their codes, by a barcode, or else a page of them. */
+export const searchSkus = defineRead(
+  { key: "read" },
+  async (
+    context,
+    reader: Reader,
+    { code, barcode, ...page }: ListSkus & { code?: string[]; barcode?: string },
+  ): Promise<Result<Page<CatalogueSku> & { missing?: string[] }>> => {
+    const read = code ? readSkusByCode(context, reader, code) : barcode && readSkusByBarcode(context, reader, barcode);
+    if (!read) return listSkus(context, reader, page);
+    const found = await read;
+    return found.ok ? { ok: true, items: found.skus, nextCursor: null, missing: found.missing } : found;
+  },
+);
+
 /** Each once, in the order asked for. An archived SKU is missing. */
-export const readSkusByCode = mayBeLarge(
-  "skus by code",
-  function readSkusByCode(context: Context, reader: Reader, codes: string[]): Promise<Result<FoundSkus>> {
+export const readSkusByCode = defineRead(
+  { mayBeLarge: true },
+  (context, reader: Reader, codes: string[]): Promise<Result<FoundSkus>> => {
     const { db } = context;
     return orUnavailable<FoundSkus>(context, async () => {
       const asked = new Map(codes.map((code) => [skuKey(code), code]));
@@ -28,7 +45,7 @@ export const readSkusByCode = mayBeLarge(
   },
 );
 
-export function readSkusByBarcode(context: Context, reader: Reader, barcode: string): Promise<Result<FoundSkus>> {
+function readSkusByBarcode(context: Context, reader: Reader, barcode: string): Promise<Result<FoundSkus>> {
   return orUnavailable<FoundSkus>(context, async () => {
     const row = await findByBarcode(context.db, reader.shop.id, barcode);
     return describeSkus(context, reader, row ? [row] : []);

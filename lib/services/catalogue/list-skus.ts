@@ -3,12 +3,11 @@ import { findSku, findSkuRows, fittingSkus } from "../../db/queries/skus";
 import { products, skus } from "../../db/schema/catalogue";
 import { invalidRequest, type Result } from "../../stock/results";
 import type { CatalogueSku } from "../../stock/views/catalogue";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
 import { productOfSku } from "../inventory/filter";
 import { matchesSearch } from "../inventory/search";
 import { orUnavailable } from "../or-unavailable";
 import { type Page, WRONG_CURSOR, withinPage } from "../page";
+import { defineRead } from "../use-case";
 import { describeSkus, type Reader } from "./sku-views";
 
 export interface ListSkus {
@@ -19,9 +18,9 @@ export interface ListSkus {
 }
 
 /** In order of code, so that a reader who pages through meets each SKU once, whatever is added meanwhile. */
-export const listSkus = mayBeLarge(
-  "skus",
-  function listSkus(context: Context, reader: Reader, input: ListSkus): Promise<Result<Page<CatalogueSku>>> {
+export const listSkus = defineRead(
+  { mayBeLarge: true },
+  (context, reader: Reader, input: ListSkus): Promise<Result<Page<CatalogueSku>>> => {
     const { shop } = reader;
     const { q = "", limit, cursor } = input;
     return orUnavailable<Page<CatalogueSku>>(context, async () => {

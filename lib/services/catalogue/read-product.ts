@@ -7,34 +7,32 @@ import { MAX_LINES, MAX_PRODUCT_BYTES } from "../../stock/limits";
 import type { Refusal, Result } from "../../stock/results";
 import { type CatalogueSku, type ProductView, productView } from "../../stock/views/catalogue";
 import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 import type { Page } from "../page";
+import { defineRead } from "../use-case";
 import { describeSkus, type Reader } from "./sku-views";
 
 export const NO_PRODUCT: Refusal = { ok: false, code: "not_found", what: "product" };
 /** More would not fit `MAX_PRODUCT_BYTES`, however plain they are. */
 const MAX_PRODUCT_SKUS = 8 * MAX_LINES;
 
-export const readProduct = mayBeLarge(
-  "product",
-  function readProduct(
-    context: Context,
+export const readProduct = defineRead(
+  { key: "read", mayBeLarge: true },
+  (
+    context,
     reader: Reader,
     { id, cursor }: { id: string; cursor?: string },
-  ): Promise<Result<{ product: ProductView }>> {
-    return orUnavailable(context, () => readOne(context, reader, id, cursor));
-  },
+  ): Promise<Result<{ product: ProductView }>> => orUnavailable(context, () => readOne(context, reader, id, cursor)),
 );
 
 /** In order of id, which a new name does not change. A page has whole products, and ends early at 1,000 SKUs. */
-export const listProducts = mayBeLarge(
-  "products",
-  function listProducts(
-    context: Context,
+export const listProducts = defineRead(
+  { key: "read", mayBeLarge: true },
+  (
+    context,
     reader: Reader,
     { limit, cursor = "" }: { limit: number; cursor?: string },
-  ): Promise<Result<Page<ProductView>>> {
+  ): Promise<Result<Page<ProductView>>> => {
     const { db } = context;
     const shopId = reader.shop.id;
     return orUnavailable<Page<ProductView>>(context, async () => {

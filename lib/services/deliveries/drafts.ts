@@ -1,15 +1,18 @@
 // Each loop here writes only if the row is as it was read, and then reads again.
+
 import { isDeepStrictEqual } from "node:util";
 import { and, eq } from "drizzle-orm";
+import { z } from "zod";
 import type { Database } from "../../db/driver/database";
 import { deliveryDrafts } from "../../db/schema/drafts";
 import type { Caller } from "../../engine/types";
 import { SendDelivery } from "../../stock/commands/deliveries";
-import type { SaveDraft } from "../../stock/commands/drafts";
+import { OfDraft, SaveDraft } from "../../stock/commands/drafts";
 import { invalidRequest, type Refusal, type Result } from "../../stock/results";
 import type { Draft, DraftResult } from "../../stock/views/deliveries";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
+import { defineWrite } from "../use-case";
 import { sendDelivery } from "./commands";
 import { type DraftRow, draftOf, findDraft, ofDraft, withFreeNumber } from "./draft-rows";
 
@@ -54,16 +57,23 @@ export function sendDraft(context: Context, caller: Caller, command: SaveDraft):
   return orUnavailable(context, send, SEND_DEADLINE_MS);
 }
 
-export function discardDraft(context: Context, { shop }: Caller, { draftId }: { draftId: string }): Promise<Result> {
-  return orUnavailable(context, async () => {
-    for (;;) {
-      const row = await findDraft(context.db, shop.id, draftId);
-      if (!row || row.state === "discarded") return { ok: true };
-      if (row.state !== "draft") return STALE;
-      await change(context.db, row, { state: "discarded" });
-    }
-  });
-}
+export const saveOrSendDraft = defineWrite(
+  { input: SaveDraft.extend({ send: z.boolean() }), role: "staff" },
+  (context, caller, { send, ...draft }): Promise<DraftResult> => (send ? sendDraft : saveDraft)(context, caller, draft),
+);
+
+export const discardDraft = defineWrite(
+  { input: OfDraft, role: "staff" },
+  (context, { shop }, { draftId }): Promise<Result> =>
+    orUnavailable(context, async () => {
+      for (;;) {
+        const row = await findDraft(context.db, shop.id, draftId);
+        if (!row || row.state === "discarded") return { ok: true };
+        if (row.state !== "draft") return STALE;
+        await change(context.db, row, { state: "discarded" });
+      }
+    }),
+);
 
 /** The row, once it has this content. Undefined where someone else has changed, sent or discarded the draft. */
 async function store(

@@ -1,14 +1,15 @@
 import { and, eq, inArray } from "drizzle-orm";
+import { findLocations } from "../../db/queries/locations";
 import { skus } from "../../db/schema/catalogue";
-import type { Caller } from "../../engine/types";
 import type { Cell } from "../../files/formats/sheet";
 import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
-import type { FileFormat } from "../../stock/imports";
+import { OfFormat } from "../../stock/imports";
 import { plainAmount, worthOf } from "../../stock/numbers/decimal";
+import { nameLocation } from "../../stock/records/location";
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import type { Context } from "../context";
-import { readDeliveryView } from "./read-screens";
+import { type Downloader, defineDownload } from "../use-case";
+import { OfDelivery, readDeliveryView } from "./read-screens";
 
 const WIDTHS = {
   sku: 24,
@@ -24,40 +25,34 @@ const WIDTHS = {
   note: 30,
 };
 
-interface ExportDelivery {
-  id: string;
-  format: FileFormat;
-  header(name: keyof typeof WIDTHS, currency: string): string;
-  nameLocation(id: string): string;
-}
-
 /** What was ordered, for the supplier. A draft can read its lines back. */
-export async function exportDelivery(
-  context: Context,
-  caller: Caller,
-  { id, format, header, nameLocation }: ExportDelivery,
-): Promise<Result<{ download: Download }>> {
-  const view = await readDeliveryView(context, caller, { id });
-  if (!view.ok) return view;
-  const { lines, supplier, to, expectedAt, note } = view.delivery;
-  const keys = lines.map(({ sku }) => skuKey(sku));
-  const labelled = await context.db
-    .select({ key: skus.key, barcodes: skus.barcodes })
-    .from(skus)
-    .where(and(eq(skus.shopId, caller.shop.id), inArray(skus.key, keys)));
-  const barcodeOf = new Map(labelled.map(({ key, barcodes }) => [key, barcodes?.[0]]));
+export const exportDelivery = defineDownload(
+  { input: OfDelivery.extend(OfFormat.shape), role: "viewer" },
+  async (context, caller: Downloader, { id, format }): Promise<Result<{ download: Download }>> => {
+    const view = await readDeliveryView(context, caller, { id });
+    if (!view.ok) return view;
+    const { lines, supplier, to, expectedAt, note } = view.delivery;
+    const { t } = caller;
+    const destination = nameLocation(t, await findLocations(context.db, caller.shop.id), to);
+    const keys = lines.map(({ sku }) => skuKey(sku));
+    const labelled = await context.db
+      .select({ key: skus.key, barcodes: skus.barcodes })
+      .from(skus)
+      .where(and(eq(skus.shopId, caller.shop.id), inArray(skus.key, keys)));
+    const barcodeOf = new Map(labelled.map(({ key, barcodes }) => [key, barcodes?.[0]]));
 
-  async function* batches(): AsyncGenerator<Cell[][]> {
-    yield lines.map(({ sku, name, quantity, unitCost }, index) => {
-      const barcode = barcodeOf.get(skuKey(sku));
-      const costs = unitCost ? [unitCost, worthOf(quantity, unitCost)] : [];
-      const [each = null, amount = null] = costs.map((cost) => ({ decimal: plainAmount(cost) }));
-      const about = [id, supplier, nameLocation(to), expectedAt, index === 0 ? note : null];
-      return [{ exact: sku }, name, barcode ? { exact: barcode } : null, quantity, each, amount, ...about];
-    });
-  }
-  const columns = columnsOf(WIDTHS, (name) => header(name, view.currency));
-  const download = writeTable({ name: "order", columns, batches: batches() }, format);
-  // The name goes in a header.
-  return { ok: true, download: { ...download, fileName: `order-${id.replace(/[^\w-]+/g, "_")}.${format}` } };
-}
+    async function* batches(): AsyncGenerator<Cell[][]> {
+      yield lines.map(({ sku, name, quantity, unitCost }, index) => {
+        const barcode = barcodeOf.get(skuKey(sku));
+        const costs = unitCost ? [unitCost, worthOf(quantity, unitCost)] : [];
+        const [each = null, amount = null] = costs.map((cost) => ({ decimal: plainAmount(cost) }));
+        const about = [id, supplier, destination, expectedAt, index === 0 ? note : null];
+        return [{ exact: sku }, name, barcode ? { exact: barcode } : null, quantity, each, amount, ...about];
+      });
+    }
+    const columns = columnsOf(WIDTHS, (name) => t(`deliveries.header.${name}`, { currency: view.currency }));
+    const download = writeTable({ name: "order", columns, batches: batches() }, format);
+    // The name goes in a header.
+    return { ok: true, download: { ...download, fileName: `order-${id.replace(/[^\w-]+/g, "_")}.${format}` } };
+  },
+);

@@ -1,12 +1,10 @@
 import { deliveriesOf, findDeliveries, findDelivery } from "../../db/queries/deliveries";
-import type { Caller } from "../../engine/types";
 import type { Delivery, DeliveryStatus } from "../../stock/records/delivery";
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 import { type Page, pageBySeq } from "../page";
+import { defineRead } from "../use-case";
 
 interface DeliveriesQuery {
   status?: DeliveryStatus;
@@ -15,28 +13,19 @@ interface DeliveriesQuery {
   limit: number;
 }
 
-export const readDelivery = mayBeLarge(
-  "delivery",
-  function readDelivery(
-    context: Context,
-    { shop }: Caller,
-    { deliveryId }: { deliveryId: string },
-  ): Promise<Result<{ delivery: Delivery }>> {
-    return orUnavailable<{ delivery: Delivery }>(context, async () => {
+export const readDelivery = defineRead(
+  { key: "read", mayBeLarge: true },
+  (context, { shop }, { deliveryId }: { deliveryId: string }): Promise<Result<{ delivery: Delivery }>> =>
+    orUnavailable<{ delivery: Delivery }>(context, async () => {
       const row = await findDelivery(context.db, shop.id, deliveryId);
       const [delivery] = await deliveriesOf(context.db, shop.id, row ? [row] : []);
       return delivery ? { ok: true, delivery } : { ok: false, code: "delivery_not_found" };
-    });
-  },
+    }),
 );
 
-export const listDeliveries = mayBeLarge(
-  "deliveries",
-  function listDeliveries(
-    context: Context,
-    { shop }: Caller,
-    { status, sku, cursor, limit }: DeliveriesQuery,
-  ): Promise<Result<Page<Delivery>>> {
+export const listDeliveries = defineRead(
+  { key: "read", mayBeLarge: true },
+  (context, { shop }, { status, sku, cursor, limit }: DeliveriesQuery): Promise<Result<Page<Delivery>>> => {
     const { db } = context;
     return orUnavailable<Page<Delivery>>(context, async () => {
       const filter = { status, key: sku && skuKey(sku), beforeSeq: cursor ? Number(cursor) : undefined };

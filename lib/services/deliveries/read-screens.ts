@@ -6,8 +6,8 @@ import { findCurrency } from "../../db/queries/shops";
 import { findSku, nameSkus } from "../../db/queries/skus";
 import { deliveries } from "../../db/schema/deliveries";
 import { ledger, stepHeaders } from "../../db/schema/ledger";
-import type { Caller } from "../../engine/types";
 import { Id, SkuCode } from "../../stock/commands";
+import { OfDraft } from "../../stock/commands/drafts";
 import { SeqCursor } from "../../stock/cursor";
 import { DAY_MS } from "../../stock/limits";
 import { type DeliveryLine, describeDelivery } from "../../stock/records/delivery";
@@ -25,10 +25,9 @@ import {
   totalsOf,
 } from "../../stock/views/deliveries";
 import { skuNotFound } from "../catalogue/read-sku";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 import { pageBySeq, SCREEN_ROWS } from "../page";
+import { defineRead } from "../use-case";
 import { draftOf, findDraft, findUnsentDrafts } from "./draft-rows";
 
 const MAX_DUE = 50;
@@ -41,13 +40,9 @@ export const DeliveriesQuery = z.object({
 });
 export const OfDelivery = z.object({ id: Id });
 
-export const readDeliveryList = mayBeLarge(
-  "delivery list",
-  function readDeliveryList(
-    context: Context,
-    { shop }: Caller,
-    { status, sku: code, cursor }: z.output<typeof DeliveriesQuery>,
-  ): Promise<Result<DeliveryList>> {
+export const readDeliveryList = defineRead(
+  { input: DeliveriesQuery, role: "viewer", mayBeLarge: true },
+  (context, { shop }, { status, sku: code, cursor }): Promise<Result<DeliveryList>> => {
     const { db } = context;
     return orUnavailable<DeliveryList>(context, async () => {
       const key = code && skuKey(code);
@@ -102,13 +97,9 @@ function totalsFor(lines: DeliveryLine[], key?: string): ReturnType<typeof total
   return totalsOf(key ? lines.filter(({ sku }) => sku === key) : lines);
 }
 
-export const readDeliveryView = mayBeLarge(
-  "delivery view",
-  function readDeliveryView(
-    context: Context,
-    { shop }: Caller,
-    { id }: z.output<typeof OfDelivery>,
-  ): Promise<Result<DeliveryView>> {
+export const readDeliveryView = defineRead(
+  { input: OfDelivery, role: "viewer", mayBeLarge: true },
+  (context, { shop }, { id }): Promise<Result<DeliveryView>> => {
     const { db } = context;
     return orUnavailable<DeliveryView>(context, async () => {
       const row = await findDelivery(db, shop.id, id);
@@ -156,13 +147,9 @@ async function readSteps(db: Database, { shopId, id, record }: DeliveryRow): Pro
   }));
 }
 
-export const readDraftView = mayBeLarge(
-  "draft",
-  function readDraftView(
-    context: Context,
-    { shop }: Caller,
-    { draftId }: { draftId: string },
-  ): Promise<Result<DraftView>> {
+export const readDraftView = defineRead(
+  { input: OfDraft, role: "viewer", mayBeLarge: true },
+  (context, { shop }, { draftId }): Promise<Result<DraftView>> => {
     const { db } = context;
     return orUnavailable<DraftView>(context, async () => {
       const [row, currency] = await Promise.all([findDraft(db, shop.id, draftId), findCurrency(db, shop.id)]);

@@ -1,12 +1,13 @@
-import type { Caller } from "../../engine/types";
+import { findLocations } from "../../db/queries/locations";
 import type { Cell } from "../../files/formats/sheet";
 import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import { inBatches } from "../../files/pace";
-import type { FileFormat } from "../../stock/imports";
-import type { Actor, LedgerEntry, Reason } from "../../stock/records/ledger";
-import type { ActivityFilter } from "../../stock/views/activity";
-import type { Context } from "../context";
+import { OfFormat } from "../../stock/imports";
+import { nameLocation } from "../../stock/records/location";
+import { ActivityFilter } from "../../stock/views/activity";
+import { describeActor, describeEvent, describeNote } from "../../stock/views/activity-words";
 import { readActivity } from "../history/read-activity";
+import { type Downloader, defineDownload } from "../use-case";
 
 const BATCH_ROWS = 500;
 /** Wording a row takes long enough that orders must get a turn within a batch. */
@@ -29,47 +30,42 @@ const WIDTHS = {
   incomingChange: 17,
 };
 
-export interface LedgerWording {
-  header(name: keyof typeof WIDTHS): string;
-  event(entry: LedgerEntry): string;
-  reason(reason: Reason): string;
-  actor(actor: Actor): string;
-  note(note: string): string;
-  location(id: string): string;
-}
-
 /** The ledger under the Activity page's filter, newest first. Rows written meanwhile are left out. */
-export function exportLedger(
-  context: Context,
-  caller: Caller,
-  { format, wording, ...filter }: ActivityFilter & { format: FileFormat; wording: LedgerWording },
-): Download {
-  async function* batches(): AsyncGenerator<Cell[][]> {
-    let cursor: string | undefined;
-    do {
-      const page = await readActivity(context, caller, { ...filter, cursor, limit: BATCH_ROWS });
-      if (!page.ok) throw new Error(`The ledger could not be read: ${page.code}`);
-      for await (const entries of inBatches(page.items, WORDED_ROWS)) {
-        yield entries.map((entry) => [
-          new Date(entry.at),
-          { exact: entry.sku },
-          wording.event(entry),
-          entry.actualChange,
-          entry.availableChange,
-          entry.actual,
-          entry.available,
-          wording.actor(entry.actor),
-          entry.reason && wording.reason(entry.reason),
-          entry.note && wording.note(entry.note),
-          { exact: entry.orderId ?? "" },
-          entry.location === undefined ? null : wording.location(entry.location),
-          entry.unitsChange ?? null,
-          entry.units ?? null,
-          entry.incomingChange ?? null,
-        ]);
-      }
-      cursor = page.nextCursor ?? undefined;
-    } while (cursor);
-  }
-  return writeTable({ name: "ledger", columns: columnsOf(WIDTHS, wording.header), batches: batches() }, format);
-}
+export const exportLedger = defineDownload(
+  { input: ActivityFilter.extend(OfFormat.shape), role: "viewer" },
+  (context, caller: Downloader, { format, ...filter }): Download => {
+    const { t } = caller;
+    async function* batches(): AsyncGenerator<Cell[][]> {
+      const locations = await findLocations(context.db, caller.shop.id);
+      let cursor: string | undefined;
+      do {
+        const page = await readActivity(context, caller, { ...filter, cursor, limit: BATCH_ROWS });
+        if (!page.ok) throw new Error(`The ledger could not be read: ${page.code}`);
+        for await (const entries of inBatches(page.items, WORDED_ROWS)) {
+          yield entries.map((entry) => [
+            new Date(entry.at),
+            { exact: entry.sku },
+            describeEvent(t, entry),
+            entry.actualChange,
+            entry.availableChange,
+            entry.actual,
+            entry.available,
+            describeActor(t, entry.actor),
+            entry.reason && t(`stock.reason.${entry.reason}`),
+            entry.note && describeNote(t, entry.note),
+            { exact: entry.orderId ?? "" },
+            entry.location === undefined ? null : nameLocation(t, locations, entry.location),
+            entry.unitsChange ?? null,
+            entry.units ?? null,
+            entry.incomingChange ?? null,
+          ]);
+        }
+        cursor = page.nextCursor ?? undefined;
+      } while (cursor);
+    }
+    return writeTable(
+      { name: "ledger", columns: columnsOf(WIDTHS, (name) => t(`activity.header.${name}`)), batches: batches() },
+      format,
+    );
+  },
+);

@@ -1,7 +1,6 @@
 import { plainRows } from "../../db/driver/bulk";
 import { findLocations } from "../../db/queries/locations";
 import { products, skus } from "../../db/schema/catalogue";
-import type { Caller } from "../../engine/types";
 import { detailsOfSku, stampOf } from "../../files/export-stamp";
 import type { Cell } from "../../files/formats/sheet";
 import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
@@ -9,20 +8,13 @@ import { inBatches } from "../../files/pace";
 import { locationFinder } from "../../files/plan/match-locations";
 import { findKnownSkus, type KnownSku } from "../../files/plan/shop-catalogue";
 import { DETAIL_WIDTHS } from "../../files/read/row-details";
-import type { FileFormat } from "../../stock/imports";
+import { OfFormat } from "../../stock/imports";
 import { plainAmount } from "../../stock/numbers/decimal";
-import {
-  describeLocations,
-  MAIN,
-  type StoredLocation,
-  skusAtOnce,
-  unitsByLocation,
-} from "../../stock/records/location";
+import { describeLocations, MAIN, nameLocation, skusAtOnce, unitsByLocation } from "../../stock/records/location";
 import { skuKey } from "../../stock/records/sku";
-import type { InventoryFilter } from "../../stock/views/inventory";
 import { inChunks } from "../../util/in-chunks";
-import type { Context } from "../context";
-import { inventoryOrder, inventoryWhere, productOfSku } from "../inventory/filter";
+import { InventoryQuery, inventoryOrder, inventoryWhere, productOfSku } from "../inventory/filter";
+import { type Downloader, defineDownload } from "../use-case";
 
 const BATCH_ROWS = 500;
 const NAMES = { sku: 24, product: 36, variant: 20 };
@@ -35,68 +27,64 @@ const WIDTHS = {
 };
 type Column = keyof typeof WIDTHS.whole | keyof typeof WIDTHS.placed;
 
-export interface ExportStock extends InventoryFilter {
-  format: FileFormat;
-  location?: string;
-  /** Must give headers that an import recognises. */
-  header(name: Column): string;
-  nameOf(locations: StoredLocation[], id: string): string;
-}
-
 /**
  * The inventory's view as a stock file, with the "new" column left for the seller to fill in. Where several locations
  * sell, a SKU has a row for each that holds it or has a bin for it.
  */
-export async function exportStock(
-  { db }: Context,
-  { shop }: Caller,
-  { format, header, nameOf, ...filter }: ExportStock,
-): Promise<Download> {
-  // The list is fixed first, so that trade cannot move a SKU past the export, and a slow download holds no connection.
-  const query = db
-    .select({ code: skus.code })
-    .from(skus, { forceIndex: "PRIMARY" })
-    .leftJoin(products, productOfSku, { forceIndex: "PRIMARY" })
-    .where(inventoryWhere(shop.id, filter))
-    .orderBy(...inventoryOrder(filter.sort, filter.location));
-  const listed = await plainRows<[code: string]>(db, query);
+export const exportStock = defineDownload(
+  { input: InventoryQuery.and(OfFormat), role: "viewer" },
+  async ({ db }, { shop, t }: Downloader, { format, ...filter }): Promise<Download> => {
+    // The list is fixed first, so that trade cannot move a SKU past the export, and a slow download holds no connection.
+    const query = db
+      .select({ code: skus.code })
+      .from(skus, { forceIndex: "PRIMARY" })
+      .leftJoin(products, productOfSku, { forceIndex: "PRIMARY" })
+      .where(inventoryWhere(shop.id, filter))
+      .orderBy(...inventoryOrder(filter.sort, filter.location));
+    const listed = await plainRows<[code: string]>(db, query);
 
-  const stored = await findLocations(db, shop.id);
-  const locations = describeLocations(stored);
-  const isPlaced = filter.location !== undefined || locations.filter(({ sells }) => sells).length > 1;
-  const find = locationFinder(stored);
-  // A name that two locations share would not lead an import back.
-  const labelOf = (id: string): string => (find(nameOf(stored, id))?.id === id ? nameOf(stored, id) : id);
-  const labels = new Map(locations.map(({ id }) => [id, labelOf(id)]));
+    const stored = await findLocations(db, shop.id);
+    const locations = describeLocations(stored);
+    const isPlaced = filter.location !== undefined || locations.filter(({ sells }) => sells).length > 1;
+    const find = locationFinder(stored);
+    // A name that two locations share would not lead an import back.
+    const labelOf = (id: string): string =>
+      find(nameLocation(t, stored, id))?.id === id ? nameLocation(t, stored, id) : id;
+    const labels = new Map(locations.map(({ id }) => [id, labelOf(id)]));
 
-  function rowsOf(code: string, sku: KnownSku): Cell[][] {
-    const { actual, available, bins } = sku;
-    const names = [{ exact: code }, sku.productName, sku.name];
-    if (!isPlaced) return [[...names, actual, null, actual - available, available, ...detailsOf(code, sku, MAIN)]];
-    const units = unitsByLocation(sku);
-    const ids = filter.location ? [filter.location] : [...labels.keys()].filter((id) => units.has(id) || bins?.has(id));
-    return (ids.length > 0 ? ids : [MAIN]).map((id) => [
-      ...names,
-      { exact: labels.get(id) ?? id },
-      units.get(id) ?? 0,
-      null,
-      ...detailsOf(code, sku, id),
-    ]);
-  }
-
-  async function* batches(): AsyncGenerator<Cell[][]> {
-    for await (const batch of inBatches(listed, skusAtOnce(stored, BATCH_ROWS))) {
-      const known = await findKnownSkus(db, shop.id, batch.flat().map(skuKey), true);
-      const rows = batch.flatMap(([code]) => {
-        const sku = known.get(skuKey(code));
-        return sku ? rowsOf(code, sku) : [];
-      });
-      yield* inChunks(rows, BATCH_ROWS);
+    function rowsOf(code: string, sku: KnownSku): Cell[][] {
+      const { actual, available, bins } = sku;
+      const names = [{ exact: code }, sku.productName, sku.name];
+      if (!isPlaced) return [[...names, actual, null, actual - available, available, ...detailsOf(code, sku, MAIN)]];
+      const units = unitsByLocation(sku);
+      const ids = filter.location
+        ? [filter.location]
+        : [...labels.keys()].filter((id) => units.has(id) || bins?.has(id));
+      return (ids.length > 0 ? ids : [MAIN]).map((id) => [
+        ...names,
+        { exact: labels.get(id) ?? id },
+        units.get(id) ?? 0,
+        null,
+        ...detailsOf(code, sku, id),
+      ]);
     }
-  }
-  const columns = columnsOf(WIDTHS[isPlaced ? "placed" : "whole"] as Record<Column, number>, header);
-  return writeTable({ name: "stock", columns, batches: batches() }, format);
-}
+
+    async function* batches(): AsyncGenerator<Cell[][]> {
+      for await (const batch of inBatches(listed, skusAtOnce(stored, BATCH_ROWS))) {
+        const known = await findKnownSkus(db, shop.id, batch.flat().map(skuKey), true);
+        const rows = batch.flatMap(([code]) => {
+          const sku = known.get(skuKey(code));
+          return sku ? rowsOf(code, sku) : [];
+        });
+        yield* inChunks(rows, BATCH_ROWS);
+      }
+    }
+    const columns = columnsOf(WIDTHS[isPlaced ? "placed" : "whole"] as Record<Column, number>, (name) =>
+      t(`files.header.${name}`),
+    );
+    return writeTable({ name: "stock", columns, batches: batches() }, format);
+  },
+);
 
 function detailsOf(code: string, sku: KnownSku, location: string): Cell[] {
   const { lowStockThreshold: threshold, unitCost } = sku;

@@ -2,6 +2,7 @@ import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { CATALOGUE } from "../../../messages/catalogue";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
+import { inKeys, speaking } from "../../../test/words";
 import type { Caller } from "../../engine/types";
 import { readStockFile } from "../../files/read/read-stock-file";
 import { parseFilter } from "../../stock/views/inventory";
@@ -29,10 +30,7 @@ beforeAll(async () => {
 afterAll(() => context.close());
 
 async function stockFile(query, format = "csv", locale = "en") {
-  const header = (name) => CATALOGUE[locale].files.header[name];
-  return buffer(
-    (await exportStock(context, caller, { ...parseFilter(query), format, header, nameOf: (_, id) => id })).bytes,
-  );
+  return buffer((await exportStock(context, speaking(caller, locale), { ...parseFilter(query), format })).bytes);
 }
 
 it.each([
@@ -56,16 +54,8 @@ it("a stock export follows the view's filter and order", async () => {
 });
 
 it("a ledger export has each matching row once, newest first", async () => {
-  const wording = {
-    header: String,
-    event: ({ kind }) => kind,
-    reason: String,
-    actor: String,
-    note: String,
-    location: String,
-  };
   const lines = async (filter) => {
-    const file = await buffer(exportLedger(context, caller, { ...filter, format: "csv", wording }).bytes);
+    const file = await buffer(exportLedger(context, inKeys(caller), { ...filter, format: "csv" }).bytes);
     return String(file).trim().split("\r\n").slice(1);
   };
   const created = await lines({ kind: "create" });

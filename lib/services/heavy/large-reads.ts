@@ -3,7 +3,6 @@
 import { LARGE_BYTES } from "../../stock/limits";
 import { type Result, UNAVAILABLE } from "../../stock/results";
 import { roughBytes } from "../../util/rough-bytes";
-import type { Context } from "../context";
 import type { Asker, HeavyWork } from "./heavy-work";
 
 /** Once an answer has been small. */
@@ -73,12 +72,4 @@ function startNext(line: Line): void {
     line.running += 1;
     start();
   }
-}
-
-/** The same service, for one whose answer can be large. */
-export function mayBeLarge<Who extends Asker, Query, Value>(
-  kind: string,
-  service: (context: Context, caller: Who, query: Query) => Promise<Result<Value>>,
-): typeof service {
-  return (context, caller, query) => context.heavy.reads.run(kind, caller, (own) => service(context, own, query));
 }

@@ -3,6 +3,7 @@ import type { Result } from "../../stock/results";
 import { roughBytes } from "../../util/rough-bytes";
 import type { Context } from "../context";
 import type { Asker } from "../heavy/heavy-work";
+import { defineRead } from "../use-case";
 import { type EventPage, type EventQuery, readEvents, startOf } from "./read-events";
 
 interface SharedRead {
@@ -17,21 +18,24 @@ interface SharedRead {
 const queuedReads = new WeakMap<Context["feed"], Map<string, SharedRead>>();
 
 /** A page of the feed, for which it waits up to `waitSeconds` if there is nothing yet. */
-export async function awaitEvents(
-  context: Context,
-  caller: Asker,
-  { waitSeconds = 0, ...query }: EventQuery & { waitSeconds?: number },
-): Promise<Result<EventPage>> {
-  const { shop, signal } = caller;
-  const endMs = performance.now() + waitSeconds * 1000;
-  let page = await readTogether(context, caller, query, false);
-  while (page.ok && page.items.length === 0 && performance.now() < endMs && !signal?.aborted) {
-    const ms = endMs - performance.now();
-    if (page.endSeq !== null && !(await context.feed.waitPast(shop, page.endSeq, { signal, ms }))) break;
-    page = await readTogether(context, caller, { ...query, after: page.nextCursor }, true);
-  }
-  return page;
-}
+export const awaitEvents = defineRead(
+  { key: "read" },
+  async (
+    context,
+    caller: Asker,
+    { waitSeconds = 0, ...query }: EventQuery & { waitSeconds?: number },
+  ): Promise<Result<EventPage>> => {
+    const { shop, signal } = caller;
+    const endMs = performance.now() + waitSeconds * 1000;
+    let page = await readTogether(context, caller, query, false);
+    while (page.ok && page.items.length === 0 && performance.now() < endMs && !signal?.aborted) {
+      const ms = endMs - performance.now();
+      if (page.endSeq !== null && !(await context.feed.waitPast(shop, page.endSeq, { signal, ms }))) break;
+      page = await readTogether(context, caller, { ...query, after: page.nextCursor }, true);
+    }
+    return page;
+  },
+);
 
 /** One event wakes all who wait in a shop, and most of them then ask the same. */
 async function readTogether(

@@ -2,29 +2,28 @@ import { and, desc, eq, lt } from "drizzle-orm";
 import { isAtLocation, ledgerEntry } from "../../db/queries/ledger/ledger";
 import { findSku } from "../../db/queries/skus";
 import { ledger } from "../../db/schema/ledger";
-import type { Caller } from "../../engine/types";
 import type { LedgerEntry } from "../../stock/records/ledger";
 import type { Result } from "../../stock/results";
+import { SkuLedgerQuery } from "../../stock/views/sku-history";
 import { skuNotFound } from "../catalogue/read-sku";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 import { type Page, pageOf, SCREEN_ROWS, withinPage } from "../page";
+import { defineRead } from "../use-case";
 
 /** Newest first. An archived SKU keeps its history. */
-export const readSkuLedger = mayBeLarge(
-  "ledger",
-  function readSkuLedger(
-    context: Context,
-    { shop }: Caller,
+export const readSkuLedger = defineRead(
+  { input: SkuLedgerQuery, role: "viewer", key: "read", mayBeLarge: true },
+  (
+    context,
+    { shop },
     {
       code,
       location,
       limit = SCREEN_ROWS,
       cursor,
     }: { code: string; location?: string; limit?: number; cursor?: string },
-  ): Promise<Result<Page<LedgerEntry>>> {
-    return orUnavailable<Page<LedgerEntry>>(context, async () => {
+  ): Promise<Result<Page<LedgerEntry>>> =>
+    orUnavailable<Page<LedgerEntry>>(context, async () => {
       const sku = await findSku(context.db, shop.id, code);
       if (!sku) return skuNotFound(code);
       const rows = await context.db
@@ -42,6 +41,5 @@ export const readSkuLedger = mayBeLarge(
         .limit(limit + 1);
       const items = withinPage(rows.slice(0, limit).map(ledgerEntry));
       return { ok: true, items, nextCursor: pageOf(rows, items.length, (last) => String(last.seq)).nextCursor };
-    });
-  },
+    }),
 );

@@ -15,13 +15,14 @@ import { applyChunk } from "../../files/apply/apply-chunk";
 import { applyDetails } from "../../files/apply/apply-details";
 import { additionsOfPlan } from "../../files/plan/additions";
 import { findCreated, findKnownSkus } from "../../files/plan/shop-catalogue";
-import { type ImportSummary, isFinished } from "../../stock/imports";
+import { type ImportSummary, isFinished, OfPreview } from "../../stock/imports";
 import { importNote, importStepId } from "../../stock/imports/note";
 import type { Result } from "../../stock/results";
 import { editSkus } from "../catalogue/edit-skus";
 import type { Context } from "../context";
 import { heavy } from "../heavy/heavy-work";
 import { orUnavailable } from "../or-unavailable";
+import { defineWrite } from "../use-case";
 import { importsOfPart } from "./earlier-imports";
 import { type OpenPreview, openPreview, readImport } from "./read-import";
 
@@ -79,7 +80,7 @@ async function isOvertaken(
 }
 
 /** Applies the import's next chunks, at least one. Call it with the summary that it gives until none is left. */
-export const continueImport = heavy(applyNextChunks);
+export const continueImport = defineWrite({ input: OfPreview, role: "staff" }, heavy(applyNextChunks));
 
 async function applyNextChunks(
   context: Context,

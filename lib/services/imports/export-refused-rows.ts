@@ -1,11 +1,11 @@
-import type { Caller } from "../../engine/types";
+import type { Translator } from "../../../messages/translator";
 import type { Cell } from "../../files/formats/sheet";
 import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import { DETAIL_WIDTHS } from "../../files/read/row-details";
-import type { FileFormat, ImportRow, RowProblem } from "../../stock/imports";
+import { type ImportRow, OfFormat, OfPreview } from "../../stock/imports";
 import { DETAIL_ROLES } from "../../stock/imports/options";
 import type { Result } from "../../stock/results";
-import type { Context } from "../context";
+import { type Downloader, defineDownload } from "../use-case";
 import { rowsWith } from "./list-import-rows";
 import { openPreview } from "./read-import";
 
@@ -16,37 +16,31 @@ const NOTES = { unavailable: 14, committed: 14, row: 18, problem: 100 };
 const WIDTHS = { set: { ...NAMES, current: 18, quantity: 16, ...NOTES }, add: { ...NAMES, received: 18, ...NOTES } };
 type Column = keyof typeof WIDTHS.set | keyof typeof WIDTHS.add | keyof typeof DETAIL_WIDTHS;
 
-export interface RefusedRowsWording {
-  header(name: Column): string;
-  problem(problem: RowProblem): string;
-}
-
 /** A stock file of the refused rows alone, each with its reason. Sent again unmended, it is refused again. */
-export async function exportRefusedRows(
-  context: Context,
-  caller: Caller,
-  { previewId, format, wording }: { previewId: string; format: FileFormat; wording: RefusedRowsWording },
-): Promise<Result<{ download: Download }>> {
-  const opened = await openPreview(context, caller, previewId);
-  if (!opened.ok) return opened;
-  const { layout, findings } = opened.summary;
-  const details = DETAIL_ROLES.filter((role) => layout.columns[role].length > 0);
-  const widths = {
-    ...WIDTHS[findings.mode],
-    ...Object.fromEntries(details.map((role) => [role, DETAIL_WIDTHS[role]])),
-  };
-  const columns = columnsOf(widths as Record<Column, number>, wording.header);
-  const refused = rowsWith(context, opened, ["refused"]);
-  async function* batches(): AsyncGenerator<Cell[][]> {
-    for await (const rows of refused) {
-      yield rows.flatMap(byLocation).map((row) => {
-        const cells = cellsOf(row, wording);
-        return Object.keys(widths).map((column) => cells[column as Column]);
-      });
+export const exportRefusedRows = defineDownload(
+  { input: OfPreview.extend(OfFormat.shape), role: "staff" },
+  async (context, caller: Downloader, { previewId, format }): Promise<Result<{ download: Download }>> => {
+    const opened = await openPreview(context, caller, previewId);
+    if (!opened.ok) return opened;
+    const { layout, findings } = opened.summary;
+    const details = DETAIL_ROLES.filter((role) => layout.columns[role].length > 0);
+    const widths = {
+      ...WIDTHS[findings.mode],
+      ...Object.fromEntries(details.map((role) => [role, DETAIL_WIDTHS[role]])),
+    };
+    const columns = columnsOf(widths as Record<Column, number>, (name) => caller.t(`files.header.${name}`));
+    const refused = rowsWith(context, opened, ["refused"]);
+    async function* batches(): AsyncGenerator<Cell[][]> {
+      for await (const rows of refused) {
+        yield rows.flatMap(byLocation).map((row) => {
+          const cells = cellsOf(row, caller.t);
+          return Object.keys(widths).map((column) => cells[column as Column]);
+        });
+      }
     }
-  }
-  return { ok: true, download: writeTable({ name: "refused-rows", columns, batches: batches() }, format) };
-}
+    return { ok: true, download: writeTable({ name: "refused-rows", columns, batches: batches() }, format) };
+  },
+);
 
 /** What was held back is off a level's count already. */
 function byLocation(row: ImportRow): ImportRow[] {
@@ -63,7 +57,7 @@ function byLocation(row: ImportRow): ImportRow[] {
   }));
 }
 
-function cellsOf(planned: ImportRow, wording: RefusedRowsWording): Record<Column, Cell> {
+function cellsOf(planned: ImportRow, t: Translator): Record<Column, Cell> {
   const { row, sku, product, variant, location, before, heldBack, problem, details = {} } = planned;
   const kind = problem?.kind;
   // Its cells were shifted, so what stood in the quantity column was not the count.
@@ -89,7 +83,7 @@ function cellsOf(planned: ImportRow, wording: RefusedRowsWording): Record<Column
     supplier: details.supplier ?? null,
     cost: { exact: details.cost ?? "" },
     row,
-    problem: problem ? wording.problem(problem) : null,
+    problem: problem ? t(`fileProblems.row.${problem.kind}`, problem) : null,
   };
 }
 

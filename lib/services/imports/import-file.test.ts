@@ -20,11 +20,11 @@ import {
   switchToNewShop,
 } from "../../../test/imports";
 import { parseResult, runStockade } from "../../../test/stockade";
+import { speaking } from "../../../test/words";
 import { CHUNK_ROWS } from "../../db/queries/imports/previews";
 import { importChunks, importPreviews } from "../../db/schema/imports";
 import { ledger } from "../../db/schema/ledger";
 import { PlaceOrder } from "../../stock/commands";
-import { describeRowProblem } from "../../stock/views/import-messages";
 import { exportRefusedRows } from "./export-refused-rows";
 import { listImportRows } from "./list-import-rows";
 
@@ -189,8 +189,7 @@ describe("a preview", () => {
     const { previewId } = await preview(file);
     await order("STALE", 1, true);
     await send(file, { previewId });
-    const wording = { header: (name) => name, problem: describeRowProblem };
-    const { download } = await exportRefusedRows(context, caller, { previewId, format, wording });
+    const { download } = await exportRefusedRows(context, speaking(caller), { previewId, format });
     const again = await send(await buffer(download.bytes));
     expect(again.refused.map(({ sku, kind }) => `${sku} ${kind}`)).toEqual([
       "0017 negative",

@@ -4,6 +4,7 @@ import type { ImportReport } from "../../stock/imports/report";
 import { invalidRequest, type Result, UNAVAILABLE } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
+import { defineWrite } from "../use-case";
 import { continueImport, startImport } from "./apply-import";
 import { hashFile, type PreviewFile, previewImport, WHOLE_FILE_DEADLINE_MS } from "./preview-import";
 import { openPreview } from "./read-import";
@@ -20,16 +21,15 @@ export interface ImportFile extends PreviewFile {
 }
 
 /** A whole import in one call, for the API and the command. */
-export function importFile(
-  context: Context,
-  caller: Caller,
-  file: ImportFile,
-): Promise<Result<{ report: ImportReport }>> {
-  // As one job, so that it cannot be refused half-way.
-  return onceWhole(context, caller, file, (bytes) =>
-    context.heavy.admit(caller, (paced) => runImport(context, paced, { ...file, bytes })),
-  );
-}
+export const importFile = defineWrite(
+  { key: "write" },
+  (context, caller, file: ImportFile): Promise<Result<{ report: ImportReport }>> => {
+    // As one job, so that it cannot be refused half-way.
+    return onceWhole(context, caller, file, (bytes) =>
+      context.heavy.admit(caller, (paced) => runImport(context, paced, { ...file, bytes })),
+    );
+  },
+);
 
 async function runImport(
   context: Context,

@@ -5,7 +5,7 @@ import {
   IMPORT_ROWS_SHOWN,
   type ImportRow,
   type ListedRow,
-  type ListImportRows,
+  ListImportRows,
   outcomesOf,
   type RowOutcome,
 } from "../../stock/imports";
@@ -13,6 +13,7 @@ import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
+import { defineRead } from "../use-case";
 import { type OpenPreview, openPreview } from "./read-import";
 
 /** The preview's rows with these outcomes, from the `offset`-th on. Reads only the chunks that hold some. */
@@ -33,21 +34,20 @@ export async function* rowsWith(
   }
 }
 
-export async function listImportRows(
-  context: Context,
-  caller: Caller,
-  { previewId, outcome, offset }: ListImportRows,
-): Promise<Result<{ rows: ListedRow[] }>> {
-  const opened = await openPreview(context, caller, previewId);
-  if (!opened.ok) return opened;
-  return orUnavailable(context, async () => {
-    const rows: ImportRow[] = [];
-    for await (const batch of rowsWith(context, opened, outcomesOf(outcome), offset)) {
-      if (rows.push(...batch) >= IMPORT_ROWS_SHOWN) break;
-    }
-    return { ok: true, rows: await withLiveNumbers(context, caller, rows.slice(0, IMPORT_ROWS_SHOWN)) };
-  });
-}
+export const listImportRows = defineRead(
+  { input: ListImportRows, role: "staff" },
+  async (context, caller, { previewId, outcome, offset }): Promise<Result<{ rows: ListedRow[] }>> => {
+    const opened = await openPreview(context, caller, previewId);
+    if (!opened.ok) return opened;
+    return orUnavailable(context, async () => {
+      const rows: ImportRow[] = [];
+      for await (const batch of rowsWith(context, opened, outcomesOf(outcome), offset)) {
+        if (rows.push(...batch) >= IMPORT_ROWS_SHOWN) break;
+      }
+      return { ok: true, rows: await withLiveNumbers(context, caller, rows.slice(0, IMPORT_ROWS_SHOWN)) };
+    });
+  },
+);
 
 /** What to do about a count below pending depends on the SKU as it is now. */
 async function withLiveNumbers({ db }: Context, { shop }: Caller, rows: ListedRow[]): Promise<ListedRow[]> {

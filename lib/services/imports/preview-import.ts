@@ -14,12 +14,13 @@ import type { RecallPicks } from "../../files/read/find-table";
 import { readStockFile } from "../../files/read/read-stock-file";
 import { suggestMode } from "../../files/read/suggest-mode";
 import type { ImportSummary } from "../../stock/imports";
-import type { PreviewImport, ReadOptions } from "../../stock/imports/options";
+import { PreviewImport, type ReadOptions } from "../../stock/imports/options";
 import type { Result } from "../../stock/results";
 import { fileRefusal } from "../../stock/views/import-messages";
 import { fingerprintOf, randomId } from "../../util/ids";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
+import { defineUpload } from "../use-case";
 import { findAwaiting } from "./awaiting-deliveries";
 import { findPrecedent } from "./earlier-imports";
 import { readImport } from "./read-import";
@@ -32,6 +33,12 @@ export interface PreviewFile extends PreviewImport, Upload {
   /** A person sees the preview, so what the shop chose before may be taken to hold: its picks, and how it read this file. */
   isWatched?: boolean;
 }
+
+export const previewOnScreen = defineUpload(
+  { input: PreviewImport, role: "staff" },
+  (context, caller, file): Promise<Result<{ summary: ImportSummary }>> =>
+    previewImport(context, caller, { ...file, isWatched: true }),
+);
 
 export function hashFile(bytes: Buffer): string {
   return hash("sha256", bytes);

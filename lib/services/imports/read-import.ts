@@ -1,10 +1,11 @@
 import { findImportOfPreview, findImportsOfFile, type ImportIdentity } from "../../db/queries/imports/imports";
 import { type ChunkState, findPreview, type PreviewRef } from "../../db/queries/imports/previews";
 import type { Caller } from "../../engine/types";
-import { type ImportSummary, OUTCOMES, tallyOf } from "../../stock/imports";
+import { type ImportSummary, OfPreview, OUTCOMES, tallyOf } from "../../stock/imports";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
+import { defineRead } from "../use-case";
 
 export interface OpenPreview {
   preview: PreviewRef;
@@ -65,11 +66,10 @@ export function openPreview(context: Context, caller: Caller, previewId: string)
   });
 }
 
-export async function readImport(
-  context: Context,
-  caller: Caller,
-  { previewId }: { previewId: string },
-): Promise<Result<{ summary: ImportSummary }>> {
-  const opened = await openPreview(context, caller, previewId);
-  return opened.ok ? { ok: true, summary: opened.summary } : opened;
-}
+export const readImport = defineRead(
+  { input: OfPreview, role: "staff" },
+  async (context, caller, { previewId }): Promise<Result<{ summary: ImportSummary }>> => {
+    const opened = await openPreview(context, caller, previewId);
+    return opened.ok ? { ok: true, summary: opened.summary } : opened;
+  },
+);

@@ -1,57 +1,56 @@
 // Archiving and restoring from the dashboard. Each leaves the same state when it is sent again after a lost answer.
+
 import { and, eq, max } from "drizzle-orm";
-import type { z } from "zod";
 import type { Database } from "../../db/driver/database";
 import { findSku, type SkuRow, skuOf } from "../../db/queries/skus";
 import { skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
-import type { Caller } from "../../engine/types";
 import { MAX_LINES } from "../../stock/limits";
 import type { Result } from "../../stock/results";
-import type { Context } from "../context";
-import { NO_PRODUCT, type OfProduct, type OfSku } from "./edit-catalogue";
+import { defineWrite } from "../use-case";
+import { NO_PRODUCT, OfProduct, OfSku } from "./edit-catalogue";
 
-export async function archiveSku(
-  { db, engine }: Context,
-  caller: Caller,
-  { code }: z.output<typeof OfSku>,
-): Promise<Result> {
-  const result = await engine.archiveSkus(caller, [code]);
-  // The engine does not tell an archived SKU from an unknown one.
-  const already = !result.ok && result.code === "sku_not_found" && (await findSku(db, caller.shop.id, code));
-  return already ? { ok: true } : result;
-}
+export const archiveSku = defineWrite(
+  { input: OfSku, role: "staff" },
+  async ({ db, engine }, caller, { code }): Promise<Result> => {
+    const result = await engine.archiveSkus(caller, [code]);
+    // The engine does not tell an archived SKU from an unknown one.
+    const already = !result.ok && result.code === "sku_not_found" && (await findSku(db, caller.shop.id, code));
+    return already ? { ok: true } : result;
+  },
+);
 
-export function restoreSku({ engine }: Context, caller: Caller, { code }: z.output<typeof OfSku>): Promise<Result> {
-  return engine.restoreSkus(caller, [code]);
-}
+export const restoreSku = defineWrite(
+  { input: OfSku, role: "staff" },
+  ({ engine }, caller, { code }): Promise<Result> => engine.restoreSkus(caller, [code]),
+);
 
-export async function archiveProduct(
-  { db, engine }: Context,
-  caller: Caller,
-  { productId }: z.output<typeof OfProduct>,
-): Promise<Result> {
-  const rows = await skusOfProduct(db, caller.shop.id, productId);
-  if (rows.length === 0) return NO_PRODUCT;
-  // Those that would be refused go first, before any has moved.
-  const onSale = rows.filter((row) => !row.archived).sort((a, b) => b.actual - b.available - (a.actual - a.available));
-  return inSteps(onSale, (codes) => engine.archiveSkus(caller, codes));
-}
+export const archiveProduct = defineWrite(
+  { input: OfProduct, role: "staff" },
+  async ({ db, engine }, caller, { productId }): Promise<Result> => {
+    const rows = await skusOfProduct(db, caller.shop.id, productId);
+    if (rows.length === 0) return NO_PRODUCT;
+    // Those that would be refused go first, before any has moved.
+    const onSale = rows
+      .filter((row) => !row.archived)
+      .sort((a, b) => b.actual - b.available - (a.actual - a.available));
+    return inSteps(onSale, (codes) => engine.archiveSkus(caller, codes));
+  },
+);
 
 /** Brings back the SKUs that were archived last, together. `stillArchived` counts those retired before them. */
-export async function restoreProduct(
-  { db, engine }: Context,
-  caller: Caller,
-  { productId }: z.output<typeof OfProduct>,
-): Promise<Result<{ stillArchived: number }>> {
-  const rows = await skusOfProduct(db, caller.shop.id, productId);
-  if (rows.length === 0) return NO_PRODUCT;
-  const keys = await archivedLast(db, caller.shop.id, productId);
-  const archived = rows.filter((row) => row.archived);
-  const wanted = archived.filter(({ key }) => keys.has(key));
-  const result = await inSteps(wanted, (codes) => engine.restoreSkus(caller, codes));
-  return result.ok ? { ok: true, stillArchived: archived.length - wanted.length } : result;
-}
+export const restoreProduct = defineWrite(
+  { input: OfProduct, role: "staff" },
+  async ({ db, engine }, caller, { productId }): Promise<Result<{ stillArchived: number }>> => {
+    const rows = await skusOfProduct(db, caller.shop.id, productId);
+    if (rows.length === 0) return NO_PRODUCT;
+    const keys = await archivedLast(db, caller.shop.id, productId);
+    const archived = rows.filter((row) => row.archived);
+    const wanted = archived.filter(({ key }) => keys.has(key));
+    const result = await inSteps(wanted, (codes) => engine.restoreSkus(caller, codes));
+    return result.ok ? { ok: true, stillArchived: archived.length - wanted.length } : result;
+  },
+);
 
 function skusOfProduct(db: Database, shopId: number, productId: string): Promise<SkuRow[]> {
   return db

@@ -4,12 +4,13 @@ import { products, skus } from "../../db/schema/catalogue";
 import { shops } from "../../db/schema/shops";
 import type { Caller } from "../../engine/types";
 import { Count, CreateProduct, Id, Name, SkuCode } from "../../stock/commands";
-import type { GiveBarcode, SkuEdit } from "../../stock/commands/catalogue";
+import { GiveBarcode, SkuEdit } from "../../stock/commands/catalogue";
 import { skuKey } from "../../stock/records/sku";
 import type { Refusal, Result } from "../../stock/results";
 import { newProductId } from "../../util/ids";
 import { editSkus } from "../catalogue/edit-skus";
 import type { Context } from "../context";
+import { defineWrite } from "../use-case";
 
 export const OfProduct = z.strictObject({ productId: Id });
 export const OfSku = z.strictObject({ code: SkuCode });
@@ -19,29 +20,33 @@ export const SetLowStockDefault = z.strictObject({ lowStockThreshold: Count });
 
 export const NO_PRODUCT: Refusal = { ok: false, code: "not_found", what: "product" };
 
-export async function renameProduct(
-  { db }: Context,
-  { shop }: Caller,
-  { productId, name }: z.output<typeof RenameProduct>,
-): Promise<Result> {
-  const [{ affectedRows }] = await db
-    .update(products)
-    .set({ name })
-    .where(and(eq(products.shopId, shop.id), eq(products.id, productId)));
-  return affectedRows > 0 ? { ok: true } : NO_PRODUCT;
-}
+export const renameProduct = defineWrite(
+  { input: RenameProduct, role: "staff" },
+  async ({ db }, { shop }, { productId, name }): Promise<Result> => {
+    const [{ affectedRows }] = await db
+      .update(products)
+      .set({ name })
+      .where(and(eq(products.shopId, shop.id), eq(products.id, productId)));
+    return affectedRows > 0 ? { ok: true } : NO_PRODUCT;
+  },
+);
 
-export function addProduct(context: Context, caller: Caller, { name, skus: added }: CreateProduct): Promise<Result> {
-  return createNewSkus(context, caller, { id: newProductId(), name }, added);
-}
+export const addProduct = defineWrite(
+  { input: CreateProduct, role: "staff" },
+  (context, caller, { name, skus: added }): Promise<Result> =>
+    createNewSkus(context, caller, { id: newProductId(), name }, added),
+);
 
-export async function addSkus(context: Context, caller: Caller, command: z.output<typeof AddSkus>): Promise<Result> {
-  const [product] = await context.db
-    .select()
-    .from(products)
-    .where(and(eq(products.shopId, caller.shop.id), eq(products.id, command.productId)));
-  return product ? createNewSkus(context, caller, product, command.skus) : NO_PRODUCT;
-}
+export const addSkus = defineWrite(
+  { input: AddSkus, role: "staff" },
+  async (context, caller, command): Promise<Result> => {
+    const [product] = await context.db
+      .select()
+      .from(products)
+      .where(and(eq(products.shopId, caller.shop.id), eq(products.id, command.productId)));
+    return product ? createNewSkus(context, caller, product, command.skus) : NO_PRODUCT;
+  },
+);
 
 /** Refuses an archived code too, whose count, name and product the engine would replace. */
 async function createNewSkus(
@@ -62,20 +67,23 @@ async function createNewSkus(
   });
 }
 
-export function editSku(context: Context, caller: Caller, edit: SkuEdit): Promise<Result> {
-  return editSkus(context, caller, { skus: [edit] });
-}
+export const editSku = defineWrite(
+  { input: SkuEdit, role: "staff" },
+  (context, caller, edit): Promise<Result> => editSkus(context, caller, { skus: [edit] }),
+);
 
-export function giveBarcode(context: Context, caller: Caller, { code, barcode, units }: GiveBarcode): Promise<Result> {
-  const added = units > 1 ? { addCases: [{ barcode, units }] } : { addBarcodes: [barcode] };
-  return editSku(context, caller, { code, ...added });
-}
+export const giveBarcode = defineWrite(
+  { input: GiveBarcode, role: "staff" },
+  (context, caller, { code, barcode, units }): Promise<Result> => {
+    const added = units > 1 ? { addCases: [{ barcode, units }] } : { addBarcodes: [barcode] };
+    return editSku(context, caller, { code, ...added });
+  },
+);
 
-export async function setLowStockDefault(
-  { db }: Context,
-  { shop }: Caller,
-  command: z.output<typeof SetLowStockDefault>,
-): Promise<Result> {
-  await db.update(shops).set(command).where(eq(shops.id, shop.id));
-  return { ok: true };
-}
+export const setLowStockDefault = defineWrite(
+  { input: SetLowStockDefault, role: "staff" },
+  async ({ db }, { shop }, command): Promise<Result> => {
+    await db.update(shops).set(command).where(eq(shops.id, shop.id));
+    return { ok: true };
+  },
+);

@@ -15,7 +15,10 @@ import {
 import { matchesSearch } from "./search";
 
 /** Parses a query string. Add more parameters with `.and(z.object(…))`. */
-export const InventoryQuery = z.looseObject({}).transform(parseFilter);
+export const InventoryQuery = z
+  .object({ q: z.unknown(), view: z.unknown(), sort: z.unknown(), location: z.unknown() })
+  .partial()
+  .transform(parseFilter);
 
 export const productOfSku = and(eq(products.shopId, skus.shopId), eq(products.id, skus.productId));
 

@@ -19,10 +19,10 @@ import {
 } from "../../stock/views/inventory";
 import { within } from "../../util/within";
 import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 import { pageOf } from "../page";
 import type { Seller } from "../shops/membership";
+import { defineRead } from "../use-case";
 import { afterCursor, Cursor, cursorAt } from "./cursor";
 import { InventoryQuery, inView, unitsOf } from "./filter";
 import { findPage } from "./find-page";
@@ -38,13 +38,9 @@ export const ReadLiveStock = z.object({
   scanned: z.boolean().optional(),
 });
 
-export const readInventory = mayBeLarge(
-  "inventory",
-  function readInventory(
-    context: Context,
-    seller: Seller,
-    { cursor, ...filter }: z.output<typeof ReadInventory>,
-  ): Promise<Result<InventoryPage>> {
+export const readInventory = defineRead(
+  { input: ReadInventory, role: "viewer", mayBeLarge: true },
+  (context, seller: Seller, { cursor, ...filter }): Promise<Result<InventoryPage>> => {
     const { db } = context;
     return orUnavailable(context, async () => {
       const lastSeq = await readLastSeq(db, seller.shop.id);
@@ -70,13 +66,9 @@ export const readInventory = mayBeLarge(
  * Both stores' numbers for the given SKUs alone, from whichever of the two answers. Unknown codes are left out.
  * In a shop of many locations, only the first `codesRead` are read.
  */
-export const readLiveStock = mayBeLarge(
-  "live stock",
-  async function readLiveStock(
-    context: Context,
-    seller: Seller,
-    { scanned, ...asked }: z.output<typeof ReadLiveStock>,
-  ): Promise<Result<LiveStock & { codesRead: number }>> {
+export const readLiveStock = defineRead(
+  { input: ReadLiveStock, role: "viewer", mayBeLarge: true },
+  async (context, seller: Seller, { scanned, ...asked }): Promise<Result<LiveStock & { codesRead: number }>> => {
     const { db } = context;
     const atOnce =
       asked.codes.length > 2 * INVENTORY_PAGE_SIZE
@@ -101,42 +93,41 @@ export const readLiveStock = mayBeLarge(
 );
 
 /** Scans the whole shop. */
-export function readInventoryTotals(
-  context: Context,
-  { shop }: Caller,
-  { location }: Pick<InventoryFilter, "location"> = {},
-): Promise<Result<InventoryTotals>> {
-  const { db } = context;
-  const total = (value: SQL): SQL<number> => sql`COALESCE(SUM(${value}), 0)`.mapWith(Number);
-  const unarchived = (value: SQLWrapper): SQL<number> => total(sql`IF(${skus.archived}, 0, ${value})`);
-  const size = (view: InventoryView): SQL<number> => total(inView(shop.id, view, location));
-  return orUnavailable(context, async () => {
-    const [lastSeq, binned] = await Promise.all([readLastSeq(db, shop.id), hasBins(db, shop.id)]);
-    const scan = <Fields extends SelectedFields>(fields: Fields) =>
-      db.select(fields).from(skus, { forceIndex: "PRIMARY" }).where(eq(skus.shopId, shop.id));
-    // Side by side, since a location's two sums take as long as all the others.
-    const [[totals], [own]] = await Promise.all([
-      scan({
-        actual: unarchived(skus.actual),
-        available: unarchived(skus.available),
-        unsellable: unarchived(skus.unsellable),
-        incoming: unarchived(skus.incoming),
-        views: {
-          all: size("all"),
-          here: total(inView(shop.id, "here")),
-          low: size("low"),
-          out: size("out"),
-          pending: size("pending"),
-          archived: size("archived"),
-        },
-      }),
-      location ? scan({ units: unarchived(unitsOf(location)), here: size("here") }) : [],
-    ]);
-    if (!totals) return UNAVAILABLE;
-    const views = { ...totals.views, here: own?.here ?? totals.views.here };
-    return { ok: true, ...totals, units: own?.units ?? totals.actual, views, hasBins: binned, lastSeq };
-  });
-}
+export const readInventoryTotals = defineRead(
+  { input: InventoryQuery, role: "viewer" },
+  (context, { shop }, { location }: Pick<InventoryFilter, "location"> = {}): Promise<Result<InventoryTotals>> => {
+    const { db } = context;
+    const total = (value: SQL): SQL<number> => sql`COALESCE(SUM(${value}), 0)`.mapWith(Number);
+    const unarchived = (value: SQLWrapper): SQL<number> => total(sql`IF(${skus.archived}, 0, ${value})`);
+    const size = (view: InventoryView): SQL<number> => total(inView(shop.id, view, location));
+    return orUnavailable(context, async () => {
+      const [lastSeq, binned] = await Promise.all([readLastSeq(db, shop.id), hasBins(db, shop.id)]);
+      const scan = <Fields extends SelectedFields>(fields: Fields) =>
+        db.select(fields).from(skus, { forceIndex: "PRIMARY" }).where(eq(skus.shopId, shop.id));
+      // Side by side, since a location's two sums take as long as all the others.
+      const [[totals], [own]] = await Promise.all([
+        scan({
+          actual: unarchived(skus.actual),
+          available: unarchived(skus.available),
+          unsellable: unarchived(skus.unsellable),
+          incoming: unarchived(skus.incoming),
+          views: {
+            all: size("all"),
+            here: total(inView(shop.id, "here")),
+            low: size("low"),
+            out: size("out"),
+            pending: size("pending"),
+            archived: size("archived"),
+          },
+        }),
+        location ? scan({ units: unarchived(unitsOf(location)), here: size("here") }) : [],
+      ]);
+      if (!totals) return UNAVAILABLE;
+      const views = { ...totals.views, here: own?.here ?? totals.views.here };
+      return { ok: true, ...totals, units: own?.units ?? totals.actual, views, hasBins: binned, lastSeq };
+    });
+  },
+);
 
 async function readRedis({ engine }: Context, { shop }: Caller, keys: string[]): Promise<LiveLevels | null> {
   const live = await engine.readSkus(shop, keys, REDIS_WAIT_MS);

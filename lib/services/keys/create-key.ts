@@ -1,18 +1,21 @@
 import { sql } from "drizzle-orm";
 import { apiKeys } from "../../db/schema/api-keys";
 import type { Caller } from "../../engine/types";
-import type { CreateKey, KeyAccess } from "../../stock/access/api-key";
+import { CreateKey, type KeyAccess } from "../../stock/access/api-key";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
+import { defineWrite } from "../use-case";
 import { digestOf, newSecret } from "./secret";
 
 /** The only time that the key itself is known. */
 export type NewKeyResult = Result<{ id: number; apiKey: string }>;
 
-export function createKey(context: Context, caller: Pick<Caller, "shop">, input: CreateKey): Promise<NewKeyResult> {
-  return insertKey(context, { shopId: caller.shop.id, ...input });
-}
+export const createKey = defineWrite(
+  { input: CreateKey, role: "owner" },
+  (context, caller: Pick<Caller, "shop">, input): Promise<NewKeyResult> =>
+    insertKey(context, { shopId: caller.shop.id, ...input }),
+);
 
 export function createPlatformKey(context: Context, input: { name: string }): Promise<NewKeyResult> {
   return insertKey(context, { shopId: null, name: input.name, access: "platform" });

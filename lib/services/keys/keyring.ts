@@ -20,10 +20,7 @@ const MAX_REMEMBERED_STRANGERS = 10_000;
 
 export type KeyHolder = ({ access: ShopKeyAccess; keyId: number } & Caller) | { access: "platform"; actor: Actor };
 
-// On `globalThis`, as the dashboard revokes keys through its own copy of this module.
-const shared = globalThis as { stockadeKeyrings?: WeakMap<Engine, Keyring> };
-shared.stockadeKeyrings ??= new WeakMap();
-const keyrings = shared.stockadeKeyrings;
+const keyrings = new WeakMap<Engine, Keyring>();
 
 /** Undefined in a process that serves no API. */
 export function keyringOf({ engine }: Context): Keyring | undefined {

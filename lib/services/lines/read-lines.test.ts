@@ -2,6 +2,7 @@ import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { openTrader } from "../../../test/trader";
+import { speaking } from "../../../test/words";
 import { skuFinder } from "../../stock/codes/find-sku";
 import { matchRows, sumLines, textsOf } from "../../stock/imports/lines";
 import { editSkus } from "../catalogue/edit-skus";
@@ -91,8 +92,7 @@ it("reads the same lines from a list however it is written, and from a purchase 
   ];
   await trader.send("po", {}, { to: "main", supplier: "=Acme", lines });
   const exported = async (format) => {
-    const header = (name) => ({ unitCost: "Unit cost (USD)" })[name] ?? name;
-    const { download } = await exportDelivery(context, caller, { id: "po", format, header, nameLocation: String });
+    const { download } = await exportDelivery(context, speaking(caller), { id: "po", format });
     return buffer(download.bytes);
   };
   for (const file of [

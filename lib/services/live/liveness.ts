@@ -2,11 +2,12 @@ import { and, eq, sql } from "drizzle-orm";
 import { authSettings, members } from "../../db/schema/accounts";
 import { liveness } from "../../db/schema/installation";
 import { shops } from "../../db/schema/shops";
-import type { Liveness, LivenessView, SetLive } from "../../stock/installation/liveness";
+import { type Liveness, type LivenessView, SetLive } from "../../stock/installation/liveness";
 import type { Result } from "../../stock/results";
 import { randomId } from "../../util/ids";
 import type { Context } from "../context";
 import type { Seller } from "../shops/membership";
+import { defineRead, defineWrite, NO_INPUT } from "../use-case";
 import { addressOf, homeOf, type Mysql, sight } from "./home";
 
 /** A new installation is live where it is first opened, and so is one from before this was recorded. */
@@ -37,17 +38,24 @@ export async function setLive(mysql: Mysql, { isLive }: SetLive): Promise<void> 
   await db.update(liveness).set({ isLive, claim: randomId(), ...(await homeOf(mysql, seen)) });
 }
 
-export async function viewLiveness(context: Context, seller: Seller): Promise<Result<LivenessView>> {
-  const found = await readLiveness(context);
-  return { ok: true, ...found, mayDecide: found.origin !== null && (await mayDecide(context, seller)) };
-}
+export const viewLiveness = defineRead(
+  { input: NO_INPUT, role: "viewer" },
+  async (context, seller: Seller): Promise<Result<LivenessView>> => {
+    const found = await readLiveness(context);
+    return { ok: true, ...found, mayDecide: found.origin !== null && (await mayDecide(context, seller)) };
+  },
+);
 
-export async function decideLiveness(context: Context, seller: Seller, command: SetLive): Promise<Result> {
-  if (!(await mayDecide(context, seller))) return { ok: false, code: "forbidden" };
-  await setLive(context, command);
-  context.log.warn({ by: seller.actor }, command.isLive ? "Declared the live installation" : "Declared a copy");
-  return { ok: true };
-}
+// The role in this shop does not decide it: the work asks who may speak for all of them.
+export const decideLiveness = defineWrite(
+  { input: SetLive, role: "viewer" },
+  async (context, seller: Seller, command): Promise<Result> => {
+    if (!(await mayDecide(context, seller))) return { ok: false, code: "forbidden" };
+    await setLive(context, command);
+    context.log.warn({ by: seller.actor }, command.isLive ? "Declared the live installation" : "Declared a copy");
+    return { ok: true };
+  },
+);
 
 /** It speaks for every shop, and any member can open a shop of their own: so owning one is not enough. */
 async function mayDecide({ db }: Context, { user }: Seller): Promise<boolean> {

@@ -1,11 +1,12 @@
 import { findLocations } from "../../db/queries/locations";
-import type { Caller } from "../../engine/types";
 import type { StoredLocation } from "../../stock/records/location";
 import type { Result } from "../../stock/results";
-import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
+import { defineRead, NO_INPUT } from "../use-case";
 
 /** With the deleted ones, which `describeLocations` leaves out. */
-export function listLocations(context: Context, { shop }: Caller): Promise<Result<{ list: StoredLocation[] }>> {
-  return orUnavailable(context, async () => ({ ok: true, list: await findLocations(context.db, shop.id) }));
-}
+export const listLocations = defineRead(
+  { input: NO_INPUT, role: "viewer", key: "read" },
+  (context, { shop }): Promise<Result<{ list: StoredLocation[] }>> =>
+    orUnavailable(context, async () => ({ ok: true, list: await findLocations(context.db, shop.id) })),
+);

@@ -1,52 +1,43 @@
-import type { Caller } from "../../engine/types";
-import type { Amendment, OrderPart, PlaceOrder, Return, Shipment } from "../../stock/commands";
+import { Amendment, OrderPart, PlaceOrder, Return, Shipment } from "../../stock/commands";
 import type { OrderResult } from "../../stock/results";
-import type { Context } from "../context";
+import { OfOrder, SeenOrder } from "../../stock/views/orders";
+import { defineWrite } from "../use-case";
 
-interface OfOrder {
-  orderId: string;
-}
+type Answer = Promise<OrderResult>;
 
-interface Payment extends OfOrder {
-  expectedVersion?: number;
-}
+const TRADE = { role: "staff", key: "orders" } as const;
 
-export function placeOrder({ engine }: Context, caller: Caller, input: PlaceOrder): Promise<OrderResult> {
-  return engine.placeOrder(caller, input);
-}
+export const placeOrder = defineWrite(
+  { input: PlaceOrder, ...TRADE },
+  ({ engine }, caller, order): Answer => engine.placeOrder(caller, order),
+);
 
-export function payOrder({ engine }: Context, caller: Caller, input: Payment): Promise<OrderResult> {
-  return engine.payOrder(caller, input.orderId, input.expectedVersion);
-}
+/** Only a screen has seen a version. */
+export const payOrder = defineWrite(
+  { input: SeenOrder, ...TRADE },
+  ({ engine }, caller, input: { orderId: string; expectedVersion?: number }): Answer =>
+    engine.payOrder(caller, input.orderId, input.expectedVersion),
+);
 
-export function amendOrder(
-  { engine }: Context,
-  caller: Caller,
-  input: OfOrder & { amendment: Amendment },
-): Promise<OrderResult> {
-  return engine.amendOrder(caller, input.orderId, input.amendment);
-}
+export const amendOrder = defineWrite(
+  { input: OfOrder.extend({ amendment: Amendment }), ...TRADE },
+  ({ engine }, caller, { orderId, amendment }): Answer => engine.amendOrder(caller, orderId, amendment),
+);
 
-export function cancelOrder(
-  { engine }: Context,
-  caller: Caller,
-  input: OfOrder & { part?: OrderPart },
-): Promise<OrderResult> {
-  return engine.cancelOrder(caller, input.orderId, input.part);
-}
+/** A screen always names the lines. */
+export const cancelOrder = defineWrite(
+  { input: OfOrder.extend({ part: OrderPart }), ...TRADE },
+  ({ engine }, caller, input: { orderId: string; part?: OrderPart }): Answer =>
+    engine.cancelOrder(caller, input.orderId, input.part),
+);
 
-export function shipOrder(
-  { engine }: Context,
-  caller: Caller,
-  input: OfOrder & { shipment: Shipment },
-): Promise<OrderResult> {
-  return engine.shipOrder(caller, input.orderId, input.shipment);
-}
+/** As one shipment or not at all. A screen calls `shipInParts`. */
+export const shipOrder = defineWrite(
+  { input: OfOrder.extend({ shipment: Shipment }), key: "orders" },
+  ({ engine }, caller, { orderId, shipment }): Answer => engine.shipOrder(caller, orderId, shipment),
+);
 
-export function returnOrder(
-  { engine }: Context,
-  caller: Caller,
-  input: OfOrder & { part: Return },
-): Promise<OrderResult> {
-  return engine.returnOrder(caller, input.orderId, input.part);
-}
+export const returnOrder = defineWrite(
+  { input: OfOrder.extend({ part: Return }), ...TRADE },
+  ({ engine }, caller, { orderId, part }): Answer => engine.returnOrder(caller, orderId, part),
+);

@@ -1,14 +1,14 @@
+import type { Translator } from "../../../messages/translator";
 import type { Database } from "../../db/driver/database";
 import { type OrderRow, wholeShipment } from "../../db/queries/orders/orders";
-import type { Caller } from "../../engine/types";
 import type { Cell } from "../../files/formats/sheet";
 import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
 import { inBatches } from "../../files/pace";
-import type { FileFormat } from "../../stock/imports";
-import { holdsStock, type Order, type OrderStatus, unshipped } from "../../stock/records/order";
+import { OfFormat } from "../../stock/imports";
+import { holdsStock, type Order, unshipped } from "../../stock/records/order";
 import { skuKey } from "../../stock/records/sku";
-import { type OrdersQuery, sortOf } from "../../stock/views/orders";
-import type { Context } from "../context";
+import { OrdersQuery, sortOf } from "../../stock/views/orders";
+import { type Downloader, defineDownload } from "../use-case";
 import { readOrderPage } from "./read-orders";
 
 const BATCH_ORDERS = 200;
@@ -31,32 +31,29 @@ const WIDTHS = {
   note: 36,
 };
 
-export interface OrdersWording {
-  header(name: keyof typeof WIDTHS): string;
-  status(status: OrderStatus): string;
-}
-
 /** Every order under the list's filter, in its order, with a row for each line. */
-export function exportOrders(
-  { db }: Context,
-  { shop }: Caller,
-  { format, wording, ...filter }: OrdersQuery & { format: FileFormat; wording: OrdersWording },
-): Download {
-  async function* batches(): AsyncGenerator<Cell[][]> {
-    let cursor: string | undefined;
-    do {
-      const page = await readOrderPage(db, shop.id, { ...filter, sort: sortOf(filter), cursor }, BATCH_ORDERS);
-      const nameOf = (code: string): string => page.skus.get(skuKey(code))?.name ?? "";
-      const rows: Cell[][] = [];
-      for (const [index, order] of page.items.entries()) {
-        rows.push(...rowsOf(order, await trackingOf(db, page.rows[index] as OrderRow), wording, nameOf));
-      }
-      yield* inBatches(rows, BATCH_ROWS);
-      cursor = page.nextCursor ?? undefined;
-    } while (cursor);
-  }
-  return writeTable({ name: "orders", columns: columnsOf(WIDTHS, wording.header), batches: batches() }, format);
-}
+export const exportOrders = defineDownload(
+  { input: OrdersQuery.extend(OfFormat.shape), role: "viewer" },
+  ({ db }, { shop, t }: Downloader, { format, ...filter }): Download => {
+    async function* batches(): AsyncGenerator<Cell[][]> {
+      let cursor: string | undefined;
+      do {
+        const page = await readOrderPage(db, shop.id, { ...filter, sort: sortOf(filter), cursor }, BATCH_ORDERS);
+        const nameOf = (code: string): string => page.skus.get(skuKey(code))?.name ?? "";
+        const rows: Cell[][] = [];
+        for (const [index, order] of page.items.entries()) {
+          rows.push(...rowsOf(order, await trackingOf(db, page.rows[index] as OrderRow), t, nameOf));
+        }
+        yield* inBatches(rows, BATCH_ROWS);
+        cursor = page.nextCursor ?? undefined;
+      } while (cursor);
+    }
+    return writeTable(
+      { name: "orders", columns: columnsOf(WIDTHS, (name) => t(`orders.columns.${name}`)), batches: batches() },
+      format,
+    );
+  },
+);
 
 /** By `skuKey`: the tracking numbers of the shipments that had it. */
 async function trackingOf(db: Database, order: OrderRow): Promise<Map<string, Set<string>>> {
@@ -72,12 +69,12 @@ async function trackingOf(db: Database, order: OrderRow): Promise<Map<string, Se
 function rowsOf(
   order: Order,
   tracking: Map<string, Set<string>>,
-  wording: OrdersWording,
+  t: Translator,
   nameOf: (code: string) => string,
 ): Cell[][] {
   const { id, createdAt, status, buyer, channel, note, lines } = order;
   const exact = (text?: string | null): Cell => (text ? { exact: text } : null);
-  const head = [exact(id), new Date(createdAt), wording.status(status), exact(buyer), channel];
+  const head = [exact(id), new Date(createdAt), t(`orders.status.${status}`), exact(buyer), channel];
   // It was cancelled before it arrived.
   if (lines.length === 0) return [head];
   return lines.map((line) => [

@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { numbered } from "../../../test/spread";
 import { codeOf, openTrader, times } from "../../../test/trader";
+import { inKeys } from "../../../test/words";
 import { MAX_KEYS_SEARCHED } from "../../db/queries/orders/conditions";
 import { exportOrders } from "./export-orders";
 import { listOrders } from "./list-orders";
@@ -98,8 +99,7 @@ it("exports the list under its filter, with a row for each line and no formula",
   await shop.ship("007", "s", { A: 1 }, { tracking: "JD1" });
   await shop.place("unpaid", { A: 1 });
   await times(205, (number) => shop.place(`o${number}`, { B: 1 }, { paid: true }));
-  const wording = { header: String, status: String };
-  const { bytes } = exportOrders(context, shop.caller, { format: "csv", status: "paid", wording });
+  const { bytes } = exportOrders(context, inKeys(shop.caller), { format: "csv", status: "paid" });
   const rows = parse(await buffer(bytes), { bom: true, columns: true });
   expect([rows.length, new Set(rows.map(({ order }) => order)).size]).toEqual([207, 206]);
   expect(rows.slice(0, 2)).toMatchObject([

@@ -3,22 +3,20 @@ import type { Database } from "../../db/driver/database";
 import { listChannels } from "../../db/queries/orders/channels";
 import { countOpenOrders, searchOrders, skusOfProduct } from "../../db/queries/orders/search";
 import { products, skus } from "../../db/schema/catalogue";
-import type { Caller } from "../../engine/types";
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import { isOpen, type OrderList, type OrdersQuery, type StatusFilter, sortOf, unitsIn } from "../../stock/views/orders";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
+import { isOpen, type OrderList, OrdersQuery, type StatusFilter, sortOf, unitsIn } from "../../stock/views/orders";
 import { orUnavailable } from "../or-unavailable";
 import { pageBySeq, SCREEN_ROWS } from "../page";
+import { defineRead } from "../use-case";
 import { summarise } from "./summarise";
 
 /** About a tenth of a second. */
 export const SEARCHED_AT_ONCE = 25_000;
 
-export const listOrders = mayBeLarge(
-  "order list",
-  function listOrders(context: Context, { shop }: Caller, query: OrdersQuery): Promise<Result<OrderList>> {
+export const listOrders = defineRead(
+  { input: OrdersQuery, role: "viewer", mayBeLarge: true },
+  (context, { shop }, query): Promise<Result<OrderList>> => {
     const { db } = context;
     const { q, status, sku, product, sale, channel, from, to, cursor } = query;
     const isNarrowed = Boolean(q || sale || channel || from || to);

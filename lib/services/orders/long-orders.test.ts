@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { numbered, spreadStock } from "../../../test/spread";
 import { linesOf, openTrader } from "../../../test/trader";
+import { inKeys } from "../../../test/words";
 import { UNAVAILABLE } from "../../stock/results";
 import { importFile } from "../imports/import-file";
 import { exportOrders } from "./export-orders";
@@ -60,8 +61,7 @@ it("ships some of an order in parts, and after a lost answer goes on and ships n
   expect([await shop.status("o"), await shop.level("S1089"), await shop.problems()]).toEqual(["shipped", "0/0", []]);
 
   // The first SKU's lines are in the ledger alone by now.
-  const wording = { header: (name) => name, status: (status) => status };
-  const csv = await text(exportOrders(context, shop.caller, { format: "csv", wording }).bytes);
+  const csv = await text(exportOrders(context, inKeys(shop.caller), { format: "csv" }).bytes);
   expect(csv.split("\n").filter((row) => row.includes("JD1"))).toHaveLength(90);
 });
 

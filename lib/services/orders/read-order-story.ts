@@ -1,23 +1,17 @@
 import { findOrder, orderOf, skuKeysOf } from "../../db/queries/orders/orders";
-import type { Caller } from "../../engine/types";
 import { MAIN } from "../../stock/records/location";
 import type { Result } from "../../stock/results";
-import type { OrderStory } from "../../stock/views/orders";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
+import { OfOrder, type OrderStory } from "../../stock/views/orders";
 import { orUnavailable } from "../or-unavailable";
+import { defineRead } from "../use-case";
 import { foreseeRefusal } from "./late-payment";
 import { readShelves } from "./read-shelves";
 import { readTimeline } from "./timeline";
 
 /** An order with its timeline. */
-export const readOrderStory = mayBeLarge(
-  "order story",
-  function readOrderStory(
-    context: Context,
-    { shop }: Caller,
-    { orderId }: { orderId: string },
-  ): Promise<Result<OrderStory>> {
+export const readOrderStory = defineRead(
+  { input: OfOrder, role: "viewer", mayBeLarge: true },
+  (context, { shop }, { orderId }): Promise<Result<OrderStory>> => {
     const { db } = context;
     return orUnavailable<OrderStory>(context, async () => {
       const row = await findOrder(db, shop.id, orderId);

@@ -1,20 +1,16 @@
 import { findOrder, orderOf, skuKeysOf, wholeShipment } from "../../db/queries/orders/orders";
 import { nameSkus } from "../../db/queries/skus";
-import type { Caller } from "../../engine/types";
+import { Id } from "../../stock/commands";
 import { describeShipment, type Order, type OrderShipment } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
+import { OfOrder } from "../../stock/views/orders";
 import { orUnavailable } from "../or-unavailable";
+import { defineRead } from "../use-case";
 
 /** From MySQL, which has every answered write and, unlike Redis, every old order. */
-export const readOrder = mayBeLarge(
-  "order",
-  function readOrder(
-    context: Context,
-    { shop }: Caller,
-    { orderId }: { orderId: string },
-  ): Promise<Result<{ order: Order }>> {
+export const readOrder = defineRead(
+  { key: "read", mayBeLarge: true },
+  (context, { shop }, { orderId }: { orderId: string }): Promise<Result<{ order: Order }>> => {
     const { db } = context;
     return orUnavailable<{ order: Order }>(context, async () => {
       const row = await findOrder(db, shop.id, orderId);
@@ -27,13 +23,9 @@ export const readOrder = mayBeLarge(
 type WholeShipment = { shipment: Required<Omit<OrderShipment, "skusLeft">> };
 
 /** With all its lines, which a very large order leaves out. */
-export const readShipment = mayBeLarge(
-  "shipment",
-  function readShipment(
-    context: Context,
-    { shop }: Caller,
-    { orderId, shipmentId }: { orderId: string; shipmentId: string },
-  ): Promise<Result<WholeShipment>> {
+export const readShipment = defineRead(
+  { input: OfOrder.extend({ shipmentId: Id }), role: "viewer", key: "read", mayBeLarge: true },
+  (context, { shop }, { orderId, shipmentId }): Promise<Result<WholeShipment>> => {
     const { db } = context;
     return orUnavailable<WholeShipment>(context, async () => {
       const row = await findOrder(db, shop.id, orderId);

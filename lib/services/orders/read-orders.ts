@@ -2,31 +2,24 @@ import type { Database } from "../../db/driver/database";
 import { type OrderRow, orderOf, selectOn, skuKeysOf, withShipments } from "../../db/queries/orders/orders";
 import { searchOrders } from "../../db/queries/orders/search";
 import { nameSkus } from "../../db/queries/skus";
-import type { Caller } from "../../engine/types";
 import type { Order } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
 import type { OrdersQuery } from "../../stock/views/orders";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 import { type Page, pageBySeq } from "../page";
+import { defineRead } from "../use-case";
 
 /** With their rows, and the names of their SKUs by `skuKey`. */
 type OrderPage = Page<Order> & { rows: OrderRow[]; skus: Map<string, { name: string }> };
 
 /** A page of whole orders. */
-export const readOrders = mayBeLarge(
-  "orders",
-  function readOrders(
-    context: Context,
-    { shop }: Caller,
-    { limit, ...query }: OrdersQuery & { limit: number },
-  ): Promise<Result<OrderPage>> {
-    return orUnavailable<OrderPage>(context, async () => ({
+export const readOrders = defineRead(
+  { key: "read", mayBeLarge: true },
+  (context, { shop }, { limit, ...query }: OrdersQuery & { limit: number }): Promise<Result<OrderPage>> =>
+    orUnavailable<OrderPage>(context, async () => ({
       ok: true,
       ...(await readOrderPage(context.db, shop.id, query, limit)),
-    }));
-  },
+    })),
 );
 
 export async function readOrderPage(

@@ -4,7 +4,6 @@ import { findLocations } from "../../db/queries/locations";
 import { findOrderSeqs, findOrdersFitting, type OrderRow } from "../../db/queries/orders/orders";
 import { countAtOnce } from "../../db/queries/skus";
 import { orders } from "../../db/schema/orders";
-import type { Caller } from "../../engine/types";
 import { binOrder } from "../../stock/codes/bin";
 import { MAX_LINES } from "../../stock/limits";
 import {
@@ -17,22 +16,18 @@ import {
 } from "../../stock/picking";
 import { linesBySku, unshipped } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
+import { OfOrders } from "../../stock/views/orders";
 import { orUnavailable } from "../or-unavailable";
+import { defineRead } from "../use-case";
 import { readShelves } from "./read-shelves";
 
 /** In one list. The orders after these wait for the next. */
 const MAX_PICKS = 10 * MAX_LINES;
 
 /** Plans the picking of some orders. Nothing is stored: shipping one as planned leaves the others' plan as it was. */
-export const readPicking = mayBeLarge(
-  "picking",
-  function readPicking(
-    context: Context,
-    { shop }: Caller,
-    { orderIds }: { orderIds: string[] },
-  ): Promise<Result<Picking>> {
+export const readPicking = defineRead(
+  { input: OfOrders, role: "viewer", mayBeLarge: true },
+  (context, { shop }, { orderIds }): Promise<Result<Picking>> => {
     const { db } = context;
     return orUnavailable<Picking>(context, async () => {
       const [paid, locations] = await Promise.all([

@@ -1,15 +1,16 @@
 import PQueue from "p-queue";
 import { findOrderSeqs, findOrdersFitting } from "../../db/queries/orders/orders";
 import type { Caller } from "../../engine/types";
-import type { Shipment } from "../../stock/commands";
 import { MAX_ID_CHARACTERS } from "../../stock/limits";
 import { skuKey } from "../../stock/records/sku";
 import { type OrderResult, type Refusal, type Result, UNAVAILABLE } from "../../stock/results";
-import { type OrderSummary, type ShipOrders, type ShippedOrders, unitsIn } from "../../stock/views/orders";
+import { type OrderSummary, ShipOrders, type ShippedOrders, unitsIn } from "../../stock/views/orders";
 import { groupBy } from "../../util/group-by";
 import { fingerprintOf } from "../../util/ids";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
+import { defineWrite } from "../use-case";
+import { shipOrder } from "./commands";
 import { summarise } from "./summarise";
 
 /** Enough to fill the engine's batches, and few enough that long orders are all answered in time. */
@@ -19,23 +20,22 @@ const ORDERS_AT_ONCE = 32;
  * Ships in as many parts as it takes, where the units lie at too many locations for one. Each part has an id that
  * follows from the first's, and records how many SKUs it left. So sent again, it replays them and goes on.
  */
-export async function shipInParts(
-  { engine }: Context,
-  caller: Caller,
-  { orderId, shipment }: { orderId: string; shipment: Shipment },
-): Promise<OrderResult> {
-  const bySku = [...groupBy(shipment.lines ?? [], ({ sku }) => skuKey(sku)).values()];
-  for (let [part, lines] = [1, shipment.lines]; ; part += 1) {
-    const id = part === 1 ? shipment.id : partId(shipment.id, part);
-    // Without lines, a later part would also ship what was added since the one before, which raised the version by one.
-    const expectedVersion =
-      shipment.expectedVersion && (part === 1 || !lines) ? shipment.expectedVersion + part - 1 : undefined;
-    const result = await engine.shipOrder(caller, orderId, { ...shipment, id, lines, expectedVersion, partly: true });
-    const left = result.ok && result.order.shipments.find((each) => each.id === id)?.skusLeft;
-    if (!left) return result;
-    lines &&= bySku.slice(-left).flat();
-  }
-}
+export const shipInParts = defineWrite(
+  { input: shipOrder.input, role: "staff" },
+  async ({ engine }, caller, { orderId, shipment }): Promise<OrderResult> => {
+    const bySku = [...groupBy(shipment.lines ?? [], ({ sku }) => skuKey(sku)).values()];
+    for (let [part, lines] = [1, shipment.lines]; ; part += 1) {
+      const id = part === 1 ? shipment.id : partId(shipment.id, part);
+      // Without lines, a later part would also ship what was added since the one before, which raised the version by one.
+      const expectedVersion =
+        shipment.expectedVersion && (part === 1 || !lines) ? shipment.expectedVersion + part - 1 : undefined;
+      const result = await engine.shipOrder(caller, orderId, { ...shipment, id, lines, expectedVersion, partly: true });
+      const left = result.ok && result.order.shipments.find((each) => each.id === id)?.skusLeft;
+      if (!left) return result;
+      lines &&= bySku.slice(-left).flat();
+    }
+  },
+);
 
 function partId(first: string, part: number): string {
   const id = `${first}/${part}`;
@@ -43,36 +43,36 @@ function partId(first: string, part: number): string {
 }
 
 /** Ships what is left of each order that is still as it was seen. One that is refused does not hold back the others. */
-export async function shipOrders(
-  context: Context,
-  caller: Caller,
-  { id, orders }: ShipOrders,
-): Promise<Result<ShippedOrders>> {
-  let isAway = false;
-  // Only the refusal is kept, as a thousand long orders would not fit in memory.
-  const outcomes = await new PQueue({ concurrency: ORDERS_AT_ONCE }).addAll(
-    [...new Map(orders.map(({ orderId, expectedVersion }) => [orderId, { id, expectedVersion }]))].map(
-      ([orderId, shipment]) =>
-        async () => {
-          const result = isAway ? UNAVAILABLE : await shipInParts(context, caller, { orderId, shipment });
-          isAway ||= !result.ok && result.code === "unavailable";
-          return { orderId, refusal: result.ok ? undefined : withoutLines(result) };
-        },
-    ),
-  );
-  const stale = outcomes.flatMap(({ orderId, refusal }) => (refusal?.code === "stale_order" ? orderId : []));
-  const now = await readAsTheyAre(context, caller, stale);
-  const tally: ShippedOrders = { shipped: 0, changed: [], refused: [], unanswered: [] };
-  for (const { orderId, refusal } of outcomes) {
-    const order = now.get(orderId);
-    if (!refusal) tally.shipped += 1;
-    else if (order?.status === "paid") tally.changed.push(order);
-    else if (order?.status === "shipped") tally.refused.push({ orderId, refusal: { ok: false, code: "order_closed" } });
-    else if (refusal.code === "unavailable") tally.unanswered.push(orderId);
-    else tally.refused.push({ orderId, refusal });
-  }
-  return { ok: true, ...tally };
-}
+export const shipOrders = defineWrite(
+  { input: ShipOrders, role: "staff" },
+  async (context, caller, { id, orders }): Promise<Result<ShippedOrders>> => {
+    let isAway = false;
+    // Only the refusal is kept, as a thousand long orders would not fit in memory.
+    const outcomes = await new PQueue({ concurrency: ORDERS_AT_ONCE }).addAll(
+      [...new Map(orders.map(({ orderId, expectedVersion }) => [orderId, { id, expectedVersion }]))].map(
+        ([orderId, shipment]) =>
+          async () => {
+            const result = isAway ? UNAVAILABLE : await shipInParts(context, caller, { orderId, shipment });
+            isAway ||= !result.ok && result.code === "unavailable";
+            return { orderId, refusal: result.ok ? undefined : withoutLines(result) };
+          },
+      ),
+    );
+    const stale = outcomes.flatMap(({ orderId, refusal }) => (refusal?.code === "stale_order" ? orderId : []));
+    const now = await readAsTheyAre(context, caller, stale);
+    const tally: ShippedOrders = { shipped: 0, changed: [], refused: [], unanswered: [] };
+    for (const { orderId, refusal } of outcomes) {
+      const order = now.get(orderId);
+      if (!refusal) tally.shipped += 1;
+      else if (order?.status === "paid") tally.changed.push(order);
+      else if (order?.status === "shipped")
+        tally.refused.push({ orderId, refusal: { ok: false, code: "order_closed" } });
+      else if (refusal.code === "unavailable") tally.unanswered.push(orderId);
+      else tally.refused.push({ orderId, refusal });
+    }
+    return { ok: true, ...tally };
+  },
+);
 
 /** By id: as many as fit in one answer, and none while MySQL is away, since the others have shipped all the same. */
 async function readAsTheyAre(context: Context, { shop }: Caller, ids: string[]): Promise<Map<string, OrderSummary>> {

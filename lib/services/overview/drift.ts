@@ -5,11 +5,11 @@ import { repairs } from "../../db/schema/repairs";
 import { rebuilds } from "../../db/schema/shards";
 import { shops } from "../../db/schema/shops";
 import type { Engine } from "../../engine/engine";
-import type { Caller, ShopRef } from "../../engine/types";
+import type { ShopRef } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import type { Drift } from "../../stock/views/overview";
-import type { Context } from "../context";
 import { auditShop } from "../sync/audit-shop";
+import { defineRead, NO_INPUT } from "../use-case";
 
 /** An audit is used again for this many times as long as it took, so open overviews cost a large shop little. */
 const REUSE_FACTOR = 20;
@@ -17,23 +17,26 @@ const REUSE_FACTOR = 20;
 const latestAudits = new WeakMap<Engine, Map<number, { startedAtMs: number; drift: Promise<Result<Drift>> }>>();
 
 /** How many problems the Sync page's audit finds. */
-export async function readDrift(context: Context, { shop }: Caller): Promise<Result<Drift>> {
-  const { db, engine } = context;
-  const audits = latestAudits.get(engine) ?? new Map();
-  latestAudits.set(engine, audits);
-  const correctedAtMs = (await findLastCorrection(db, shop, 0)) ?? 0;
-  const latest = audits.get(shop.id);
-  if (latest && latest.startedAtMs > correctedAtMs) return latest.drift;
+export const readDrift = defineRead(
+  { input: NO_INPUT, role: "viewer" },
+  async (context, { shop }): Promise<Result<Drift>> => {
+    const { db, engine } = context;
+    const audits = latestAudits.get(engine) ?? new Map();
+    latestAudits.set(engine, audits);
+    const correctedAtMs = (await findLastCorrection(db, shop, 0)) ?? 0;
+    const latest = audits.get(shop.id);
+    if (latest && latest.startedAtMs > correctedAtMs) return latest.drift;
 
-  const startedAtMs = Date.now();
-  // It serves every open overview of the shop, so it does not stop when one of them goes.
-  const drift = auditShop(context, { shop }).then((audit): Result<Drift> => {
-    setTimeout(() => audits.delete(shop.id), audit.ok ? REUSE_FACTOR * (Date.now() - startedAtMs) : 0).unref();
-    return audit.ok ? { ok: true, problems: audit.problems.length, checkedAtMs: startedAtMs } : audit;
-  });
-  audits.set(shop.id, { startedAtMs, drift });
-  return drift;
-}
+    const startedAtMs = Date.now();
+    // It serves every open overview of the shop, so it does not stop when one of them goes.
+    const drift = auditShop(context, { shop }).then((audit): Result<Drift> => {
+      setTimeout(() => audits.delete(shop.id), audit.ok ? REUSE_FACTOR * (Date.now() - startedAtMs) : 0).unref();
+      return audit.ok ? { ok: true, problems: audit.problems.length, checkedAtMs: startedAtMs } : audit;
+    });
+    audits.set(shop.id, { startedAtMs, drift });
+    return drift;
+  },
+);
 
 /** When Redis or MySQL last had to be put right, by the worker or by a person. */
 export async function findLastCorrection(db: Database, shop: ShopRef, sinceMs: number): Promise<number | null> {

@@ -12,10 +12,10 @@ import type { Activity } from "../../stock/views/activity";
 import type { OrderList, OrderSummary } from "../../stock/views/orders";
 import { slotAt } from "../../stock/views/overview";
 import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
 import { readActivity } from "../history/read-activity";
 import { orUnavailable } from "../or-unavailable";
 import { summarise } from "../orders/summarise";
+import { defineRead } from "../use-case";
 import { catchUp } from "./read-sold";
 
 /** The first and last instant of whole days in the viewer's time zone, within the overview's chart. */
@@ -23,9 +23,9 @@ export const SoldQuery = z.object({ from: Instant, to: Instant, cursor: SeqCurso
 type SoldQuery = z.output<typeof SoldQuery>;
 
 /** The orders behind the overview's units sold, latest payment first. */
-export const listSold = mayBeLarge(
-  "sold",
-  function listSold(context: Context, { shop }: Caller, query: SoldQuery): Promise<Result<OrderList>> {
+export const listSold = defineRead(
+  { input: SoldQuery, role: "viewer", mayBeLarge: true },
+  (context, { shop }, query): Promise<Result<OrderList>> => {
     const { db } = context;
     return orUnavailable<OrderList>(context, async () => {
       const payments = await readPayments(context, shop, query);

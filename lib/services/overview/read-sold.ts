@@ -3,7 +3,6 @@ import { z } from "zod";
 import type { Database } from "../../db/driver/database";
 import { nameSkus } from "../../db/queries/skus";
 import { skuPace, soldBySlot } from "../../db/schema/sold";
-import type { Caller } from "../../engine/types";
 import { DAY_MS } from "../../stock/limits";
 import type { Result } from "../../stock/results";
 import {
@@ -19,6 +18,7 @@ import { orUnavailable } from "../or-unavailable";
 import { pageOf, SCREEN_ROWS } from "../page";
 import { keepUp } from "../roll-ups/roll-up";
 import { firstChartSlot, SOLD } from "../roll-ups/sold";
+import { defineRead } from "../use-case";
 
 const SUMMARY_ROWS = 6;
 const ROLL_UP_WAIT_MS = 50;
@@ -45,18 +45,16 @@ export async function readSoldSummary(context: Context, shopId: number): Promise
   return { sold: { slots: slots.map(({ slot, units }) => [slot, units]), bestSellers, runningOut }, counting };
 }
 
-export function listPace(
-  context: Context,
-  { shop }: Caller,
-  { ranking, cursor }: PaceQuery,
-): Promise<Result<PaceList>> {
-  return orUnavailable<PaceList>(context, async () => {
-    const { isFit, counting } = await catchUp(context, shop.id);
-    if (!isFit) return { ok: true, counting, items: null, nextCursor: null };
-    const ranked = await rankSkus(context.db, shop.id, ranking, SCREEN_ROWS + 1, cursor);
-    return { ok: true, counting, ...pageOf(ranked, SCREEN_ROWS, () => String(cursor + SCREEN_ROWS)) };
-  });
-}
+export const listPace = defineRead(
+  { input: PaceQuery, role: "viewer" },
+  (context, { shop }, { ranking, cursor }): Promise<Result<PaceList>> =>
+    orUnavailable<PaceList>(context, async () => {
+      const { isFit, counting } = await catchUp(context, shop.id);
+      if (!isFit) return { ok: true, counting, items: null, nextCursor: null };
+      const ranked = await rankSkus(context.db, shop.id, ranking, SCREEN_ROWS + 1, cursor);
+      return { ok: true, counting, ...pageOf(ranked, SCREEN_ROWS, () => String(cursor + SCREEN_ROWS)) };
+    }),
+);
 
 /** Waits only briefly: a backlog goes on being counted after the answer. Totals may be fit to show meanwhile. */
 export function catchUp(context: Context, shopId: number): ReturnType<typeof keepUp> {

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { findCurrency } from "../../db/queries/shops";
 import { nameSkus } from "../../db/queries/skus";
-import type { Caller } from "../../engine/types";
 import { Id, Name } from "../../stock/commands";
 import { DAY_MS, MAX_LINES } from "../../stock/limits";
 import { totalCost } from "../../stock/numbers/decimal";
@@ -10,13 +9,13 @@ import { skuKey } from "../../stock/records/sku";
 import { type Result, UNAVAILABLE } from "../../stock/results";
 import type { Draft, DraftResult } from "../../stock/views/deliveries";
 import { type ReorderGroup, type ReorderList, settingsOf } from "../../stock/views/reorder";
-import type { Context } from "../context";
 import { draftOf, findDraft, findUnsentDrafts } from "../deliveries/draft-rows";
 import { saveDraft } from "../deliveries/drafts";
 import { orUnavailable } from "../or-unavailable";
 import { SCREEN_ROWS } from "../page";
 import { DEMAND } from "../roll-ups/demand";
 import { keepUp } from "../roll-ups/roll-up";
+import { defineRead, defineWrite } from "../use-case";
 import { planReorder, type SupplierPlan } from "./plan";
 
 const GROUPS_ON_A_PAGE = 10;
@@ -37,43 +36,42 @@ export const ReorderQuery = Settings.extend({
 /** `today` is the viewer's, and the lead time counts from it. */
 export const DraftReorder = Settings.extend({ draftId: Id, supplier: Name.nullable(), today: z.iso.date() });
 
-export function readReorder(
-  context: Context,
-  caller: Caller,
-  { supplier, unsupplied, cursor, ...settings }: z.output<typeof ReorderQuery>,
-): Promise<Result<ReorderList>> {
-  const { db } = context;
-  const { shop } = caller;
-  return orUnavailable<ReorderList>(context, async () => {
-    const [{ isFit, counting }, currency, drafts] = await Promise.all([
-      keepUp(context, DEMAND, shop.id, LIST_WAIT_MS),
-      findCurrency(db, shop.id),
-      findUnsentDrafts(db, shop.id, ({ lines: _, ...draft }) => draft),
-    ]);
-    const about = { ok: true, counting, settings: settingsOf(settings), currency } as const;
-    if (!isFit) return { ...about, groups: null, nextCursor: null };
+export const readReorder = defineRead(
+  { input: ReorderQuery, role: "viewer" },
+  (context, caller, { supplier, unsupplied, cursor, ...settings }): Promise<Result<ReorderList>> => {
+    const { db } = context;
+    const { shop } = caller;
+    return orUnavailable<ReorderList>(context, async () => {
+      const [{ isFit, counting }, currency, drafts] = await Promise.all([
+        keepUp(context, DEMAND, shop.id, LIST_WAIT_MS),
+        findCurrency(db, shop.id),
+        findUnsentDrafts(db, shop.id, ({ lines: _, ...draft }) => draft),
+      ]);
+      const about = { ok: true, counting, settings: settingsOf(settings), currency } as const;
+      if (!isFit) return { ...about, groups: null, nextCursor: null };
 
-    const planned = await planReorder(context, caller, about.settings);
-    if (!planned.ok) return planned;
-    const { plans } = planned;
-    const isOneGroup = unsupplied || supplier !== undefined;
-    const shown = isOneGroup
-      ? plans.filter((plan) => isSame(plan.supplier, supplier ?? null))
-      : plans.slice(cursor, cursor + GROUPS_ON_A_PAGE);
-    const [first, end] = isOneGroup ? [cursor, cursor + SCREEN_ROWS] : [0, ROWS_IN_A_GROUP];
-    const [next, count] = isOneGroup ? [end, shown[0]?.lines.length ?? 0] : [cursor + GROUPS_ON_A_PAGE, plans.length];
-    const keys = shown.flatMap(({ lines }) => lines.slice(first, end).map(({ key }) => key));
-    const names = await nameSkus(db, shop.id, keys);
-    const groups = shown.map((plan): ReorderGroup => {
-      const rows = plan.lines.slice(first, end).map(({ key, unitCost: _, ...need }) => {
-        const { code = key, name = "" } = names.get(key) ?? {};
-        return { sku: code, name, ...need };
+      const planned = await planReorder(context, caller, about.settings);
+      if (!planned.ok) return planned;
+      const { plans } = planned;
+      const isOneGroup = unsupplied || supplier !== undefined;
+      const shown = isOneGroup
+        ? plans.filter((plan) => isSame(plan.supplier, supplier ?? null))
+        : plans.slice(cursor, cursor + GROUPS_ON_A_PAGE);
+      const [first, end] = isOneGroup ? [cursor, cursor + SCREEN_ROWS] : [0, ROWS_IN_A_GROUP];
+      const [next, count] = isOneGroup ? [end, shown[0]?.lines.length ?? 0] : [cursor + GROUPS_ON_A_PAGE, plans.length];
+      const keys = shown.flatMap(({ lines }) => lines.slice(first, end).map(({ key }) => key));
+      const names = await nameSkus(db, shop.id, keys);
+      const groups = shown.map((plan): ReorderGroup => {
+        const rows = plan.lines.slice(first, end).map(({ key, unitCost: _, ...need }) => {
+          const { code = key, name = "" } = names.get(key) ?? {};
+          return { sku: code, name, ...need };
+        });
+        return { ...describeGroup(plan, drafts), rows };
       });
-      return { ...describeGroup(plan, drafts), rows };
+      return { ...about, groups, nextCursor: next < count ? String(next) : null };
     });
-    return { ...about, groups, nextCursor: next < count ? String(next) : null };
-  });
-}
+  },
+);
 
 function describeGroup(
   { supplier, leadTimeDays, lines }: SupplierPlan,
@@ -95,33 +93,32 @@ function isSame(supplier: string | null, other: string | null): boolean {
 }
 
 /** Drafts a purchase order of a supplier's most urgent rows. A repeat gives that draft, whatever has sold since. */
-export function draftReorder(
-  context: Context,
-  caller: Caller,
-  { draftId, supplier, today, ...settings }: z.output<typeof DraftReorder>,
-): Promise<DraftResult> {
-  const { db } = context;
-  const shopId = caller.shop.id;
-  return orUnavailable<{ draft: Draft }>(context, async () => {
-    const earlier = await findDraft(db, shopId, draftId);
-    if (earlier) return { ok: true, draft: draftOf(earlier) };
-    if ((await keepUp(context, DEMAND, shopId, DRAFT_WAIT_MS)).counting) return UNAVAILABLE;
+export const draftReorder = defineWrite(
+  { input: DraftReorder, role: "staff" },
+  (context, caller, { draftId, supplier, today, ...settings }): Promise<DraftResult> => {
+    const { db } = context;
+    const shopId = caller.shop.id;
+    return orUnavailable<{ draft: Draft }>(context, async () => {
+      const earlier = await findDraft(db, shopId, draftId);
+      if (earlier) return { ok: true, draft: draftOf(earlier) };
+      if ((await keepUp(context, DEMAND, shopId, DRAFT_WAIT_MS)).counting) return UNAVAILABLE;
 
-    const planned = await planReorder(context, caller, settingsOf(settings));
-    if (!planned.ok) return planned;
-    const plan = planned.plans.find((each) => isSame(each.supplier, supplier));
-    const wanted = (plan?.lines ?? []).filter(({ quantity }) => quantity > 0).slice(0, MAX_LINES);
-    const keys = wanted.map(({ key }) => key);
-    const names = await nameSkus(db, shopId, keys);
-    const lines = wanted.map(({ key, quantity, unitCost }) => ({
-      sku: names.get(key)?.code ?? key,
-      quantity,
-      unitCost,
-    }));
-    const leadTimeDays = plan?.leadTimeDays ?? null;
-    const expectedAt =
-      leadTimeDays === null ? null : new Date(Date.parse(today) + leadTimeDays * DAY_MS).toISOString().slice(0, 10);
-    const content = { to: MAIN, from: null, supplier, expectedAt, note: null, lines };
-    return saveDraft(context, caller, { draftId, version: 0, editor: draftId, content });
-  });
-}
+      const planned = await planReorder(context, caller, settingsOf(settings));
+      if (!planned.ok) return planned;
+      const plan = planned.plans.find((each) => isSame(each.supplier, supplier));
+      const wanted = (plan?.lines ?? []).filter(({ quantity }) => quantity > 0).slice(0, MAX_LINES);
+      const keys = wanted.map(({ key }) => key);
+      const names = await nameSkus(db, shopId, keys);
+      const lines = wanted.map(({ key, quantity, unitCost }) => ({
+        sku: names.get(key)?.code ?? key,
+        quantity,
+        unitCost,
+      }));
+      const leadTimeDays = plan?.leadTimeDays ?? null;
+      const expectedAt =
+        leadTimeDays === null ? null : new Date(Date.parse(today) + leadTimeDays * DAY_MS).toISOString().slice(0, 10);
+      const content = { to: MAIN, from: null, supplier, expectedAt, note: null, lines };
+      return saveDraft(context, caller, { draftId, version: 0, editor: draftId, content });
+    });
+  },
+);

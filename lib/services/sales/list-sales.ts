@@ -4,23 +4,20 @@ import type { Database } from "../../db/driver/database";
 import { findSalesFitting } from "../../db/queries/sales";
 import { products, skus } from "../../db/schema/catalogue";
 import { sales } from "../../db/schema/sales";
-import type { Caller } from "../../engine/types";
 import { describeSale } from "../../stock/records/sale";
 import type { Result } from "../../stock/results";
-import { type SaleList, type SaleView, salePhase } from "../../stock/views/sales";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
+import { type SaleList, SalesQuery, type SaleView, salePhase } from "../../stock/views/sales";
 import { productOfSku } from "../inventory/filter";
 import { orUnavailable } from "../or-unavailable";
 import { type Page, SCREEN_ROWS } from "../page";
+import { defineRead } from "../use-case";
 
-export const listSales = mayBeLarge(
-  "sale list",
-  function listSales(context: Context, { shop }: Caller, { cursor }: { cursor: number }): Promise<Result<SaleList>> {
-    return orUnavailable<SaleList>(context, async () => {
+export const listSales = defineRead(
+  { input: SalesQuery, role: "viewer", mayBeLarge: true },
+  (context, { shop }, { cursor }): Promise<Result<SaleList>> =>
+    orUnavailable<SaleList>(context, async () => {
       return { ok: true, ...(await readSaleViews(context.db, shop.id, { skip: cursor })) };
-    });
-  },
+    }),
 );
 
 /** Running and coming sales by their start, then past ones from the latest back. */

@@ -3,36 +3,29 @@ import type { Database } from "../../db/driver/database";
 import { findSalesFitting, type SaleRow } from "../../db/queries/sales";
 import { nameSkus } from "../../db/queries/skus";
 import { sales } from "../../db/schema/sales";
-import type { Caller } from "../../engine/types";
 import { describeSale, type Sale } from "../../stock/records/sale";
 import { invalidRequest, type Refusal, type Result } from "../../stock/results";
-import type { Context } from "../context";
-import { mayBeLarge } from "../heavy/large-reads";
 import { orUnavailable } from "../or-unavailable";
 import { type Page, pageOf, WRONG_CURSOR } from "../page";
+import { defineRead } from "../use-case";
 
 export const NO_SALE: Refusal = { ok: false, code: "not_found", what: "sale" };
 
-export function readSale(
-  context: Context,
-  { shop }: Caller,
-  { saleId }: { saleId: string },
-): Promise<Result<{ sale: Sale }>> {
-  const { db } = context;
-  return orUnavailable<{ sale: Sale }>(context, async () => {
-    const [sale] = await describeSales(db, shop.id, await selectSale(db, shop.id, saleId));
-    return sale ? { ok: true, sale } : NO_SALE;
-  });
-}
+export const readSale = defineRead(
+  { key: "read" },
+  (context, { shop }, { saleId }: { saleId: string }): Promise<Result<{ sale: Sale }>> => {
+    const { db } = context;
+    return orUnavailable<{ sale: Sale }>(context, async () => {
+      const [sale] = await describeSales(db, shop.id, await selectSale(db, shop.id, saleId));
+      return sale ? { ok: true, sale } : NO_SALE;
+    });
+  },
+);
 
 /** The latest start first. A start never changes, so a reader who pages through meets each sale once. */
-export const readSalePage = mayBeLarge(
-  "sales",
-  function readSalePage(
-    context: Context,
-    { shop }: Caller,
-    { limit, cursor }: { limit: number; cursor?: string },
-  ): Promise<Result<Page<Sale>>> {
+export const readSalePage = defineRead(
+  { key: "read", mayBeLarge: true },
+  (context, { shop }, { limit, cursor }: { limit: number; cursor?: string }): Promise<Result<Page<Sale>>> => {
     const { db } = context;
     return orUnavailable<Page<Sale>>(context, async () => {
       const [last] = cursor ? await selectSale(db, shop.id, Buffer.from(cursor, "base64url").toString()) : [];

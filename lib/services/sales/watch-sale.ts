@@ -3,12 +3,11 @@ import type { Database } from "../../db/driver/database";
 import { firstSeqSince } from "../../db/queries/ledger/times";
 import { countsInSale } from "../../db/queries/orders/conditions";
 import { orders } from "../../db/schema/orders";
-import type { Caller } from "../../engine/types";
 import type { Sale } from "../../stock/records/sale";
 import type { Result } from "../../stock/results";
-import type { SaleWatch } from "../../stock/views/sales";
-import type { Context } from "../context";
+import { OfSale, type SaleWatch } from "../../stock/views/sales";
 import { orUnavailable } from "../or-unavailable";
+import { defineRead } from "../use-case";
 import { findSaleView } from "./list-sales";
 import { NO_SALE } from "./read-sale";
 
@@ -16,17 +15,16 @@ const PACE_SECONDS = 60;
 /** In a rush the minute is cut short, so that watching a sale takes little from running it. */
 const MAX_ORDERS_COUNTED = 40_000;
 
-export function watchSale(
-  context: Context,
-  { shop }: Caller,
-  { saleId }: { saleId: string },
-): Promise<Result<SaleWatch>> {
-  const { db } = context;
-  return orUnavailable<SaleWatch>(context, async () => {
-    const sale = await findSaleView(db, shop.id, saleId);
-    return sale ? { ok: true, sale, pace: await readPace(db, shop.id, sale) } : NO_SALE;
-  });
-}
+export const watchSale = defineRead(
+  { input: OfSale, role: "viewer" },
+  (context, { shop }, { saleId }): Promise<Result<SaleWatch>> => {
+    const { db } = context;
+    return orUnavailable<SaleWatch>(context, async () => {
+      const sale = await findSaleView(db, shop.id, saleId);
+      return sale ? { ok: true, sale, pace: await readPace(db, shop.id, sale) } : NO_SALE;
+    });
+  },
+);
 
 async function readPace(db: Database, shopId: number, sale: Sale): Promise<SaleWatch["pace"]> {
   const thisSecond = Math.floor(Date.now() / 1000);

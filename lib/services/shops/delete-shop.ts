@@ -21,8 +21,8 @@ import { suppliers } from "../../db/schema/suppliers";
 import { webhooks } from "../../db/schema/webhooks";
 import type { AccountRefusal } from "../../stock/access/membership";
 import type { Result } from "../../stock/results";
-import type { Context } from "../context";
 import { changeTeamAs } from "../team/team-lock";
+import { defineWrite, NO_INPUT } from "../use-case";
 import type { Seller } from "./membership";
 
 /** Those in which a shop can have rows before it has a SKU or an order, other than keys, webhooks and the bulky. */
@@ -54,16 +54,19 @@ export async function isEmptyShop(db: MySql2Database, shopId: number): Promise<b
   return true;
 }
 
-export async function deleteEmptyShop({ db }: Context, seller: Seller): Promise<Result | AccountRefusal> {
-  const closed = await closeShop(db, seller);
-  if (!closed.ok) return closed;
-  for (const table of BULKY_TABLES) {
-    await inPieces(BULKY_ROWS_AT_ONCE, (limit) =>
-      db.delete(table).where(eq(table.shopId, seller.shop.id)).limit(limit),
-    );
-  }
-  return closed;
-}
+export const deleteEmptyShop = defineWrite(
+  { input: NO_INPUT, role: "owner" },
+  async ({ db }, seller: Seller): Promise<Result | AccountRefusal> => {
+    const closed = await closeShop(db, seller);
+    if (!closed.ok) return closed;
+    for (const table of BULKY_TABLES) {
+      await inPieces(BULKY_ROWS_AT_ONCE, (limit) =>
+        db.delete(table).where(eq(table.shopId, seller.shop.id)).limit(limit),
+      );
+    }
+    return closed;
+  },
+);
 
 function closeShop(db: Database, seller: Seller): Promise<Result | AccountRefusal> {
   const { shop } = seller;

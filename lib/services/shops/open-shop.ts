@@ -4,6 +4,7 @@ import { Name } from "../../stock/commands";
 import type { WriteResult } from "../../stock/results";
 import { newProductId } from "../../util/ids";
 import type { Context } from "../context";
+import { defineWrite } from "../use-case";
 import { DEMO_CATALOGUE } from "./demo-catalogue";
 import { supplyDemoShop } from "./demo-supply";
 import { createOwnShop, findSeller, listMemberShops, mayOpenShop } from "./membership";
@@ -11,16 +12,15 @@ import { createOwnShop, findSeller, listMemberShops, mayOpenShop } from "./membe
 export const CreateShop = z.strictObject({ name: Name, demo: z.boolean() });
 export type CreateShop = z.output<typeof CreateShop>;
 
-export async function openShop(
-  context: Context,
-  user: User,
-  { name, demo }: CreateShop,
-): Promise<WriteResult<{ shopId: number }>> {
-  if (!(await mayOpenShop(context, user))) return { ok: false, code: "forbidden" };
-  if (demo) return openDemoShop(context, user, name);
-  const { shop, existed } = await createOwnShop(context, user, name, "real");
-  return { ok: true, shopId: shop.id, replayed: existed };
-}
+export const openShop = defineWrite(
+  { input: CreateShop, role: "user" },
+  async (context, user: User, { name, demo }): Promise<WriteResult<{ shopId: number }>> => {
+    if (!(await mayOpenShop(context, user))) return { ok: false, code: "forbidden" };
+    if (demo) return openDemoShop(context, user, name);
+    const { shop, existed } = await createOwnShop(context, user, name, "real");
+    return { ok: true, shopId: shop.id, replayed: existed };
+  },
+);
 
 /** A person has one demo shop. Asking again finishes stocking it, should the first try have been cut short. */
 async function openDemoShop(context: Context, user: User, name: string): Promise<WriteResult<{ shopId: number }>> {

@@ -1,10 +1,13 @@
 import { eq } from "drizzle-orm";
 import { shops } from "../../db/schema/shops";
-import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
-import type { Context } from "../context";
+import { RenameShop } from "../../stock/views/team";
+import { defineWrite } from "../use-case";
 
-export async function renameShop({ db }: Context, { shop }: Caller, { name }: { name: string }): Promise<Result> {
-  await db.update(shops).set({ name }).where(eq(shops.id, shop.id));
-  return { ok: true };
-}
+export const renameShop = defineWrite(
+  { input: RenameShop, role: "owner" },
+  async ({ db }, { shop }, { name }): Promise<Result> => {
+    await db.update(shops).set({ name }).where(eq(shops.id, shop.id));
+    return { ok: true };
+  },
+);

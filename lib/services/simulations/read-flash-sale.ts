@@ -4,26 +4,25 @@ import { SkuCode } from "../../stock/commands";
 import type { Result } from "../../stock/results";
 import type { FlashSaleView } from "../../stock/simulation";
 import { readSku } from "../catalogue/read-sku";
-import type { Context } from "../context";
 import type { Seller } from "../shops/membership";
+import { defineRead } from "../use-case";
 import { findExclusiveSale } from "./exclusive-sale";
 import { countSimulatedOrders } from "./simulated-orders";
 
 export const OfSku = z.strictObject({ sku: SkuCode });
 export type OfSku = z.output<typeof OfSku>;
 
-export async function readFlashSale(
-  context: Context,
-  caller: Pick<Seller, "shop" | "actor">,
-  { sku }: OfSku,
-): Promise<Result<FlashSaleView>> {
-  // The run first: once it shows as ended, the numbers read after it are final.
-  const run = (await findLatestRun(context.db, caller.shop.id, sku)) ?? null;
-  const found = await readSku(context, caller, { code: sku });
-  if (!found.ok) return found;
-  const isDemo = caller.shop.kind === "demo";
-  const settled = run?.status !== "running" && isDemo;
-  const simulatedOrders = settled ? await countSimulatedOrders(context, caller, sku) : 0;
-  const keptFor = isDemo ? await findExclusiveSale(context.db, caller.shop.id, sku) : undefined;
-  return { ok: true, run, available: found.sku.available, simulatedOrders, keptFor };
-}
+export const readFlashSale = defineRead(
+  { input: OfSku, role: "viewer" },
+  async (context, caller: Pick<Seller, "shop" | "actor">, { sku }): Promise<Result<FlashSaleView>> => {
+    // The run first: once it shows as ended, the numbers read after it are final.
+    const run = (await findLatestRun(context.db, caller.shop.id, sku)) ?? null;
+    const found = await readSku(context, caller, { code: sku });
+    if (!found.ok) return found;
+    const isDemo = caller.shop.kind === "demo";
+    const settled = run?.status !== "running" && isDemo;
+    const simulatedOrders = settled ? await countSimulatedOrders(context, caller, sku) : 0;
+    const keptFor = isDemo ? await findExclusiveSale(context.db, caller.shop.id, sku) : undefined;
+    return { ok: true, run, available: found.sku.available, simulatedOrders, keptFor };
+  },
+);

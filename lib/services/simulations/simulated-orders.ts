@@ -1,11 +1,15 @@
 // The open orders that flash sales have left on a SKU of a demo shop.
+
 import { and, count, eq, inArray, type SQL } from "drizzle-orm";
+import { z } from "zod";
 import { ledger } from "../../db/schema/ledger";
 import { orders } from "../../db/schema/orders";
 import type { Caller } from "../../engine/types";
+import { SkuCode } from "../../stock/commands";
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
+import { defineWrite } from "../use-case";
 
 const RELEASED_AT_ONCE = 1_000;
 
@@ -26,21 +30,20 @@ export async function countSimulatedOrders({ db }: Context, caller: Caller, sku:
   return row?.orders ?? 0;
 }
 
-export async function releaseSimulatedOrders(
-  { db, engine }: Context,
-  caller: Caller,
-  { sku }: { sku: string },
-): Promise<Result<{ released: number }>> {
-  for (let released = 0; ; ) {
-    const open = await db
-      .select({ id: orders.id })
-      .from(orders)
-      .innerJoin(ledger, placedBySimulator(caller, sku))
-      .limit(RELEASED_AT_ONCE);
-    const results = await Promise.all(open.map(({ id }) => engine.cancelOrder(caller, id)));
-    const refusal = results.find((result) => !result.ok);
-    if (refusal) return refusal;
-    released += open.length;
-    if (open.length < RELEASED_AT_ONCE) return { ok: true, released };
-  }
-}
+export const releaseSimulatedOrders = defineWrite(
+  { input: z.strictObject({ sku: SkuCode }), role: "staff" },
+  async ({ db, engine }, caller, { sku }): Promise<Result<{ released: number }>> => {
+    for (let released = 0; ; ) {
+      const open = await db
+        .select({ id: orders.id })
+        .from(orders)
+        .innerJoin(ledger, placedBySimulator(caller, sku))
+        .limit(RELEASED_AT_ONCE);
+      const results = await Promise.all(open.map(({ id }) => engine.cancelOrder(caller, id)));
+      const refusal = results.find((result) => !result.ok);
+      if (refusal) return refusal;
+      released += open.length;
+      if (open.length < RELEASED_AT_ONCE) return { ok: true, released };
+    }
+  },
+);

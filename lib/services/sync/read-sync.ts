@@ -8,17 +8,20 @@ import { repairs } from "../../db/schema/repairs";
 import { checkpoints, rebuilds } from "../../db/schema/shards";
 import type { Result } from "../../stock/results";
 import type { SyncHistory, SyncView } from "../../stock/views/sync";
-import type { Context } from "../context";
+import { defineRead, NO_INPUT } from "../use-case";
 
 const ROWS_SHOWN = 10;
 
 /** Answers even while a store is away, since that is when people look. */
-export async function readSync({ db, engine }: Context, { shop }: { shop: Shop }): Promise<Result<SyncView>> {
-  const health = await engine.health();
-  if (health.mysqlMs === null) return { ok: true, ...health, backlog: null, history: null };
-  const backlog = health.redisMs === null ? undefined : await engine.backlog(shop);
-  return { ok: true, ...health, backlog: backlog?.ok ? backlog : null, history: await readHistory(db, shop) };
-}
+export const readSync = defineRead(
+  { input: NO_INPUT, role: "viewer" },
+  async ({ db, engine }, { shop }: { shop: Shop }): Promise<Result<SyncView>> => {
+    const health = await engine.health();
+    if (health.mysqlMs === null) return { ok: true, ...health, backlog: null, history: null };
+    const backlog = health.redisMs === null ? undefined : await engine.backlog(shop);
+    return { ok: true, ...health, backlog: backlog?.ok ? backlog : null, history: await readHistory(db, shop) };
+  },
+);
 
 async function readHistory(db: Database, shop: Shop): Promise<SyncHistory> {
   const { seq, atMs, actualChange, availableChange, actual, available, actor, note } = ledger;

@@ -10,6 +10,7 @@ import { insertUser, NewUser } from "../auth/users";
 import type { Context } from "../context";
 import { digestOf } from "../keys/secret";
 import { findSeller } from "../shops/membership";
+import { defineWrite } from "../use-case";
 import { isOpenInvitation, REVOKED } from "./invitations";
 import { type Roles, withTeamLocked } from "./team-lock";
 
@@ -42,14 +43,17 @@ export async function findInvitation({ db }: Context, token: string): Promise<In
 }
 
 /** Someone who is on the team already keeps their role, and leaves the link for whoever it was meant for. */
-export async function joinShop(context: Context, user: User, { token }: { token: string }): Promise<JoinResult> {
-  const invitation = await findInvitation(context, token);
-  const secondTry = invitation?.usedBy === user.id && (await findSeller(context, user, invitation.shopId));
-  if (secondTry) return { ok: true, shopId: invitation.shopId };
-  return withInvitation(context, token, async (_tx, roles, admit) => {
-    if (!roles.has(user.id)) await admit(user);
-  });
-}
+export const joinShop = defineWrite(
+  { input: OfLink, role: "user" },
+  async (context, user: User, { token }): Promise<JoinResult> => {
+    const invitation = await findInvitation(context, token);
+    const secondTry = invitation?.usedBy === user.id && (await findSeller(context, user, invitation.shopId));
+    if (secondTry) return { ok: true, shopId: invitation.shopId };
+    return withInvitation(context, token, async (_tx, roles, admit) => {
+      if (!roles.has(user.id)) await admit(user);
+    });
+  },
+);
 
 export function joinAsNewUser(context: Context, command: z.output<typeof JoinAsNewUser>): Promise<JoinResult> {
   return withInvitation(context, command.token, async (tx, _roles, admit) => {

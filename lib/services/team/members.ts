@@ -4,34 +4,37 @@ import { members } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
 import type { AccountRefusal, Role } from "../../stock/access/membership";
 import type { Result } from "../../stock/results";
-import type { ChangeRole } from "../../stock/views/team";
+import { ChangeRole, OfMember } from "../../stock/views/team";
 import type { Paused } from "../../stock/views/webhooks";
 import { forgetUser } from "../auth/stand-ins";
 import type { Context } from "../context";
 import type { Seller } from "../shops/membership";
+import { defineWrite, NO_INPUT } from "../use-case";
 import { leavingOwner, pauseWebhooksOf } from "../webhooks/holders";
 import { isOpenInvitation, REVOKED } from "./invitations";
 import { changeTeamAs, type Roles } from "./team-lock";
 
 export type TeamResult = Result<Paused> | AccountRefusal;
 
-export function changeRole(context: Context, seller: Seller, { userId, role }: ChangeRole): Promise<TeamResult> {
-  return changeTeamAs(context.db, seller, "owner", (tx, roles) =>
-    setRole(context, tx, roles, seller.shop.id, userId, role),
-  );
-}
+export const changeRole = defineWrite(
+  { input: ChangeRole, role: "owner" },
+  (context, seller: Seller, { userId, role }): Promise<TeamResult> =>
+    changeTeamAs(context.db, seller, "owner", (tx, roles) => setRole(context, tx, roles, seller.shop.id, userId, role)),
+);
 
-export function removeMember(context: Context, seller: Seller, { userId }: { userId: string }): Promise<TeamResult> {
-  return changeTeamAs(context.db, seller, "owner", (tx, roles) =>
-    setRole(context, tx, roles, seller.shop.id, userId, null),
-  );
-}
+export const removeMember = defineWrite(
+  { input: OfMember, role: "owner" },
+  (context, seller: Seller, { userId }): Promise<TeamResult> =>
+    changeTeamAs(context.db, seller, "owner", (tx, roles) => setRole(context, tx, roles, seller.shop.id, userId, null)),
+);
 
-export function leaveShop(context: Context, seller: Seller): Promise<TeamResult> {
-  return changeTeamAs(context.db, seller, "viewer", (tx, roles) =>
-    setRole(context, tx, roles, seller.shop.id, seller.user.id, null),
-  );
-}
+export const leaveShop = defineWrite(
+  { input: NO_INPUT, role: "viewer" },
+  (context, seller: Seller): Promise<TeamResult> =>
+    changeTeamAs(context.db, seller, "viewer", (tx, roles) =>
+      setRole(context, tx, roles, seller.shop.id, seller.user.id, null),
+    ),
+);
 
 /** No role takes the member off the team. */
 async function setRole(

@@ -8,25 +8,29 @@ import type { Member, Team } from "../../stock/views/team";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import type { Seller } from "../shops/membership";
+import { defineRead, NO_INPUT } from "../use-case";
 import { isOpenInvitation } from "./invitations";
 
-export function readTeam(context: Context, seller: Seller): Promise<Result<Team>> {
-  const { db } = context;
-  return orUnavailable<Team>(context, async () => {
-    const people = await listMembers(db, seller.shop.id);
-    const { id, name, role, expiresAtMs } = invitations;
-    const open =
-      seller.role === "owner"
-        ? await db
-            .select({ id, name, role, expiresAtMs })
-            .from(invitations)
-            .where(and(eq(invitations.shopId, seller.shop.id), isOpenInvitation()))
-            .orderBy(desc(id))
-        : [];
-    const team = people.map((person) => ({ ...person, you: person.id === seller.user.id }));
-    return { ok: true, members: team, invitations: open };
-  });
-}
+export const readTeam = defineRead(
+  { input: NO_INPUT, role: "viewer" },
+  (context, seller: Seller): Promise<Result<Team>> => {
+    const { db } = context;
+    return orUnavailable<Team>(context, async () => {
+      const people = await listMembers(db, seller.shop.id);
+      const { id, name, role, expiresAtMs } = invitations;
+      const open =
+        seller.role === "owner"
+          ? await db
+              .select({ id, name, role, expiresAtMs })
+              .from(invitations)
+              .where(and(eq(invitations.shopId, seller.shop.id), isOpenInvitation()))
+              .orderBy(desc(id))
+          : [];
+      const team = people.map((person) => ({ ...person, you: person.id === seller.user.id }));
+      return { ok: true, members: team, invitations: open };
+    });
+  },
+);
 
 /** What the history calls each member. Two of one name are told apart by their emails. */
 export async function nameMembers({ db }: Context, shopId: number): Promise<ActorNames> {

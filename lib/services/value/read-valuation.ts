@@ -19,6 +19,7 @@ import { roughBytes } from "../../util/rough-bytes";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { SCREEN_ROWS, WRONG_CURSOR } from "../page";
+import { defineRead } from "../use-case";
 import { type Holdings, levelsIn, readHoldings } from "./holdings";
 
 /** The report's moment, and how many SKUs its earlier pages had. */
@@ -57,44 +58,47 @@ const recent = new LRUCache<string, Report>({
   updateAgeOnGet: true,
 });
 
-export async function readValuation(
-  context: Context,
-  caller: Caller,
-  { at, location, cursor, limit = SCREEN_ROWS }: z.output<typeof ValuationQuery> & { limit?: number },
-): Promise<Result<Valuation>> {
-  const { db, engine } = context;
-  const shopId = caller.shop.id;
-  const [pinnedMs, skipped = 0] = cursor?.split(".").map(Number) ?? [];
-  const nowMs = Date.now();
-  const atMs = Math.min(pinnedMs ?? (at === undefined ? nowMs : Date.parse(at)), nowMs);
-  const name = JSON.stringify([engine.keyPrefix, shopId, atMs, location]);
-  const kept = cursor ? recent.get(name) : undefined;
-  const report = kept
-    ? { ok: true as const, ...kept }
-    : await readReport(context, caller, location, atMs < nowMs ? atMs : undefined);
-  if (!report.ok) return report;
-  const { all, locations, byLocation, ...totals } = report;
-  const levelBytes = LEVEL_BYTES + Math.max(...locations.map(({ length }) => length));
-  const page = leadingWithin(
-    all.slice(skipped, skipped + limit),
-    MAX_PAGE_BYTES,
-    ({ levels }) => (levelBytes * levels.length) / 2,
-  );
-  const nextCursor = skipped + page.length < all.length ? `${atMs}.${skipped + page.length}` : null;
-  if (nextCursor && !kept) recent.set(name, report);
+export const readValuation = defineRead(
+  { input: ValuationQuery, role: "viewer", key: "write" },
+  async (
+    context,
+    caller,
+    { at, location, cursor, limit = SCREEN_ROWS }: z.output<typeof ValuationQuery> & { limit?: number },
+  ): Promise<Result<Valuation>> => {
+    const { db, engine } = context;
+    const shopId = caller.shop.id;
+    const [pinnedMs, skipped = 0] = cursor?.split(".").map(Number) ?? [];
+    const nowMs = Date.now();
+    const atMs = Math.min(pinnedMs ?? (at === undefined ? nowMs : Date.parse(at)), nowMs);
+    const name = JSON.stringify([engine.keyPrefix, shopId, atMs, location]);
+    const kept = cursor ? recent.get(name) : undefined;
+    const report = kept
+      ? { ok: true as const, ...kept }
+      : await readReport(context, caller, location, atMs < nowMs ? atMs : undefined);
+    if (!report.ok) return report;
+    const { all, locations, byLocation, ...totals } = report;
+    const levelBytes = LEVEL_BYTES + Math.max(...locations.map(({ length }) => length));
+    const page = leadingWithin(
+      all.slice(skipped, skipped + limit),
+      MAX_PAGE_BYTES,
+      ({ levels }) => (levelBytes * levels.length) / 2,
+    );
+    const nextCursor = skipped + page.length < all.length ? `${atMs}.${skipped + page.length}` : null;
+    if (nextCursor && !kept) recent.set(name, report);
 
-  return context.heavy.reads.run("valuation", caller, () =>
-    orUnavailable<Valuation>(context, async () => {
-      if (location && location !== IN_TRANSIT && !(await findLocations(db, shopId)).some(({ id }) => id === location))
-        return { ok: false, code: "location_not_found", id: location };
-      const [items, currency] = await Promise.all([
-        valueSkus(db, shopId, { all: page, locations }),
-        findCurrency(db, shopId),
-      ]);
-      return { ...totals, at: new Date(atMs).toISOString(), currency, locations: byLocation, items, nextCursor };
-    }),
-  );
-}
+    return context.heavy.reads.run("valuation", caller, () =>
+      orUnavailable<Valuation>(context, async () => {
+        if (location && location !== IN_TRANSIT && !(await findLocations(db, shopId)).some(({ id }) => id === location))
+          return { ok: false, code: "location_not_found", id: location };
+        const [items, currency] = await Promise.all([
+          valueSkus(db, shopId, { all: page, locations }),
+          findCurrency(db, shopId),
+        ]);
+        return { ...totals, at: new Date(atMs).toISOString(), currency, locations: byLocation, items, nextCursor };
+      }),
+    );
+  },
+);
 
 export function readReport(
   context: Context,

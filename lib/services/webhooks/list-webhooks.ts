@@ -1,29 +1,36 @@
 import { eq } from "drizzle-orm";
 import { type WebhookRow, webhooks } from "../../db/schema/webhooks";
-import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import type { WebhookView } from "../../stock/views/webhooks";
-import type { Context } from "../context";
 import { readEvents } from "../history/read-events";
 import { isLive } from "../live/gate";
 import { orUnavailable } from "../or-unavailable";
+import { defineRead, NO_INPUT } from "../use-case";
 
 /** Oldest first, and without their secrets. */
-export async function listWebhooks(context: Context, caller: Caller): Promise<Result<{ items: WebhookView[] }>> {
-  const found = await orUnavailable(context, async () => {
-    const rows = await context.db.select().from(webhooks).where(eq(webhooks.shopId, caller.shop.id));
-    const heldBack = !(await isLive(context));
-    return { ok: true, heldBack, rows: rows.sort((a, b) => a.createdAtMs - b.createdAtMs) };
-  });
-  if (!found.ok) return found;
-  const items: WebhookView[] = [];
-  for (const row of found.rows) {
-    const next = await readEvents(context, caller, { after: `${row.cursor}`, limit: 1, types: row.types ?? undefined });
-    if (!next.ok) return next;
-    items.push(viewOf(row, found.heldBack, next.items[0]?.at));
-  }
-  return { ok: true, items };
-}
+// An address can be a secret, so even the list needs the full key.
+export const listWebhooks = defineRead(
+  { input: NO_INPUT, role: "owner", key: "write" },
+  async (context, caller): Promise<Result<{ items: WebhookView[] }>> => {
+    const found = await orUnavailable(context, async () => {
+      const rows = await context.db.select().from(webhooks).where(eq(webhooks.shopId, caller.shop.id));
+      const heldBack = !(await isLive(context));
+      return { ok: true, heldBack, rows: rows.sort((a, b) => a.createdAtMs - b.createdAtMs) };
+    });
+    if (!found.ok) return found;
+    const items: WebhookView[] = [];
+    for (const row of found.rows) {
+      const next = await readEvents(context, caller, {
+        after: `${row.cursor}`,
+        limit: 1,
+        types: row.types ?? undefined,
+      });
+      if (!next.ok) return next;
+      items.push(viewOf(row, found.heldBack, next.items[0]?.at));
+    }
+    return { ok: true, items };
+  },
+);
 
 function viewOf(row: WebhookRow, heldBack: boolean, oldestWaiting: string | undefined): WebhookView {
   const { id, url, types, attempts } = row;

@@ -1,27 +1,25 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { apiKeys } from "../../db/schema/api-keys";
-import type { Caller } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import { OfMember } from "../../stock/views/team";
 import type { PausedWebhook } from "../../stock/views/webhooks";
-import type { Context } from "../context";
+import { defineRead } from "../use-case";
 import { findWebhooksOf, leavingKey, leavingOwner } from "./holders";
 
 export const KeyOrOwner = z.union([z.strictObject({ keyId: z.coerce.number().int().positive() }), OfMember]);
 
 /** The webhooks that revoking this key, or removing this owner, would pause. */
-export async function previewPause(
-  { db }: Context,
-  { shop }: Caller,
-  who: z.output<typeof KeyOrOwner>,
-): Promise<Result<{ webhooks: PausedWebhook[] }>> {
-  if ("userId" in who) return { ok: true, webhooks: await findWebhooksOf(db, leavingOwner(who.userId, [shop.id])) };
-  const [key] = await db
-    .select()
-    .from(apiKeys)
-    .where(and(eq(apiKeys.shopId, shop.id), eq(apiKeys.id, who.keyId)));
-  return key
-    ? { ok: true, webhooks: await findWebhooksOf(db, leavingKey(key)) }
-    : { ok: false, code: "not_found", what: "key" };
-}
+export const previewPause = defineRead(
+  { input: KeyOrOwner, role: "owner" },
+  async ({ db }, { shop }, who): Promise<Result<{ webhooks: PausedWebhook[] }>> => {
+    if ("userId" in who) return { ok: true, webhooks: await findWebhooksOf(db, leavingOwner(who.userId, [shop.id])) };
+    const [key] = await db
+      .select()
+      .from(apiKeys)
+      .where(and(eq(apiKeys.shopId, shop.id), eq(apiKeys.id, who.keyId)));
+    return key
+      ? { ok: true, webhooks: await findWebhooksOf(db, leavingKey(key)) }
+      : { ok: false, code: "not_found", what: "key" };
+  },
+);

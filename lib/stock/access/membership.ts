@@ -46,3 +46,12 @@ export type AccountRefusal = { ok: false } & (
   | { code: "shop_not_empty" }
   | { code: "too_many_attempts"; waitMinutes: number }
 );
+
+export const SESSION_COOKIE = "stockade_session";
+/** Outlasts a sign-out, and by itself opens nothing. */
+export const BROWSER_COOKIE = "stockade_browser";
+
+export interface SessionCookies {
+  sessionCookie: string;
+  browserCookie: string;
+}

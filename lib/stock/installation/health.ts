@@ -20,3 +20,6 @@ export interface StoreHealth {
   /** Null while an order can be taken. */
   cause: HealthCause | null;
 }
+
+/** Marks the failure of a page for which MySQL is to blame. A digest is all of an error that Next.js lets a browser see. */
+export const MYSQL_AWAY_DIGEST = "mysql_away";

@@ -1,6 +1,6 @@
 // Orders as the dashboard lists, shows and ships them.
 import { z } from "zod";
-import { Amendment, Id, Instant, OrderPart, OrderVersion, Return, Shipment, SkuCode } from "../commands";
+import { Id, Instant, OrderVersion, SkuCode } from "../commands";
 import { SeqCursor } from "../cursor";
 import { MAX_LINES } from "../limits";
 import type { ShelvedSku } from "../picking";
@@ -109,11 +109,6 @@ export interface OrderStory {
 }
 
 export const OfOrder = z.strictObject({ orderId: Id });
-export const OfOrderPart = OfOrder.extend({ part: OrderPart });
-export const OfShipment = OfOrder.extend({ shipment: Shipment });
-export const OfShipmentId = OfOrder.extend({ shipmentId: Id });
-export const OfReturn = OfOrder.extend({ part: Return });
-export const OfAmendment = OfOrder.extend({ amendment: Amendment });
 export const OfOrders = z.strictObject({ orderIds: z.array(Id).min(1).max(MAX_LINES) });
 
 /** An order as the seller was shown it. */

@@ -1,11 +1,7 @@
-import type { ReactNode } from "react";
-import { requireSeller, type ShopPageProps } from "@/app/_door/seller";
-import { titled } from "@/app/_door/title";
+import { shopPage } from "@/app/_server/shop-page";
+import { titled } from "@/app/_server/title";
 import { PickingScreen } from "@/components/picking/picking-screen";
 
 export const generateMetadata = titled("picking.title");
 
-export default async function PickPage(props: ShopPageProps): Promise<ReactNode> {
-  await requireSeller((await props.params).shopId);
-  return <PickingScreen />;
-}
+export default shopPage(() => ({ screen: <PickingScreen /> }));

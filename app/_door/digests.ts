@@ -1,1 +1,0 @@
-export const MYSQL_AWAY_DIGEST = "mysql_away";

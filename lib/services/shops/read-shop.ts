@@ -1,0 +1,65 @@
+import type { ActorNames, Feature, MemberShop, Role, User } from "../../stock/access/membership";
+import type { StoreHealth } from "../../stock/installation/health";
+import type { LivenessView } from "../../stock/installation/liveness";
+import { FIRST_LOCATIONS, type StoredLocation } from "../../stock/records/location";
+import type { Result } from "../../stock/results";
+import { within } from "../../util/within";
+import { viewLiveness } from "../live/liveness";
+import { listLocations } from "../locations/list-locations";
+import { nameMembers } from "../team/read-team";
+import { defineRead, NO_INPUT } from "../use-case";
+import { isEmptyShop } from "./delete-shop";
+import { findFeatures } from "./features";
+import { listMemberShops, type Seller, toMemberShop } from "./membership";
+
+const MYSQL_WAIT_MS = 5_000;
+
+interface Shell {
+  user: User;
+  shop: MemberShop;
+  shops: MemberShop[];
+  names: ActorNames;
+  locations: StoredLocation[];
+  features: Feature[] | undefined;
+  liveness: LivenessView | undefined;
+}
+
+/** What surrounds every page. While MySQL is away, the switcher has only this shop, and people go by their emails. */
+export const readShell = defineRead(
+  { input: NO_INPUT, role: "viewer" },
+  async (context, seller: Seller): Promise<Result<Shell>> => {
+    const shop = toMemberShop(seller);
+    const [shops = [shop], names = {}, listed, features, viewed] = await Promise.all([
+      within(MYSQL_WAIT_MS, listMemberShops(context, seller.user)),
+      within(MYSQL_WAIT_MS, nameMembers(context, shop.id)),
+      listLocations(context, seller),
+      within(MYSQL_WAIT_MS, findFeatures(context, shop.id)),
+      within(MYSQL_WAIT_MS, viewLiveness(context, seller)),
+    ]);
+    const [locations, liveness] = [listed.ok ? listed.list : FIRST_LOCATIONS, viewed?.ok ? viewed : undefined];
+    return { ok: true, user: seller.user, shop, shops, names, locations, features, liveness };
+  },
+);
+
+export const readHealth = defineRead(
+  { input: NO_INPUT, role: "viewer" },
+  async ({ engine }, { role }: Seller): Promise<Result<StoreHealth & { role: Role }>> => ({
+    ok: true,
+    role,
+    ...(await engine.health()),
+  }),
+);
+
+export const readSettings = defineRead(
+  { input: NO_INPUT, role: "viewer" },
+  async (
+    context,
+    { user, shop, role }: Seller,
+  ): Promise<Result<{ email: string; shops: MemberShop[]; deletable: boolean; currency: string }>> => ({
+    ok: true,
+    email: user.email,
+    shops: await listMemberShops(context, user),
+    deletable: role === "owner" && (await isEmptyShop(context.db, shop.id)),
+    currency: shop.currency,
+  }),
+);

@@ -1,0 +1,229 @@
+// Every use case that a screen can call, under the name by which it does.
+import type { z } from "zod";
+import type { Role, User } from "../stock/access/membership";
+import { readAisle, readAisleSkus } from "./aisles/read-aisle";
+import {
+  listOwnShops,
+  readInvitation,
+  readSetupLink,
+  readSignIn,
+  readSignInLink,
+  signInByLink,
+  signUpAsOwner,
+  signUpByInvitation,
+} from "./auth/entrances";
+import { changePassword } from "./auth/passwords";
+import { signIn, signOut } from "./auth/sessions";
+import { changeStock } from "./catalogue/commands";
+import { readSkuDetail } from "./catalogue/read-sku-detail";
+import { closeDelivery, receiveDelivery } from "./deliveries/commands";
+import { discardDraft, saveOrSendDraft } from "./deliveries/drafts";
+import { exportDelivery } from "./deliveries/export-delivery";
+import { readDeliveryList, readDeliveryView, readDraftView } from "./deliveries/read-screens";
+import { listSuppliers, setLeadTime } from "./deliveries/suppliers";
+import { exportLedger } from "./exports/export-ledger";
+import { exportStock } from "./exports/export-stock";
+import { readActivity } from "./history/read-activity";
+import { readSkuLedger } from "./history/read-sku-ledger";
+import { readStockChart } from "./history/read-stock-chart";
+import { continueImport } from "./imports/apply-import";
+import { exportRefusedRows } from "./imports/export-refused-rows";
+import { listImportRows } from "./imports/list-import-rows";
+import { previewOnScreen } from "./imports/preview-import";
+import { readImport } from "./imports/read-import";
+import { archiveProduct, archiveSku, restoreProduct, restoreSku } from "./inventory/archive";
+import {
+  addProduct,
+  addSkus,
+  editSku,
+  giveBarcode,
+  renameProduct,
+  setLowStockDefault,
+} from "./inventory/edit-catalogue";
+import { readInventory, readInventoryTotals, readLiveStock } from "./inventory/read-inventory";
+import { createKey } from "./keys/create-key";
+import { listKeys } from "./keys/list-keys";
+import { revokeKey } from "./keys/revoke-key";
+import { readLines } from "./lines/read-lines";
+import { decideLiveness, viewLiveness } from "./live/liveness";
+import { createLocation, deleteLocation, editLocation, moveStock } from "./locations/commands";
+import { listLocations } from "./locations/list-locations";
+import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder } from "./orders/commands";
+import { exportOrders } from "./orders/export-orders";
+import { listOrders } from "./orders/list-orders";
+import { readShipment } from "./orders/read-order";
+import { readOrderStory } from "./orders/read-order-story";
+import { readPicking } from "./orders/read-picking";
+import { shipInParts, shipOrders } from "./orders/ship-orders";
+import { readDrift } from "./overview/drift";
+import { listSold } from "./overview/list-sold";
+import { readOverview } from "./overview/read-overview";
+import { listPace } from "./overview/read-sold";
+import { draftReorder, readReorder } from "./reorder/read-reorder";
+import { endSale, scheduleSale } from "./sales/commands";
+import { findSaleChoices } from "./sales/find-choices";
+import { listSales } from "./sales/list-sales";
+import { watchSale } from "./sales/watch-sale";
+import { deleteEmptyShop } from "./shops/delete-shop";
+import type { Seller } from "./shops/membership";
+import { openShop } from "./shops/open-shop";
+import { readHealth, readSettings, readShell } from "./shops/read-shop";
+import { renameShop } from "./shops/rename-shop";
+import { setCurrency } from "./shops/set-currency";
+import { launchComparison, launchFlashSale } from "./simulations/launch";
+import { readFlashSale } from "./simulations/read-flash-sale";
+import { readRuns } from "./simulations/read-runs";
+import { releaseSimulatedOrders } from "./simulations/simulated-orders";
+import { stopRun } from "./simulations/stop-run";
+import { repairAndCount } from "./sync/audit-shop";
+import { readAudit } from "./sync/read-audit";
+import { readSync } from "./sync/read-sync";
+import { invite, revokeInvitation } from "./team/invitations";
+import { joinShop } from "./team/join";
+import { changeRole, leaveShop, removeMember } from "./team/members";
+import { readTeam } from "./team/read-team";
+import type { Downloader, UseCase, Work } from "./use-case";
+import { exportValuation } from "./value/export-valuation";
+import { readValuation } from "./value/read-valuation";
+import { createWebhook } from "./webhooks/create-webhook";
+import { listWebhooks } from "./webhooks/list-webhooks";
+import { deleteWebhook, resumeWebhook, rotateSecret, testWebhook } from "./webhooks/manage-webhook";
+import { previewPause } from "./webhooks/preview-pause";
+
+type Listed<Kind, Least, Who> = Record<string, UseCase<Kind, z.ZodType, Least, unknown, Work<Who, never, unknown>>>;
+type OutsideShops<Kind> = Record<
+  string,
+  (Listed<Kind, "user", User & { headers: Headers }> | Listed<Kind, "anyone", Headers>)[string]
+>;
+
+export const READS = {
+  activity: readActivity,
+  aisle: readAisle,
+  "aisle-skus": readAisleSkus,
+  audit: readAudit,
+  deliveries: readDeliveryList,
+  delivery: readDeliveryView,
+  draft: readDraftView,
+  drift: readDrift,
+  "flash-sale": readFlashSale,
+  health: readHealth,
+  import: readImport,
+  "import-rows": listImportRows,
+  inventory: readInventory,
+  "inventory-live": readLiveStock,
+  "inventory-totals": readInventoryTotals,
+  keys: listKeys,
+  liveness: viewLiveness,
+  locations: listLocations,
+  order: readOrderStory,
+  orders: listOrders,
+  overview: readOverview,
+  pace: listPace,
+  "pause-preview": previewPause,
+  picking: readPicking,
+  reorder: readReorder,
+  runs: readRuns,
+  sale: watchSale,
+  "sale-choices": findSaleChoices,
+  sales: listSales,
+  settings: readSettings,
+  shell: readShell,
+  shipment: readShipment,
+  sku: readSkuDetail,
+  "sku-ledger": readSkuLedger,
+  sold: listSold,
+  "stock-chart": readStockChart,
+  suppliers: listSuppliers,
+  sync: readSync,
+  team: readTeam,
+  value: readValuation,
+  webhooks: listWebhooks,
+} satisfies Listed<"read", Role, Seller>;
+
+export const DOWNLOADS = {
+  "delivery-export": exportDelivery,
+  "ledger-export": exportLedger,
+  "orders-export": exportOrders,
+  "refused-rows": exportRefusedRows,
+  "stock-export": exportStock,
+  "value-export": exportValuation,
+} satisfies Listed<"download", Role, Seller & Downloader>;
+
+export const UPLOADS = {
+  "import-file": previewOnScreen,
+  lines: readLines,
+} satisfies Listed<"upload", Role, Seller>;
+
+export const WRITES = {
+  addProduct,
+  addSkus,
+  amendOrder,
+  archiveProduct,
+  archiveSku,
+  cancelOrder,
+  changeRole,
+  changeStock,
+  closeDelivery,
+  continueImport,
+  createKey,
+  createLocation,
+  createWebhook,
+  decideLiveness,
+  deleteEmptyShop,
+  deleteLocation,
+  deleteWebhook,
+  discardDraft,
+  draftReorder,
+  editLocation,
+  editSku,
+  endSale,
+  giveBarcode,
+  invite,
+  launchComparison,
+  launchFlashSale,
+  leaveShop,
+  moveStock,
+  payOrder,
+  placeOrder,
+  receiveDelivery,
+  releaseSimulatedOrders,
+  removeMember,
+  renameProduct,
+  renameShop,
+  repairAndCount,
+  restoreProduct,
+  restoreSku,
+  resumeWebhook,
+  returnOrder,
+  revokeInvitation,
+  revokeKey,
+  rotateSecret,
+  saveOrSendDraft,
+  scheduleSale,
+  setCurrency,
+  setLeadTime,
+  setLowStockDefault,
+  shipInParts,
+  shipOrders,
+  stopRun,
+  testWebhook,
+} satisfies Listed<"write", Role, Seller>;
+
+export const ACCOUNT_READS = {
+  invitation: readInvitation,
+  "own-shops": listOwnShops,
+  "setup-link": readSetupLink,
+  "sign-in": readSignIn,
+  "sign-in-link": readSignInLink,
+} satisfies OutsideShops<"read">;
+
+export const ACCOUNT_WRITES = {
+  changePassword,
+  joinShop,
+  openShop,
+  signIn,
+  signInByLink,
+  signOut,
+  signUpAsOwner,
+  signUpByInvitation,
+} satisfies OutsideShops<"write">;
