@@ -34,7 +34,7 @@ test("an owner makes a key, pastes its curl line, and revokes it", async ({ page
   await row.getByRole("button", { name: "Revoke" }).click();
   await dialog.getByRole("button", { name: "Revoke" }).click();
   await expect(row).toContainText("Revoked");
-  await expect.poll(async () => (await paste()).code).toBe("unauthorized");
+  expect((await paste()).code).toBe("unauthorized");
   await expectAccessible(page);
 });
 

@@ -3,14 +3,12 @@
 import { once, setMaxListeners } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
-import { execaNode } from "execa";
-import { createKey } from "../../lib/services/keys/create-key";
 import { MEGABYTE } from "../../lib/stock/limits";
 import { startStockade } from "../../test/stockade";
-import { audit, HOT_SKU, install, must, PLENTY, residentMb, stockShop, withRig } from "../orders/rig";
+import { startSteadyBuyers } from "../orders/over-http";
+import { audit, HOT_SKU, install, PLENTY, residentMb, stockShop, withRig } from "../orders/rig";
 import { percentile } from "../orders/turns";
 import { ownerCookie } from "../pages-timing";
 import { type Case, casesFor } from "./cases";
@@ -50,15 +48,7 @@ await withRig({ seconds, rounds: 0 }, async (rig) => {
 
   // So that no case pays for loading the dashboard's code.
   await (await fetch(`${server.url}/shops/${small.id}/data/orders`, { headers: { cookie } })).text();
-  const { apiKey } = must(await createKey(context, { shop: small }, { name: "Neighbour", access: "write" }));
-  const neighbour = execaNode(join(import.meta.dirname, "neighbour.ts"), [server.url, apiKey], {
-    ipc: true,
-    stderr: "inherit",
-    reject: false,
-  });
-  rig.cleanup.add(() => neighbour.kill());
-  const ordersMs = async (): Promise<number[]> =>
-    (await Promise.all([neighbour.getOneMessage(), neighbour.sendMessage(0)]))[0] as number[];
+  const ordersMs = await startSteadyBuyers(rig, context, small, server.url);
 
   async function measure(cases: Case[]): Promise<Record<string, number>> {
     await sleep(1_000);

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { execa } from "execa";
+import { execa, execaNode } from "execa";
 import type { ShopRef } from "../../lib/engine/types";
 import type { Context } from "../../lib/services/context";
 import { createKey } from "../../lib/services/keys/create-key";
@@ -35,7 +35,7 @@ async function openStorefront(rig: Rig, stock: number): Promise<Storefront> {
   return { context, shop, apiKey, status: stock > 0 ? 201 : 409 };
 }
 
-/** The whole product, with a page served first: before Node.js 24, Next.js slows every promise from then on. */
+/** The whole product, with a page served first, so that the renderer is loaded. */
 async function startServer(rig: Rig, { context }: Storefront): Promise<Server> {
   const server = await startStockade({ DATABASE_URL: context.databaseUrl, REDIS_URL: rig.redis.url });
   rig.cleanup.add(() => server.stop());
@@ -93,6 +93,20 @@ export async function servedCheckout(rig: Rig, name: string, folder: string, isA
   });
   if (!created.ok) throw new Error(`${name} did not create the SKU: ${await created.text()}`);
   return served(name, { apiKey, status: 201 }, [server]);
+}
+
+/** They order the shop's hot SKU 50 times a second. Gives the function that asks how long each order took since it last did. */
+export async function startSteadyBuyers(
+  rig: Rig,
+  context: Context,
+  shop: ShopRef,
+  url: string,
+): Promise<() => Promise<number[]>> {
+  const { apiKey } = must(await createKey(context, { shop }, { name: "Neighbour", access: "write" }));
+  const file = join(import.meta.dirname, "steady-buyers.ts");
+  const buyers = execaNode(file, [url, apiKey], { ipc: true, stderr: "inherit", reject: false });
+  rig.cleanup.add(() => buyers.kill());
+  return async () => (await Promise.all([buyers.getOneMessage(), buyers.sendMessage(0)]))[0] as number[];
 }
 
 export async function http(rig: Rig): Promise<Findings> {

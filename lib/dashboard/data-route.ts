@@ -11,8 +11,9 @@ import type { Context } from "../services/context";
 import { type Opened, type StreamedDownload, streamDownload } from "../services/heavy/stream-download";
 import { DOWNLOADS, READS, UPLOADS } from "../services/use-cases";
 import { MAX_JSON_BYTES } from "../stock/limits";
-import type { RefusalCode, Result } from "../stock/results";
+import { type Refusal, type RefusalCode, type Result, UNAVAILABLE } from "../stock/results";
 import { NOT_FOUND, named, type ShopUseCase, Visitor } from "./guard";
+import type { RequestQueue } from "./request-queue";
 
 export const DATA_PATH = /^\/shops\/([^/?]*)\/data\/([^/?]*)(?:\?(.*))?$/;
 
@@ -21,9 +22,16 @@ const USE_CASES: Record<string, ShopUseCase> = { ...READS, ...DOWNLOADS, ...UPLO
 const STATUSES: Partial<Record<RefusalCode, number>> = { unauthorized: 401, forbidden: 403, not_found: 404 };
 const compress = compression() as (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
 
-export async function serveData(context: Context, request: IncomingMessage, response: ServerResponse): Promise<void> {
+export async function serveData(
+  context: Context,
+  reads: RequestQueue,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   const [, shopId, name = "", query] = DATA_PATH.exec(request.url ?? "") ?? [];
   const useCase = named(USE_CASES, name);
+  // Files have their own limits, as heavy work.
+  if (useCase?.kind === "read" && !(await reads.enter(request, response))) return askToRetry(response, UNAVAILABLE);
   const gone = new AbortController();
   response.once("close", () => gone.abort());
   const outcome = useCase ? await call(context, useCase, { request, shopId, query, signal: gone.signal }) : NOT_FOUND;
@@ -34,10 +42,18 @@ export async function serveData(context: Context, request: IncomingMessage, resp
   if (useCase?.kind === "download") {
     if (outcome.ok) return sendFile(response, outcome as Result & StreamedDownload);
     // A browser would save an ordinary answer as if it were the file.
-    if (outcome.code === "busy" || outcome.code === "unavailable")
-      return send(response.setHeader("retry-after", "1"), jsonAnswer(outcome, 503));
+    if (outcome.code === "busy" || outcome.code === "unavailable") return askToRetry(response, outcome);
   }
   send(response, jsonAnswer(outcome, outcome.ok ? 200 : (STATUSES[outcome.code] ?? 200)));
+}
+
+function askToRetry(response: ServerResponse, refusal: Refusal): void {
+  send(response.setHeader("retry-after", "1"), jsonAnswer(refusal, 503));
+}
+
+/** Those that say who is asking, and in which language. */
+export function visitorHeaders({ headers }: IncomingMessage): Headers {
+  return new Headers({ cookie: headers.cookie ?? "", "accept-language": headers["accept-language"] ?? "" });
 }
 
 interface Asked {
@@ -53,10 +69,7 @@ async function call(
   { request, shopId, query, signal }: Asked,
 ): Promise<Result> {
   const { kind, role } = useCase;
-  const headers = new Headers({
-    cookie: request.headers.cookie ?? "",
-    "accept-language": request.headers["accept-language"] ?? "",
-  });
+  const headers = visitorHeaders(request);
   // Another site's page cannot add a header, and so cannot post a file here in the seller's name.
   if (kind === "upload" && !request.headers["x-stockade-upload"]) return { ok: false, code: "forbidden" };
   const visitor = new Visitor(context, headers);

@@ -1,6 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { DATA_PATH, serveData } from "../dashboard/data-route";
+import { localeOf } from "../../messages/locale-of";
+import { translatorFor } from "../../messages/translator";
+import { type Answer, send } from "../api/answers";
+import { DATA_PATH, serveData, visitorHeaders } from "../dashboard/data-route";
 import { createPageCalls } from "../dashboard/page-calls";
+import { RequestQueue } from "../dashboard/request-queue";
 import type { Context } from "../services/context";
 import { sendConsoleTo } from "./log";
 import { type Address, openNext } from "./renderer/next";
@@ -20,13 +24,22 @@ export async function openDashboard(context: Context, address: Address, dev: boo
   const renderer = await (dev ? openNext(address, calls, dev) : openRendererThread(address, calls, log));
   // A fault behind one screen must not stop the orders.
   process.on("uncaughtException", (error) => log.error({ err: error }, "An error was not handled"));
+  // Apart, so that open screens stay live however many ask for pages.
+  const [pages, reads] = [new RequestQueue(), new RequestQueue()];
   return {
-    handle(request, response) {
+    async handle(request, response) {
       addSecurityHeaders(request, response, dev);
-      return DATA_PATH.test(request.url ?? "")
-        ? serveData(context, request, response)
-        : renderer.render(request, response);
+      if (DATA_PATH.test(request.url ?? "")) return serveData(context, reads, request, response);
+      if (await pages.enter(request, response)) return renderer.render(request, response);
+      send(response, busyPage(request));
     },
     close: renderer.close,
   };
+}
+
+/** A browser loads it again by itself. */
+function busyPage(request: IncomingMessage): Answer {
+  const t = translatorFor(localeOf(visitorHeaders(request)));
+  const headers = { "content-type": "text/plain; charset=utf-8", "retry-after": "2", refresh: "2" };
+  return { status: 503, headers, body: t("common.busyPage") };
 }

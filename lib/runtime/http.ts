@@ -35,15 +35,20 @@ export async function listen({ host, port, trustedProxies }: Settings): Promise<
   const inFlight = (): ServerResponse[] =>
     [...overtaken, ...answering.values()].filter((response) => response !== undefined);
   const unsent = new UnsentAnswers();
-  const watching = setInterval(() => {
-    for (const response of overtaken)
-      if (response.destroyed || response.req.socket.destroyed) overtaken.delete(response);
-    unsent.look(inFlight());
-  }, LOOK_AT_UNSENT_MS).unref();
+  const watching = setInterval(() => unsent.look(inFlight()), LOOK_AT_UNSENT_MS).unref();
 
   function onClose(this: ServerResponse): void {
     if (answering.get(this.req.socket) === this) answering.set(this.req.socket, undefined);
+    else overtaken.delete(this);
     if (this.headersSent) answered.set(this.statusCode, (answered.get(this.statusCode) ?? 0) + 1);
+  }
+
+  /** Node.js never closes an answer that was waiting behind another, so its work would go on. */
+  function onDisconnect(this: Socket): void {
+    for (const response of [...overtaken, answering.get(this)]) {
+      if (response?.req.socket === this && !response.socket) response.destroy().emit("close");
+    }
+    answering.delete(this);
   }
 
   const server = createServer(
@@ -57,7 +62,7 @@ export async function listen({ host, port, trustedProxies }: Settings): Promise<
       handle(request, response);
     },
   );
-  server.on("connection", (socket) => socket.on("close", () => answering.delete(socket)));
+  server.on("connection", (socket) => socket.on("close", onDisconnect));
   await once(server.listen({ host, port, backlog: 4096 }), "listening").catch((error: NodeJS.ErrnoException) => {
     throw new Error(whyNotListening(error, host, port));
   });

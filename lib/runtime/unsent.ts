@@ -4,7 +4,7 @@ import { MEGABYTE } from "../stock/limits";
 import { groupBy } from "../util/group-by";
 
 export const MAX_UNSENT_BYTES = 32 * MEGABYTE;
-/** Next.js keeps the rest of a shop's page or data where it cannot be measured, so each counts as this much. */
+/** The rest of a shop's page or data waits in the renderer or a compressor, unmeasured, so each counts as this much. */
 const SHOP_PAGE_BYTES = 2 * MEGABYTE;
 
 interface Stalled {

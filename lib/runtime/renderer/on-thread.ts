@@ -39,7 +39,10 @@ export async function openRendererThread(address: Address, calls: PageCalls, log
       forward(await thread, request, response);
     },
     async close() {
-      await (await thread)?.terminate();
+      await thread?.then(
+        (worker) => worker.terminate(),
+        () => {},
+      );
     },
   };
 }

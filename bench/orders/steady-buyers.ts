@@ -1,7 +1,7 @@
-// Another shop's buyers, in a process of their own, so that their times do not include the large shop's client's work.
+// Another shop's buyers, in a process of their own, so that their times do not include the benchmark's own work.
 import { setTimeout as sleep } from "node:timers/promises";
 import { getEachMessage, sendMessage } from "execa";
-import { HOT_SKU } from "../orders/rig";
+import { HOT_SKU } from "./rig";
 
 const ORDERS_PER_SECOND = 50;
 const [url, apiKey] = process.argv.slice(2);
