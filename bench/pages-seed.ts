@@ -7,7 +7,7 @@ import { checkpoints } from "../lib/db/schema/shards";
 import { unpackOrder } from "../lib/engine/protocol/packed";
 import { insertOrders, type OrderRow, orderRow } from "../lib/engine/records/order-rows";
 import { saleRow, upsertSales } from "../lib/engine/records/sale-rows";
-import { emptySku, type LedgerRow, ledgerRow, type SkuRow, upsertSkus } from "../lib/engine/records/sku-rows";
+import { emptySku, ledgerRow, type NewLedgerRow, type SkuStockRow, upsertSkus } from "../lib/engine/records/sku-rows";
 import type { ShopRef } from "../lib/engine/types";
 import type { Context } from "../lib/services/context";
 import { type Actor, type LedgerKind, REASONS, type Reason } from "../lib/stock/records/ledger";
@@ -59,7 +59,7 @@ export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: nu
   const half = skuCount / 2;
   const firstInRush = orderCount * (1 - RUSH_SHARE);
   const startMs = Date.now() - DAYS * DAY_MS;
-  const skus = Array.from({ length: skuCount }, (_, number): SkuRow => {
+  const skus = Array.from({ length: skuCount }, (_, number): SkuStockRow => {
     const key = `sku-${number}`;
     return {
       ...emptySku(shop.id, key),
@@ -69,7 +69,7 @@ export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: nu
       firstSeq: number + 1,
     };
   });
-  const ledger: LedgerRow[] = [];
+  const ledger: NewLedgerRow[] = [];
   const orders: OrderRow[] = [];
   let seq = 0;
   let atMs = startMs;
@@ -85,7 +85,7 @@ export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: nu
     const stepSeq = seq + 1;
     const [actual, available, held] = EFFECTS[kind] ?? [1, 1, 0];
     for (const number of numbers) {
-      const sku = skus[number] as SkuRow;
+      const sku = skus[number] as SkuStockRow;
       sku.actual += actual;
       sku.available += available;
       sku.held += held;

@@ -6,7 +6,7 @@ import { costChanges, products, skus as skusTable } from "../lib/db/schema/catal
 import { ledger as ledgerTable } from "../lib/db/schema/ledger";
 import { checkpoints } from "../lib/db/schema/shards";
 import { suppliers } from "../lib/db/schema/suppliers";
-import { emptySku, type LedgerRow, ledgerRow } from "../lib/engine/records/sku-rows";
+import { emptySku, ledgerRow, type NewLedgerRow } from "../lib/engine/records/sku-rows";
 import type { ShopRef } from "../lib/engine/types";
 import type { Context } from "../lib/services/context";
 import { DAY_MS } from "../lib/stock/limits";
@@ -34,7 +34,7 @@ export async function seedSupply({ db }: Context, shop: ShopRef, skuCount: numbe
     supplier: `Supplier ${n % (SUPPLIERS - 1)}`,
     unitCost: `${1 + (n % 90)}.2500`,
   }));
-  const ledger: LedgerRow[] = [];
+  const ledger: NewLedgerRow[] = [];
   let [seq, atMs] = [0, startMs];
 
   async function write(statements: string[]): Promise<void> {

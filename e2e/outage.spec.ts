@@ -1,4 +1,4 @@
-import { withConnection } from "../lib/runtime/database";
+import { withOwnConnection } from "../lib/runtime/database";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
 import { cell, expectStores, row, save } from "./support/inventory";
 import { createOwner, expect, test, testShop } from "./support/seller";
@@ -9,7 +9,7 @@ test("the dashboard names a store that is down, shows the other, and recovers by
   pageProblems,
 }) => {
   const [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
-  const asRoot = (sql) => withConnection(mysql.url, (connection) => connection.query(sql));
+  const asRoot = (sql) => withOwnConnection(mysql.url, (connection) => connection.query(sql));
   // Root may write to a read-only server.
   await asRoot("CREATE USER app@localhost");
   await asRoot("GRANT ALL ON stockade.* TO app@localhost");

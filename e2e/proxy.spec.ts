@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { request } from "node:http";
 import { createServer } from "node:https";
-import { withConnection } from "../lib/runtime/database";
+import { withOwnConnection } from "../lib/runtime/database";
 import { MAX_ATTEMPTS_PER_ADDRESS } from "../lib/services/auth/attempts";
 import { createCertificates } from "../test/certificates";
 import { freePort } from "../test/free-port";
@@ -47,7 +47,7 @@ test("behind an HTTPS proxy the owner works, and another's guesses from the same
   const publicUrl = `https://localhost:${port}`;
   const server = await startServer({ PUBLIC_URL: publicUrl, TRUST_PROXY: "1" });
   const proxy = await startProxy(port, server.url);
-  const query = (sql) => withConnection(server.env.DATABASE_URL, async (mysql) => (await mysql.query(sql))[0]);
+  const query = (sql) => withOwnConnection(server.env.DATABASE_URL, async (mysql) => (await mysql.query(sql))[0]);
   const shop = testShop(server.url, await server.json("shop", "create", "--name", "Shop"));
   await shop.addProduct("Mug", { MUG: 40 });
 

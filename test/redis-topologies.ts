@@ -29,7 +29,7 @@ export interface NodeOptions {
   env?: Record<string, string>;
 }
 
-export const SENTINEL_PRIMARY = "stockade";
+const SENTINEL_PRIMARY = "stockade";
 const FAILURE_TIMEOUT_MS = 1_000;
 const SLOT_COUNT = 16_384;
 

@@ -9,13 +9,13 @@ import { useTimeFormat } from "@/components/ui/time";
 import { skuKey } from "@/lib/stock/records/sku";
 import type { AisleSku } from "@/lib/stock/views/aisle";
 import { type Count, countOf } from "./counts";
-import type { Counting } from "./use-counts";
+import type { AisleCounting } from "./use-counts";
 
 const MIN_CODE_CHARACTERS = 3;
 
 interface AisleTableProps {
   skus: AisleSku[];
-  counting: Counting;
+  counting: AisleCounting;
   isBlind: boolean;
 }
 

@@ -3,12 +3,12 @@ import type { ReactNode } from "react";
 import { ShortOrders } from "@/components/inventory/counting/short-orders";
 import { Button } from "@/components/ui/button";
 import type { Count, Question } from "./counts";
-import type { Counting } from "./use-counts";
+import type { AisleCounting } from "./use-counts";
 
 interface Subject {
   question: Question;
   tally: Count;
-  counting: Counting;
+  counting: AisleCounting;
 }
 
 type Answer = [label: string, choose: () => void];

@@ -12,12 +12,12 @@ import { SkuName } from "./aisle-table";
 import { countOf, questionOf, wasJustCounted } from "./counts";
 import { Dock } from "./dock";
 import { QuestionRow } from "./question-row";
-import type { Counting } from "./use-counts";
+import type { AisleCounting } from "./use-counts";
 
 const MAX_CODES_NAMED = 8;
 
 interface ReviewProps {
-  counting: Counting;
+  counting: AisleCounting;
   listed: AisleSku[];
   sells: boolean;
   onBack: () => void;

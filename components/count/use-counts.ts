@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
 import { useRead } from "@/components/data/use-read";
-import { type Entry, useEntry } from "@/components/lines/use-entry";
+import { type LineEntry, useEntry } from "@/components/lines/use-entry";
 import { type Sheet, useSheet } from "@/components/lines/use-sheet";
 import { useSheetAction } from "@/components/lines/use-sheet-action";
 import { useToast } from "@/components/ui/toast";
@@ -15,9 +15,9 @@ import { type Count, countOf, wasJustCounted } from "./counts";
 
 const POLL_MS = 3_000;
 
-export interface Counting {
+export interface AisleCounting {
   sheet: Sheet<Count, undefined, ChangeStock>;
-  entry: Entry<Count>;
+  entry: LineEntry<Count>;
   /** Blank text takes a SKU's count off the sheet. */
   put: (...counts: Count[]) => void;
   /** The newest that is known of a SKU. */
@@ -29,7 +29,7 @@ export interface Counting {
 }
 
 /** A location's unsaved counts. */
-export function useCounts(location: string, range: BinRange, listed: AisleSku[]): Counting {
+export function useCounts(location: string, range: BinRange, listed: AisleSku[]): AisleCounting {
   const t = useTranslations("inventory.save");
   const toast = useToast();
   const name = `count:${location}`;

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useKept } from "@/components/data/use-kept";
 import { FileButton } from "@/components/files/file-picker";
 import { ScanDesk } from "@/components/lines/scan-desk";
-import type { Entry } from "@/components/lines/use-entry";
+import type { LineEntry } from "@/components/lines/use-entry";
 import { SkuField } from "@/components/sku/sku-field";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
@@ -11,7 +11,7 @@ import { Dialog, FormFooter } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import type { FormLine } from "./draft-form";
 
-export function AddLines({ draftId, entry }: { draftId: string; entry: Entry<FormLine> }): ReactNode {
+export function AddLines({ draftId, entry }: { draftId: string; entry: LineEntry<FormLine> }): ReactNode {
   const t = useTranslations("deliveries.add");
   const [searches, setSearches] = useState(0);
   /** Undefined while its dialog is closed. */

@@ -2,7 +2,7 @@
 
 import { useTranslations } from "next-intl";
 import type { WriteInput } from "@/components/data/use-cases";
-import { type Entry, slimSku, useEntry } from "@/components/lines/use-entry";
+import { type LineEntry, slimSku, useEntry } from "@/components/lines/use-entry";
 import { lineSku, type Sheet, type Tally, useSheet } from "@/components/lines/use-sheet";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import { plainAmount } from "@/lib/stock/numbers/decimal";
@@ -21,7 +21,7 @@ type Delivery = DeliveryView["delivery"];
 
 interface Receipt {
   sheet: Sheet<Arrived, { scansDamaged: boolean }, ReceiptRequest>;
-  entry: Entry<Arrived>;
+  entry: LineEntry<Arrived>;
   arrivedOf: (line: Delivery["lines"][number]) => Arrived;
 }
 

@@ -6,7 +6,7 @@ import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
-import type { Findings, ImportSummary } from "@/lib/stock/imports";
+import type { FileFindings, ImportSummary } from "@/lib/stock/imports";
 import { IMPORT_MODES, type ImportMode } from "@/lib/stock/imports/options";
 import { FileButton } from "./file-picker";
 import { ReadingChoices } from "./reading-choices";
@@ -84,7 +84,7 @@ export function FileCard({ name, upload, summary, isBusy, onFile, onChange }: Fi
   );
 }
 
-function NotRead({ findings }: { findings: Findings }): ReactNode {
+function NotRead({ findings }: { findings: FileFindings }): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const listed = (names: string[]) => ({ names: format.list(names, { style: "narrow" }) });

@@ -1,7 +1,7 @@
 import { useRef, useState } from "react";
 import { postFile } from "@/components/data/use-read";
 import { useShop } from "@/components/shell/shop";
-import type { FileProblem, Findings, ImportSummary, Layout } from "@/lib/stock/imports";
+import type { FileFindings, FileProblem, ImportSummary, Layout } from "@/lib/stock/imports";
 import { type Columns, type ImportMode, NO_COLUMN, type PreviewImport } from "@/lib/stock/imports/options";
 import type { Refusal } from "@/lib/stock/results";
 
@@ -16,7 +16,7 @@ export interface Upload {
   pending: boolean;
   /** Of the last answer for this file, so that the pickers stay while the next one loads. */
   layout?: Layout;
-  findings?: Findings;
+  findings?: FileFindings;
   refusal?: Refusal;
 }
 

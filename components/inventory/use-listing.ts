@@ -4,7 +4,7 @@ import { useLocations } from "@/components/locations/use-locations";
 import type { Location } from "@/lib/stock/records/location";
 import { INVENTORY_PAGE_SIZE, type InventoryFilter, type InventorySku, parseFilter } from "@/lib/stock/views/inventory";
 
-interface Place {
+interface ListPosition {
   /** The filter that this place is in. Under another, the list starts over. */
   filterKey: string;
   /** Of each page turned so far. */
@@ -43,8 +43,8 @@ export function useListing(): Listing {
   // A link may name one that has been deleted since.
   const location = useLocations().all.find(({ id }) => id === params.location);
   const filter = parseFilter({ ...params, location: location?.id });
-  const [kept, setPlace] = useState<Place>({ filterKey: keyOf(filter), cursors: [] });
-  const place: Place = kept.filterKey === keyOf(filter) ? kept : { filterKey: keyOf(filter), cursors: [] };
+  const [kept, setPlace] = useState<ListPosition>({ filterKey: keyOf(filter), cursors: [] });
+  const place: ListPosition = kept.filterKey === keyOf(filter) ? kept : { filterKey: keyOf(filter), cursors: [] };
   const { cursors, review, scanned } = place;
   const offset = (review?.page ?? cursors.length) * INVENTORY_PAGE_SIZE;
 

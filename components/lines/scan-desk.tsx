@@ -6,11 +6,11 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { MAX_LINES } from "@/lib/stock/limits";
 import { Misses } from "./misses";
-import type { Entry } from "./use-entry";
+import type { LineEntry } from "./use-entry";
 import type { Tally } from "./use-sheet";
 
 interface ScanDeskProps<Line extends Tally> {
-  entry: Entry<Line>;
+  entry: LineEntry<Line>;
   label?: string;
   /** Until something is scanned. */
   hint?: string;
@@ -58,7 +58,7 @@ export function ScanDesk<Line extends Tally>({
   );
 }
 
-function ListNotice<Line extends Tally>({ entry }: { entry: Entry<Line> }): ReactNode {
+function ListNotice<Line extends Tally>({ entry }: { entry: LineEntry<Line> }): ReactNode {
   const t = useTranslations("lines");
   const { report, undo, last } = entry;
   if (!report) return null;

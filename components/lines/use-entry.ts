@@ -52,7 +52,7 @@ interface EntryOptions<Line extends Tally> {
 /** What came of a paste or a file. */
 export type ListReport = { refusal: string } | { count: number; skipped: { row: number; text: string; why: string }[] };
 
-export interface Entry<Line extends Tally> extends Omit<ScanQueue, "scan"> {
+export interface LineEntry<Line extends Tally> extends Omit<ScanQueue, "scan"> {
   field: RefObject<HTMLInputElement | null>;
   scan: (text: string, target?: Element) => void;
   addList: (list: string | Blob) => Promise<void>;
@@ -72,7 +72,7 @@ export function slimSku(sku: InventorySku): LineSku {
   return { key: sku.key, code: sku.code, name: fullNameOf(sku) };
 }
 
-export function useEntry<Line extends Tally>(options: EntryOptions<Line>): Entry<Line> {
+export function useEntry<Line extends Tally>(options: EntryOptions<Line>): LineEntry<Line> {
   const {
     name,
     sheet,
@@ -128,7 +128,7 @@ export function useEntry<Line extends Tally>(options: EntryOptions<Line>): Entry
   }
 
   const queue = useScanQueue(name, count);
-  const scan: Entry<Line>["scan"] = (text, target) => queue.scan({ text, mode: modeOf?.(target ?? null) });
+  const scan: LineEntry<Line>["scan"] = (text, target) => queue.scan({ text, mode: modeOf?.(target ?? null) });
   useScans({ field, onScan: scan, takesFrom: () => enabled });
 
   const takeList = useEffectEvent((read: Awaited<ReturnType<typeof readList>>): ListReport => {

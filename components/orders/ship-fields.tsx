@@ -5,14 +5,14 @@ import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import type { Line } from "@/lib/stock/commands";
 import { MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
-import { drawOn, type Shelf } from "@/lib/stock/picking";
+import { drawOn, type PickSource } from "@/lib/stock/picking";
 
 const MAX_SPELT_OUT = 3;
 
 /** A line as the seller was shown it: all from `place`, or else drawn on the shelves in turn. */
 export function shipmentLines(
   { sku, quantity }: Line,
-  shelves: Shelf[],
+  shelves: PickSource[],
   place?: string,
 ): (Line & { location?: string })[] {
   if (place) return [{ sku, quantity, location: place }];
@@ -23,9 +23,9 @@ export function shipmentLines(
 }
 
 interface ShipFromProps extends Line {
-  shelves: Shelf[];
+  shelves: PickSource[];
   /** What is drawn on while no place is chosen, if not `shelves`. */
-  planned?: Shelf[];
+  planned?: PickSource[];
   place: string | undefined;
   onChange: (place: string) => void;
 }

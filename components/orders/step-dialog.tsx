@@ -10,7 +10,7 @@ import { useToast } from "@/components/ui/toast";
 import type { Line } from "@/lib/stock/commands";
 import { MAX_LINES } from "@/lib/stock/limits";
 import { unitsIn } from "@/lib/stock/numbers/counts";
-import type { Shelf } from "@/lib/stock/picking";
+import type { PickSource } from "@/lib/stock/picking";
 import { MAIN, SET_ASIDE } from "@/lib/stock/records/location";
 import { type OrderLine, unshipped } from "@/lib/stock/records/order";
 import type { OrderStory } from "@/lib/stock/views/orders";
@@ -64,7 +64,7 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
   const chosen = rows.map((row) => ({ ...row, quantity: unitsIn(row.typed) })).filter(({ quantity }) => quantity > 0);
   const count = unitsOf(chosen);
   const byCode = new Map(skus.map((sku) => [sku.code, sku]));
-  const shelvesOf = (sku: string): Shelf[] => byCode.get(sku)?.shelves ?? [];
+  const shelvesOf = (sku: string): PickSource[] => byCode.get(sku)?.shelves ?? [];
 
   /** Until the seller says otherwise, back to where it left from. */
   function destinationOf({ sku, place }: Row): string {

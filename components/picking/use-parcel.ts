@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { WriteInput } from "@/components/data/use-cases";
-import { type Entry, slimSku, useEntry } from "@/components/lines/use-entry";
+import { type LineEntry, slimSku, useEntry } from "@/components/lines/use-entry";
 import { type Sheet, type Tally, useSheet } from "@/components/lines/use-sheet";
 import { SEPARATOR } from "@/lib/stock/codes/gs1";
 import { asPrinted } from "@/lib/stock/codes/keyboard-layout";
@@ -18,7 +18,7 @@ export type ParcelRequest = WriteInput<"shipInParts">;
 
 interface ParcelContent {
   sheet: Sheet<Tally, ParcelDetails, ParcelRequest>;
-  entry: Entry<Tally>;
+  entry: LineEntry<Tally>;
   details: ParcelDetails;
   change: (changes: Partial<ParcelDetails>) => void;
 }

@@ -12,7 +12,7 @@ import { WebhookSender } from "../services/webhooks/sender";
 import { Simulator } from "../simulator/simulator";
 import { refuseUnfinished } from "./backup/unfinished";
 import { Cleanup } from "./cleanup";
-import { checkDatabase, withConnection } from "./database";
+import { checkDatabase, withOwnConnection } from "./database";
 import { LUA_FOLDER, MIGRATIONS_FOLDER } from "./paths";
 import { connectRedis } from "./redis";
 
@@ -37,7 +37,7 @@ export function openContext(options: ContextOptions): Promise<OpenContext> {
   const { databaseUrl, isMysqlPrivate = false, redisUrl, redisCa, publicUrl, log } = options;
   return Cleanup.guard(async (cleanup) => {
     await checkDatabase(databaseUrl);
-    await withConnection(databaseUrl, refuseUnfinished);
+    await withOwnConnection(databaseUrl, refuseUnfinished);
     const redis = await connectRedis(redisUrl, redisCa);
     cleanup.add(() => redis.disconnect());
     await migrateDatabase(databaseUrl, MIGRATIONS_FOLDER);

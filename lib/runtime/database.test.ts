@@ -7,13 +7,13 @@ import { openTrader } from "../../test/trader";
 import { createKey } from "../services/keys/create-key";
 import { listKeys } from "../services/keys/list-keys";
 import { takeLock } from "../simulator/lock";
-import { checkDatabase, createDatabase, parseDatabaseUrl, withConnection } from "./database";
+import { checkDatabase, createDatabase, parseDatabaseUrl, withOwnConnection } from "./database";
 import { mysqlDaemon } from "./stores/mysql";
 
 let tls: Certificates;
 let mysql: ThrowawayStore;
 let port: number;
-const asRoot = (sql: string) => withConnection(mysql.url, (connection) => connection.query(sql));
+const asRoot = (sql: string) => withOwnConnection(mysql.url, (connection) => connection.query(sql));
 const urlAt = (host: string, query = "") => `mysql://app:p%40ss%2Fword@${host}:${port}/stockade${query}`;
 
 beforeAll(async () => {

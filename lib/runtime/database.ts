@@ -27,7 +27,7 @@ export function parseDatabaseUrl(text: string, ca?: string): string {
   return url.href;
 }
 
-export async function withConnection<T>(
+export async function withOwnConnection<T>(
   url: string,
   work: (connection: Connection) => Promise<T>,
   options: ConnectionOptions = {},
@@ -53,7 +53,7 @@ export async function createDatabase(url: string): Promise<void> {
   const server = new URL(url);
   const name = decodeURIComponent(server.pathname.slice(1));
   server.pathname = "/";
-  await withConnection(server.href, (connection) =>
+  await withOwnConnection(server.href, (connection) =>
     connection.query("CREATE DATABASE IF NOT EXISTS ?? CHARACTER SET utf8mb4", [name]),
   );
 }
@@ -63,7 +63,7 @@ const MIN_PACKET_MEGABYTES = 16;
 
 /** Refuses a server that could lose a commit, or on which the engine's statements would fail. */
 export async function checkDatabase(url: string): Promise<void> {
-  const [[server]] = await withConnection(url, (connection) =>
+  const [[server]] = await withOwnConnection(url, (connection) =>
     connection.query<RowDataPacket[]>(
       `SELECT @@version AS version, @@innodb_flush_log_at_trx_commit AS flushAtCommit, @@log_bin AS hasBinlog,
         @@sync_binlog AS syncBinlog, @@binlog_format AS binlogFormat, @@default_storage_engine AS engine,

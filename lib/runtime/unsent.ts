@@ -3,7 +3,7 @@ import type { ServerResponse } from "node:http";
 import { MEGABYTE } from "../stock/limits";
 import { groupBy } from "../util/group-by";
 
-export const MAX_UNSENT_BYTES = 32 * MEGABYTE;
+const MAX_UNSENT_BYTES = 32 * MEGABYTE;
 /** The rest of a shop's page or data waits in the renderer or a compressor, unmeasured, so each counts as this much. */
 const SHOP_PAGE_BYTES = 2 * MEGABYTE;
 

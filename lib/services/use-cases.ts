@@ -65,16 +65,14 @@ import { findSaleChoices } from "./sales/find-choices";
 import { listSales } from "./sales/list-sales";
 import { watchSale } from "./sales/watch-sale";
 import { deleteEmptyShop } from "./shops/delete-shop";
+import { renameShop, setCurrency } from "./shops/edit-shop";
 import type { Seller } from "./shops/membership";
 import { openShop } from "./shops/open-shop";
-import { readHealth, readSettings, readShell } from "./shops/read-shop";
-import { renameShop } from "./shops/rename-shop";
-import { setCurrency } from "./shops/set-currency";
+import { readHealth, readShell, readShopSettings } from "./shops/read-shop";
 import { launchComparison, launchFlashSale } from "./simulations/launch";
 import { readFlashSale } from "./simulations/read-flash-sale";
-import { readRuns } from "./simulations/read-runs";
+import { readRuns, stopRun } from "./simulations/runs";
 import { releaseSimulatedOrders } from "./simulations/simulated-orders";
-import { stopRun } from "./simulations/stop-run";
 import { repairAndCount } from "./sync/audit-shop";
 import { readAudit } from "./sync/read-audit";
 import { readSync } from "./sync/read-sync";
@@ -126,7 +124,7 @@ export const READS = {
   sale: watchSale,
   "sale-choices": findSaleChoices,
   sales: listSales,
-  settings: readSettings,
+  settings: readShopSettings,
   shell: readShell,
   shipment: readShipment,
   sku: readSkuDetail,

@@ -1,7 +1,7 @@
 // Where an order's units are fetched from.
 import type { Order } from "./records/order";
 
-export interface Shelf {
+export interface PickSource {
   location: string;
   bin: string | null;
   units: number;
@@ -12,11 +12,11 @@ export interface ShelvedSku {
   /** The product's, followed by the SKU's own if it has one. */
   name: string;
   /** The selling locations that have any, in shipping order. Only the first few, on a screen that would have too many. */
-  shelves: Shelf[];
+  shelves: PickSource[];
 }
 
 /** What to take from each shelf, first to last, as a shipment that names no location does. Less, if they lack it. */
-export function drawOn(shelves: Shelf[], quantity: number): Shelf[] {
+export function drawOn(shelves: PickSource[], quantity: number): PickSource[] {
   let left = quantity;
   return shelves.flatMap((shelf) => {
     const units = Math.min(left, shelf.units);
@@ -31,7 +31,7 @@ export interface PickLine {
   /** What is left to ship. */
   quantity: number;
   /** No two orders of one picking are given the same units. */
-  picks: Shelf[];
+  picks: PickSource[];
 }
 
 export interface PickOrder extends Pick<Order, "id" | "createdAt" | "buyer" | "note"> {
@@ -42,7 +42,7 @@ export interface PickOrder extends Pick<Order, "id" | "createdAt" | "buyer" | "n
 }
 
 /** One SKU at one location, for all the orders. */
-export interface PickStop extends Shelf {
+export interface PickStop extends PickSource {
   sku: string;
   name: string;
   orders: { id: string; units: number }[];

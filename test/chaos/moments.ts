@@ -9,7 +9,7 @@ export const SCRIPT_RAN: Moment = { store: "redis", at: "reply", pattern: /"appl
 export const LOCK_TAKEN: Moment = { store: "mysql", at: "reply", pattern: /recent_tokens/ };
 /** The flush holds the shard's lock, and Redis has handed over the log. */
 export const LOG_READ: Moment = { store: "redis", at: "reply", pattern: /^(?!.*"code":).*"previous"/s };
-export const COMMIT_UNSENT: Moment = { store: "mysql", at: "unsent", pattern: FLUSH_COMMIT };
+const COMMIT_UNSENT: Moment = { store: "mysql", at: "unsent", pattern: FLUSH_COMMIT };
 export const COMMIT_SENT: Moment = { store: "mysql", at: "sent", pattern: FLUSH_COMMIT };
 export const LOOK_UP_SENT: Moment = {
   store: "mysql",

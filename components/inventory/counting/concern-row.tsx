@@ -10,13 +10,13 @@ import { countCell } from "../grid/cells";
 import type { SkuLine } from "../grid/rows";
 import { cellKey } from "../grid/shelves";
 import type { Concern } from "./concerns";
-import type { Draft, DraftAction } from "./drafts";
+import type { CellDraft, DraftAction } from "./drafts";
 import { ShortOrders } from "./short-orders";
 import type { StopSelling } from "./use-counting";
 
 interface Subject {
   concern: Concern;
-  draft: Draft;
+  draft: CellDraft;
   line: SkuLine;
   dispatch: Dispatch<DraftAction>;
   stopSelling: StopSelling;
@@ -73,7 +73,7 @@ function useQuestion({ concern, draft, line, dispatch, stopSelling }: Subject): 
   const actual = unitsAt(line.stock, at.id);
   const { available } = line.stock;
   const text = draft.text.trim();
-  const amend = (changes: Partial<Draft>) => () => dispatch({ type: "answer", drafts: [{ ...draft, ...changes }] });
+  const amend = (changes: Partial<CellDraft>) => () => dispatch({ type: "answer", drafts: [{ ...draft, ...changes }] });
   const drop = (): void => dispatch({ type: "escape", key });
 
   switch (concern.kind) {

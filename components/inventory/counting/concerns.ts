@@ -3,7 +3,7 @@ import { MAX_QUANTITY } from "@/lib/stock/limits";
 import { MAIN, unitsAt } from "@/lib/stock/records/location";
 import type { LineProblem } from "@/lib/stock/results";
 import type { SkuLine } from "../grid/rows";
-import { type Draft, gainOf } from "./drafts";
+import { type CellDraft, gainOf } from "./drafts";
 import { type EntryError, readEntry } from "./entry";
 
 export type Concern =
@@ -21,7 +21,11 @@ const UNUSUAL = { factor: 5, fromUnits: 200, alwaysFromUnits: 10_000 };
  * Without the SKU's `line`, which only rows on screen have, the rest is left for the server to find. `ofSku` is all
  * the SKU's drafts, since what one location lacks another may make up.
  */
-export function concernOf(draft: Draft, line?: Pick<SkuLine, "sku" | "stock">, ofSku = [draft]): Concern | undefined {
+export function concernOf(
+  draft: CellDraft,
+  line?: Pick<SkuLine, "sku" | "stock">,
+  ofSku = [draft],
+): Concern | undefined {
   if (draft.sentIn) return { kind: "unanswered" };
   const entry = readEntry(draft);
   if ("error" in entry) return { kind: "unreadable", error: entry.error };

@@ -5,7 +5,7 @@ import { isRestored } from "@/components/scan/fields";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import type { InventorySku } from "@/lib/stock/views/inventory";
 import { cellKey, type Shelf } from "../grid/shelves";
-import type { Draft, DraftAction } from "./drafts";
+import type { CellDraft, DraftAction } from "./drafts";
 
 /** In digits: the largest count, with its commas. */
 const MAX_WIDTH = 11;
@@ -16,7 +16,7 @@ interface CountCellProps {
   at: Shelf;
   label: string;
   actual: number;
-  draft: Draft | undefined;
+  draft: CellDraft | undefined;
   /** Of the message that explains what is wrong, if anything is. */
   concernId: string | undefined;
   dispatch: Dispatch<DraftAction>;

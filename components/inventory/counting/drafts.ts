@@ -5,7 +5,7 @@ import type { InventorySku, PlacedStock } from "@/lib/stock/views/inventory";
 import { cellKey, type Shelf } from "../grid/shelves";
 import { type EntryText, readEntry, resultOf } from "./entry";
 
-export interface Draft extends EntryText {
+export interface CellDraft extends EntryText {
   sku: InventorySku;
   at: Shelf;
   /** The units there when counting began. If the shelf has moved since, only the seller's answer changes this. */
@@ -18,10 +18,10 @@ export interface Draft extends EntryText {
   sentIn?: ChangeStock;
 }
 
-export type Drafts = ReadonlyMap<string, Draft>;
+export type Drafts = ReadonlyMap<string, CellDraft>;
 
 /** Undefined for a draft that cannot be read. */
-export function changeOf(draft: Draft): StockChange | undefined {
+export function changeOf(draft: CellDraft): StockChange | undefined {
   const entry = readEntry(draft);
   const subject = { sku: draft.sku.code, location: draft.at.id };
   if ("error" in entry) return undefined;
@@ -31,27 +31,27 @@ export function changeOf(draft: Draft): StockChange | undefined {
 }
 
 /** What the draft would change its location's units to. One that got no answer may be part of them already. */
-export function previewOf(draft: Draft, units: number): number | undefined {
+export function previewOf(draft: CellDraft, units: number): number | undefined {
   const result = draft.sentIn ? undefined : resultOf(readEntry(draft), units);
   return result === units ? undefined : result;
 }
 
 /** What one SKU's drafts would add to its actual and its available. */
-export function gainOf(drafts: Draft[], stock: PlacedStock): number {
+export function gainOf(drafts: CellDraft[], stock: PlacedStock): number {
   return drafts.reduce((gain, draft) => {
     const units = unitsAt(stock, draft.at.id);
     return draft.at.sells ? gain + (previewOf(draft, units) ?? units) - units : gain;
   }, 0);
 }
 
-export function groupBySku(drafts: Iterable<Draft>): Map<string, Draft[]> {
-  const groups = new Map<string, Draft[]>();
+export function groupBySku(drafts: Iterable<CellDraft>): Map<string, CellDraft[]> {
+  const groups = new Map<string, CellDraft[]>();
   for (const draft of drafts) groups.set(draft.sku.key, [...(groups.get(draft.sku.key) ?? []), draft]);
   return groups;
 }
 
 /** `actual` is the location's units now, where that is known. */
-export function changesNothing(draft: Draft, actual: number | undefined): boolean {
+export function changesNothing(draft: CellDraft, actual: number | undefined): boolean {
   const entry = readEntry(draft);
   if (draft.sentIn || "error" in entry) return false;
   return "by" in entry ? entry.by === 0 : entry.count === actual && entry.count === draft.seenActual;
@@ -78,9 +78,9 @@ export type DraftAction =
   /** The cell holds this text again, as a scan has been taken out of it. `isBook`: it is the stored number. */
   | { type: "unscan"; key: string; text: string; isBook: boolean }
   /** The seller's answer to a question about these drafts. */
-  | { type: "answer"; drafts: Draft[] }
+  | { type: "answer"; drafts: CellDraft[] }
   /** What a save has learnt of these drafts, which no undo may take back. */
-  | { type: "mark"; drafts: Draft[] }
+  | { type: "mark"; drafts: CellDraft[] }
   | { type: "saved"; keys: string[] }
   | { type: "undo" | "redo" | "discard" | "stopTyping" };
 
@@ -158,13 +158,13 @@ function editDrafts(history: DraftHistory, action: DraftAction): DraftHistory {
 }
 
 /** However often a count is typed or pasted again, it keeps the actual that it began from. */
-function draftOf({ drafts, visit }: DraftHistory, { sku, at, text, pasted, actual }: CellInput): Draft {
+function draftOf({ drafts, visit }: DraftHistory, { sku, at, text, pasted, actual }: CellInput): CellDraft {
   const key = cellKey({ sku, at });
   const seenActual = drafts.get(key)?.seenActual ?? (visit?.key === key ? visit.actual : actual);
   return { sku, at, text, pasted, seenActual };
 }
 
-function withDrafts(drafts: Drafts, added: Draft[]): Drafts {
+function withDrafts(drafts: Drafts, added: CellDraft[]): Drafts {
   return new Map([...drafts, ...added.map((draft) => [cellKey(draft), draft] as const)]);
 }
 

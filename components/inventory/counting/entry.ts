@@ -9,10 +9,10 @@ export interface EntryText {
 
 const ERRORS = ["negative", "signed", "fraction", "ambiguous", "too_big"] as const;
 export type EntryError = (typeof ERRORS)[number] | "blank" | "not_a_number";
-export type Entry = { count: number } | { by: number } | { error: EntryError };
+export type TypedCount = { count: number } | { by: number } | { error: EntryError };
 
 /** A typed sign makes an adjustment. What is pasted is read as the importer reads it, and so is always a count. */
-export function readEntry({ text, pasted }: EntryText): Entry {
+export function readEntry({ text, pasted }: EntryText): TypedCount {
   if (pasted) return entryOf(readCount(text, pasted.mark));
   const plain = text.normalize("NFKC").trim();
   const sign = /^[+\-−–](?=[\s\d])/.exec(plain)?.[0] ?? "";
@@ -20,13 +20,13 @@ export function readEntry({ text, pasted }: EntryText): Entry {
   return sign && "count" in entry ? { by: sign === "+" ? entry.count : -entry.count } : entry;
 }
 
-function entryOf(count: ReturnType<typeof readCount>): Entry {
+function entryOf(count: ReturnType<typeof readCount>): TypedCount {
   if (typeof count === "number") return { count };
   return { error: count === null ? "blank" : (ERRORS.find((kind) => kind === count.kind) ?? "not_a_number") };
 }
 
 /** What actual would become, from what it is now. */
-export function resultOf(entry: Entry, actual: number): number | undefined {
+export function resultOf(entry: TypedCount, actual: number): number | undefined {
   if ("error" in entry) return undefined;
   return "count" in entry ? entry.count : actual + entry.by;
 }

@@ -3,7 +3,7 @@ import { useKeeper } from "@/components/data/use-kept";
 import type { ChangeStock } from "@/lib/stock/commands";
 import type { Reason } from "@/lib/stock/records/ledger";
 import { cellKey } from "../grid/shelves";
-import type { Draft, Drafts } from "./drafts";
+import type { CellDraft, Drafts } from "./drafts";
 
 export interface SaveDetails {
   reason: Reason;
@@ -13,21 +13,21 @@ export interface SaveDetails {
 interface Unsaved {
   drafts: Drafts;
   /** These come back as a save that got no answer. */
-  onTheirWay: Draft[] | undefined;
+  onTheirWay: CellDraft[] | undefined;
   details: SaveDetails;
 }
 
 interface Kept {
   details: SaveDetails;
   /** `sentIn` is a place in `requests`, which a thousand drafts may share. */
-  drafts: (Omit<Draft, "sentIn"> & { sentIn: number })[];
+  drafts: (Omit<CellDraft, "sentIn"> & { sentIn: number })[];
   requests: ChangeStock[];
 }
 
 /** Keeps unsaved counts through a reload. */
 export function useKeptDrafts(
   { drafts, onTheirWay, details }: Unsaved,
-  onBack: (kept: { drafts: Draft[]; details: SaveDetails }) => void,
+  onBack: (kept: { drafts: CellDraft[]; details: SaveDetails }) => void,
 ): void {
   const [keep, read] = useKeeper<Kept>("inventory-drafts");
 
@@ -37,7 +37,7 @@ export function useKeptDrafts(
   });
   useEffect(() => bringBack(), []);
 
-  const store = useEffectEvent((all: Draft[], own: SaveDetails) => {
+  const store = useEffectEvent((all: CellDraft[], own: SaveDetails) => {
     const requests = [...new Set(all.flatMap(({ sentIn }) => sentIn ?? []))];
     const slim = all.map(({ sku, sentIn, ...draft }) => ({
       ...draft,

@@ -14,7 +14,15 @@ import { skuKey } from "@/lib/stock/records/sku";
 import type { SkuLine } from "../grid/rows";
 import { cellKey, type Shelf } from "../grid/shelves";
 import { concernOf } from "./concerns";
-import { changeOf, changesNothing, type Draft, type DraftAction, type Drafts, groupBySku, previewOf } from "./drafts";
+import {
+  type CellDraft,
+  changeOf,
+  changesNothing,
+  type DraftAction,
+  type Drafts,
+  groupBySku,
+  previewOf,
+} from "./drafts";
 import { type SaveDetails, useKeptDrafts } from "./use-kept-drafts";
 
 /** Many shops have codes such as 100, which is far more often a count. */
@@ -30,7 +38,7 @@ interface SaveOptions {
   refresh: () => Promise<unknown>;
   onSaved: () => void;
   /** Gets the drafts to put right. */
-  onRefused: (drafts: Draft[]) => void;
+  onRefused: (drafts: CellDraft[]) => void;
 }
 
 export interface Save {
@@ -54,10 +62,10 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
   const shop = useShop();
   const action = useShopAction("changeStock");
   const [saving, setSaving] = useState(false);
-  const [refused, setRefused] = useState<{ text?: string; drafts?: Draft[]; tried?: Draft[] }>();
+  const [refused, setRefused] = useState<{ text?: string; drafts?: CellDraft[]; tried?: CellDraft[] }>();
   const [details, setDetails] = useState(NO_DETAILS);
   const { reason, note } = details;
-  const [onTheirWay, setOnTheirWay] = useState<Draft[]>();
+  const [onTheirWay, setOnTheirWay] = useState<CellDraft[]>();
   useKeptDrafts({ drafts, onTheirWay, details }, (kept) => {
     dispatch({ type: "mark", drafts: kept.drafts });
     setDetails(kept.details);
@@ -66,25 +74,25 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
   // They are about these drafts, however those go: saved, discarded or undone.
   if (drafts.size === 0 && details !== NO_DETAILS) setDetails(NO_DETAILS);
   const all = [...drafts.values()];
-  const lineOf = (draft: Draft): SkuLine | undefined => lines.find(({ sku }) => sku.key === draft.sku.key);
+  const lineOf = (draft: CellDraft): SkuLine | undefined => lines.find(({ sku }) => sku.key === draft.sku.key);
 
-  function unitsNow(draft: Draft): number | undefined {
+  function unitsNow(draft: CellDraft): number | undefined {
     const line = lineOf(draft);
     return line && unitsAt(line.stock, draft.at.id);
   }
 
-  function putsOnSale(draft: Draft): boolean {
+  function putsOnSale(draft: CellDraft): boolean {
     const units = unitsNow(draft) ?? draft.seenActual;
     return draft.at.sells && (previewOf(draft, units) ?? units) > units;
   }
 
-  function refuse(which: Draft[]): void {
+  function refuse(which: CellDraft[]): void {
     setRefused({ drafts: which, tried: all });
     onRefused(which);
   }
 
   /** Says whether the drafts were saved. */
-  async function send(sent: Draft[], request: ChangeStock): Promise<boolean> {
+  async function send(sent: CellDraft[], request: ChangeStock): Promise<boolean> {
     const frozen = sent.map((draft) => ({ ...draft, sentIn: request }));
     setOnTheirWay(frozen);
     const result = await action.run(request);
@@ -109,12 +117,12 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
     return result.ok;
   }
 
-  function sendNew(sent: Draft[], details: Pick<ChangeStock, "reason" | "note">): Promise<boolean> {
+  function sendNew(sent: CellDraft[], details: Pick<ChangeStock, "reason" | "note">): Promise<boolean> {
     return send(sent, { id: newId(), ...details, changes: sent.flatMap((draft) => changeOf(draft) ?? []) });
   }
 
   /** A scanner too slow to tell from typing leaves a code as a count, which may be close to the real one. */
-  async function markCodes(edits: Draft[]): Promise<Draft[] | undefined> {
+  async function markCodes(edits: CellDraft[]): Promise<CellDraft[] | undefined> {
     const doubtful = edits.filter(({ text, confirmed }) => !confirmed && text.trim().length >= MIN_CODE_CHARACTERS);
     if (doubtful.length === 0) return [];
     const found = await lookUp(

@@ -8,7 +8,7 @@ import { MAIN, unitsByLocation } from "@/lib/stock/records/location";
 import { type InventorySort, parseSort, type SortColumn } from "@/lib/stock/views/inventory";
 import { ConcernRow } from "../counting/concern-row";
 import { concernOf } from "../counting/concerns";
-import { type Draft, groupBySku } from "../counting/drafts";
+import { type CellDraft, groupBySku } from "../counting/drafts";
 import type { Counting } from "../counting/use-counting";
 import { type Column, WIDE_ONLY } from "./columns";
 import { LocationRow } from "./location-row";
@@ -20,7 +20,7 @@ import { SkuRow } from "./sku-row";
 // A keystroke or an order then renders one row, not fifty.
 const StillSkuRow = memo(SkuRow);
 const StillProductRow = memo(ProductRow);
-const NONE: Draft[] = [];
+const NONE: CellDraft[] = [];
 const FEW_LOCATIONS = 8;
 
 interface Sorting {
@@ -43,7 +43,7 @@ export function Grid({ groups, columns, shopThreshold, counting, ...sorting }: G
   const draftsBySku = groupBySku(history.drafts.values());
 
   /** With few locations, all of them. A draft keeps its row even at one that has been deleted. */
-  function shelvesOf({ sku, stock }: SkuLine, drafts: Draft[]): Shelf[] {
+  function shelvesOf({ sku, stock }: SkuLine, drafts: CellDraft[]): Shelf[] {
     const used = new Set([MAIN, place?.id, ...unitsByLocation(stock).keys(), ...sku.bins.map(([id]) => id)]);
     const listed = [
       ...all.filter(({ id }) => all.length <= FEW_LOCATIONS || used.has(id)),

@@ -4,7 +4,7 @@ import { useLocations } from "@/components/locations/use-locations";
 import { ShopLink } from "@/components/shell/links";
 import { useShop } from "@/components/shell/shop";
 import { CountCell } from "../counting/count-cell";
-import { type Draft, type DraftAction, gainOf, previewOf } from "../counting/drafts";
+import { type CellDraft, type DraftAction, gainOf, previewOf } from "../counting/drafts";
 import { readEntry } from "../counting/entry";
 import { PendingLink } from "./pending-link";
 import { type SkuLine, unitsInView } from "./rows";
@@ -17,7 +17,7 @@ export interface CellProps {
   /** What the row counts. Nothing, where the SKU's locations have rows of their own or need them. */
   at: Shelf | undefined;
   /** The SKU's, at every location. */
-  drafts: Draft[];
+  drafts: CellDraft[];
   /** Of the message that explains what is wrong with the row's draft, if anything is. */
   concernId: string | undefined;
   dispatch: Dispatch<DraftAction>;

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { expect, it } from "vitest";
 import { freshDatabaseUrl } from "../../../test/context";
-import { withConnection } from "../../runtime/database";
+import { withOwnConnection } from "../../runtime/database";
 import { MIGRATIONS_FOLDER } from "../../runtime/paths";
 import { listTables, migrateDatabase, readMigrations, readProgress } from "./migrate";
 
@@ -10,7 +10,7 @@ const allDone = new Map(migrations.map(({ id, statements }) => [id, statements.l
 
 async function databaseAfter(statements: string[]) {
   const url = await freshDatabaseUrl();
-  await withConnection(url, async (connection) => {
+  await withOwnConnection(url, async (connection) => {
     for (const statement of statements) await connection.query(statement);
   });
   return url;
@@ -26,13 +26,13 @@ it.each(["CREATE TABLE", "FOREIGN KEY", "CREATE INDEX"])("goes on after a kill j
     ...statements.slice(0, last + 1),
   ]);
   await migrateDatabase(url, MIGRATIONS_FOLDER);
-  expect(await withConnection(url, readProgress)).toEqual(allDone);
+  expect(await withOwnConnection(url, readProgress)).toEqual(allDone);
 });
 
 it("waits for the lock under the name that the first release takes", async () => {
   const url = await freshDatabaseUrl();
   const name = `stockade.migrate.${hash("sha1", new URL(url).pathname.slice(1))}`;
-  const { migrated } = await withConnection(url, async (connection) => {
+  const { migrated } = await withOwnConnection(url, async (connection) => {
     await connection.query("DO GET_LOCK(?, 0)", [name]);
     const migrated = migrateDatabase(url, MIGRATIONS_FOLDER);
     const waiting = "SELECT info FROM information_schema.processlist WHERE db = DATABASE() AND state = 'User lock'";
@@ -40,13 +40,13 @@ it("waits for the lock under the name that the first release takes", async () =>
     return { migrated };
   });
   await migrated;
-  expect(await withConnection(url, readProgress)).toEqual(allDone);
+  expect(await withOwnConnection(url, readProgress)).toEqual(allDone);
 });
 
 it("leaves another program's database as it is", async () => {
   const url = await databaseAfter(["CREATE TABLE orders (id int)"]);
   await expect(migrateDatabase(url, MIGRATIONS_FOLDER)).rejects.toThrow('a table "orders" that Stockade did not make');
-  expect(await withConnection(url, listTables)).toEqual(["orders"]);
+  expect(await withOwnConnection(url, listTables)).toEqual(["orders"]);
 });
 
 it("refuses a database that a newer version has migrated", async () => {

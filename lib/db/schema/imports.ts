@@ -1,5 +1,5 @@
 import { boolean, index, int, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
-import type { Findings, ImportRow, ImportSummary, Layout, OutcomeCounts } from "../../stock/imports";
+import type { FileFindings, ImportRow, ImportSummary, Layout, OutcomeCounts } from "../../stock/imports";
 import type { Columns } from "../../stock/imports/options";
 import { exactText, idColumn, jsonText, shopIdColumn, timeColumn } from "./columns";
 
@@ -17,7 +17,7 @@ export const importPreviews = mysqlTable(
     createdAtMs: timeColumn("created_at_ms").notNull(),
     /** Of the file and its options. */
     fingerprint: exactText("fingerprint", 32).notNull(),
-    findings: jsonText<Findings>("findings").notNull(),
+    findings: jsonText<FileFindings>("findings").notNull(),
     /** The caller's id, if any. */
     importId: idColumn("import_id"),
   },

@@ -84,12 +84,12 @@ async function tryWriting(connection: PoolConnection, checkpoint: Checkpoint, en
     await run(connection, writes.add([entry], checkpoint).statements());
     return undefined;
   } catch (error) {
-    if (isRefused(error)) return error;
+    if (isBadEntry(error)) return error;
     throw error;
   }
 }
 
-export function isRefused(error: unknown): boolean {
+export function isBadEntry(error: unknown): boolean {
   return error instanceof StoresDiffer || isRejection(error);
 }
 

@@ -4,7 +4,7 @@ import type { LogEntry } from "../protocol/log";
 import { StoresDiffer } from "../records/kind";
 import { type RebuildRequest, rebuild } from "../recover/rebuild";
 import type { Shard } from "../shard";
-import { blame, FailedFlushes, isRefused, writeUntilRefused } from "./bad-entry";
+import { blame, FailedFlushes, isBadEntry, writeUntilRefused } from "./bad-entry";
 import { BEGIN, type Checkpoint, COMMIT, lockCheckpoint, type Statistics, saveCheckpoint } from "./checkpoint";
 import { fitsOneFlush, followsOn, MAX_FLUSH_WEIGHT, readLog } from "./read-log";
 import { type RowCaches, WriteSet } from "./write-set";
@@ -64,7 +64,7 @@ export async function flush(
     await run(connection, writes.statements(...saving, ...COMMIT));
     return { checkpoint, complete, steps: stepsIn(entries) };
   } catch (error) {
-    if (!isRefused(error)) {
+    if (!isBadEntry(error)) {
       last.failed.add(token, error);
       throw error;
     }
@@ -97,7 +97,7 @@ export async function flushInOneTrip(
     await run(connection, [...BEGIN, lock, check, ...rest, ...writes.statements(), ...COMMIT]);
     return { checkpoint, complete: true, steps: stepsIn(entries) };
   } catch (error) {
-    if (!isRefused(error) && !wasRefusedUnless(error)) throw error;
+    if (!isBadEntry(error) && !wasRefusedUnless(error)) throw error;
     shard.failures.add("one_trip_flush", error, { shard: shard.number });
     await run(connection, ["ROLLBACK"]);
     return undefined;

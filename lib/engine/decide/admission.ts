@@ -8,7 +8,7 @@ const MAX_CALLS_PER_SHARD = 5_000;
 const MAX_LINES_PER_SHARD = 25_000;
 const MAX_CALLS_PER_PROCESS = 20_000;
 
-export const UNAVAILABLE: Reply = { code: "unavailable" };
+export const NO_REPLY: Reply = { code: "unavailable" };
 
 export interface Call {
   operation: Operation;
@@ -53,7 +53,7 @@ export class Admission implements Admitter {
   }
 
   submit(operation: Operation, waitMs = WAIT_MS): Promise<Reply> {
-    if (this.turnsAway()) return Promise.resolve(UNAVAILABLE);
+    if (this.turnsAway()) return Promise.resolve(NO_REPLY);
     return new Promise((resolve) => {
       const call: Call = {
         operation,
@@ -63,7 +63,7 @@ export class Admission implements Admitter {
         resolve,
         timer: undefined,
       };
-      call.timer = setTimeout(() => this.answer(call, UNAVAILABLE), waitMs);
+      call.timer = setTimeout(() => this.answer(call, NO_REPLY), waitMs);
       this.count(call, 1);
       this.keptBack.push(call);
       this.scheduler.ask(this);
@@ -89,7 +89,7 @@ export class Admission implements Admitter {
     if (!call.resolve) return;
     clearTimeout(call.timer);
     this.count(call, -1);
-    if (reply === UNAVAILABLE) this.counters.unavailable += 1;
+    if (reply === NO_REPLY) this.counters.unavailable += 1;
     call.resolve(reply);
     call.resolve = undefined;
     if (call.admitted && --this.underWay === 0) this.scheduler.end(this);

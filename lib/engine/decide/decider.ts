@@ -12,7 +12,7 @@ import { type LogEntry, parseEntry, parseReplies } from "../protocol/log";
 import { isScriptFault } from "../protocol/scripts";
 import { type Deferral, identityOf, type Reply } from "../protocol/wire";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
-import { Admission, type Call, isAwaited, UNAVAILABLE } from "./admission";
+import { Admission, type Call, isAwaited, NO_REPLY } from "./admission";
 import type { IdFilters } from "./id-filters";
 import type { LookUps } from "./look-ups";
 import type { Scheduler } from "./scheduler";
@@ -167,7 +167,7 @@ export class Decider {
       this.shard.log.error({ shard: this.shard.number, error: `${error}` }, "A script failed");
       for (const call of calls) {
         call.scriptFaults += 1;
-        if (call.scriptFaults === MAX_SCRIPT_FAULTS) this.admission.answer(call, UNAVAILABLE);
+        if (call.scriptFaults === MAX_SCRIPT_FAULTS) this.admission.answer(call, NO_REPLY);
       }
       if (calls.some((call) => call.scriptFaults === 1)) await this.flusher.next({ cause: "script_error" });
     } else {

@@ -20,7 +20,7 @@ import { groupBy } from "../../util/group-by";
 import { fingerprintOf, randomId } from "../../util/ids";
 import type { CreateSkus } from "../types";
 import { aboutOf } from "./packed";
-import type { Details, NewOrder, Once, OperationBody, SkuLine, UnitsLine } from "./wire";
+import type { Details, NewOrder, Once, OperationBody, StockLine, UnitsLine } from "./wire";
 
 /** Adds up the lines of each SKU, or 3 + 3 would pass two checks against a stock of 5. */
 export function mergeLines(lines: UnitsLine[]): UnitsLine[] {
@@ -52,7 +52,7 @@ export function fingerprintWith(content: unknown[], optional: Record<string, unk
 /** These have no caller's id, but the engine's own retries must not apply them twice. */
 function onSkus(
   kind: "create_skus" | "archive_skus" | "restore_skus",
-  lines: SkuLine[],
+  lines: StockLine[],
   details: Details,
 ): OperationBody {
   return { kind, lines, details, key: `engine\n${Date.now().toString(36)}${randomId()}`, fingerprint: kind };

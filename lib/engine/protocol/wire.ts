@@ -22,7 +22,7 @@ export interface UnitsLine {
   location?: string;
 }
 
-export type SkuLine = { sku: string; location?: string } & (
+export type StockLine = { sku: string; location?: string } & (
   | { code?: undefined }
   | { code: string; actual: number }
   | { actual: number; expectedActual: number }
@@ -38,7 +38,7 @@ export interface Once {
 
 /** One per file in lua/operations. */
 export type OperationBody =
-  | ({ kind: "create_skus" | "archive_skus" | "restore_skus" | "change_stock"; lines: SkuLine[] } & Once)
+  | ({ kind: "create_skus" | "archive_skus" | "restore_skus" | "change_stock"; lines: StockLine[] } & Once)
   | ({ kind: "move_stock"; from: string; to: string; lines: UnitsLine[] } & Once)
   | NewOrder
   | { kind: "pay"; orderId: string; expectedVersion?: number }

@@ -11,7 +11,7 @@ import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import type { Books } from "../recover/books";
 import { differences, type Fields, type Findings, StaleAudit } from "../recover/findings";
-import { type CachedKind, type StepHeaderRow, StoresDiffer, sizesIn, stepHeaderRow, type Writer } from "./kind";
+import { type CachedKind, type NewStepHeader, StoresDiffer, sizesIn, stepHeaderRow, type Writer } from "./kind";
 
 const ROW = selection(deliveries);
 type DeliveryRow = ReturnType<typeof ROW.parse>;
@@ -84,7 +84,7 @@ function factsOf({ header }: Step, delivery: DeliveryRecord): StepHeaderFacts {
 
 function writer(steps: Step[]): Writer {
   const latest = new Map<string, DeliveryRow>();
-  const rows: StepHeaderRow[] = [];
+  const rows: NewStepHeader[] = [];
   const ids = new IdsByShop();
   for (const { shop, deliveryId } of steps) if (deliveryId !== undefined) ids.add(shop, deliveryId);
   return {

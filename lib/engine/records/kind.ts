@@ -23,7 +23,7 @@ export interface Stamp {
   decidedAtMs: number;
 }
 
-export type StepHeaderRow = typeof stepHeaders.$inferInsert;
+export type NewStepHeader = typeof stepHeaders.$inferInsert;
 
 export function stepHeaderRow(
   step: Step,
@@ -31,7 +31,7 @@ export function stepHeaderRow(
   type: StepHeaderType,
   subjectId: string,
   facts: StepHeaderFacts,
-): StepHeaderRow {
+): NewStepHeader {
   const { shopId, seq, atMs } = stamp;
   return { shopId, seq, atMs, type, subjectId, actor: step.actor, reference: step.details?.reference, facts };
 }

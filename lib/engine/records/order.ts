@@ -10,8 +10,8 @@ import type { Step } from "../protocol/log";
 import { type PackedOrder, packOrder, unpackOrder } from "../protocol/packed";
 import {
   type CachedKind,
+  type NewStepHeader,
   type Stamp,
-  type StepHeaderRow,
   StoresDiffer,
   sizesIn,
   stepHeaderRow,
@@ -61,7 +61,7 @@ export const orderKind: CachedKind<PackedOrder> = {
 function writer(steps: Step[]): Writer {
   const latest = new Map<string, Earlier>();
   const [placed, changed] = [new Map<string, OrderRow>(), new Map<string, OrderRow>()];
-  const amendments: StepHeaderRow[] = [];
+  const amendments: NewStepHeader[] = [];
   const checkoutChanges: string[] = [];
 
   // A new order has nothing to read: its unique id guards it.
@@ -126,7 +126,7 @@ function placeOf({ header, moves }: Step, { seq, firstRowSeq }: Stamp, { lines }
   return header || moves.length > lines.length ? [seq, firstRowSeq + moves.length - 1] : seq;
 }
 
-function amendmentRow(step: Step, stamp: Stamp, { id, lines, expiresAtMs }: OrderRow, before?: Earlier): StepHeaderRow {
+function amendmentRow(step: Step, stamp: Stamp, { id, lines, expiresAtMs }: OrderRow, before?: Earlier): NewStepHeader {
   const wanted = [...linesBySku(lines).values()].map((line): [string, number] => [
     line.sku,
     line.quantity - line.cancelled,

@@ -7,12 +7,12 @@ import { type Books, NO_LEDGER, NO_ORDERS } from "../recover/books";
 import type { Fields, Findings } from "../recover/findings";
 import { atBalance, type Balance, readBalances } from "./sku-reconcile";
 import { readSkuRows, type SkuFix, withLedgerLevels, writeSkuFixes } from "./sku-repair";
-import { describeStock, emptySku, SKU_ROW, type SkuRow } from "./sku-rows";
+import { describeStock, emptySku, SKU_ROW, type SkuStockRow } from "./sku-rows";
 
 export async function auditSkus(books: Books, findings: Findings): Promise<void> {
   const { connection, shopId, ledger, orders } = books;
   const fixes: SkuFix[] = [];
-  const check = (key: string, code: string, found: SkuRow | undefined, balance?: Balance): void => {
+  const check = (key: string, code: string, found: SkuStockRow | undefined, balance?: Balance): void => {
     const totals = ledger.get(key) ?? NO_LEDGER;
     const right = rightSku(books, found ?? { ...emptySku(shopId, key), version: totals.rows }, balance);
     const problems = found ? numberProblems(books, code, found) : [];
@@ -29,7 +29,7 @@ export async function auditSkus(books: Books, findings: Findings): Promise<void>
     ...ledger.keys(),
     ...[...orders.skus].filter(([, { pending }]) => pending > 0).map(([key]) => key),
   ]);
-  const shortOfRows: [code: string, row: SkuRow][] = [];
+  const shortOfRows: [code: string, row: SkuStockRow][] = [];
   await eachRow(
     connection,
     `SELECT code, ${SKU_ROW.sql} FROM skus WHERE shop_id = ${shopId} ORDER BY sku_key`,
@@ -67,11 +67,11 @@ export async function auditSkus(books: Books, findings: Findings): Promise<void>
 }
 
 /** A SKU's version counts its ledger rows. */
-function hasLostRows({ ledger }: Books, { key, version }: SkuRow): boolean {
+function hasLostRows({ ledger }: Books, { key, version }: SkuStockRow): boolean {
   return (ledger.get(key)?.rows ?? 0) < version;
 }
 
-function rightSku(books: Books, found: SkuRow, balance: Balance | undefined): SkuRow {
+function rightSku(books: Books, found: SkuStockRow, balance: Balance | undefined): SkuStockRow {
   const totals = books.ledger.get(found.key) ?? NO_LEDGER;
   const { pending, held } = books.orders.skus.get(found.key) ?? NO_ORDERS;
   const { incoming = 0, inTransit = 0 } = books.incoming.get(found.key) ?? {};
@@ -87,7 +87,7 @@ function rightSku(books: Books, found: SkuRow, balance: Balance | undefined): Sk
 function numberProblems(
   { ledger, orders }: Books,
   code: string,
-  { key, actual, available, held }: SkuRow,
+  { key, actual, available, held }: SkuStockRow,
 ): SkuProblem[] {
   const about = { sku: code, mysql: { actual, available } };
   const [sums, ordered] = [ledger.get(key) ?? NO_LEDGER, orders.skus.get(key) ?? NO_ORDERS];
@@ -102,7 +102,7 @@ function numberProblems(
   return problems;
 }
 
-function describeRow(sku: SkuRow): Fields {
+function describeRow(sku: SkuStockRow): Fields {
   return { ...describeStock(sku), unsellable: sku.unsellable, "in transit": sku.inTransit };
 }
 
@@ -111,7 +111,7 @@ function describeHistory({ actual, available, incoming }: SkuFix["ledger"]): Fie
 }
 
 /** Adds to a fix what trade has done to the SKU since the audit's snapshot. */
-function withLaterTrade(fix: SkuFix, now: SkuRow | undefined): SkuFix {
+function withLaterTrade(fix: SkuFix, now: SkuStockRow | undefined): SkuFix {
   const { found } = fix;
   if (!found || !now || now.version === found.version)
     return { ...fix, found: now, right: { ...fix.right, unitCost: now?.unitCost ?? null } };
@@ -138,6 +138,6 @@ function withLaterTrade(fix: SkuFix, now: SkuRow | undefined): SkuFix {
   };
 }
 
-function pendingOf({ actual, available }: SkuRow): number {
+function pendingOf({ actual, available }: SkuStockRow): number {
   return actual - available;
 }

@@ -9,7 +9,7 @@ import { inChunks } from "../../util/in-chunks";
 import { type Books, NO_LEDGER, sumLedger } from "../recover/books";
 import type { RepairContext } from "../recover/findings";
 import { readSkuRows, type SkuFix, withLedgerLevels, writeSkuFixes } from "./sku-repair";
-import { emptySku, type SkuRow } from "./sku-rows";
+import { emptySku, type SkuStockRow } from "./sku-rows";
 
 const BALANCE = selection(ledger, ["skuKey", "seq", "actual", "available", "held"]);
 export type Balance = ReturnType<typeof BALANCE.parse>;
@@ -67,7 +67,7 @@ async function findSuspects(connection: PoolConnection, shopId: number, isThorou
   return [...suspects];
 }
 
-function levelsAddUp(sku: Pick<SkuRow, "actual" | "unsellable" | "levels">): boolean {
+function levelsAddUp(sku: Pick<SkuStockRow, "actual" | "unsellable" | "levels">): boolean {
   return [...unitsByLocation(sku).values()].reduce((sum, units) => sum + units, 0) === sku.actual + sku.unsellable;
 }
 
@@ -87,7 +87,7 @@ export async function readBalances(
 }
 
 /** Where the ledger has lost its latest rows, neither source is whole, and only what both have stays on sale. */
-export function atBalance(sku: SkuRow, balance: Balance | undefined): SkuRow {
+export function atBalance(sku: SkuStockRow, balance: Balance | undefined): SkuStockRow {
   if (!balance || balance.seq < sku.lastSeq) {
     const available = Math.min(sku.available, balance?.available ?? 0);
     return { ...sku, available, actual: available + sku.actual - sku.available };

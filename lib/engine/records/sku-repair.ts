@@ -10,14 +10,14 @@ import { levelsOf, MAIN, unitsByLocation } from "../../stock/records/location";
 import { takeSeqs } from "../commit/checkpoint";
 import { type Books, type LedgerTotals, NO_LEDGER } from "../recover/books";
 import type { RepairContext } from "../recover/findings";
-import { type LedgerRow, ledgerRow, SKU_ROW, type SkuRow, upsertSkus } from "./sku-rows";
+import { ledgerRow, type NewLedgerRow, SKU_ROW, type SkuStockRow, upsertSkus } from "./sku-rows";
 
 const RECOVERED_PRODUCT = "recovered";
 
 export interface SkuFix {
   /** Undefined for a row that was deleted. */
-  found: SkuRow | undefined;
-  right: SkuRow;
+  found: SkuStockRow | undefined;
+  right: SkuStockRow;
   /** What the ledger comes to. A `reconcile` row makes up any difference from `right`. */
   ledger: Pick<LedgerTotals, "actual" | "available" | "incoming">;
 }
@@ -26,8 +26,8 @@ export async function readSkuRows(
   connection: PoolConnection,
   shopId: number,
   keys: string[],
-): Promise<Map<string, SkuRow>> {
-  const rows = new Map<string, SkuRow>();
+): Promise<Map<string, SkuStockRow>> {
+  const rows = new Map<string, SkuStockRow>();
   const select = `SELECT ${SKU_ROW.sql} FROM skus WHERE ${IdsByShop.of(shopId, keys).match("sku_key")} FOR UPDATE`;
   await eachRow(connection, select, (values) => {
     const row = SKU_ROW.parse(values);
@@ -37,7 +37,7 @@ export async function readSkuRows(
 }
 
 /** The units by location that the ledger gives. `main` has all that are not elsewhere. */
-export function withLedgerLevels(sku: SkuRow, books: Pick<Books, "ledger" | "units">): SkuRow {
+export function withLedgerLevels(sku: SkuStockRow, books: Pick<Books, "ledger" | "units">): SkuStockRow {
   const [units, { unsellable }] = [books.units.of(sku.key), books.ledger.get(sku.key) ?? NO_LEDGER];
   const elsewhere = [...units.values()].reduce((sum, each) => sum + each, 0) - unsellable;
   // Only a damaged ledger has more elsewhere than there is, and then nothing says where any unit lies.
@@ -51,8 +51,8 @@ export async function writeSkuFixes(
   { connection, checkpoint, shopId, actor, atMs: clockMs }: RepairContext,
   fixes: SkuFix[],
 ): Promise<void> {
-  const reconciliations: LedgerRow[] = [];
-  const rows = fixes.map(({ found, right, ledger: sums }): SkuRow => {
+  const reconciliations: NewLedgerRow[] = [];
+  const rows = fixes.map(({ found, right, ledger: sums }): SkuStockRow => {
     const { seq, atMs } = takeSeqs(checkpoint, 1, clockMs);
     const { key, actual, available, held, incoming } = right;
     const [actualChange, availableChange] = [actual - sums.actual, available - sums.available];

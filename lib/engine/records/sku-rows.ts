@@ -27,17 +27,17 @@ const STOCK = [...NUMBERS, "levels"] as const;
 export const SKU_ROW = selection(skus, ["shopId", "key", ...STOCK]);
 
 /** `isCreated` where the SKU is new, or is brought back under a product. It then has the other columns too. */
-export type SkuRow = ReturnType<typeof SKU_ROW.parse> & { isCreated?: true } & Partial<
+export type SkuStockRow = ReturnType<typeof SKU_ROW.parse> & { isCreated?: true } & Partial<
     Pick<typeof skus.$inferSelect, "code" | "name" | "productId" | "firstSeq">
   >;
-export type LedgerRow = typeof ledger.$inferInsert;
+export type NewLedgerRow = typeof ledger.$inferInsert;
 
-export function emptySku(shopId: number, key: string): SkuRow {
+export function emptySku(shopId: number, key: string): SkuStockRow {
   const units = { actual: 0, available: 0, held: 0, unsellable: 0, incoming: 0, inTransit: 0 };
   return { shopId, key, ...units, archived: false, version: 0, lastSeq: 0, levels: null, unitCost: null };
 }
 
-export function upsertSkus(rows: SkuRow[], changed: readonly (typeof STOCK)[number][] = STOCK): string[] {
+export function upsertSkus(rows: SkuStockRow[], changed: readonly (typeof STOCK)[number][] = STOCK): string[] {
   const filled = rows.map((row) => ({ code: "", name: "", productId: "", firstSeq: 0, ...row }));
   // In the order of the primary key, in which whoever else locks several must go too.
   filled.sort((a, b) => a.shopId - b.shopId || Buffer.compare(Buffer.from(a.key), Buffer.from(b.key)));
@@ -61,7 +61,7 @@ export function ledgerRow(
   move: Omit<Move, "version" | "heldChange">,
   seq: number,
   alert: Alert | null,
-): LedgerRow {
+): NewLedgerRow {
   const { level } = move;
   return {
     shopId: stamp.shopId,
@@ -91,7 +91,7 @@ export function ledgerRow(
 }
 
 type Stock = Pick<SkuRecord, "actual" | "available" | "held" | "archived" | "incoming"> &
-  Pick<Partial<SkuRow>, "levels">;
+  Pick<Partial<SkuStockRow>, "levels">;
 
 export function describeStock({ actual, available, held, archived, incoming = 0, levels }: Stock): Fields {
   const fields: Fields = { actual, available, held, archived, incoming };

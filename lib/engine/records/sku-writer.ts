@@ -13,13 +13,13 @@ import { inChunks } from "../../util/in-chunks";
 import { fieldOf } from "../protocol/keys";
 import type { Move, Step } from "../protocol/log";
 import { type Stamp, StoresDiffer, type Writer } from "./kind";
-import { emptySku, type LedgerRow, ledgerRow, NUMBERS, type SkuRow, upsertSkus } from "./sku-rows";
+import { emptySku, ledgerRow, type NewLedgerRow, NUMBERS, type SkuStockRow, upsertSkus } from "./sku-rows";
 
-type Stored = SkuRow & { threshold: number };
+type Stored = SkuStockRow & { threshold: number };
 
 interface Changes {
   stored: Map<string, Stored>;
-  rows: LedgerRow[];
+  rows: NewLedgerRow[];
   newProducts: Map<string, typeof products.$inferInsert>;
   costs: (typeof costChanges.$inferInsert)[];
   counts: (typeof skuPlaces.$inferInsert)[];
@@ -47,14 +47,14 @@ const REQUIRED = {
   held: (move) => move.held - move.heldChange,
   archived: (move) => (isOrdering(move) ? false : undefined),
   incoming: ({ incoming }) => incoming && incoming.units - incoming.change,
-} satisfies { [Column in keyof SkuRow]?: (move: Move) => SkuRow[Column] | undefined };
+} satisfies { [Column in keyof SkuStockRow]?: (move: Move) => SkuStockRow[Column] | undefined };
 const CHECKED = Object.keys(REQUIRED) as (keyof typeof REQUIRED)[];
 
 function isOrdering({ kind }: Move): boolean {
   return kind === "reserve" || kind === "pay";
 }
 
-function startsFrom(sku: SkuRow, move: Move): boolean {
+function startsFrom(sku: SkuStockRow, move: Move): boolean {
   return CHECKED.every((column) => (REQUIRED[column](move) ?? sku[column]) === sku[column]);
 }
 
@@ -208,7 +208,7 @@ function assumeRows(steps: Step[], keys: IdsByShop, into: Map<string, Stored>): 
     WHERE ${keys.match("sku_key")}) <=> ${into.size}`;
 }
 
-function applyMove(sku: SkuRow, { kind, actual, available, held, version, level, incoming }: Move): void {
+function applyMove(sku: SkuStockRow, { kind, actual, available, held, version, level, incoming }: Move): void {
   if (level && !level.sells) sku.unsellable += level.change;
   if (incoming) {
     sku.incoming = incoming.units;

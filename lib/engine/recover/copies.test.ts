@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { freshDatabaseUrl, openTestContext, type TestContext } from "../../../test/context";
 import { codeOf, openTrader, traderFor } from "../../../test/trader";
 import { listTables } from "../../db/driver/migrate";
-import { withConnection } from "../../runtime/database";
+import { withOwnConnection } from "../../runtime/database";
 import { readActivity } from "../../services/history/read-activity";
 import { readEvents } from "../../services/history/read-events";
 import { readStockChart } from "../../services/history/read-stock-chart";
@@ -18,9 +18,9 @@ afterAll(() => context.close());
 /** Every table and row, as mysqldump has them. */
 function copyDatabase(fromUrl, toUrl) {
   const from = new URL(fromUrl).pathname.slice(1);
-  return withConnection(toUrl, async (connection) => {
+  return withOwnConnection(toUrl, async (connection) => {
     await connection.query("SET foreign_key_checks = 0");
-    for (const table of await withConnection(fromUrl, listTables)) {
+    for (const table of await withOwnConnection(fromUrl, listTables)) {
       await connection.query("CREATE TABLE IF NOT EXISTS ?? LIKE ??.??", [table, from, table]);
       await connection.query("DELETE FROM ??", [table]);
       await connection.query("INSERT INTO ?? SELECT * FROM ??.??", [table, from, table]);

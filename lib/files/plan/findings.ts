@@ -1,4 +1,4 @@
-import type { Findings, ImportRow, RowProblem } from "../../stock/imports";
+import type { FileFindings, ImportRow, RowProblem } from "../../stock/imports";
 import type { ReadOptions } from "../../stock/imports/options";
 import { MAX_LOCATIONS } from "../../stock/limits";
 import { MAIN } from "../../stock/records/location";
@@ -6,7 +6,7 @@ import type { StockFile } from "../read/read-stock-file";
 import type { LocationMatch } from "./match-locations";
 
 /** Findings are stored, so a new one needs a migration that gives it to earlier imports. */
-export const NO_FINDINGS: Findings = {
+export const NO_FINDINGS: FileFindings = {
   mode: "set",
   headerRow: null,
   ignoredColumns: [],
@@ -61,10 +61,10 @@ export function findingsOf(
   options: ReadOptions,
   placing: LocationMatch,
   shopHasStock: boolean,
-): Findings {
+): FileFindings {
   const { headerRow, ignoredColumns, ignoredSheets, isRecalled, picks, unreadUnits } = file;
   const mode = options.mode ?? "set";
-  const findings: Findings = {
+  const findings: FileFindings = {
     ...NO_FINDINGS,
     mode,
     headerRow,

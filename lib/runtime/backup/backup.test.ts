@@ -7,7 +7,7 @@ import { temporaryFolder } from "../../../test/throwaway-stores";
 import { openTrader } from "../../../test/trader";
 import { migrateDatabase } from "../../db/driver/migrate";
 import { editSkus } from "../../services/catalogue/edit-skus";
-import { withConnection } from "../database";
+import { withOwnConnection } from "../database";
 import { MIGRATIONS_FOLDER } from "../paths";
 import { restoreIntoEmpty } from "./restore";
 import { writeBackup } from "./write";
@@ -16,7 +16,7 @@ let folder: string;
 let file: string;
 let source: string;
 const query = (url: string, sql: string, values?: unknown[]) =>
-  withConnection(url, async (connection) => (await connection.query(sql, values))[0] as Record<string, unknown>[]);
+  withOwnConnection(url, async (connection) => (await connection.query(sql, values))[0] as Record<string, unknown>[]);
 
 beforeEach(async () => {
   [folder, source] = await Promise.all([temporaryFolder(), freshDatabaseUrl()]);

@@ -5,7 +5,7 @@ import { verifyPassword } from "better-auth/crypto";
 import { expect, inject, it, onTestFinished } from "vitest";
 import { callWith, startApi } from "../../../test/api";
 import { freshDatabaseUrl } from "../../../test/context";
-import { withConnection } from "../database";
+import { withOwnConnection } from "../database";
 import { PACKAGE_ROOT } from "../paths";
 import { connectRedis } from "../redis";
 import { loadBackup } from "./load";
@@ -19,7 +19,8 @@ const SALE = 'spring "]\\ 春';
 async function openOldDatabase(load = restoreIntoEmpty) {
   const url = await freshDatabaseUrl();
   await load(url, join(FOLDER, "stockade.backup"));
-  const query = (sql, values?) => withConnection(url, async (connection) => (await connection.query(sql, values))[0]);
+  const query = (sql, values?) =>
+    withOwnConnection(url, async (connection) => (await connection.query(sql, values))[0]);
   return { url, query };
 }
 

@@ -1,6 +1,6 @@
 import type { Connection } from "mysql2/promise";
 import { listTables, MIGRATIONS_TABLE, migrateDatabase } from "../../db/driver/migrate";
-import { withConnection } from "../database";
+import { withOwnConnection } from "../database";
 import { MIGRATIONS_FOLDER } from "../paths";
 import { type Cell, decodeCell, type Header, type TableStart } from "./format";
 import { readHeader, readLines } from "./read";
@@ -17,7 +17,7 @@ export interface Loaded {
 /** Makes the tables and rows that the release which wrote the backup had. */
 export async function loadBackup(databaseUrl: string, file: string, stop?: AbortSignal): Promise<Loaded> {
   await migrateDatabase(databaseUrl, MIGRATIONS_FOLDER, (await readHeader(file)).migration);
-  return withConnection(databaseUrl, async (connection) => {
+  return withOwnConnection(databaseUrl, async (connection) => {
     await connection.query("SET foreign_key_checks = 0, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO'");
     await connection.query(`INSERT INTO ${MIGRATIONS_TABLE} VALUES (?, 0)`, [UNKNOWN_MIGRATION]);
     const loaded = await loadRows(connection, file, stop);

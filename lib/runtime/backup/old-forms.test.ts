@@ -12,7 +12,7 @@ import { migrateDatabase } from "../../db/driver/migrate";
 import { NO_FINDINGS } from "../../files/plan/findings";
 import { COLUMN_ROLES } from "../../stock/imports/options";
 import { fingerprintOf } from "../../util/ids";
-import { withConnection } from "../database";
+import { withOwnConnection } from "../database";
 import { MIGRATIONS_FOLDER, PACKAGE_ROOT } from "../paths";
 import { loadBackup } from "./load";
 
@@ -49,7 +49,8 @@ describe.each(MARIADB_AT_HAND ? ["MySQL", "MariaDB"] : ["MySQL"])("migrating on 
   async function migrateWith(format: number, rows: [table: string, row: object][]) {
     const url = await createThrowawayDatabase(own?.url ?? inject("databaseUrl"));
     await loadBackup(url, join(PACKAGE_ROOT, "test", `format-${format}`, "stockade.backup"));
-    const query = (sql, values?) => withConnection(url, async (connection) => (await connection.query(sql, values))[0]);
+    const query = (sql, values?) =>
+      withOwnConnection(url, async (connection) => (await connection.query(sql, values))[0]);
     for (const row of rows) await query("INSERT INTO ?? SET ?", row);
     await migrateDatabase(url, MIGRATIONS_FOLDER);
     return query;

@@ -7,7 +7,7 @@ import { runStockade } from "../../../test/stockade";
 import { startThrowawayMysql, temporaryFolder } from "../../../test/throwaway-stores";
 import { lockName } from "../../db/driver/connect";
 import { listTables, migrateDatabase } from "../../db/driver/migrate";
-import { withConnection } from "../database";
+import { withOwnConnection } from "../database";
 import { MIGRATIONS_FOLDER } from "../paths";
 import { restoreIntoEmpty } from "./restore";
 import { writeBackup } from "./write";
@@ -15,7 +15,7 @@ import { writeBackup } from "./write";
 const ROWS = 60;
 let folder: string;
 let file: string;
-const query = (url, sql) => withConnection(url, async (connection) => (await connection.query(sql))[0]);
+const query = (url, sql) => withOwnConnection(url, async (connection) => (await connection.query(sql))[0]);
 const rowsIn = async (url) => (await query(url, "SELECT COUNT(*) AS count FROM import_chunks"))[0].count;
 
 // 6 MB, whose second half can be told from its first.
@@ -72,5 +72,5 @@ it("leaves no table when the file turns out to be damaged at its end", async () 
   const [url, damaged] = [await freshDatabaseUrl(), join(folder, "damaged.backup")];
   await writeFile(damaged, (await readFile(file)).subarray(0, -4));
   await expect(restoreIntoEmpty(url, damaged)).rejects.toThrow("Nothing was restored");
-  expect(await withConnection(url, listTables)).toEqual([]);
+  expect(await withOwnConnection(url, listTables)).toEqual([]);
 });

@@ -6,7 +6,7 @@ import { createsTable, listTables, MIGRATIONS_TABLE, migrateDatabase, readMigrat
 import { installation, liveness } from "../../db/schema/installation";
 import { setLive } from "../../services/live/liveness";
 import { randomId } from "../../util/ids";
-import { createDatabase, withConnection } from "../database";
+import { createDatabase, withOwnConnection } from "../database";
 import { MIGRATIONS_FOLDER } from "../paths";
 import type { BackupSummary } from "./format";
 import { type Loaded, loadBackup } from "./load";
@@ -36,7 +36,7 @@ export async function restoreIntoEmpty(
   { isLive, stop }: RestoreOptions = {},
 ): Promise<RestoreSummary> {
   const { takenAt } = await readHeader(file);
-  return withConnection(databaseUrl, async (connection) => {
+  return withOwnConnection(databaseUrl, async (connection) => {
     await connection.query(KEEP_IDLE);
     if (!(await takeNamedLock(connection, "restore", LOCK_WAIT_SECONDS))) {
       throw new Error("Another restore into this database is under way.");
@@ -70,7 +70,7 @@ export async function restoreBySwap(
   { isLive, stop }: RestoreOptions = {},
 ): Promise<RestoreSummary> {
   const urlOf = (name: string): string => Object.assign(new URL(databaseUrl), { pathname: name }).href;
-  return withConnection(databaseUrl, async (connection) => {
+  return withOwnConnection(databaseUrl, async (connection) => {
     const recreate = async (name: string): Promise<void> => {
       await connection.query("DROP DATABASE IF EXISTS ??", [name]);
       await createDatabase(urlOf(name));
@@ -79,7 +79,7 @@ export async function restoreBySwap(
     const summary = await restoreIntoEmpty(urlOf(DRAFT), file, { stop });
     await recreate(REPLACED);
     const outgoing = (await listTables(connection)).map((table) => escapeId(table));
-    const incoming = (await withConnection(urlOf(DRAFT), listTables)).map((table) => escapeId(table));
+    const incoming = (await withOwnConnection(urlOf(DRAFT), listTables)).map((table) => escapeId(table));
     const moves = [
       ...outgoing.map((table) => `${table} TO ${REPLACED}.${table}`),
       ...incoming.map((table) => `${DRAFT}.${table} TO ${table}`),
@@ -92,7 +92,7 @@ export async function restoreBySwap(
 }
 
 export async function hasTables(databaseUrl: string): Promise<boolean> {
-  return (await withConnection(databaseUrl, listTables)).length > 0;
+  return (await withOwnConnection(databaseUrl, listTables)).length > 0;
 }
 
 /** Leaves alone any table that someone else has made since. */

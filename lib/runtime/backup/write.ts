@@ -7,7 +7,7 @@ import { type Connection as CallbackConnection, escapeId } from "mysql2";
 import type { Connection, RowDataPacket } from "mysql2/promise";
 import { listTables, MIGRATIONS_TABLE, readProgress } from "../../db/driver/migrate";
 import { installation, liveness } from "../../db/schema/installation";
-import { withConnection } from "../database";
+import { withOwnConnection } from "../database";
 import { type BackupSummary, encodeCell, FORMAT, type Header, type TableStart } from "./format";
 import { refuseUnfinished } from "./unfinished";
 
@@ -22,7 +22,7 @@ export async function writeBackup(databaseUrl: string, file: string, stop?: Abor
   const summary = { takenAt: new Date().toISOString(), rows: 0 };
   const draft = `${file}.${process.pid}.partial`;
   try {
-    await withConnection(
+    await withOwnConnection(
       databaseUrl,
       (connection) =>
         pipeline(dump(connection, summary), createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }), {

@@ -2,7 +2,7 @@ import { readdir, rm, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { MARIADB_AT_HAND, ONLY_MARIADB, sayInstalls, temporaryFolder } from "../../../test/throwaway-stores";
-import { withConnection } from "../database";
+import { withOwnConnection } from "../database";
 import { mysqlDaemon } from "./mysql";
 import { socketFolder } from "./presence";
 import { acquireStores } from "./private-stores";
@@ -30,7 +30,7 @@ describe.each([
     await mysqlDaemon(dataFolder, await socketFolder(dataFolder), sayInstalls, makers).prepare();
     const stores = await acquireStores({ dataFolder, redisUrl }, sayInstalls);
     onTestFinished(stores.release);
-    await withConnection(stores.databaseUrl, (connection) =>
+    await withOwnConnection(stores.databaseUrl, (connection) =>
       connection.query("CREATE TABLE rush AS SELECT REPEAT('x', 1000000) AS orders"),
     );
     const ofTheRush = await logs();

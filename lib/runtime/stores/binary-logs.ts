@@ -1,4 +1,4 @@
-import { withConnection } from "../database";
+import { withOwnConnection } from "../database";
 import { type Daemon, requireRoom } from "./daemon";
 
 const ROTATE_EVERY_MS = 10 * 60 * 1000;
@@ -15,7 +15,7 @@ export function keepBinaryLogsShort(mysql: Daemon): () => void {
 }
 
 function rotate({ url, folder }: Daemon): Promise<void> {
-  return withConnection(url, async (connection) => {
+  return withOwnConnection(url, async (connection) => {
     // This much needs no room, whereas MySQL shuts down if it cannot begin a log.
     await connection.query("PURGE BINARY LOGS BEFORE NOW() - INTERVAL @@binlog_expire_logs_seconds SECOND");
     await requireRoom(folder, MEGABYTES_TO_ROTATE);

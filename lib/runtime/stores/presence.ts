@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 // Processes that share a folder show themselves by listening on a socket in it. Unlike a pid or a lock file, that
 // cannot outlive a kill -9.
 
-export type Role = "lock" | "user";
+export type PresenceKind = "lock" | "user";
 export type Withdraw = () => Promise<void>;
 
 /** A socket's path holds 103 bytes on macOS, and this leaves room for its name. */
@@ -46,7 +46,7 @@ export function isListening(socket: string): Promise<boolean> {
   });
 }
 
-export async function announce(folder: string, role: Role): Promise<Withdraw> {
+export async function announce(folder: string, role: PresenceKind): Promise<Withdraw> {
   const id = randomBytes(6).toString("hex");
   const server = createServer((connection) => connection.destroy()).unref();
   // It takes its name only once it listens, or another process might sweep it away as dead.
@@ -60,7 +60,7 @@ export async function announce(folder: string, role: Role): Promise<Withdraw> {
 }
 
 /** Counts the living, and sweeps away the dead. */
-export async function countPresent(folder: string, role: Role): Promise<number> {
+export async function countPresent(folder: string, role: PresenceKind): Promise<number> {
   let living = 0;
   for (const name of await readdir(folder)) {
     if (!name.startsWith(`${role}-`)) continue;

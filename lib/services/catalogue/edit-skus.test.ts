@@ -7,7 +7,7 @@ import { EditSkus, GiveBarcode } from "../../stock/commands/catalogue";
 import { giveBarcode } from "../inventory/edit-catalogue";
 import { findNamedSkus } from "../inventory/stored-skus";
 import { editSkus } from "./edit-skus";
-import { readSkusByBarcode } from "./find-skus";
+import { searchSkus } from "./find-skus";
 import { listSkus } from "./list-skus";
 
 let context: TestContext;
@@ -28,7 +28,7 @@ async function openShop(stock = { A: 5, B: 5, C: 5 }) {
       (await trader.query(`SELECT * FROM barcodes WHERE shop_id = ${trader.shop.id} ORDER BY barcode_key`)).map(
         (row) => `${row.barcode_key}: ${row.units} ${row.sku_key}`,
       ),
-    byBarcode: async (text) => (await readSkusByBarcode(context, trader.caller, text)).skus.map(({ code }) => code),
+    byBarcode: async (barcode) => (await searchSkus(context, trader.caller, { barcode })).items.map(({ code }) => code),
     search: async (q) => (await listSkus(context, trader.caller, { q, limit: 9 })).items.map(({ code }) => code),
     all: (table) => trader.query(`SELECT * FROM ${table} WHERE shop_id = ${trader.shop.id}`),
   };

@@ -1,4 +1,8 @@
-import { findSkuRows } from "../../db/queries/skus";
+import { and, eq, inArray } from "drizzle-orm";
+import type { Database } from "../../db/driver/database";
+import { findSkuRows, type SkuRow, skuOf } from "../../db/queries/skus";
+import { barcodes, skus } from "../../db/schema/catalogue";
+import { readBarcode } from "../../stock/codes/barcode";
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import type { CatalogueSku } from "../../stock/views/catalogue";
@@ -6,7 +10,6 @@ import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import type { Page } from "../page";
 import { defineRead } from "../use-case";
-import { findByBarcode } from "./find-by-barcode";
 import { type ListSkus, listSkus } from "./list-skus";
 import { describeSkus, type Reader } from "./sku-views";
 
@@ -50,4 +53,15 @@ function readSkusByBarcode(context: Context, reader: Reader, barcode: string): P
     const row = await findByBarcode(context.db, reader.shop.id, barcode);
     return describeSkus(context, reader, row ? [row] : []);
   });
+}
+
+/** In any form that `readBarcode` reads. Never an archived SKU. */
+async function findByBarcode(db: Database, shopId: number, barcode: string): Promise<SkuRow | undefined> {
+  const keys = readBarcode(barcode).map(({ key }) => key);
+  const found = await db
+    .select({ key: barcodes.key, sku: skus })
+    .from(barcodes)
+    .innerJoin(skus, skuOf(barcodes))
+    .where(and(eq(barcodes.shopId, shopId), inArray(barcodes.key, keys), eq(skus.archived, false)));
+  return found.sort((a, b) => keys.indexOf(a.key) - keys.indexOf(b.key))[0]?.sku;
 }

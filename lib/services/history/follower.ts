@@ -19,7 +19,7 @@ export interface Subscriber {
   shop: ShopRef;
 }
 
-export interface Place {
+export interface FeedPosition {
   cursor: number;
   types?: EventType[];
   /** Sends the page, or its start, and stores how far that was confirmed. Says whether all of it was. */
@@ -34,7 +34,7 @@ export interface Outlet<Who extends Subscriber> {
   /** Those to be served now. */
   list(): Promise<Who[]>;
   /** Undefined if it is no longer one of them. */
-  findPlace(subscriber: Who): Promise<Place | undefined>;
+  findPlace(subscriber: Who): Promise<FeedPosition | undefined>;
 }
 
 /** Serves each subscriber by itself, so that none waits for another. Resolves once `stop` has ended all of that. */

@@ -9,17 +9,17 @@ import { additionsOfFile, countsOfFile } from "../../files/plan/additions";
 import type { LocationMatch } from "../../files/plan/match-locations";
 import { type PlanRules, priceOf } from "../../files/plan/plan-sku";
 import type { StockFile } from "../../files/read/read-stock-file";
-import type { EarlierFile, Findings } from "../../stock/imports";
+import type { EarlierFile, FileFindings } from "../../stock/imports";
 import type { ImportMode, ReadOptions } from "../../stock/imports/options";
 import { skuKey } from "../../stock/records/sku";
 import { findEarlierCount } from "./earlier-count";
 import {
+  type DeliveryNote,
   droppedFrom,
   findEarlierNote,
   findNamesakes,
   linesOf,
   MAX_NOTE_ROWS,
-  type Note,
   type Sending,
   usualAnswer,
 } from "./earlier-note";
@@ -28,7 +28,7 @@ export interface Precedent {
   /** The file is this import. */
   replay?: ImportRecord;
   rules?: Pick<PlanRules, "added" | "prices" | "repeated">;
-  droppedLines?: Findings["droppedLines"];
+  droppedLines?: FileFindings["droppedLines"];
   earlierFile?: EarlierFile;
   /** It is read as counts for want of a mode, and repeats a delivery note. */
   isLikeNote?: boolean;
@@ -63,7 +63,7 @@ interface SentFile {
 }
 
 interface NoteMatch {
-  note: Note;
+  note: DeliveryNote;
   /** It is known by its name or title, and not by its rows. */
   isNamesake: boolean;
   /** What the file would add. */
@@ -147,6 +147,6 @@ function precedentOfNote(
   return { earlierFile, rules: { added: note.added, prices }, droppedLines: droppedFrom(note, additions) };
 }
 
-function describeNote({ id, imports: [first], repeated }: Note): Omit<EarlierFile, "answer" | "isAssumed"> {
+function describeNote({ id, imports: [first], repeated }: DeliveryNote): Omit<EarlierFile, "answer" | "isAssumed"> {
   return { id, name: first?.summary?.name ?? "", atMs: first?.startedAtMs ?? 0, repeated };
 }

@@ -3,7 +3,7 @@ import type { Database } from "../../db/driver/database";
 import { type Additions, findSharedLines, hasMoreAdditions, readAdditions } from "../../db/queries/imports/additions";
 import { findImportsOfNote, findNotesSince, type ImportRecord } from "../../db/queries/imports/imports";
 import { inBatches } from "../../files/pace";
-import type { Findings, NoteLine } from "../../stock/imports";
+import type { FileFindings, NoteLine } from "../../stock/imports";
 import { type ReadOptions, UNNAMED_FILE } from "../../stock/imports/options";
 import { DAY_MS, MENDED_WITHIN_MS } from "../../stock/limits";
 import { skuKey } from "../../stock/records/sku";
@@ -17,7 +17,7 @@ const DROPPED_LINES_NAMED = 20;
 export const MAX_NOTE_ROWS = 5_000;
 
 /** An import that added units, with those that mended it. */
-export interface Note {
+export interface DeliveryNote {
   id: string;
   /** Oldest first. */
   imports: ImportRecord[];
@@ -32,16 +32,16 @@ export async function findEarlierNote(
   shopId: number,
   file: Additions,
   sameFile: string[],
-): Promise<Note | undefined> {
+): Promise<DeliveryNote | undefined> {
   const previewIds = [...(await findRepeatedImports(db, shopId, file)), ...sameFile];
-  const isThisFile = (note: Note): boolean =>
+  const isThisFile = (note: DeliveryNote): boolean =>
     note.added.size > 0 &&
     (note.imports.some(({ previewId }) => sameFile.includes(previewId)) ||
       2 * (note.repeated + refusedIn(note.imports[0])) >= file.size);
 
   const notes = await findNotes(db, shopId, previewIds);
-  const later: Note[] = [];
-  let newest: Note | undefined;
+  const later: DeliveryNote[] = [];
+  let newest: DeliveryNote | undefined;
   for (const { id, imports } of notes) {
     const note = await withAdditions(db, { id, imports }, file);
     if (isThisFile(note)) {
@@ -64,7 +64,7 @@ export async function findNamesakes(
   shopId: number,
   file: Additions,
   { name, title }: { name: string; title: string },
-): Promise<Note[]> {
+): Promise<DeliveryNote[]> {
   const likenessOf = ({ summary }: ImportRecord): number =>
     !summary || summary.tally.created + summary.tally.changed > MAX_NOTE_ROWS
       ? 0
@@ -72,7 +72,7 @@ export async function findNamesakes(
         Number(title !== "" && summary.findings.title === title);
   const recent = await findNotesSince(db, shopId, Date.now() - NAMESAKE_WITHIN_MS, IMPORTS_WEIGHED);
   const named = recent.filter((record) => likenessOf(record) > 0).slice(0, NOTES_COMPARED);
-  const notes: Note[] = [];
+  const notes: DeliveryNote[] = [];
   for (const found of await findNotes(
     db,
     shopId,
@@ -81,7 +81,7 @@ export async function findNamesakes(
     const note = await withAdditions(db, found, file);
     if ([...note.added.keys()].some((target) => file.has(target))) notes.push(note);
   }
-  const best = ({ imports }: Note): number => Math.max(...imports.map(likenessOf));
+  const best = ({ imports }: DeliveryNote): number => Math.max(...imports.map(likenessOf));
   return notes.sort((left, right) => best(right) - best(left));
 }
 
@@ -90,11 +90,11 @@ function stemOf(name: string): string {
   return skuKey(name).replace(/( ?\(\d+\)|[ -]+(copy|副本))*(\.[a-z]+)?$/, "");
 }
 
-export function linesOf({ imports }: Note): NoteLine[] {
+export function linesOf({ imports }: DeliveryNote): NoteLine[] {
   return imports.flatMap(({ summary }) => summary?.findings.noteLines ?? []);
 }
 
-export function droppedFrom(note: Note, file: Additions): Findings["droppedLines"] {
+export function droppedFrom(note: DeliveryNote, file: Additions): FileFindings["droppedLines"] {
   const codes = new Map(linesOf(note).map(([target, sku]) => [target, sku]));
   return [...codes]
     .flatMap(([target, sku]) => {
@@ -116,7 +116,11 @@ async function findRepeatedImports(db: Database, shopId: number, file: Additions
 }
 
 /** Newest first, by when each began. */
-async function findNotes(db: Database, shopId: number, previewIds: string[]): Promise<Pick<Note, "id" | "imports">[]> {
+async function findNotes(
+  db: Database,
+  shopId: number,
+  previewIds: string[],
+): Promise<Pick<DeliveryNote, "id" | "imports">[]> {
   const notes = new Map<string, ImportRecord[]>();
   for (const previewId of new Set(previewIds)) {
     const imports = await findImportsOfNote(db, shopId, previewId);
@@ -128,7 +132,11 @@ async function findNotes(db: Database, shopId: number, previewIds: string[]): Pr
     .map(([id, imports]) => ({ id, imports }));
 }
 
-async function withAdditions(db: Database, note: Pick<Note, "id" | "imports">, file: Additions): Promise<Note> {
+async function withAdditions(
+  db: Database,
+  note: Pick<DeliveryNote, "id" | "imports">,
+  file: Additions,
+): Promise<DeliveryNote> {
   const added: Additions = new Map();
   for (const [id, { shopId }] of new Map(note.imports.map((each) => [each.previewId, each]))) {
     for await (const rows of readAdditions(db, { shopId, id })) {
@@ -143,7 +151,7 @@ async function withAdditions(db: Database, note: Pick<Note, "id" | "imports">, f
 }
 
 /** Its refused rows may have been imported since, as a file of their own. */
-function withRefusedRows(note: Note, later: Note[]): Note {
+function withRefusedRows(note: DeliveryNote, later: DeliveryNote[]): DeliveryNote {
   for (const part of later) {
     if (part.repeated < part.added.size || overlap(note, part)) continue;
     for (const [target, units] of part.added) note.added.set(target, units);
@@ -152,7 +160,7 @@ function withRefusedRows(note: Note, later: Note[]): Note {
   return note;
 }
 
-function overlap(note: Note, other: Note): boolean {
+function overlap(note: DeliveryNote, other: DeliveryNote): boolean {
   return [...other.added.keys()].some((target) => note.added.has(target));
 }
 
@@ -162,7 +170,7 @@ function refusedIn(record: ImportRecord | undefined): number {
 }
 
 /** A row of it, or only a cell. */
-function wasRefused({ imports }: Note): boolean {
+function wasRefused({ imports }: DeliveryNote): boolean {
   return imports.some((record) => refusedIn(record) > 0 || Boolean(record.summary?.findings.skusWithCellsLeftOut));
 }
 
@@ -176,7 +184,7 @@ export interface Sending extends Pick<ImportRecord, "fileHash" | "fingerprint"> 
  * What becomes of the rows that the note has added, where the sender does not say. A person is asked, and
  * meanwhile sees the choice that invents nothing. A program may be sending a standing order, so it takes stronger signs.
  */
-export function usualAnswer(note: Note, sending: Sending): NonNullable<ReadOptions["addedBefore"]> {
+export function usualAnswer(note: DeliveryNote, sending: Sending): NonNullable<ReadOptions["addedBefore"]> {
   const { id, isWatched, fileHash, fingerprint } = sending;
   const awaitsMending = refusedIn(note.imports.at(-1)) > 0;
   const sameFile = note.imports.filter((each) => each.fileHash === fileHash);

@@ -7,11 +7,12 @@ import { skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { MAX_LINES } from "../../stock/limits";
 import type { Result } from "../../stock/results";
+import { NO_PRODUCT } from "../catalogue/read-product";
 import { defineWrite } from "../use-case";
-import { NO_PRODUCT, OfProduct, OfSku } from "./edit-catalogue";
+import { OfProduct, SkuChoice } from "./edit-catalogue";
 
 export const archiveSku = defineWrite(
-  { input: OfSku, role: "staff" },
+  { input: SkuChoice, role: "staff" },
   async ({ db, engine }, caller, { code }): Promise<Result> => {
     const result = await engine.archiveSkus(caller, [code]);
     // The engine does not tell an archived SKU from an unknown one.
@@ -21,7 +22,7 @@ export const archiveSku = defineWrite(
 );
 
 export const restoreSku = defineWrite(
-  { input: OfSku, role: "staff" },
+  { input: SkuChoice, role: "staff" },
   ({ engine }, caller, { code }): Promise<Result> => engine.restoreSkus(caller, [code]),
 );
 

@@ -6,19 +6,18 @@ import type { Caller } from "../../engine/types";
 import { Count, CreateProduct, Id, Name, SkuCode } from "../../stock/commands";
 import { GiveBarcode, SkuEdit } from "../../stock/commands/catalogue";
 import { skuKey } from "../../stock/records/sku";
-import type { Refusal, Result } from "../../stock/results";
+import type { Result } from "../../stock/results";
 import { newProductId } from "../../util/ids";
 import { editSkus } from "../catalogue/edit-skus";
+import { NO_PRODUCT } from "../catalogue/read-product";
 import type { Context } from "../context";
 import { defineWrite } from "../use-case";
 
 export const OfProduct = z.strictObject({ productId: Id });
-export const OfSku = z.strictObject({ code: SkuCode });
+export const SkuChoice = z.strictObject({ code: SkuCode });
 export const RenameProduct = OfProduct.extend({ name: Name });
 export const AddSkus = OfProduct.extend({ skus: CreateProduct.shape.skus });
 export const SetLowStockDefault = z.strictObject({ lowStockThreshold: Count });
-
-export const NO_PRODUCT: Refusal = { ok: false, code: "not_found", what: "product" };
 
 export const renameProduct = defineWrite(
   { input: RenameProduct, role: "staff" },

@@ -26,7 +26,7 @@ import { defineRead } from "../use-case";
 import { afterCursor, Cursor, cursorAt } from "./cursor";
 import { InventoryQuery, inView, unitsOf } from "./filter";
 import { findPage } from "./find-page";
-import { describeSkus, findNamedSkus, findSkus, hasBins, readLastSeq, readProductTotals } from "./stored-skus";
+import { findNamedSkus, findSkus, hasBins, readLastSeq, readProductTotals, toStoredSkus } from "./stored-skus";
 
 /** Short, since MySQL's numbers can stand in. */
 const REDIS_WAIT_MS = 1_000;
@@ -49,7 +49,7 @@ export const readInventory = defineRead(
         cursorAt(last.sku, last.productName, filter.location),
       );
       const [stored, products, redis] = await Promise.all([
-        describeSkus(db, seller, items, lastSeq),
+        toStoredSkus(db, seller, items, lastSeq),
         readProductTotals(db, seller.shop.id, items, filter.location),
         readRedis(
           context,
@@ -79,7 +79,7 @@ export const readLiveStock = defineRead(
     const mysql = await orUnavailable<{ stored: StoredSkus }>(context, async () => {
       const lastSeq = await readLastSeq(db, seller.shop.id);
       const rows = await (scanned ? findNamedSkus(db, seller.shop.id, codes) : findSkus(db, seller.shop.id, keys));
-      return { ok: true, stored: await describeSkus(db, seller, rows, lastSeq) };
+      return { ok: true, stored: await toStoredSkus(db, seller, rows, lastSeq) };
     });
     const redis = await readRedis(
       context,

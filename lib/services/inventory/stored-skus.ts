@@ -32,7 +32,7 @@ export async function readLastSeq(db: Database, shopId: number): Promise<number>
   return row?.seq ?? 0;
 }
 
-export async function describeSkus(
+export async function toStoredSkus(
   db: Database,
   { shop }: Seller,
   rows: NamedSku[],
@@ -45,10 +45,10 @@ export async function describeSkus(
 }
 
 const PLACE = selection(skuPlaces, ["skuKey", "location", "bin", "countedAtMs"]);
-type Place = ReturnType<typeof PLACE.parse>;
+type SkuPlaceRow = ReturnType<typeof PLACE.parse>;
 
-async function readPlaces(db: Database, shopId: number, keys: string[]): Promise<Map<string, Place[]>> {
-  const places = new Map(keys.map((key): [string, Place[]] => [key, []]));
+async function readPlaces(db: Database, shopId: number, keys: string[]): Promise<Map<string, SkuPlaceRow[]>> {
+  const places = new Map(keys.map((key): [string, SkuPlaceRow[]] => [key, []]));
   for (const some of await skuSlices(db, shopId, keys)) {
     const query = db
       .select({
@@ -67,7 +67,7 @@ async function readPlaces(db: Database, shopId: number, keys: string[]): Promise
   return places;
 }
 
-function inventorySku({ sku, productName }: NamedSku, places: Place[]): InventorySku {
+function inventorySku({ sku, productName }: NamedSku, places: SkuPlaceRow[]): InventorySku {
   const { key, code, name, productId, lowStockThreshold, archived, supplier, unitCost } = sku;
   const { actual, available, held, version, levels, incoming } = sku;
   return {

@@ -5,7 +5,7 @@ import { freshDatabaseUrl } from "../../../test/context";
 import { startReceiver } from "../../../test/receiver";
 import { startThrowawayMysql, startThrowawayRedis, type ThrowawayStore } from "../../../test/throwaway-stores";
 import { listTables } from "../../db/driver/migrate";
-import { createDatabase, withConnection } from "../../runtime/database";
+import { createDatabase, withOwnConnection } from "../../runtime/database";
 import { connectRedis } from "../../runtime/redis";
 
 let otherMysql: ThrowawayStore;
@@ -15,7 +15,7 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([otherMysql.close(), otherRedis.close()]));
 
-const query = (url, sql) => withConnection(url, (connection) => connection.query(sql));
+const query = (url, sql) => withOwnConnection(url, (connection) => connection.query(sql));
 const onOtherServer = (url) => Object.assign(new URL(otherMysql.url), { pathname: new URL(url).pathname }).href;
 
 async function wipeOtherRedis() {
@@ -27,8 +27,8 @@ async function wipeOtherRedis() {
 /** What a dump and its loading do, and what a replica comes to. */
 async function copyDatabase(from, to) {
   await createDatabase(to);
-  await withConnection(from, (source) =>
-    withConnection(to, async (target) => {
+  await withOwnConnection(from, (source) =>
+    withOwnConnection(to, async (target) => {
       await target.query("SET foreign_key_checks = 0");
       await source.query("START TRANSACTION WITH CONSISTENT SNAPSHOT");
       for (const table of await listTables(source)) {

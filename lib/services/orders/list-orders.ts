@@ -5,7 +5,14 @@ import { countOpenOrders, searchOrders, skusOfProduct } from "../../db/queries/o
 import { products, skus } from "../../db/schema/catalogue";
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import { isOpen, type OrderList, OrdersQuery, type StatusFilter, sortOf, unitsIn } from "../../stock/views/orders";
+import {
+  isOpen,
+  type OrderList,
+  OrdersQuery,
+  type StatusFilter,
+  sortOf,
+  unitsInStatus,
+} from "../../stock/views/orders";
 import { orUnavailable } from "../or-unavailable";
 import { pageBySeq, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
@@ -30,7 +37,7 @@ export const listOrders = defineRead(
       const keys = sku ? [skuKey(sku)] : ofProduct?.keys;
       const page = pageBySeq(found);
       const listed = page.items.map((row) => ({ row, at: new Date(row.createdAtMs).toISOString() }));
-      const counting = { unitsOf: unitsIn, first: keys ?? [skuKey(q ?? "")], only: Boolean(keys) };
+      const counting = { unitsOf: unitsInStatus, first: keys ?? [skuKey(q ?? "")], only: Boolean(keys) };
       const behindNumber = isOpen(status) && !isNarrowed && !(sku && product);
       const [items, total] = await Promise.all([
         summarise(db, shop.id, listed, counting),

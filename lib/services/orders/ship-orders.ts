@@ -4,7 +4,7 @@ import type { Caller } from "../../engine/types";
 import { MAX_ID_CHARACTERS } from "../../stock/limits";
 import { skuKey } from "../../stock/records/sku";
 import { type OrderResult, type Refusal, type Result, UNAVAILABLE } from "../../stock/results";
-import { type OrderSummary, ShipOrders, type ShippedOrders, unitsIn } from "../../stock/views/orders";
+import { type OrderSummary, ShipOrders, type ShippedOrders, unitsInStatus } from "../../stock/views/orders";
 import { groupBy } from "../../util/group-by";
 import { fingerprintOf } from "../../util/ids";
 import type { Context } from "../context";
@@ -81,7 +81,7 @@ async function readAsTheyAre(context: Context, { shop }: Caller, ids: string[]):
   const read = await orUnavailable<{ orders: OrderSummary[] }>(context, async () => {
     const rows = await findOrdersFitting(db, shop.id, [...(await findOrderSeqs(db, shop.id, ids)).values()]);
     const listed = rows.map((row) => ({ row, at: new Date(row.createdAtMs).toISOString() }));
-    return { ok: true, orders: await summarise(db, shop.id, listed, { unitsOf: unitsIn }) };
+    return { ok: true, orders: await summarise(db, shop.id, listed, { unitsOf: unitsInStatus }) };
   });
   return new Map(read.ok ? read.orders.map((order) => [order.id, order]) : []);
 }

@@ -50,7 +50,7 @@ export const readHealth = defineRead(
   }),
 );
 
-export const readSettings = defineRead(
+export const readShopSettings = defineRead(
   { input: NO_INPUT, role: "viewer" },
   async (
     context,

@@ -4,7 +4,7 @@ import { startThrowawayMysql } from "../../../test/throwaway-stores";
 import { codeOf, times, traderFor } from "../../../test/trader";
 import { importChunks } from "../../db/schema/imports";
 import { webhooks } from "../../db/schema/webhooks";
-import { withConnection } from "../../runtime/database";
+import { withOwnConnection } from "../../runtime/database";
 import { insertUser } from "../auth/users";
 import { listDeliveries } from "../deliveries/read-deliveries";
 import { importFile } from "../imports/import-file";
@@ -61,7 +61,7 @@ it("deletes a shop whose previews are more than MySQL takes in one transaction",
   const mysql = await startThrowawayMysql();
   onTestFinished(mysql.close);
   const limits = "SET GLOBAL max_binlog_cache_size = 1024 * 1024, GLOBAL binlog_row_image = 'FULL'";
-  await withConnection(mysql.url, (connection) => connection.query(limits));
+  await withOwnConnection(mysql.url, (connection) => connection.query(limits));
   const own = await openTestContext({ databaseUrl: mysql.url });
   onTestFinished(own.close);
   const user = await insertUser(own.db, { name: "Di", email: "di@example.com", password: "a long test password" });

@@ -9,11 +9,10 @@ import { defineRead } from "../use-case";
 import { findExclusiveSale } from "./exclusive-sale";
 import { countSimulatedOrders } from "./simulated-orders";
 
-export const OfSku = z.strictObject({ sku: SkuCode });
-export type OfSku = z.output<typeof OfSku>;
+export const FlashSaleQuery = z.strictObject({ sku: SkuCode });
 
 export const readFlashSale = defineRead(
-  { input: OfSku, role: "viewer" },
+  { input: FlashSaleQuery, role: "viewer" },
   async (context, caller: Pick<Seller, "shop" | "actor">, { sku }): Promise<Result<FlashSaleView>> => {
     // The run first: once it shows as ended, the numbers read after it are final.
     const run = (await findLatestRun(context.db, caller.shop.id, sku)) ?? null;

@@ -7,11 +7,10 @@ import { insertShop } from "../../db/queries/shops";
 import { createProduct } from "../catalogue/create-product";
 import { readSku } from "../catalogue/read-sku";
 import { readFlashSale } from "./read-flash-sale";
-import { readRuns } from "./read-runs";
+import { readRuns, stopRun } from "./runs";
 import { releaseSimulatedOrders } from "./simulated-orders";
 import { Comparison, startComparison } from "./start-comparison";
 import { FlashSale, startFlashSale } from "./start-flash-sale";
-import { stopRun } from "./stop-run";
 
 const context = await openTestContext();
 const otherServer = await openTestContext({ databaseUrl: context.databaseUrl });

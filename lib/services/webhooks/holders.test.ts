@@ -6,7 +6,7 @@ import { runStockade } from "../../../test/stockade";
 import { codeOf, times } from "../../../test/trader";
 import { members, users } from "../../db/schema/accounts";
 import { webhooks } from "../../db/schema/webhooks";
-import { withConnection } from "../../runtime/database";
+import { withOwnConnection } from "../../runtime/database";
 import type { RunningServer } from "../../runtime/server";
 import { setAccountDisabled } from "../auth/disable-account";
 import { createKey } from "../keys/create-key";
@@ -101,7 +101,7 @@ it("stays paused through what is recorded of a batch that was under way", async 
 it("makes no webhook for a key whose revocation is about to commit", async () => {
   const { hook, listed, newKey } = await openShop();
   const key = await newKey();
-  const answer = await withConnection(server.context.databaseUrl, async (connection) => {
+  const answer = await withOwnConnection(server.context.databaseUrl, async (connection) => {
     await connection.beginTransaction();
     await connection.query("UPDATE api_keys SET revoked_at_ms = 1 WHERE id = ?", [key.id]);
     let isAnswered = false;

@@ -3,7 +3,7 @@ import { insertRows } from "../../db/driver/rows";
 import { trialLedger, trialOrders } from "../../db/schema/simulations";
 import { unpackOrder } from "../../engine/protocol/packed";
 import { orderRow } from "../../engine/records/order-rows";
-import { type LedgerRow, ledgerRow } from "../../engine/records/sku-rows";
+import { ledgerRow, type NewLedgerRow } from "../../engine/records/sku-rows";
 import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
 import { type PackedLine, packLine } from "../../stock/records/order";
 import { fingerprintOf } from "../../util/ids";
@@ -25,7 +25,7 @@ export class TrialRows {
 
   placed(orders: TrialOrder[]): string[] {
     const atMs = Date.now();
-    const ledger: LedgerRow[] = [];
+    const ledger: NewLedgerRow[] = [];
     const rows = orders.map((order) => {
       const seq = this.addStep(ledger, order, "reserve", atMs);
       const [lines, expiresAtMs] = [linesOf(order, "reserve"), atMs + DEFAULT_HOLD_SECONDS * 1000];
@@ -46,7 +46,7 @@ export class TrialRows {
   /** The first statements are the orders' updates, each of which matches only an order that is ready for the step. */
   stepped(orders: TrialOrder[], kind: keyof typeof STEPS): string[] {
     const atMs = Date.now();
-    const ledger: LedgerRow[] = [];
+    const ledger: NewLedgerRow[] = [];
     const { from, to } = STEPS[kind];
     const updates = orders.map((order) => {
       const shipments = kind === "ship" ? JSON.stringify([{ id: order.id, atMs, lines: order.lines }]) : null;
@@ -63,7 +63,7 @@ export class TrialRows {
   }
 
   /** Gives the step's `seq`. */
-  private addStep(ledger: LedgerRow[], order: TrialOrder, kind: StepKind, atMs: number): number {
+  private addStep(ledger: NewLedgerRow[], order: TrialOrder, kind: StepKind, atMs: number): number {
     const stamp = { shopId: order.shop, seq: this.lastSeq + 1, atMs };
     for (const { sku: key, quantity } of order.lines) {
       const availableChange = { reserve: -quantity, cancel: quantity, pay: 0, ship: 0 }[kind];

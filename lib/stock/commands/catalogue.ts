@@ -5,7 +5,7 @@ import { MAX_BARCODE_CHARACTERS, MAX_BARCODES, MAX_BIN_CHARACTERS, MAX_NAME_CHAR
 import { Cost } from "../numbers/money";
 import { Count, LocationId, listOf, OptionalName, oncePerSku, printable, SkuCode, wholeNumber } from ".";
 
-export const Barcode = printable(z.string().trim().min(1, "Must not be blank"), MAX_BARCODE_CHARACTERS).refine(
+const Barcode = printable(z.string().trim().min(1, "Must not be blank"), MAX_BARCODE_CHARACTERS).refine(
   (barcode) => !isRuined(barcode),
   "Must be the barcode itself, and not a number that a spreadsheet has shortened",
 );

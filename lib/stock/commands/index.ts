@@ -73,7 +73,7 @@ export const Note = z
   .string()
   .max(MAX_NOTE_CHARACTERS)
   .refine((value) => value.isWellFormed(), { error: "Must be valid Unicode text" });
-export const Quantity = wholeNumber(1, MAX_QUANTITY);
+const Quantity = wholeNumber(1, MAX_QUANTITY);
 export const Count = wholeNumber(0, MAX_QUANTITY);
 export const LocationId = z
   .string()

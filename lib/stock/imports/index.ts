@@ -76,7 +76,7 @@ export interface AwaitingDelivery {
 }
 
 /** What a preview has to tell or ask the seller, besides its rows. */
-export interface Findings {
+export interface FileFindings {
   mode: ImportMode;
   /** Null in a file without a header. */
   headerRow: number | null;
@@ -140,7 +140,7 @@ export interface Findings {
 }
 
 /** What the seller must say before the dashboard applies a file, as a wrong guess would invent or lose stock. */
-export function openQuestionOf(findings: Findings): "mode" | "note" | "count" | "awaited" | undefined {
+export function openQuestionOf(findings: FileFindings): "mode" | "note" | "count" | "awaited" | undefined {
   if (findings.suggestedMode === "add") return "mode";
   if (findings.earlierFile?.isAssumed) return findings.mode === "add" ? "note" : "count";
   return findings.awaitedBy.length > 0 ? "awaited" : undefined;
@@ -277,7 +277,7 @@ export interface ImportSummary {
   previewId: string;
   name: string;
   layout: Layout;
-  findings: Findings;
+  findings: FileFindings;
   tally: OutcomeCounts;
   /** When applying began. From then on stock may have changed, whatever `chunksApplied` says. */
   startedAtMs: number | null;

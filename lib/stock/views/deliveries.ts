@@ -86,7 +86,7 @@ export function totalsOf(lines: DeliveryLine[]): Pick<DeliverySummary, "ordered"
 }
 
 /** When it becomes late. A day lasts until its end in the time zone of whoever runs this. */
-export function dueAtMs(expectedAt: string): number {
+function dueAtMs(expectedAt: string): number {
   return Date.parse(expectedAt.includes("T") ? expectedAt : `${expectedAt}T23:59:59.999`);
 }
 

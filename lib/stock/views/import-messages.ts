@@ -1,6 +1,6 @@
 // The API and the command speak English, in the same words as the screen.
 import messages from "../../../messages/en/file-problems.json" with { type: "json" };
-import type { FileProblem, Findings, ImportRow, KeptDetails, RowProblem } from "../imports";
+import type { FileFindings, FileProblem, ImportRow, KeptDetails, RowProblem } from "../imports";
 import { DETAIL_ROLES, type DetailCells, type DetailEdit, type DetailRole } from "../imports/options";
 import { MAX_FILE_BYTES, MEGABYTE } from "../limits";
 import { plainAmount } from "../numbers/decimal";
@@ -85,7 +85,7 @@ export function describeChange(row: ImportRow): string {
     .join(" ");
 }
 
-export function nameLine({ sku, units }: Findings["droppedLines"][number]): string {
+export function nameLine({ sku, units }: FileFindings["droppedLines"][number]): string {
   return `${units} × ${sku}`;
 }
 

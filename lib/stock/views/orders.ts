@@ -17,7 +17,7 @@ export function isOpen(status: string | undefined): boolean {
 }
 
 /** The units that an order's status speaks of: of a paid order, those that are still to be packed. */
-export function unitsIn(status: OrderStatus, line: OrderLine): number {
+export function unitsInStatus(status: OrderStatus, line: OrderLine): number {
   return status === "shipped" ? line.shipped : status === "cancelled" ? line.cancelled : unshipped(line);
 }
 

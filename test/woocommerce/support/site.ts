@@ -5,7 +5,7 @@ import { zipFolder } from "../../../lib/runtime/plugin-zip";
 import { ADDRESS, Buyer, type Checkout } from "./buyer";
 
 export const SITE_URL = `${process.env.WOO_URL}`.replace(/\/*$/, "/");
-export const PLUGIN = "stockade/stockade";
+const PLUGIN = "stockade/stockade";
 
 export interface Product {
   id: number;

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { findLatestRun, findRun, listRuns } from "../../simulator/runs";
+import { findLatestRun, findRun, listRuns, requestStop } from "../../simulator/runs";
 import type { Result } from "../../stock/results";
 import type { RunsView } from "../../stock/simulation";
-import { defineRead } from "../use-case";
+import { defineRead, defineWrite } from "../use-case";
 
 export const RunsQuery = z.object({ run: z.coerce.number().int().optional().catch(0) });
 
@@ -13,4 +13,12 @@ export const readRuns = defineRead(
     const run = await (query.run === undefined ? findLatestRun(db, shop.id) : findRun(db, shop.id, query.run));
     return { ok: true, run: run ?? null, runs: await listRuns(db, shop.id) };
   },
+);
+
+export const StopRun = z.strictObject({ id: z.int() });
+
+export const stopRun = defineWrite(
+  { input: StopRun, role: "staff" },
+  async ({ db }, { shop }, { id }): Promise<Result> =>
+    (await requestStop(db, shop.id, id)) ? { ok: true } : { ok: false, code: "not_found" },
 );
