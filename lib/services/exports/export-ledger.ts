@@ -33,10 +33,10 @@ const WIDTHS = {
 /** The ledger under the Activity page's filter, newest first. Rows written meanwhile are left out. */
 export const exportLedger = defineDownload(
   { input: ActivityFilter.extend(OfFormat.shape), role: "viewer" },
-  (context, caller: Downloader, { format, ...filter }): Download => {
+  async (context, caller: Downloader, { format, ...filter }): Promise<Download> => {
     const { t } = caller;
+    const locations = await findLocations(context.db, caller.shop.id);
     async function* batches(): AsyncGenerator<Cell[][]> {
-      const locations = await findLocations(context.db, caller.shop.id);
       let cursor: string | undefined;
       do {
         const page = await readActivity(context, caller, { ...filter, cursor, limit: BATCH_ROWS });

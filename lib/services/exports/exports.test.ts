@@ -2,7 +2,7 @@ import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { CATALOGUE } from "../../../messages/catalogue";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
-import { inKeys, speaking } from "../../../test/words";
+import { speaking } from "../../../test/words";
 import type { Caller } from "../../engine/types";
 import { readStockFile } from "../../files/read/read-stock-file";
 import { parseFilter } from "../../stock/views/inventory";
@@ -55,7 +55,7 @@ it("a stock export follows the view's filter and order", async () => {
 
 it("a ledger export has each matching row once, newest first", async () => {
   const lines = async (filter) => {
-    const file = await buffer(exportLedger(context, inKeys(caller), { ...filter, format: "csv" }).bytes);
+    const file = await buffer((await exportLedger(context, speaking(caller), { ...filter, format: "csv" })).bytes);
     return String(file).trim().split("\r\n").slice(1);
   };
   const created = await lines({ kind: "create" });
@@ -63,7 +63,7 @@ it("a ledger export has each matching row once, newest first", async () => {
     Array.from({ length: SKUS }, (_, at) => SKUS - 1 - at),
   );
   expect(created[0]).toMatch(
-    /^[\d-]{10} [\d:]{8},'001099,create,1099,1099,1099,1099,key:test,count,Import: =first.csv,,main,1099,1099,$/,
+    /^[\d-]{10} [\d:]{8},'001099,Created,1099,1099,1099,1099,API key test,Stock count,Import: =first.csv,,Main,1099,1099,$/,
   );
   expect(await lines({ kind: "ship" })).toEqual([]);
 });
