@@ -8,7 +8,7 @@ import { createShopWithKey } from "../lib/services/shops/create-shop-with-key";
 import { freshDatabaseUrl } from "./context";
 import type { Environment } from "./stockade";
 
-export interface Answer {
+interface Answer {
   status: number;
   headers: Headers;
   // biome-ignore lint/suspicious/noExplicitAny: each test knows what it asked for.

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { ShopEvent } from "../lib/stock/records/events";
 
-export interface Message {
+interface Message {
   path: string;
   headers: IncomingHttpHeaders;
   body: string;

@@ -50,7 +50,7 @@ interface EntryOptions<Line extends Tally> {
 }
 
 /** What came of a paste or a file. */
-export type ListReport = { refusal: string } | { count: number; skipped: { row: number; text: string; why: string }[] };
+type ListReport = { refusal: string } | { count: number; skipped: { row: number; text: string; why: string }[] };
 
 export interface LineEntry<Line extends Tally> extends Omit<ScanQueue, "scan"> {
   field: RefObject<HTMLInputElement | null>;

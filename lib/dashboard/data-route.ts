@@ -89,7 +89,7 @@ async function call(
   if (kind === "upload")
     return visitor.run(useCase, seller, { ...(input as object), ...uploadOf(request, () => false) });
   const downloader = { ...seller, t: translatorFor(localeOf(headers)) };
-  return visitor.orUnavailable(() =>
+  return visitor.unlessItThrows(() =>
     streamDownload(context, downloader, (paced) => useCase(context, paced as never, input) as Opened),
   );
 }

@@ -29,7 +29,7 @@ export class Visitor {
 
   /** With `reading`, a seller who was already here gets in while MySQL is away. */
   enterShop(shopId: unknown, role: Role, reading: boolean): Promise<Result<{ seller: Seller }>> {
-    return this.orUnavailable(() => checkAccess(this.context, { headers: this.headers, shopId, role, reading }));
+    return this.unlessItThrows(() => checkAccess(this.context, { headers: this.headers, shopId, role, reading }));
   }
 
   async callInShop(useCase: ShopUseCase, seller: Seller, input: unknown): Promise<Result> {
@@ -39,7 +39,7 @@ export class Visitor {
 
   async callOutsideShops(useCase: Declared<Exclude<Audience, Role>>, input: unknown): Promise<Result> {
     const { context, headers } = this;
-    return this.orUnavailable(async (): Promise<Result> => {
+    return this.unlessItThrows(async (): Promise<Result> => {
       const user = useCase.role === "user" && (await findSignedInUser(context, headers));
       if (user === undefined) return { ok: false, code: "unauthorized" };
       const parsed = this.parse(useCase.input, input);
@@ -53,7 +53,7 @@ export class Visitor {
   }
 
   /** After a throw the outcome is unknown, which is what `unavailable` says. */
-  async orUnavailable<Outcome>(work: () => Promise<Outcome>): Promise<Outcome | Refusal> {
+  async unlessItThrows<Outcome>(work: () => Promise<Outcome>): Promise<Outcome | Refusal> {
     try {
       return await work();
     } catch (error) {
@@ -67,7 +67,7 @@ export class Visitor {
 
   /** The lists in `use-cases.ts` have checked that each use case takes its kind of caller. */
   run(useCase: Work<never, never, unknown>, caller: object, input: unknown): Promise<Result> {
-    return this.orUnavailable(async () => useCase(this.context, caller as never, input as never) as Promise<Result>);
+    return this.unlessItThrows(async () => useCase(this.context, caller as never, input as never) as Promise<Result>);
   }
 
   private parse(schema: z.ZodType, input: unknown): Result<{ value: unknown }> {

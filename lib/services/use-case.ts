@@ -11,6 +11,7 @@ import { randomId } from "../util/ids";
 import type { Context } from "./context";
 import type { Asker } from "./heavy/heavy-work";
 import type { Upload } from "./imports/take-upload";
+import { orUnavailable } from "./or-unavailable";
 
 /** Its work is called with two arguments. */
 export const NO_INPUT: z.ZodType<void, object> = z.object({}).transform(() => {});
@@ -53,9 +54,18 @@ function define(kind: string, declaration: object, work: Work<never, never, unkn
   return Object.assign(work, { kind, ...declaration }) as never;
 }
 
-/** It changes nothing that a seller sees. With `mayBeLarge`, a shop's large answers take turns as heavy work. */
-export const defineRead: Define<"read", { mayBeLarge?: true }> = (declaration, work) =>
-  define("read", declaration, declaration.mayBeLarge ? inTurnIfLarge(work as never) : work);
+interface ReadOptions {
+  /** A shop's large answers then take turns as heavy work. */
+  mayBeLarge?: true;
+  /** For one that waits on purpose, is heavy work, or has an answer while MySQL is away. */
+  ownDeadline?: true;
+}
+
+/** It changes nothing that a seller sees, and is `unavailable` if MySQL fails or hangs. */
+export const defineRead: Define<"read", ReadOptions> = (declaration, work) => {
+  const read = declaration.ownDeadline ? (work as never) : withDeadline(work as never);
+  return define("read", declaration, declaration.mayBeLarge ? inTurnIfLarge(read) : read);
+};
 
 /** Its work opens a file, which is then made as heavy work, a part at a time. */
 export const defineDownload: Define<"download"> = (declaration, work) => define("download", declaration, work);
@@ -66,7 +76,13 @@ export const defineWrite: Define<"write"> = (declaration, work) => define("write
 export const defineUpload: Define<"upload", unknown, Upload> = (declaration, work) =>
   define("upload", declaration, work);
 
-function inTurnIfLarge(read: Work<Asker, unknown, Promise<Result>>): typeof read {
+type Read = Work<Asker, unknown, Promise<Result>>;
+
+function withDeadline(read: Read): Read {
+  return (context, caller, input) => orUnavailable(context, () => read(context, caller, input));
+}
+
+function inTurnIfLarge(read: Read): Read {
   const line = randomId();
   return (context, caller, input) => context.heavy.reads.run(line, caller, (own) => read(context, own, input));
 }

@@ -25,7 +25,7 @@ export interface LedgerRow {
   unitsChange?: number | null;
 }
 
-export interface OrderRow {
+interface OrderRow {
   shopId: string;
   id: string;
   status: string;

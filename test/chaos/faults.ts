@@ -18,7 +18,7 @@ export interface Scene extends Installation {
 }
 
 /** A fault that has happened. The stores can serve again, so selling should resume. */
-export interface Struck {
+interface Struck {
   /** The server that is still dead or paused. */
   without?: number;
   /** Restores what is still missing, once selling has resumed without it. */

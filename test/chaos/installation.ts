@@ -31,7 +31,7 @@ export type Topology = (typeof TOPOLOGIES)[number];
 const SHOPS = 4;
 export const METRICS_TOKEN = "for-the-fault-suite";
 
-export interface Shop {
+interface Shop {
   shopId: string;
   apiKey: string;
 }

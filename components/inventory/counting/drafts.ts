@@ -68,7 +68,7 @@ export interface DraftHistory {
 }
 
 /** Text for a cell, and its location's units now. */
-export type CellInput = EntryText & { sku: InventorySku; at: Shelf; actual: number };
+type CellInput = EntryText & { sku: InventorySku; at: Shelf; actual: number };
 
 export type DraftAction =
   | { type: "enter" | "leave"; key: string; actual: number }

@@ -6,7 +6,7 @@ import type { OrderRecord } from "../../stock/records/order";
 import { type LocationsRecord, listOf, type PackedOrder, type SaleRecord, unpackOrder } from "./packed";
 import type { Deferral, Once, Reply, UnitsLine } from "./wire";
 
-export interface MoveExtras {
+interface MoveExtras {
   /** Absent while the SKU is all at `main`. */
   level?: { location: string; sells: boolean; change: number; units: number };
   incoming?: { change: number; units: number };

@@ -89,7 +89,7 @@ export type Operation = OperationBody & {
 type Done<Value> = { code: "applied" | "replayed" } & Value;
 
 /** `codes` spell the SKUs of the record's lines. */
-export type Success =
+type Success =
   | Done<{ order: OrderRecord; codes: LuaList<string> }>
   | Done<{
       skus: [code: string, actual: number, available: number, held: number, levels?: Levels][];

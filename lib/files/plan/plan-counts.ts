@@ -31,7 +31,7 @@ interface CountCell extends Pick<FileRow, "count" | "currentCount"> {
   source: string;
 }
 
-export interface CountTotals {
+interface CountTotals {
   count: number;
   /** The file gives a new count, and not only a current one. */
   isCounted: boolean;

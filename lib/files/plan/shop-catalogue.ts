@@ -36,7 +36,7 @@ export interface SkuNames extends Pick<KnownSku, "name" | "productName" | "archi
   hasBarcodes: boolean;
 }
 
-export interface BarcodeOwner {
+interface BarcodeOwner {
   code: string;
   units: number;
 }

@@ -19,7 +19,6 @@ import {
   MAX_AISLE_KEYS,
 } from "../../stock/views/aisle";
 import { productOfSku } from "../inventory/filter";
-import { orUnavailable } from "../or-unavailable";
 import { defineRead } from "../use-case";
 
 const AtLocation = z.object({ location: LocationId.default(MAIN) });
@@ -35,26 +34,22 @@ export const ReadAisleSkus = AtLocation.extend({ keys: z.array(z.string()).max(M
 /** The SKUs in a range of bins or, without a range, all that the location has. */
 export const readAisle = defineRead(
   { input: ReadAisle, role: "viewer", mayBeLarge: true },
-  (context, { shop }, query): Promise<Result<AislePage>> => {
-    const { db } = context;
+  async ({ db }, { shop }, query): Promise<Result<AislePage>> => {
     const { location } = query;
-    return orUnavailable<AislePage>(context, async () => {
-      const locations = describeLocations(await findLocations(db, shop.id));
-      if (!locations.some(({ id }) => id === location)) return { ok: false, code: "location_not_found", id: location };
-      const keys = (await findKeys(db, shop.id, query)).map(({ key }) => key);
-      const found = await describeSkus(db, shop.id, location, keys.slice(0, AISLE_PAGE_SIZE));
-      return { ok: true, skus: found, hasMore: keys.length > AISLE_PAGE_SIZE };
-    });
+    const locations = describeLocations(await findLocations(db, shop.id));
+    if (!locations.some(({ id }) => id === location)) return { ok: false, code: "location_not_found", id: location };
+    const keys = (await findKeys(db, shop.id, query)).map(({ key }) => key);
+    const found = await describeSkus(db, shop.id, location, keys.slice(0, AISLE_PAGE_SIZE));
+    return { ok: true, skus: found, hasMore: keys.length > AISLE_PAGE_SIZE };
   },
 );
 
 export const readAisleSkus = defineRead(
   { input: ReadAisleSkus, role: "viewer", mayBeLarge: true },
-  (context, { shop }, { location, keys }): Promise<Result<{ skus: AisleSku[] }>> =>
-    orUnavailable(context, async () => ({
-      ok: true,
-      skus: await describeSkus(context.db, shop.id, location, keys),
-    })),
+  async (context, { shop }, { location, keys }): Promise<Result<{ skus: AisleSku[] }>> => ({
+    ok: true,
+    skus: await describeSkus(context.db, shop.id, location, keys),
+  }),
 );
 
 function placeOfSku(location: string): SQL | undefined {

@@ -6,8 +6,6 @@ import { readBarcode } from "../../stock/codes/barcode";
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import type { CatalogueSku } from "../../stock/views/catalogue";
-import type { Context } from "../context";
-import { orUnavailable } from "../or-unavailable";
 import type { Page } from "../page";
 import { defineRead } from "../use-case";
 import { type ListSkus, listSkus } from "./list-skus";
@@ -20,7 +18,7 @@ export interface FoundSkus {
 
 /** By their codes, by a barcode, or else a page of them. */
 export const searchSkus = defineRead(
-  { key: "read" },
+  { key: "read", ownDeadline: true },
   async (
     context,
     reader: Reader,
@@ -36,24 +34,23 @@ export const searchSkus = defineRead(
 /** Each once, in the order asked for. An archived SKU is missing. */
 export const readSkusByCode = defineRead(
   { mayBeLarge: true },
-  (context, reader: Reader, codes: string[]): Promise<Result<FoundSkus>> => {
+  async (context, reader: Reader, codes: string[]): Promise<Result<FoundSkus>> => {
     const { db } = context;
-    return orUnavailable<FoundSkus>(context, async () => {
-      const asked = new Map(codes.map((code) => [skuKey(code), code]));
-      const rows = (await findSkuRows(db, reader.shop.id, [...asked.keys()])).filter(({ archived }) => !archived);
-      for (const { key } of rows) asked.delete(key);
-      const found = await describeSkus(context, reader, rows);
-      return found.ok ? { ...found, missing: [...asked.values()] } : found;
-    });
+    const asked = new Map(codes.map((code) => [skuKey(code), code]));
+    const rows = (await findSkuRows(db, reader.shop.id, [...asked.keys()])).filter(({ archived }) => !archived);
+    for (const { key } of rows) asked.delete(key);
+    const found = await describeSkus(context, reader, rows);
+    return found.ok ? { ...found, missing: [...asked.values()] } : found;
   },
 );
 
-function readSkusByBarcode(context: Context, reader: Reader, barcode: string): Promise<Result<FoundSkus>> {
-  return orUnavailable<FoundSkus>(context, async () => {
+const readSkusByBarcode = defineRead(
+  {},
+  async (context, reader: Reader, barcode: string): Promise<Result<FoundSkus>> => {
     const row = await findByBarcode(context.db, reader.shop.id, barcode);
     return describeSkus(context, reader, row ? [row] : []);
-  });
-}
+  },
+);
 
 /** In any form that `readBarcode` reads. Never an archived SKU. */
 async function findByBarcode(db: Database, shopId: number, barcode: string): Promise<SkuRow | undefined> {

@@ -5,7 +5,6 @@ import { invalidRequest, type Result } from "../../stock/results";
 import type { CatalogueSku } from "../../stock/views/catalogue";
 import { productOfSku } from "../inventory/filter";
 import { matchesSearch } from "../inventory/search";
-import { orUnavailable } from "../or-unavailable";
 import { type Page, WRONG_CURSOR, withinPage } from "../page";
 import { defineRead } from "../use-case";
 import { describeSkus, type Reader } from "./sku-views";
@@ -20,36 +19,34 @@ export interface ListSkus {
 /** In order of code, so that a reader who pages through meets each SKU once, whatever is added meanwhile. */
 export const listSkus = defineRead(
   { mayBeLarge: true },
-  (context, reader: Reader, input: ListSkus): Promise<Result<Page<CatalogueSku>>> => {
+  async (context, reader: Reader, input: ListSkus): Promise<Result<Page<CatalogueSku>>> => {
     const { shop } = reader;
     const { q = "", limit, cursor } = input;
-    return orUnavailable<Page<CatalogueSku>>(context, async () => {
-      const after = cursor && (await findSku(context.db, shop.id, Buffer.from(cursor, "base64url").toString()));
-      if (cursor && !after) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
-      const found = await context.db
-        .select({ key: skus.key })
-        .from(skus)
-        .leftJoin(products, productOfSku)
-        .where(
-          and(
-            eq(skus.shopId, shop.id),
-            eq(skus.archived, false),
-            after ? gt(skus.key, after.key) : undefined,
-            matchesSearch(shop.id, q),
-          ),
-        )
-        .orderBy(skus.key)
-        .limit(limit + 1);
-      const keys = await fittingSkus(
-        context.db,
-        shop.id,
-        found.slice(0, limit).map(({ key }) => key),
-      );
-      const live = await describeSkus(context, reader, await findSkuRows(context.db, shop.id, keys));
-      if (!live.ok) return live;
-      const items = withinPage(live.skus);
-      const last = items.length < found.length && items.at(-1);
-      return { ok: true, items, nextCursor: last ? Buffer.from(last.code).toString("base64url") : null };
-    });
+    const after = cursor && (await findSku(context.db, shop.id, Buffer.from(cursor, "base64url").toString()));
+    if (cursor && !after) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
+    const found = await context.db
+      .select({ key: skus.key })
+      .from(skus)
+      .leftJoin(products, productOfSku)
+      .where(
+        and(
+          eq(skus.shopId, shop.id),
+          eq(skus.archived, false),
+          after ? gt(skus.key, after.key) : undefined,
+          matchesSearch(shop.id, q),
+        ),
+      )
+      .orderBy(skus.key)
+      .limit(limit + 1);
+    const keys = await fittingSkus(
+      context.db,
+      shop.id,
+      found.slice(0, limit).map(({ key }) => key),
+    );
+    const live = await describeSkus(context, reader, await findSkuRows(context.db, shop.id, keys));
+    if (!live.ok) return live;
+    const items = withinPage(live.skus);
+    const last = items.length < found.length && items.at(-1);
+    return { ok: true, items, nextCursor: last ? Buffer.from(last.code).toString("base64url") : null };
   },
 );

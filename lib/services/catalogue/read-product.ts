@@ -7,7 +7,6 @@ import { MAX_LINES, MAX_PRODUCT_BYTES } from "../../stock/limits";
 import type { Refusal, Result } from "../../stock/results";
 import { type CatalogueSku, type ProductView, productView } from "../../stock/views/catalogue";
 import type { Context } from "../context";
-import { orUnavailable } from "../or-unavailable";
 import type { Page } from "../page";
 import { defineRead } from "../use-case";
 import { describeSkus, type Reader } from "./sku-views";
@@ -22,40 +21,38 @@ export const readProduct = defineRead(
     context,
     reader: Reader,
     { id, cursor }: { id: string; cursor?: string },
-  ): Promise<Result<{ product: ProductView }>> => orUnavailable(context, () => readOne(context, reader, id, cursor)),
+  ): Promise<Result<{ product: ProductView }>> => readOne(context, reader, id, cursor),
 );
 
 /** In order of id, which a new name does not change. A page has whole products, and ends early at 1,000 SKUs. */
 export const listProducts = defineRead(
   { key: "read", mayBeLarge: true },
-  (
+  async (
     context,
     reader: Reader,
     { limit, cursor = "" }: { limit: number; cursor?: string },
   ): Promise<Result<Page<ProductView>>> => {
     const { db } = context;
     const shopId = reader.shop.id;
-    return orUnavailable<Page<ProductView>>(context, async () => {
-      const leading = await selectByProduct(db, shopId, gt(skus.productId, cursor), MAX_LINES + 1);
-      const fit = await fittingSkus(
-        db,
-        shopId,
-        leading.slice(0, MAX_LINES).map(({ key }) => key),
-      );
-      const ids = [...new Set(leading.map(({ productId }) => productId))];
-      const cutId = leading[fit.length]?.productId;
-      const whole = new Set(ids.slice(0, Math.min(limit, cutId ? ids.indexOf(cutId) : limit)));
-      // A product of more SKUs than that is a page of its own.
-      if (cutId && whole.size === 0) {
-        const read = await readOne(context, reader, cutId);
-        const [next] = await selectByProduct(db, shopId, gt(skus.productId, cutId), 1);
-        if (!read.ok && read !== NO_PRODUCT) return read;
-        return { ok: true, items: read.ok ? [read.product] : [], nextCursor: next ? cutId : null };
-      }
-      const keys = leading.filter(({ productId }) => whole.has(productId)).map(({ key }) => key);
-      const found = await describeProducts(context, reader, await findSkuRows(db, shopId, keys));
-      return found.ok ? { ...found, nextCursor: (whole.size < ids.length && [...whole].at(-1)) || null } : found;
-    });
+    const leading = await selectByProduct(db, shopId, gt(skus.productId, cursor), MAX_LINES + 1);
+    const fit = await fittingSkus(
+      db,
+      shopId,
+      leading.slice(0, MAX_LINES).map(({ key }) => key),
+    );
+    const ids = [...new Set(leading.map(({ productId }) => productId))];
+    const cutId = leading[fit.length]?.productId;
+    const whole = new Set(ids.slice(0, Math.min(limit, cutId ? ids.indexOf(cutId) : limit)));
+    // A product of more SKUs than that is a page of its own.
+    if (cutId && whole.size === 0) {
+      const read = await readOne(context, reader, cutId);
+      const [next] = await selectByProduct(db, shopId, gt(skus.productId, cutId), 1);
+      if (!read.ok && read !== NO_PRODUCT) return read;
+      return { ok: true, items: read.ok ? [read.product] : [], nextCursor: next ? cutId : null };
+    }
+    const keys = leading.filter(({ productId }) => whole.has(productId)).map(({ key }) => key);
+    const found = await describeProducts(context, reader, await findSkuRows(db, shopId, keys));
+    return found.ok ? { ...found, nextCursor: (whole.size < ids.length && [...whole].at(-1)) || null } : found;
   },
 );
 

@@ -2,7 +2,6 @@ import { deliveriesOf, findDeliveries, findDelivery } from "../../db/queries/del
 import type { Delivery, DeliveryStatus } from "../../stock/records/delivery";
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
-import { orUnavailable } from "../or-unavailable";
 import { type Page, pageBySeq } from "../page";
 import { defineRead } from "../use-case";
 
@@ -15,22 +14,18 @@ interface DeliveriesQuery {
 
 export const readDelivery = defineRead(
   { key: "read", mayBeLarge: true },
-  (context, { shop }, { deliveryId }: { deliveryId: string }): Promise<Result<{ delivery: Delivery }>> =>
-    orUnavailable<{ delivery: Delivery }>(context, async () => {
-      const row = await findDelivery(context.db, shop.id, deliveryId);
-      const [delivery] = await deliveriesOf(context.db, shop.id, row ? [row] : []);
-      return delivery ? { ok: true, delivery } : { ok: false, code: "delivery_not_found" };
-    }),
+  async (context, { shop }, { deliveryId }: { deliveryId: string }): Promise<Result<{ delivery: Delivery }>> => {
+    const row = await findDelivery(context.db, shop.id, deliveryId);
+    const [delivery] = await deliveriesOf(context.db, shop.id, row ? [row] : []);
+    return delivery ? { ok: true, delivery } : { ok: false, code: "delivery_not_found" };
+  },
 );
 
 export const listDeliveries = defineRead(
   { key: "read", mayBeLarge: true },
-  (context, { shop }, { status, sku, cursor, limit }: DeliveriesQuery): Promise<Result<Page<Delivery>>> => {
-    const { db } = context;
-    return orUnavailable<Page<Delivery>>(context, async () => {
-      const filter = { status, key: sku && skuKey(sku), beforeSeq: cursor ? Number(cursor) : undefined };
-      const { items, nextCursor } = pageBySeq(await findDeliveries(db, shop.id, filter, limit));
-      return { ok: true, items: await deliveriesOf(db, shop.id, items), nextCursor };
-    });
+  async ({ db }, { shop }, { status, sku, cursor, limit }: DeliveriesQuery): Promise<Result<Page<Delivery>>> => {
+    const filter = { status, key: sku && skuKey(sku), beforeSeq: cursor ? Number(cursor) : undefined };
+    const { items, nextCursor } = pageBySeq(await findDeliveries(db, shop.id, filter, limit));
+    return { ok: true, items: await deliveriesOf(db, shop.id, items), nextCursor };
   },
 );

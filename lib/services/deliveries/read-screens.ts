@@ -25,7 +25,6 @@ import {
   totalsOf,
 } from "../../stock/views/deliveries";
 import { skuNotFound } from "../catalogue/read-sku";
-import { orUnavailable } from "../or-unavailable";
 import { pageBySeq, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
 import { draftOf, findDraft, findUnsentDrafts } from "./draft-rows";
@@ -42,29 +41,26 @@ export const OfDelivery = z.object({ id: Id });
 
 export const readDeliveryList = defineRead(
   { input: DeliveriesQuery, role: "viewer", mayBeLarge: true },
-  (context, { shop }, { status, sku: code, cursor }): Promise<Result<DeliveryList>> => {
-    const { db } = context;
-    return orUnavailable<DeliveryList>(context, async () => {
-      const key = code && skuKey(code);
-      const beforeSeq = cursor ? Number(cursor) : undefined;
-      const [sku, unsent, found] = await Promise.all([
-        code ? findSku(db, shop.id, code) : undefined,
-        findUnsentDrafts(db, shop.id, (draft) => summariseDraft(draft, key)),
-        status === "draft"
-          ? { rows: [], hasMore: false }
-          : findDeliveries(db, shop.id, { status, key, beforeSeq }, SCREEN_ROWS),
-      ]);
-      if (code && !sku) return skuNotFound(code);
-      const drafts = unsent.filter(({ ordered }) => !key || ordered > 0);
-      const page = pageBySeq(found);
-      return {
-        ok: true,
-        items: status === "draft" ? drafts : page.items.map((row) => summarise(row, key)),
-        nextCursor: page.nextCursor,
-        drafts: drafts.length,
-        sku: sku ? { code: sku.code, incoming: sku.incoming } : null,
-      };
-    });
+  async ({ db }, { shop }, { status, sku: code, cursor }): Promise<Result<DeliveryList>> => {
+    const key = code && skuKey(code);
+    const beforeSeq = cursor ? Number(cursor) : undefined;
+    const [sku, unsent, found] = await Promise.all([
+      code ? findSku(db, shop.id, code) : undefined,
+      findUnsentDrafts(db, shop.id, (draft) => summariseDraft(draft, key)),
+      status === "draft"
+        ? { rows: [], hasMore: false }
+        : findDeliveries(db, shop.id, { status, key, beforeSeq }, SCREEN_ROWS),
+    ]);
+    if (code && !sku) return skuNotFound(code);
+    const drafts = unsent.filter(({ ordered }) => !key || ordered > 0);
+    const page = pageBySeq(found);
+    return {
+      ok: true,
+      items: status === "draft" ? drafts : page.items.map((row) => summarise(row, key)),
+      nextCursor: page.nextCursor,
+      drafts: drafts.length,
+      sku: sku ? { code: sku.code, incoming: sku.incoming } : null,
+    };
   },
 );
 
@@ -99,21 +95,18 @@ function totalsFor(lines: DeliveryLine[], key?: string): ReturnType<typeof total
 
 export const readDeliveryView = defineRead(
   { input: OfDelivery, role: "viewer", mayBeLarge: true },
-  (context, { shop }, { id }): Promise<Result<DeliveryView>> => {
-    const { db } = context;
-    return orUnavailable<DeliveryView>(context, async () => {
-      const row = await findDelivery(db, shop.id, id);
-      if (!row) return { ok: false, code: "delivery_not_found" };
-      const keys = row.record.lines.map(({ sku }) => sku);
-      const [names, steps, currency] = await Promise.all([
-        nameSkus(db, shop.id, keys),
-        readSteps(db, row),
-        findCurrency(db, shop.id),
-      ]);
-      const delivery = describeDelivery(id, row.record, (key) => names.get(key)?.code ?? key);
-      const lines = delivery.lines.map((line, index) => ({ ...line, name: names.get(keys[index] ?? "")?.name ?? "" }));
-      return { ok: true, delivery: { ...delivery, lines }, steps, currency };
-    });
+  async ({ db }, { shop }, { id }): Promise<Result<DeliveryView>> => {
+    const row = await findDelivery(db, shop.id, id);
+    if (!row) return { ok: false, code: "delivery_not_found" };
+    const keys = row.record.lines.map(({ sku }) => sku);
+    const [names, steps, currency] = await Promise.all([
+      nameSkus(db, shop.id, keys),
+      readSteps(db, row),
+      findCurrency(db, shop.id),
+    ]);
+    const delivery = describeDelivery(id, row.record, (key) => names.get(key)?.code ?? key);
+    const lines = delivery.lines.map((line, index) => ({ ...line, name: names.get(keys[index] ?? "")?.name ?? "" }));
+    return { ok: true, delivery: { ...delivery, lines }, steps, currency };
   },
 );
 
@@ -149,13 +142,10 @@ async function readSteps(db: Database, { shopId, id, record }: DeliveryRow): Pro
 
 export const readDraftView = defineRead(
   { input: OfDraft, role: "viewer", mayBeLarge: true },
-  (context, { shop }, { draftId }): Promise<Result<DraftView>> => {
-    const { db } = context;
-    return orUnavailable<DraftView>(context, async () => {
-      const [row, currency] = await Promise.all([findDraft(db, shop.id, draftId), findCurrency(db, shop.id)]);
-      const named = await nameSkus(db, shop.id, row?.content.lines.map(({ sku }) => skuKey(sku)) ?? []);
-      const names = [...named].map(([key, { name }]): [string, string] => [key, name]);
-      return { ok: true, draft: row ? draftOf(row) : null, names, currency };
-    });
+  async ({ db }, { shop }, { draftId }): Promise<Result<DraftView>> => {
+    const [row, currency] = await Promise.all([findDraft(db, shop.id, draftId), findCurrency(db, shop.id)]);
+    const named = await nameSkus(db, shop.id, row?.content.lines.map(({ sku }) => skuKey(sku)) ?? []);
+    const names = [...named].map(([key, { name }]): [string, string] => [key, name]);
+    return { ok: true, draft: row ? draftOf(row) : null, names, currency };
   },
 );

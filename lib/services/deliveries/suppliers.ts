@@ -12,15 +12,14 @@ export const SetLeadTime = z.strictObject({ name: Name, leadTimeDays: wholeNumbe
 
 export const listSuppliers = defineRead(
   { input: NO_INPUT, role: "viewer" },
-  (context, { shop }): Promise<Result<{ suppliers: Supplier[] }>> =>
-    orUnavailable<{ suppliers: Supplier[] }>(context, async () => ({
-      ok: true,
-      suppliers: await context.db
-        .select({ name: suppliers.name, leadTimeDays: suppliers.leadTimeDays })
-        .from(suppliers)
-        .where(eq(suppliers.shopId, shop.id))
-        .orderBy(suppliers.key),
-    })),
+  async (context, { shop }): Promise<Result<{ suppliers: Supplier[] }>> => ({
+    ok: true,
+    suppliers: await context.db
+      .select({ name: suppliers.name, leadTimeDays: suppliers.leadTimeDays })
+      .from(suppliers)
+      .where(eq(suppliers.shopId, shop.id))
+      .orderBy(suppliers.key),
+  }),
 );
 
 export const setLeadTime = defineWrite(

@@ -19,7 +19,7 @@ const queuedReads = new WeakMap<Context["feed"], Map<string, SharedRead>>();
 
 /** A page of the feed, for which it waits up to `waitSeconds` if there is nothing yet. */
 export const awaitEvents = defineRead(
-  { key: "read" },
+  { key: "read", ownDeadline: true },
   async (
     context,
     caller: Asker,

@@ -7,49 +7,45 @@ import type { Caller } from "../../engine/types";
 import type { Actor } from "../../stock/records/ledger";
 import type { Result } from "../../stock/results";
 import { type Activity, ActivityQuery } from "../../stock/views/activity";
-import { orUnavailable } from "../or-unavailable";
 import { pageOf, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
 
 /** The whole shop's ledger, newest first. Following `nextCursor` meets each matching row once. */
 export const readActivity = defineRead(
   { input: ActivityQuery, role: "viewer" },
-  (
-    context,
+  async (
+    { db },
     { shop }: Pick<Caller, "shop">,
     { actor, kind, reason, location, from, to, cursor, limit = SCREEN_ROWS }: ActivityQuery & { limit?: number },
   ): Promise<Result<Activity>> => {
-    const { db } = context;
-    return orUnavailable<Activity>(context, async () => {
-      const [causes, inPeriod] = await Promise.all([
-        listCauses(db, shop.id),
-        seqRangesOf(db, shop.id, from ? Date.parse(from) : undefined, to ? Date.parse(to) + 1 : undefined),
-      ]);
-      const ranges = inPeriod.map(([first, until]): SeqRange => [first, Math.min(until, Number(cursor ?? until))]);
-      let seqs: SQL | undefined = withinRanges(ledger.seq, ranges);
-      if (location) {
-        // No index has the location, since each would slow every order. The walk ends at a full page.
-        seqs = and(
-          seqs,
-          isAtLocation(location),
-          actor ? eq(ledger.actor, actor as Actor) : undefined,
-          kind && eq(ledger.kind, kind),
-          reason && eq(ledger.reason, reason),
-        );
-      } else if (actor || kind || reason) {
-        const wanted = causes.filter(
-          (cause) =>
-            (!actor || cause.actor === actor) && (!kind || cause.kind === kind) && (!reason || cause.reason === reason),
-        );
-        seqs = inArray(ledger.seq, await newestSeqs(db, shop.id, wanted, ranges, limit + 1));
-      }
-      const page = pageOf(await readLedgerRows(db, shop.id, seqs, limit + 1), limit, ({ row }) => String(row.seq));
-      return {
-        ok: true,
-        items: page.items.map(({ row, sku }) => ({ ...ledgerEntry(row), sku })),
-        nextCursor: page.nextCursor,
-        actors: [...new Set(causes.map((cause) => cause.actor))].sort(),
-      };
-    });
+    const [causes, inPeriod] = await Promise.all([
+      listCauses(db, shop.id),
+      seqRangesOf(db, shop.id, from ? Date.parse(from) : undefined, to ? Date.parse(to) + 1 : undefined),
+    ]);
+    const ranges = inPeriod.map(([first, until]): SeqRange => [first, Math.min(until, Number(cursor ?? until))]);
+    let seqs: SQL | undefined = withinRanges(ledger.seq, ranges);
+    if (location) {
+      // No index has the location, since each would slow every order. The walk ends at a full page.
+      seqs = and(
+        seqs,
+        isAtLocation(location),
+        actor ? eq(ledger.actor, actor as Actor) : undefined,
+        kind && eq(ledger.kind, kind),
+        reason && eq(ledger.reason, reason),
+      );
+    } else if (actor || kind || reason) {
+      const wanted = causes.filter(
+        (cause) =>
+          (!actor || cause.actor === actor) && (!kind || cause.kind === kind) && (!reason || cause.reason === reason),
+      );
+      seqs = inArray(ledger.seq, await newestSeqs(db, shop.id, wanted, ranges, limit + 1));
+    }
+    const page = pageOf(await readLedgerRows(db, shop.id, seqs, limit + 1), limit, ({ row }) => String(row.seq));
+    return {
+      ok: true,
+      items: page.items.map(({ row, sku }) => ({ ...ledgerEntry(row), sku })),
+      nextCursor: page.nextCursor,
+      actors: [...new Set(causes.map((cause) => cause.actor))].sort(),
+    };
   },
 );

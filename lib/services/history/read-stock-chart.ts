@@ -4,21 +4,19 @@ import { HOUR_MS } from "../../stock/limits";
 import type { Result } from "../../stock/results";
 import { StockChartQuery, type StockPoint } from "../../stock/views/sku-history";
 import { skuNotFound } from "../catalogue/read-sku";
-import { orUnavailable } from "../or-unavailable";
 import { defineRead } from "../use-case";
 
 /** The points reach both ends of the period, but neither before the SKU was created nor past now. */
 export const readStockChart = defineRead(
   { input: StockChartQuery, role: "viewer" },
-  (context, { shop }, { code, hours, from, to }): Promise<Result<{ points: StockPoint[] }>> =>
-    orUnavailable<{ points: StockPoint[] }>(context, async () => {
-      const sku = await findSku(context.db, shop.id, code);
-      if (!sku) return skuNotFound(code);
-      const toMs = Math.min(Date.now(), to ? Date.parse(to) : Number.POSITIVE_INFINITY);
-      const fromMs = from ? Date.parse(from) : hours ? toMs - hours * HOUR_MS : 0;
-      const samples = await sampleStock(context.db, sku, fromMs, toMs);
-      const points = samples.map((sample) => ({ ...sample, atMs: Math.max(sample.atMs, fromMs) }));
-      const last = points.at(-1);
-      return { ok: true, points: last ? [...points, { ...last, atMs: toMs }] : [] };
-    }),
+  async (context, { shop }, { code, hours, from, to }): Promise<Result<{ points: StockPoint[] }>> => {
+    const sku = await findSku(context.db, shop.id, code);
+    if (!sku) return skuNotFound(code);
+    const toMs = Math.min(Date.now(), to ? Date.parse(to) : Number.POSITIVE_INFINITY);
+    const fromMs = from ? Date.parse(from) : hours ? toMs - hours * HOUR_MS : 0;
+    const samples = await sampleStock(context.db, sku, fromMs, toMs);
+    const points = samples.map((sample) => ({ ...sample, atMs: Math.max(sample.atMs, fromMs) }));
+    const last = points.at(-1);
+    return { ok: true, points: last ? [...points, { ...last, atMs: toMs }] : [] };
+  },
 );

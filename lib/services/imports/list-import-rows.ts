@@ -12,7 +12,6 @@ import {
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
-import { orUnavailable } from "../or-unavailable";
 import { defineRead } from "../use-case";
 import { type OpenPreview, openPreview } from "./read-import";
 
@@ -39,13 +38,11 @@ export const listImportRows = defineRead(
   async (context, caller, { previewId, outcome, offset }): Promise<Result<{ rows: ListedRow[] }>> => {
     const opened = await openPreview(context, caller, previewId);
     if (!opened.ok) return opened;
-    return orUnavailable(context, async () => {
-      const rows: ImportRow[] = [];
-      for await (const batch of rowsWith(context, opened, outcomesOf(outcome), offset)) {
-        if (rows.push(...batch) >= IMPORT_ROWS_SHOWN) break;
-      }
-      return { ok: true, rows: await withLiveNumbers(context, caller, rows.slice(0, IMPORT_ROWS_SHOWN)) };
-    });
+    const rows: ImportRow[] = [];
+    for await (const batch of rowsWith(context, opened, outcomesOf(outcome), offset)) {
+      if (rows.push(...batch) >= IMPORT_ROWS_SHOWN) break;
+    }
+    return { ok: true, rows: await withLiveNumbers(context, caller, rows.slice(0, IMPORT_ROWS_SHOWN)) };
   },
 );
 

@@ -40,25 +40,23 @@ export const ReadLiveStock = z.object({
 
 export const readInventory = defineRead(
   { input: ReadInventory, role: "viewer", mayBeLarge: true },
-  (context, seller: Seller, { cursor, ...filter }): Promise<Result<InventoryPage>> => {
+  async (context, seller: Seller, { cursor, ...filter }): Promise<Result<InventoryPage>> => {
     const { db } = context;
-    return orUnavailable(context, async () => {
-      const lastSeq = await readLastSeq(db, seller.shop.id);
-      const rows = await findPage(db, seller.shop.id, filter, cursor && afterCursor(cursor, filter));
-      const { items, nextCursor } = pageOf(rows, INVENTORY_PAGE_SIZE, (last) =>
-        cursorAt(last.sku, last.productName, filter.location),
-      );
-      const [stored, products, redis] = await Promise.all([
-        toStoredSkus(db, seller, items, lastSeq),
-        readProductTotals(db, seller.shop.id, items, filter.location),
-        readRedis(
-          context,
-          seller,
-          items.map(({ sku }) => sku.key),
-        ),
-      ]);
-      return { ok: true, stored, redis, products, nextCursor };
-    });
+    const lastSeq = await readLastSeq(db, seller.shop.id);
+    const rows = await findPage(db, seller.shop.id, filter, cursor && afterCursor(cursor, filter));
+    const { items, nextCursor } = pageOf(rows, INVENTORY_PAGE_SIZE, (last) =>
+      cursorAt(last.sku, last.productName, filter.location),
+    );
+    const [stored, products, redis] = await Promise.all([
+      toStoredSkus(db, seller, items, lastSeq),
+      readProductTotals(db, seller.shop.id, items, filter.location),
+      readRedis(
+        context,
+        seller,
+        items.map(({ sku }) => sku.key),
+      ),
+    ]);
+    return { ok: true, stored, redis, products, nextCursor };
   },
 );
 
@@ -67,7 +65,7 @@ export const readInventory = defineRead(
  * In a shop of many locations, only the first `codesRead` are read.
  */
 export const readLiveStock = defineRead(
-  { input: ReadLiveStock, role: "viewer", mayBeLarge: true },
+  { input: ReadLiveStock, role: "viewer", mayBeLarge: true, ownDeadline: true },
   async (context, seller: Seller, { scanned, ...asked }): Promise<Result<LiveStock & { codesRead: number }>> => {
     const { db } = context;
     const atOnce =
@@ -95,37 +93,34 @@ export const readLiveStock = defineRead(
 /** Scans the whole shop. */
 export const readInventoryTotals = defineRead(
   { input: InventoryQuery, role: "viewer" },
-  (context, { shop }, { location }: Pick<InventoryFilter, "location"> = {}): Promise<Result<InventoryTotals>> => {
-    const { db } = context;
+  async ({ db }, { shop }, { location }: Pick<InventoryFilter, "location"> = {}): Promise<Result<InventoryTotals>> => {
     const total = (value: SQL): SQL<number> => sql`COALESCE(SUM(${value}), 0)`.mapWith(Number);
     const unarchived = (value: SQLWrapper): SQL<number> => total(sql`IF(${skus.archived}, 0, ${value})`);
     const size = (view: InventoryView): SQL<number> => total(inView(shop.id, view, location));
-    return orUnavailable(context, async () => {
-      const [lastSeq, binned] = await Promise.all([readLastSeq(db, shop.id), hasBins(db, shop.id)]);
-      const scan = <Fields extends SelectedFields>(fields: Fields) =>
-        db.select(fields).from(skus, { forceIndex: "PRIMARY" }).where(eq(skus.shopId, shop.id));
-      // Side by side, since a location's two sums take as long as all the others.
-      const [[totals], [own]] = await Promise.all([
-        scan({
-          actual: unarchived(skus.actual),
-          available: unarchived(skus.available),
-          unsellable: unarchived(skus.unsellable),
-          incoming: unarchived(skus.incoming),
-          views: {
-            all: size("all"),
-            here: total(inView(shop.id, "here")),
-            low: size("low"),
-            out: size("out"),
-            pending: size("pending"),
-            archived: size("archived"),
-          },
-        }),
-        location ? scan({ units: unarchived(unitsOf(location)), here: size("here") }) : [],
-      ]);
-      if (!totals) return UNAVAILABLE;
-      const views = { ...totals.views, here: own?.here ?? totals.views.here };
-      return { ok: true, ...totals, units: own?.units ?? totals.actual, views, hasBins: binned, lastSeq };
-    });
+    const [lastSeq, binned] = await Promise.all([readLastSeq(db, shop.id), hasBins(db, shop.id)]);
+    const scan = <Fields extends SelectedFields>(fields: Fields) =>
+      db.select(fields).from(skus, { forceIndex: "PRIMARY" }).where(eq(skus.shopId, shop.id));
+    // Side by side, since a location's two sums take as long as all the others.
+    const [[totals], [own]] = await Promise.all([
+      scan({
+        actual: unarchived(skus.actual),
+        available: unarchived(skus.available),
+        unsellable: unarchived(skus.unsellable),
+        incoming: unarchived(skus.incoming),
+        views: {
+          all: size("all"),
+          here: total(inView(shop.id, "here")),
+          low: size("low"),
+          out: size("out"),
+          pending: size("pending"),
+          archived: size("archived"),
+        },
+      }),
+      location ? scan({ units: unarchived(unitsOf(location)), here: size("here") }) : [],
+    ]);
+    if (!totals) return UNAVAILABLE;
+    const views = { ...totals.views, here: own?.here ?? totals.views.here };
+    return { ok: true, ...totals, units: own?.units ?? totals.actual, views, hasBins: binned, lastSeq };
   },
 );
 

@@ -3,7 +3,6 @@ import { apiKeys } from "../../db/schema/api-keys";
 import type { Caller } from "../../engine/types";
 import type { KeySummary } from "../../stock/access/api-key";
 import type { Result } from "../../stock/results";
-import { orUnavailable } from "../or-unavailable";
 import { defineRead, NO_INPUT } from "../use-case";
 
 /** Whose keys: a shop's, or the platform's. */
@@ -15,17 +14,16 @@ export function ownedBy(owner: KeyOwner): SQL {
 
 export const listKeys = defineRead(
   { input: NO_INPUT, role: "owner" },
-  (context, owner: KeyOwner): Promise<Result<{ keys: KeySummary[] }>> =>
-    orUnavailable(context, async () => {
-      const rows = await context.db.select().from(apiKeys).where(ownedBy(owner)).orderBy(desc(apiKeys.id));
-      const keys = rows.map(({ id, name, access, ending, createdAtMs, revokedAtMs }) => ({
-        id,
-        name,
-        access,
-        ending,
-        createdAt: new Date(createdAtMs).toISOString(),
-        revokedAt: revokedAtMs === null ? null : new Date(revokedAtMs).toISOString(),
-      }));
-      return { ok: true, keys };
-    }),
+  async (context, owner: KeyOwner): Promise<Result<{ keys: KeySummary[] }>> => {
+    const rows = await context.db.select().from(apiKeys).where(ownedBy(owner)).orderBy(desc(apiKeys.id));
+    const keys = rows.map(({ id, name, access, ending, createdAtMs, revokedAtMs }) => ({
+      id,
+      name,
+      access,
+      ending,
+      createdAt: new Date(createdAtMs).toISOString(),
+      revokedAt: revokedAtMs === null ? null : new Date(revokedAtMs).toISOString(),
+    }));
+    return { ok: true, keys };
+  },
 );

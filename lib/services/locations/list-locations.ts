@@ -1,12 +1,13 @@
 import { findLocations } from "../../db/queries/locations";
 import type { StoredLocation } from "../../stock/records/location";
 import type { Result } from "../../stock/results";
-import { orUnavailable } from "../or-unavailable";
 import { defineRead, NO_INPUT } from "../use-case";
 
 /** With the deleted ones, which `describeLocations` leaves out. */
 export const listLocations = defineRead(
   { input: NO_INPUT, role: "viewer", key: "read" },
-  (context, { shop }): Promise<Result<{ list: StoredLocation[] }>> =>
-    orUnavailable(context, async () => ({ ok: true, list: await findLocations(context.db, shop.id) })),
+  async (context, { shop }): Promise<Result<{ list: StoredLocation[] }>> => ({
+    ok: true,
+    list: await findLocations(context.db, shop.id),
+  }),
 );

@@ -13,7 +13,6 @@ import {
   sortOf,
   unitsInStatus,
 } from "../../stock/views/orders";
-import { orUnavailable } from "../or-unavailable";
 import { pageBySeq, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
 import { summarise } from "./summarise";
@@ -23,38 +22,35 @@ export const SEARCHED_AT_ONCE = 25_000;
 
 export const listOrders = defineRead(
   { input: OrdersQuery, role: "viewer", mayBeLarge: true },
-  (context, { shop }, query): Promise<Result<OrderList>> => {
-    const { db } = context;
+  async ({ db }, { shop }, query): Promise<Result<OrderList>> => {
     const { q, status, sku, product, sale, channel, from, to, cursor } = query;
     const isNarrowed = Boolean(q || sale || channel || from || to);
-    return orUnavailable<OrderList>(context, async () => {
-      const [{ stoppedAt, ...found }, counts, channels, ofProduct] = await Promise.all([
-        searchOrders(db, shop.id, { ...query, sort: sortOf(query) }, SCREEN_ROWS, SEARCHED_AT_ONCE),
-        isNarrowed || sku || product ? undefined : countOpenOrders(db, shop.id),
-        listChannels(db, shop.id),
-        product ? findProduct(db, shop.id, product) : undefined,
-      ]);
-      const keys = sku ? [skuKey(sku)] : ofProduct?.keys;
-      const page = pageBySeq(found);
-      const listed = page.items.map((row) => ({ row, at: new Date(row.createdAtMs).toISOString() }));
-      const counting = { unitsOf: unitsInStatus, first: keys ?? [skuKey(q ?? "")], only: Boolean(keys) };
-      const behindNumber = isOpen(status) && !isNarrowed && !(sku && product);
-      const [items, total] = await Promise.all([
-        summarise(db, shop.id, listed, counting),
-        behindNumber && (cursor || page.nextCursor || stoppedAt) ? sumPending(db, shop.id, status, keys) : undefined,
-      ]);
-      const list = {
-        ok: true,
-        items,
-        nextCursor: page.nextCursor,
-        total,
-        counts,
-        channels,
-        productName: ofProduct?.name,
-      } as const;
-      if (page.nextCursor || !stoppedAt) return list;
-      return { ...list, nextCursor: `${stoppedAt}`, roomLeft: SCREEN_ROWS - items.length };
-    });
+    const [{ stoppedAt, ...found }, counts, channels, ofProduct] = await Promise.all([
+      searchOrders(db, shop.id, { ...query, sort: sortOf(query) }, SCREEN_ROWS, SEARCHED_AT_ONCE),
+      isNarrowed || sku || product ? undefined : countOpenOrders(db, shop.id),
+      listChannels(db, shop.id),
+      product ? findProduct(db, shop.id, product) : undefined,
+    ]);
+    const keys = sku ? [skuKey(sku)] : ofProduct?.keys;
+    const page = pageBySeq(found);
+    const listed = page.items.map((row) => ({ row, at: new Date(row.createdAtMs).toISOString() }));
+    const counting = { unitsOf: unitsInStatus, first: keys ?? [skuKey(q ?? "")], only: Boolean(keys) };
+    const behindNumber = isOpen(status) && !isNarrowed && !(sku && product);
+    const [items, total] = await Promise.all([
+      summarise(db, shop.id, listed, counting),
+      behindNumber && (cursor || page.nextCursor || stoppedAt) ? sumPending(db, shop.id, status, keys) : undefined,
+    ]);
+    const list = {
+      ok: true,
+      items,
+      nextCursor: page.nextCursor,
+      total,
+      counts,
+      channels,
+      productName: ofProduct?.name,
+    } as const;
+    if (page.nextCursor || !stoppedAt) return list;
+    return { ...list, nextCursor: `${stoppedAt}`, roomLeft: SCREEN_ROWS - items.length };
   },
 );
 

@@ -2,7 +2,6 @@ import { findOrder, orderOf, skuKeysOf } from "../../db/queries/orders/orders";
 import { MAIN } from "../../stock/records/location";
 import type { Result } from "../../stock/results";
 import { OfOrder, type OrderStory } from "../../stock/views/orders";
-import { orUnavailable } from "../or-unavailable";
 import { defineRead } from "../use-case";
 import { foreseeRefusal } from "./late-payment";
 import { readShelves } from "./read-shelves";
@@ -11,28 +10,22 @@ import { readTimeline } from "./timeline";
 /** An order with its timeline. */
 export const readOrderStory = defineRead(
   { input: OfOrder, role: "viewer", mayBeLarge: true },
-  (context, { shop }, { orderId }): Promise<Result<OrderStory>> => {
-    const { db } = context;
-    return orUnavailable<OrderStory>(context, async () => {
-      const row = await findOrder(db, shop.id, orderId);
-      if (!row) return { ok: false, code: "order_not_found" };
-      const keys = skuKeysOf(row);
-      const [byKey, { steps, earlierSteps }] = await Promise.all([
-        readShelves(db, shop.id, keys),
-        readTimeline(db, row),
-      ]);
-      for (const { lines } of steps) for (const line of lines ?? []) line.sku = byKey.get(line.sku)?.code ?? line.sku;
-      const shipped = (row.shipments ?? []).flatMap(({ lines, sources }) => lines ?? sources ?? []);
-      const sources = new Map(shipped.map(([key, , location = MAIN]) => [key, location]));
-      const skus = keys.map((key) => ({
-        code: key,
-        name: "",
-        shelves: [],
-        ...byKey.get(key),
-        shippedFrom: sources.get(key),
-      }));
-      const paymentRefusal = row.status === "expired" ? await foreseeRefusal(db, row) : undefined;
-      return { ok: true, order: orderOf(row, byKey), skus, steps, earlierSteps, paymentRefusal };
-    });
+  async ({ db }, { shop }, { orderId }): Promise<Result<OrderStory>> => {
+    const row = await findOrder(db, shop.id, orderId);
+    if (!row) return { ok: false, code: "order_not_found" };
+    const keys = skuKeysOf(row);
+    const [byKey, { steps, earlierSteps }] = await Promise.all([readShelves(db, shop.id, keys), readTimeline(db, row)]);
+    for (const { lines } of steps) for (const line of lines ?? []) line.sku = byKey.get(line.sku)?.code ?? line.sku;
+    const shipped = (row.shipments ?? []).flatMap(({ lines, sources }) => lines ?? sources ?? []);
+    const sources = new Map(shipped.map(([key, , location = MAIN]) => [key, location]));
+    const skus = keys.map((key) => ({
+      code: key,
+      name: "",
+      shelves: [],
+      ...byKey.get(key),
+      shippedFrom: sources.get(key),
+    }));
+    const paymentRefusal = row.status === "expired" ? await foreseeRefusal(db, row) : undefined;
+    return { ok: true, order: orderOf(row, byKey), skus, steps, earlierSteps, paymentRefusal };
   },
 );

@@ -4,19 +4,15 @@ import { Id } from "../../stock/commands";
 import { describeShipment, type Order, type OrderShipment } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
 import { OfOrder } from "../../stock/views/orders";
-import { orUnavailable } from "../or-unavailable";
 import { defineRead } from "../use-case";
 
 /** From MySQL, which has every answered write and, unlike Redis, every old order. */
 export const readOrder = defineRead(
   { key: "read", mayBeLarge: true },
-  (context, { shop }, { orderId }: { orderId: string }): Promise<Result<{ order: Order }>> => {
-    const { db } = context;
-    return orUnavailable<{ order: Order }>(context, async () => {
-      const row = await findOrder(db, shop.id, orderId);
-      if (!row) return { ok: false, code: "order_not_found" };
-      return { ok: true, order: orderOf(row, await nameSkus(db, shop.id, skuKeysOf(row))) };
-    });
+  async ({ db }, { shop }, { orderId }: { orderId: string }): Promise<Result<{ order: Order }>> => {
+    const row = await findOrder(db, shop.id, orderId);
+    if (!row) return { ok: false, code: "order_not_found" };
+    return { ok: true, order: orderOf(row, await nameSkus(db, shop.id, skuKeysOf(row))) };
   },
 );
 
@@ -25,17 +21,14 @@ type WholeShipment = { shipment: Required<Omit<OrderShipment, "skusLeft">> };
 /** With all its lines, which a very large order leaves out. */
 export const readShipment = defineRead(
   { input: OfOrder.extend({ shipmentId: Id }), role: "viewer", key: "read", mayBeLarge: true },
-  (context, { shop }, { orderId, shipmentId }): Promise<Result<WholeShipment>> => {
-    const { db } = context;
-    return orUnavailable<WholeShipment>(context, async () => {
-      const row = await findOrder(db, shop.id, orderId);
-      if (!row) return { ok: false, code: "order_not_found" };
-      const stored = row.shipments?.find(({ id }) => id === shipmentId);
-      if (!stored) return { ok: false, code: "not_found", what: "shipment" };
-      const whole = await wholeShipment(db, row, stored);
-      const skus = await nameSkus(db, shop.id, [...new Set(whole.lines.map(([key]) => key))]);
-      const { id, at, tracking, lines = [] } = describeShipment(whole, (key) => skus.get(key)?.code ?? key);
-      return { ok: true, shipment: { id, at, tracking, lines } };
-    });
+  async ({ db }, { shop }, { orderId, shipmentId }): Promise<Result<WholeShipment>> => {
+    const row = await findOrder(db, shop.id, orderId);
+    if (!row) return { ok: false, code: "order_not_found" };
+    const stored = row.shipments?.find(({ id }) => id === shipmentId);
+    if (!stored) return { ok: false, code: "not_found", what: "shipment" };
+    const whole = await wholeShipment(db, row, stored);
+    const skus = await nameSkus(db, shop.id, [...new Set(whole.lines.map(([key]) => key))]);
+    const { id, at, tracking, lines = [] } = describeShipment(whole, (key) => skus.get(key)?.code ?? key);
+    return { ok: true, shipment: { id, at, tracking, lines } };
   },
 );

@@ -5,7 +5,6 @@ import { nameSkus } from "../../db/queries/skus";
 import type { Order } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
 import type { OrdersQuery } from "../../stock/views/orders";
-import { orUnavailable } from "../or-unavailable";
 import { type Page, pageBySeq } from "../page";
 import { defineRead } from "../use-case";
 
@@ -15,11 +14,10 @@ type OrderPage = Page<Order> & { rows: OrderRow[]; skus: Map<string, { name: str
 /** A page of whole orders. */
 export const readOrders = defineRead(
   { key: "read", mayBeLarge: true },
-  (context, { shop }, { limit, ...query }: OrdersQuery & { limit: number }): Promise<Result<OrderPage>> =>
-    orUnavailable<OrderPage>(context, async () => ({
-      ok: true,
-      ...(await readOrderPage(context.db, shop.id, query, limit)),
-    })),
+  async (context, { shop }, { limit, ...query }: OrdersQuery & { limit: number }): Promise<Result<OrderPage>> => ({
+    ok: true,
+    ...(await readOrderPage(context.db, shop.id, query, limit)),
+  }),
 );
 
 export async function readOrderPage(

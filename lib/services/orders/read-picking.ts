@@ -17,7 +17,6 @@ import {
 import { linesBySku, unshipped } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
 import { OfOrders } from "../../stock/views/orders";
-import { orUnavailable } from "../or-unavailable";
 import { defineRead } from "../use-case";
 import { readShelves } from "./read-shelves";
 
@@ -27,29 +26,26 @@ const MAX_PICKS = 10 * MAX_LINES;
 /** Plans the picking of some orders. Nothing is stored: shipping one as planned leaves the others' plan as it was. */
 export const readPicking = defineRead(
   { input: OfOrders, role: "viewer", mayBeLarge: true },
-  (context, { shop }, { orderIds }): Promise<Result<Picking>> => {
-    const { db } = context;
-    return orUnavailable<Picking>(context, async () => {
-      const [paid, locations] = await Promise.all([
-        findOrderSeqs(db, shop.id, orderIds, eq(orders.status, "paid")),
-        findLocations(db, shop.id),
-      ]);
-      const rows = await findOrdersFitting(db, shop.id, [...paid.values()]);
-      const plan = new Plan(db, shop.id, rows);
-      const planned: PickOrder[] = [];
-      for (const row of rows) if (plan.picks < MAX_PICKS) planned.push(await plan.add(row));
-      return {
-        ok: true,
-        orders: planned,
-        stops: stopsOf(
-          planned,
-          locations.map(({ id }) => id),
-        ),
-        leftOut: orderIds.filter((id) => !paid.has(id)),
-        ordersLeft: paid.size - planned.length,
-        skus: [...plan.planned],
-      };
-    });
+  async ({ db }, { shop }, { orderIds }): Promise<Result<Picking>> => {
+    const [paid, locations] = await Promise.all([
+      findOrderSeqs(db, shop.id, orderIds, eq(orders.status, "paid")),
+      findLocations(db, shop.id),
+    ]);
+    const rows = await findOrdersFitting(db, shop.id, [...paid.values()]);
+    const plan = new Plan(db, shop.id, rows);
+    const planned: PickOrder[] = [];
+    for (const row of rows) if (plan.picks < MAX_PICKS) planned.push(await plan.add(row));
+    return {
+      ok: true,
+      orders: planned,
+      stops: stopsOf(
+        planned,
+        locations.map(({ id }) => id),
+      ),
+      leftOut: orderIds.filter((id) => !paid.has(id)),
+      ordersLeft: paid.size - planned.length,
+      skus: [...plan.planned],
+    };
   },
 );
 

@@ -18,7 +18,7 @@ const latestAudits = new WeakMap<Engine, Map<number, { startedAtMs: number; drif
 
 /** How many problems the Sync page's audit finds. */
 export const readDrift = defineRead(
-  { input: NO_INPUT, role: "viewer" },
+  { input: NO_INPUT, role: "viewer", ownDeadline: true },
   async (context, { shop }): Promise<Result<Drift>> => {
     const { db, engine } = context;
     const audits = latestAudits.get(engine) ?? new Map();

@@ -13,7 +13,6 @@ import type { OrderList, OrderSummary } from "../../stock/views/orders";
 import { slotAt } from "../../stock/views/overview";
 import type { Context } from "../context";
 import { readActivity } from "../history/read-activity";
-import { orUnavailable } from "../or-unavailable";
 import { summarise } from "../orders/summarise";
 import { defineRead } from "../use-case";
 import { catchUp } from "./read-sold";
@@ -25,30 +24,28 @@ type SoldQuery = z.output<typeof SoldQuery>;
 /** The orders behind the overview's units sold, latest payment first. */
 export const listSold = defineRead(
   { input: SoldQuery, role: "viewer", mayBeLarge: true },
-  (context, { shop }, query): Promise<Result<OrderList>> => {
+  async (context, { shop }, query): Promise<Result<OrderList>> => {
     const { db } = context;
-    return orUnavailable<OrderList>(context, async () => {
-      const payments = await readPayments(context, shop, query);
-      if (!payments.ok) return payments;
-      const paidAt = new Map(payments.items.map(({ orderId, at }) => [orderId ?? "", at]));
-      const [seqs, nextCursor, total] = await Promise.all([
-        findOrderSeqs(db, shop.id, [...paidAt.keys()]),
-        payments.nextCursor && startOfStep(db, shop.id, payments.nextCursor),
-        sumSold(context, shop.id, query),
-      ]);
-      const unread = [...paidAt.keys()].flatMap((id) => seqs.get(id) ?? []);
-      const items: OrderSummary[] = [];
-      while (unread.length > 0) {
-        const rows = await findOrdersFitting(db, shop.id, unread);
-        unread.splice(0, rows.length || unread.length);
-        const listed = rows.map((row) => ({ row, at: paidAt.get(row.id) ?? "" }));
-        // Whatever a paid order has not cancelled, before its payment or since, is sold.
-        items.push(
-          ...(await summarise(db, shop.id, listed, { unitsOf: (_status, line) => line.quantity - line.cancelled })),
-        );
-      }
-      return { ok: true, items, nextCursor, total };
-    });
+    const payments = await readPayments(context, shop, query);
+    if (!payments.ok) return payments;
+    const paidAt = new Map(payments.items.map(({ orderId, at }) => [orderId ?? "", at]));
+    const [seqs, nextCursor, total] = await Promise.all([
+      findOrderSeqs(db, shop.id, [...paidAt.keys()]),
+      payments.nextCursor && startOfStep(db, shop.id, payments.nextCursor),
+      sumSold(context, shop.id, query),
+    ]);
+    const unread = [...paidAt.keys()].flatMap((id) => seqs.get(id) ?? []);
+    const items: OrderSummary[] = [];
+    while (unread.length > 0) {
+      const rows = await findOrdersFitting(db, shop.id, unread);
+      unread.splice(0, rows.length || unread.length);
+      const listed = rows.map((row) => ({ row, at: paidAt.get(row.id) ?? "" }));
+      // Whatever a paid order has not cancelled, before its payment or since, is sold.
+      items.push(
+        ...(await summarise(db, shop.id, listed, { unitsOf: (_status, line) => line.quantity - line.cancelled })),
+      );
+    }
+    return { ok: true, items, nextCursor, total };
   },
 );
 

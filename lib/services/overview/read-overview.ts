@@ -10,7 +10,6 @@ import { DRIFT_DAYS, type Overview } from "../../stock/views/overview";
 import { findDue } from "../deliveries/read-screens";
 import { inView } from "../inventory/filter";
 import { readLastSeq } from "../inventory/stored-skus";
-import { orUnavailable } from "../or-unavailable";
 import { readSaleViews } from "../sales/list-sales";
 import { defineRead, NO_INPUT } from "../use-case";
 import { findLastCorrection } from "./drift";
@@ -18,41 +17,39 @@ import { readSoldSummary } from "./read-sold";
 
 export const readOverview = defineRead(
   { input: NO_INPUT, role: "viewer", mayBeLarge: true },
-  (context, { shop }): Promise<Result<Overview>> => {
+  async (context, { shop }): Promise<Result<Overview>> => {
     const { db } = context;
-    return orUnavailable<Overview>(context, async () => {
-      const nowMs = Date.now();
-      const current = and(
-        gt(sales.endsAtMs, nowMs),
-        lt(sales.startsAtMs, nowMs + DAY_MS),
-        lt(sales.startsAtMs, sales.endsAtMs),
-      );
-      const [shortages, sold, orders, currentSales, driftAtMs, lastSeq, due, pausedWebhooks] = await Promise.all([
-        countShortages(db, shop.id),
-        readSoldSummary(context, shop.id),
-        countOpenOrders(db, shop.id),
-        readSaleViews(db, shop.id, { where: current }),
-        findLastCorrection(db, shop, nowMs - DRIFT_DAYS * DAY_MS),
-        readLastSeq(db, shop.id),
-        findDue(db, shop.id, nowMs),
-        db.$count(
-          webhooks,
-          and(eq(webhooks.shopId, shop.id), or(eq(webhooks.isPaused, true), isNotNull(webhooks.accessLost))),
-        ),
-      ]);
-      return {
-        ok: true,
-        empty: lastSeq === 0,
-        nowMs,
-        ...shortages,
-        orders,
-        sales: currentSales.items,
-        driftAtMs,
-        ...sold,
-        due,
-        pausedWebhooks,
-      };
-    });
+    const nowMs = Date.now();
+    const current = and(
+      gt(sales.endsAtMs, nowMs),
+      lt(sales.startsAtMs, nowMs + DAY_MS),
+      lt(sales.startsAtMs, sales.endsAtMs),
+    );
+    const [shortages, sold, orders, currentSales, driftAtMs, lastSeq, due, pausedWebhooks] = await Promise.all([
+      countShortages(db, shop.id),
+      readSoldSummary(context, shop.id),
+      countOpenOrders(db, shop.id),
+      readSaleViews(db, shop.id, { where: current }),
+      findLastCorrection(db, shop, nowMs - DRIFT_DAYS * DAY_MS),
+      readLastSeq(db, shop.id),
+      findDue(db, shop.id, nowMs),
+      db.$count(
+        webhooks,
+        and(eq(webhooks.shopId, shop.id), or(eq(webhooks.isPaused, true), isNotNull(webhooks.accessLost))),
+      ),
+    ]);
+    return {
+      ok: true,
+      empty: lastSeq === 0,
+      nowMs,
+      ...shortages,
+      orders,
+      sales: currentSales.items,
+      driftAtMs,
+      ...sold,
+      due,
+      pausedWebhooks,
+    };
   },
 );
 

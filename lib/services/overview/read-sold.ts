@@ -14,7 +14,6 @@ import {
   type SkuPace,
 } from "../../stock/views/overview";
 import type { Context } from "../context";
-import { orUnavailable } from "../or-unavailable";
 import { pageOf, SCREEN_ROWS } from "../page";
 import { keepUp } from "../roll-ups/roll-up";
 import { firstChartSlot, SOLD } from "../roll-ups/sold";
@@ -47,13 +46,12 @@ export async function readSoldSummary(context: Context, shopId: number): Promise
 
 export const listPace = defineRead(
   { input: PaceQuery, role: "viewer" },
-  (context, { shop }, { ranking, cursor }): Promise<Result<PaceList>> =>
-    orUnavailable<PaceList>(context, async () => {
-      const { isFit, counting } = await catchUp(context, shop.id);
-      if (!isFit) return { ok: true, counting, items: null, nextCursor: null };
-      const ranked = await rankSkus(context.db, shop.id, ranking, SCREEN_ROWS + 1, cursor);
-      return { ok: true, counting, ...pageOf(ranked, SCREEN_ROWS, () => String(cursor + SCREEN_ROWS)) };
-    }),
+  async (context, { shop }, { ranking, cursor }): Promise<Result<PaceList>> => {
+    const { isFit, counting } = await catchUp(context, shop.id);
+    if (!isFit) return { ok: true, counting, items: null, nextCursor: null };
+    const ranked = await rankSkus(context.db, shop.id, ranking, SCREEN_ROWS + 1, cursor);
+    return { ok: true, counting, ...pageOf(ranked, SCREEN_ROWS, () => String(cursor + SCREEN_ROWS)) };
+  },
 );
 
 /** Waits only briefly: a backlog goes on being counted after the answer. Totals may be fit to show meanwhile. */

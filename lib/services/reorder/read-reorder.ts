@@ -38,38 +38,36 @@ export const DraftReorder = Settings.extend({ draftId: Id, supplier: Name.nullab
 
 export const readReorder = defineRead(
   { input: ReorderQuery, role: "viewer" },
-  (context, caller, { supplier, unsupplied, cursor, ...settings }): Promise<Result<ReorderList>> => {
+  async (context, caller, { supplier, unsupplied, cursor, ...settings }): Promise<Result<ReorderList>> => {
     const { db } = context;
     const { shop } = caller;
-    return orUnavailable<ReorderList>(context, async () => {
-      const [{ isFit, counting }, currency, drafts] = await Promise.all([
-        keepUp(context, DEMAND, shop.id, LIST_WAIT_MS),
-        findCurrency(db, shop.id),
-        findUnsentDrafts(db, shop.id, ({ lines: _, ...draft }) => draft),
-      ]);
-      const about = { ok: true, counting, settings: settingsOf(settings), currency } as const;
-      if (!isFit) return { ...about, groups: null, nextCursor: null };
+    const [{ isFit, counting }, currency, drafts] = await Promise.all([
+      keepUp(context, DEMAND, shop.id, LIST_WAIT_MS),
+      findCurrency(db, shop.id),
+      findUnsentDrafts(db, shop.id, ({ lines: _, ...draft }) => draft),
+    ]);
+    const about = { ok: true, counting, settings: settingsOf(settings), currency } as const;
+    if (!isFit) return { ...about, groups: null, nextCursor: null };
 
-      const planned = await planReorder(context, caller, about.settings);
-      if (!planned.ok) return planned;
-      const { plans } = planned;
-      const isOneGroup = unsupplied || supplier !== undefined;
-      const shown = isOneGroup
-        ? plans.filter((plan) => isSame(plan.supplier, supplier ?? null))
-        : plans.slice(cursor, cursor + GROUPS_ON_A_PAGE);
-      const [first, end] = isOneGroup ? [cursor, cursor + SCREEN_ROWS] : [0, ROWS_IN_A_GROUP];
-      const [next, count] = isOneGroup ? [end, shown[0]?.lines.length ?? 0] : [cursor + GROUPS_ON_A_PAGE, plans.length];
-      const keys = shown.flatMap(({ lines }) => lines.slice(first, end).map(({ key }) => key));
-      const names = await nameSkus(db, shop.id, keys);
-      const groups = shown.map((plan): ReorderGroup => {
-        const rows = plan.lines.slice(first, end).map(({ key, unitCost: _, ...need }) => {
-          const { code = key, name = "" } = names.get(key) ?? {};
-          return { sku: code, name, ...need };
-        });
-        return { ...describeGroup(plan, drafts), rows };
+    const planned = await planReorder(context, caller, about.settings);
+    if (!planned.ok) return planned;
+    const { plans } = planned;
+    const isOneGroup = unsupplied || supplier !== undefined;
+    const shown = isOneGroup
+      ? plans.filter((plan) => isSame(plan.supplier, supplier ?? null))
+      : plans.slice(cursor, cursor + GROUPS_ON_A_PAGE);
+    const [first, end] = isOneGroup ? [cursor, cursor + SCREEN_ROWS] : [0, ROWS_IN_A_GROUP];
+    const [next, count] = isOneGroup ? [end, shown[0]?.lines.length ?? 0] : [cursor + GROUPS_ON_A_PAGE, plans.length];
+    const keys = shown.flatMap(({ lines }) => lines.slice(first, end).map(({ key }) => key));
+    const names = await nameSkus(db, shop.id, keys);
+    const groups = shown.map((plan): ReorderGroup => {
+      const rows = plan.lines.slice(first, end).map(({ key, unitCost: _, ...need }) => {
+        const { code = key, name = "" } = names.get(key) ?? {};
+        return { sku: code, name, ...need };
       });
-      return { ...about, groups, nextCursor: next < count ? String(next) : null };
+      return { ...describeGroup(plan, drafts), rows };
     });
+    return { ...about, groups, nextCursor: next < count ? String(next) : null };
   },
 );
 

@@ -8,16 +8,14 @@ import { describeSale } from "../../stock/records/sale";
 import type { Result } from "../../stock/results";
 import { type SaleList, SalesQuery, type SaleView, salePhase } from "../../stock/views/sales";
 import { productOfSku } from "../inventory/filter";
-import { orUnavailable } from "../or-unavailable";
 import { type Page, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
 
 export const listSales = defineRead(
   { input: SalesQuery, role: "viewer", mayBeLarge: true },
-  (context, { shop }, { cursor }): Promise<Result<SaleList>> =>
-    orUnavailable<SaleList>(context, async () => {
-      return { ok: true, ...(await readSaleViews(context.db, shop.id, { skip: cursor })) };
-    }),
+  async (context, { shop }, { cursor }): Promise<Result<SaleList>> => {
+    return { ok: true, ...(await readSaleViews(context.db, shop.id, { skip: cursor })) };
+  },
 );
 
 /** Running and coming sales by their start, then past ones from the latest back. */

@@ -5,7 +5,6 @@ import { nameSkus } from "../../db/queries/skus";
 import { sales } from "../../db/schema/sales";
 import { describeSale, type Sale } from "../../stock/records/sale";
 import { invalidRequest, type Refusal, type Result } from "../../stock/results";
-import { orUnavailable } from "../or-unavailable";
 import { type Page, pageOf, WRONG_CURSOR } from "../page";
 import { defineRead } from "../use-case";
 
@@ -13,40 +12,34 @@ export const NO_SALE: Refusal = { ok: false, code: "not_found", what: "sale" };
 
 export const readSale = defineRead(
   { key: "read" },
-  (context, { shop }, { saleId }: { saleId: string }): Promise<Result<{ sale: Sale }>> => {
-    const { db } = context;
-    return orUnavailable<{ sale: Sale }>(context, async () => {
-      const [sale] = await describeSales(db, shop.id, await selectSale(db, shop.id, saleId));
-      return sale ? { ok: true, sale } : NO_SALE;
-    });
+  async ({ db }, { shop }, { saleId }: { saleId: string }): Promise<Result<{ sale: Sale }>> => {
+    const [sale] = await describeSales(db, shop.id, await selectSale(db, shop.id, saleId));
+    return sale ? { ok: true, sale } : NO_SALE;
   },
 );
 
 /** The latest start first. A start never changes, so a reader who pages through meets each sale once. */
 export const readSalePage = defineRead(
   { key: "read", mayBeLarge: true },
-  (context, { shop }, { limit, cursor }: { limit: number; cursor?: string }): Promise<Result<Page<Sale>>> => {
-    const { db } = context;
-    return orUnavailable<Page<Sale>>(context, async () => {
-      const [last] = cursor ? await selectSale(db, shop.id, Buffer.from(cursor, "base64url").toString()) : [];
-      if (cursor && !last) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
-      const after =
-        last &&
-        or(lt(sales.startsAtMs, last.startsAtMs), and(eq(sales.startsAtMs, last.startsAtMs), gt(sales.id, last.id)));
-      const found = await db
-        .select({ id: sales.id })
-        .from(sales)
-        .where(and(eq(sales.shopId, shop.id), after))
-        .orderBy(desc(sales.startsAtMs), sales.id)
-        .limit(limit + 1);
-      const rows = await findSalesFitting(
-        db,
-        shop.id,
-        found.slice(0, limit).map(({ id }) => id),
-      );
-      const { nextCursor } = pageOf(found, rows.length, ({ id }) => Buffer.from(id).toString("base64url"));
-      return { ok: true, items: await describeSales(db, shop.id, rows), nextCursor };
-    });
+  async ({ db }, { shop }, { limit, cursor }: { limit: number; cursor?: string }): Promise<Result<Page<Sale>>> => {
+    const [last] = cursor ? await selectSale(db, shop.id, Buffer.from(cursor, "base64url").toString()) : [];
+    if (cursor && !last) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
+    const after =
+      last &&
+      or(lt(sales.startsAtMs, last.startsAtMs), and(eq(sales.startsAtMs, last.startsAtMs), gt(sales.id, last.id)));
+    const found = await db
+      .select({ id: sales.id })
+      .from(sales)
+      .where(and(eq(sales.shopId, shop.id), after))
+      .orderBy(desc(sales.startsAtMs), sales.id)
+      .limit(limit + 1);
+    const rows = await findSalesFitting(
+      db,
+      shop.id,
+      found.slice(0, limit).map(({ id }) => id),
+    );
+    const { nextCursor } = pageOf(found, rows.length, ({ id }) => Buffer.from(id).toString("base64url"));
+    return { ok: true, items: await describeSales(db, shop.id, rows), nextCursor };
   },
 );
 

@@ -6,7 +6,6 @@ import { orders } from "../../db/schema/orders";
 import type { Sale } from "../../stock/records/sale";
 import type { Result } from "../../stock/results";
 import { OfSale, type SaleWatch } from "../../stock/views/sales";
-import { orUnavailable } from "../or-unavailable";
 import { defineRead } from "../use-case";
 import { findSaleView } from "./list-sales";
 import { NO_SALE } from "./read-sale";
@@ -17,12 +16,9 @@ const MAX_ORDERS_COUNTED = 40_000;
 
 export const watchSale = defineRead(
   { input: OfSale, role: "viewer" },
-  (context, { shop }, { saleId }): Promise<Result<SaleWatch>> => {
-    const { db } = context;
-    return orUnavailable<SaleWatch>(context, async () => {
-      const sale = await findSaleView(db, shop.id, saleId);
-      return sale ? { ok: true, sale, pace: await readPace(db, shop.id, sale) } : NO_SALE;
-    });
+  async ({ db }, { shop }, { saleId }): Promise<Result<SaleWatch>> => {
+    const sale = await findSaleView(db, shop.id, saleId);
+    return sale ? { ok: true, sale, pace: await readPace(db, shop.id, sale) } : NO_SALE;
   },
 );
 

@@ -26,7 +26,7 @@ interface Shell {
 
 /** What surrounds every page. While MySQL is away, the switcher has only this shop, and people go by their emails. */
 export const readShell = defineRead(
-  { input: NO_INPUT, role: "viewer" },
+  { input: NO_INPUT, role: "viewer", ownDeadline: true },
   async (context, seller: Seller): Promise<Result<Shell>> => {
     const shop = toMemberShop(seller);
     const [shops = [shop], names = {}, listed, features, viewed] = await Promise.all([
@@ -42,7 +42,7 @@ export const readShell = defineRead(
 );
 
 export const readHealth = defineRead(
-  { input: NO_INPUT, role: "viewer" },
+  { input: NO_INPUT, role: "viewer", ownDeadline: true },
   async ({ engine }, { role }: Seller): Promise<Result<StoreHealth & { role: Role }>> => ({
     ok: true,
     role,

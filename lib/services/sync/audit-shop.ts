@@ -6,7 +6,7 @@ import type { Asker } from "../heavy/heavy-work";
 import { defineRead, defineWrite, NO_INPUT } from "../use-case";
 
 export const auditShop = defineRead(
-  { input: NO_INPUT, key: "read" },
+  { input: NO_INPUT, key: "read", ownDeadline: true },
   ({ engine, heavy }, caller: Asker): Promise<Result<AuditReport>> =>
     heavy.run(caller, ({ shop, pause }) => engine.audit(shop, pause), { room: "audit" }),
 );

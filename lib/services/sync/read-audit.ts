@@ -8,7 +8,7 @@ const ROWS_SHOWN = 200;
 
 /** An audit cut to the size of a page. */
 export const readAudit = defineRead(
-  { input: NO_INPUT, role: "viewer" },
+  { input: NO_INPUT, role: "viewer", ownDeadline: true },
   async (context, caller): Promise<Result<AuditView>> => {
     const audit = await auditShop(context, caller);
     if (!audit.ok) return audit;

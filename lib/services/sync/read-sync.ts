@@ -14,7 +14,7 @@ const ROWS_SHOWN = 10;
 
 /** Answers even while a store is away, since that is when people look. */
 export const readSync = defineRead(
-  { input: NO_INPUT, role: "viewer" },
+  { input: NO_INPUT, role: "viewer", ownDeadline: true },
   async ({ db, engine }, { shop }: { shop: Shop }): Promise<Result<SyncView>> => {
     const health = await engine.health();
     if (health.mysqlMs === null) return { ok: true, ...health, backlog: null, history: null };

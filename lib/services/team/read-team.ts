@@ -6,29 +6,25 @@ import { type ActorNames, userActor } from "../../stock/access/membership";
 import type { Result } from "../../stock/results";
 import type { Member, Team } from "../../stock/views/team";
 import type { Context } from "../context";
-import { orUnavailable } from "../or-unavailable";
 import type { Seller } from "../shops/membership";
 import { defineRead, NO_INPUT } from "../use-case";
 import { isOpenInvitation } from "./invitations";
 
 export const readTeam = defineRead(
   { input: NO_INPUT, role: "viewer" },
-  (context, seller: Seller): Promise<Result<Team>> => {
-    const { db } = context;
-    return orUnavailable<Team>(context, async () => {
-      const people = await listMembers(db, seller.shop.id);
-      const { id, name, role, expiresAtMs } = invitations;
-      const open =
-        seller.role === "owner"
-          ? await db
-              .select({ id, name, role, expiresAtMs })
-              .from(invitations)
-              .where(and(eq(invitations.shopId, seller.shop.id), isOpenInvitation()))
-              .orderBy(desc(id))
-          : [];
-      const team = people.map((person) => ({ ...person, you: person.id === seller.user.id }));
-      return { ok: true, members: team, invitations: open };
-    });
+  async ({ db }, seller: Seller): Promise<Result<Team>> => {
+    const people = await listMembers(db, seller.shop.id);
+    const { id, name, role, expiresAtMs } = invitations;
+    const open =
+      seller.role === "owner"
+        ? await db
+            .select({ id, name, role, expiresAtMs })
+            .from(invitations)
+            .where(and(eq(invitations.shopId, seller.shop.id), isOpenInvitation()))
+            .orderBy(desc(id))
+        : [];
+    const team = people.map((person) => ({ ...person, you: person.id === seller.user.id }));
+    return { ok: true, members: team, invitations: open };
   },
 );
 

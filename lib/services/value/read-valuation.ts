@@ -59,7 +59,7 @@ const recent = new LRUCache<string, Report>({
 });
 
 export const readValuation = defineRead(
-  { input: ValuationQuery, role: "viewer", key: "write" },
+  { input: ValuationQuery, role: "viewer", key: "write", ownDeadline: true },
   async (
     context,
     caller,

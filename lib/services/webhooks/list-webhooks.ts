@@ -10,7 +10,7 @@ import { defineRead, NO_INPUT } from "../use-case";
 /** Oldest first, and without their secrets. */
 // An address can be a secret, so even the list needs the full key.
 export const listWebhooks = defineRead(
-  { input: NO_INPUT, role: "owner", key: "write" },
+  { input: NO_INPUT, role: "owner", key: "write", ownDeadline: true },
   async (context, caller): Promise<Result<{ items: WebhookView[] }>> => {
     const found = await orUnavailable(context, async () => {
       const rows = await context.db.select().from(webhooks).where(eq(webhooks.shopId, caller.shop.id));

@@ -185,7 +185,7 @@ export type FileProblem =
   | { kind: "columns_unknown" | "no_sku_column" | "units_to_add" | "location_required"; found: string; layout: Layout };
 
 /** A row's cells as text, which is enough to write it out again for the seller to mend. */
-export interface RowCells {
+interface RowCells {
   /** As a spreadsheet numbers it. */
   row: number;
   sku: string;

@@ -27,7 +27,7 @@ export interface RecordPlace {
  * What is wrong with any other record, or with a SKU's other fields. MySQL's is compared with the history, and Redis's
  * with MySQL's.
  */
-export interface RecordProblem extends RecordPlace {
+interface RecordProblem extends RecordPlace {
   kind: "record_differs" | "record_missing" | "record_unknown";
 }
 

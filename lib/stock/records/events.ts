@@ -33,7 +33,7 @@ export interface OrderEvent extends EventBase {
   lines: { sku: string; quantity: number }[];
 }
 
-export interface AmendmentEvent extends EventBase {
+interface AmendmentEvent extends EventBase {
   type: "order.amended";
   orderId: string;
   /** The whole order as now wanted. */
@@ -41,16 +41,14 @@ export interface AmendmentEvent extends EventBase {
   expiresAt: string | null;
 }
 
-export interface DeliveryEvent extends EventBase {
+interface DeliveryEvent extends EventBase {
   type: Exclude<StepHeaderType, "order.amended">;
   deliveryId: string;
   /** The units that this step sent, received, or closed without. */
   lines: { sku: string; quantity: number }[];
 }
 
-export interface StockEvent
-  extends EventBase,
-    Pick<LedgerEntry, "location" | "unitsChange" | "units" | "incomingChange"> {
+interface StockEvent extends EventBase, Pick<LedgerEntry, "location" | "unitsChange" | "units" | "incomingChange"> {
   type: (typeof STOCK_EVENT_TYPES)[number];
   sku: string;
   kind: LedgerKind;

@@ -17,7 +17,7 @@ export type ActivityFilter = z.output<typeof ActivityFilter>;
 export const ActivityQuery = ActivityFilter.extend({ cursor: SeqCursor.optional() });
 export type ActivityQuery = z.output<typeof ActivityQuery>;
 
-export interface ActivityEntry extends LedgerEntry {
+interface ActivityEntry extends LedgerEntry {
   sku: string;
 }
 

@@ -3,9 +3,9 @@ import type { Actor } from "../records/ledger";
 import type { Result } from "../results";
 
 export const DELIVERY_TABS = ["open", "draft", "closed"] as const;
-export type DeliveryTab = (typeof DELIVERY_TABS)[number];
+type DeliveryTab = (typeof DELIVERY_TABS)[number];
 
-export interface DraftLine {
+interface DraftLine {
   sku: string;
   quantity: number;
   unitCost: string | null;
@@ -23,7 +23,7 @@ export interface DraftContent {
 
 /** `sending`: the engine may have it already, so it cannot be changed until that is known. */
 export const DRAFT_STATES = ["draft", "sending", "sent", "discarded"] as const;
-export type DraftState = (typeof DRAFT_STATES)[number];
+type DraftState = (typeof DRAFT_STATES)[number];
 
 export interface Draft extends DraftContent {
   draftId: string;

@@ -27,7 +27,7 @@ export interface SkuPace {
   available: number | null;
 }
 
-export interface SoldSummary {
+interface SoldSummary {
   slots: SoldSlot[];
   bestSellers: SkuPace[];
   runningOut: SkuPace[];

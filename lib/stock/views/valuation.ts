@@ -1,7 +1,7 @@
 /** Stands for a location: the units that a transfer has sent and that have not arrived. No location's id is like it. */
 export const IN_TRANSIT = "~transit";
 
-export interface ValuedLevel {
+interface ValuedLevel {
   location: string;
   units: number;
   value: string | null;
