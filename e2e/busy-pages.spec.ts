@@ -1,17 +1,18 @@
 import { once } from "node:events";
 import { connect } from "node:net";
-import { createPageCalls } from "../lib/dashboard/page-calls";
 import { MAX_REQUESTS } from "../lib/dashboard/request-queue";
 import { listen } from "../lib/runtime/http";
 import { createLog } from "../lib/runtime/log";
 import { openRendererThread } from "../lib/runtime/renderer/on-thread";
 import { readSettings } from "../lib/runtime/settings";
+import { ACCOUNT_READS } from "../lib/services/use-cases";
 import { expect, test } from "./support/seller";
 
 test("with too many pages waiting, orders and open screens go on, and a page comes by itself", async ({
   page,
   shop,
   server,
+  pageProblems,
 }) => {
   await shop.addProduct("Mug", { MUG: 5 });
   // Each is a write whose body never comes.
@@ -28,11 +29,11 @@ test("with too many pages waiting, orders and open screens go on, and a page com
     });
     expect(await (await page.request.get(shop.url("/data/orders"))).json()).toMatchObject({ items: [{ id: "1" }] });
 
-    const tab = await page.context().newPage();
-    await tab.goto(shop.url("/orders"));
-    await expect(tab.getByText("This one will load again in a moment.")).toBeVisible();
+    await page.evaluate((url) => location.assign(url), shop.url("/orders"));
+    await expect(page.getByText("This one will load again in a moment.")).toBeVisible();
     for (const socket of crowd) socket.destroy();
-    await expect(tab.getByRole("heading", { name: "Orders", level: 1 })).toBeVisible();
+    await expect(page.getByRole("heading", { name: "Orders", level: 1 })).toBeVisible();
+    expect(pageProblems.splice(0).filter((problem) => !problem.includes("status of 503"))).toEqual([]);
   } finally {
     for (const socket of crowd) socket.destroy();
   }
@@ -42,7 +43,8 @@ test("if the thread that renders dies, the next page starts another", async ({ s
   const http = await listen(readSettings({ PORT: "0" }));
   const address = { host: "127.0.0.1", port: http.port, url: `http://127.0.0.1:${http.port}` };
   const started = once(process, "worker");
-  const renderer = await openRendererThread(address, createPageCalls(services), createLog("error"));
+  const calls = { readAccount: (sent, name) => ACCOUNT_READS[name](services, new Headers(sent)) };
+  const renderer = await openRendererThread(address, calls, createLog("error"));
   http.serve(renderer.render);
   try {
     const signIn = async () => (await fetch(`${address.url}/sign-in`)).text();

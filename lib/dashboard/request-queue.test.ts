@@ -10,7 +10,7 @@ import { AT_ONCE, MAX_REQUESTS, RequestQueue } from "./request-queue";
 async function open() {
   const http = await listen(readSettings({ PORT: "0", TRUST_PROXY: "1" }));
   vi.useFakeTimers({ toFake: ["setTimeout"] });
-  const [queue, arrived, admitted, turnedAway] = [new RequestQueue(), [], [], []];
+  const [queue, arrived, admitted, turnedAway] = [new RequestQueue(250), [], [], []];
   http.serve(async (request, response) => {
     arrived.push(response);
     if (await queue.enter(request, response)) admitted.push(response);

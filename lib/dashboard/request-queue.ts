@@ -4,11 +4,10 @@ import { CLIENT_ADDRESS_HEADER } from "../services/auth/attempts";
 import { FairQueue } from "../services/heavy/fair-queue";
 import { groupBy } from "../util/group-by";
 
-export const AT_ONCE = 4;
+/** More would be answered no sooner, as one thread does the work, and would take more from orders. */
+export const AT_ONCE = 2;
 /** Waiting, or being answered. */
 export const MAX_REQUESTS = 256;
-/** An answer that takes longer is waiting for a store or for its reader, so the next need not wait for it. */
-const TURN_MS = 250;
 
 interface Kept {
   address: string;
@@ -20,6 +19,9 @@ export class RequestQueue {
   private readonly turns = new FairQueue<string>(AT_ONCE, AT_ONCE);
   private readonly kept = new Set<Kept>();
 
+  /** An answer that takes over `turnMs` is waiting for a store or for its reader, so the next need not wait for it. */
+  constructor(private readonly turnMs: number) {}
+
   /** Resolves when it is the request's turn, or with false if it is to be turned away. */
   async enter({ headers }: IncomingMessage, response: ServerResponse): Promise<boolean> {
     const waiting = new AbortController();
@@ -30,7 +32,7 @@ export class RequestQueue {
     if (!leave) return false;
 
     own.drop = () => response.destroy();
-    setTimeout(leave, TURN_MS).unref();
+    setTimeout(leave, this.turnMs).unref();
     response.once("close", leave);
     return true;
   }

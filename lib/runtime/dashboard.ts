@@ -11,6 +11,8 @@ import { type Address, openNext } from "./renderer/next";
 import { openRendererThread } from "./renderer/on-thread";
 import { addSecurityHeaders } from "./security-headers";
 
+const [PAGE_TURN_MS, READ_TURN_MS] = [250, 50];
+
 export interface Dashboard {
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
   close(): Promise<void>;
@@ -25,7 +27,7 @@ export async function openDashboard(context: Context, address: Address, dev: boo
   // A fault behind one screen must not stop the orders.
   process.on("uncaughtException", (error) => log.error({ err: error }, "An error was not handled"));
   // Apart, so that open screens stay live however many ask for pages.
-  const [pages, reads] = [new RequestQueue(), new RequestQueue()];
+  const [pages, reads] = [new RequestQueue(PAGE_TURN_MS), new RequestQueue(READ_TURN_MS)];
   return {
     async handle(request, response) {
       addSecurityHeaders(request, response, dev);
