@@ -1,5 +1,6 @@
 // npx tsx bench/against.ts FOLDER…: the hot SKU on this checkout and on others, in turns within one run.
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
 import { execaNode } from "execa";
 import { PACKAGE_ROOT } from "../lib/runtime/paths";
@@ -9,8 +10,11 @@ import { report } from "./orders/report";
 import { type Rig, withRig } from "./orders/rig";
 import { type Contender, type Findings, type Load, percentile, type Standing, takeTurns } from "./orders/turns";
 
+/** Until every contender has been idle, as a real server has before a rush. */
+const REST_MS = 15_000;
+
 const command = new Command("npx tsx bench/against.ts")
-  .argument("<folders...>", "other checkouts, with their dependencies installed")
+  .argument("<folders...>", "other checkouts, with their dependencies installed; . is a control")
   .option("--http", "races real servers under wrk, and not engines in process; each checkout must be built")
   .option("--api-only", "with --http, starts the servers without their dashboards")
   .option("--seconds <n>", "of each turn", Number, 2)
@@ -47,8 +51,9 @@ async function engineOf(rig: Rig, name: string, folder: string): Promise<Contend
 async function race(rig: Rig): Promise<Findings> {
   const enter = (name: string, folder: string): Promise<Contender> =>
     http ? servedCheckout(rig, name, folder, apiOnly) : engineOf(rig, name, folder);
-  const field = [await enter("this", PACKAGE_ROOT)];
-  for (const folder of command.args) field.push(await enter(folder, folder));
+  // Started one by one, the last would win by about 7%, even with the same code.
+  const field = await Promise.all([enter("this", PACKAGE_ROOT), ...command.args.map((each) => enter(each, each))]);
+  await sleep(REST_MS);
   const standings = await takeTurns(rig, field);
   const [own, ...others] = standings as [Standing, ...Standing[]];
   // Round by round, since the machine's speed wanders less within a round than over a run.
