@@ -148,3 +148,22 @@ test("writing off more than there is blames no order", async ({ page, shop }) =>
   await button(page, "Write off").click();
   await expect(page.getByRole("dialog").getByRole("alert")).toHaveText("TOWEL has only 3 units for sale.");
 });
+
+test("a refusal stands while its read is asked again", async ({ page, shop, pageProblems }) => {
+  let asked = 0;
+  // The second try is left on its way.
+  await page.route("**/data/sale?*", (route) => ++asked === 1 && route.continue());
+  await page.goto(shop.url("/sale?id=nope"));
+  await expect.poll(() => asked).toBe(2);
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("That sale could not be found.");
+  expect(pageProblems.splice(0)).toEqual([expect.stringContaining("status of 404")]);
+});
+
+test("a filter that is not valid can be cleared", async ({ page, shop }) => {
+  await page.goto(shop.url("/orders?status=zz"));
+  const alert = page.getByRole("main").getByRole("alert");
+  await expect(alert).toContainText("a filter is not valid");
+  await button(alert, "Clear filters").click();
+  await expect(page).toHaveURL(/\/orders$/);
+  await expect(alert).toHaveCount(0);
+});

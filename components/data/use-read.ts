@@ -1,4 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useRef } from "react";
 import { useShop } from "@/components/shell/shop";
 import { MAX_FILE_BYTES, MEGABYTE } from "@/lib/stock/limits";
 import { type Refusal, type Result, UNAVAILABLE } from "@/lib/stock/results";
@@ -51,10 +52,12 @@ export function useRead<Name extends keyof Reads>(
     ...(held && { refetchOnWindowFocus: false, refetchOnReconnect: false }),
   });
   // React Query forgets the error while it retries a read that has never succeeded.
-  const retrying = query.errorUpdatedAt > query.dataUpdatedAt;
+  const last = useRef({ at: 0, refusal: UNAVAILABLE as Refusal });
+  if (query.error) last.current = { at: query.errorUpdatedAt, refusal: query.error };
+  const forgotten = last.current.at === query.errorUpdatedAt ? last.current.refusal : UNAVAILABLE;
   return {
     data: query.data,
-    refusal: query.error ?? (retrying ? UNAVAILABLE : null),
+    refusal: query.error ?? (query.errorUpdatedAt > query.dataUpdatedAt ? forgotten : null),
     outdated: query.isPlaceholderData,
     refetch: () => query.refetch(),
   };

@@ -9,7 +9,10 @@ export function EarlyCount({ counting: { focus, jump } }: { counting: Counting }
   const t = useTranslations("inventory.early");
   const id = useId();
   return (
-    <div className="fixed inset-x-3 top-16 z-30 flex justify-center has-placeholder-shown:sr-only">
+    <div
+      aria-hidden={!jump.awaited}
+      className="fixed inset-x-3 top-16 z-30 flex justify-center has-placeholder-shown:sr-only"
+    >
       <div className="wrap-anywhere flex items-center gap-3 rounded-lg border bg-surface px-3.5 py-2.5 font-medium shadow-float">
         <label htmlFor={id}>{t("label", { code: jump.awaited })}</label>
         <Input
