@@ -1,4 +1,4 @@
-import { test as base } from "@playwright/test";
+import { test as base, expect } from "@playwright/test";
 import { type Environment, type Stockade, startStockade } from "../../test/stockade";
 import { createThrowawayDatabase } from "../../test/throwaway-stores";
 
@@ -33,9 +33,11 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   baseURL: async ({ server }, use, testInfo) => {
     const printedBefore = server.output().length;
     await use(server.url);
+    const printed = server.output().slice(printedBefore);
     if (testInfo.status !== testInfo.expectedStatus) {
-      await testInfo.attach("server output", { body: server.output().slice(printedBefore), contentType: "text/plain" });
+      await testInfo.attach("server output", { body: printed, contentType: "text/plain" });
     }
+    expect(printed, "Node.js warned").not.toMatch(/\(node:\d+\)/);
   },
   // biome-ignore lint/correctness/noEmptyPattern: as above.
   startServer: async ({}, use) => {

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { type IncomingMessage, request as requestOf, type ServerResponse } from "node:http";
 import { join } from "node:path";
-import { pipeline } from "node:stream";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import type { Logger } from "pino";
@@ -59,7 +58,8 @@ function forward(worker: Worker, request: IncomingMessage, response: ServerRespo
     const { connection: _, "keep-alive": __, "transfer-encoding": ___, ...passed } = answer.headers;
     // What a refused sender still sends is not waited for.
     if (!request.complete) response.shouldKeepAlive = false;
-    pipeline(answer, response.writeHead(answer.statusCode as number, passed), () => {});
+    // `pipeline` would add so many listeners that Node.js warns of a leak.
+    answer.on("error", () => response.destroy()).pipe(response.writeHead(answer.statusCode as number, passed));
   });
   forwarded.on("error", () => response.headersSent || response.destroy());
   response.once("close", () => socket.destroy());
