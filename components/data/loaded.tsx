@@ -1,9 +1,9 @@
-import { CircleAlert } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { EmptyState, ErrorState, LoadingState } from "@/components/ui/states";
+import { ErrorState, LoadingState } from "@/components/ui/states";
 import { useWording } from "@/components/wording/use-wording";
+import type { Refusal } from "@/lib/stock/results";
 import type { Read } from "./use-read";
 import { clearUrlParams, useUrlParams } from "./use-url-params";
 
@@ -15,24 +15,27 @@ export function Loaded<Value>({
   read: Read<Value>;
   children: (data: Value) => ReactNode;
 }): ReactNode {
-  const wording = useWording();
   if (read.refusal && (read.data === undefined || read.outdated)) {
-    const why = wording.refusal(read.refusal);
-    if (read.refusal.code === "invalid_request") return <WrongAddress why={why} />;
-    return <ErrorState description={why} onRetry={read.refetch} />;
+    return <Refused refusal={read.refusal} onRetry={read.refetch} />;
   }
   return read.data === undefined ? <LoadingState /> : children(read.data);
 }
 
-/** Trying again would not help. */
-function WrongAddress({ why }: { why: string }): ReactNode {
+function Refused({ refusal, onRetry }: { refusal: Refusal; onRetry: () => void }): ReactNode {
   const t = useTranslations("common");
+  const why = useWording().refusal(refusal);
   const [params] = useUrlParams();
-  return (
-    <div role="alert">
-      <EmptyState icon={CircleAlert} title={t("wrongAddress")} description={why}>
+  // Trying a wrong address again would not help.
+  if (refusal.code === "invalid_request") {
+    return (
+      <ErrorState title={t("wrongAddress")} description={why}>
         {Object.keys(params).length > 0 && <Button onClick={clearUrlParams}>{t("clearFilters")}</Button>}
-      </EmptyState>
-    </div>
+      </ErrorState>
+    );
+  }
+  return (
+    <ErrorState title={t("loadFailed")} description={why}>
+      <Button onClick={onRetry}>{t("retry")}</Button>
+    </ErrorState>
   );
 }

@@ -2,7 +2,6 @@ import clsx from "clsx";
 import { CircleAlert, Inbox, type LucideIcon } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { Button } from "./button";
 
 interface EmptyStateProps {
   icon?: LucideIcon;
@@ -25,13 +24,10 @@ export function EmptyState({ icon: Icon = Inbox, title, description, children }:
   );
 }
 
-export function ErrorState({ description, onRetry }: { description: ReactNode; onRetry: () => void }): ReactNode {
-  const t = useTranslations("common");
+export function ErrorState(props: Omit<EmptyStateProps, "icon">): ReactNode {
   return (
     <div role="alert">
-      <EmptyState icon={CircleAlert} title={t("loadFailed")} description={description}>
-        <Button onClick={onRetry}>{t("retry")}</Button>
-      </EmptyState>
+      <EmptyState icon={CircleAlert} {...props} />
     </div>
   );
 }
