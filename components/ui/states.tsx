@@ -18,7 +18,7 @@ export function EmptyState({ icon: Icon = Inbox, title, description, children }:
         <Icon className="size-5" />
       </span>
       <p className="wrap-anywhere mt-3 font-semibold">{title}</p>
-      {description && <p className="mt-1 max-w-md text-muted">{description}</p>}
+      {description && <p className="wrap-anywhere mt-1 max-w-md text-muted">{description}</p>}
       {children && <div className="mt-4 flex flex-wrap justify-center gap-2">{children}</div>}
     </div>
   );
