@@ -10,6 +10,10 @@ export async function newInstallation(): Promise<Environment> {
   };
 }
 
+function expectNoWarning(printed: string): void {
+  expect(printed, "Node.js warned").not.toMatch(/\(node:\d+\)/);
+}
+
 interface TestFixtures {
   /** Starts a server of the test's own, on an empty database, and stops it afterwards. `env` overrides its settings. */
   startServer(env?: Environment): Promise<Stockade>;
@@ -37,7 +41,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     if (testInfo.status !== testInfo.expectedStatus) {
       await testInfo.attach("server output", { body: printed, contentType: "text/plain" });
     }
-    expect(printed, "Node.js warned").not.toMatch(/\(node:\d+\)/);
+    expectNoWarning(printed);
   },
   // biome-ignore lint/correctness/noEmptyPattern: as above.
   startServer: async ({}, use) => {
@@ -48,6 +52,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       return server;
     });
     await Promise.all(started.map((server) => server.stop()));
+    for (const server of started) expectNoWarning(server.output());
   },
 });
 
