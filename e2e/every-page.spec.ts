@@ -1,4 +1,5 @@
 import { openShop } from "../lib/services/shops/open-shop";
+import { shopOf } from "../test/shops";
 import { expect, expectAccessible, OWNER, test } from "./support/seller";
 
 // SCREENSHOTS=folder also saves each page, in every combination.
@@ -46,9 +47,11 @@ const PAGES = {
 };
 
 async function demoShopWithSale(services): Promise<number> {
-  const [[owner]] = await services.db.$client.query("SELECT id, name, email FROM users WHERE email = ?", [OWNER.email]);
+  const [[owner]] = await services.home.$client.query("SELECT id, name, email FROM users WHERE email = ?", [
+    OWNER.email,
+  ]);
   const { shopId } = await openShop(services, { ...owner, id: `${owner.id}` }, { name: LONG_NAME, demo: true });
-  const [[shop]] = await services.db.$client.query("SELECT id, shard FROM shops WHERE id = ?", [shopId]);
+  const shop = await shopOf(services, shopId);
   const caller = { shop, actor: "key:Storefront" };
   const window = { startsAt: "2026-01-01T09:00:00Z", endsAt: "2099-01-01T09:00:00Z" };
   const items = ["MUG-SAND", "MUG-BLUE", "MUG-MOSS"].map((sku) => ({ sku, quota: 20 }));

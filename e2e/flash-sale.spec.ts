@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { shops } from "../lib/db/schema/shops";
+import { shopDirectory, shops } from "../lib/db/schema/shops";
 import { createOwner, expect, expectAccessible, test } from "./support/seller";
 
 function figure(dialog, label) {
@@ -53,7 +53,8 @@ test("in the demo shop, a SKU that is kept for a later sale says so, and offers 
   shop,
   services,
 }) => {
-  await services.db.update(shops).set({ kind: "demo" }).where(eq(shops.id, shop.id));
+  await services.home.update(shopDirectory).set({ kind: "demo" }).where(eq(shopDirectory.id, shop.id));
+  await services.dbOf(shop).update(shops).set({ kind: "demo" }).where(eq(shops.id, shop.id));
   await shop.addProduct("Mug", { MUG: 50 });
   const times = { startsAt: "2090-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z" };
   await shop.api("/sales", { id: "drop", sku: "MUG", quota: 30, exclusive: true, ...times });

@@ -1,4 +1,4 @@
-import { findShop } from "../lib/db/queries/shops";
+import { shopOf } from "../test/shops";
 import { expect, expectAccessible, test } from "./support/seller";
 
 test.use({ timezoneId: "Asia/Shanghai" });
@@ -42,17 +42,14 @@ test("explains a SKU's numbers, and leads from pending to its orders", async ({ 
 
 test("filters activity by person, kind, reason and the viewer's own days", async ({ page, shop, services }) => {
   await shop.addProduct("Mug", { MUG: 40 });
-  const move = (sql: string, at: string) => services.db.$client.query(sql, [Date.parse(at), shop.id]);
+  const move = (sql: string, at: string) => services.dbOf(shop).$client.query(sql, [Date.parse(at), shop.id]);
   await shop.api("/stock-changes", { id: "1", reason: "lost", changes: [{ sku: "MUG", by: -1 }] });
   await shop.api("/stock-changes", { id: "2", reason: "received", changes: [{ sku: "MUG", by: 9 }] });
   // One day in UTC, but either side of midnight in Shanghai.
   await move("UPDATE ledger SET at_ms = ? WHERE shop_id = ?", "2024-03-01T15:59:59.999Z");
   await move("UPDATE ledger SET at_ms = ? WHERE shop_id = ? AND reason = 'received'", "2024-03-01T16:00:00Z");
   const change = { id: "3", reason: "lost", changes: [{ sku: "MUG", by: -2 }] };
-  await services.engine.changeStock(
-    { shop: await findShop(services.db, shop.id), actor: "user:ann@example.com" },
-    change,
-  );
+  await services.engine.changeStock({ shop: await shopOf(services, shop.id), actor: "user:ann@example.com" }, change);
 
   const rows = rowsOf(page, "Activity");
   const filter = (name: string) => page.getByRole("combobox", { name });

@@ -189,7 +189,7 @@ test("refuses the writes of someone who has become a viewer, and then offers non
   await shop.api("/orders", { id: "1001", paid: true, lines: [line("MUG-BLUE", 1)] });
   await page.goto(shop.url("/order?id=1001"));
   await button(page, "Ship").click();
-  await services.db.update(members).set({ role: "viewer" }).where(eq(members.shopId, shop.id));
+  await services.home.update(members).set({ role: "viewer" }).where(eq(members.shopId, shop.id));
   await button(page, "Ship 1 unit").click();
   await expect(page.getByText("Your role in this shop does not allow this.")).toBeVisible();
   expect(await level(shop, "MUG-BLUE")).toBe("40/39");
@@ -230,7 +230,7 @@ test("searches a large shop to its first order, and never passes half a search f
   pageProblems,
 }) => {
   const count = 2 * SEARCHED_AT_ONCE + 100;
-  await services.db.$client.query(
+  await services.dbOf(shop).$client.query(
     `INSERT INTO orders (shop_id, seq, id, buyer, status, version, fingerprint, \`lines\`, steps, created_at_ms, expires_at_ms, closed_at_ms)
       WITH RECURSIVE up (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM up WHERE n < 299),
         numbers (n) AS (SELECT 300 * a.n + b.n + 1 FROM up a, up b)

@@ -1,4 +1,5 @@
 import { withOwnConnection } from "../lib/runtime/database";
+import { createSplitDatabases, environmentOf } from "../test/databases";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
 import { cell, expectStores, row, save } from "./support/inventory";
 import { createOwner, expect, test, testShop } from "./support/seller";
@@ -12,8 +13,10 @@ test("the dashboard names a store that is down, shows the other, and recovers by
   const asRoot = (sql) => withOwnConnection(mysql.url, (connection) => connection.query(sql));
   // Root may write to a read-only server.
   await asRoot("CREATE USER app@localhost");
-  await asRoot("GRANT ALL ON stockade.* TO app@localhost");
-  const server = await startServer({ DATABASE_URL: mysql.url.replace("root@", "app@"), REDIS_URL: redis.url });
+  await asRoot("GRANT ALL ON `test\\_%`.* TO app@localhost");
+  const databases = Object.entries(environmentOf(await createSplitDatabases(mysql.url)));
+  const asApp = Object.fromEntries(databases.map(([name, url]) => [name, url.replace("root@", "app@")]));
+  const server = await startServer({ ...asApp, REDIS_URL: redis.url });
   const shop = testShop(server.url, await server.json("shop", "create", "--name", "Shop"));
   await shop.addProduct("Mug", { MUG: 40 });
   await createOwner(page, server.ownerLink);

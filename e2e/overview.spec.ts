@@ -1,5 +1,5 @@
-import { findShop } from "../lib/db/queries/shops";
 import { DAY_MS } from "../lib/stock/limits";
+import { shopOf } from "../test/shops";
 import { expect, expectAccessible, test } from "./support/seller";
 
 // Whichever is far from its midnight. Neither is a whole number of hours from UTC, or has summer time.
@@ -31,7 +31,7 @@ test("the overview shows what needs attention and what sold on the viewer's days
   shop,
   services,
 }) => {
-  const query = (sql, ...values) => services.db.$client.query(sql, [...values, shop.id]);
+  const query = (sql, ...values) => services.dbOf(shop).$client.query(sql, [...values, shop.id]);
   const order = (id, sku, quantity, paid = true) => shop.api("/orders", { id, paid, lines: [{ sku, quantity }] });
   const midnightMs = Math.floor((Date.now() + offsetMs) / DAY_MS) * DAY_MS - offsetMs;
   await shop.addProduct("Mug", { BLUE: 90, RED: 11, GONE: 0 });
@@ -79,7 +79,7 @@ test("the overview shows what needs attention and what sold on the viewer's days
     await page.reload();
     await expect(tile(page, "Drift")).toContainText(/\d problems?/, { timeout: 3_000 });
   }).toPass();
-  await services.engine.repair({ shop: await findShop(services.db, shop.id), actor: "cli" });
+  await services.engine.repair({ shop: await shopOf(services, shop.id), actor: "cli" });
   await page.reload();
   await expect(tile(page, "Drift")).toContainText("Corrected");
   await expect(tile(page, "Drift")).toHaveAttribute("href", `/shops/${shop.id}/sync`);

@@ -116,7 +116,7 @@ test("a sale whose SKU is archived does not show as live", async ({ page, shop, 
     endsAt: "2100-01-01T00:00:00Z",
   });
   // As the first release could leave it.
-  await services.db.$client.query("UPDATE skus SET archived = TRUE WHERE shop_id = ?", [shop.id]);
+  await services.dbOf(shop).$client.query("UPDATE skus SET archived = TRUE WHERE shop_id = ?", [shop.id]);
   await page.goto(shop.url("/sale?id=drop"));
   await expect(phase(page)).toHaveText("SKU archived");
   await expect(page.getByText("this sale refuses every order")).toBeVisible();

@@ -49,9 +49,13 @@ test("a seller reorders, receives in two parts on a phone, and never counts a un
 
   const details = { code: "BLUE", supplier: "Acme", unitCost: "2.0000", barcodes: ["4006381333931"] };
   await editSkus(services, { shop, actor: "cli" }, { skus: [details] });
-  await services.db.$client.query("UPDATE ledger SET at_ms = at_ms - ? WHERE shop_id = ?", [40 * DAY_MS, shop.id]);
+  await services
+    .dbOf(shop)
+    .$client.query("UPDATE ledger SET at_ms = at_ms - ? WHERE shop_id = ?", [40 * DAY_MS, shop.id]);
   for (const id of ["earlier", "later"]) {
-    await services.db.$client.query("UPDATE ledger SET at_ms = at_ms - ? WHERE shop_id = ?", [2 * DAY_MS, shop.id]);
+    await services
+      .dbOf(shop)
+      .$client.query("UPDATE ledger SET at_ms = at_ms - ? WHERE shop_id = ?", [2 * DAY_MS, shop.id]);
     await shop.api("/orders", { id, paid: true, lines: [{ sku: "BLUE", quantity: 15 }] });
     await shop.api(`/orders/${id}/shipments`, { id: "parcel" });
   }
@@ -131,7 +135,7 @@ test("a seller sends a transfer, sees it late, closes it, and reads a past day's
     ["cost_changes SET at_ms = ? WHERE", midnightMs - 1],
     ["ledger SET at_ms = ? WHERE kind = 'adjust' AND", midnightMs],
   ]) {
-    await services.db.$client.query(`UPDATE ${change} shop_id = ?`, [atMs, shop.id]);
+    await services.dbOf(shop).$client.query(`UPDATE ${change} shop_id = ?`, [atMs, shop.id]);
   }
 
   await page.goto(shop.url("/deliveries"));

@@ -1,15 +1,16 @@
-import { findShop } from "../lib/db/queries/shops";
 import { shardKeys } from "../lib/engine/protocol/keys";
 import { editInMysql, editInRedis } from "../test/hand-edits";
+import { shopOf } from "../test/shops";
 import { test as base, expect, expectAccessible, OWNER } from "./support/seller";
 
 const test = base.extend({
   // Takes the worker's lease, or its round every five minutes could mend the edits before the page does.
   idleWorker: [
-    async ({ services: { redis, engine } }, use) => {
-      await redis.set(`${engine.keyPrefix}worker`, "test");
+    async ({ services: { redis, engine }, shop }, use) => {
+      const lease = `${engine.keyPrefixOf(shop)}worker`;
+      await redis.set(lease, "test");
       await use(undefined);
-      await redis.del(`${engine.keyPrefix}worker`);
+      await redis.del(lease);
     },
     { auto: true },
   ],
@@ -22,7 +23,7 @@ test("numbers edited by hand in each store are found, shown and repaired", async
   await expect(agreed).toBeVisible();
   await expect(page.getByText("Healthy")).toHaveCount(2);
 
-  const stored = await findShop(services.db, shop.id);
+  const stored = await shopOf(services, shop.id);
   await editInRedis(services, stored, "MUG-BLUE", { available: 33 });
   await editInMysql(services, stored, "MUG-RED", { actual: 15, available: 15 });
   await page.getByRole("button", { name: "Audit again" }).click();
@@ -52,7 +53,7 @@ test("numbers edited by hand in each store are found, shown and repaired", async
 
 test("an audit's result goes once someone else has repaired what it found", async ({ page, shop, services }) => {
   await shop.addProduct("Mug", { MUG: 40 });
-  const stored = await findShop(services.db, shop.id);
+  const stored = await shopOf(services, shop.id);
   await editInMysql(services, stored, "MUG", { actual: 45, available: 45 });
   await page.goto(shop.url("/sync"));
   await expect(page.getByText(/^Found \d problems?/)).toBeVisible();
@@ -66,14 +67,14 @@ test("a SKU's page names the store that was edited, and a restart is not called 
   services,
 }) => {
   await shop.addProduct("Mug", { MUG: 40 });
-  const stored = await findShop(services.db, shop.id);
+  const stored = await shopOf(services, shop.id);
   await editInMysql(services, stored, "MUG", { actual: 45, available: 45 });
   await page.goto(shop.url("/sku?code=MUG"));
   const told = page.getByText("which ends at 40 available of 40");
   await expect(told).toHaveText(/^MySQL's numbers are not those of this SKU's history/);
 
   // All that a restart of Redis does.
-  await services.redis.del(shardKeys(services.engine.keyPrefix, stored.shard));
+  await services.redis.del(shardKeys(services.engine.keyPrefixOf(stored), stored.shard));
   await page.goto(shop.url("/sync"));
   await expect(page.getByRole("table", { name: "Rebuilds" })).toContainText("as it does after a restart");
 });

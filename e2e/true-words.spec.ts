@@ -1,5 +1,5 @@
 // What a screen says is known to be so, and names what the seller needs for the next step.
-import { findShop } from "../lib/db/queries/shops";
+import { shopOf } from "../test/shops";
 import { expect, expectAccessible, test } from "./support/seller";
 
 const button = (scope, name: string) => scope.getByRole("button", { name, exact: true });
@@ -45,7 +45,7 @@ test("Reorder says when it has little to go by, and when it is still counting", 
 
   const advice = page.getByRole("cell", { name: /order \d/ });
   const counting = page.getByText("still being counted, so these quantities are not final");
-  await services.db.transaction(async (tx) => {
+  await services.placement.siteOf(shop.shard).db.transaction(async (tx) => {
     // As a long count does.
     for (const table of ["demand_cursors", "sold_cursors"])
       await tx.execute(`SELECT 1 FROM ${table} WHERE shop_id = ${shop.id} FOR UPDATE`);
@@ -114,7 +114,7 @@ test("the orders of a product are listed under its name, also once they have shi
 });
 
 test("a search points to the view that has what it looks for", async ({ page, shop, services }) => {
-  await services.engine.archiveSkus({ shop: await findShop(services.db, shop.id), actor: "cli" }, ["TEE-M"]);
+  await services.engine.archiveSkus({ shop: await shopOf(services, shop.id), actor: "cli" }, ["TEE-M"]);
   await page.goto(shop.url("/inventory?q=tee-m"));
   await expect(page.getByText("An archived SKU does.")).toBeVisible();
   await button(page, "Look in Archived").click();

@@ -1,4 +1,3 @@
-import { findShop } from "../lib/db/queries/shops";
 import { loseNextAnswer } from "./support/lost-answer";
 import { expectLoaded } from "./support/page-load";
 import { expect, expectAccessible } from "./support/seller";
@@ -27,10 +26,9 @@ test("Ship many does not call an order unshipped after a time-out", async ({ pag
   await button(page, "Ship").click();
 
   // Nothing is written to MySQL, or answered, while this row is locked.
-  const { shard } = await findShop(services.db, shop.id);
   const dialog = page.getByRole("dialog");
-  await services.db.transaction(async (tx) => {
-    await tx.execute(`SELECT * FROM checkpoints WHERE shard = ${shard} FOR UPDATE`);
+  await services.placement.siteOf(shop.shard).db.transaction(async (tx) => {
+    await tx.execute(`SELECT * FROM checkpoints WHERE shard = ${shop.shard} FOR UPDATE`);
     await button(page, "Ship 3 orders").click();
     await expect(dialog.getByRole("alert")).toBeVisible();
   });

@@ -5,7 +5,8 @@ import { Problem } from "../lib/api/schemas";
 import { type RunningServer, startServer } from "../lib/runtime/server";
 import { readSettings } from "../lib/runtime/settings";
 import { createShopWithKey } from "../lib/services/shops/create-shop-with-key";
-import { freshDatabaseUrl } from "./context";
+import { freshDatabases } from "./context";
+import { environmentOf } from "./databases";
 import type { Environment } from "./stockade";
 
 interface Answer {
@@ -24,12 +25,12 @@ export interface ApiShop {
   call: Call;
 }
 
-/** The real server without its dashboard, in this process, on a fresh database unless `env` names one. */
+/** The real server without its dashboard, in this process, on fresh databases unless `env` names its own. */
 export async function startApi(env: Environment = {}): Promise<RunningServer> {
   const settings = readSettings({
     PORT: "0",
     LOG_LEVEL: process.env.LOG_LEVEL ?? "silent",
-    DATABASE_URL: env.DATABASE_URL ?? (await freshDatabaseUrl()),
+    ...(!env.DATABASE_URL && environmentOf(await freshDatabases())),
     REDIS_URL: inject("redisUrl"),
     ...env,
   });

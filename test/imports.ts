@@ -17,6 +17,7 @@ import { unitsByLocation } from "../lib/stock/records/location";
 import { skuKey } from "../lib/stock/records/sku";
 import { parseFilter } from "../lib/stock/views/inventory";
 import { createTestShop, openTestContext, type TestContext } from "./context";
+import { createShopBeside } from "./shops";
 import { inKeys, speaking } from "./words";
 
 export let context: TestContext;
@@ -66,7 +67,7 @@ export function losingAnswer(call) {
 /** Ages the shop's imports, and lets another shop's preview clear away what has expired. */
 export async function passDays(days) {
   const earlier = (column) => sql`${column} - ${days * DAY_MS + 1}`;
-  const { db } = context;
+  const db = context.dbOf(caller.shop);
   const ofShop = (table) => eq(table.shopId, caller.shop.id);
   await db
     .update(imports)
@@ -80,7 +81,9 @@ export async function passDays(days) {
     .update(importAdditions)
     .set({ atMs: earlier(importAdditions.atMs) })
     .where(ofShop(importAdditions));
-  await importFile(context, await createTestShop(context), { bytes: Buffer.from("sku,qty\nA,1"), name: "other.csv" });
+  // Only a shop in the same database does.
+  const other = await createShopBeside(context, caller.shop);
+  await importFile(context, other, { bytes: Buffer.from("sku,qty\nA,1"), name: "other.csv" });
 }
 
 export async function exported(query = {}, format = "csv", locale = "en") {
@@ -97,7 +100,8 @@ export const manyRows = (count, quantity) =>
   `sku,qty\n${Array.from({ length: count }, (_, at) => `S${at},${quantity}`).join("\n")}`;
 
 export function shopRows() {
-  return context.db
+  return context
+    .dbOf(caller.shop)
     .select({
       code: skus.code,
       actual: skus.actual,
@@ -118,7 +122,7 @@ export async function addLocation(id, name = id, sells = true) {
 
 /** A SKU's units by location, and the details that it has. */
 export async function known(code) {
-  const sku = (await findKnownSkus(context.db, caller.shop.id, [skuKey(code)], true)).get(skuKey(code));
+  const sku = (await findKnownSkus(context.dbOf(caller.shop), caller.shop.id, [skuKey(code)], true)).get(skuKey(code));
   return { ...sku, units: Object.fromEntries(unitsByLocation(sku)), bins: Object.fromEntries(sku.bins ?? []) };
 }
 

@@ -15,6 +15,7 @@ import { Receipt, SendDelivery } from "../lib/stock/commands/deliveries";
 import { skuKey } from "../lib/stock/records/sku";
 import { newProductId } from "../lib/util/ids";
 import { createTestShop, type TestContext } from "./context";
+import { insertNeighbour } from "./shops";
 
 export const linesOf = (units: Record<string, number>) =>
   Object.entries(units).map(([sku, quantity]) => ({ sku, quantity }));
@@ -38,19 +39,16 @@ export async function openTrader(context: TestContext, stock: Record<string, num
 }
 
 /** Another shop on the same shard. */
-export async function openNeighbour(context: TestContext, { caller, query }, stock: Record<string, number>) {
-  const { shard } = caller.shop;
-  const { insertId } = await query("INSERT INTO shops (name, kind, shard, created_at_ms) VALUES ('', 'real', ?, 0)", [
-    shard,
-  ]);
-  const neighbour = traderFor(context, { ...caller, shop: { id: insertId, shard } });
+export async function openNeighbour(context: TestContext, { caller }, stock: Record<string, number>) {
+  const neighbour = traderFor(context, { ...caller, shop: await insertNeighbour(context, caller.shop) });
   expect(await neighbour.create(stock)).toMatchObject({ ok: true });
   return neighbour;
 }
 
-export function traderFor({ engine, db, redis }: TestContext, caller: Caller) {
-  const query = async (sql: string, values: unknown[] = []) => (await db.$client.query(sql, values))[0];
-  const key = (name: KeyName) => shardKey(engine.keyPrefix, caller.shop.shard, name);
+export function traderFor({ engine, placement, redis }: TestContext, caller: Caller) {
+  const site = () => placement.siteOf(caller.shop.shard);
+  const query = async (sql: string, values: unknown[] = []) => (await site().db.$client.query(sql, values))[0];
+  const key = (name: KeyName) => shardKey(engine.keyPrefixOf(caller.shop), caller.shop.shard, name);
   const part = (id: string, units: Record<string, number>) => ({ id, lines: linesOf(units) });
   const row = async (sku: string) =>
     (await query("SELECT * FROM skus WHERE shop_id = ? AND sku_key = ?", [caller.shop.id, skuKey(sku)]))[0];
@@ -60,6 +58,7 @@ export function traderFor({ engine, db, redis }: TestContext, caller: Caller) {
   return {
     caller,
     shop: caller.shop,
+    site,
     query,
     key,
     allowRebuild,

@@ -42,6 +42,14 @@ export function StatusBanner(): ReactNode {
     );
   }
 
+  if (data?.isHomeAway && !data.cause) {
+    return (
+      <Notice tone="warn" className={className}>
+        {t("health.homeAway")}
+      </Notice>
+    );
+  }
+
   if (!data?.cause) return null;
   const bothAway = data.cause === "mysql_away" && data.redisMs === null;
   return (

@@ -6,6 +6,7 @@ import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
 import { PageHeader } from "@/components/ui/page-header";
 import { AuditCard } from "./audit-card";
+import { Databases } from "./databases";
 import { Rebuilds, Reconciliations, Repairs } from "./history";
 import { LiveStats } from "./live-stats";
 
@@ -21,6 +22,7 @@ export function SyncScreen(): ReactNode {
     <>
       <PageHeader title={t("title")} description={t("description")} />
       <Loaded read={read}>{(view) => <LiveStats view={view} />}</Loaded>
+      {read.data?.placement && <Databases {...read.data.placement} />}
       <AuditCard about={state} />
       {history && (
         <>

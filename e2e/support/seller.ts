@@ -1,9 +1,11 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { BrowserContext, Page } from "@playwright/test";
+import type { ShopRef } from "../../lib/engine/types";
 import { openContext } from "../../lib/runtime/context";
 import { createLog } from "../../lib/runtime/log";
 import type { Context } from "../../lib/services/context";
 import { createShopWithKey } from "../../lib/services/shops/create-shop-with-key";
+import { shopOf } from "../../test/shops";
 import { waitForLoadedPages } from "./page-load";
 import { test as base, expect } from "./server";
 
@@ -23,7 +25,7 @@ export interface TestShop {
 
 interface TestFixtures {
   /** A new, empty shop of the owner's. */
-  shop: TestShop;
+  shop: TestShop & ShopRef;
   /** Console errors and requests to other hosts. Any that are left fail the test, so one that causes some empties it. */
   pageProblems: string[];
 }
@@ -46,7 +48,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   services: [
     async ({ server }, use) => {
       const { context, close } = await openContext({
-        databaseUrl: server.env.DATABASE_URL,
+        ...databasesOf(server.env),
         redisUrl: server.env.REDIS_URL,
         publicUrl: server.url,
         log: createLog("silent"),
@@ -68,7 +70,8 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   ],
   storageState: ({ ownerSession }, use) => use(ownerSession),
   shop: async ({ server, services }, use) => {
-    await use(testShop(server.url, await createShopWithKey(services, { name: "Test shop" })));
+    const shop = testShop(server.url, await createShopWithKey(services, { name: "Test shop" }));
+    await use({ ...shop, shard: (await shopOf(services, shop.id)).shard });
   },
   pageProblems: [
     async ({ context }, use) => {

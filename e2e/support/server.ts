@@ -1,11 +1,11 @@
 import { test as base, expect } from "@playwright/test";
+import { createSplitDatabases, environmentOf } from "../../test/databases";
 import { type Environment, type Stockade, startStockade } from "../../test/stockade";
-import { createThrowawayDatabase } from "../../test/throwaway-stores";
 
 /** Settings for a new, empty installation on the run's shared stores. */
 export async function newInstallation(): Promise<Environment> {
   return {
-    DATABASE_URL: await createThrowawayDatabase(process.env.E2E_DATABASE_URL as string),
+    ...environmentOf(await createSplitDatabases(process.env.E2E_DATABASE_URL as string)),
     REDIS_URL: process.env.E2E_REDIS_URL as string,
   };
 }

@@ -14,16 +14,16 @@ export function newEmail(): string {
   return `${crypto.randomUUID().slice(0, 8)}@example.com`;
 }
 
-export function newUser({ db }: Context, name: string): Promise<User> {
-  return insertUser(db, { name, email: newEmail(), password: PASSWORD });
+export function newUser({ home }: Context, name: string): Promise<User> {
+  return insertUser(home, { name, email: newEmail(), password: PASSWORD });
 }
 
 export async function addMember(services: Context, shop: TestShop, name: string, role: Role): Promise<User> {
   // The installation's owner takes the shop over only while it has no members.
-  const owner = (await services.db.select().from(users).where(eq(users.email, OWNER.email)))[0] as User;
+  const owner = (await services.home.select().from(users).where(eq(users.email, OWNER.email)))[0] as User;
   await listMemberShops(services, owner);
   const user = await newUser(services, name);
-  await services.db.insert(members).values({ shopId: shop.id, userId: user.id, role });
+  await services.home.insert(members).values({ shopId: shop.id, userId: user.id, role });
   return user;
 }
 

@@ -4,10 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { drizzle } from "drizzle-orm/mysql2";
 import { afterAll, beforeAll, expect, inject, it, onTestFinished, vi } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
+import { insertNeighbour, shopOf } from "../../test/shops";
 import { parseResult, runStockade } from "../../test/stockade";
-import { findShop } from "../db/queries/shops";
 import { apiKeys } from "../db/schema/api-keys";
-import { shops } from "../db/schema/shops";
 import type { RunningServer } from "../runtime/server";
 import { createKey, createPlatformKey } from "../services/keys/create-key";
 import { Keyring } from "../services/keys/keyring";
@@ -27,7 +26,7 @@ afterAll(() => server.close());
 const routes = Object.values(ROUTES).flat();
 const refOf = ({ shopId }) => ({ shop: { id: Number(shopId) } });
 const runKeyCommand = (...args) =>
-  runStockade({ DATABASE_URL: server.context.databaseUrl, REDIS_URL: inject("redisUrl") }, ["key", ...args, "--json"]);
+  runStockade({ ...environmentOfServer(server), REDIS_URL: inject("redisUrl") }, ["key", ...args, "--json"]);
 
 /** Makes a route's documented example call, on the things that `ids` names. */
 function callRoute(call, route, ids = {}) {
@@ -49,10 +48,8 @@ it("lets no call of one shop see or change another's, even on the same shard", a
   const everything = () => Promise.all(reads.map(async (path) => (await owner.call(`GET ${path}`)).body));
   const before = await everything();
 
-  const { db } = server.context;
-  const { shard } = await findShop(db, Number(owner.shopId));
-  const [{ insertId: id }] = await db.insert(shops).values({ name: "Next door", kind: "real", shard, createdAtMs: 1 });
-  const { apiKey } = await createKey(server.context, { shop: { id, shard } }, { name: "Key", access: "write" });
+  const shop = await insertNeighbour(server.context, await shopOf(server.context, owner.shopId));
+  const { apiKey } = await createKey(server.context, { shop }, { name: "Key", access: "write" });
   const neighbour = callWith(server.url, apiKey);
   // Last, since it gives the neighbour a MUG-BLUE of its own.
   const creation = routes.find(({ name }) => name === "createProduct");
@@ -94,7 +91,7 @@ it("gives each kind of key its own calls and no others", async () => {
 it("stores only a key's hash, and revokes it only for its own shop", async () => {
   const [shop, other] = [await openApiShop(server), await openApiShop(server)];
   const { id, apiKey } = await createKey(server.context, refOf(shop), { name: "Till", access: "write" });
-  expect(JSON.stringify(await server.context.db.select().from(apiKeys))).not.toContain(apiKey.slice(4, 20));
+  expect(JSON.stringify(await server.context.home.select().from(apiKeys))).not.toContain(apiKey.slice(4, 20));
   expect(await revokeKey(server.context, refOf(other), { id })).toMatchObject({ code: "not_found" });
   expect((await callWith(server.url, apiKey)("GET /skus")).status).toBe(200);
 });
@@ -157,7 +154,7 @@ it("refuses a query parameter or a body that a call would ignore", async () => {
 
 it("follows at once a key that a command makes, and drops it once revoked, however busy the server's pool", async () => {
   const run = async (...args) => parseResult(await runKeyCommand(...args, "--platform"));
-  const pool = server.context.db.$client;
+  const pool = server.context.home.$client;
   const taken = await Promise.all(Array.from({ length: pool.pool.config.connectionLimit }, () => pool.getConnection()));
   onTestFinished(() => {
     for (const connection of taken) connection.release();
@@ -171,8 +168,8 @@ it("follows at once a key that a command makes, and drops it once revoked, howev
 
 it("looks up a crowd of unknown keys with one query, and none of them twice", async () => {
   let queries = 0;
-  const db = drizzle(server.context.db.$client, { logger: { logQuery: () => queries++ } });
-  const keyring = new Keyring({ ...server.context, db });
+  const home = drizzle(server.context.home.$client, { logger: { logQuery: () => queries++ } });
+  const keyring = new Keyring({ ...server.context, home });
   await keyring.lookUp(newSecret());
   queries = 0;
   const strangers = Array.from({ length: 500 }, newSecret);

@@ -3,6 +3,7 @@ import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import type { Context } from "../services/context";
 import { Keyring } from "../services/keys/keyring";
+import { checkInstallation } from "../services/shards/check-installation";
 import { HEALTH_CAUSES } from "../stock/installation/health";
 import { MAX_JSON_BYTES } from "../stock/limits";
 import { UNAVAILABLE } from "../stock/results";
@@ -41,10 +42,17 @@ function createApp(context: Context, keyring: Keyring): Hono<{ Bindings: HttpBin
   const app = new Hono<{ Bindings: HttpBindings }>({ getPath: encodedPath });
 
   app.get("/healthz", async () => {
-    const { cause, ...roundTrips } = await context.engine.health();
-    if (!cause) return toResponse(jsonAnswer({ ok: true, ...roundTrips }));
+    const { cause, databases, ...roundTrips } = await checkInstallation(context);
+    const each = databases.map(({ name, mysqlMs, cause }) => ({
+      name,
+      ok: !cause,
+      mysqlMs,
+      ...(cause && { cause, detail: HEALTH_CAUSES[cause] }),
+    }));
+    const several = each.length > 1 && { databases: each };
+    if (!cause) return toResponse(jsonAnswer({ ok: true, ...roundTrips, ...several }));
     const problem = { ...problemOf(UNAVAILABLE), title: "No order can be taken", detail: HEALTH_CAUSES[cause], cause };
-    return toResponse(problemAnswer(problem));
+    return toResponse(problemAnswer({ ...problem, ...several }));
   });
   // Each is built on first use, to keep the server's start quick.
   let document: object | undefined;

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { callWith, everyItem, openApiShop, startApi } from "../../test/api";
-import { findShop } from "../db/queries/shops";
+import { shopOf } from "../../test/shops";
 import type { RunningServer } from "../runtime/server";
 import { createKey } from "../services/keys/create-key";
 
@@ -55,7 +55,7 @@ it("edits a SKU, finds it by barcode and bin, and keeps its cost from a storefro
     expect(codesOf(await call(`GET /skus?${query}`))).toEqual(["A"]);
   expect(codesOf(await call("GET /skus?barcode=A"))).toEqual([]);
 
-  const shop = await findShop(server.context.db, Number(shopId));
+  const shop = await shopOf(server.context, shopId);
   for (const access of ["read", "orders"]) {
     const { apiKey } = await createKey(server.context, { shop, actor: "cli" }, { name: access, access });
     const paths = ["/skus", "/skus/A", "/skus?code=A", "/skus?barcode=036000291452", "/products"];

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { eq } from "drizzle-orm";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
-import { findShop } from "../db/queries/shops";
+import { shopOf } from "../../test/shops";
 import { suppliers } from "../db/schema/suppliers";
 import type { RunningServer } from "../runtime/server";
 import { createKey } from "../services/keys/create-key";
@@ -127,8 +127,8 @@ it("names what is wrong with a delivery, and moves nothing", async () => {
   expect(await refusal("GET /valuation?location=south")).toBe("location_not_found");
   expect(await state()).toBe("10/2 +0 at 2.0000 = 20.0000");
 
-  const made = () =>
-    server.context.db.select({ name: suppliers.name }).from(suppliers).where(eq(suppliers.shopId, +shopId));
+  const db = server.context.dbOf(await shopOf(server.context, shopId));
+  const made = () => db.select({ name: suppliers.name }).from(suppliers).where(eq(suppliers.shopId, +shopId));
   expect(await made()).toEqual([]);
   await call("POST /deliveries", purchase("p", line(1)));
   await call("POST /deliveries", { ...purchase("q", line(1)), supplier: "ACME" });
@@ -170,7 +170,7 @@ it.each(["read", "orders"])("shows a %s key no cost and no supplier", async (acc
   const { call, shopId } = await openShop();
   await call("POST /deliveries", { ...purchase("po", line(5, { unitCost: "7.77" })), note: "7.77 from Acme" });
   await call("POST /deliveries/po/receipts", { id: "box", lines: line(1) });
-  const caller = { shop: await findShop(server.context.db, +shopId), actor: "cli" };
+  const caller = { shop: await shopOf(server.context, shopId), actor: "cli" };
   const { apiKey } = await createKey(server.context, caller, { name: "Storefront", access });
   const storefront = callWith(server.url, apiKey);
   async function expectNoSecret(path) {
@@ -181,7 +181,7 @@ it.each(["read", "orders"])("shows a %s key no cost and no supplier", async (acc
     await expectNoSecret(path);
   }
   // The audit says what a lost row should hold.
-  await server.context.db.$client.query("DELETE FROM deliveries WHERE shop_id = ?", [shopId]);
+  await server.context.dbOf(caller.shop).$client.query("DELETE FROM deliveries WHERE shop_id = ?", [shopId]);
   expect(JSON.stringify((await call("GET /audit")).body.corrections)).toContain("Acme");
   await expectNoSecret("/audit");
   for (const request of ["GET /valuation", "POST /deliveries/po/close"]) {

@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
+import { environmentOfServer } from "../../test/second-server";
+import { shopOf } from "../../test/shops";
 import { numbered } from "../../test/spread";
 import type { RunningServer } from "../runtime/server";
 import { createKey } from "../services/keys/create-key";
@@ -63,7 +65,7 @@ it("gives the same feed at every page size, also where a page ends inside a step
 
 it("misses nothing while two servers commit at once", async () => {
   const { call, apiKey } = await openApiShop(server, { MUG: 1_000 });
-  const second = await startApi({ DATABASE_URL: server.context.databaseUrl });
+  const second = await startApi(environmentOfServer(server));
   let writing = true;
   const writers = Promise.all(
     [call, callWith(second.url, apiKey)].flatMap((send, door) =>
@@ -118,11 +120,11 @@ it("gives only the types asked for, at every page size, and moves its cursor pas
 });
 
 it("waits for a first event of its type, with one read for all who wait", async () => {
-  const { call } = await openApiShop(server, { MUG: 10 });
+  const { call, shopId } = await openApiShop(server, { MUG: 10 });
   const { nextCursor } = (await call("GET /events?after=now")).body;
   const waits = Array.from({ length: 60 }, () => call(`GET /events?after=${nextCursor}&type=order.paid&wait=25`));
   await expect.poll(() => server.context.feed.size).toBe(60);
-  const selects = vi.spyOn(server.context.db, "select");
+  const selects = vi.spyOn(server.context.dbOf(await shopOf(server.context, shopId)), "select");
   const reads = vi.spyOn(server.context.heavy, "run");
   await call("POST /orders", { id: "a", lines: mugs(1) });
   await expect.poll(() => reads.mock.calls.length).toBeGreaterThan(0);
@@ -153,19 +155,21 @@ it("answers all who wait when one event wakes them, whatever each has asked", as
 
 it("reads no more than a page's rows inside a large step", async () => {
   const codes = numbered("S", 1_000);
-  const { call } = await openApiShop(server, Object.fromEntries(codes.map((code) => [code, 100])));
+  const { call, shopId } = await openApiShop(server, Object.fromEntries(codes.map((code) => [code, 100])));
   const { nextCursor } = (await call("GET /events?after=now")).body;
   await call("POST /orders", { id: "a", lines: codes.map((sku) => ({ sku, quantity: 1 })) });
-  const queries = vi.spyOn(server.context.db.$client, "query");
+  const queries = vi.spyOn(server.context.dbOf(await shopOf(server.context, shopId)).$client, "query");
   const { events } = await readFeed(call, 20, nextCursor);
   const results = await Promise.all(queries.mock.results.map(({ value }) => value));
   vi.restoreAllMocks();
   expect([events[0].lines.length, events.slice(1).map(({ sku }) => sku)]).toEqual([1_000, codes]);
-  expect(results.reduce((rows, [found]) => rows + (found.length ?? 0), 0)).toBeLessThan(3_000);
+  const rowsRead = results.reduce((rows, [found]) => rows + (found.length ?? 0), 0);
+  expect(rowsRead).toBeGreaterThan(1_000);
+  expect(rowsRead).toBeLessThan(3_000);
 });
 
 it("ends a wait when its caller goes or the server stops, and tells a revoked key nothing", async () => {
-  const own = await startApi({ DATABASE_URL: server.context.databaseUrl });
+  const own = await startApi(environmentOfServer(server));
   const { call, apiKey, shopId } = await openApiShop(own, { MUG: 10 });
   const waiting = (count) => expect.poll(() => own.context.feed.size).toBe(count);
   const caller = new AbortController();

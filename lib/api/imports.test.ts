@@ -3,6 +3,7 @@ import { request } from "node:http";
 import { eq } from "drizzle-orm";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openApiShop, startApi } from "../../test/api";
+import { shopOf } from "../../test/shops";
 import { skus } from "../db/schema/catalogue";
 import type { RunningServer } from "../runtime/server";
 import { keyringOf } from "../services/keys/keyring";
@@ -58,7 +59,7 @@ it("refuses a file that is too large, whether or not it states its size", async 
 });
 
 it("applies no file whose key is revoked while it arrives", async () => {
-  const { call, apiKey } = await openApiShop(server);
+  const { call, apiKey, shopId } = await openApiShop(server);
   await call("GET /skus");
   const upload = request(`${server.url}/api/v1/imports?apply=true`, {
     method: "POST",
@@ -68,5 +69,6 @@ it("applies no file whose key is revoked while it arrives", async () => {
   keyringOf(server.context).drop(digestOf(apiKey));
   const [response] = await once(upload.end("sku,qty\nREVOKED,1"), "response");
   expect(response.resume().statusCode).toBe(401);
-  expect(await server.context.db.$count(skus, eq(skus.code, "REVOKED"))).toBe(0);
+  const db = server.context.dbOf(await shopOf(server.context, shopId));
+  expect(await db.$count(skus, eq(skus.code, "REVOKED"))).toBe(0);
 });

@@ -30,7 +30,7 @@ beforeAll(async () => {
   for (const id of DELIVERIES) await untilAnswered(() => shop.send(id, ones, { to: "main", supplier: "Kiln" }));
   for (const id of SALES) await shop.schedule({ id, items: CODES.slice(0, 250).map((sku) => ({ sku, quota: 1 })) });
   const env = {
-    DATABASE_URL: context.databaseUrl,
+    ...environmentOf(context.databases),
     REDIS_URL: context.redisUrl,
     NODE_OPTIONS: "--max-old-space-size=128",
   };

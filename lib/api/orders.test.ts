@@ -175,7 +175,7 @@ describe("checkouts", () => {
     expect((await b.call(`POST /orders/${placed.body.orders[1].id}/pay`)).body.status).toBe("paid");
     await expect.poll(async () => [await stockOf(a.call), await stockOf(b.call)]).toEqual(["5/4", "1/0"]);
 
-    await server.context.db
+    await server.context.home
       .insert(checkouts)
       .values({ id: "dead", outcome: "aborted", fingerprint: "", decidedAtMs: 1 });
     expect((await cart("dead", 1, [a.shopId])).body).toMatchObject({ status: 409, code: "checkout_aborted" });

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { type Call, callWith, openApiShop, startApi } from "../../test/api";
+import { createSplitDatabases } from "../../test/databases";
 import { startThrowawayMysql, startThrowawayRedis, type ThrowawayStore } from "../../test/throwaway-stores";
 import type { RunningServer } from "../runtime/server";
 import { newSecret } from "../services/keys/secret";
@@ -12,7 +13,7 @@ let productId: string;
 
 beforeAll(async () => {
   [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
-  server = await startApi({ DATABASE_URL: mysql.url, REDIS_URL: redis.url });
+  server = await startApi({ ...environmentOf(await createSplitDatabases(mysql.url)), REDIS_URL: redis.url });
   ({ call } = await openApiShop(server, { MUG: 10, GONE: 0 }));
   ({ productId } = (await call("GET /skus/MUG")).body);
 });

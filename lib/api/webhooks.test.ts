@@ -37,7 +37,7 @@ async function addWebhook(call, { answer, ...more } = {}) {
 
 it.concurrent("posts the feed from now on, signed, in order and once, while another receiver hangs", async (test) => {
   const own = await startApi(ALLOWED);
-  const second = await startApi({ ...ALLOWED, DATABASE_URL: own.context.databaseUrl });
+  const second = await startApi({ ...ALLOWED, ...environmentOfServer(own) });
   const receivers = await Promise.all([startReceiver(() => {}), startReceiver(), startReceiver()]);
   test.onTestFinished(async () => {
     await Promise.all([own.close(), second.close()]);
@@ -72,7 +72,7 @@ it.concurrent("sends a batch that was not confirmed again, as the same message, 
   await first.close();
 
   receiver.answer = 200;
-  const second = await startApi({ ...ALLOWED, DATABASE_URL: first.context.databaseUrl });
+  const second = await startApi({ ...ALLOWED, ...environmentOfServer(first) });
   test.onTestFinished(second.close);
   await test.expect.poll(() => eventsOf(receiver).map(({ orderId }) => orderId), PATIENTLY).toEqual(["a", "a", "b"]);
   expect(receiver.messages[1].headers["webhook-id"]).toBe(receiver.messages[0].headers["webhook-id"]);
@@ -89,7 +89,7 @@ it("retries, pauses after five days with its place kept, and resumes from there"
   await expect.poll(() => listed(call, id), PATIENTLY).toMatchObject({ status: "failing", attempts });
   await order(call, "b");
   const daysLater = { waitedMs: 5 * DAY_MS, dueAtMs: 0 };
-  await server.context.db.update(webhooks).set(daysLater).where(eq(webhooks.id, id));
+  await server.context.home.update(webhooks).set(daysLater).where(eq(webhooks.id, id));
   await expect
     .poll(() => listed(call, id), PATIENTLY)
     .toMatchObject({ status: "paused", pausedBy: "receiver", nextAttemptAt: null });
@@ -130,7 +130,7 @@ it("signs with both secrets for a day after a rotation, and makes each secret on
   expect((await again("/in?from=stockade")).body.code).toBe("id_reused");
   await call(`POST /webhooks/${id}/test`);
   for (const each of [secret, newSecret]) expect(verify(each, receiver.messages[0])).toEqual({ items: [] });
-  await server.context.db.update(webhooks).set({ oldSecretEndsAtMs: Date.now() }).where(eq(webhooks.id, id));
+  await server.context.home.update(webhooks).set({ oldSecretEndsAtMs: Date.now() }).where(eq(webhooks.id, id));
   await call(`POST /webhooks/${id}/test`);
   expect(() => verify(secret, receiver.messages[1])).toThrow("No matching signature");
   expect(verify(newSecret, receiver.messages[1])).toEqual({ items: [] });

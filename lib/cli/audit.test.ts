@@ -10,10 +10,10 @@ import { readSync } from "../services/sync/read-sync";
 const context = await openTestContext();
 afterAll(() => context.close());
 const audit = (...args) =>
-  runStockade({ DATABASE_URL: context.databaseUrl, REDIS_URL: context.redisUrl }, ["audit", ...args]);
+  runStockade({ ...environmentOf(context.databases), REDIS_URL: context.redisUrl }, ["audit", ...args]);
 
 async function shopWithMugs() {
-  const caller = { shop: await insertShop(context.db, "Shop", "real"), actor: "key:test" };
+  const caller = { shop: await insertShop(context, "Shop", "real"), actor: "key:test" };
   await createProduct(context, caller, { name: "Mug", skus: [{ code: "MUG", actual: 40 }] });
   const lines = [{ sku: "MUG", quantity: 4 }];
   await context.engine.placeOrder(caller, { id: "open", lines, holdSeconds: 900, paid: false });

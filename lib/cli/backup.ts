@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { readHeader } from "../runtime/backup/read";
 import { hasTables, restoreBySwap, restoreIntoEmpty } from "../runtime/backup/restore";
 import { writeBackup } from "../runtime/backup/write";
+import { settingOf } from "../stock/installation/shards";
 import { defineCommand } from "./command";
 import { describeLiveness } from "./live";
 import { type OutputOptions, print } from "./output";
@@ -11,7 +12,9 @@ export const backupCommand = defineCommand("backup", "write all data to one file
   .argument("[file]", "the file to write (default: stockade-<time>.backup, here)")
   .action(async (name: string | undefined, options: OutputOptions) => {
     const file = resolve(name ?? `stockade-${new Date().toISOString().replace(/[-:]|\.\d+/g, "")}.backup`);
-    const summary = await withStores(({ databaseUrl }, _settings, stop) => writeBackup(databaseUrl, file, stop));
+    const summary = await withStores(({ databaseUrl }, { furtherDatabases }, stop) =>
+      writeBackup({ databaseUrl, furtherDatabases }, file, stop),
+    );
     print(options, { file, ...summary }, `Wrote ${summary.rows} rows to ${file}`);
   });
 
@@ -23,20 +26,26 @@ export const restoreCommand = defineCommand("restore", "bring back the data of a
     const isLive = options.live ?? false;
     await readHeader(file);
     const summary = await withStores(({ databaseUrl, alone }, settings, stop) => {
-      if (settings.databaseUrl) return restoreIntoEmpty(databaseUrl, file, { isLive, stop });
+      const how = { isLive, furtherDatabases: settings.furtherDatabases, stop };
+      if (settings.databaseUrl) return restoreIntoEmpty(databaseUrl, file, how);
       return alone(async () => {
         if (!options.replace && (await hasTables(databaseUrl))) {
           throw new Error(`${settings.dataFolder} holds data already: add --replace to put the backup in its place.`);
         }
-        return restoreBySwap(databaseUrl, file, { isLive, stop });
+        return restoreBySwap(databaseUrl, file, how);
       });
     });
     const skipped = summary.skippedTables.map((table) => `\nLeft out ${table}, which is not a table of Stockade's.`);
+    const placed = Object.entries(summary.placed).map(([name, now]) =>
+      name === now
+        ? `\nThe shards of ${name} are in ${name} again.`
+        : `\nThe shards of ${name} are in ${now}, since ${settingOf(name)} is not set.`,
+    );
     const { rows, takenAt } = summary;
     const standing = describeLiveness({ isLive, origin: "restored", takenAt });
     print(
       options,
       { ...summary, isLive },
-      `Restored ${rows} rows, as of ${takenAt}.${skipped.join("")}\n\n${standing}`,
+      `Restored ${rows} rows, as of ${takenAt}.${[...placed, ...skipped].join("")}\n\n${standing}`,
     );
   });

@@ -8,6 +8,7 @@ import { importCommand } from "./import";
 import { keyCommand } from "./key";
 import { liveCommand } from "./live";
 import { say } from "./output";
+import { shardCommand } from "./shard";
 import { shopCommand } from "./shop";
 import { signInLinkCommand } from "./sign-in-link";
 import { simulateCommand } from "./simulate";
@@ -16,6 +17,7 @@ import { startCommand } from "./start";
 const COMMANDS = [
   startCommand,
   shopCommand,
+  shardCommand,
   signInLinkCommand,
   accountCommand,
   keyCommand,
@@ -31,6 +33,7 @@ const SETTINGS_HELP = `
 Settings, from the environment (docs/operating.md has them all):
   HOST, PORT          where to listen (127.0.0.1, 3000)
   DATABASE_URL        mysql://user:password@host:3306/database (a private MySQL)
+  DATABASE_URL_NAME   a further database, called name, to move shards to
   REDIS_URL           redis://host:6379 (a private Redis)
   AMQP_URL            amqp://user:password@host:5672 (no queue)
   STOCKADE_DATA_DIR   where the private stores keep their data`;

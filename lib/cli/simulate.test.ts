@@ -6,7 +6,7 @@ import { simulationRuns, trialOrders } from "../db/schema/simulations";
 
 const context = await openTestContext();
 afterAll(() => context.close());
-const env = { DATABASE_URL: context.databaseUrl, REDIS_URL: context.redisUrl };
+const env = { ...environmentOf(context.databases), REDIS_URL: context.redisUrl };
 const simulate = (line) => runStockade(env, ["simulate", ...line.split(" ")]);
 
 describe("stockade simulate", () => {

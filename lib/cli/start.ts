@@ -22,7 +22,7 @@ export const startCommand = defineCommand("start", "serve the dashboard and the 
     const dashboard = options.apiOnly ? "none" : options.dev ? "dev" : "built";
     const { url, context, close } = await startServer(settings, { dashboard, say });
     try {
-      const setupPath = await ownerSetupPath(context.db);
+      const setupPath = await ownerSetupPath(context.home);
       const ownerLink = setupPath && context.publicUrl + setupPath;
       const invitation = ownerLink
         ? `\n\nOpen this link to create the owner's account. It works once:\n${ownerLink}\n`

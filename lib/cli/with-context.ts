@@ -14,6 +14,7 @@ export function withContext<T>(work: (context: Context, stop: AbortSignal) => Pr
   return withStores(async ({ databaseUrl, redisUrl }, settings, stop) => {
     const { context, close } = await openContext({
       databaseUrl,
+      furtherDatabases: settings.furtherDatabases,
       isMysqlPrivate: !settings.databaseUrl,
       redisUrl,
       redisCa: settings.redisCa,

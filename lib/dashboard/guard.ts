@@ -1,10 +1,12 @@
 // The one way from a browser to a use case. Every page, server action and data request comes through here.
+
 import type { z } from "zod";
 import { localeOf } from "../../messages/locale-of";
 import { translatorFor } from "../../messages/translator";
 import { checkAccess } from "../services/access";
 import { findSignedInUser } from "../services/auth/sessions";
 import type { Context } from "../services/context";
+import { checkInstallation } from "../services/shards/check-installation";
 import type { Seller } from "../services/shops/membership";
 import type { Audience, UseCase, Work } from "../services/use-case";
 import { hasRole, type Role } from "../stock/access/membership";
@@ -58,8 +60,9 @@ export class Visitor {
       return await work();
     } catch (error) {
       // An outage would otherwise be logged again by every poll.
-      void this.context.engine.health().then(({ cause }) => {
-        if (!cause) this.context.log.error({ err: error }, "A dashboard request failed");
+      void checkInstallation(this.context).then(({ databases }) => {
+        if (databases.every(({ cause }) => !cause))
+          this.context.log.error({ err: error }, "A dashboard request failed");
       });
       return UNAVAILABLE;
     }

@@ -1,6 +1,7 @@
 // What the server answers to the thread that renders pages.
 
 import type { Context } from "../services/context";
+import { checkInstallation } from "../services/shards/check-installation";
 import { ACCOUNT_READS, ACCOUNT_WRITES, READS, WRITES } from "../services/use-cases";
 import { NOT_FOUND, named, Visitor } from "./guard";
 import type { PageCalls, Sent } from "./shared-calls";
@@ -26,6 +27,6 @@ export function createPageCalls(context: Context): PageCalls {
       const useCase = named(ACCOUNT_WRITES, name);
       return useCase ? visitorOf(sent).callOutsideShops(useCase, input) : NOT_FOUND;
     },
-    isMysqlAway: async () => (await context.engine.health()).mysqlMs === null,
+    isMysqlAway: async () => (await checkInstallation(context)).databases.some(({ mysqlMs }) => mysqlMs === null),
   };
 }

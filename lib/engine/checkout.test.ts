@@ -28,6 +28,8 @@ async function confirmedCart(shops, quantity) {
   }
 }
 
+const atHome = async (sql) => (await context.home.$client.query(sql))[0];
+
 it("holds every part, once, and lets each be paid", async () => {
   const shops = await twoShops({ A: 2 }, { A: 5 });
   const { request, result } = await confirmedCart(shops, 2);
@@ -44,7 +46,7 @@ it("writes nothing for a cart that is sold out", async () => {
     lines: [{ shopId: `${shops[1].shop.id}`, sku: "A", available: 1 }],
   });
   expect(await shops[0].ledger()).toHaveLength(1);
-  expect(await shops[0].query("SELECT * FROM checkouts WHERE id = 'sold-out'")).toEqual([]);
+  expect(await atHome("SELECT * FROM checkouts WHERE id = 'sold-out'")).toEqual([]);
 });
 
 it("rolls back the carts that lose a race", async () => {
@@ -65,7 +67,7 @@ it("rolls back the carts that lose a race", async () => {
 
 it("aborts for good when a part misses the deadline", async () => {
   const shops = await twoShops({ A: 5 }, { A: 5 });
-  const blocker = await context.db.$client.getConnection();
+  const blocker = await shops[1].site().db.$client.getConnection();
   await blocker.query("BEGIN");
   await blocker.query("SELECT * FROM checkpoints WHERE shard = ? FOR UPDATE", [shops[1].shop.shard]);
   expect(codeOf(await context.engine.checkout(cart("slow", shops, 1)))).toBe("checkout_aborted");
@@ -78,8 +80,8 @@ it("aborts for good when a part misses the deadline", async () => {
 
 it("has the worker roll back a checkout whose coordinator could not record the outcome", async () => {
   const shops = await twoShops({ A: 5 }, { A: 5 });
-  const coordinator = await openTestContext({ databaseUrl: context.databaseUrl });
-  await shops[0].query(`CREATE TRIGGER only_the_worker BEFORE INSERT ON checkouts FOR EACH ROW
+  const coordinator = await openTestContext(context.databases);
+  await atHome(`CREATE TRIGGER only_the_worker BEFORE INSERT ON checkouts FOR EACH ROW
     IF NEW.fingerprint <> '' THEN SIGNAL SQLSTATE '45000'; END IF`);
   expect(codeOf(await coordinator.engine.checkout(cart("orphan", shops, 2)))).toBe("unavailable");
   await coordinator.close();
@@ -90,6 +92,6 @@ it("has the worker roll back a checkout whose coordinator could not record the o
   const kinds = async () => (await shops[0].ledger()).map(({ kind, actor }) => `${kind} ${actor}`).slice(1);
   await expect.poll(kinds).toEqual(["reserve key:platform", "cancel system"]);
   await expect.poll(() => levels(shops)).toEqual(["5/5", "5/5"]);
-  await shops[0].query("DROP TRIGGER only_the_worker");
+  await atHome("DROP TRIGGER only_the_worker");
   expect(codeOf(await context.engine.checkout(cart("orphan", shops, 2)))).toBe("checkout_aborted");
 });

@@ -26,7 +26,7 @@ type Part = CheckoutRequest["parts"][number];
 /** A cart across shops: an order per shop, which all stand or all fall by one row in MySQL. */
 export class Checkouts {
   constructor(
-    private readonly db: Database,
+    private readonly home: Database,
     private readonly submit: Submit,
     private readonly failures: Failures,
   ) {}
@@ -84,13 +84,13 @@ export class Checkouts {
   }
 
   private async outcomeOf(id: string): Promise<Decision | null> {
-    const [row] = await this.db.select().from(checkouts).where(eq(checkouts.id, id));
+    const [row] = await this.home.select().from(checkouts).where(eq(checkouts.id, id));
     return row ?? null;
   }
 
   /** Gives the first writer's outcome, which may not be this one. */
   private async decide(id: string, proposed: Decision): Promise<Decision | null | undefined> {
-    const write = this.db
+    const write = this.home
       .insert(checkouts)
       .values({ id, ...proposed, decidedAtMs: Date.now() })
       .onDuplicateKeyUpdate({ set: { id } });

@@ -1,21 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import type { Database } from "../db/driver/database";
-import { openEnginePool, type Pause, run, withConnection } from "../db/driver/plain-mysql";
-import { installation } from "../db/schema/installation";
+import { type Pause, run, withConnection } from "../db/driver/plain-mysql";
+import type { Placement } from "../db/placement/placement";
 import type * as Command from "../stock/commands";
 import { itemsOf } from "../stock/commands";
 import type { CloseDelivery, Receipt, SendDelivery } from "../stock/commands/deliveries";
 import type { AuditReport } from "../stock/installation/audit";
+import { HOME } from "../stock/installation/shards";
 import { type DeliveryResult, type OrderResult, type Result, type SkusResult, UNAVAILABLE } from "../stock/results";
-import { randomId } from "../util/ids";
 import { Checkouts, type Submit } from "./checkout";
 import { readLiveSkus } from "./decide/live";
 import { SaleRefusals } from "./decide/sale-refusals";
 import { Failures } from "./failures";
 import { checkHealth, refuseEviction } from "./health";
+import { type MoveRequest, moveShards } from "./move/move-shards";
 import { shardKey } from "./protocol/keys";
-import { Keyspace } from "./protocol/keyspace";
 import type { LogEntry } from "./protocol/log";
 import * as operations from "./protocol/operations";
 import { deliveryResult, locationsResult, orderResult, saleResult, skusResult } from "./protocol/replies";
@@ -35,9 +34,8 @@ import { Worker } from "./worker/worker";
 export type Engine = Awaited<ReturnType<typeof createEngine>>;
 
 interface EngineOptions {
-  /** The engine opens its own pool on it. It must have been migrated. */
-  databaseUrl: string;
-  db: Database;
+  /** Started. The engine does not close it. */
+  placement: Placement;
   /** Connected, with `REDIS_CLIENT_OPTIONS`. The engine does not close it. */
   redis: RedisClient;
   luaFolder: string;
@@ -53,13 +51,9 @@ interface Backlog {
 /** A request's lines, so that a refusal can spell each SKU as the caller did. */
 type Typed = { sku: string }[] | undefined;
 
-export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: EngineOptions) {
+export async function createEngine({ placement, redis, luaFolder, log }: EngineOptions) {
   await refuseEviction(redis, log);
   defineScripts(redis, luaFolder);
-  await db
-    .insert(installation)
-    .values({ singleton: 1, id: randomId() })
-    .onDuplicateKeyUpdate({ set: { singleton: 1 } });
   const counters: EngineCounters = {
     orders: 0,
     scriptCalls: 0,
@@ -71,17 +65,19 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     unavailable: 0,
     inFlight: 0,
   };
-  const pool = openEnginePool(databaseUrl);
-  const keyspace = new Keyspace();
-  await withConnection(pool, (connection) => keyspace.refresh(connection));
   const failures = new Failures(log);
-  const stores = { redis, keyspace, pool, counters, failures, log };
-  const shards = new Shards(stores);
+  const shards = new Shards({ redis, placement, counters, failures, log });
+  const home = shards.storesOf(placement.home);
+  const learnKeyspace = ({ pool, keyspace }: Stores): Promise<boolean> =>
+    withConnection(pool, (connection) => keyspace.refresh(connection));
+  await learnKeyspace(home);
+  // One that is away learns its own with its first flush.
+  await Promise.allSettled(placement.named.slice(1).map((site) => learnKeyspace(shards.storesOf(site))));
   const submit: Submit = ({ shop, actor }, operation, waitMs) =>
     shards.get(shop.shard).decider.admission.submit(Object.assign(operation, { shop: `${shop.id}`, actor }), waitMs);
-  const checkouts = new Checkouts(db, submit, failures);
-  const saleRefusals = new SaleRefusals(db, failures);
-  let worker: Worker | undefined;
+  const checkouts = new Checkouts(placement.home.db, submit, failures);
+  const saleRefusals = new SaleRefusals(placement, failures);
+  let workers: Worker[] | undefined;
 
   const onCodes =
     (kind: "archive_skus" | "restore_skus") =>
@@ -121,10 +117,12 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
   }
 
   return {
-    /** Starts every Redis key of this installation. It changes if the database moves, so do not keep it. */
+    /** Starts the Redis keys that belong to no shard. It changes if the home database moves, so do not keep it. */
     get keyPrefix() {
-      return keyspace.prefix;
+      return home.keyspace.prefix;
     },
+    /** Likewise, for those of a shop's shard. */
+    keyPrefixOf: ({ shard }: Pick<ShopRef, "shard">) => shards.get(shard).shard.keyspace.prefix,
     counters: counters as Readonly<EngineCounters>,
     failures,
 
@@ -148,7 +146,7 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
       const result = orderResult(await submit(caller, operations.reserve(command)), command.id, command.lines);
       if (result.ok) return result;
       const sale = "sale" in result ? result.sale : result.code === "insufficient_stock" && command.sale;
-      if (sale) saleRefusals.add(caller.shop.id, sale);
+      if (sale) saleRefusals.add(caller.shop, sale);
       return result;
     },
     payOrder: (caller: Caller, orderId: string, expectedVersion?: number) =>
@@ -192,11 +190,13 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     async readSkus(shop: ShopRef, keys: string[], waitMs = WAIT_MS) {
       return resultOf(await readLiveSkus(shards.get(shop.shard), shop.id, keys, waitMs));
     },
-    backlog: async (shop: ShopRef) => resultOf(await failures.within("read", WAIT_MS, readBacklog(stores, shop))),
+    backlog: async (shop: ShopRef) =>
+      resultOf(await failures.within("read", WAIT_MS, readBacklog(shards.get(shop.shard).shard, shop))),
     /** Brings the shop's shard in step with MySQL, by a flush or a rebuild. */
     catchUp: async (shop: ShopRef): Promise<Result> =>
       resultOf((await failures.within("read", WAIT_MS, shards.get(shop.shard).flusher.next())) && {}),
-    health: () => checkHealth({ redis, keyPrefix: keyspace.prefix, pool, log }),
+    /** Of Redis, and of one database. */
+    health: (database = HOME) => checkHealth(shards.storesOf(placement.site(database))),
     /** Checks every record against the history, and Redis against MySQL. Changes nothing, and trade does not mislead it. */
     audit: (shop: ShopRef, pause?: Pause) => examine(shop, () => auditShop(shards.get(shop.shard), shop.id, pause)),
     /** Audits, writes the corrections and reloads Redis. Answers with what was wrong. */
@@ -207,16 +207,18 @@ export async function createEngine({ databaseUrl, db, redis, luaFolder, log }: E
     /** Deletes the simulation shard's shops, rows and keys. */
     clearSimulations: () => clearSimulations(shards),
 
+    /** Rejects with the reason where it cannot finish, and can then be run again. */
+    moveShards: (request: MoveRequest) => moveShards(shards, request),
+
     /** Servers call this once; a short-lived command need not. */
     startWorker() {
-      worker ??= new Worker(shards, checkouts);
+      workers ??= placement.named.map((site) => new Worker(shards.storesOf(site), shards, checkouts));
     },
     /** Finishes what is in flight. */
     async close() {
-      await worker?.stop();
+      await Promise.all(workers?.map((worker) => worker.stop()) ?? []);
       while (counters.inFlight > 0) await sleep(10);
       await failures.within("close", WAIT_MS, Promise.all([shards.idFilters.stop(), saleRefusals.save()]));
-      await failures.within("close", WAIT_MS, pool.end());
     },
   };
 }

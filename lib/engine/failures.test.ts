@@ -12,9 +12,9 @@ async function open() {
 }
 
 /** Fails every statement on the table, until the function that it gives is called. */
-async function hide({ query }, table: string) {
-  await query(`RENAME TABLE ${table} TO hidden`);
-  return () => query(`RENAME TABLE hidden TO ${table}`);
+async function hide(database, table: string) {
+  await database.query(`RENAME TABLE ${table} TO hidden`);
+  return () => database.query(`RENAME TABLE hidden TO ${table}`);
 }
 
 it("counts each failure, and warns of the first of its kind unless it is routine", async () => {
@@ -65,7 +65,7 @@ it("counts a record that a read and a script cannot use", async () => {
 
 it("counts the look-ups, id filters, worker's jobs and audits that cannot read the orders", async () => {
   const { context, shop } = await open();
-  const server = await openTestContext({ databaseUrl: context.databaseUrl });
+  const server = await openTestContext(context.databases);
   onTestFinished(server.close);
   const { counts } = server.engine.failures;
   const show = await hide(shop, "orders");
@@ -78,8 +78,8 @@ it("counts the look-ups, id filters, worker's jobs and audits that cannot read t
 });
 
 it("counts a checkout whose outcome cannot be read", async () => {
-  const { engine, shop, counts } = await open();
-  await hide(shop, "checkouts");
+  const { context, engine, shop, counts } = await open();
+  await hide(context.home.$client, "checkouts");
   const cart = { id: "cart", holdSeconds: 60, actor: "cli", parts: [{ shop: shop.shop, lines: linesOf({ A: 1 }) }] };
   expect([codeOf(await engine.checkout(cart)), counts.checkout]).toEqual(["unavailable", 1]);
 });

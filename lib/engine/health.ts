@@ -1,19 +1,20 @@
 import type { Cluster, Redis } from "ioredis";
-import type { Pool } from "mysql2/promise";
 import type { Logger } from "pino";
-import { type Obstacle, obstacleOf, recentObstacle, run, withConnection } from "../db/driver/plain-mysql";
-import { SIMULATION_SHARD } from "../db/queries/shops";
+import {
+  type Connections,
+  type Obstacle,
+  obstacleOf,
+  recentObstacle,
+  run,
+  withConnection,
+} from "../db/driver/plain-mysql";
+import { SiteFault } from "../db/placement/site";
 import { HEALTH_CAUSES, type HealthCause, type StoreHealth } from "../stock/installation/health";
+import { SIMULATION_SHARD } from "../stock/installation/shards";
 import { within } from "../util/within";
 import { FORMAT } from "./protocol/keys";
+import type { Stores } from "./shard";
 import type { RedisClient } from "./types";
-
-interface Stores {
-  redis: RedisClient;
-  keyPrefix: string;
-  pool: Pool;
-  log: Logger;
-}
 
 interface Fault {
   cause: HealthCause;
@@ -52,7 +53,7 @@ const REDIS_REFUSALS: [RegExp, HealthCause][] = [
   [/NOPERM|ACL failure|user executing the script|unknown (redis )?command/i, "redis_forbidden"],
 ];
 
-const states = new WeakMap<Pool, CheckState>();
+const states = new WeakMap<Connections, CheckState>();
 
 /** An evicted key only costs a rebuild, but a Redis that keeps evicting would leave no time for anything else. */
 export async function refuseEviction(redis: RedisClient, log: Logger): Promise<void> {
@@ -70,15 +71,18 @@ export async function refuseEviction(redis: RedisClient, log: Logger): Promise<v
   }
 }
 
-/** Tries on each store what an order needs of it. Logs the cause whenever it changes. */
+/** Tries on Redis and on one database what an order needs of it. Logs the cause whenever it changes. */
 export async function checkHealth(stores: Stores): Promise<StoreHealth> {
-  const { pool, log } = stores;
+  const { pool, log, site, placement } = stores;
   const state = states.get(pool) ?? { logged: null };
   states.set(pool, state);
+  // A balancer that had to wait for a silent database would give up on the server.
+  const given = site.fault ?? (placement.isGivenUp(site) ? new SiteFault(site.name, "mysql_away") : undefined);
+  const known = given && { cause: given.reason, error: given };
   const [redis, mysql, write] = await Promise.all([
     timed(writeToRedis(stores), "redis_away"),
-    timed(readMysql(pool), "mysql_away"),
-    timed(writeToMysql(pool, state), "mysql_stalled"),
+    timed(known ? Promise.resolve(known) : readMysql(pool), "mysql_away"),
+    timed(known ? Promise.resolve(known) : writeToMysql(pool, state), "mysql_stalled"),
   ]);
   // The check's one row takes no new room, so a full disk may show only in what real writes have met.
   const met = recentObstacle(pool);
@@ -87,8 +91,9 @@ export async function checkHealth(stores: Stores): Promise<StoreHealth> {
   const cause = fault?.cause ?? null;
   if (cause !== state.logged) {
     state.logged = cause;
-    if (cause) log.error({ cause, err: fault?.error }, `No order can be taken: ${HEALTH_CAUSES[cause]}`);
-    else log.info("Orders can be taken again");
+    const where = placement.sites.length > 1 ? ` in database ${site.name}` : "";
+    if (cause) log.error({ cause, err: fault?.error }, `No order can be taken${where}: ${HEALTH_CAUSES[cause]}`);
+    else log.info(`Orders can be taken again${where}`);
   }
   return { redisMs: redis.ms, mysqlMs: mysql.ms, cause };
 }
@@ -102,10 +107,10 @@ async function timed(
   return (await within(HEALTH_WAIT_MS, answered)) ?? { ms: null, fault: { cause: ifSilent } };
 }
 
-async function writeToRedis({ redis, keyPrefix }: Stores): Promise<Fault | undefined> {
+async function writeToRedis({ redis, keyspace }: Stores): Promise<Fault | undefined> {
   // On a Cluster, any node that holds a shop may be the one that fails. Their shards come before the simulator's.
   const shards = redis.isCluster ? SIMULATION_SHARD : 1;
-  const keys = Array.from({ length: shards }, (_, shard) => `${keyPrefix}{${shard}}:health`);
+  const keys = Array.from({ length: shards }, (_, shard) => `${keyspace.prefix}{${shard}}:health`);
   try {
     await Promise.all(keys.map((key) => redis.eval(REDIS_WRITES, 1, key)));
   } catch (error) {
@@ -113,7 +118,7 @@ async function writeToRedis({ redis, keyPrefix }: Stores): Promise<Fault | undef
   }
 }
 
-async function readMysql(pool: Pool): Promise<Fault | undefined> {
+async function readMysql(pool: Connections): Promise<Fault | undefined> {
   try {
     const [[row]] = await withConnection(pool, (connection) =>
       run<[[number | null][]]>(connection, ["SELECT MAX(format) FROM checkpoints"]),
@@ -125,7 +130,7 @@ async function readMysql(pool: Pool): Promise<Fault | undefined> {
 }
 
 /** One at a time, so that a MySQL which commits nothing does not fill the pool with checks. */
-function writeToMysql(pool: Pool, state: CheckState): Promise<Fault | undefined> {
+function writeToMysql(pool: Connections, state: CheckState): Promise<Fault | undefined> {
   const forget = (): void => {
     state.write = undefined;
   };

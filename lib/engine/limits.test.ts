@@ -47,7 +47,7 @@ it("refuses a shipment of over 2,000 rows, and takes it divided as the refusal s
 it("leaves the shipments of many short orders to later entries once one has its rows", async () => {
   const { shop } = await spreadShop(60);
   await times(60, (n) => shop.place(`o${n}`, { [`S${1000 + n}`]: 100 }, { paid: true }));
-  const script = scriptsOfShard(context.redis, { prefix: context.engine.keyPrefix }, shop.shop.shard);
+  const script = scriptsOfShard(context.redis, { prefix: context.engine.keyPrefixOf(shop.shop) }, shop.shop.shard);
   const operations = await times(60, async (n) => ({
     ...ship(`o${n}`, { id: "s" }),
     shop: `${shop.shop.id}`,

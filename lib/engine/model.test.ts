@@ -1,32 +1,19 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../test/context";
+import { openShards } from "../../test/second-server";
 import { StockModel } from "../../test/stock-model";
 import { codeOf, openTrader } from "../../test/trader";
-import { openEnginePool } from "../db/driver/plain-mysql";
-import { Keyspace } from "./protocol/keyspace";
-import { Shards } from "./shards";
+import type { Shards } from "./shards";
 
 let context: TestContext;
 /** A second server's engine parts, to expire holds without waiting for the worker's round. */
 let shards: Shards;
 beforeAll(async () => {
   context = await openTestContext();
-  const { redis, engine, log, databaseUrl } = context;
-  const keyspace = Object.assign(new Keyspace(), { prefix: engine.keyPrefix });
-  shards = new Shards({
-    redis,
-    keyspace,
-    pool: openEnginePool(databaseUrl),
-    counters: { ...engine.counters },
-    failures: engine.failures,
-    log,
-  });
+  shards = await openShards(context);
 });
-afterAll(async () => {
-  await shards.stores.pool.end();
-  await context.close();
-});
+afterAll(() => context.close());
 
 const STOCK = { A: 8, B: 6, S: 9, M: 9 };
 const SALES = [

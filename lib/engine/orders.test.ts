@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { openTestContext, type TestContext } from "../../test/context";
+import { insertNeighbour } from "../../test/shops";
 import { codeOf, openTrader, tally, times, traderFor, untilAnswered } from "../../test/trader";
 
 let context: TestContext;
@@ -17,7 +18,7 @@ async function expireNow(shop, id) {
 describe("placing", () => {
   it("sells exactly the stock to 1,000 orders that race on two servers", async () => {
     const shop = await openTrader(context, { A: 300 });
-    const other = await openTestContext({ databaseUrl: context.databaseUrl });
+    const other = await openTestContext(context.databases);
     const servers = [shop, traderFor(other, shop.caller)];
     const results = await times(1_000, (n) => untilAnswered(() => servers[n % 2].place(`o${n}`, { A: 1 })));
     await other.close();
@@ -66,11 +67,7 @@ describe("placing", () => {
 
   it("keeps two shops of one shard apart", async () => {
     const shop = await openTrader(context, { A: 5 });
-    const { insertId } = await shop.query(
-      "INSERT INTO shops (name, kind, shard, created_at_ms) VALUES ('', 'real', ?, 0)",
-      [shop.shop.shard],
-    );
-    const neighbour = traderFor(context, { ...shop.caller, shop: { id: insertId, shard: shop.shop.shard } });
+    const neighbour = traderFor(context, { ...shop.caller, shop: await insertNeighbour(context, shop.shop) });
     await shop.place("o", { A: 2 });
     expect(codeOf(await neighbour.place("o", { A: 2 }))).toBe("sku_not_found");
     expect(codeOf(await neighbour.pay("o"))).toBe("order_not_found");

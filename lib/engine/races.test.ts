@@ -3,6 +3,7 @@ import { LOOK_UP_SENT, SCRIPT_RAN } from "../../test/chaos/moments";
 import { Wiretap } from "../../test/chaos/wiretap";
 import { openTestContext, type TestContext } from "../../test/context";
 import { type RedisNode, startRedisNode } from "../../test/redis-topologies";
+import { tapDatabases } from "../../test/second-server";
 import { codeOf, openTrader, tally, times, traderFor, untilAnswered } from "../../test/trader";
 
 const wiretap = new Wiretap();
@@ -13,7 +14,7 @@ beforeAll(async () => {
   redis = await startRedisNode();
   direct = await openTestContext({ redisUrl: redis.url });
   tapped = await openTestContext({
-    databaseUrl: await wiretap.proxyMysql(0, direct.databaseUrl),
+    ...(await tapDatabases(wiretap, direct.databases)),
     redisUrl: await wiretap.proxyRedis(0, redis.url, [redis.port]),
   });
 });

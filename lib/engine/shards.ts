@@ -1,39 +1,65 @@
+import type { Site } from "../db/placement/site";
 import { Flusher } from "./commit/flusher";
 import { JointFlushes } from "./commit/joint-flushes";
 import { Decider } from "./decide/decider";
 import { IdFilters } from "./decide/id-filters";
 import { LookUps } from "./decide/look-ups";
 import { Scheduler } from "./decide/scheduler";
+import { Keyspace } from "./protocol/keyspace";
 import { scriptsOfShard } from "./protocol/scripts";
-import type { Shard, Stores } from "./shard";
+import type { Shard, Shared, Stores } from "./shard";
 
 export interface OpenShard {
-  shard: Shard;
+  /** Where it is now, so do not keep it. */
+  readonly shard: Shard;
   flusher: Flusher;
   decider: Decider;
 }
 
-/** This process's handle on each shard, made when first needed. */
+/** This process's handle on each shard and each database, made when first needed. */
 export class Shards {
   readonly idFilters = new IdFilters();
   private readonly open = new Map<number, OpenShard>();
-  private readonly lookUps: LookUps;
-  private readonly joint: JointFlushes;
-  private readonly scheduler = new Scheduler();
+  private readonly bySite = new Map<Site, Stores>();
 
-  constructor(readonly stores: Stores) {
-    this.lookUps = new LookUps(stores);
-    this.joint = new JointFlushes(stores);
+  constructor(readonly shared: Shared) {}
+
+  storesOf(site: Site): Stores {
+    let stores = this.bySite.get(site);
+    if (!stores) {
+      const own = { ...this.shared, site, pool: site.pool, keyspace: new Keyspace(), scheduler: new Scheduler() };
+      stores = { ...own, lookUps: new LookUps(own), joint: new JointFlushes(own) };
+      this.bySite.set(site, stores);
+    }
+    return stores;
   }
 
   get(number: number): OpenShard {
     let open = this.open.get(number);
     if (!open) {
-      const shard = { ...this.stores, number, script: scriptsOfShard(this.stores.redis, this.stores.keyspace, number) };
-      const flusher = new Flusher(shard, this.joint);
-      open = { shard, flusher, decider: new Decider(shard, flusher, this.lookUps, this.idFilters, this.scheduler) };
+      const current = this.follower(number);
+      const flusher = new Flusher(current);
+      open = {
+        get shard() {
+          return current();
+        },
+        flusher,
+        decider: new Decider(current, flusher, this.idFilters),
+      };
       this.open.set(number, open);
     }
     return open;
+  }
+
+  private follower(number: number): () => Shard {
+    let shard: Shard | undefined;
+    return () => {
+      const site = this.shared.placement.siteOf(number);
+      if (shard?.site !== site) {
+        const stores = this.storesOf(site);
+        shard = { ...stores, number, script: scriptsOfShard(stores.redis, stores.keyspace, number) };
+      }
+      return shard;
+    };
   }
 }

@@ -1,5 +1,7 @@
+import { eq } from "drizzle-orm";
 import { read, run, withConnection } from "../db/driver/plain-mysql";
-import { SIMULATION_SHARD } from "../db/queries/shops";
+import { shopDirectory } from "../db/schema/shops";
+import { SIMULATION_SHARD } from "../stock/installation/shards";
 import { COMMIT, lockCheckpoint, saveCheckpoint } from "./commit/checkpoint";
 import { shardKeys } from "./protocol/keys";
 import type { Shards } from "./shards";
@@ -19,12 +21,13 @@ const SHOP_TABLES = [
 /** Short transactions leave the disk to real orders in between. */
 const DELETED_AT_ONCE = 5_000;
 
-export async function dropSimulationKeys({ stores }: Shards): Promise<void> {
-  await stores.redis.unlink(shardKeys(stores.keyspace.prefix, SIMULATION_SHARD));
+export async function dropSimulationKeys(shards: Shards): Promise<void> {
+  const { redis, keyspace } = shards.get(SIMULATION_SHARD).shard;
+  await redis.unlink(shardKeys(keyspace.prefix, SIMULATION_SHARD));
 }
 
 export async function clearSimulations(shards: Shards): Promise<void> {
-  await withConnection(shards.stores.pool, async (connection) => {
+  await withConnection(shards.get(SIMULATION_SHARD).shard.pool, async (connection) => {
     const [shops] = await run<[[number][]]>(connection, [`SELECT id FROM shops WHERE shard = ${SIMULATION_SHARD}`]);
     if (shops.length === 0) return;
 
@@ -49,4 +52,5 @@ export async function clearSimulations(shards: Shards): Promise<void> {
     // A straggling call may have loaded the shard again meanwhile.
     await dropSimulationKeys(shards);
   });
+  await shards.shared.placement.home.db.delete(shopDirectory).where(eq(shopDirectory.kind, "simulation"));
 }

@@ -9,10 +9,10 @@ const FORGET_EVERY_MS = 10 * 60 * 1000;
 const ENTRIES_AT_ONCE = 100;
 
 /** Not at the start: after a stop of any length, what the broker delivers again must find its outcome. */
-export function forgetOldOutcomes({ db, log }: Context, ended: AbortSignal): void {
+export function forgetOldOutcomes({ home, log }: Context, ended: AbortSignal): void {
   async function forget(): Promise<void> {
     let hasMore = true;
-    while (hasMore && !ended.aborted) hasMore = await deleteOutcomesBefore(db.$client, Date.now() - KEPT_MS);
+    while (hasMore && !ended.aborted) hasMore = await deleteOutcomesBefore(home.$client, Date.now() - KEPT_MS);
   }
   if (ended.aborted) return;
   const timer = setInterval(() => {
@@ -22,14 +22,14 @@ export function forgetOldOutcomes({ db, log }: Context, ended: AbortSignal): voi
 }
 
 /** 0.2.0 kept its latest refusals in a Redis list. */
-export async function adoptRefusals({ db, redis, engine, log }: Context): Promise<Result> {
+export async function adoptRefusals({ home, redis, engine, log }: Context): Promise<Result> {
   const key = `${engine.keyPrefix}queue-refusals`;
   try {
     for (let start = 0; ; start += ENTRIES_AT_ONCE) {
       const entries = await redis.lrange(key, start, start + ENTRIES_AT_ONCE - 1);
       if (entries.length === 0) break;
       const rows = entries.map((entry) => outcomeRow(...(JSON.parse(entry) as [string, Refusal])));
-      while (rows.length > 0) await insertOutcomes(db.$client, rows.splice(0, rowsThatFit(rows)));
+      while (rows.length > 0) await insertOutcomes(home.$client, rows.splice(0, rowsThatFit(rows)));
     }
     await redis.unlink(key);
     return { ok: true };

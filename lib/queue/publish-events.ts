@@ -1,6 +1,7 @@
-import { eq, ne, sql } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
+import { isSellersShop, SHOP_REF_FIELDS } from "../db/queries/shops";
 import { publishedEvents } from "../db/schema/published-events";
-import { shops } from "../db/schema/shops";
+import { shopDirectory } from "../db/schema/shops";
 import type { Context } from "../services/context";
 import { followFeed, type Outlet, type Subscriber } from "../services/history/follower";
 import type { ShopEvent } from "../stock/records/events";
@@ -15,7 +16,7 @@ export async function publishEvents(context: Context, session: Session): Promise
   followFeed(context, brokerOutlet(context, session), session.ended).catch(session.fail);
 }
 
-function brokerOutlet({ db }: Context, session: Session): Outlet<Subscriber> {
+function brokerOutlet({ home }: Context, session: Session): Outlet<Subscriber> {
   function publishEvent(shopId: string, event: ShopEvent): Promise<void> {
     return publish(
       session.channel,
@@ -29,11 +30,11 @@ function brokerOutlet({ db }: Context, session: Session): Outlet<Subscriber> {
     name: "event-publisher",
     pagesAtOnce: PAGES_AT_ONCE,
     async list() {
-      const all = await db.select({ id: shops.id, shard: shops.shard }).from(shops).where(ne(shops.kind, "simulation"));
+      const all = await home.select(SHOP_REF_FIELDS).from(shopDirectory).where(isSellersShop());
       return all.map((shop) => ({ name: `${shop.id}`, shop }));
     },
     async findPlace({ name, shop }) {
-      const [last] = await db.select().from(publishedEvents).where(eq(publishedEvents.shopId, shop.id));
+      const [last] = await home.select().from(publishedEvents).where(eq(publishedEvents.shopId, shop.id));
       return {
         cursor: last?.cursor ?? 0,
         async deliver({ items, nextCursor }) {
@@ -44,7 +45,7 @@ function brokerOutlet({ db }: Context, session: Session): Outlet<Subscriber> {
             return false;
           }
           const cursor = Number(nextCursor);
-          await db
+          await home
             .insert(publishedEvents)
             .values({ shopId: shop.id, cursor })
             .onDuplicateKeyUpdate({ set: { cursor: sql`GREATEST(${publishedEvents.cursor}, ${cursor})` } });

@@ -4,11 +4,11 @@ import { eq, sql } from "drizzle-orm";
 import { PromiseConnection } from "mysql2/promise";
 import { afterAll, afterEach, beforeAll, describe, expect, inject, it, onTestFinished, vi } from "vitest";
 import { type ApiShop, openApiShop, startApi } from "../../test/api";
+import { shopOf } from "../../test/shops";
 import { startStockade } from "../../test/stockade";
 import { BROKER_AT_HAND, startThrowawayBroker, type ThrowawayBroker } from "../../test/throwaway-broker";
 import { startThrowawayRedis } from "../../test/throwaway-stores";
 import { lockName } from "../db/driver/connect";
-import { findShop } from "../db/queries/shops";
 import { orders } from "../db/schema/orders";
 import { createLog } from "../runtime/log";
 import type { RunningServer } from "../runtime/server";
@@ -179,7 +179,7 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
 
   const stockUp = (shop: ApiShop) => shop.call("POST /stock-changes", { id: "in", changes: [{ sku: "MUG", by: 5 }] });
   const held = async (shop: ApiShop) => (await shop.call("GET /skus/MUG")).body.held;
-  const select = async (statement, values = []) => (await server.context.db.$client.query(statement, values))[0];
+  const select = async (statement, values = []) => (await server.context.home.$client.query(statement, values))[0];
 
   /** Sends the commands, and gives their results once there is one for each. */
   async function ask(shop: ApiShop, results, commands) {
@@ -208,9 +208,10 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
 
     const { redis, engine } = server.context;
     await redis.unlink(await redis.keys(`${engine.keyPrefix}*`));
+    await redis.unlink(await redis.keys(`${engine.keyPrefixOf(await shopOf(server.context, shop.shopId))}*`));
     await stockUp(shop);
     await engine.createSkus(
-      { shop: await findShop(server.context.db, Number(shop.shopId)), actor: "cli" },
+      { shop: await shopOf(server.context, shop.shopId), actor: "cli" },
       { skus: codes.map((code) => ({ code, name: "", actual: 1, productId: "tea", productName: "Tea" })) },
     );
     await consumeHere();
@@ -332,7 +333,7 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     const results = await collectResults(shop);
     const first = await consumeHere();
     const refused = await ask(shop, results, [place("old", 1)]);
-    const age = (days) => server.context.db.execute(sql`UPDATE queue_outcomes SET at_ms = at_ms - ${days * DAY_MS}`);
+    const age = (days) => server.context.home.execute(sql`UPDATE queue_outcomes SET at_ms = at_ms - ${days * DAY_MS}`);
     await age(2);
     await ask(shop, results, [place("young", 1)]);
     await closeWhenDone(first);
@@ -386,11 +387,11 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
       return [placed, paid, cancelled, cancelled];
     }).flat();
     await send(shop, commands);
-    const { db, databaseUrl } = server.context;
+    const db = server.context.dbOf(await shopOf(server.context, shop.shopId));
     const placedSoFar = () => db.$count(orders, eq(orders.shopId, Number(shop.shopId)));
     const waiting = async () => (await channel.checkQueue(COMMANDS_QUEUE)).messageCount;
 
-    const env = { DATABASE_URL: databaseUrl, REDIS_URL: inject("redisUrl"), AMQP_URL: broker.url };
+    const env = { ...environmentOfServer(server), REDIS_URL: inject("redisUrl"), AMQP_URL: broker.url };
     const doomed = await startStockade(env, ["--api-only"]);
     await expect.poll(placedSoFar, { ...PATIENTLY, interval: 10 }).toBeGreaterThan(300);
     await doomed.stop("SIGKILL");

@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
-import { openDatabase } from "../db/driver/database";
 import { migrateDatabase } from "../db/driver/migrate";
+import { Placement } from "../db/placement/placement";
 import { createEngine } from "../engine/engine";
 import type { Context } from "../services/context";
 import { HeavyWork } from "../services/heavy/heavy-work";
@@ -13,11 +13,11 @@ import { Simulator } from "../simulator/simulator";
 import { refuseUnfinished } from "./backup/unfinished";
 import { Cleanup } from "./cleanup";
 import { checkDatabase, withOwnConnection } from "./database";
+import { admit, claimHome, type Databases } from "./further-databases";
 import { LUA_FOLDER, MIGRATIONS_FOLDER } from "./paths";
 import { connectRedis } from "./redis";
 
-export interface ContextOptions {
-  databaseUrl: string;
+export interface ContextOptions extends Databases {
   isMysqlPrivate?: boolean;
   redisUrl: string;
   redisCa?: string;
@@ -41,21 +41,26 @@ export function openContext(options: ContextOptions): Promise<OpenContext> {
     const redis = await connectRedis(redisUrl, redisCa);
     cleanup.add(() => redis.disconnect());
     await migrateDatabase(databaseUrl, MIGRATIONS_FOLDER);
-    const db = openDatabase(databaseUrl);
-    // Ending a connection that has already died is no failure.
-    cleanup.add(() => db.$client.end().catch(() => {}));
-    const engine = await createEngine({ databaseUrl, db, redis, luaFolder: LUA_FOLDER, log });
+    const placement = new Placement({ homeUrl: databaseUrl, further: options.furtherDatabases ?? {}, admit, log });
+    cleanup.add(() => placement.close());
+    const home = placement.home.db;
+    await claimHome(home);
+    await placement.start();
+    const engine = await createEngine({ placement, redis, luaFolder: LUA_FOLDER, log });
     cleanup.add(() => engine.close());
-    await recordFirstHome({ db, isMysqlPrivate });
-    const simulator = new Simulator({ db, redis, engine, databaseUrl }, log);
+    await recordFirstHome({ home, isMysqlPrivate });
+    const simulator = new Simulator({ placement, redis, engine }, log);
     cleanup.add(() => simulator.close());
-    const [heavy, feed] = [new HeavyWork(engine.counters), new FeedWatch(db)];
+    cleanup.add(() => simulator.close());
+    const [heavy, feed] = [new HeavyWork(engine.counters), new FeedWatch(placement)];
     cleanup.add(() => feed.stop());
     const webhooks = new WebhookSender(new AddressGuard(options.webhookAllow));
     cleanup.add(() => webhooks.close());
     return {
       context: {
-        db,
+        home,
+        dbOf: ({ shard }) => placement.dbOf(shard),
+        placement,
         redis,
         engine,
         simulator,

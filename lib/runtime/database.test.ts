@@ -53,7 +53,7 @@ it("works without TLS as an ordinary password user, also once MySQL has forgotte
   await mysql.start();
   // Each kind of connection in turn is the first to sign in.
   for (const signIn of [
-    () => context.db.$client.query("SELECT 1"),
+    () => context.home.$client.query("SELECT 1"),
     () => expect.poll(() => context.engine.health()).toMatchObject({ cause: null }),
     async () => (await takeLock(databaseUrl, 0)).release(),
   ]) {

@@ -1,44 +1,53 @@
 import { isIP } from "node:net";
 import type { Connection, ConnectionOptions, RowDataPacket } from "mysql2/promise";
 import { connect } from "../db/driver/connect";
+import { HOME, settingOf } from "../stock/installation/shards";
 import { MEGABYTE } from "../stock/limits";
 import { compareSeries, OLDEST_DATABASES } from "./stores/releases";
 import { hostOf, isDecodable } from "./urls";
 
-/** Checks DATABASE_URL, and spells out its TLS options for mysql2, which by itself checks no host name. */
-export function parseDatabaseUrl(text: string, ca?: string): string {
+/** Checks a database's setting, and spells out its TLS options for mysql2, which by itself checks no host name. */
+export function parseDatabaseUrl(text: string, ca?: string, setting = "DATABASE_URL"): string {
   const url = URL.canParse(text) && isDecodable(text) ? new URL(text) : undefined;
   if (url?.protocol !== "mysql:" || !url.host || url.pathname.length < 2 || url.hash) {
     throw new Error(
-      "DATABASE_URL must look like mysql://user:password@host:3306/database, with any / ? # or % in the password percent-encoded.",
+      `${setting} must look like mysql://user:password@host:3306/database, with any / ? # or % in the password percent-encoded.`,
     );
   }
   // mysql2 ignores what it does not know, so another client's way to ask for TLS would silently give none.
   const unknown = [...url.searchParams].find(([name, value]) =>
     name === "ssl" ? value !== "true" && value !== "false" : name !== "socketPath",
   );
-  if (unknown) throw new Error(`DATABASE_URL takes only the options ssl=true and socketPath, not this ${unknown[0]}.`);
+  if (unknown) throw new Error(`${setting} takes only the options ssl=true and socketPath, not this ${unknown[0]}.`);
   if (ca || url.searchParams.get("ssl") === "true") {
     // mysql2 cannot match a certificate to an IP address, so there the user's own authority has to vouch for it.
     const isAddress = isIP(hostOf(url)) !== 0;
-    if (isAddress && !ca) throw new Error("DATABASE_URL with ssl=true needs a host name, or else DATABASE_CA_FILE.");
+    if (isAddress && !ca) throw new Error(`${setting} with ssl=true needs a host name, or else DATABASE_CA_FILE.`);
     url.searchParams.set("ssl", JSON.stringify({ verifyIdentity: !isAddress, ca }));
   }
   return url.href;
+}
+
+/** A backup or a restore of some hours leaves some of its connections idle. */
+export const KEEP_IDLE = "SET wait_timeout = 2000000";
+
+export function openOwnConnection(url: string, options: ConnectionOptions, database: string): Promise<Connection> {
+  return connect(url, { connectTimeout: 10_000, ...options }).catch((error: NodeJS.ErrnoException) => {
+    const { host, searchParams } = new URL(url);
+    const address = searchParams.get("socketPath") ?? host;
+    throw new Error(
+      `MySQL at ${address} cannot be used (${error.message || error.code}): check ${settingOf(database)}.`,
+    );
+  });
 }
 
 export async function withOwnConnection<T>(
   url: string,
   work: (connection: Connection) => Promise<T>,
   options: ConnectionOptions = {},
+  database = HOME,
 ): Promise<T> {
-  const connection = await connect(url, { connectTimeout: 10_000, ...options }).catch(
-    (error: NodeJS.ErrnoException) => {
-      const { host, searchParams } = new URL(url);
-      const address = searchParams.get("socketPath") ?? host;
-      throw new Error(`MySQL at ${address} cannot be used (${error.message || error.code}): check DATABASE_URL.`);
-    },
-  );
+  const connection = await openOwnConnection(url, options, database);
   try {
     const value = await work(connection);
     await connection.end();

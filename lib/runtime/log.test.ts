@@ -4,12 +4,12 @@ import { openTestContext } from "../../test/context";
 import { createLog } from "./log";
 
 it("logs what failed, and none of the values that a driver's error carries", async () => {
-  const { db, redis, close } = await openTestContext();
+  const { home, redis, close } = await openTestContext();
   onTestFinished(close);
   const lines: string[] = [];
   const log = createLog("info", { write: (line) => lines.push(line) });
 
-  const queryError = await db.execute(sql`SELECT ${"hunter2"} FROM nowhere`).catch((error) => error);
+  const queryError = await home.execute(sql`SELECT ${"hunter2"} FROM nowhere`).catch((error) => error);
   log.error({ err: queryError }, "A query failed");
   log.error(queryError);
   log.error({ err: await redis.auth("nobody", "hunter2").catch((error) => error) });

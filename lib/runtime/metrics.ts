@@ -1,8 +1,9 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
-import type { Engine } from "../engine/engine";
 import type { EngineCounters } from "../engine/types";
+import type { Context } from "../services/context";
+import { checkInstallation } from "../services/shards/check-installation";
 import { HEALTH_CAUSES } from "../stock/installation/health";
 
 const ENGINE_TOTALS: [name: string, help: string, read: (counters: EngineCounters) => number][] = [
@@ -17,7 +18,7 @@ const ENGINE_TOTALS: [name: string, help: string, read: (counters: EngineCounter
 
 /** Answers a Prometheus scrape that bears `token`. Totals are copied when asked for, so orders pay nothing for them. */
 export function createMetricsHandler(
-  engine: Engine,
+  context: Context,
   answered: Map<number, number>,
   token: string,
 ): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
@@ -30,13 +31,14 @@ export function createMetricsHandler(
       response.writeHead(401, { "www-authenticate": "Bearer" }).end();
       return;
     }
-    const registry = Registry.merge([processMetrics, await snapshot(engine, answered)]);
+    const registry = Registry.merge([processMetrics, await snapshot(context, answered)]);
     const body = await registry.metrics();
     response.writeHead(200, { "content-type": registry.contentType }).end(body);
   };
 }
 
-async function snapshot(engine: Engine, answered: Map<number, number>): Promise<Registry> {
+async function snapshot(context: Context, answered: Map<number, number>): Promise<Registry> {
+  const { engine } = context;
   const registry = new Registry();
   const metric = (name: string, help: string, ...labelNames: string[]) => ({
     name: `stockade_${name}`,
@@ -56,13 +58,17 @@ async function snapshot(engine: Engine, answered: Map<number, number>): Promise<
 
   const up = new Gauge(metric("store_up", "1 where the store answers", "store"));
   const roundTrip = new Gauge(metric("store_round_trip_seconds", "One round trip to the store", "store"));
-  const { redisMs, mysqlMs, cause } = await engine.health();
+  const { redisMs, mysqlMs, databases } = await checkInstallation(context);
   for (const [store, ms] of Object.entries({ redis: redisMs, mysql: mysqlMs })) {
     up.set({ store }, ms === null ? 0 : 1);
     if (ms !== null) roundTrip.set({ store }, ms / 1000);
   }
   const stopped = new Gauge(metric("orders_stopped", "1 for the cause that keeps orders from being taken", "cause"));
-  for (const each of Object.keys(HEALTH_CAUSES)) stopped.set({ cause: each }, each === cause ? 1 : 0);
+  for (const cause of Object.keys(HEALTH_CAUSES)) {
+    stopped.set({ cause }, databases.some((each) => each.cause === cause) ? 1 : 0);
+  }
+  const ready = new Gauge(metric("database_ready", "1 where the database's shops can take orders", "database"));
+  for (const { name, cause } of databases) ready.set({ database: name }, cause ? 0 : 1);
   return registry;
 }
 

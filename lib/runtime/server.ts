@@ -4,6 +4,9 @@ import { createApi } from "../api/app";
 import { startQueue } from "../queue/start-queue";
 import type { Context } from "../services/context";
 import { watchHome } from "../services/live/watch-home";
+import { checkInstallation } from "../services/shards/check-installation";
+import { announceDatabases } from "../services/shards/servers";
+import { finishShopSteps } from "../services/shops/delete-shop";
 import { deliverWebhooks } from "../services/webhooks/deliver-webhooks";
 import { keepGarbageYoung, limitGarbage } from "../util/heap";
 import { Cleanup } from "./cleanup";
@@ -49,10 +52,11 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     cleanup.add(stores.release);
     const { databaseUrl, redisUrl } = stores;
     const publicUrl = settings.publicUrl ?? url;
-    const { redisCa, webhookAllow } = settings;
+    const { furtherDatabases, redisCa, webhookAllow } = settings;
     const isMysqlPrivate = !settings.databaseUrl;
     const { context, close } = await openContext({
       databaseUrl,
+      furtherDatabases,
       isMysqlPrivate,
       redisUrl,
       redisCa,
@@ -65,10 +69,11 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     const stopping = new AbortController();
     cleanup.add(() => stopping.abort());
     const api = createApi(context, stopping.signal);
-    const metrics = settings.metricsToken && createMetricsHandler(context.engine, http.answered, settings.metricsToken);
+    const metrics = settings.metricsToken && createMetricsHandler(context, http.answered, settings.metricsToken);
     const dashboard = mode === "none" ? undefined : await openDashboard(context, { ...address, url }, mode === "dev");
     cleanup.add(() => dashboard?.close());
 
+    for (const { fault } of context.placement.sites) if (fault) say(fault.message);
     await watchHome(context, stopping.signal);
     context.engine.startWorker();
     context.simulator.watch();
@@ -79,6 +84,8 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     });
     if (settings.amqpUrl) cleanup.add((await startQueue(context, settings.amqpUrl)).close);
     void keepStoresRunning(stores, log, stopping.signal);
+    void announceDatabases(context, stopping.signal);
+    void finishShopSteps(context, stopping.signal);
     void watchHealth(context, stopping.signal);
     const ownPaths = new Map(Object.entries({ "/metrics": metrics, [PLUGIN_PATH]: servePlugin }));
     http.serve((request, response) => {
@@ -108,9 +115,9 @@ async function keepStoresRunning(stores: Stores, log: Logger, stop: AbortSignal)
 }
 
 /** The check logs what it finds, so the log names a cause even where nobody asks for /healthz. */
-async function watchHealth({ engine }: Context, stop: AbortSignal): Promise<void> {
+async function watchHealth(context: Context, stop: AbortSignal): Promise<void> {
   for await (const _ of setInterval(CHECK_HEALTH_EVERY_MS, undefined, { ref: false })) {
     if (stop.aborted) return;
-    await engine.health();
+    await checkInstallation(context);
   }
 }

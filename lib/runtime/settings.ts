@@ -2,10 +2,12 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { isAddressOrRange } from "../services/webhooks/address-guard";
+import { HOME, settingOf } from "../stock/installation/shards";
 import { parseDatabaseUrl } from "./database";
 import { DEFAULT_DATA_FOLDER } from "./paths";
 import { parseRedisUrl } from "./redis";
 
+const FURTHER_DATABASE = "DATABASE_URL_";
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
 
 function wholeNumber(max: number): z.ZodType<number, string> {
@@ -63,6 +65,8 @@ export interface Settings {
   dataFolder: string;
   /** As mysql2 takes it, TLS options included. Without it, the private MySQL is used. */
   databaseUrl?: string;
+  /** Those of `DATABASE_URL_NAME`, by name. */
+  furtherDatabases: Record<string, string>;
   redisUrl?: string;
   redisCa?: string;
   amqpUrl?: string;
@@ -85,6 +89,7 @@ export function readSettings(environment: Record<string, string | undefined> = p
     trustedProxies: data.TRUST_PROXY,
     dataFolder: resolve(data.STOCKADE_DATA_DIR),
     databaseUrl: data.DATABASE_URL && parseDatabaseUrl(data.DATABASE_URL, data.DATABASE_CA_FILE),
+    furtherDatabases: readFurtherDatabases(environment, data.DATABASE_CA_FILE),
     redisUrl: data.REDIS_URL,
     redisCa: data.REDIS_CA_FILE,
     amqpUrl: data.AMQP_URL,
@@ -92,6 +97,20 @@ export function readSettings(environment: Record<string, string | undefined> = p
     logLevel: data.LOG_LEVEL,
     metricsToken: data.METRICS_TOKEN,
   };
+}
+
+function readFurtherDatabases(environment: Record<string, string | undefined>, ca?: string): Record<string, string> {
+  const further: Record<string, string> = {};
+  for (const [setting, url = ""] of Object.entries(environment)) {
+    if (!setting.startsWith(FURTHER_DATABASE) || !url.trim()) continue;
+    const name = setting.slice(FURTHER_DATABASE.length).toLowerCase();
+    if (name === HOME) throw new Error(`${setting} cannot be set: ${HOME} is the database of DATABASE_URL.`);
+    if (!/^[a-z0-9]\w{0,31}$/.test(name) || setting !== settingOf(name)) {
+      throw new Error(`${setting} must end in a name of up to 32 capitals, digits and _, as DATABASE_URL_EAST does.`);
+    }
+    further[name] = parseDatabaseUrl(url.trim(), ca, setting);
+  }
+  return further;
 }
 
 /** The address at which a browser on this machine finds the server. */
@@ -108,4 +127,7 @@ export function isRunByNpx(): boolean {
 }
 
 /** The names of all settings, for those who must clear them. */
-export const SETTING_NAMES = Object.keys(Variables.shape);
+export const SETTING_NAMES = [
+  ...Object.keys(Variables.shape),
+  ...Object.keys(process.env).filter((name) => name.startsWith(FURTHER_DATABASE)),
+];

@@ -24,14 +24,14 @@ let other: User;
 beforeAll(async () => {
   context = await openTestContext();
   earlyShop = (await createTestShop(context, "Made first")).shop;
-  const [token] = await Promise.all([ownerSetupToken(context.db), ownerSetupToken(context.db)]);
+  const [token] = await Promise.all([ownerSetupToken(context.home), ownerSetupToken(context.home)]);
   const guessed = await createOwner(context, { ...person("guesser"), token: "0".repeat(32) });
   claims = [
     guessed,
     ...(await Promise.all(["a", "b", "c"].map((name) => createOwner(context, { ...person(name), token })))),
   ];
   owner = claims.find(({ ok }) => ok).user;
-  other = await insertUser(context.db, person("other"));
+  other = await insertUser(context.home, person("other"));
 });
 afterAll(() => context.close());
 
@@ -48,7 +48,7 @@ async function answer(headers, shopId, role = "viewer") {
 it("makes one owner of all who race for the link, and then has no link", async () => {
   expect(claims[0].code).toBe("link_invalid");
   expect(claims.filter(({ ok }) => ok)).toHaveLength(1);
-  expect(await ownerSetupToken(context.db)).toBeNull();
+  expect(await ownerSetupToken(context.home)).toBeNull();
 });
 
 it("gives the owner the command line's shops, and neither simulations nor other people's", async () => {
@@ -65,12 +65,12 @@ it("holds a member to their role, and shuts them out as soon as they are removed
   const session = await sessionOf(other);
   expect(await answer(new Headers(), earlyShop.id)).toBe("unauthorized");
   expect(await answer(session, earlyShop.id)).toBe("not_found");
-  await context.db.insert(members).values({ shopId: earlyShop.id, userId: other.id, role: "viewer" });
+  await context.home.insert(members).values({ shopId: earlyShop.id, userId: other.id, role: "viewer" });
   expect([await answer(session, earlyShop.id), await answer(session, earlyShop.id, "staff")]).toEqual([
     "viewer",
     "forbidden",
   ]);
-  await context.db.delete(members);
+  await context.home.delete(members);
   expect(await answer(session, earlyShop.id)).toBe("not_found");
 });
 
@@ -92,7 +92,7 @@ it("opens one demo shop for a person, whose kettles are free for a flash sale", 
 
 it("limits guesses that arrive together, by account and by address, until the window ends", async () => {
   const guess = (address, email) =>
-    limitGuessing(context.db, { address, email }, async () => ({ ok: false, code: "checked" }));
+    limitGuessing(context.home, { address, email }, async () => ({ ok: false, code: "checked" }));
   const checked = async (make) =>
     (await Promise.all(Array.from({ length: 40 }, (_, index) => make(index)))).filter(({ code }) => code === "checked");
 
@@ -100,12 +100,12 @@ it("limits guesses that arrive together, by account and by address, until the wi
   expect(await checked((index) => guess("one address", `${index}@example.com`))).toHaveLength(MAX_ATTEMPTS_PER_ADDRESS);
   const signInAsOwner = () => signIn(context, new Headers(), { email: owner.email, password });
   expect(await signInAsOwner()).toMatchObject({ code: "too_many_attempts" });
-  await context.db.update(passwordAttempts).set({ resetsAtMs: Date.now() });
+  await context.home.update(passwordAttempts).set({ resetsAtMs: Date.now() });
   expect(await signInAsOwner()).toMatchObject({ ok: true });
 });
 
 it("lets nobody open a shop who belongs to none, but for the installation's owner", async () => {
-  const removed = await insertUser(context.db, person("removed"));
+  const removed = await insertUser(context.home, person("removed"));
   expect(await openShop(context, removed, { name: "Mine", demo: false })).toEqual({ ok: false, code: "forbidden" });
   expect(await openShop(context, owner, { name: "Mine", demo: false })).toMatchObject({ ok: true });
 });

@@ -1,4 +1,5 @@
 import { DrizzleQueryError } from "drizzle-orm";
+import { SiteFault } from "../db/placement/site";
 import { type Result, UNAVAILABLE } from "../stock/results";
 import type { Context } from "./context";
 
@@ -20,10 +21,10 @@ export async function orUnavailable<Value>(
   try {
     return await Promise.race([work(), deadline]);
   } catch (error) {
-    if (!(error instanceof DrizzleQueryError)) throw error;
+    if (!(error instanceof DrizzleQueryError || error instanceof SiteFault)) throw error;
     if (performance.now() >= quietUntil) {
       quietUntil = performance.now() + LOG_GAP_MS;
-      context.log.warn({ cause: String(error.cause) }, "A MySQL query failed");
+      context.log.warn({ cause: String(error.cause ?? error) }, "A MySQL query failed");
     }
     return UNAVAILABLE;
   } finally {

@@ -1,4 +1,3 @@
-import type { Database } from "../db/driver/database";
 import { type Heat, type HeatOutcome, type Plan, skusOnSale } from "../stock/simulation";
 import { Buyers } from "./buyers";
 import { judge, readOpening } from "./judge";
@@ -16,14 +15,10 @@ export interface Race {
 }
 
 /** Lets the buyers loose on a strategy, and has the result judged. `heat` shows the progress meanwhile. */
-export async function runHeat(
-  db: Database,
-  heat: Heat,
-  { strategy, sku, plan, idPrefix, stop }: Race,
-): Promise<HeatOutcome> {
+export async function runHeat(heat: Heat, { strategy, sku, plan, idPrefix, stop }: Race): Promise<HeatOutcome> {
   const onSale = skusOnSale(plan, sku.sku);
   const others = onSale.slice(1).map((each) => each.sku);
-  const opening = await readOpening(db, strategy.books(sku.shop), onSale);
+  const opening = await readOpening(strategy.books(sku.shop), onSale);
   const buyers = new Buyers(strategy, sku, plan, idPrefix);
   const read = (): ReturnType<Strategy["readStock"]> => {
     heat.tried = buyers.tried;
@@ -49,7 +44,7 @@ export async function runHeat(
   heat.samples.push({ ms: elapsedMs(), ...closing });
 
   const { answers } = buyers;
-  const { verdict, ...counts } = await judge(db, plan, opening, answers, closing);
+  const { verdict, ...counts } = await judge(plan, opening, answers, closing);
   const stopped = stop.aborted && buyers.tried < plan.buyers * plan.attempts;
   return {
     strategy: heat.strategy,

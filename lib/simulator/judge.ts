@@ -1,6 +1,5 @@
 // Compares what buyers were told with MySQL's rows. It runs none of the strategies' code, and trusts none of it.
 import { and, asc, eq, gt, isNull, notLike, or, sum } from "drizzle-orm";
-import type { Database } from "../db/driver/database";
 import { findSku } from "../db/queries/skus";
 import { ledger } from "../db/schema/ledger";
 import { orders } from "../db/schema/orders";
@@ -23,11 +22,13 @@ export interface Opening extends OrderTables {
   skus: (OnSale & { lastSeq: number })[];
 }
 
-export async function readOpening(db: Database, books: OrderTables, planned: OnSale[]): Promise<Opening> {
+export async function readOpening(books: OrderTables, planned: OnSale[]): Promise<Opening> {
   const opening: Opening = { ...books, skus: [] };
   for (const each of planned) {
     const row =
-      books.tables === "trial" ? { available: each.stock, lastSeq: 0 } : await findSku(db, books.shopId, each.sku);
+      books.tables === "trial"
+        ? { available: each.stock, lastSeq: 0 }
+        : await findSku(books.db, books.shopId, each.sku);
     if (!row) throw new Error(`${each.sku} is not in MySQL.`);
     opening.skus.push({ ...each, stock: row.available, lastSeq: row.lastSeq });
   }
@@ -35,7 +36,6 @@ export async function readOpening(db: Database, books: OrderTables, planned: OnS
 }
 
 export async function judge(
-  db: Database,
   { units, sale }: Plan,
   opening: Opening,
   answers: Answers,
@@ -50,7 +50,7 @@ export async function judge(
   };
   let recorded = 0;
   let strangers = 0;
-  for await (const { id, buyer, lines } of ordersSince(db, opening)) {
+  for await (const { id, buyer, lines } of ordersSince(opening)) {
     if (!id.startsWith(answers.idPrefix)) continue;
     if (!missing.delete(id)) strangers += 1;
     for (const { sku, quantity, cancelled } of lines.map(unpackLine)) {
@@ -68,7 +68,7 @@ export async function judge(
   let totalStock = 0;
   let undersold = false;
   for (const each of opening.skus) {
-    const stock = each.stock + (await changedByOthers(db, opening, each, answers.idPrefix));
+    const stock = each.stock + (await changedByOthers(opening, each, answers.idPrefix));
     const forSale = Math.min(stock, each.quota ?? stock);
     const [sold, unpaid] = [unitsBySku.get(skuKey(each.sku)) ?? 0, unpaidBySku.get(each.sku) ?? 0];
     items.push({ sku: each.sku, sold, forSale });
@@ -102,7 +102,7 @@ function addTo<Key>(totals: Map<Key, number>, key: Key, amount: number): void {
 
 type JudgedOrder = Pick<typeof orders.$inferSelect, "seq" | "id" | "buyer" | "lines">;
 
-async function* ordersSince(db: Database, { tables, shopId, skus }: Opening): AsyncGenerator<JudgedOrder> {
+async function* ordersSince({ db, tables, shopId, skus }: Opening): AsyncGenerator<JudgedOrder> {
   const lastSeq = Math.min(...skus.map((sku) => sku.lastSeq));
   const table = tables === "real" ? orders : trialOrders;
   for (let after: number | undefined = lastSeq; after !== undefined; ) {
@@ -119,13 +119,12 @@ async function* ordersSince(db: Database, { tables, shopId, skus }: Opening): As
 
 /** In the demo shop, people may count the SKU or order it while the simulated buyers do. */
 async function changedByOthers(
-  db: Database,
   opening: Opening,
   { sku, lastSeq }: Opening["skus"][number],
   idPrefix: string,
 ): Promise<number> {
   if (opening.tables === "trial") return 0;
-  const [row] = await db
+  const [row] = await opening.db
     .select({ change: sum(ledger.availableChange) })
     .from(ledger)
     .where(

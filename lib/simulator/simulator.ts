@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { ShopRef } from "../engine/types";
+import { SIMULATION_SHARD } from "../stock/installation/shards";
 import type { Actor } from "../stock/records/ledger";
 import { type Heat, type NotStarted, PAUSING_STRATEGIES, type Plan, type Run, skusOnSale } from "../stock/simulation";
 import { within } from "../util/within";
@@ -47,8 +48,12 @@ export class Simulator {
 
   /** Answers as soon as the run is on record. The plan must be within the limits. */
   async start({ shop, actor }: Starter, plan: Plan): Promise<Started | NotStarted> {
-    if ((await this.stores.engine.health()).cause) return { ok: false, code: "store_away" };
-    const lock = await takeLock(this.stores.databaseUrl, LOCK_WAIT_SECONDS);
+    const { engine, placement } = this.stores;
+    const needed = new Set([placement.home, placement.siteOf(SIMULATION_SHARD)]);
+    if (plan.inPlace && shop) needed.add(placement.siteOf(shop.shard));
+    const healths = await Promise.all([...needed].map(({ name }) => engine.health(name)));
+    if (healths.some(({ cause }) => cause)) return { ok: false, code: "store_away" };
+    const lock = await takeLock(this.stores.placement.home.url, LOCK_WAIT_SECONDS);
     if (!lock) return { ok: false, code: "simulator_busy" };
     try {
       const run = await insertRun(lock.db, shop?.id ?? 0, actor, plan);
@@ -57,6 +62,13 @@ export class Simulator {
       lock.release();
       throw error;
     }
+  }
+
+  /** Runs `work` while no simulation can, and once the last one's rows have gone. Throws if one is running. */
+  async whileIdle<Value>(work: () => Promise<Value>): Promise<Value> {
+    const lock = await takeLock(this.stores.placement.home.url, LOCK_WAIT_SECONDS);
+    if (!lock) throw new Error(`A simulation is running in shard ${SIMULATION_SHARD}: try again once it has ended.`);
+    return this.keeping(lock, () => sweep(this.stores).then(work));
   }
 
   /** Servers call this once. */
@@ -69,17 +81,26 @@ export class Simulator {
 
   /** A run that is on record as running, while the lock is free, has lost its process. */
   async recover(): Promise<void> {
-    const lock = (this.sweepOwed || (await anyRunning(this.stores.db))) && (await takeLock(this.stores.databaseUrl, 0));
+    const lock =
+      (this.sweepOwed || (await anyRunning(this.stores.placement.home.db))) &&
+      (await takeLock(this.stores.placement.home.url, 0));
     if (!lock) return;
-    const swept = new AbortController();
-    const keepingLock = repeat(WATCH_EVERY_MS, swept.signal, () => anyRunning(lock.db)).catch(() => {});
-    try {
+    await this.keeping(lock, async () => {
       // The run is over even where Redis is away, and the sweep must wait for it.
       this.sweepOwed = true;
       await sweep(this.stores).finally(() => markInterrupted(lock.db));
       this.sweepOwed = false;
+    });
+  }
+
+  /** Keeps the lock's connection busy during `work`, and then lets it go. */
+  private async keeping<Value>(lock: Lock, work: () => Promise<Value>): Promise<Value> {
+    const done = new AbortController();
+    const keepingLock = repeat(WATCH_EVERY_MS, done.signal, () => anyRunning(lock.db)).catch(() => {});
+    try {
+      return await work();
     } finally {
-      swept.abort();
+      done.abort();
       await keepingLock;
       lock.release();
     }
@@ -153,7 +174,7 @@ export class Simulator {
           });
     try {
       const race = { strategy, sku, plan: { ...plan, pauseMs }, idPrefix: `SIM-${id}-`, stop };
-      heat.outcome = await runHeat(this.stores.db, heat, race);
+      heat.outcome = await runHeat(heat, race);
     } finally {
       await strategy.close?.();
     }

@@ -1,14 +1,14 @@
 import type { Database } from "../db/driver/database";
+import type { Placement } from "../db/placement/placement";
 import type { Engine } from "../engine/engine";
 import type { RedisClient } from "../engine/types";
 import type { Line } from "../stock/commands";
 import type { SaleRules, Sample } from "../stock/simulation";
 
 export interface SimulatorStores {
-  db: Database;
+  placement: Placement;
   redis: RedisClient;
   engine: Engine;
-  databaseUrl: string;
 }
 
 export interface SkuRef {
@@ -37,6 +37,7 @@ export type StockReading = Omit<Sample, "ms">;
 
 /** Where in MySQL a shop's orders are to be found. */
 export interface OrderTables {
+  db: Database;
   tables: "real" | "trial";
   shopId: number;
 }

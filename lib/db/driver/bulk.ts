@@ -1,7 +1,7 @@
 // For reading a whole shop. Drizzle handles each parameter and each field by itself, at several times mysql2's cost.
 import { DrizzleQueryError, type Query, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/mysql2";
-import type { Database } from "./database";
+import type { Database, PooledDatabase } from "./database";
 
 /** `values` must not be empty. */
 export function inList(column: SQLWrapper, values: (string | number)[]): SQL {
@@ -20,7 +20,10 @@ export async function plainRows<Row extends unknown[]>(db: Database, query: { to
 }
 
 /** Every read of `snapshot` sees the same instant. Drizzle's own transaction would not serve `plainRows`. */
-export async function onSnapshot<Value>(db: Database, read: (snapshot: Database) => Promise<Value>): Promise<Value> {
+export async function onSnapshot<Value>(
+  db: PooledDatabase,
+  read: (snapshot: Database) => Promise<Value>,
+): Promise<Value> {
   const connection = await db.$client.getConnection().catch((error: Error) => {
     throw new DrizzleQueryError("", [], error);
   });

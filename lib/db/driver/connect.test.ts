@@ -31,17 +31,17 @@ describe.runIf(MARIADB_AT_HAND)("MariaDB with innodb_snapshot_isolation on", () 
   });
 
   it.each([
-    ["a pool's connection", () => context.db.$client.getConnection()],
+    ["a pool's connection", () => context.home.$client.getConnection()],
     ["a connection of its own", () => connect(mariadb.url, {})],
   ])("lets %s lock a row that has changed since its snapshot", async (_, open) => {
-    const { shop } = await createTestShop(context, "Before");
+    const { shop } = await createTestShop(context);
     const connection = await open();
     onTestFinished(() => connection.destroy());
-    const name = `SELECT name FROM shops WHERE id = ${shop.id}`;
+    const currency = `SELECT currency FROM shops WHERE id = ${shop.id}`;
     await connection.beginTransaction();
-    await connection.query(name);
-    await other.query(`UPDATE shops SET name = 'After' WHERE id = ${shop.id}`);
-    expect((await connection.query(name))[0]).toEqual([{ name: "Before" }]);
-    expect((await connection.query(`${name} FOR UPDATE`))[0]).toEqual([{ name: "After" }]);
+    await connection.query(currency);
+    await other.query(`UPDATE shops SET currency = 'EUR' WHERE id = ${shop.id}`);
+    expect((await connection.query(currency))[0]).toEqual([{ currency: "USD" }]);
+    expect((await connection.query(`${currency} FOR UPDATE`))[0]).toEqual([{ currency: "EUR" }]);
   });
 });

@@ -3,10 +3,11 @@ import { drizzle, type MySql2Database } from "drizzle-orm/mysql2";
 import type { Pool } from "mysql2/promise";
 import { openPool, socketOf } from "./connect";
 
-export type Database = MySql2Database & { $client: Pool };
+export type Database = MySql2Database & { $client: Pick<Pool, "query"> };
+export type PooledDatabase = MySql2Database & { $client: Pool };
 
 /** The pool for everything but the engine, which keeps its own so that a slow page cannot hold up an order. */
-export function openDatabase(url: string, maxSilenceMs = 30_000): Database {
+export function openDatabase(url: string, maxSilenceMs = 30_000): PooledDatabase {
   const pool = openPool(url, {
     timezone: "Z",
     connectionLimit: 10,
@@ -22,7 +23,7 @@ export function openDatabase(url: string, maxSilenceMs = 30_000): Database {
 }
 
 /** For a statement of hundreds of parts, which mysql2's `format` builds far faster than Drizzle does. */
-export async function selectRaw<Row>(db: Database, statement: string): Promise<Row[]> {
+export async function selectRaw<Row>(db: MySql2Database, statement: string): Promise<Row[]> {
   const [rows] = await db.execute(sql.raw(statement));
   return rows as unknown as Row[];
 }

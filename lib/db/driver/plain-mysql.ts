@@ -18,6 +18,8 @@ const SESSION_SETTINGS = `
   SET SESSION innodb_lock_wait_timeout = 5, net_write_timeout = 3, net_read_timeout = 3
   /*!80000 , range_optimizer_max_mem_size = 0 */`;
 
+export type Connections = Pick<Pool, "getConnection">;
+
 export function openEnginePool(url: string, connectionLimit = 16): Pool {
   const options = {
     multipleStatements: true,
@@ -64,7 +66,7 @@ function* inTrips(statements: Iterable<string>): Generator<string[]> {
 
 /** A connection whose work failed may be inside a transaction or a reply, so it is never used again. */
 export async function withConnection<Value>(
-  pool: Pool,
+  pool: Connections,
   work: (connection: PoolConnection) => Promise<Value>,
 ): Promise<Value> {
   const connection = await pool.getConnection();
@@ -87,7 +89,7 @@ const pauses = new WeakMap<PoolConnection, Pause | undefined>();
 
 /** As `withConnection`, but each `eachRow` pauses first, and makes way for requests as it goes. Not for work that holds a lock. */
 export function withPacedConnection<Value>(
-  pool: Pool,
+  pool: Connections,
   pause: Pause | undefined,
   work: (connection: PoolConnection) => Promise<Value>,
 ): Promise<Value> {
@@ -253,7 +255,7 @@ const OBSTACLES: Record<Obstacle, number[]> = {
 /** Longer than the pause before a failed flush is tried again. */
 const OBSTACLE_KEPT_MS = 3_000;
 
-const lastObstacles = new WeakMap<Pool, { obstacle: Obstacle; error: unknown; atMs: number }>();
+const lastObstacles = new WeakMap<Connections, { obstacle: Obstacle; error: unknown; atMs: number }>();
 
 export function obstacleOf(error: unknown): Obstacle | undefined {
   const { errno = 0, message = "" } = (error ?? {}) as { errno?: number; message?: string };
@@ -263,7 +265,7 @@ export function obstacleOf(error: unknown): Obstacle | undefined {
 }
 
 /** What work on this pool has just run into. */
-export function recentObstacle(pool: Pool): { obstacle: Obstacle; error: unknown } | undefined {
+export function recentObstacle(pool: Connections): { obstacle: Obstacle; error: unknown } | undefined {
   const last = lastObstacles.get(pool);
   return last && performance.now() - last.atMs < OBSTACLE_KEPT_MS ? last : undefined;
 }

@@ -1,39 +1,67 @@
-import { count, eq, ne } from "drizzle-orm";
+import { and, count, eq, ne, type SQL } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
+import { SHARD_COUNT, SIMULATION_SHARD } from "../../stock/installation/shards";
+import type { Placement } from "../placement/placement";
 import { checkpoints } from "../schema/shards";
-import { type ShopKind, shops } from "../schema/shops";
+import { type ShopKind, shopDirectory, shops } from "../schema/shops";
 
-const SHARD_COUNT = 50;
-/** No real shop is given this shard, so its keys and rows can be thrown away. */
-export const SIMULATION_SHARD = SHARD_COUNT;
+const { id, name, kind, shard, createdAtMs } = shopDirectory;
+export const SHOP_FIELDS = { id, name, kind, shard, createdAtMs };
+export const SHOP_REF_FIELDS = { id, shard };
 
-export type Shop = typeof shops.$inferSelect;
+export type Shop = Pick<typeof shopDirectory.$inferSelect, keyof typeof SHOP_FIELDS>;
 
-export async function insertShop(db: MySql2Database, name: string, kind: ShopKind): Promise<Shop> {
-  const shard = kind === "simulation" ? SIMULATION_SHARD : await emptiestShard(db);
-  await db.insert(checkpoints).values({ shard }).onDuplicateKeyUpdate({ set: { shard } });
-  const [{ insertId }] = await db.insert(shops).values({ name, kind, shard, createdAtMs: Date.now() });
-  const shop = await findShop(db, insertId);
-  if (!shop) throw new Error(`Shop ${insertId} was deleted as it was created.`);
+/** In the directory: a seller's shop that has been made in full, and is not being deleted. */
+export function isSellersShop(): SQL | undefined {
+  return and(ne(kind, "simulation"), eq(shopDirectory.state, "open"));
+}
+
+export async function insertShop({ placement }: { placement: Placement }, name: string, kind: ShopKind): Promise<Shop> {
+  const shop = await prepareShop(placement, name, kind);
+  await markOpen(placement.home.db, shop);
   return shop;
 }
 
-export async function findShop(db: MySql2Database, id: number): Promise<Shop | undefined> {
-  const [shop] = await db.select().from(shops).where(eq(shops.id, id));
-  return shop;
+/** Takes an id, and makes the shop's own row with its shard. Nobody sees the shop until `markOpen`. */
+export async function prepareShop(placement: Placement, name: string, kind: ShopKind): Promise<Shop> {
+  const shard = kind === "simulation" ? SIMULATION_SHARD : await emptiestShard(placement);
+  const facts = { kind, shard, createdAtMs: Date.now() };
+  const [{ insertId: id }] = await placement.home.db
+    .insert(shopDirectory)
+    .values({ ...facts, name, state: "opening", stateAtMs: facts.createdAtMs });
+  await placement.dbOf(shard).transaction(async (tx) => {
+    await tx.insert(checkpoints).values({ shard }).onDuplicateKeyUpdate({ set: { shard } });
+    await tx.insert(shops).values({ id, ...facts });
+  });
+  return { id, name, ...facts };
 }
 
-export async function findCurrency(db: MySql2Database, id: number): Promise<string> {
-  return (await findShop(db, id))?.currency ?? `${shops.currency.default}`;
+export async function markOpen(home: MySql2Database, shop: Shop): Promise<void> {
+  const [{ affectedRows }] = await home
+    .update(shopDirectory)
+    .set({ state: "open" })
+    .where(and(eq(id, shop.id), eq(shopDirectory.state, "opening")));
+  if (affectedRows === 0) throw new Error(`Shop ${shop.id} was deleted as it was created.`);
 }
 
-async function emptiestShard(db: MySql2Database): Promise<number> {
-  const used = await db
-    .select({ shard: shops.shard, shops: count() })
-    .from(shops)
-    .where(ne(shops.shard, SIMULATION_SHARD))
-    .groupBy(shops.shard);
-  const sizes = new Array<number>(SHARD_COUNT).fill(0);
-  for (const row of used) sizes[row.shard] = row.shops;
+type ShopSettings = Pick<typeof shops.$inferSelect, "currency" | "lowStockThreshold">;
+
+/** The defaults, for a shop that has just been deleted. */
+export async function findShopSettings(db: MySql2Database, shopId: number): Promise<ShopSettings> {
+  const [shop] = await db.select().from(shops).where(eq(shops.id, shopId));
+  return shop ?? { currency: `${shops.currency.default}`, lowStockThreshold: Number(shops.lowStockThreshold.default) };
+}
+
+export async function findCurrency(db: MySql2Database, shopId: number): Promise<string> {
+  return (await findShopSettings(db, shopId)).currency;
+}
+
+/** Of those whose database answers. */
+async function emptiestShard(placement: Placement): Promise<number> {
+  const used = await placement.home.db.select({ shard, shops: count() }).from(shopDirectory).groupBy(shard);
+  const sizes = Array.from({ length: SHARD_COUNT }, (_, number) => {
+    const { fault, isSilent } = placement.siteOf(number);
+    return fault || isSilent ? Number.POSITIVE_INFINITY : (used.find((row) => row.shard === number)?.shops ?? 0);
+  });
   return sizes.indexOf(Math.min(...sizes));
 }

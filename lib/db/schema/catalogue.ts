@@ -74,14 +74,19 @@ export const skus = mysqlTable(
 export const costChanges = mysqlTable(
   "cost_changes",
   {
-    id: seqColumn("id").autoincrement().primaryKey(),
+    /** Unique only in its shop, since each database counts for itself. */
+    id: seqColumn("id").autoincrement().notNull(),
     shopId: shopIdColumn(),
     skuKey: skuKeyColumn().notNull(),
     atMs: timeColumn("at_ms").notNull(),
     unitCost: costColumn("unit_cost"),
     actor: exactText("actor", 1024).$type<Actor>().notNull(),
   },
-  (table) => [index("by_sku").on(table.shopId, table.skuKey, table.id)],
+  (table) => [
+    primaryKey({ columns: [table.shopId, table.id] }),
+    index("by_id").on(table.id),
+    index("by_sku").on(table.shopId, table.skuKey, table.id),
+  ],
 );
 
 /** Finds a SKU by `barcodeKey`, and keeps each barcode to one SKU. */

@@ -1,11 +1,14 @@
 import { boolean, mysqlEnum, mysqlTable, tinyint } from "drizzle-orm/mysql-core";
 import { COPY_ORIGINS } from "../../stock/installation/liveness";
+import { HOME } from "../../stock/installation/shards";
 import { exactText, timeColumn } from "./columns";
 
-/** One row. Its id starts every Redis key, so that installations can share a Redis. */
+/** One row in each database. Its id starts every Redis key, so that installations can share a Redis. */
 export const installation = mysqlTable("installation", {
   singleton: tinyint("singleton").primaryKey(),
   id: exactText("id", 32).notNull(),
+  /** What the installation calls this database. */
+  database: exactText("database_name", 32).notNull().default(HOME),
 });
 
 /** One row: whether this installation may speak to the outside, and where its database lived when that was settled. */

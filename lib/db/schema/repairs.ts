@@ -1,4 +1,4 @@
-import { index, int, mysqlTable } from "drizzle-orm/mysql-core";
+import { index, int, mysqlTable, primaryKey } from "drizzle-orm/mysql-core";
 import type { AuditProblem } from "../../stock/installation/audit";
 import type { Actor } from "../../stock/records/ledger";
 import { exactText, jsonText, shopIdColumn, timeColumn } from "./columns";
@@ -7,7 +7,8 @@ import { exactText, jsonText, shopIdColumn, timeColumn } from "./columns";
 export const repairs = mysqlTable(
   "repairs",
   {
-    id: int("id", { unsigned: true }).autoincrement().primaryKey(),
+    /** Unique only in its shop, since each database counts for itself. */
+    id: int("id", { unsigned: true }).autoincrement().notNull(),
     shopId: shopIdColumn(),
     atMs: timeColumn("at_ms").notNull(),
     actor: exactText("actor", 1024).$type<Actor>().notNull(),
@@ -15,5 +16,5 @@ export const repairs = mysqlTable(
     /** The first of them. */
     problems: jsonText<AuditProblem[]>("problems").notNull(),
   },
-  (table) => [index("by_shop").on(table.shopId, table.id)],
+  (table) => [primaryKey({ columns: [table.shopId, table.id] }), index("by_id").on(table.id)],
 );

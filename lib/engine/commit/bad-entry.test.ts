@@ -1,18 +1,18 @@
 import { expect, it, onTestFinished } from "vitest";
 import { openTestContext } from "../../../test/context";
+import type { Databases } from "../../../test/databases";
+import { createSplitDatabases } from "../../../test/databases";
+import { openShards } from "../../../test/second-server";
 import { numbered } from "../../../test/spread";
 import { startThrowawayMysql } from "../../../test/throwaway-stores";
 import { codeOf, linesOf, openNeighbour, openTrader, untilAnswered } from "../../../test/trader";
-import { openEnginePool, withConnection } from "../../db/driver/plain-mysql";
 import { PlaceOrder } from "../../stock/commands";
-import { Keyspace } from "../protocol/keyspace";
 import { reserve } from "../protocol/operations";
-import { Shards } from "../shards";
 
 const STOCK = Object.fromEntries(numbered("S", 1_000).map((code) => [code, 1]));
 
-async function open(databaseUrl?: string) {
-  const context = await openTestContext({ databaseUrl });
+async function open(databases?: Databases) {
+  const context = await openTestContext(databases);
   onTestFinished(context.close);
   const shop = await openTrader(context, STOCK);
   return { context, shop, neighbour: await openNeighbour(context, shop, { A: 5 }) };
@@ -27,10 +27,10 @@ function failOrder({ query }, id: string) {
 it("gives up a step that is too large for this MySQL, tells its caller, and serves the shard again", async () => {
   const mysql = await startThrowawayMysql();
   onTestFinished(mysql.close);
-  const { shop, neighbour } = await open(mysql.url);
+  const { context, shop, neighbour } = await open(await createSplitDatabases(mysql.url));
   await shop.query("SET GLOBAL max_binlog_cache_size = 32768, binlog_cache_size = 4096");
   // The limit holds for new connections.
-  const second = await openTestContext({ databaseUrl: mysql.url });
+  const second = await openTestContext(context.databases);
   onTestFinished(second.close);
   const place = ({ caller }, id, units) =>
     second.engine.placeOrder(caller, PlaceOrder.parse({ id, lines: linesOf(units) }));
@@ -54,17 +54,7 @@ it("gives up a step that is too large for this MySQL, tells its caller, and serv
 it("tells the retry of a large step that was given up after its caller had stopped waiting", async () => {
   const { context, shop } = await open();
   await failOrder(shop, "large");
-  const [pool, keyspace] = [openEnginePool(context.databaseUrl), new Keyspace()];
-  onTestFinished(() => pool.end());
-  await withConnection(pool, (connection) => keyspace.refresh(connection));
-  const shards = new Shards({
-    redis: context.redis,
-    keyspace,
-    pool,
-    counters: { ...context.engine.counters },
-    failures: context.engine.failures,
-    log: context.log,
-  });
+  const shards = await openShards(context);
   onTestFinished(() => shards.idFilters.stop());
   const { decider, flusher } = shards.get(shop.shop.shard);
   const submit = (id, waitMs?) => {
@@ -74,7 +64,7 @@ it("tells the retry of a large step that was given up after its caller had stopp
   await flusher.next();
 
   // The lock keeps the flush waiting until the caller has gone.
-  const lock = await context.db.$client.getConnection();
+  const lock = await shop.site().db.$client.getConnection();
   onTestFinished(() => lock.destroy());
   await lock.beginTransaction();
   await lock.query("SELECT 1 FROM checkpoints FOR UPDATE");
@@ -86,13 +76,13 @@ it("tells the retry of a large step that was given up after its caller had stopp
 });
 
 it("gives up a small step that keeps failing without blaming it, and serves the shard again", async () => {
-  const { context, shop, neighbour } = await open();
+  const { shop, neighbour } = await open();
   await failOrder(shop, "stuck");
   expect(codeOf(await shop.place("stuck", { S1000: 1 }))).toBe("unavailable");
   expect((await untilAnswered(() => neighbour.place("after", { A: 1 }))).ok).toBe(true);
   expect(new Set(await shop.rebuildCauses())).toEqual(new Set(["write_given_up"]));
 
-  await context.db.$client.query("DROP TRIGGER fails");
+  await shop.query("DROP TRIGGER fails");
   expect((await untilAnswered(() => shop.place("stuck", { S1000: 1 }))).ok).toBe(true);
   expect([await shop.level("S1000"), await neighbour.level("A"), await shop.problems()]).toEqual(["1/0", "5/4", []]);
 });

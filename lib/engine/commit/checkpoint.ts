@@ -1,6 +1,7 @@
 import { format } from "mysql2/promise";
 import type { Read } from "../../db/driver/plain-mysql";
 import { insertRows, selection } from "../../db/driver/rows";
+import { NotOwner } from "../../db/placement/owners";
 import { clockResets } from "../../db/schema/ledger";
 import { checkpoints } from "../../db/schema/shards";
 import { HEALTH_CAUSES } from "../../stock/installation/health";
@@ -16,6 +17,7 @@ const STATE = [
   "lastSeq",
   "lastAtMs",
   "rebuiltAtMs",
+  "isLeaving",
 ] as const;
 /** For the Sync page. */
 const STATISTICS = ["flushedOperations", "flushMicroseconds"] as const;
@@ -23,6 +25,9 @@ const COLUMNS = selection(checkpoints, ["shard", ...STATE]);
 
 /** See the `checkpoints` table. `clockResets` are those that have not been saved yet. */
 export type Checkpoint = ReturnType<typeof COLUMNS.parse> & { clockResets: number[] };
+
+/** The token with which a shard comes to another database. No entry follows on from it. */
+export const MOVED_TOKEN = "moved";
 
 const TOKEN_START_CHARACTERS = 12;
 /** A caller whose token has been pushed out simply asks again, and is answered as a replay. */
@@ -43,7 +48,7 @@ export function lockCheckpoints(shards: number[]): Read<Checkpoint[]> {
     statements: [...BEGIN, `SELECT ${COLUMNS.sql} FROM checkpoints WHERE shard IN (${shards}) FOR UPDATE`],
     parse(results) {
       const rows = results[BEGIN.length] as unknown[][];
-      if (rows.length < shards.length) throw new Error("The shard has no checkpoint row.");
+      if (rows.length < shards.length) throw new NotOwner(shards);
       const locked = rows.map((row) => ({ ...COLUMNS.parse(row), clockResets: [] }));
       // This server would drop the fields that it does not know.
       if (locked.some(({ format }) => format > FORMAT)) throw new Error(HEALTH_CAUSES.newer_format);

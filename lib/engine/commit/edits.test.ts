@@ -1,9 +1,11 @@
 // Each way to flush meets the same edit of each column, from the same rows and with the same log entry.
+
 import { getTableColumns, getTableName } from "drizzle-orm";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { openTestContext } from "../../../test/context";
+import { openShards } from "../../../test/second-server";
 import { linesOf, openTrader } from "../../../test/trader";
-import { openEnginePool, run, withConnection } from "../../db/driver/plain-mysql";
+import { run, withConnection } from "../../db/driver/plain-mysql";
 import { skus } from "../../db/schema/catalogue";
 import { deliveries } from "../../db/schema/deliveries";
 import { shopLocations } from "../../db/schema/locations";
@@ -12,12 +14,10 @@ import { saleBuyers, sales } from "../../db/schema/sales";
 import { checkpoints } from "../../db/schema/shards";
 import { MoveStock, PlaceOrder } from "../../stock/commands";
 import { Receipt } from "../../stock/commands/deliveries";
-import { Keyspace } from "../protocol/keyspace";
 import { type LogEntry, parseEntry } from "../protocol/log";
 import { moveStock, receiveDelivery, reserve } from "../protocol/operations";
 import { RECORD_MODULES } from "../records";
 import type { Shard } from "../shard";
-import { Shards } from "../shards";
 import { flush, flushInOneTrip, LastFlush } from "./flush";
 import { flushTogether } from "./joint-flushes";
 
@@ -113,16 +113,9 @@ function editOf(column): string {
 }
 
 const context = await openTestContext();
-const { redis, engine, log } = context;
-const [pool, keyspace] = [openEnginePool(context.databaseUrl, 2), new Keyspace()];
-const connected = (work) => withConnection(pool, work);
-const query = (...statements) => connected((connection) => run(connection, statements));
-await connected((connection) => keyspace.refresh(connection));
-const shards = new Shards({ redis, keyspace, pool, counters: { ...engine.counters }, failures: engine.failures, log });
-afterAll(async () => {
-  await pool.end();
-  await context.close();
-});
+const { engine } = context;
+const shards = await openShards(context);
+afterAll(() => context.close());
 
 const TABLES = [...Object.values(CASES).map(({ table }) => getTableName(table)), "ledger", "headlines"];
 const REFUSED = "refused";
@@ -138,6 +131,8 @@ describe.each(Object.keys(CASES))("%s", (name) => {
   let firstEntries: LogEntry[];
   let entries: LogEntry[];
   let restoreRedis: () => Promise<void>;
+  const connected = (work) => withConnection(shard.pool, work);
+  const query = (...statements) => connected((connection) => run(connection, statements));
   const own = () => (table === checkpoints ? `shard = ${shard.number}` : `shop_id = ${shop.shop.id}`);
 
   async function decide(operation) {

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
-import { linesOf, openTrader, tally, times, untilAnswered } from "../../../test/trader";
+import { createShopBeside } from "../../../test/shops";
+import { linesOf, openTrader, tally, times, traderFor, untilAnswered } from "../../../test/trader";
 import { openEnginePool, withConnection } from "../../db/driver/plain-mysql";
 import { PlaceOrder } from "../../stock/commands";
 import { parseEntry } from "../protocol/log";
@@ -16,8 +17,8 @@ beforeAll(async () => {
 afterAll(() => context.close());
 
 /** Runs the statement in a transaction, and gives the function that commits it. */
-async function holdLock(sql: string) {
-  const connection = await context.db.$client.getConnection();
+async function holdLock({ site }, sql: string) {
+  const connection = await site().db.$client.getConnection();
   onTestFinished(() => connection.destroy());
   await connection.beginTransaction();
   await connection.query(sql);
@@ -28,7 +29,7 @@ async function holdLock(sql: string) {
 
 /** Has Lua take an order that no flush knows of yet. */
 async function decided({ shop }, id: string) {
-  const script = scriptsOfShard(context.redis, { prefix: context.engine.keyPrefix }, shop.shard);
+  const script = scriptsOfShard(context.redis, { prefix: context.engine.keyPrefixOf(shop) }, shop.shard);
   const order = reserve(PlaceOrder.parse({ id, lines: linesOf({ A: 1 }) }));
   const operation = { ...order, shop: `${shop.id}`, actor: "cli", newAt: Number.MAX_SAFE_INTEGER };
   const [token, position, , , , text] = await script("apply", id, JSON.stringify([operation]));
@@ -40,8 +41,10 @@ async function decided({ shop }, id: string) {
 }
 
 it("commits several shards' entries all or none, and waits for no lock", async () => {
-  const shops = [await openTrader(context, { A: 5 }), await openTrader(context, { A: 9 })];
-  const pool = openEnginePool(context.databaseUrl, 1);
+  const first = await openTrader(context, { A: 5 });
+  const shops = [first, traderFor(context, await createShopBeside(context, first.shop))];
+  await shops[1].create({ A: 9 });
+  const pool = openEnginePool(first.site().url, 1);
   onTestFinished(() => pool.end());
   const parts = await Promise.all(shops.map((shop) => decided(shop, "o")));
   const together = (some) =>
@@ -50,7 +53,7 @@ it("commits several shards' entries all or none, and waits for no lock", async (
 
   const { id, shard } = shops[1].shop;
   for (const rows of [`checkpoints WHERE shard = ${shard}`, `skus WHERE shop_id = ${id}`]) {
-    const release = await holdLock(`SELECT 1 FROM ${rows} FOR UPDATE`);
+    const release = await holdLock(first, `SELECT 1 FROM ${rows} FOR UPDATE`);
     const { joint_flush: before } = context.engine.failures.counts;
     expect([await together(parts), await statuses()]).toEqual([undefined, [undefined, undefined]]);
     expect(context.engine.failures.counts.joint_flush).toBe(before + 1);
@@ -69,7 +72,7 @@ it("commits several shards' entries all or none, and waits for no lock", async (
 async function inSale() {
   const shop = await openTrader(context, { A: 100 });
   await shop.schedule({ id: "drop", sku: "A", quota: 50, exclusive: true });
-  const pool = openEnginePool(context.databaseUrl, 1);
+  const pool = openEnginePool(shop.site().url, 1);
   onTestFinished(() => pool.end());
   const { shard, entries, last } = await decided(shop, "first");
   const own = { number: shard, failures: context.engine.failures };
@@ -106,8 +109,9 @@ it("serves a rush over many shops while two others are locked", async () => {
   const free = [];
   while (free.length < 14) free.push(await openTrader(context, { A: 20 }));
   const locked = free.splice(0, 2);
-  const shards = locked.map(({ shop }) => shop.shard);
-  const release = await holdLock(`SELECT 1 FROM checkpoints WHERE shard IN (${shards}) FOR UPDATE`);
+  const releases = await Promise.all(
+    locked.map((each) => holdLock(each, `SELECT 1 FROM checkpoints WHERE shard = ${each.shop.shard} FOR UPDATE`)),
+  );
   const waiting = locked.map((shop) => untilAnswered(() => shop.place("o", { A: 1 })));
 
   const trade = async (shop) => {
@@ -120,7 +124,7 @@ it("serves a rush over many shops while two others are locked", async () => {
   };
   await Promise.all(free.map(trade));
   expect(await locked[0].status("o")).toBeUndefined();
-  await release();
+  for (const release of releases) await release();
   expect(await Promise.all(waiting)).toMatchObject([{ ok: true }, { ok: true }]);
 });
 
@@ -133,7 +137,7 @@ it.each([
   // Until the shop's id filters have been read, orders are looked up and do not go in one batch.
   await place("first");
   await shop.allowRebuild();
-  const release = await holdLock(`SELECT 1 FROM checkpoints WHERE shard = ${shop.shop.shard} FOR UPDATE`);
+  const release = await holdLock(shop, `SELECT 1 FROM checkpoints WHERE shard = ${shop.shop.shard} FOR UPDATE`);
   const placing = times(64, (n) => place(`o${n}`));
   // Two batches have been decided, and the first waits for the lock.
   const inRedis = async () => JSON.parse(await context.redis.hget(shop.key("skus"), shop.field("a"))).available;

@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { PoolConnection } from "mysql2/promise";
 import { withConnection } from "../../db/driver/plain-mysql";
+import { NotOwner } from "../../db/placement/owners";
 import type { LogEntry } from "../protocol/log";
 import type { RebuildRequest } from "../recover/rebuild";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { type Checkpoint, holdsToken } from "./checkpoint";
 import { type Flushed, flush, flushInOneTrip, LastFlush, reload, stepsIn } from "./flush";
-import type { JointFlushes } from "./joint-flushes";
 import { followsOn, weightOf } from "./read-log";
 
 /** The checkpoint as committed, or undefined where a store was away. */
@@ -38,10 +38,7 @@ export class Flusher {
   /** Since when a flush has been wanted and none has been committed. */
   private owedSinceMs: number | undefined;
 
-  constructor(
-    private readonly shard: Shard,
-    private readonly joint: JointFlushes,
-  ) {}
+  constructor(private readonly current: () => Shard) {}
 
   /** The position that the latest flush of this process left in MySQL. */
   get position(): number | undefined {
@@ -91,23 +88,34 @@ export class Flusher {
   }
 
   private async run(job: Job): Committed {
-    const { shard } = this;
     try {
-      const checkpoint =
-        (await this.flushJointly(job)) ??
-        (await this.joint.track(withConnection(shard.pool, (connection) => this.flushAlone(connection, job))));
+      const checkpoint = await this.flushAtOwner(job);
       this.last.checkpoint = checkpoint;
       this.failing = false;
       this.owedSinceMs = this.queued ? performance.now() : undefined;
       return checkpoint;
     } catch (error) {
       this.start(job);
-      shard.failures.add("flush", error, { shard: shard.number });
+      const { failures, number } = this.current();
+      failures.add("flush", error, { shard: number });
       this.failing = true;
       await sleep(RETRY_PAUSE_MS);
       return undefined;
     } finally {
       this.running = undefined;
+    }
+  }
+
+  private async flushAtOwner(job: Job): Promise<Checkpoint> {
+    const shard = this.current();
+    try {
+      return (
+        (await this.flushJointly(shard, job)) ??
+        (await shard.joint.track(withConnection(shard.pool, (connection) => this.flushAlone(shard, connection, job))))
+      );
+    } catch (error) {
+      if (!(error instanceof NotOwner && (await shard.placement.follow(shard.number, shard.site)))) throw error;
+      return this.flushAtOwner(job);
     }
   }
 
@@ -119,8 +127,8 @@ export class Flusher {
   }
 
   /** Undefined where the shard must flush alone. */
-  private async flushJointly(job: Job): Promise<Checkpoint | undefined> {
-    const { last, joint } = this;
+  private async flushJointly({ joint, number }: Shard, job: Job): Promise<Checkpoint | undefined> {
+    const { last } = this;
     const canShare = (): boolean =>
       !job.wholeLog &&
       weightOf(job.own) <= MAX_SHARED_WEIGHT &&
@@ -129,21 +137,21 @@ export class Flusher {
     if (!joint.isBusy || stepsIn(job.own) >= MANY_STEPS || !canShare()) return undefined;
     const joining = joint.join(() => {
       this.start(job);
-      return canShare() ? { shard: this.shard.number, entries: job.own, last } : undefined;
+      return canShare() ? { shard: number, entries: job.own, last } : undefined;
     });
     return (await this.counted(joining))?.checkpoint;
   }
 
-  private async flushAlone(connection: PoolConnection, job: Job): Promise<Checkpoint> {
+  private async flushAlone(shard: Shard, connection: PoolConnection, job: Job): Promise<Checkpoint> {
     this.start(job);
     // After a failure only a flush that reads can tell whether it is the entry that fails.
     if (!job.wholeLog && !this.failing) {
-      const flushed = await this.counted(flushInOneTrip(this.shard, connection, job.own, this.last));
+      const flushed = await this.counted(flushInOneTrip(shard, connection, job.own, this.last));
       if (flushed) return flushed.checkpoint;
     }
-    for (const request of job.rebuilds) await reload(this.shard, connection, request);
+    for (const request of job.rebuilds) await reload(shard, connection, request);
     for (let entries = job.wholeLog ? [] : job.own; ; entries = []) {
-      const { checkpoint, complete } = await this.counted(flush(this.shard, connection, entries, this.last));
+      const { checkpoint, complete } = await this.counted(flush(shard, connection, entries, this.last));
       if (complete) return checkpoint;
     }
   }
@@ -152,7 +160,7 @@ export class Flusher {
     const startedMs = performance.now();
     const flushed = await flushing;
     if (flushed?.steps) {
-      const { counters } = this.shard;
+      const { counters } = this.current();
       this.last.ms = performance.now() - startedMs;
       counters.flushes += 1;
       counters.flushedOperations += flushed.steps;

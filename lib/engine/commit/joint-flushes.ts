@@ -32,7 +32,7 @@ export class JointFlushes {
   private waiting: Waiting[] = [];
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly stores: Stores) {}
+  constructor(private readonly stores: Pick<Stores, "pool" | "failures">) {}
 
   get isBusy(): boolean {
     return this.underWay >= MAX_UNDER_WAY;

@@ -6,7 +6,7 @@ import { FORMAT } from "../protocol/keys";
 import { type LogEntry, parseEntry } from "../protocol/log";
 import { isScriptFault } from "../protocol/scripts";
 import type { Shard } from "../shard";
-import type { Checkpoint } from "./checkpoint";
+import { type Checkpoint, MOVED_TOKEN } from "./checkpoint";
 
 /** In one transaction, which bounds how long the shard stays locked. A single entry may weigh more. */
 export const MAX_FLUSH_WEIGHT = 1.5 * MEGABYTE;
@@ -45,6 +45,7 @@ async function readLogOnce(
   maxWeight: number,
 ): Promise<LogReading> {
   if (token === "") return { cause: "first_load" };
+  if (token === MOVED_TOKEN) return { cause: "moved" };
   if (format < FORMAT) return { cause: "format_changed" };
   const reply = await shard.script("read_log", position, token, maxWeight).catch((error: unknown) => {
     if (!isScriptFault(error)) throw error;

@@ -1,17 +1,18 @@
 import { lineCountOf, type Operation, type Reply } from "../protocol/wire";
-import { WAIT_MS } from "../shard";
-import type { EngineCounters } from "../types";
+import { type Stores, WAIT_MS } from "../shard";
 import type { Admitter, Scheduler } from "./scheduler";
 
 /** About a second's work. Past these, a quick refusal serves callers better than a long queue. */
 const MAX_CALLS_PER_SHARD = 5_000;
 const MAX_LINES_PER_SHARD = 25_000;
-const MAX_CALLS_PER_PROCESS = 20_000;
+const MAX_CALLS_PER_DATABASE = 20_000;
 
 export const NO_REPLY: Reply = { code: "unavailable" };
 
 export interface Call {
   operation: Operation;
+  /** The one that counts it, also if the shard has moved since. */
+  scheduler: Scheduler;
   lines: number;
   scriptFaults: number;
   admitted: boolean;
@@ -32,8 +33,7 @@ export class Admission implements Admitter {
   private lines = 0;
 
   constructor(
-    private readonly counters: EngineCounters,
-    private readonly scheduler: Scheduler,
+    private readonly stores: () => Stores,
     private readonly start: (call: Call) => void,
   ) {}
 
@@ -41,13 +41,14 @@ export class Admission implements Admitter {
     return this.calls;
   }
 
-  /** True, and counted as a refusal, where there is no room for one more call. */
+  /** True, and counted as a refusal, where there is no room for one more call, or no database to commit it. */
   turnsAway(): boolean {
-    const { counters } = this;
+    const { counters, scheduler, site } = this.stores();
     const full =
+      site.fault !== undefined ||
       this.calls >= MAX_CALLS_PER_SHARD ||
       this.lines >= MAX_LINES_PER_SHARD ||
-      counters.inFlight >= MAX_CALLS_PER_PROCESS;
+      scheduler.calls >= MAX_CALLS_PER_DATABASE;
     if (full) counters.unavailable += 1;
     return full;
   }
@@ -55,8 +56,10 @@ export class Admission implements Admitter {
   submit(operation: Operation, waitMs = WAIT_MS): Promise<Reply> {
     if (this.turnsAway()) return Promise.resolve(NO_REPLY);
     return new Promise((resolve) => {
+      const { scheduler } = this.stores();
       const call: Call = {
         operation,
+        scheduler,
         lines: lineCountOf(operation),
         scriptFaults: 0,
         admitted: false,
@@ -66,7 +69,7 @@ export class Admission implements Admitter {
       call.timer = setTimeout(() => this.answer(call, NO_REPLY), waitMs);
       this.count(call, 1);
       this.keptBack.push(call);
-      this.scheduler.ask(this);
+      scheduler.ask(this);
     });
   }
 
@@ -76,23 +79,24 @@ export class Admission implements Admitter {
       this.underWay += 1;
       this.start(call);
     }
-    if (this.underWay === 0) this.scheduler.end(this);
+    if (this.underWay === 0) this.stores().scheduler.end(this);
   }
 
   private count(call: Call, sign: 1 | -1): void {
     this.calls += sign;
     this.lines += sign * call.lines;
-    this.counters.inFlight += sign;
+    call.scheduler.calls += sign;
+    this.stores().counters.inFlight += sign;
   }
 
   answer(call: Call, reply: Reply): void {
     if (!call.resolve) return;
     clearTimeout(call.timer);
     this.count(call, -1);
-    if (reply === NO_REPLY) this.counters.unavailable += 1;
+    if (reply === NO_REPLY) this.stores().counters.unavailable += 1;
     call.resolve(reply);
     call.resolve = undefined;
-    if (call.admitted && --this.underWay === 0) this.scheduler.end(this);
+    if (call.admitted && --this.underWay === 0) this.stores().scheduler.end(this);
   }
 }
 

@@ -14,8 +14,6 @@ import { type Deferral, identityOf, type Reply } from "../protocol/wire";
 import { RETRY_PAUSE_MS, type Shard } from "../shard";
 import { Admission, type Call, isAwaited, NO_REPLY } from "./admission";
 import type { IdFilters } from "./id-filters";
-import type { LookUps } from "./look-ups";
-import type { Scheduler } from "./scheduler";
 
 /** The first may be Redis's fault and the second a neighbour's, so the third try goes alone. */
 const MAX_SCRIPT_FAULTS = 3;
@@ -62,13 +60,15 @@ export class Decider {
   private readonly suspects = new LRUCache<string, string>({ max: 100, ttl: KEEP_SUSPECTS_MS });
 
   constructor(
-    private readonly shard: Shard,
+    private readonly current: () => Shard,
     private readonly flusher: Flusher,
-    private readonly lookUps: LookUps,
     private readonly idFilters: IdFilters,
-    scheduler: Scheduler,
   ) {
-    this.admission = new Admission(shard.counters, scheduler, (call) => this.start(call));
+    this.admission = new Admission(current, (call) => this.start(call));
+  }
+
+  private get shard(): Shard {
+    return this.current();
   }
 
   private start(call: Call): void {
@@ -158,7 +158,8 @@ export class Decider {
     const position = await this.flusher.reach(forgotten);
     const resume = (): void => this.deciding.add(call);
     if (position === undefined) resume();
-    else this.lookUps.add({ operation: call.operation, fields, position, resume, isAwaited: () => isAwaited(call) });
+    else
+      this.shard.lookUps.add({ operation: call.operation, fields, position, resume, isAwaited: () => isAwaited(call) });
   }
 
   private async recover(calls: Call[], error: unknown): Promise<void> {

@@ -35,7 +35,7 @@ it("takes a new order in one script call, and looks it up only until it has read
   expect(await costOf(() => shop.place("next", { A: 1 }))).toEqual(DIRECT);
   expect(codeOf(await shop.place("own", { A: 1 }))).toBe("replayed");
 
-  const other = await openTestContext({ databaseUrl: context.databaseUrl });
+  const other = await openTestContext(context.databases);
   await traderFor(other, shop.caller).place("theirs", { A: 1 });
   await other.close();
   await shop.place("between", { A: 1 });
@@ -68,7 +68,7 @@ it.each(["forget", "wipe"])(
   "gives a late retry its first answer while its SKU is sold out, after a %s",
   async (how) => {
     const shop = await openTrader(context, { A: 1 });
-    const other = await openTestContext({ databaseUrl: context.databaseUrl });
+    const other = await openTestContext(context.databases);
     // This server's filters are complete before the order is placed on another.
     await expect.poll(() => costOf(() => shop.place(crypto.randomUUID(), { A: 2 }))).toEqual(DIRECT);
     await traderFor(other, shop.caller).place("o", { A: 1 }, { paid: true });

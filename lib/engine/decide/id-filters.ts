@@ -123,11 +123,13 @@ export class IdFilters {
     const afterSeq = this.shops.get(name)?.lastSeq;
     if (position === undefined || afterSeq === undefined) return false;
     // Within a shop `seq` follows commit order, so no order can turn up behind `lastSeq`.
-    const [rows] = await withConnection(shard.pool, (connection) =>
-      run<[[seq: number, id: Buffer, buyer: Buffer | null][]]>(connection, [
-        `SELECT seq, id, buyer FROM orders FORCE INDEX (PRIMARY)
+    const [rows] = await shard.placement.read(shard.number, ({ pool }) =>
+      withConnection(pool, (connection) =>
+        run<[[seq: number, id: Buffer, buyer: Buffer | null][]]>(connection, [
+          `SELECT seq, id, buyer FROM orders FORCE INDEX (PRIMARY)
           WHERE shop_id = ${Number(shop)} AND seq > ${afterSeq} ORDER BY seq LIMIT ${PAGE_ROWS}`,
-      ]),
+        ]),
+      ),
     );
     const hasMore = rows.length === PAGE_ROWS;
     this.change(name, (filter) => {

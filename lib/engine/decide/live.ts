@@ -42,14 +42,13 @@ export async function readLiveSkus(
   keys: string[],
   waitMs: number,
 ): Promise<LiveSkus | undefined> {
-  const { shard } = source;
   const live: LiveSkus = { skus: new Map(), isOneInstant: true };
   for (let unread = keys; unread.length > 0; ) {
     const fields = unread.map((key) => fieldOf(shopId, key));
-    const texts = await readLive(source, waitMs, () => shard.script("read_records", "skus", fields));
+    const texts = await readLive(source, waitMs, () => source.shard.script("read_records", "skus", fields));
     if (!texts) return undefined;
     for (const [index, text] of texts.entries()) {
-      const sku = text && parseLiveSku(shard, text);
+      const sku = text && parseLiveSku(source.shard, text);
       if (sku) live.skus.set(unread[index] as string, sku);
     }
     unread = unread.slice(texts.length);

@@ -35,7 +35,7 @@ export class LookUps {
   );
   private holders: LookUp[] = [];
 
-  constructor(private readonly stores: Stores) {}
+  constructor(private readonly stores: Pick<Stores, "pool" | "counters" | "failures">) {}
 
   add(item: LookUp): void {
     this.batcher.add(item);

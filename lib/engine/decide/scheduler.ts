@@ -9,10 +9,12 @@ export interface Admitter {
 }
 
 /**
- * Lets only so many shards work at once. The calls of the others gather meanwhile, and then share one script call and
+ * Lets only so many shards of a database work at once. The calls of the others gather meanwhile, and then share one script call and
  * one flush. Without this, a rush over many shops spends most of its time on batches of one or two.
  */
 export class Scheduler {
+  /** Those of all its shards that have not been answered. */
+  calls = 0;
   private readonly running = new Map<Admitter, NodeJS.Timeout>();
   private readonly waiting = new Set<Admitter>();
 

@@ -1,7 +1,7 @@
 import type { PoolConnection } from "mysql2/promise";
 import { run } from "../../db/driver/plain-mysql";
-import { SIMULATION_SHARD } from "../../db/queries/shops";
-import { fingerprintOf } from "../../util/ids";
+import { SIMULATION_SHARD } from "../../stock/installation/shards";
+import { fingerprintOf, randomId } from "../../util/ids";
 import type { RedisClient } from "../types";
 import { shardKeys } from "./keys";
 
@@ -14,7 +14,8 @@ const ABANDONED_MS = 60 * 60 * 1000;
  */
 export class Keyspace {
   installationId = "";
-  prefix = "";
+  /** Until the database has answered, one that nobody else has. */
+  prefix = `${randomId()}:`;
 
   /** True where the database has moved since the last call, as in a failover, or has been replaced. */
   async refresh(connection: PoolConnection): Promise<boolean> {
@@ -29,7 +30,7 @@ export class Keyspace {
     return this.prefix !== before;
   }
 
-  /** Frees what a database that has moved left behind. Redis is only a cache, so a mistake costs a rebuild. */
+  /** Frees what any of the installation's databases left behind when it moved. Redis is only a cache, so a mistake costs a rebuild. */
   async dropAbandoned(redis: RedisClient): Promise<void> {
     const registry = `${this.installationId}:prefixes`;
     await redis.hset(registry, this.prefix, Date.now());

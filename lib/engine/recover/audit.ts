@@ -1,4 +1,5 @@
 import { type Pause, run, withPacedConnection } from "../../db/driver/plain-mysql";
+import { NotOwner } from "../../db/placement/owners";
 import type { AuditReport } from "../../stock/installation/audit";
 import { RECORD_MODULES } from "../records";
 import { readSales } from "../records/sale-rows";
@@ -54,20 +55,29 @@ async function examine(
   const { shard, flusher } = open;
   // Any rebuild that is due comes first, and not between the two halves.
   if (!(await flusher.next())) throw new Error("The shard cannot be flushed.");
-  const findings = new Findings();
-  const loadPosition = await withPacedConnection(shard.pool, pause, async (connection) => {
-    const loaded = `SELECT load_position FROM checkpoints WHERE shard = ${shard.number}`;
-    const [, , [[position]]] = await run<[unknown, unknown, [[number]]]>(connection, [...SNAPSHOT, loaded]);
-    const limited = await readSales(
-      connection,
-      `shop_id = ${shopId} AND per_buyer_limit > 0 AND ends_at_ms > ${Date.now()}`,
-    );
-    const orders = await new OrderTotals(limited.map(({ id }) => id)).read(connection, shopId);
-    const books: Books = { connection, shopId, orders, incoming: new Map(), ...(await sumLedger(connection, shopId)) };
-    for (const kind of RECORD_MODULES) await kind.audit(books, findings);
-    await run(connection, ["COMMIT"]);
-    return position;
-  });
+  const { findings, loadPosition } = await shard.placement.read(shard.number, ({ pool }) =>
+    withPacedConnection(pool, pause, async (connection) => {
+      const findings = new Findings();
+      const loaded = `SELECT load_position FROM checkpoints WHERE shard = ${shard.number}`;
+      const [, , [checkpoint]] = await run<[unknown, unknown, [number][]]>(connection, [...SNAPSHOT, loaded]);
+      if (!checkpoint) throw new NotOwner(shard.number);
+      const limited = await readSales(
+        connection,
+        `shop_id = ${shopId} AND per_buyer_limit > 0 AND ends_at_ms > ${Date.now()}`,
+      );
+      const orders = await new OrderTotals(limited.map(({ id }) => id)).read(connection, shopId);
+      const books: Books = {
+        connection,
+        shopId,
+        orders,
+        incoming: new Map(),
+        ...(await sumLedger(connection, shopId)),
+      };
+      for (const kind of RECORD_MODULES) await kind.audit(books, findings);
+      await run(connection, ["COMMIT"]);
+      return { findings, loadPosition: checkpoint[0] };
+    }),
+  );
   await findDrift(open, shopId, findings, true, pause);
   return { findings, loadPosition };
 }

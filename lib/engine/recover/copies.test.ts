@@ -11,7 +11,7 @@ import { DAY_MS } from "../../stock/limits";
 
 let context: TestContext;
 beforeAll(async () => {
-  context = await openTestContext();
+  context = await openTestContext({ databaseUrl: await freshDatabaseUrl() });
 });
 afterAll(() => context.close());
 

@@ -17,19 +17,25 @@ interface Suspect {
   stored: unknown;
 }
 
-type PacedShard = OpenShard & { pause?: Pause };
+type PacedShard = Pick<OpenShard, "shard" | "flusher"> & { pause?: Pause };
 type Source = ResidentKind<unknown> | "cached";
 const [COMPARED_AT_ONCE, COMPARED_BYTES] = [200, 250_000];
 
 /** `withCached` also compares the orders and the like that Redis has. Rejects where a store is away. */
 export async function findDrift(
-  shard: OpenShard,
+  opened: OpenShard,
   shopId: number,
   findings: Findings,
   withCached: boolean,
   pause?: Pause,
 ): Promise<void> {
-  const open = { ...shard, pause };
+  const open: PacedShard = {
+    get shard() {
+      return opened.shard;
+    },
+    flusher: opened.flusher,
+    pause,
+  };
   for (const source of [...RESIDENT_MODULES, ...(withCached ? (["cached"] as const) : [])]) {
     let suspects = await findSuspects(open, source, shopId);
     // A change in flight reaches MySQL with the next flush, so drift is a difference that a flush leaves as it was.

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
+import { createSplitDatabases } from "../../../test/databases";
 import { startThrowawayMysql, startThrowawayRedis, type ThrowawayStore } from "../../../test/throwaway-stores";
 import { codeOf, openTrader, tally, times, untilAnswered } from "../../../test/trader";
 
@@ -8,7 +9,7 @@ let redis: ThrowawayStore;
 let context: TestContext;
 beforeAll(async () => {
   [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
-  context = await openTestContext({ databaseUrl: mysql.url, redisUrl: redis.url });
+  context = await openTestContext({ ...(await createSplitDatabases(mysql.url)), redisUrl: redis.url });
 });
 afterAll(async () => {
   await context.close();
@@ -135,21 +136,21 @@ it("does not call a full Redis healthy", async () => {
 });
 
 it("keeps quotes as text on a MySQL that is set to ignore backslashes", async () => {
-  await context.db.$client.query("SET GLOBAL sql_mode = 'NO_BACKSLASH_ESCAPES'");
-  const server = await openTestContext({ databaseUrl: mysql.url, redisUrl: redis.url });
+  await context.home.$client.query("SET GLOBAL sql_mode = 'NO_BACKSLASH_ESCAPES'");
+  const server = await openTestContext({ ...context.databases, redisUrl: redis.url });
   const text = "it's \\ fine";
   const shop = await openTrader(server, { [text]: 3 });
   expect(await shop.level(text)).toBe("3/3");
   await server.close();
-  await context.db.$client.query("SET GLOBAL sql_mode = DEFAULT");
+  await context.home.$client.query("SET GLOBAL sql_mode = DEFAULT");
 });
 
 it("flushes more than MySQL takes in one packet", async () => {
-  await context.db.$client.query("SET GLOBAL max_allowed_packet = 16 * 1024 * 1024");
-  const server = await openTestContext({ databaseUrl: mysql.url, redisUrl: redis.url });
+  await context.home.$client.query("SET GLOBAL max_allowed_packet = 16 * 1024 * 1024");
+  const server = await openTestContext({ ...context.databases, redisUrl: redis.url });
   const codes = Array.from({ length: 1_000 }, (_, n) => `SKU-${n}`);
   const shop = await openTrader(server, Object.fromEntries(codes.map((code) => [code, 0])));
-  const blocker = await context.db.$client.getConnection();
+  const blocker = await context.placement.siteOf(shop.shop.shard).db.$client.getConnection();
   await blocker.query("BEGIN");
   await blocker.query("SELECT * FROM checkpoints WHERE shard = ? FOR UPDATE", [shop.shop.shard]);
   // Each of the 12,000 ledger rows repeats the note's 1,500 bytes.
@@ -166,6 +167,6 @@ it("flushes more than MySQL takes in one packet", async () => {
 
 it("refuses to start on a Redis that evicts", async () => {
   await context.redis.config("SET", "maxmemory-policy", "allkeys-lru");
-  await expect(openTestContext({ databaseUrl: mysql.url, redisUrl: redis.url })).rejects.toThrow(/noeviction/);
+  await expect(openTestContext({ ...context.databases, redisUrl: redis.url })).rejects.toThrow(/noeviction/);
   await context.redis.config("SET", "maxmemory-policy", "noeviction");
 });

@@ -7,7 +7,7 @@ import { skippedSeqs } from "../../db/schema/ledger";
 import type { RebuildCause } from "../../stock/installation/audit";
 import { DAY_MS } from "../../stock/limits";
 import { type Checkpoint, startHistory } from "../commit/checkpoint";
-import type { KeyName } from "../protocol/keys";
+import { FORMAT, type KeyName } from "../protocol/keys";
 import { RESIDENT_MODULES } from "../records";
 import type { Records } from "../records/kind";
 import type { Shard } from "../shard";
@@ -50,6 +50,8 @@ export async function rebuild(
 
   await upgradeShard(shard, connection, checkpoint, shopIds);
   await fix?.(connection, checkpoint);
+  // Neither notes the rows that it changes, so a move must compare them all again.
+  if (fix || checkpoint.format < FORMAT) checkpoint.isLeaving = false;
   for (const shopId of shopIds) {
     const repair = { connection, checkpoint, shopId, actor: "system", atMs: Date.now() } as const;
     for (const kind of RESIDENT_MODULES) await kind.reconcile(repair, SIGNS_OF_AN_EDIT.includes(cause));

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { LOCK_TAKEN } from "../../../test/chaos/moments";
 import { Wiretap } from "../../../test/chaos/wiretap";
 import { openTestContext, type TestContext } from "../../../test/context";
+import { tapDatabases } from "../../../test/second-server";
 import { codeOf, openTrader, times, untilAnswered } from "../../../test/trader";
 import { FORMAT, KEY_NAMES } from "../protocol/keys";
 
@@ -64,7 +65,7 @@ it.each([0, 1, 2, 4])("fails only the operation that MySQL rejects, for good, wh
 });
 
 it("commits a new order without reading first, unless it passes the low-stock threshold", async () => {
-  const server = await openTestContext({ databaseUrl: await wiretap.proxyMysql(0, context.databaseUrl) });
+  const server = await openTestContext(await tapDatabases(wiretap, context.databases));
   onTestFinished(() => server.close());
   const shop = await openTrader(server, { A: 9 });
   await shop.schedule({ id: "sale", sku: "A", quota: 9, exclusive: true });
@@ -114,7 +115,10 @@ it("reloads a shard of an older format, and writes nothing once a newer server h
   await context.redis.hset(shop.key("meta"), "format", FORMAT + 1);
   await shop.query("UPDATE checkpoints SET format = ?", [FORMAT + 1]);
   expect(codeOf(await shop.pay("o"))).toBe("unavailable");
-  expect([(await server.engine.health()).cause, await shop.status("o")]).toEqual(["newer_format", "held"]);
+  expect([(await server.engine.health(shop.site().name)).cause, await shop.status("o")]).toEqual([
+    "newer_format",
+    "held",
+  ]);
   expect(await context.redis.hget(shop.key("meta"), "format")).toBe(`${FORMAT + 1}`);
   await server.close();
 });

@@ -1,41 +1,39 @@
 import { afterAll, expect, it, onTestFinished } from "vitest";
 import { openTestContext } from "../../../test/context";
 import { editInRedis } from "../../../test/hand-edits";
+import { openShards } from "../../../test/second-server";
 import { codeOf, openNeighbour, openTrader, times, untilAnswered } from "../../../test/trader";
 import { openEnginePool, run, withConnection } from "../../db/driver/plain-mysql";
 import { Checkouts } from "../checkout";
 import { shardKey } from "../protocol/keys";
-import { Keyspace } from "../protocol/keyspace";
-import { Shards } from "../shards";
 import { readFirstExpiries } from "./expiry";
 import { Worker } from "./worker";
 
 const context = await openTestContext();
-const { redis, engine, log, db } = context;
-const [pool, keyspace] = [openEnginePool(context.databaseUrl), new Keyspace()];
-await withConnection(pool, (connection) => keyspace.refresh(connection));
-const shards = new Shards({ redis, keyspace, pool, counters: { ...engine.counters }, failures: engine.failures, log });
-afterAll(async () => {
-  await pool.end();
-  await context.close();
-});
+const { redis, engine, home, placement } = context;
+const shards = await openShards(context);
+afterAll(() => context.close());
 
-async function startWorker() {
-  const worker = new Worker(shards, new Checkouts(db, () => Promise.reject(), engine.failures));
+async function startWorker(site) {
+  const worker = new Worker(
+    shards.storesOf(site),
+    shards,
+    new Checkouts(home, () => Promise.reject(), engine.failures),
+  );
   onTestFinished(() => worker.stop());
   return worker;
 }
 
-async function workerOnDuty() {
-  await redis.del(`${engine.keyPrefix}worker`);
-  const worker = await startWorker();
+async function workerOnDuty(site) {
+  await redis.del(`${shards.storesOf(site).keyspace.prefix}worker`);
+  const worker = await startWorker(site);
   await expect.poll(() => worker.onDuty).toBe(true);
   return worker;
 }
 
 it("has one worker on duty, and another when that one stops", async () => {
-  const first = await workerOnDuty();
-  const second = await startWorker();
+  const first = await workerOnDuty(placement.siteOf(0));
+  const second = await startWorker(placement.siteOf(0));
   // Behind the second's first try for the lease, on the same connection.
   await redis.ping();
   await new Promise(setImmediate);
@@ -47,7 +45,7 @@ it("has one worker on duty, and another when that one stops", async () => {
 it("repairs drift in a SKU that nobody orders", async () => {
   const shop = await openTrader(context, { QUIET: 5 });
   await editInRedis(context, shop.shop, "QUIET", { available: 0 });
-  await (await workerOnDuty()).slowRound();
+  await (await workerOnDuty(shop.site())).slowRound();
   expect([await shop.level("QUIET"), await shop.rebuildCauses()]).toEqual(["5/5", ["numbers_differ"]]);
 });
 
@@ -69,7 +67,7 @@ it("has Redis forget a sale that ended long ago, whose orders and id still count
   );
   const resident = async () => (await redis.hkeys(shop.key("sales"))).sort();
 
-  await (await workerOnDuty()).slowRound();
+  await (await workerOnDuty(shop.site())).slowRound();
   expect([await resident(), await shop.problems()]).toEqual([[shop.field("lately"), "sentinel"], []]);
   await shop.forget();
   expect([await redis.hlen(shop.key("recent")), await redis.hlen(shop.key("older"))]).toEqual([1, 1]);
@@ -100,7 +98,7 @@ it("ends a hold that Redis never had before a neighbour's backlog of older ones"
   ]);
   await busy.wipe();
 
-  await workerOnDuty();
+  await workerOnDuty(busy.site());
   await expect.poll(() => busy.level("A"), { timeout: 30_000 }).toBe("3000/3000");
   const { seq } = (await quiet.ledger()).find(({ kind }) => kind === "expire");
   const ahead = (await busy.ledger()).filter((row) => row.kind === "expire" && row.seq < seq);
@@ -112,7 +110,7 @@ it("finds each shop's first hold without walking the others", async () => {
   const shop = await openTrader(context, { A: 1_000 });
   await times(1_000, (n) => untilAnswered(() => shop.place(`o${n}`, { A: 1 })));
   await shop.query("UPDATE orders SET expires_at_ms = 7 WHERE shop_id = ? AND id = 'o500'", [shop.shop.id]);
-  const single = openEnginePool(context.databaseUrl, 1);
+  const single = openEnginePool(shop.site().url, 1);
   onTestFinished(() => single.end());
   expect(await readFirstExpiries({ pool: single })).toMatchObject([{ shopId: shop.shop.id, atMs: 7 }]);
   const [[[, rowsRead]]] = await withConnection(single, (each) =>
@@ -123,6 +121,7 @@ it("finds each shop's first hold without walking the others", async () => {
 });
 
 it("deletes the keys that a database left behind when it moved, and no others", async () => {
+  const { keyspace } = shards.get(7).shard;
   const [left, inUse] = ["left:", "in-use:"].map((name) => `${keyspace.installationId}:${name}`);
   await redis.hset(`${keyspace.installationId}:prefixes`, left, 1, inUse, Date.now());
   for (const prefix of [left, inUse]) await redis.hset(shardKey(prefix, 7, "skus"), "sentinel", "");

@@ -1,12 +1,13 @@
 import { run, withConnection } from "../../db/driver/plain-mysql";
-import { SIMULATION_SHARD } from "../../db/queries/shops";
+import { SIMULATION_SHARD } from "../../stock/installation/shards";
 import { Lease } from "../../util/lease";
 import { type Checkouts, UNSETTLED_MS } from "../checkout";
 import { readLive } from "../decide/live";
+import { endAbandonedMoves } from "../move/locks";
 import { isScriptFault } from "../protocol/scripts";
 import { findDrift } from "../recover/drift";
 import { Findings } from "../recover/findings";
-import { WAIT_MS } from "../shard";
+import { type Stores, WAIT_MS } from "../shard";
 import type { OpenShard, Shards } from "../shards";
 import { Expiry, readFirstExpiries } from "./expiry";
 
@@ -24,7 +25,7 @@ interface DueWork {
   unsettled: { shopId: number; checkoutId: string; sinceMs: number }[];
 }
 
-/** Does what no request asks for: expiry, flushes that nobody waits for, and noticing that Redis is wrong. */
+/** Does for one database what no request asks for: expiry, flushes that nobody waits for, and noticing that Redis is wrong. */
 export class Worker {
   private readonly lease: Lease;
   private readonly expiry = new Expiry();
@@ -36,10 +37,11 @@ export class Worker {
   private stopped = false;
 
   constructor(
+    private readonly stores: Stores,
     private readonly shards: Shards,
     private readonly checkouts: Checkouts,
   ) {
-    this.lease = new Lease(shards.stores.redis, () => `${shards.stores.keyspace.prefix}worker`);
+    this.lease = new Lease(stores.redis, () => `${stores.keyspace.prefix}worker`);
   }
 
   async stop(): Promise<void> {
@@ -50,32 +52,38 @@ export class Worker {
   }
 
   get onDuty(): boolean {
-    return this.lease.held && !this.stopped;
+    return this.lease.held && !this.stopped && !this.stores.site.fault;
   }
 
   /** Jobs run side by side, so that one slow shard holds up no other, and never twice at once. */
   private start(name: string, job: () => Promise<void>): void {
     if (!this.onDuty || this.jobs.has(name)) return;
     const running = job()
-      .catch((error: unknown) => this.shards.stores.failures.add("worker", error, { job: name }))
+      .catch((error: unknown) => this.stores.failures.add("worker", error, { job: name }))
       .finally(() => this.jobs.delete(name));
     this.jobs.set(name, running);
   }
 
   private async select<Row>(statement: string): Promise<Row[]> {
-    const [rows] = await withConnection(this.shards.stores.pool, (connection) => run<[Row[]]>(connection, [statement]));
+    const [rows] = await withConnection(this.stores.pool, (connection) => run<[Row[]]>(connection, [statement]));
     return rows;
   }
 
   private async round(): Promise<void> {
-    const checkpoints = await this.select<[number, number, Buffer]>(
-      "SELECT shard, log_position, token FROM checkpoints WHERE token <> ''",
+    const { keyspace, pool, placement, site } = this.stores;
+    if (!keyspace.installationId) await withConnection(pool, (connection) => keyspace.refresh(connection));
+    const checkpoints = await this.select<[number, number, Buffer, number]>(
+      "SELECT shard, log_position, token, is_leaving FROM checkpoints WHERE token <> ''",
     );
+    const isMoving =
+      checkpoints.some(([, , , isLeaving]) => isLeaving) ||
+      placement.shardsOf(site).some((shard) => placement.placeOf(shard).movingTo);
+    if (isMoving) this.start("dead moves", () => endAbandonedMoves(site));
     const due = new Map<number, DueWork>();
     for (const [shard, position, token] of checkpoints) {
       due.set(shard, { position, token: `${token}`, firstExpiryMs: Number.POSITIVE_INFINITY, unsettled: [] });
     }
-    for (const { shard, atMs } of await readFirstExpiries(this.shards.stores)) {
+    for (const { shard, atMs } of await readFirstExpiries(this.stores)) {
       const own = due.get(shard);
       if (own) own.firstExpiryMs = Math.min(own.firstExpiryMs, atMs);
     }
@@ -119,7 +127,7 @@ export class Worker {
 
   /** Retires the sales that ended long ago, and compares every other sale, SKU and location in both stores. */
   async slowRound(): Promise<void> {
-    const { keyspace, redis } = this.shards.stores;
+    const { keyspace, redis } = this.stores;
     const shops = await this.select<[number, number]>(
       `SELECT id, shard FROM shops JOIN checkpoints USING (shard) WHERE shard <> ${SIMULATION_SHARD} AND token <> ''`,
     );

@@ -29,7 +29,7 @@ it("brings back every byte and digit, and names a table that is not its own", as
   const everyByte = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
   await query(source, "INSERT INTO checkouts VALUES (?, 'aborted', '', 9007199254740993)", [everyByte]);
   await query(source, "CREATE TABLE visitors (id int) SELECT 1 AS id");
-  await writeBackup(source, file);
+  await writeBackup({ databaseUrl: source }, file);
 
   const target = await freshDatabaseUrl();
   expect(await restoreIntoEmpty(target, file)).toMatchObject({ rows: 1, skippedTables: ["visitors"] });
@@ -44,7 +44,7 @@ it("brings back a SKU's cases, and their units in the index of barcodes", async 
   const context = await openTestContext({ databaseUrl: source });
   await editSkus(context, (await openTrader(context, { A: 1 })).caller, { skus: [{ code: "A", cases }] });
   await context.close();
-  await writeBackup(source, file);
+  await writeBackup({ databaseUrl: source }, file);
 
   const target = await freshDatabaseUrl();
   await restoreIntoEmpty(target, file);
@@ -62,7 +62,9 @@ it("leaves no file when the connection is lost in mid-table", async () => {
   const wiretap = new Wiretap();
   onTestFinished(() => wiretap.close());
   const catching = wiretap.catch({ store: "mysql", at: "reply", pattern: /latelate/ }, 60_000);
-  const outcome = writeBackup(await wiretap.proxyMysql(0, source), file).catch((error) => error.message);
+  const outcome = writeBackup({ databaseUrl: await wiretap.proxyMysql(0, source) }, file).catch(
+    (error) => error.message,
+  );
   (await catching).cut();
   expect(await outcome).toContain("No backup was written");
   expect(await readdir(folder)).toEqual([]);

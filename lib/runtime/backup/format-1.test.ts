@@ -69,7 +69,7 @@ it("goes on trading with what was stored", async () => {
 });
 
 it("takes over a database and a Redis that are left in place, without copying the ledger", async () => {
-  const { url, query } = await openOldDatabase(loadBackup);
+  const { url, query } = await openOldDatabase((home, file) => loadBackup({ home }, file));
   const redis = await connectRedis(inject("redisUrl"));
   onTestFinished(() => redis.disconnect());
   await query("INSERT INTO installation VALUES (1, ?)", [released.installationId]);

@@ -25,7 +25,7 @@ async function open(load) {
   const receiver = await startReceiver();
   onTestFinished(receiver.close);
   const context = await openTestContext({ databaseUrl: DATABASE_URL });
-  await context.db.execute(`UPDATE webhooks SET url = CONCAT('${receiver.url}/', id)`);
+  await context.home.execute(`UPDATE webhooks SET url = CONCAT('${receiver.url}/', id)`);
   await context.close();
   const server = await startApi({ DATABASE_URL, WEBHOOK_ALLOW: "127.0.0.1" });
   onTestFinished(server.close);
@@ -41,11 +41,11 @@ it("restores whole and quiet, and goes on from its webhooks' places once it is l
   for (const { request, body, answer } of released.answers) {
     expect(await call(request, body), request).toMatchObject(answer);
   }
-  const [indexed] = await server.context.db.execute("SELECT DISTINCT units FROM barcodes");
+  const [indexed] = await server.context.home.execute("SELECT DISTINCT units FROM barcodes");
   expect(indexed).toEqual([{ units: 1 }]);
   expect((await call("GET /audit")).body.problems).toEqual([]);
   expect((await callWith(server.url, released.revokedKey)("GET /skus")).status).toBe(401);
-  const [{ password }] = await server.context.db.select().from(accounts);
+  const [{ password }] = await server.context.home.select().from(accounts);
   expect(await verifyPassword({ hash: password, password: released.password })).toBe(true);
   expect((await call("POST /webhooks/by-key/test")).body.code).toBe("not_live");
   expect(receiver.connections).toBe(0);
@@ -57,7 +57,7 @@ it("restores whole and quiet, and goes on from its webhooks' places once it is l
 });
 
 it("stays live when it is upgraded in place, and finds out whose each webhook is", async () => {
-  const { server, call, receiver } = await open(loadBackup);
+  const { server, call, receiver } = await open((home, file) => loadBackup({ home }, file));
   await expect.poll(() => pathsCalled(receiver)).toEqual(["/by-key", "/by-owner", "/rotated"]);
   expect((await call("GET /webhooks")).body.items).toMatchObject([
     { id: "by-owner", belongsTo: "user:ann@example.com", pausedBy: null },

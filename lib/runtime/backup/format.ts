@@ -8,11 +8,16 @@ export interface Header {
   /** The last migration of the database that it was taken from. */
   migration: number;
   takenAt: string;
+  /** The shards of each database but home. Absent where there were none. */
+  shards?: Record<string, number[]>;
 }
 
+/** A table comes once for each database that had rows of it. */
 export interface TableStart {
   table: string;
   columns: string[];
+  /** Absent for home. */
+  database?: string;
 }
 
 /** Bytes are a list of one string, with a character for each byte. */

@@ -1,6 +1,7 @@
 import type { Connection } from "mysql2/promise";
 import { listTables, MIGRATIONS_TABLE, migrateDatabase } from "../../db/driver/migrate";
-import { withOwnConnection } from "../database";
+import { HOME } from "../../stock/installation/shards";
+import { KEEP_IDLE, openOwnConnection } from "../database";
 import { MIGRATIONS_FOLDER } from "../paths";
 import { type Cell, decodeCell, type Header, type TableStart } from "./format";
 import { readHeader, readLines } from "./read";
@@ -14,27 +15,50 @@ export interface Loaded {
   skippedTables: string[];
 }
 
-/** Makes the tables and rows that the release which wrote the backup had. */
-export async function loadBackup(databaseUrl: string, file: string, stop?: AbortSignal): Promise<Loaded> {
-  await migrateDatabase(databaseUrl, MIGRATIONS_FOLDER, (await readHeader(file)).migration);
-  return withOwnConnection(databaseUrl, async (connection) => {
-    await connection.query("SET foreign_key_checks = 0, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO'");
-    await connection.query(`INSERT INTO ${MIGRATIONS_TABLE} VALUES (?, 0)`, [UNKNOWN_MIGRATION]);
-    const loaded = await loadRows(connection, file, stop);
-    await connection.query(`DELETE FROM ${MIGRATIONS_TABLE} WHERE id = ?`, [UNKNOWN_MIGRATION]);
+/**
+ * Makes the tables and rows that the release which wrote the backup had. `urls` are by name, and the rows of a database
+ * that is not among them go to home.
+ */
+export async function loadBackup(urls: Record<string, string>, file: string, stop?: AbortSignal): Promise<Loaded> {
+  const { migration } = await readHeader(file);
+  const connections = new Map<string, Connection>();
+  try {
+    for (const [name, url] of Object.entries(urls)) {
+      await migrateDatabase(url, MIGRATIONS_FOLDER, migration);
+      const connection = await openOwnConnection(url, {}, name);
+      connections.set(name, connection);
+      await connection.query(KEEP_IDLE);
+      await connection.query("SET foreign_key_checks = 0, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO'");
+      await connection.query(`INSERT INTO ${MIGRATIONS_TABLE} VALUES (?, 0)`, [UNKNOWN_MIGRATION]);
+    }
+    const loaded = await loadRows(
+      (name = HOME) => (connections.get(name) ?? connections.get(HOME)) as Connection,
+      file,
+      stop,
+    );
+    for (const connection of connections.values()) {
+      await connection.query(`DELETE FROM ${MIGRATIONS_TABLE} WHERE id = ?`, [UNKNOWN_MIGRATION]);
+      await connection.end();
+    }
     return loaded;
-  });
+  } finally {
+    for (const connection of connections.values()) connection.destroy();
+  }
 }
 
 /** Each batch commits by itself, since group replication refuses a large transaction. */
-async function loadRows(connection: Connection, file: string, stop?: AbortSignal): Promise<Loaded> {
-  const known = await listTables(connection);
+async function loadRows(
+  connectionTo: (name?: string) => Connection,
+  file: string,
+  stop?: AbortSignal,
+): Promise<Loaded> {
+  const known = await listTables(connectionTo());
   const summary = { rows: 0, skippedTables: [] as string[] };
   let into: TableStart | undefined;
   let rows: unknown[][] = [];
   async function insert(): Promise<void> {
     if (into && rows.length > 0 && known.includes(into.table)) {
-      await connection.query("INSERT INTO ?? (??) VALUES ?", [into.table, into.columns, rows]);
+      await connectionTo(into.database).query("INSERT INTO ?? (??) VALUES ?", [into.table, into.columns, rows]);
       summary.rows += rows.length;
     }
     rows = [];

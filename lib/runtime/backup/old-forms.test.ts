@@ -48,7 +48,7 @@ describe.each(MARIADB_AT_HAND ? ["MySQL", "MariaDB"] : ["MySQL"])("migrating on 
 
   async function migrateWith(format: number, rows: [table: string, row: object][]) {
     const url = await createThrowawayDatabase(own?.url ?? inject("databaseUrl"));
-    await loadBackup(url, join(PACKAGE_ROOT, "test", `format-${format}`, "stockade.backup"));
+    await loadBackup({ home: url }, join(PACKAGE_ROOT, "test", `format-${format}`, "stockade.backup"));
     const query = (sql, values?) =>
       withOwnConnection(url, async (connection) => (await connection.query(sql, values))[0]);
     for (const row of rows) await query("INSERT INTO ?? SET ?", row);

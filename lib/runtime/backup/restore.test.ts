@@ -29,7 +29,7 @@ beforeAll(async () => {
     `INSERT INTO import_chunks WITH RECURSIVE numbers (n) AS (SELECT 1 UNION SELECT n + 1 FROM numbers WHERE n < ${ROWS})
       SELECT 1, 'preview', n, 0, IF(n > ${ROWS / 2}, 'second half', ''), REPEAT('x', 100000) FROM numbers`,
   );
-  await writeBackup(source, file);
+  await writeBackup({ databaseUrl: source }, file);
 });
 afterAll(() => rm(folder, { recursive: true }));
 
@@ -55,7 +55,7 @@ it("leaves a database that nothing opens when it is killed half way, and can be 
   caught.cut();
 
   await expect(openTestContext({ databaseUrl: url })).rejects.toThrow("run `stockade restore` again");
-  await expect(writeBackup(url, join(folder, "half.backup"))).rejects.toThrow("has not finished");
+  await expect(writeBackup({ databaseUrl: url }, join(folder, "half.backup"))).rejects.toThrow("has not finished");
   // All that an earlier release asks before it starts.
   await expect(migrateDatabase(url, MIGRATIONS_FOLDER)).rejects.toThrow("cannot use it");
   expect(beside).toContain("Another restore");

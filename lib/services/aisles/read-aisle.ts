@@ -34,7 +34,8 @@ export const ReadAisleSkus = AtLocation.extend({ keys: z.array(z.string()).max(M
 /** The SKUs in a range of bins or, without a range, all that the location has. */
 export const readAisle = defineRead(
   { input: ReadAisle, role: "viewer", mayBeLarge: true },
-  async ({ db }, { shop }, query): Promise<Result<AislePage>> => {
+  async ({ dbOf }, { shop }, query): Promise<Result<AislePage>> => {
+    const db = dbOf(shop);
     const { location } = query;
     const locations = describeLocations(await findLocations(db, shop.id));
     if (!locations.some(({ id }) => id === location)) return { ok: false, code: "location_not_found", id: location };
@@ -48,7 +49,7 @@ export const readAisleSkus = defineRead(
   { input: ReadAisleSkus, role: "viewer", mayBeLarge: true },
   async (context, { shop }, { location, keys }): Promise<Result<{ skus: AisleSku[] }>> => ({
     ok: true,
-    skus: await describeSkus(context.db, shop.id, location, keys),
+    skus: await describeSkus(context.dbOf(shop), shop.id, location, keys),
   }),
 );
 

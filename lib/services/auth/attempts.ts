@@ -22,18 +22,18 @@ export interface Guesser {
 
 /** Runs a check of a password, unless too many have failed lately on each allowance that the guesser has. */
 export async function limitGuessing<Outcome extends { ok: boolean }>(
-  db: Database,
+  home: Database,
   { email, address, own }: Guesser,
   check: () => Promise<Outcome>,
 ): Promise<Outcome | AccountRefusal> {
-  await db.delete(passwordAttempts).where(lte(passwordAttempts.resetsAtMs, Date.now()));
+  await home.delete(passwordAttempts).where(lte(passwordAttempts.resetsAtMs, Date.now()));
   // Each guess is counted before its check, or guesses sent together would all pass.
   if (own !== undefined) {
     const subject = subjectOf(`own:${own}:${email}`);
-    const refusal = await countAttempt(db, subject, MAX_ATTEMPTS_PER_ACCOUNT);
+    const refusal = await countAttempt(home, subject, MAX_ATTEMPTS_PER_ACCOUNT);
     if (!refusal) {
       const outcome = await check();
-      if (outcome.ok) await db.delete(passwordAttempts).where(eq(passwordAttempts.subject, subject));
+      if (outcome.ok) await home.delete(passwordAttempts).where(eq(passwordAttempts.subject, subject));
       return outcome;
     }
     if (address === undefined) return refusal;
@@ -41,14 +41,14 @@ export async function limitGuessing<Outcome extends { ok: boolean }>(
 
   const [byAddress, byAccount] = [subjectOf(`address:${address}`), subjectOf(`account:${email}`)];
   const refusal =
-    (await countAttempt(db, byAddress, MAX_ATTEMPTS_PER_ADDRESS)) ??
-    (await countAttempt(db, byAccount, MAX_ATTEMPTS_PER_ACCOUNT));
+    (await countAttempt(home, byAddress, MAX_ATTEMPTS_PER_ADDRESS)) ??
+    (await countAttempt(home, byAccount, MAX_ATTEMPTS_PER_ACCOUNT));
   if (refusal) return refusal;
 
   const outcome = await check();
   if (outcome.ok) {
-    await forgetAttempts(db, email);
-    await db
+    await forgetAttempts(home, email);
+    await home
       .update(passwordAttempts)
       .set({ attempts: sql`${passwordAttempts.attempts} - 1` })
       .where(eq(passwordAttempts.subject, byAddress));
@@ -56,16 +56,16 @@ export async function limitGuessing<Outcome extends { ok: boolean }>(
   return outcome;
 }
 
-export async function forgetAttempts(db: MySql2Database, email: string): Promise<void> {
-  await db.delete(passwordAttempts).where(eq(passwordAttempts.subject, subjectOf(`account:${email}`)));
+export async function forgetAttempts(home: MySql2Database, email: string): Promise<void> {
+  await home.delete(passwordAttempts).where(eq(passwordAttempts.subject, subjectOf(`account:${email}`)));
 }
 
 function subjectOf(name: string): string {
   return createHash("sha256").update(name).digest("hex");
 }
 
-async function countAttempt(db: Database, subject: string, limit: number): Promise<AccountRefusal | undefined> {
-  const counted = await db.transaction(async (tx) => {
+async function countAttempt(home: Database, subject: string, limit: number): Promise<AccountRefusal | undefined> {
+  const counted = await home.transaction(async (tx) => {
     await tx
       .insert(passwordAttempts)
       .values({ subject, attempts: 1, resetsAtMs: Date.now() + WINDOW_MS })

@@ -15,13 +15,13 @@ const instances = new WeakMap<Database, Auth>();
  * Only server actions call better-auth, and its HTTP routes are never mounted. So there is no open sign-up, and
  * nothing depends on the address under which the dashboard is reached.
  */
-export async function openAuth(db: Database): Promise<Auth> {
-  const known = instances.get(db);
+export async function openAuth(home: Database): Promise<Auth> {
+  const known = instances.get(home);
   if (known) return known;
   const auth = betterAuth<BetterAuthOptions>({
-    secret: (await loadAuthSettings(db)).secret,
+    secret: (await loadAuthSettings(home)).secret,
     baseURL: "http://localhost",
-    database: drizzleAdapter(db, {
+    database: drizzleAdapter(home, {
       provider: "mysql",
       schema: { user: users, session: sessions, account: accounts, verification: verifications },
     }),
@@ -42,6 +42,6 @@ export async function openAuth(db: Database): Promise<Auth> {
     logger: { disabled: true },
     telemetry: { enabled: false },
   });
-  instances.set(db, auth);
+  instances.set(home, auth);
   return auth;
 }

@@ -10,8 +10,8 @@ import { insertUser, NewUser } from "./users";
 export const CreateOwner = NewUser.extend({ token: z.string() });
 export type CreateOwner = z.output<typeof CreateOwner>;
 
-export async function isOwnerSetupToken({ db }: Context, token: string): Promise<boolean> {
-  const expected = await ownerSetupToken(db);
+export async function isOwnerSetupToken({ home }: Context, token: string): Promise<boolean> {
+  const expected = await ownerSetupToken(home);
   return expected !== null && constantTimeEqual(expected, token);
 }
 
@@ -20,7 +20,7 @@ export async function createOwner(
   command: CreateOwner,
 ): Promise<{ ok: true; user: User } | AccountRefusal> {
   if (!(await isOwnerSetupToken(context, command.token))) return LINK_INVALID;
-  return context.db.transaction(async (tx) => {
+  return context.home.transaction(async (tx) => {
     const [settings] = await tx.select().from(authSettings).for("update");
     if (settings?.ownerId) return LINK_INVALID;
     const user = await insertUser(tx, command);

@@ -8,7 +8,7 @@ import { endAccess } from "./passwords";
 
 /** Disabling also ends every way in that the account has opened. Undefined where there is no such account. */
 export function setAccountDisabled(context: Context, email: string, disabled: boolean): Promise<Paused | undefined> {
-  return context.db.transaction(
+  return context.home.transaction(
     async (tx) => {
       // The lock holds back a session that is being made, whose maker then finds the account disabled.
       const [user] = await tx.select({ id: users.id }).from(users).where(eq(users.email, email)).for("update");

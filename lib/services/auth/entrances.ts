@@ -19,7 +19,7 @@ export const readSignIn = defineRead(
   { input: NO_INPUT, role: "anyone" },
   async (context, headers: Headers): Promise<Result<Visitor & { hasOwner: boolean }>> => ({
     ...(await findVisitor(context, headers)),
-    hasOwner: Boolean((await loadAuthSettings(context.db)).ownerId),
+    hasOwner: Boolean((await loadAuthSettings(context.home)).ownerId),
   }),
 );
 

@@ -10,11 +10,11 @@ import { newLinkToken } from "./link-token";
 
 /** The browser's digest, if it has signed in to this account before. */
 export async function findKnownBrowser(
-  db: MySql2Database,
+  home: MySql2Database,
   headers: Headers,
   email: string,
 ): Promise<string | undefined> {
-  const [known] = await db
+  const [known] = await home
     .select({ digest: knownBrowsers.digest })
     .from(knownBrowsers)
     .innerJoin(users, eq(users.id, knownBrowsers.userId))
@@ -23,9 +23,9 @@ export async function findKnownBrowser(
 }
 
 /** Gives the value for the browser's cookie. People who share a browser share one. */
-export async function rememberBrowser(db: MySql2Database, headers: Headers, userId: string): Promise<string> {
+export async function rememberBrowser(home: MySql2Database, headers: Headers, userId: string): Promise<string> {
   const token = tokenOf(headers) ?? newLinkToken().token;
-  await db
+  await home
     .insert(knownBrowsers)
     .values({ userId, digest: digestOf(token) })
     .onDuplicateKeyUpdate({ set: { userId } });
@@ -33,8 +33,8 @@ export async function rememberBrowser(db: MySql2Database, headers: Headers, user
 }
 
 /** All but the one that sent `kept`. */
-export async function forgetBrowsers(db: MySql2Database, userId: string, kept = new Headers()): Promise<void> {
-  await db
+export async function forgetBrowsers(home: MySql2Database, userId: string, kept = new Headers()): Promise<void> {
+  await home
     .delete(knownBrowsers)
     .where(and(eq(knownBrowsers.userId, userId), ne(knownBrowsers.digest, digestOf(tokenOf(kept) ?? ""))));
 }

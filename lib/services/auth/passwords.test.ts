@@ -21,13 +21,13 @@ beforeAll(async () => {
 afterAll(() => context.close());
 afterEach(() => vi.useRealTimers());
 
-const newAccount = async (email) => (await insertUser(context.db, { name: "Ann", email, password: OLD })).email;
+const newAccount = async (email) => (await insertUser(context.home, { name: "Ann", email, password: OLD })).email;
 const tokenFor = async (email) => new URL((await createSignInLink(context, email)).link).searchParams.get("token");
 const recover = (token) => recoverAccount(context, { token, password: NEW });
 
 async function lockOut(email) {
   for (let guess = 0; guess < MAX_ATTEMPTS_PER_ACCOUNT; guess++) {
-    await limitGuessing(context.db, { address: email, email }, async () => ({ ok: false }));
+    await limitGuessing(context.home, { address: email, email }, async () => ({ ok: false }));
   }
 }
 
@@ -35,7 +35,7 @@ it("lets a sign-in link work once, even for an account that guessing has locked"
   const email = await newAccount("locked@example.com");
   await lockOut(email);
   const token = await tokenFor(email);
-  expect(JSON.stringify(await context.db.select().from(signInLinks))).not.toContain(token);
+  expect(JSON.stringify(await context.home.select().from(signInLinks))).not.toContain(token);
   expect(tally(await times(3, () => recover(token)))).toEqual({ ok: 1, link_invalid: 2 });
   expect(codeOf(await signIn(context, new Headers(), { email, password: NEW }))).toBe("ok");
 });
@@ -82,7 +82,7 @@ it("lets no stranger lock out a browser that has signed in before, and still lim
   for (const email of [ann, bo]) await shared.tryPassword(email);
   await bos.tryPassword(bo);
   await times(MAX_ATTEMPTS_PER_ADDRESS + 1, () =>
-    limitGuessing(context.db, { address: "office", email: ann }, async () => ({ ok: false })),
+    limitGuessing(context.home, { address: "office", email: ann }, async () => ({ ok: false })),
   );
 
   expect([await shared.tryPassword(ann), await shared.tryPassword(bo)]).toEqual(["ok", "ok"]);
@@ -107,9 +107,9 @@ it("disables an account from the command line, with all its ways in, and enables
   await browser.tryPassword(email);
   const seller = await createOwnShop(context, await findSignedInUser(context, browser.headers), "Shop", "real");
   const invitation = { shopId: seller.shop.id, digest: "a", name: "", role: "owner", expiresAtMs: Date.now() + 60_000 };
-  await context.db.insert(invitations).values({ ...invitation, invitedBy: seller.user.id });
+  await context.home.insert(invitations).values({ ...invitation, invitedBy: seller.user.id });
   const token = await tokenFor(email);
-  const env = { DATABASE_URL: context.databaseUrl, REDIS_URL: context.redisUrl };
+  const env = { ...environmentOf(context.databases), REDIS_URL: context.redisUrl };
   const account = (verb, email) => runStockade(env, ["account", verb, "--email", email, "--json"]);
 
   expect(parseResult(await account("disable", "LEFT@example.com"))).toEqual({
@@ -122,8 +122,8 @@ it("disables an account from the command line, with all its ways in, and enables
     "wrong_credentials",
     "link_invalid",
   ]);
-  expect(await context.db.$count(sessions, eq(sessions.userId, seller.user.id))).toBe(0);
-  expect(await context.db.$count(invitations)).toBe(0);
+  expect(await context.home.$count(sessions, eq(sessions.userId, seller.user.id))).toBe(0);
+  expect(await context.home.$count(invitations)).toBe(0);
   await expect(tokenFor(email)).rejects.toThrow("is disabled");
 
   expect(await account("enable", "nobody@example.com")).toMatchObject({ exitCode: 1 });

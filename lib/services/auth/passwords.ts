@@ -20,12 +20,12 @@ const ChangePassword = z.strictObject({ current: z.string().max(MAX_PASSWORD_CHA
 export const changePassword = defineWrite(
   { input: ChangePassword, role: "user" },
   async (context, { headers }: { headers: Headers }, { current, password }): Promise<Result | AccountRefusal> => {
-    const { db } = context;
-    const signedIn = await (await openAuth(db)).api.getSession({ headers });
+    const { home } = context;
+    const signedIn = await (await openAuth(home)).api.getSession({ headers });
     if (!signedIn) return { ok: false, code: "unauthorized" };
     const { user, session } = signedIn;
-    return limitGuessing(db, { email: user.email, own: session.id }, () =>
-      db.transaction(async (tx): Promise<Result | AccountRefusal> => {
+    return limitGuessing(home, { email: user.email, own: session.id }, () =>
+      home.transaction(async (tx): Promise<Result | AccountRefusal> => {
         // Locked, so that a password which is being replaced cannot be used to replace its successor.
         const [account] = await tx.select().from(accounts).where(eq(accounts.userId, user.id)).for("update");
         const right = account?.password && (await verifyPassword({ hash: account.password, password: current }));

@@ -23,33 +23,33 @@ export const signIn = defineWrite(
   { input: Credentials, role: "anyone" },
   async (context, headers: Headers, credentials): Promise<SignInResult> => {
     const { email } = credentials;
-    const own = await findKnownBrowser(context.db, headers, email);
+    const own = await findKnownBrowser(context.home, headers, email);
     const guesser = { email, own, address: headers.get(CLIENT_ADDRESS_HEADER) ?? "" };
-    return limitGuessing(context.db, guesser, () => startSession(context, headers, credentials));
+    return limitGuessing(context.home, guesser, () => startSession(context, headers, credentials));
   },
 );
 
 /** Has no limit on guesses, so it is only for a password that the same request has just set. */
-export async function startSession({ db }: Context, headers: Headers, body: Credentials): Promise<SignInResult> {
+export async function startSession({ home }: Context, headers: Headers, body: Credentials): Promise<SignInResult> {
   try {
-    const answer = await (await openAuth(db)).api.signInEmail({ body, headers, returnHeaders: true });
+    const answer = await (await openAuth(home)).api.signInEmail({ body, headers, returnHeaders: true });
     const cookie = parseSetCookieHeader(answer.headers.get("set-cookie") ?? "").get(SESSION_COOKIE);
     if (!cookie) throw new Error("better-auth set no session cookie.");
     const { id } = answer.response.user;
     // After the session is made, so that an account which is disabled meanwhile keeps none.
-    if (await db.$count(users, and(eq(users.id, id), eq(users.disabled, true)))) {
-      await db.delete(sessions).where(eq(sessions.userId, id));
+    if (await home.$count(users, and(eq(users.id, id), eq(users.disabled, true)))) {
+      await home.delete(sessions).where(eq(sessions.userId, id));
       return WRONG_CREDENTIALS;
     }
-    return { ok: true, sessionCookie: cookie.value, browserCookie: await rememberBrowser(db, headers, id) };
+    return { ok: true, sessionCookie: cookie.value, browserCookie: await rememberBrowser(home, headers, id) };
   } catch (error) {
     if (isAPIError(error) && error.statusCode < 500) return WRONG_CREDENTIALS;
     throw error;
   }
 }
 
-export async function findSignedInUser({ db }: Context, headers: Headers): Promise<User | undefined> {
-  const session = await (await openAuth(db)).api.getSession({ headers });
+export async function findSignedInUser({ home }: Context, headers: Headers): Promise<User | undefined> {
+  const session = await (await openAuth(home)).api.getSession({ headers });
   return session ? { id: session.user.id, name: session.user.name, email: session.user.email } : undefined;
 }
 
@@ -57,7 +57,7 @@ export const signOut = defineWrite(
   { input: NO_INPUT, role: "anyone" },
   async (context, headers: Headers): Promise<Result> => {
     await forgetSession(context, headers);
-    await (await openAuth(context.db)).api.signOut({ headers });
+    await (await openAuth(context.home)).api.signOut({ headers });
     return { ok: true };
   },
 );

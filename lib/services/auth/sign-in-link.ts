@@ -22,14 +22,14 @@ export interface SignInLink {
 }
 
 /** Without an email, for the installation's owner. Undefined where there is no such account. */
-export async function createSignInLink({ db, publicUrl }: Context, email?: string): Promise<SignInLink | undefined> {
-  const whose = email ? eq(users.email, email) : eq(users.id, (await loadAuthSettings(db)).ownerId ?? "");
-  const [user] = await db.select().from(users).where(whose);
+export async function createSignInLink({ home, publicUrl }: Context, email?: string): Promise<SignInLink | undefined> {
+  const whose = email ? eq(users.email, email) : eq(users.id, (await loadAuthSettings(home)).ownerId ?? "");
+  const [user] = await home.select().from(users).where(whose);
   if (!user) return undefined;
   if (user.disabled) throw new Error(`${user.email} is disabled: run \`stockade account enable\` first.`);
   const { token, digest } = newLinkToken();
   const set = { digest, expiresAtMs: Date.now() + SIGN_IN_LINK_MINUTES * 60_000 };
-  await db
+  await home
     .insert(signInLinks)
     .values({ userId: user.id, ...set })
     .onDuplicateKeyUpdate({ set });
@@ -39,10 +39,10 @@ export async function createSignInLink({ db, publicUrl }: Context, email?: strin
 
 /** Looking does not use the link up, since a chat program opens links to preview them. */
 export async function findSignInLink(
-  { db }: Context,
+  { home }: Context,
   token: string,
 ): Promise<{ id: string; email: string } | undefined> {
-  const [user] = await db
+  const [user] = await home
     .select({ id: users.id, email: users.email })
     .from(signInLinks)
     .innerJoin(users, eq(users.id, signInLinks.userId))
@@ -56,7 +56,7 @@ export async function recoverAccount(
 ): Promise<{ ok: true; email: string } | AccountRefusal> {
   const user = await findSignInLink(context, token);
   if (!user) return LINK_INVALID;
-  return context.db.transaction(async (tx) => {
+  return context.home.transaction(async (tx) => {
     const [{ affectedRows }] = await tx.delete(signInLinks).where(isOpen(token));
     if (affectedRows === 0) return LINK_INVALID;
     await replacePassword(context, tx, user.id, password);

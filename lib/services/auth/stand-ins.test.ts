@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
 import { openTestContext } from "../../../test/context";
+import { createSplitDatabases } from "../../../test/databases";
 import { startThrowawayMysql } from "../../../test/throwaway-stores";
 import { members } from "../../db/schema/accounts";
 import { SESSION_COOKIE } from "../../stock/access/membership";
@@ -13,13 +14,13 @@ import { insertUser } from "./users";
 it("lets members read while MySQL is away, but none whose access ended on another server", async () => {
   const mysql = await startThrowawayMysql();
   onTestFinished(mysql.close);
-  const context = await openTestContext({ databaseUrl: mysql.url });
+  const context = await openTestContext(await createSplitDatabases(mysql.url));
   onTestFinished(context.close);
   const password = "a long test password";
-  const add = (name) => insertUser(context.db, { name, email: `${name}@example.com`, password });
+  const add = (name) => insertUser(context.home, { name, email: `${name}@example.com`, password });
   const [owner, staff] = [await add("owner"), await add("staff")];
   const shopId = `${(await createOwnShop(context, owner, "Shop", "real")).shop.id}`;
-  await context.db.insert(members).values({ shopId: Number(shopId), userId: staff.id, role: "staff" });
+  await context.home.insert(members).values({ shopId: Number(shopId), userId: staff.id, role: "staff" });
 
   const ask = (headers, reading = true) => checkAccess(context, { headers, shopId, role: "viewer", reading });
   async function visit({ email }) {

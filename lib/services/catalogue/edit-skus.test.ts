@@ -22,7 +22,8 @@ async function openShop(stock = { A: 5, B: 5, C: 5 }) {
     ...trader,
     edit: (...skus) => editSkus(context, trader.caller, EditSkus.parse({ skus })),
     scan: async (text) =>
-      (await findNamedSkus(context.db, trader.shop.id, [text])).find(({ sku }) => !sku.archived)?.sku.code,
+      (await findNamedSkus(context.dbOf(trader.shop), trader.shop.id, [text])).find(({ sku }) => !sku.archived)?.sku
+        .code,
     give: (input) => giveBarcode(context, trader.caller, GiveBarcode.parse(input)),
     indexed: async () =>
       (await trader.query(`SELECT * FROM barcodes WHERE shop_id = ${trader.shop.id} ORDER BY barcode_key`)).map(
@@ -147,7 +148,7 @@ test("a bin and the time of a count are kept for each location", async () => {
   expect([await shop.search("k-1"), await shop.search("top"), await shop.search("k")]).toEqual([["A"], ["A"], []]);
 
   await shop.edit({ code: "A", bins: { main: null } });
-  expect((await readBins(context.db, shop.shop.id, ["a"])).get("a")).toEqual(new Map([["north", "Top"]]));
+  expect((await readBins(context.dbOf(shop.shop), shop.shop.id, ["a"])).get("a")).toEqual(new Map([["north", "Top"]]));
   expect(await shop.edit({ code: "A", bins: { south: "1" } })).toMatchObject({ code: "location_not_found" });
   expect(await shop.edit({ code: "Z", bins: { main: "1" } })).toMatchObject({ code: "sku_not_found" });
 });

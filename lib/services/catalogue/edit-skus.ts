@@ -40,7 +40,9 @@ export function editSkus(context: Context, caller: Caller, { skus: edits }: Edit
     for (let tries = 1; ; tries++) {
       try {
         // Without gap locks, which would hold up a flush of other SKUs.
-        await context.db.transaction((tx) => applyEdits(tx, caller, edits), { isolationLevel: "read committed" });
+        await context
+          .dbOf(caller.shop)
+          .transaction((tx) => applyEdits(tx, caller, edits), { isolationLevel: "read committed" });
         return { ok: true };
       } catch (error) {
         if (error instanceof Refused) return error.refusal;

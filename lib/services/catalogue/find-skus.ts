@@ -35,7 +35,7 @@ export const searchSkus = defineRead(
 export const readSkusByCode = defineRead(
   { mayBeLarge: true },
   async (context, reader: Reader, codes: string[]): Promise<Result<FoundSkus>> => {
-    const { db } = context;
+    const db = context.dbOf(reader.shop);
     const asked = new Map(codes.map((code) => [skuKey(code), code]));
     const rows = (await findSkuRows(db, reader.shop.id, [...asked.keys()])).filter(({ archived }) => !archived);
     for (const { key } of rows) asked.delete(key);
@@ -47,7 +47,7 @@ export const readSkusByCode = defineRead(
 const readSkusByBarcode = defineRead(
   {},
   async (context, reader: Reader, barcode: string): Promise<Result<FoundSkus>> => {
-    const row = await findByBarcode(context.db, reader.shop.id, barcode);
+    const row = await findByBarcode(context.dbOf(reader.shop), reader.shop.id, barcode);
     return describeSkus(context, reader, row ? [row] : []);
   },
 );

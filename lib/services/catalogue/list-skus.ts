@@ -20,11 +20,12 @@ export interface ListSkus {
 export const listSkus = defineRead(
   { mayBeLarge: true },
   async (context, reader: Reader, input: ListSkus): Promise<Result<Page<CatalogueSku>>> => {
+    const db = context.dbOf(reader.shop);
     const { shop } = reader;
     const { q = "", limit, cursor } = input;
-    const after = cursor && (await findSku(context.db, shop.id, Buffer.from(cursor, "base64url").toString()));
+    const after = cursor && (await findSku(db, shop.id, Buffer.from(cursor, "base64url").toString()));
     if (cursor && !after) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
-    const found = await context.db
+    const found = await db
       .select({ key: skus.key })
       .from(skus)
       .leftJoin(products, productOfSku)
@@ -39,11 +40,11 @@ export const listSkus = defineRead(
       .orderBy(skus.key)
       .limit(limit + 1);
     const keys = await fittingSkus(
-      context.db,
+      db,
       shop.id,
       found.slice(0, limit).map(({ key }) => key),
     );
-    const live = await describeSkus(context, reader, await findSkuRows(context.db, shop.id, keys));
+    const live = await describeSkus(context, reader, await findSkuRows(db, shop.id, keys));
     if (!live.ok) return live;
     const items = withinPage(live.skus);
     const last = items.length < found.length && items.at(-1);

@@ -32,7 +32,7 @@ export const listProducts = defineRead(
     reader: Reader,
     { limit, cursor = "" }: { limit: number; cursor?: string },
   ): Promise<Result<Page<ProductView>>> => {
-    const { db } = context;
+    const db = context.dbOf(reader.shop);
     const shopId = reader.shop.id;
     const leading = await selectByProduct(db, shopId, gt(skus.productId, cursor), MAX_LINES + 1);
     const fit = await fittingSkus(
@@ -63,7 +63,7 @@ async function readOne(
   id: string,
   cursor?: string,
 ): Promise<Result<{ product: ProductView }>> {
-  const { db } = context;
+  const db = context.dbOf(reader.shop);
   const shopId = reader.shop.id;
   const own = eq(skus.productId, id);
   const listed = await selectByProduct(
@@ -114,7 +114,8 @@ async function describeProducts(
   if (rows.length === 0) return { ok: true, items: [] };
   const own = new Map(rows.map(({ productId }): [string, CatalogueSku[]] => [productId, []]));
   const [named, described] = await Promise.all([
-    context.db
+    context
+      .dbOf(reader.shop)
       .select()
       .from(products)
       .where(and(eq(products.shopId, reader.shop.id), inList(products.id, [...own.keys()])))

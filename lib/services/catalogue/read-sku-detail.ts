@@ -12,7 +12,8 @@ const REDIS_WAIT_MS = 1_000;
 export const readSkuDetail = defineRead(
   { input: OfSku, role: "viewer" },
   async (context, { shop }, { code }): Promise<Result<SkuDetail>> => {
-    const { db, engine } = context;
+    const { engine } = context;
+    const db = context.dbOf(shop);
     const row = await findSku(db, shop.id, code);
     if (!row) return skuNotFound(code);
     const [named, read] = await Promise.all([

@@ -22,10 +22,11 @@ export type Reader = Caller & { access?: KeyAccess };
 
 /** Adds Redis's numbers, and all else that the API says of a SKU, to rows that were just read from MySQL. */
 export async function describeSkus(
-  { db, engine }: Context,
+  { dbOf, engine }: Context,
   { shop, access }: Reader,
   rows: SkuRow[],
 ): Promise<Result<{ skus: CatalogueSku[] }>> {
+  const db = dbOf(shop);
   if (rows.length === 0) return { ok: true, skus: [] };
   const keys = rows.map(({ key }) => key);
   const [bins, locations, read] = await Promise.all([

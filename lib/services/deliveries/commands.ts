@@ -15,7 +15,7 @@ export const sendDelivery = defineWrite(
     const { supplier } = command;
     if (!sent.ok || !supplier) return sent;
     return orUnavailable<{ delivery: Delivery; replayed: boolean }>(context, async () => {
-      await ensureSuppliers(context.db, caller.shop.id, [supplier]);
+      await ensureSuppliers(context.dbOf(caller.shop), caller.shop.id, [supplier]);
       return sent;
     });
   },

@@ -83,5 +83,8 @@ it("finds the open deliveries that may be late, longest overdue first", async ()
     await trader.send(id, { A: 1 }, { to: "main", supplier: "Acme", expectedAt });
   }
   await trader.receive("done", "all");
-  expect((await findDue(context.db, trader.shop.id, Date.now())).map(({ id }) => id)).toEqual(["time", "day"]);
+  expect((await findDue(context.dbOf(trader.shop), trader.shop.id, Date.now())).map(({ id }) => id)).toEqual([
+    "time",
+    "day",
+  ]);
 });

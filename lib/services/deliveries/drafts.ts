@@ -22,14 +22,14 @@ const SEND_DEADLINE_MS = 10_000;
 
 export function saveDraft(context: Context, { shop }: Caller, command: SaveDraft): Promise<DraftResult> {
   return orUnavailable<{ draft: Draft }>(context, async () => {
-    const row = await store(context.db, shop.id, command);
+    const row = await store(context.dbOf(shop), shop.id, command);
     return row ? { ok: true, draft: draftOf(row) } : STALE;
   });
 }
 
 /** Saves it too. A refusal leaves it a draft, and an unknown outcome leaves it fit only to be sent again. */
 export function sendDraft(context: Context, caller: Caller, command: SaveDraft): Promise<DraftResult> {
-  const { db } = context;
+  const db = context.dbOf(caller.shop);
   const shopId = caller.shop.id;
   const delivery = SendDelivery.safeParse({ ...command.content, id: "unnumbered" });
   if (!delivery.success) return Promise.resolve(invalidRequest(delivery.error.issues));
@@ -66,11 +66,12 @@ export const discardDraft = defineWrite(
   { input: OfDraft, role: "staff" },
   (context, { shop }, { draftId }): Promise<Result> =>
     orUnavailable(context, async () => {
+      const db = context.dbOf(shop);
       for (;;) {
-        const row = await findDraft(context.db, shop.id, draftId);
+        const row = await findDraft(db, shop.id, draftId);
         if (!row || row.state === "discarded") return { ok: true };
         if (row.state !== "draft") return STALE;
-        await change(context.db, row, { state: "discarded" });
+        await change(db, row, { state: "discarded" });
       }
     }),
 );

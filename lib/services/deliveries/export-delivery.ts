@@ -29,13 +29,14 @@ const WIDTHS = {
 export const exportDelivery = defineDownload(
   { input: OfDelivery.extend(OfFormat.shape), role: "viewer" },
   async (context, caller: Downloader, { id, format }): Promise<Result<{ download: Download }>> => {
+    const db = context.dbOf(caller.shop);
     const view = await readDeliveryView(context, caller, { id });
     if (!view.ok) return view;
     const { lines, supplier, to, expectedAt, note } = view.delivery;
     const { t } = caller;
-    const destination = nameLocation(t, await findLocations(context.db, caller.shop.id), to);
+    const destination = nameLocation(t, await findLocations(db, caller.shop.id), to);
     const keys = lines.map(({ sku }) => skuKey(sku));
-    const labelled = await context.db
+    const labelled = await db
       .select({ key: skus.key, barcodes: skus.barcodes })
       .from(skus)
       .where(and(eq(skus.shopId, caller.shop.id), inArray(skus.key, keys)));

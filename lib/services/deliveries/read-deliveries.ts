@@ -15,15 +15,17 @@ interface DeliveriesQuery {
 export const readDelivery = defineRead(
   { key: "read", mayBeLarge: true },
   async (context, { shop }, { deliveryId }: { deliveryId: string }): Promise<Result<{ delivery: Delivery }>> => {
-    const row = await findDelivery(context.db, shop.id, deliveryId);
-    const [delivery] = await deliveriesOf(context.db, shop.id, row ? [row] : []);
+    const db = context.dbOf(shop);
+    const row = await findDelivery(db, shop.id, deliveryId);
+    const [delivery] = await deliveriesOf(db, shop.id, row ? [row] : []);
     return delivery ? { ok: true, delivery } : { ok: false, code: "delivery_not_found" };
   },
 );
 
 export const listDeliveries = defineRead(
   { key: "read", mayBeLarge: true },
-  async ({ db }, { shop }, { status, sku, cursor, limit }: DeliveriesQuery): Promise<Result<Page<Delivery>>> => {
+  async ({ dbOf }, { shop }, { status, sku, cursor, limit }: DeliveriesQuery): Promise<Result<Page<Delivery>>> => {
+    const db = dbOf(shop);
     const filter = { status, key: sku && skuKey(sku), beforeSeq: cursor ? Number(cursor) : undefined };
     const { items, nextCursor } = pageBySeq(await findDeliveries(db, shop.id, filter, limit));
     return { ok: true, items: await deliveriesOf(db, shop.id, items), nextCursor };

@@ -41,7 +41,8 @@ export const OfDelivery = z.object({ id: Id });
 
 export const readDeliveryList = defineRead(
   { input: DeliveriesQuery, role: "viewer", mayBeLarge: true },
-  async ({ db }, { shop }, { status, sku: code, cursor }): Promise<Result<DeliveryList>> => {
+  async ({ dbOf }, { shop }, { status, sku: code, cursor }): Promise<Result<DeliveryList>> => {
+    const db = dbOf(shop);
     const key = code && skuKey(code);
     const beforeSeq = cursor ? Number(cursor) : undefined;
     const [sku, unsent, found] = await Promise.all([
@@ -95,7 +96,8 @@ function totalsFor(lines: DeliveryLine[], key?: string): ReturnType<typeof total
 
 export const readDeliveryView = defineRead(
   { input: OfDelivery, role: "viewer", mayBeLarge: true },
-  async ({ db }, { shop }, { id }): Promise<Result<DeliveryView>> => {
+  async ({ dbOf }, { shop }, { id }): Promise<Result<DeliveryView>> => {
+    const db = dbOf(shop);
     const row = await findDelivery(db, shop.id, id);
     if (!row) return { ok: false, code: "delivery_not_found" };
     const keys = row.record.lines.map(({ sku }) => sku);
@@ -142,7 +144,8 @@ async function readSteps(db: Database, { shopId, id, record }: DeliveryRow): Pro
 
 export const readDraftView = defineRead(
   { input: OfDraft, role: "viewer", mayBeLarge: true },
-  async ({ db }, { shop }, { draftId }): Promise<Result<DraftView>> => {
+  async ({ dbOf }, { shop }, { draftId }): Promise<Result<DraftView>> => {
+    const db = dbOf(shop);
     const [row, currency] = await Promise.all([findDraft(db, shop.id, draftId), findCurrency(db, shop.id)]);
     const named = await nameSkus(db, shop.id, row?.content.lines.map(({ sku }) => skuKey(sku)) ?? []);
     const names = [...named].map(([key, { name }]): [string, string] => [key, name]);

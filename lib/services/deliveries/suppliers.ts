@@ -14,7 +14,8 @@ export const listSuppliers = defineRead(
   { input: NO_INPUT, role: "viewer" },
   async (context, { shop }): Promise<Result<{ suppliers: Supplier[] }>> => ({
     ok: true,
-    suppliers: await context.db
+    suppliers: await context
+      .dbOf(shop)
       .select({ name: suppliers.name, leadTimeDays: suppliers.leadTimeDays })
       .from(suppliers)
       .where(eq(suppliers.shopId, shop.id))
@@ -26,7 +27,8 @@ export const setLeadTime = defineWrite(
   { input: SetLeadTime, role: "staff" },
   (context, { shop }, { name, leadTimeDays }): Promise<Result> =>
     orUnavailable(context, async () => {
-      await context.db
+      await context
+        .dbOf(shop)
         .insert(suppliers)
         .values({ shopId: shop.id, key: skuKey(name), name, leadTimeDays })
         .onDuplicateKeyUpdate({ set: { leadTimeDays } });

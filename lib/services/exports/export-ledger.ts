@@ -35,7 +35,7 @@ export const exportLedger = defineDownload(
   { input: ActivityFilter.extend(OfFormat.shape), role: "viewer" },
   async (context, caller: Downloader, { format, ...filter }): Promise<Download> => {
     const { t } = caller;
-    const locations = await findLocations(context.db, caller.shop.id);
+    const locations = await findLocations(context.dbOf(caller.shop), caller.shop.id);
     async function* batches(): AsyncGenerator<Cell[][]> {
       let cursor: string | undefined;
       do {

@@ -33,7 +33,8 @@ type Column = keyof typeof WIDTHS.whole | keyof typeof WIDTHS.placed;
  */
 export const exportStock = defineDownload(
   { input: InventoryQuery.and(OfFormat), role: "viewer" },
-  async ({ db }, { shop, t }: Downloader, { format, ...filter }): Promise<Download> => {
+  async ({ dbOf }, { shop, t }: Downloader, { format, ...filter }): Promise<Download> => {
+    const db = dbOf(shop);
     // The list is fixed first, so that trade cannot move a SKU past the export, and a slow download holds no connection.
     const query = db
       .select({ code: skus.code })

@@ -1,9 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, gt, inArray, max, or } from "drizzle-orm";
+import { onSnapshot } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
+import type { Placement } from "../../db/placement/placement";
+import type { Site } from "../../db/placement/site";
 import { ledger, stepHeaders } from "../../db/schema/ledger";
 import { checkpoints } from "../../db/schema/shards";
 import type { ShopRef } from "../../engine/types";
+import { groupBy } from "../../util/group-by";
 import { within } from "../../util/within";
 
 const LOOK_EVERY_MS = 150;
@@ -16,13 +20,14 @@ interface Waiter {
   end(hasNews: boolean): void;
 }
 
-/** Tells all who wait for a shop's events when there may be some. One look at MySQL serves them all. */
+/** Tells all who wait for a shop's events when there may be some. One look at a database serves all its shops. */
 export class FeedWatch {
   private readonly waiters = new Set<Waiter>();
+  private readonly looks = new Set<Site>();
   private isLooking = false;
   private isStopped = false;
 
-  constructor(private readonly db: Database) {}
+  constructor(private readonly placement: Placement) {}
 
   get size(): number {
     return this.waiters.size;
@@ -58,18 +63,27 @@ export class FeedWatch {
   private async keepLooking(): Promise<void> {
     this.isLooking = true;
     for (await sleep(LOOK_EVERY_MS); this.waiters.size > 0; await sleep(LOOK_EVERY_MS)) {
-      // A MySQL that is away has no news, and the health check reports it.
-      await within(LOOK_DEADLINE_MS, this.look());
+      for (const [site, waiters] of groupBy([...this.waiters], ({ shop }) => this.placement.siteOf(shop.shard))) {
+        if (this.looks.has(site)) continue;
+        this.looks.add(site);
+        // A database that is away has no news, and the health check reports it.
+        void within(LOOK_DEADLINE_MS, this.lookAt(site, waiters)).then(() => this.looks.delete(site));
+      }
     }
     this.isLooking = false;
   }
 
-  private async look(): Promise<void> {
-    const shards = await this.db.select({ shard: checkpoints.shard, seq: checkpoints.lastSeq }).from(checkpoints);
+  /** On a snapshot, in which a shard that has its checkpoint has all its rows too, whatever is being moved. */
+  private async lookAt(site: Site, waiters: Waiter[]): Promise<void> {
+    await onSnapshot(site.db, (db) => this.look(db, waiters));
+  }
+
+  private async look(db: Database, waiters: Waiter[]): Promise<void> {
+    const shards = await db.select({ shard: checkpoints.shard, seq: checkpoints.lastSeq }).from(checkpoints);
     const ends = new Map(shards.map(({ shard, seq }) => [shard, seq]));
-    const behind = [...this.waiters].filter(({ shop, seq }) => seq < (ends.get(shop.shard) ?? 0));
+    const behind = waiters.filter(({ shop, seq }) => seq < (ends.get(shop.shard) ?? 0));
     if (behind.length === 0) return;
-    const newest = await this.findNewest(behind);
+    const newest = await this.findNewest(db, behind);
     for (const waiter of behind) {
       if ((newest.get(waiter.shop.id) ?? 0) > waiter.seq) waiter.end(true);
       else waiter.seq = Math.max(waiter.seq, ends.get(waiter.shop.shard) ?? 0);
@@ -77,12 +91,12 @@ export class FeedWatch {
   }
 
   /** The last `seq` of each shop that has news. It reads only what is new. */
-  private async findNewest(waiters: Waiter[]): Promise<Map<number, number>> {
+  private async findNewest(db: Database, waiters: Waiter[]): Promise<Map<number, number>> {
     const shopsBySeq = new Map<number, Set<number>>();
     for (const { shop, seq } of waiters) shopsBySeq.set(seq, (shopsBySeq.get(seq) ?? new Set<number>()).add(shop.id));
     const newest = new Map<number, number>();
     for (const table of [ledger, stepHeaders]) {
-      const rows = await this.db
+      const rows = await db
         .select({ shopId: table.shopId, seq: max(table.seq) })
         .from(table, { forceIndex: "PRIMARY" })
         .where(or(...[...shopsBySeq].map(([seq, ids]) => and(inArray(table.shopId, [...ids]), gt(table.seq, seq)))))

@@ -14,10 +14,11 @@ import { defineRead } from "../use-case";
 export const readActivity = defineRead(
   { input: ActivityQuery, role: "viewer" },
   async (
-    { db },
+    { dbOf },
     { shop }: Pick<Caller, "shop">,
     { actor, kind, reason, location, from, to, cursor, limit = SCREEN_ROWS }: ActivityQuery & { limit?: number },
   ): Promise<Result<Activity>> => {
+    const db = dbOf(shop);
     const [causes, inPeriod] = await Promise.all([
       listCauses(db, shop.id),
       seqRangesOf(db, shop.id, from ? Date.parse(from) : undefined, to ? Date.parse(to) + 1 : undefined),

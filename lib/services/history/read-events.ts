@@ -63,7 +63,7 @@ async function readPage(
   { shop, pause }: Paced<Asker>,
   { after = "0", limit, types }: EventQuery,
 ): Promise<Result<EventPage>> {
-  const { db } = context;
+  const db = context.dbOf(shop);
   // The ledger and the step headers are read apart, so both stop at what was committed before either.
   const end = await orUnavailable(context, () => readEnd(db, shop));
   if (!end.ok) return end;
@@ -127,12 +127,12 @@ async function readEnd(db: Database, shop: ShopRef): Promise<Result<{ endSeq: nu
 }
 
 /** Whether a history that a restore undid may have given this number out. Its reader goes on with the new one. */
-async function wasUndone({ db, engine }: Context, shop: ShopRef, seq: number): Promise<boolean | Result<never>> {
+async function wasUndone({ dbOf, engine }: Context, shop: ShopRef, seq: number): Promise<boolean | Result<never>> {
   // The first rebuild after a restore is what marks those numbers.
   const caughtUp = await engine.catchUp(shop);
   if (!caughtUp.ok) return caughtUp;
   const { shard, firstSeq, lastSeq } = skippedSeqs;
-  const found = await db
+  const found = await dbOf(shop)
     .select()
     .from(skippedSeqs)
     .where(and(eq(shard, shop.shard), lte(firstSeq, seq), gte(lastSeq, seq)))

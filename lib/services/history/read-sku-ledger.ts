@@ -22,9 +22,10 @@ export const readSkuLedger = defineRead(
       cursor,
     }: { code: string; location?: string; limit?: number; cursor?: string },
   ): Promise<Result<Page<LedgerEntry>>> => {
-    const sku = await findSku(context.db, shop.id, code);
+    const db = context.dbOf(shop);
+    const sku = await findSku(db, shop.id, code);
     if (!sku) return skuNotFound(code);
-    const rows = await context.db
+    const rows = await db
       .select()
       .from(ledger, { forceIndex: "by_sku" })
       .where(

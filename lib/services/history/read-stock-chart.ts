@@ -10,11 +10,12 @@ import { defineRead } from "../use-case";
 export const readStockChart = defineRead(
   { input: StockChartQuery, role: "viewer" },
   async (context, { shop }, { code, hours, from, to }): Promise<Result<{ points: StockPoint[] }>> => {
-    const sku = await findSku(context.db, shop.id, code);
+    const db = context.dbOf(shop);
+    const sku = await findSku(db, shop.id, code);
     if (!sku) return skuNotFound(code);
     const toMs = Math.min(Date.now(), to ? Date.parse(to) : Number.POSITIVE_INFINITY);
     const fromMs = from ? Date.parse(from) : hours ? toMs - hours * HOUR_MS : 0;
-    const samples = await sampleStock(context.db, sku, fromMs, toMs);
+    const samples = await sampleStock(db, sku, fromMs, toMs);
     const points = samples.map((sample) => ({ ...sample, atMs: Math.max(sample.atMs, fromMs) }));
     const last = points.at(-1);
     return { ok: true, points: last ? [...points, { ...last, atMs: toMs }] : [] };

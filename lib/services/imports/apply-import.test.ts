@@ -72,7 +72,7 @@ it("takes one file for each location that it is sent for", async () => {
 
 it("does not add a note again under other options, though its rows were never recorded", async () => {
   await send(FILE, { mode: "add" });
-  await context.db.delete(importAdditions).where(eq(importAdditions.shopId, caller.shop.id));
+  await context.dbOf(caller.shop).delete(importAdditions).where(eq(importAdditions.shopId, caller.shop.id));
   expect(await send(FILE, { mode: "add", addRepeats: true })).toMatchObject({ replayed: true });
   expect(await stock()).toEqual({ A: 10 });
 });
@@ -88,7 +88,7 @@ it("finishes an interrupted note days later, and adds each row once", async () =
 it("takes a count anew whose interrupted import has lost its preview", async () => {
   const file = manyRows(2 * CHUNK_ROWS + 1, 3);
   await send(file, {}, losingAnswer("createSkus"));
-  await context.db.delete(importPreviews).where(eq(importPreviews.shopId, caller.shop.id));
+  await context.dbOf(caller.shop).delete(importPreviews).where(eq(importPreviews.shopId, caller.shop.id));
   expect(await send(file)).toMatchObject({ applied: true, created: 1 });
 });
 
@@ -128,15 +128,17 @@ it("opens an import that an earlier version recorded, without today's findings",
   const { previewId } = await send(FILE, { mode: "add" });
   await passDays(2);
   const ofShop = eq(imports.shopId, caller.shop.id);
-  const [{ summary }] = await context.db.select().from(imports).where(ofShop);
+  const [{ summary }] = await context.dbOf(caller.shop).select().from(imports).where(ofShop);
   const { mode, headerRow, picks, placedBy } = summary.findings;
-  await context.db
+  await context
+    .dbOf(caller.shop)
     .update(imports)
     .set({ summary: { ...summary, findings: { mode, headerRow, picks, placedBy } } })
     .where(ofShop);
   const converting = readMigrations(MIGRATIONS_FOLDER)[14];
-  await context.db.execute(`DELETE FROM ${MIGRATIONS_TABLE} WHERE id = ${converting.id}`);
-  await migrateDatabase(context.databaseUrl, MIGRATIONS_FOLDER);
+  const site = context.placement.siteOf(caller.shop.shard);
+  await site.db.execute(`DELETE FROM ${MIGRATIONS_TABLE} WHERE id = ${converting.id}`);
+  await migrateDatabase(site.url, MIGRATIONS_FOLDER);
   expect(await choose(FILE)).toMatchObject({ previewId, findings: { mode: "add", answers: {}, earlierFile: null } });
   expect(await send(FILE)).toMatchObject({ replayed: true, created: 1 });
 });

@@ -41,7 +41,7 @@ export async function startImport(
 ): Promise<Result<OpenPreview>> {
   const opened = await openPreview(context, caller, previewId);
   if (!opened.ok || (opened.summary.startedAtMs !== null && !id)) return opened;
-  const { db } = context;
+  const db = context.dbOf(caller.shop);
   const { preview, identity, summary } = opened;
   return orUnavailable<OpenPreview>(context, async () => {
     const { earlierFile, mode } = summary.findings;
@@ -87,6 +87,7 @@ async function applyNextChunks(
   caller: Caller,
   { previewId }: { previewId: string },
 ): Promise<Result<{ summary: ImportSummary }>> {
+  const db = context.dbOf(caller.shop);
   const opened = await startImport(context, caller, { previewId });
   if (!opened.ok) return opened;
   const endMs = Date.now() + STEP_MS;
@@ -100,8 +101,8 @@ async function applyNextChunks(
   const read = await readImport(context, caller, opened.summary);
   if (!read.ok || !isFinished(read.summary)) return read;
   return orUnavailable(context, async () => {
-    if (opened.states.some((state) => !state.applied)) await renewPreview(context.db, opened.preview);
-    await finishImport(context.db, caller.shop.id, read.summary);
+    if (opened.states.some((state) => !state.applied)) await renewPreview(db, opened.preview);
+    await finishImport(db, caller.shop.id, read.summary);
     return read;
   });
 }
@@ -112,7 +113,8 @@ async function applyStoredChunk(
   { preview, summary }: OpenPreview,
   position: number,
 ): Promise<Result> {
-  const { db, engine } = context;
+  const { engine } = context;
+  const db = context.dbOf(caller.shop);
   for (const { id, name, how } of position === 0 ? summary.findings.locations : []) {
     const made = id !== null && how === "created" && (await engine.createLocation(caller, { id, name, sells: true }));
     // After any other refusal, either the location is there or its rows are refused.

@@ -24,7 +24,7 @@ const count = (...rows) => ["sku,qty", ...rows].join("\n");
 const FRIDAY = count("A,10", "B,5", "C,8", "D,six");
 const MENDED = FRIDAY.replace("six", "6");
 const inDashboard = async (file, options = {}) => applyPreview(await choose(file, options));
-const keptChunks = () => context.db.$count(importChunks, eq(importChunks.shopId, caller.shop.id));
+const keptChunks = () => context.dbOf(caller.shop).$count(importChunks, eq(importChunks.shopId, caller.shop.id));
 
 async function changeBy(sku, by, location = "main") {
   const change = { id: crypto.randomUUID(), reason: "count", changes: [{ sku, location, by }] };

@@ -29,7 +29,7 @@ export const exportRefusedRows = defineDownload(
       ...Object.fromEntries(details.map((role) => [role, DETAIL_WIDTHS[role]])),
     };
     const columns = columnsOf(widths as Record<Column, number>, (name) => caller.t(`files.header.${name}`));
-    const refused = rowsWith(context, opened, ["refused"]);
+    const refused = rowsWith(context.dbOf(caller.shop), opened, ["refused"]);
     async function* batches(): AsyncGenerator<Cell[][]> {
       for await (const rows of refused) {
         yield rows.flatMap(byLocation).map((row) => {

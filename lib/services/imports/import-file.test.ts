@@ -90,7 +90,8 @@ describe("counts", () => {
 
     await send(file, { name: "week 2.csv" });
     expect(await stock()).toEqual({ A: 0, B: 5, C: 5, D: 2 });
-    const rows = await context.db
+    const rows = await context
+      .dbOf(caller.shop)
       .select()
       .from(ledger)
       .where(and(eq(ledger.shopId, caller.shop.id), eq(ledger.kind, "set")));
@@ -147,7 +148,7 @@ describe("a preview", () => {
     await context.engine.archiveSkus(caller, ["GONE"]);
     await send("sku,qty\nRACED,1");
 
-    const other = await openTestContext({ databaseUrl: context.databaseUrl });
+    const other = await openTestContext(context.databases);
     const report = await send(file, { previewId }, other).finally(other.close);
     expect(kinds(report.refused)).toEqual(["2 stale", "3 stale", "4 below_pending", "6 gone", "7 created_since"]);
     expect(report).toMatchObject({ applied: true, created: 1, changed: 1, unchanged: 0 });
@@ -162,8 +163,9 @@ describe("a preview", () => {
   });
 
   it("expires, and gives way to newer ones", async () => {
-    const chunksKept = () => context.db.$count(importChunks, eq(importChunks.shopId, caller.shop.id));
-    const age = (id, change) => context.db.update(importPreviews).set(change).where(eq(importPreviews.id, id));
+    const chunksKept = () => context.dbOf(caller.shop).$count(importChunks, eq(importChunks.shopId, caller.shop.id));
+    const age = (id, change) =>
+      context.dbOf(caller.shop).update(importPreviews).set(change).where(eq(importPreviews.id, id));
     const old = await preview("sku,qty\nA,1");
     await age(old.previewId, { createdAtMs: Date.now() - 25 * 3_600_000 });
     expect(await send("", { previewId: old.previewId })).toMatchObject({ code: "not_found" });
@@ -248,7 +250,7 @@ it("loses no order and oversells nothing when it is applied twice at once in a f
 });
 
 it("previews and then applies a file from the command line", async () => {
-  const env = { DATABASE_URL: context.databaseUrl, REDIS_URL: context.redisUrl };
+  const env = { ...environmentOf(context.databases), REDIS_URL: context.redisUrl };
   const command = ["import", "test/stock-files/shopify-locations.csv", "--shop", String(caller.shop.id)];
   const shown = await runStockade(env, [...command, "--quantity-column", "Barn"]);
   expect(shown.stdout).toContain("row 2  JUG-S  new → 11");
@@ -262,7 +264,7 @@ it("takes each answer about a file from the command line, and applies the file o
   const folder = await mkdtemp(join(tmpdir(), "stockade-import-"));
   onTestFinished(() => rm(folder, { recursive: true }));
   await writeFile(join(folder, "note.csv"), "name;qty;price\nOak tray;1,200;4\nOak tray;5;4");
-  const env = { DATABASE_URL: context.databaseUrl, REDIS_URL: context.redisUrl };
+  const env = { ...environmentOf(context.databases), REDIS_URL: context.redisUrl };
   const answers = "--apply --id n1 --mode add --add-repeats --decimal-mark . --make-codes".split(" ");
   const command = ["import", join(folder, "note.csv"), "--shop", String(caller.shop.id), ...answers];
   expect((await runStockade(env, command)).stdout).toContain("Columns not read: price");

@@ -55,7 +55,11 @@ async function runImport(
     return opened.ok
       ? {
           ok: true,
-          report: await reportOf(context, opened, { replayed, continued, hasId: Boolean(file.id ?? previewId) }),
+          report: await reportOf(context.dbOf(caller.shop), opened, {
+            replayed,
+            continued,
+            hasId: Boolean(file.id ?? previewId),
+          }),
         }
       : opened;
   }

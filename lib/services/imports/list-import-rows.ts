@@ -1,3 +1,4 @@
+import type { Database } from "../../db/driver/database";
 import { readChunk } from "../../db/queries/imports/previews";
 import type { Caller } from "../../engine/types";
 import { findKnownSkus } from "../../files/plan/shop-catalogue";
@@ -17,7 +18,7 @@ import { type OpenPreview, openPreview } from "./read-import";
 
 /** The preview's rows with these outcomes, from the `offset`-th on. Reads only the chunks that hold some. */
 export async function* rowsWith(
-  { db }: Context,
+  db: Database,
   { preview, states }: OpenPreview,
   outcomes: readonly RowOutcome[],
   offset = 0,
@@ -39,7 +40,7 @@ export const listImportRows = defineRead(
     const opened = await openPreview(context, caller, previewId);
     if (!opened.ok) return opened;
     const rows: ImportRow[] = [];
-    for await (const batch of rowsWith(context, opened, outcomesOf(outcome), offset)) {
+    for await (const batch of rowsWith(context.dbOf(caller.shop), opened, outcomesOf(outcome), offset)) {
       if (rows.push(...batch) >= IMPORT_ROWS_SHOWN) break;
     }
     return { ok: true, rows: await withLiveNumbers(context, caller, rows.slice(0, IMPORT_ROWS_SHOWN)) };
@@ -47,11 +48,11 @@ export const listImportRows = defineRead(
 );
 
 /** What to do about a count below pending depends on the SKU as it is now. */
-async function withLiveNumbers({ db }: Context, { shop }: Caller, rows: ListedRow[]): Promise<ListedRow[]> {
+async function withLiveNumbers({ dbOf }: Context, { shop }: Caller, rows: ListedRow[]): Promise<ListedRow[]> {
   const short = rows.filter((row) => row.problem?.kind === "below_pending");
   if (short.length === 0) return rows;
   const skus = await findKnownSkus(
-    db,
+    dbOf(shop),
     shop.id,
     short.map((row) => skuKey(row.sku)),
   );

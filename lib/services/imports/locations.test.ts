@@ -35,7 +35,7 @@ describe("a shop with one selling location", () => {
     ["zoho.csv", "NAIL", { east: 55, west: 30 }],
   ])("creates those of %s instead, and not in a preview", async (name, code, units) => {
     const previewed = await send(sample(name), { createLocations: true, apply: false });
-    expect(await findLocations(context.db, caller.shop.id)).toHaveLength(2);
+    expect(await findLocations(context.dbOf(caller.shop), caller.shop.id)).toHaveLength(2);
     await applyPreview(previewed);
     expect(await unitsOf(code)).toEqual(units);
     expect(await send(sample(name))).toMatchObject({ created: 0, changed: 0, refused: [] });

@@ -59,7 +59,7 @@ export function previewImport(
   caller: Caller,
   { bytes, declaredBytes, isGone, name, id, isWatched = false, ...options }: PreviewFile,
 ): Promise<Result<{ summary: ImportSummary }>> {
-  const { db } = context;
+  const db = context.dbOf(caller.shop);
   const shopId = caller.shop.id;
   const recall: RecallPicks = async (headers, isRecognised) =>
     isWatched || !isRecognised ? findPicks(db, shopId, headers) : undefined;
@@ -106,7 +106,12 @@ export function previewImport(
     findings.suggestedMode = isLikeNote ? "add" : suggestMode(file, name, options);
     await checkWanted();
     const facts = { shopId, id: randomId(), name, layout, findings, fileHash, fingerprint };
-    await insertPreview(db, { ...facts, importId: id ?? null, createdAtMs: plannedAtMs }, planned);
+    await insertPreview(
+      context.dbOf,
+      caller.shop,
+      { ...facts, importId: id ?? null, createdAtMs: plannedAtMs },
+      planned,
+    );
     return readImport(context, caller, { previewId: facts.id });
   }
 

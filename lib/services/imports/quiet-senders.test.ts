@@ -27,7 +27,7 @@ async function goQuiet(url: string, apiKey: string, sentBytes = FILE.length - 10
 }
 
 async function startOwnServer(folder: string) {
-  const env = { DATABASE_URL: server.context.databaseUrl, REDIS_URL: inject("redisUrl"), TMPDIR: folder };
+  const env = { ...environmentOfServer(server), REDIS_URL: inject("redisUrl"), TMPDIR: folder };
   const own = await startStockade(env, ["--api-only"]);
   onTestFinished(() => own.stop("SIGKILL"));
   return own;

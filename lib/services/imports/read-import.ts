@@ -18,7 +18,7 @@ export interface OpenPreview {
 
 /** Another shop's preview is not found, like one that has expired. */
 export function openPreview(context: Context, caller: Caller, previewId: string): Promise<Result<OpenPreview>> {
-  const { db } = context;
+  const db = context.dbOf(caller.shop);
   const shopId = caller.shop.id;
   const preview = { shopId, id: previewId };
   return orUnavailable<OpenPreview>(context, async () => {

@@ -1,3 +1,4 @@
+import type { Database } from "../../db/driver/database";
 import { isFinished, OUTCOMES } from "../../stock/imports";
 import { COLUMN_ROLES } from "../../stock/imports/options";
 import type { ImportReport } from "../../stock/imports/report";
@@ -8,12 +9,11 @@ import {
   describeWarning,
   nameLine,
 } from "../../stock/views/import-messages";
-import type { Context } from "../context";
 import { rowsWith } from "./list-import-rows";
 import type { OpenPreview } from "./read-import";
 
 export async function reportOf(
-  context: Context,
+  db: Database,
   opened: OpenPreview,
   { hasId, ...repeat }: Pick<ImportReport, "replayed" | "continued"> & { hasId: boolean },
 ): Promise<ImportReport> {
@@ -67,7 +67,7 @@ export async function reportOf(
     changes: [],
     unchangedRows: [],
   };
-  for await (const rows of rowsWith(context, opened, OUTCOMES)) {
+  for await (const rows of rowsWith(db, opened, OUTCOMES)) {
     for (const planned of rows) {
       const { row, otherRows, sku, outcome, problem, leftOut = [], before = null, after = before ?? 0 } = planned;
       const levels = planned.levels?.map(({ by: _, ...level }) => level);

@@ -13,10 +13,11 @@ import { OfProduct, SkuChoice } from "./edit-catalogue";
 
 export const archiveSku = defineWrite(
   { input: SkuChoice, role: "staff" },
-  async ({ db, engine }, caller, { code }): Promise<Result> => {
+  async ({ dbOf, engine }, caller, { code }): Promise<Result> => {
     const result = await engine.archiveSkus(caller, [code]);
     // The engine does not tell an archived SKU from an unknown one.
-    const already = !result.ok && result.code === "sku_not_found" && (await findSku(db, caller.shop.id, code));
+    const already =
+      !result.ok && result.code === "sku_not_found" && (await findSku(dbOf(caller.shop), caller.shop.id, code));
     return already ? { ok: true } : result;
   },
 );
@@ -28,8 +29,8 @@ export const restoreSku = defineWrite(
 
 export const archiveProduct = defineWrite(
   { input: OfProduct, role: "staff" },
-  async ({ db, engine }, caller, { productId }): Promise<Result> => {
-    const rows = await skusOfProduct(db, caller.shop.id, productId);
+  async ({ dbOf, engine }, caller, { productId }): Promise<Result> => {
+    const rows = await skusOfProduct(dbOf(caller.shop), caller.shop.id, productId);
     if (rows.length === 0) return NO_PRODUCT;
     // Those that would be refused go first, before any has moved.
     const onSale = rows
@@ -42,7 +43,8 @@ export const archiveProduct = defineWrite(
 /** Brings back the SKUs that were archived last, together. `stillArchived` counts those retired before them. */
 export const restoreProduct = defineWrite(
   { input: OfProduct, role: "staff" },
-  async ({ db, engine }, caller, { productId }): Promise<Result<{ stillArchived: number }>> => {
+  async ({ dbOf, engine }, caller, { productId }): Promise<Result<{ stillArchived: number }>> => {
+    const db = dbOf(caller.shop);
     const rows = await skusOfProduct(db, caller.shop.id, productId);
     if (rows.length === 0) return NO_PRODUCT;
     const keys = await archivedLast(db, caller.shop.id, productId);

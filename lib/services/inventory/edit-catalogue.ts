@@ -21,8 +21,8 @@ export const SetLowStockDefault = z.strictObject({ lowStockThreshold: Count });
 
 export const renameProduct = defineWrite(
   { input: RenameProduct, role: "staff" },
-  async ({ db }, { shop }, { productId, name }): Promise<Result> => {
-    const [{ affectedRows }] = await db
+  async ({ dbOf }, { shop }, { productId, name }): Promise<Result> => {
+    const [{ affectedRows }] = await dbOf(shop)
       .update(products)
       .set({ name })
       .where(and(eq(products.shopId, shop.id), eq(products.id, productId)));
@@ -39,7 +39,8 @@ export const addProduct = defineWrite(
 export const addSkus = defineWrite(
   { input: AddSkus, role: "staff" },
   async (context, caller, command): Promise<Result> => {
-    const [product] = await context.db
+    const [product] = await context
+      .dbOf(caller.shop)
       .select()
       .from(products)
       .where(and(eq(products.shopId, caller.shop.id), eq(products.id, command.productId)));
@@ -49,13 +50,13 @@ export const addSkus = defineWrite(
 
 /** Refuses an archived code too, whose count, name and product the engine would replace. */
 async function createNewSkus(
-  { db, engine }: Context,
+  { dbOf, engine }: Context,
   caller: Caller,
   product: { id: string; name: string },
   added: CreateProduct["skus"],
 ): Promise<Result> {
   const keys = added.map(({ code }) => skuKey(code));
-  const taken = await db
+  const taken = await dbOf(caller.shop)
     .select({ sku: skus.code })
     .from(skus)
     .where(and(eq(skus.shopId, caller.shop.id), inArray(skus.key, keys)));
@@ -81,8 +82,8 @@ export const giveBarcode = defineWrite(
 
 export const setLowStockDefault = defineWrite(
   { input: SetLowStockDefault, role: "staff" },
-  async ({ db }, { shop }, command): Promise<Result> => {
-    await db.update(shops).set(command).where(eq(shops.id, shop.id));
+  async ({ dbOf }, { shop }, command): Promise<Result> => {
+    await dbOf(shop).update(shops).set(command).where(eq(shops.id, shop.id));
     return { ok: true };
   },
 );

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
-import { findShop } from "../../db/queries/shops";
+import { shopOf } from "../../../test/shops";
 import { MAX_LINES } from "../../stock/limits";
 import { parseSort } from "../../stock/views/inventory";
 import { listSkus } from "../catalogue/list-skus";
@@ -47,7 +47,7 @@ let neighbour: Seller;
 
 async function openSeller() {
   const caller = await createTestShop(context);
-  return { ...caller, shop: await findShop(context.db, caller.shop.id) };
+  return { ...caller, shop: await shopOf(context, caller.shop.id) };
 }
 
 beforeAll(async () => {

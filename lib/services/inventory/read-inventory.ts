@@ -41,7 +41,7 @@ export const ReadLiveStock = z.object({
 export const readInventory = defineRead(
   { input: ReadInventory, role: "viewer", mayBeLarge: true },
   async (context, seller: Seller, { cursor, ...filter }): Promise<Result<InventoryPage>> => {
-    const { db } = context;
+    const db = context.dbOf(seller.shop);
     const lastSeq = await readLastSeq(db, seller.shop.id);
     const rows = await findPage(db, seller.shop.id, filter, cursor && afterCursor(cursor, filter));
     const { items, nextCursor } = pageOf(rows, INVENTORY_PAGE_SIZE, (last) =>
@@ -67,7 +67,7 @@ export const readInventory = defineRead(
 export const readLiveStock = defineRead(
   { input: ReadLiveStock, role: "viewer", mayBeLarge: true, ownDeadline: true },
   async (context, seller: Seller, { scanned, ...asked }): Promise<Result<LiveStock & { codesRead: number }>> => {
-    const { db } = context;
+    const db = context.dbOf(seller.shop);
     const atOnce =
       asked.codes.length > 2 * INVENTORY_PAGE_SIZE
         ? await within(REDIS_WAIT_MS, countAtOnce(db, seller.shop.id, MAX_LINES))
@@ -93,7 +93,12 @@ export const readLiveStock = defineRead(
 /** Scans the whole shop. */
 export const readInventoryTotals = defineRead(
   { input: InventoryQuery, role: "viewer" },
-  async ({ db }, { shop }, { location }: Pick<InventoryFilter, "location"> = {}): Promise<Result<InventoryTotals>> => {
+  async (
+    { dbOf },
+    { shop },
+    { location }: Pick<InventoryFilter, "location"> = {},
+  ): Promise<Result<InventoryTotals>> => {
+    const db = dbOf(shop);
     const total = (value: SQL): SQL<number> => sql`COALESCE(SUM(${value}), 0)`.mapWith(Number);
     const unarchived = (value: SQLWrapper): SQL<number> => total(sql`IF(${skus.archived}, 0, ${value})`);
     const size = (view: InventoryView): SQL<number> => total(inView(shop.id, view, location));

@@ -2,6 +2,7 @@ import { and, count, eq, inArray, isNotNull, max, sum } from "drizzle-orm";
 import { inList, plainRows } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
 import { selection } from "../../db/driver/rows";
+import { findShopSettings } from "../../db/queries/shops";
 import { type SkuRow, skuSlices } from "../../db/queries/skus";
 import { barcodes, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
@@ -41,7 +42,7 @@ export async function toStoredSkus(
   const keys = rows.map(({ sku }) => sku.key);
   const places = await readPlaces(db, shop.id, keys);
   const described = rows.map((row) => inventorySku(row, places.get(row.sku.key) ?? []));
-  return { skus: described, lowStockThreshold: shop.lowStockThreshold, lastSeq };
+  return { skus: described, lowStockThreshold: (await findShopSettings(db, shop.id)).lowStockThreshold, lastSeq };
 }
 
 const PLACE = selection(skuPlaces, ["skuKey", "location", "bin", "countedAtMs"]);

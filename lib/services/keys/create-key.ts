@@ -27,7 +27,7 @@ function insertKey(
 ): Promise<NewKeyResult> {
   return orUnavailable(context, async () => {
     const apiKey = newSecret(requestId && `key ${key.shopId} ${requestId}`);
-    const [{ insertId }] = await context.db
+    const [{ insertId }] = await context.home
       .insert(apiKeys)
       .values({ ...key, digest: digestOf(apiKey), ending: apiKey.slice(-4), createdAtMs: Date.now() })
       .onDuplicateKeyUpdate({ set: { id: sql`LAST_INSERT_ID(${apiKeys.id})` } });

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { count, eq, isNull } from "drizzle-orm";
 import { openDatabase } from "../../db/driver/database";
+import { SHOP_REF_FIELDS } from "../../db/queries/shops";
 import { apiKeys } from "../../db/schema/api-keys";
-import { shops } from "../../db/schema/shops";
+import { shopDirectory } from "../../db/schema/shops";
 import type { Engine } from "../../engine/engine";
 import type { Caller } from "../../engine/types";
 import type { ShopKeyAccess } from "../../stock/access/api-key";
@@ -44,14 +45,14 @@ export class Keyring {
 
   /** Keeps itself fresh until `stop`. Its pool is its own, or a key that floods the shared one would outlive its end. */
   static open(context: Context, stop: AbortSignal): Keyring {
-    const db = openDatabase(context.databaseUrl);
-    const keyring = new Keyring({ ...context, db });
+    const home = openDatabase(context.databaseUrl);
+    const keyring = new Keyring({ ...context, home });
     keyrings.set(context.engine, keyring);
     void keyring.refresh();
     const timer = setInterval(() => void keyring.refresh(), REFRESH_EVERY_MS);
     stop.addEventListener("abort", () => {
       clearInterval(timer);
-      db.$client.end().catch(() => {});
+      home.$client.end().catch(() => {});
     });
     return keyring;
   }
@@ -91,21 +92,21 @@ export class Keyring {
   }
 
   private async load(turn: number): Promise<Result> {
-    const { db } = this.context;
+    const { home } = this.context;
     const version = JSON.stringify(
-      await db.select({ made: count(), revoked: count(apiKeys.revokedAtMs) }).from(apiKeys),
+      await home.select({ made: count(), revoked: count(apiKeys.revokedAtMs) }).from(apiKeys),
     );
     if (version === this.version) return { ok: true };
-    const rows = await db
+    const rows = await home
       .select({
         keyId: apiKeys.id,
         digest: apiKeys.digest,
         name: apiKeys.name,
         access: apiKeys.access,
-        shop: { id: shops.id, shard: shops.shard },
+        shop: SHOP_REF_FIELDS,
       })
       .from(apiKeys)
-      .leftJoin(shops, eq(shops.id, apiKeys.shopId))
+      .leftJoin(shopDirectory, eq(shopDirectory.id, apiKeys.shopId))
       .where(isNull(apiKeys.revokedAtMs));
     // A slow answer must not bring back a key that a later one showed revoked.
     if (turn < this.newestApplied) return { ok: true };

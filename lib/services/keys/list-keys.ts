@@ -15,7 +15,7 @@ export function ownedBy(owner: KeyOwner): SQL {
 export const listKeys = defineRead(
   { input: NO_INPUT, role: "owner" },
   async (context, owner: KeyOwner): Promise<Result<{ keys: KeySummary[] }>> => {
-    const rows = await context.db.select().from(apiKeys).where(ownedBy(owner)).orderBy(desc(apiKeys.id));
+    const rows = await context.home.select().from(apiKeys).where(ownedBy(owner)).orderBy(desc(apiKeys.id));
     const keys = rows.map(({ id, name, access, ending, createdAtMs, revokedAtMs }) => ({
       id,
       name,

@@ -14,12 +14,12 @@ export const revokeKey = defineWrite(
   { input: RevokeKey, role: "owner" },
   (context, owner: KeyOwner, input): Promise<Result<Paused>> =>
     orUnavailable<Paused>(context, async () => {
-      const [key] = await context.db
+      const [key] = await context.home
         .select()
         .from(apiKeys)
         .where(and(ownedBy(owner), eq(apiKeys.id, input.id)));
       if (!key) return { ok: false, code: "not_found", what: "key" };
-      const pausedWebhooks = await context.db.transaction(
+      const pausedWebhooks = await context.home.transaction(
         async (tx) => {
           await tx
             .update(apiKeys)

@@ -20,7 +20,10 @@ async function openShop(codes: string[]) {
   const trader = await openTrader(context, Object.fromEntries(codes.map((code) => [code, 0])));
   async function open(bytes, of) {
     const table = await readLines(context, trader.caller, { bytes: Buffer.from(bytes), of });
-    return [table, table.ok && skuFinder(await findNamedSkus(context.db, trader.shop.id, textsOf(table)))];
+    return [
+      table,
+      table.ok && skuFinder(await findNamedSkus(context.dbOf(trader.shop), trader.shop.id, textsOf(table))),
+    ];
   }
   async function read(bytes) {
     const [table, find] = await open(bytes, "quantities");

@@ -3,7 +3,7 @@ import type { Context } from "../context";
 import { addressOf, sight } from "./home";
 
 /** Asks MySQL each time, and throws if that fails. A database that has moved is not live until `watchHome` finds it so. */
-export async function isLive(context: Pick<Context, "db">): Promise<boolean> {
+export async function isLive(context: Pick<Context, "home">): Promise<boolean> {
   const { stored, here } = await sight(context);
   return stored?.isLive === true && addressOf(stored) === addressOf(here);
 }

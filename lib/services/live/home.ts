@@ -6,7 +6,7 @@ import { installation, type LivenessRow, liveness } from "../../db/schema/instal
 import { fingerprintOf } from "../../util/ids";
 import type { Context } from "../context";
 
-export type Mysql = Pick<Context, "db" | "isMysqlPrivate">;
+export type Mysql = Pick<Context, "home" | "isMysqlPrivate">;
 
 /** Where a database lives, as fingerprints. */
 export interface Home {
@@ -29,8 +29,8 @@ export interface Sighting {
 }
 
 /** In one statement, since during a failover a pool's connections can lead to different servers. */
-export async function sight({ db }: Pick<Mysql, "db">): Promise<Sighting> {
-  const [row] = await db
+export async function sight({ home }: Pick<Mysql, "home">): Promise<Sighting> {
+  const [row] = await home
     .select({
       installationId: installation.id,
       stored: liveness,
@@ -52,14 +52,14 @@ export async function sight({ db }: Pick<Mysql, "db">): Promise<Sighting> {
   return { installationId, stored, here, dataFolder, isWritable: ["0", "OFF"].includes(readOnly) };
 }
 
-export async function homeOf({ db, isMysqlPrivate }: Mysql, { here, dataFolder }: Sighting): Promise<Home> {
+export async function homeOf({ home, isMysqlPrivate }: Mysql, { here, dataFolder }: Sighting): Promise<Home> {
   if (isMysqlPrivate) {
     const { ino } = await stat(dataFolder, { bigint: true });
     return { ...here, files: fingerprintOf(`${ino}`) };
   }
   // Loading a dump makes this table anew, and no migration alters it.
   const [table] = await selectRaw<{ made: string }>(
-    db,
+    home,
     `SELECT CONCAT(create_time) AS made FROM information_schema.tables
       WHERE table_schema = DATABASE() AND table_name = '${MIGRATIONS_TABLE}'`,
   );

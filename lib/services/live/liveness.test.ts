@@ -11,9 +11,9 @@ it("leaves it to the installation's owner, or to someone who owns every shop", a
   const context = await openTestContext();
   onTestFinished(context.close);
   const [first, ann, bo] = await times(3, (index) =>
-    insertUser(context.db, { name: "A", email: `${index}@example.com`, password: "a long test password" }),
+    insertUser(context.home, { name: "A", email: `${index}@example.com`, password: "a long test password" }),
   );
-  await context.db.insert(authSettings).values({ singleton: 1, secret: "", ownerId: first.id });
+  await context.home.insert(authSettings).values({ singleton: 1, secret: "", ownerId: first.id });
   const decide = async (seller, isLive) => codeOf(await decideLiveness(context, seller, { isLive }));
   await setLive(context, { isLive: false });
 

@@ -1,7 +1,8 @@
 import { and, eq, sql } from "drizzle-orm";
+import { isSellersShop } from "../../db/queries/shops";
 import { authSettings, members } from "../../db/schema/accounts";
 import { liveness } from "../../db/schema/installation";
-import { shops } from "../../db/schema/shops";
+import { shopDirectory } from "../../db/schema/shops";
 import { type Liveness, type LivenessView, SetLive } from "../../stock/installation/liveness";
 import type { Result } from "../../stock/results";
 import { randomId } from "../../util/ids";
@@ -14,28 +15,28 @@ import { addressOf, homeOf, type Mysql, sight } from "./home";
 export async function recordFirstHome(mysql: Mysql): Promise<void> {
   const seen = await sight(mysql);
   if (seen.stored) return;
-  await mysql.db
+  await mysql.home
     .insert(liveness)
     .values({ singleton: 1, isLive: true, claim: randomId(), ...(await homeOf(mysql, seen)) })
     .onDuplicateKeyUpdate({ set: { singleton: 1 } });
 }
 
-export async function readLiveness({ db }: Pick<Mysql, "db">): Promise<Liveness> {
-  const [row] = await db.select().from(liveness);
+export async function readLiveness({ home }: Pick<Mysql, "home">): Promise<Liveness> {
+  const [row] = await home.select().from(liveness);
   const takenAt = row?.takenAtMs ? new Date(row.takenAtMs).toISOString() : null;
   return { isLive: row?.isLive ?? true, origin: row?.origin ?? null, takenAt };
 }
 
 /** For whoever runs the installation. Every server follows within a second. */
 export async function setLive(mysql: Mysql, { isLive }: SetLive): Promise<void> {
-  const { db } = mysql;
+  const { home } = mysql;
   if (!isLive) {
-    await db.update(liveness).set({ isLive, origin: sql`COALESCE(${liveness.origin}, 'declared')` });
+    await home.update(liveness).set({ isLive, origin: sql`COALESCE(${liveness.origin}, 'declared')` });
     return;
   }
   const seen = await sight(mysql);
   if (seen.stored?.isLive && addressOf(seen.stored) === addressOf(seen.here)) return;
-  await db.update(liveness).set({ isLive, claim: randomId(), ...(await homeOf(mysql, seen)) });
+  await home.update(liveness).set({ isLive, claim: randomId(), ...(await homeOf(mysql, seen)) });
 }
 
 export const viewLiveness = defineRead(
@@ -58,12 +59,12 @@ export const decideLiveness = defineWrite(
 );
 
 /** It speaks for every shop, and any member can open a shop of their own: so owning one is not enough. */
-async function mayDecide({ db }: Context, { user }: Seller): Promise<boolean> {
-  if (await db.$count(authSettings, eq(authSettings.ownerId, user.id))) return true;
-  const roles = await db
+async function mayDecide({ home }: Context, { user }: Seller): Promise<boolean> {
+  if (await home.$count(authSettings, eq(authSettings.ownerId, user.id))) return true;
+  const roles = await home
     .selectDistinct({ role: members.role })
-    .from(shops)
-    .leftJoin(members, and(eq(members.shopId, shops.id), eq(members.userId, user.id)))
-    .where(eq(shops.kind, "real"));
+    .from(shopDirectory)
+    .leftJoin(members, and(eq(members.shopId, shopDirectory.id), eq(members.userId, user.id)))
+    .where(and(eq(shopDirectory.kind, "real"), isSellersShop()));
   return roles.length === 1 && roles[0]?.role === "owner";
 }

@@ -42,7 +42,7 @@ async function copyDatabase(from, to) {
 }
 
 async function start(env) {
-  const server = await startApi({ WEBHOOK_ALLOW: "127.0.0.1", ...env });
+  const server = await startApi({ WEBHOOK_ALLOW: "127.0.0.1", DATABASE_URL: await freshDatabaseUrl(), ...env });
   onTestFinished(server.close);
   return server;
 }
@@ -89,7 +89,7 @@ it("goes quiet when another installation's dump is loaded under it", async () =>
   for (const table of ["installation", "liveness"]) {
     await query(url, `REPLACE INTO ${to}.${table} SELECT * FROM ${from}.${table}`);
   }
-  const stored = async () => (await staging.context.db.execute("SELECT is_live, origin FROM liveness"))[0];
+  const stored = async () => (await staging.context.home.execute("SELECT is_live, origin FROM liveness"))[0];
   await expect.poll(stored).toEqual([{ is_live: 0, origin: "copied" }]);
 });
 

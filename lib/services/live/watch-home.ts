@@ -72,7 +72,7 @@ class HomeWatch {
   /** False where a person or another server has settled it meanwhile. */
   private async change(was: LivenessRow, to: Partial<LivenessRow>): Promise<boolean> {
     const unchanged = (["isLive", "claim", "server", "host"] as const).map((name) => eq(liveness[name], was[name]));
-    const [{ affectedRows }] = await this.context.db
+    const [{ affectedRows }] = await this.context.home
       .update(liveness)
       .set(to)
       .where(and(...unchanged));

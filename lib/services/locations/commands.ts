@@ -27,7 +27,7 @@ export const deleteLocation = defineWrite(
     const result = await context.engine.deleteLocation(caller, id);
     if (!result.ok) return result;
     return orUnavailable(context, async () => {
-      await clearBins(context.db, caller.shop.id, id);
+      await clearBins(context.dbOf(caller.shop), caller.shop.id, id);
       return result;
     });
   },

@@ -8,6 +8,6 @@ export const listLocations = defineRead(
   { input: NO_INPUT, role: "viewer", key: "read" },
   async (context, { shop }): Promise<Result<{ list: StoredLocation[] }>> => ({
     ok: true,
-    list: await findLocations(context.db, shop.id),
+    list: await findLocations(context.dbOf(shop), shop.id),
   }),
 );

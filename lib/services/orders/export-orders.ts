@@ -34,7 +34,8 @@ const WIDTHS = {
 /** Every order under the list's filter, in its order, with a row for each line. */
 export const exportOrders = defineDownload(
   { input: OrdersQuery.extend(OfFormat.shape), role: "viewer" },
-  ({ db }, { shop, t }: Downloader, { format, ...filter }): Download => {
+  ({ dbOf }, { shop, t }: Downloader, { format, ...filter }): Download => {
+    const db = dbOf(shop);
     async function* batches(): AsyncGenerator<Cell[][]> {
       let cursor: string | undefined;
       do {

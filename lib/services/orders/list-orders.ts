@@ -22,7 +22,8 @@ export const SEARCHED_AT_ONCE = 25_000;
 
 export const listOrders = defineRead(
   { input: OrdersQuery, role: "viewer", mayBeLarge: true },
-  async ({ db }, { shop }, query): Promise<Result<OrderList>> => {
+  async ({ dbOf }, { shop }, query): Promise<Result<OrderList>> => {
+    const db = dbOf(shop);
     const { q, status, sku, product, sale, channel, from, to, cursor } = query;
     const isNarrowed = Boolean(q || sale || channel || from || to);
     const [{ stoppedAt, ...found }, counts, channels, ofProduct] = await Promise.all([

@@ -10,7 +10,8 @@ import { readTimeline } from "./timeline";
 /** An order with its timeline. */
 export const readOrderStory = defineRead(
   { input: OfOrder, role: "viewer", mayBeLarge: true },
-  async ({ db }, { shop }, { orderId }): Promise<Result<OrderStory>> => {
+  async ({ dbOf }, { shop }, { orderId }): Promise<Result<OrderStory>> => {
+    const db = dbOf(shop);
     const row = await findOrder(db, shop.id, orderId);
     if (!row) return { ok: false, code: "order_not_found" };
     const keys = skuKeysOf(row);

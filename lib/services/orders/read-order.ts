@@ -9,7 +9,8 @@ import { defineRead } from "../use-case";
 /** From MySQL, which has every answered write and, unlike Redis, every old order. */
 export const readOrder = defineRead(
   { key: "read", mayBeLarge: true },
-  async ({ db }, { shop }, { orderId }: { orderId: string }): Promise<Result<{ order: Order }>> => {
+  async ({ dbOf }, { shop }, { orderId }: { orderId: string }): Promise<Result<{ order: Order }>> => {
+    const db = dbOf(shop);
     const row = await findOrder(db, shop.id, orderId);
     if (!row) return { ok: false, code: "order_not_found" };
     return { ok: true, order: orderOf(row, await nameSkus(db, shop.id, skuKeysOf(row))) };
@@ -21,7 +22,8 @@ type WholeShipment = { shipment: Required<Omit<OrderShipment, "skusLeft">> };
 /** With all its lines, which a very large order leaves out. */
 export const readShipment = defineRead(
   { input: OfOrder.extend({ shipmentId: Id }), role: "viewer", key: "read", mayBeLarge: true },
-  async ({ db }, { shop }, { orderId, shipmentId }): Promise<Result<WholeShipment>> => {
+  async ({ dbOf }, { shop }, { orderId, shipmentId }): Promise<Result<WholeShipment>> => {
+    const db = dbOf(shop);
     const row = await findOrder(db, shop.id, orderId);
     if (!row) return { ok: false, code: "order_not_found" };
     const stored = row.shipments?.find(({ id }) => id === shipmentId);

@@ -16,7 +16,7 @@ export const readOrders = defineRead(
   { key: "read", mayBeLarge: true },
   async (context, { shop }, { limit, ...query }: OrdersQuery & { limit: number }): Promise<Result<OrderPage>> => ({
     ok: true,
-    ...(await readOrderPage(context.db, shop.id, query, limit)),
+    ...(await readOrderPage(context.dbOf(shop), shop.id, query, limit)),
   }),
 );
 

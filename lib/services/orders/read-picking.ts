@@ -26,7 +26,8 @@ const MAX_PICKS = 10 * MAX_LINES;
 /** Plans the picking of some orders. Nothing is stored: shipping one as planned leaves the others' plan as it was. */
 export const readPicking = defineRead(
   { input: OfOrders, role: "viewer", mayBeLarge: true },
-  async ({ db }, { shop }, { orderIds }): Promise<Result<Picking>> => {
+  async ({ dbOf }, { shop }, { orderIds }): Promise<Result<Picking>> => {
+    const db = dbOf(shop);
     const [paid, locations] = await Promise.all([
       findOrderSeqs(db, shop.id, orderIds, eq(orders.status, "paid")),
       findLocations(db, shop.id),

@@ -77,7 +77,7 @@ export const shipOrders = defineWrite(
 /** By id: as many as fit in one answer, and none while MySQL is away, since the others have shipped all the same. */
 async function readAsTheyAre(context: Context, { shop }: Caller, ids: string[]): Promise<Map<string, OrderSummary>> {
   if (ids.length === 0) return new Map();
-  const { db } = context;
+  const db = context.dbOf(shop);
   const read = await orUnavailable<{ orders: OrderSummary[] }>(context, async () => {
     const rows = await findOrdersFitting(db, shop.id, [...(await findOrderSeqs(db, shop.id, ids)).values()]);
     const listed = rows.map((row) => ({ row, at: new Date(row.createdAtMs).toISOString() }));

@@ -20,7 +20,8 @@ const latestAudits = new WeakMap<Engine, Map<number, { startedAtMs: number; drif
 export const readDrift = defineRead(
   { input: NO_INPUT, role: "viewer", ownDeadline: true },
   async (context, { shop }): Promise<Result<Drift>> => {
-    const { db, engine } = context;
+    const { engine } = context;
+    const db = context.dbOf(shop);
     const audits = latestAudits.get(engine) ?? new Map();
     latestAudits.set(engine, audits);
     const correctedAtMs = (await findLastCorrection(db, shop, 0)) ?? 0;

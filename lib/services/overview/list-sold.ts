@@ -4,7 +4,7 @@ import type { Database } from "../../db/driver/database";
 import { findOrderSeqs, findOrdersFitting } from "../../db/queries/orders/orders";
 import { ledger } from "../../db/schema/ledger";
 import { soldBySlot } from "../../db/schema/sold";
-import type { Caller } from "../../engine/types";
+import type { ShopRef } from "../../engine/types";
 import { Instant } from "../../stock/commands";
 import { SeqCursor } from "../../stock/cursor";
 import type { Result } from "../../stock/results";
@@ -25,14 +25,14 @@ type SoldQuery = z.output<typeof SoldQuery>;
 export const listSold = defineRead(
   { input: SoldQuery, role: "viewer", mayBeLarge: true },
   async (context, { shop }, query): Promise<Result<OrderList>> => {
-    const { db } = context;
+    const db = context.dbOf(shop);
     const payments = await readPayments(context, shop, query);
     if (!payments.ok) return payments;
     const paidAt = new Map(payments.items.map(({ orderId, at }) => [orderId ?? "", at]));
     const [seqs, nextCursor, total] = await Promise.all([
       findOrderSeqs(db, shop.id, [...paidAt.keys()]),
       payments.nextCursor && startOfStep(db, shop.id, payments.nextCursor),
-      sumSold(context, shop.id, query),
+      sumSold(context, shop, query),
     ]);
     const unread = [...paidAt.keys()].flatMap((id) => seqs.get(id) ?? []);
     const items: OrderSummary[] = [];
@@ -50,7 +50,7 @@ export const listSold = defineRead(
 );
 
 /** Without what amendments added, which counts with the order's own payment. */
-async function readPayments(context: Context, shop: Caller["shop"], query: SoldQuery): Promise<Result<Activity>> {
+async function readPayments(context: Context, shop: ShopRef, query: SoldQuery): Promise<Result<Activity>> {
   const page = await readActivity(context, { shop }, { ...query, kind: "pay" });
   if (!page.ok) return page;
   const items = page.items.filter(({ reference }) => reference === null);
@@ -67,13 +67,14 @@ async function startOfStep(db: Database, shopId: number, seq: string): Promise<s
   return String(row?.stepSeq ?? seq);
 }
 
-async function sumSold(context: Context, shopId: number, { from, to }: SoldQuery): Promise<number | undefined> {
-  if (!(await catchUp(context, shopId)).isFit) return undefined;
-  const [row] = await context.db
+async function sumSold(context: Context, shop: ShopRef, { from, to }: SoldQuery): Promise<number | undefined> {
+  if (!(await catchUp(context, shop)).isFit) return undefined;
+  const [row] = await context
+    .dbOf(shop)
     .select({ units: sql`COALESCE(SUM(${soldBySlot.units}), 0)`.mapWith(Number) })
     .from(soldBySlot)
     .where(
-      and(eq(soldBySlot.shopId, shopId), between(soldBySlot.slot, slotAt(Date.parse(from)), slotAt(Date.parse(to)))),
+      and(eq(soldBySlot.shopId, shop.id), between(soldBySlot.slot, slotAt(Date.parse(from)), slotAt(Date.parse(to)))),
     );
   return row?.units;
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { afterAll, afterEach, beforeAll, expect, it, vi } from "vitest";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
+import { insertNeighbour } from "../../../test/shops";
 import { openTrader } from "../../../test/trader";
 import { DAY_MS } from "../../stock/limits";
 import { slotAt } from "../../stock/views/overview";
@@ -18,7 +19,7 @@ afterAll(() => context.close());
 afterEach(() => vi.useRealTimers());
 
 async function overviewOf({ caller }, stepRows?: number) {
-  await rollUp(context.db, SOLD, caller.shop.id, stepRows);
+  await rollUp(context.dbOf(caller.shop), SOLD, caller.shop.id, stepRows);
   return readOverview(context, caller);
 }
 
@@ -67,7 +68,8 @@ it("counts paid units that were not cancelled, whatever the orders went through 
           }[what]();
           if (result.ok) orders.set(id, result.order);
           if (result.ok && what === "pay") paid.add(id);
-          if (index % 7 === 6) await Promise.all([0, 1].map(() => rollUp(context.db, SOLD, trader.shop.id, rows)));
+          if (index % 7 === 6)
+            await Promise.all([0, 1].map(() => rollUp(context.dbOf(trader.shop), SOLD, trader.shop.id, rows)));
         }
 
         const expected = {};
@@ -227,8 +229,6 @@ it("does not report a rebuild that a neighbour on the shard may have caused", as
     Date.now() + 5,
   ]);
   expect((await overviewOf(trader)).driftAtMs).toBeGreaterThan(0);
-  await trader.query("INSERT INTO shops (name, kind, shard, created_at_ms) VALUES ('Neighbour', 'real', ?, 0)", [
-    shard,
-  ]);
+  await insertNeighbour(context, trader.shop);
   expect((await overviewOf(trader)).driftAtMs).toBeNull();
 });

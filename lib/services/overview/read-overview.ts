@@ -7,6 +7,7 @@ import { webhooks } from "../../db/schema/webhooks";
 import { DAY_MS } from "../../stock/limits";
 import type { Result } from "../../stock/results";
 import { DRIFT_DAYS, type Overview } from "../../stock/views/overview";
+import { within } from "../../util/within";
 import { findDue } from "../deliveries/read-screens";
 import { inView } from "../inventory/filter";
 import { readLastSeq } from "../inventory/stored-skus";
@@ -15,10 +16,12 @@ import { defineRead, NO_INPUT } from "../use-case";
 import { findLastCorrection } from "./drift";
 import { readSoldSummary } from "./read-sold";
 
+const HOME_WAIT_MS = 1_000;
+
 export const readOverview = defineRead(
   { input: NO_INPUT, role: "viewer", mayBeLarge: true },
   async (context, { shop }): Promise<Result<Overview>> => {
-    const { db } = context;
+    const db = context.dbOf(shop);
     const nowMs = Date.now();
     const current = and(
       gt(sales.endsAtMs, nowMs),
@@ -27,16 +30,13 @@ export const readOverview = defineRead(
     );
     const [shortages, sold, orders, currentSales, driftAtMs, lastSeq, due, pausedWebhooks] = await Promise.all([
       countShortages(db, shop.id),
-      readSoldSummary(context, shop.id),
+      readSoldSummary(context, shop),
       countOpenOrders(db, shop.id),
       readSaleViews(db, shop.id, { where: current }),
       findLastCorrection(db, shop, nowMs - DRIFT_DAYS * DAY_MS),
       readLastSeq(db, shop.id),
       findDue(db, shop.id, nowMs),
-      db.$count(
-        webhooks,
-        and(eq(webhooks.shopId, shop.id), or(eq(webhooks.isPaused, true), isNotNull(webhooks.accessLost))),
-      ),
+      countPausedWebhooks(context.home, shop.id),
     ]);
     return {
       ok: true,
@@ -52,6 +52,12 @@ export const readOverview = defineRead(
     };
   },
 );
+
+/** None while the home database is away: the rest of the overview does not need it. */
+async function countPausedWebhooks(home: Database, shopId: number): Promise<number> {
+  const isPaused = or(eq(webhooks.isPaused, true), isNotNull(webhooks.accessLost));
+  return (await within(HOME_WAIT_MS, home.$count(webhooks, and(eq(webhooks.shopId, shopId), isPaused)))) ?? 0;
+}
 
 /** The sizes of the inventory's two views, in one scan. */
 async function countShortages(db: Database, shopId: number): Promise<Pick<Overview, "outOfStock" | "lowStock">> {

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Database } from "../../db/driver/database";
 import { nameSkus } from "../../db/queries/skus";
 import { skuPace, soldBySlot } from "../../db/schema/sold";
+import type { ShopRef } from "../../engine/types";
 import { DAY_MS } from "../../stock/limits";
 import type { Result } from "../../stock/results";
 import {
@@ -29,17 +30,17 @@ export const PaceQuery = z.object({
 });
 export type PaceQuery = z.output<typeof PaceQuery>;
 
-export async function readSoldSummary(context: Context, shopId: number): Promise<Pick<Overview, "sold" | "counting">> {
-  const { isFit, counting } = await catchUp(context, shopId);
+export async function readSoldSummary(context: Context, shop: ShopRef): Promise<Pick<Overview, "sold" | "counting">> {
+  const { isFit, counting } = await catchUp(context, shop);
   if (!isFit) return { sold: null, counting };
-  const { db } = context;
+  const db = context.dbOf(shop);
   const [slots, bestSellers, runningOut] = await Promise.all([
     db
       .select({ slot: soldBySlot.slot, units: soldBySlot.units })
       .from(soldBySlot)
-      .where(and(eq(soldBySlot.shopId, shopId), gte(soldBySlot.slot, firstChartSlot(Date.now())))),
-    rankSkus(db, shopId, "bestSellers", SUMMARY_ROWS),
-    rankSkus(db, shopId, "runningOut", SUMMARY_ROWS),
+      .where(and(eq(soldBySlot.shopId, shop.id), gte(soldBySlot.slot, firstChartSlot(Date.now())))),
+    rankSkus(db, shop.id, "bestSellers", SUMMARY_ROWS),
+    rankSkus(db, shop.id, "runningOut", SUMMARY_ROWS),
   ]);
   return { sold: { slots: slots.map(({ slot, units }) => [slot, units]), bestSellers, runningOut }, counting };
 }
@@ -47,16 +48,16 @@ export async function readSoldSummary(context: Context, shopId: number): Promise
 export const listPace = defineRead(
   { input: PaceQuery, role: "viewer" },
   async (context, { shop }, { ranking, cursor }): Promise<Result<PaceList>> => {
-    const { isFit, counting } = await catchUp(context, shop.id);
+    const { isFit, counting } = await catchUp(context, shop);
     if (!isFit) return { ok: true, counting, items: null, nextCursor: null };
-    const ranked = await rankSkus(context.db, shop.id, ranking, SCREEN_ROWS + 1, cursor);
+    const ranked = await rankSkus(context.dbOf(shop), shop.id, ranking, SCREEN_ROWS + 1, cursor);
     return { ok: true, counting, ...pageOf(ranked, SCREEN_ROWS, () => String(cursor + SCREEN_ROWS)) };
   },
 );
 
 /** Waits only briefly: a backlog goes on being counted after the answer. Totals may be fit to show meanwhile. */
-export function catchUp(context: Context, shopId: number): ReturnType<typeof keepUp> {
-  return keepUp(context, SOLD, shopId, ROLL_UP_WAIT_MS);
+export function catchUp(context: Context, shop: ShopRef): ReturnType<typeof keepUp> {
+  return keepUp(context, SOLD, shop, ROLL_UP_WAIT_MS);
 }
 
 async function rankSkus(db: Database, shopId: number, ranking: Ranking, limit: number, skip = 0): Promise<SkuPace[]> {

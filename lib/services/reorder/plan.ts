@@ -50,9 +50,9 @@ const STOCK = {
 
 /** What to order from whom. A supplier is as urgent as its first line. */
 export const planReorder = heavy(
-  async ({ db }, { shop }: Caller, settings: ReorderSettings): Promise<Result<{ plans: SupplierPlan[] }>> => ({
+  async ({ dbOf }, { shop }: Caller, settings: ReorderSettings): Promise<Result<{ plans: SupplierPlan[] }>> => ({
     ok: true,
-    plans: await planBySupplier(db, shop.id, settings),
+    plans: await planBySupplier(dbOf(shop), shop.id, settings),
   }),
 );
 

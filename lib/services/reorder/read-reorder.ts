@@ -39,10 +39,10 @@ export const DraftReorder = Settings.extend({ draftId: Id, supplier: Name.nullab
 export const readReorder = defineRead(
   { input: ReorderQuery, role: "viewer" },
   async (context, caller, { supplier, unsupplied, cursor, ...settings }): Promise<Result<ReorderList>> => {
-    const { db } = context;
+    const db = context.dbOf(caller.shop);
     const { shop } = caller;
     const [{ isFit, counting }, currency, drafts] = await Promise.all([
-      keepUp(context, DEMAND, shop.id, LIST_WAIT_MS),
+      keepUp(context, DEMAND, shop, LIST_WAIT_MS),
       findCurrency(db, shop.id),
       findUnsentDrafts(db, shop.id, ({ lines: _, ...draft }) => draft),
     ]);
@@ -94,12 +94,12 @@ function isSame(supplier: string | null, other: string | null): boolean {
 export const draftReorder = defineWrite(
   { input: DraftReorder, role: "staff" },
   (context, caller, { draftId, supplier, today, ...settings }): Promise<DraftResult> => {
-    const { db } = context;
+    const db = context.dbOf(caller.shop);
     const shopId = caller.shop.id;
     return orUnavailable<{ draft: Draft }>(context, async () => {
       const earlier = await findDraft(db, shopId, draftId);
       if (earlier) return { ok: true, draft: draftOf(earlier) };
-      if ((await keepUp(context, DEMAND, shopId, DRAFT_WAIT_MS)).counting) return UNAVAILABLE;
+      if ((await keepUp(context, DEMAND, caller.shop, DRAFT_WAIT_MS)).counting) return UNAVAILABLE;
 
       const planned = await planReorder(context, caller, settingsOf(settings));
       if (!planned.ok) return planned;

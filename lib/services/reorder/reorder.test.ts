@@ -23,7 +23,7 @@ const sell = (trader, units, rest = {}) => trader.place(crypto.randomUUID(), uni
 
 /** In steps of three ledger rows, and from two servers at once. */
 async function listOf({ caller }, query = {}) {
-  await Promise.all([0, 1].map(() => rollUp(context.db, DEMAND, caller.shop.id, 3)));
+  await Promise.all([0, 1].map(() => rollUp(context.dbOf(caller.shop), DEMAND, caller.shop.id, 3)));
   return readReorder(context, caller, ReorderQuery.parse(query));
 }
 

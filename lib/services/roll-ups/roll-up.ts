@@ -6,6 +6,7 @@ import { endOfStretch } from "../../db/queries/ledger/stretch";
 import { firstSeqSince, type SeqRange } from "../../db/queries/ledger/times";
 import type { demandCursors } from "../../db/schema/demand";
 import type { soldCursors } from "../../db/schema/sold";
+import type { ShopRef } from "../../engine/types";
 import { within } from "../../util/within";
 import type { Context } from "../context";
 
@@ -35,17 +36,18 @@ const running = new WeakMap<Database, Map<string, Promise<boolean>>>();
 
 /** Starts a roll-up, or joins the one under way. It goes on `counting` after a wait that runs out. */
 export async function keepUp(
-  { db, log }: Context,
+  { dbOf, log }: Context,
   totals: RollUp,
-  shopId: number,
+  shop: ShopRef,
   waitMs: number,
 ): Promise<{ isFit: boolean; counting: boolean }> {
+  const db = dbOf(shop);
   const { cursors } = totals;
   const jobs = running.get(db) ?? new Map<string, Promise<boolean>>();
-  const key = `${getTableName(cursors)} ${shopId}`;
+  const key = `${getTableName(cursors)} ${shop.id}`;
   const job =
     jobs.get(key) ??
-    rollUp(db, totals, shopId)
+    rollUp(db, totals, shop.id)
       .then(
         () => true,
         (error: Error) => {
@@ -56,7 +58,7 @@ export async function keepUp(
       .finally(() => jobs.delete(key));
   running.set(db, jobs.set(key, job));
   if (await within(waitMs, job)) return { isFit: true, counting: false };
-  const fresh = and(eq(cursors.shopId, shopId), gt(cursors.caughtUpAtMs, Date.now() - FRESH_MS));
+  const fresh = and(eq(cursors.shopId, shop.id), gt(cursors.caughtUpAtMs, Date.now() - FRESH_MS));
   return { isFit: (await db.$count(cursors, fresh)) > 0, counting: true };
 }
 

@@ -15,7 +15,8 @@ export const ChoicesQuery = z.object({ q: z.string().max(MAX_NAME_CHARACTERS).de
 /** The first products that a search finds, each whole, for the form that schedules a sale. */
 export const findSaleChoices = defineRead(
   { input: ChoicesQuery, role: "viewer" },
-  async ({ db }, { shop }, { q }): Promise<Result<SaleChoices>> => {
+  async ({ dbOf }, { shop }, { q }): Promise<Result<SaleChoices>> => {
+    const db = dbOf(shop);
     const found = await findPage(db, shop.id, parseFilter({ q }));
     const names = new Map(found.map(({ sku, productName }) => [sku.productId, productName]));
     const products = [...names].slice(0, MAX_PRODUCTS).map(async ([id, name]) => {

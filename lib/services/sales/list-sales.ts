@@ -14,7 +14,7 @@ import { defineRead } from "../use-case";
 export const listSales = defineRead(
   { input: SalesQuery, role: "viewer", mayBeLarge: true },
   async (context, { shop }, { cursor }): Promise<Result<SaleList>> => {
-    return { ok: true, ...(await readSaleViews(context.db, shop.id, { skip: cursor })) };
+    return { ok: true, ...(await readSaleViews(context.dbOf(shop), shop.id, { skip: cursor })) };
   },
 );
 

@@ -12,7 +12,8 @@ export const NO_SALE: Refusal = { ok: false, code: "not_found", what: "sale" };
 
 export const readSale = defineRead(
   { key: "read" },
-  async ({ db }, { shop }, { saleId }: { saleId: string }): Promise<Result<{ sale: Sale }>> => {
+  async ({ dbOf }, { shop }, { saleId }: { saleId: string }): Promise<Result<{ sale: Sale }>> => {
+    const db = dbOf(shop);
     const [sale] = await describeSales(db, shop.id, await selectSale(db, shop.id, saleId));
     return sale ? { ok: true, sale } : NO_SALE;
   },
@@ -21,7 +22,8 @@ export const readSale = defineRead(
 /** The latest start first. A start never changes, so a reader who pages through meets each sale once. */
 export const readSalePage = defineRead(
   { key: "read", mayBeLarge: true },
-  async ({ db }, { shop }, { limit, cursor }: { limit: number; cursor?: string }): Promise<Result<Page<Sale>>> => {
+  async ({ dbOf }, { shop }, { limit, cursor }: { limit: number; cursor?: string }): Promise<Result<Page<Sale>>> => {
+    const db = dbOf(shop);
     const [last] = cursor ? await selectSale(db, shop.id, Buffer.from(cursor, "base64url").toString()) : [];
     if (cursor && !last) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
     const after =

@@ -16,7 +16,8 @@ const MAX_ORDERS_COUNTED = 40_000;
 
 export const watchSale = defineRead(
   { input: OfSale, role: "viewer" },
-  async ({ db }, { shop }, { saleId }): Promise<Result<SaleWatch>> => {
+  async ({ dbOf }, { shop }, { saleId }): Promise<Result<SaleWatch>> => {
+    const db = dbOf(shop);
     const sale = await findSaleView(db, shop.id, saleId);
     return sale ? { ok: true, sale, pace: await readPace(db, shop.id, sale) } : NO_SALE;
   },

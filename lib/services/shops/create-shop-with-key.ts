@@ -10,7 +10,7 @@ export function createShopWithKey(
   input: { name: string },
 ): Promise<Result<{ shopId: string; apiKey: string }>> {
   return orUnavailable(context, async () => {
-    const shop = await insertShop(context.db, input.name, "real");
+    const shop = await insertShop(context, input.name, "real");
     const key = await createKey(context, { shop }, { name: "First key", access: "write" });
     return key.ok ? { ok: true, shopId: String(shop.id), apiKey: key.apiKey } : key;
   });

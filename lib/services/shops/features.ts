@@ -1,11 +1,13 @@
-import { eq, type SQL, sql } from "drizzle-orm";
+import { getTableName } from "drizzle-orm";
 import type { MySqlTable } from "drizzle-orm/mysql-core";
+import { type Database, selectRaw } from "../../db/driver/database";
+import { HOME_TABLES } from "../../db/placement/tables";
+import type { Shop } from "../../db/queries/shops";
 import { barcodes, costChanges, skuPlaces } from "../../db/schema/catalogue";
 import { deliveries } from "../../db/schema/deliveries";
 import { deliveryDrafts } from "../../db/schema/drafts";
 import { shopLocations } from "../../db/schema/locations";
 import { sales } from "../../db/schema/sales";
-import { shops } from "../../db/schema/shops";
 import { simulationRuns } from "../../db/schema/simulations";
 import { suppliers } from "../../db/schema/suppliers";
 import { webhooks } from "../../db/schema/webhooks";
@@ -23,15 +25,25 @@ const FEATURES: Record<Feature, MySqlTable[]> = {
 };
 
 /** What the shop has taken up: each feature that has a row in one of its tables. A demo shop shows them all. */
-export async function findFeatures({ db }: Context, shopId: number): Promise<Feature[]> {
+export async function findFeatures({ home, dbOf }: Context, shop: Shop): Promise<Feature[]> {
   const names = Object.keys(FEATURES) as Feature[];
-  const isUsed = (name: Feature): SQL<number> => {
-    const tests = FEATURES[name].map((table) => sql`EXISTS (SELECT 1 FROM ${table} WHERE shop_id = ${shopId})`);
-    return sql.join([sql`kind = 'demo'`, ...tests], sql` OR `).mapWith(Number);
+  if (shop.kind === "demo") return names;
+  const ask = async (db: Database, some: Feature[]): Promise<Record<string, unknown> | undefined> => {
+    const tests = some.map((name) => {
+      const inTables = FEATURES[name].map(
+        (table) => `EXISTS (SELECT 1 FROM ${getTableName(table)} WHERE shop_id = ${shop.id})`,
+      );
+      return `${inTables.join(" OR ")} AS ${name}`;
+    });
+    return (await selectRaw<Record<string, unknown>>(db, `SELECT ${tests}`))[0];
   };
-  const [used] = await db
-    .select(Object.fromEntries(names.map((name) => [name, isUsed(name)])))
-    .from(shops)
-    .where(eq(shops.id, shopId));
-  return names.filter((name) => used?.[name]);
+  const isAtHome = (name: Feature): boolean => FEATURES[name].every((table) => HOME_TABLES.includes(table));
+  const [atHome, own] = await Promise.all([
+    ask(home, names.filter(isAtHome)),
+    ask(
+      dbOf(shop),
+      names.filter((name) => !isAtHome(name)),
+    ),
+  ]);
+  return names.filter((name) => Number(atHome?.[name] ?? own?.[name]));
 }

@@ -1,5 +1,6 @@
-import { and, inArray, ne } from "drizzle-orm";
-import { shops } from "../../db/schema/shops";
+import { and, inArray } from "drizzle-orm";
+import { isSellersShop, SHOP_REF_FIELDS } from "../../db/queries/shops";
+import { shopDirectory } from "../../db/schema/shops";
 import type { ShopRef } from "../../engine/types";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
@@ -15,10 +16,10 @@ export async function findShops(context: Context, ids: string[]): Promise<Result
   const missing = ids.filter((id) => !known.has(id) && /^\d{1,10}$/.test(id)).map(Number);
   if (missing.length === 0) return { ok: true, shops: known };
   return orUnavailable(context, async () => {
-    const rows = await context.db
-      .select({ id: shops.id, shard: shops.shard })
-      .from(shops)
-      .where(and(inArray(shops.id, missing), ne(shops.kind, "simulation")));
+    const rows = await context.home
+      .select(SHOP_REF_FIELDS)
+      .from(shopDirectory)
+      .where(and(inArray(shopDirectory.id, missing), isSellersShop()));
     for (const shop of rows) known.set(String(shop.id), shop);
     return { ok: true, shops: known };
   });

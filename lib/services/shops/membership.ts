@@ -1,9 +1,9 @@
-import { and, eq, ne, notExists } from "drizzle-orm";
+import { and, eq, notExists } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import type { Database } from "../../db/driver/database";
-import { insertShop, type Shop } from "../../db/queries/shops";
+import { isSellersShop, markOpen, prepareShop, SHOP_FIELDS, type Shop } from "../../db/queries/shops";
 import { authSettings, members, users } from "../../db/schema/accounts";
-import { shops } from "../../db/schema/shops";
+import { shopDirectory } from "../../db/schema/shops";
 import type { Caller } from "../../engine/types";
 import { type MemberShop, type Role, type User, userActor } from "../../stock/access/membership";
 import type { Context } from "../context";
@@ -15,16 +15,16 @@ export interface Seller extends Caller {
   role: Role;
 }
 
-export async function findSeller({ db }: Context, user: User, shopId: number): Promise<Seller | undefined> {
-  let [found] = await selectMemberships(db, user, shopId);
-  if (!found && (await adoptShops(db, user))) [found] = await selectMemberships(db, user, shopId);
+export async function findSeller({ home }: Context, user: User, shopId: number): Promise<Seller | undefined> {
+  let [found] = await selectMemberships(home, user, shopId);
+  if (!found && (await adoptShops(home, user))) [found] = await selectMemberships(home, user, shopId);
   return found && { ...found, user, actor: userActor(user) };
 }
 
 /** Oldest first. */
-export async function listMemberShops({ db }: Context, user: User): Promise<MemberShop[]> {
-  await adoptShops(db, user);
-  return (await selectMemberships(db, user)).map(toMemberShop);
+export async function listMemberShops({ home }: Context, user: User): Promise<MemberShop[]> {
+  await adoptShops(home, user);
+  return (await selectMemberships(home, user)).map(toMemberShop);
 }
 
 export function toMemberShop({ shop, role }: Pick<Seller, "shop" | "role">): MemberShop {
@@ -32,54 +32,62 @@ export function toMemberShop({ shop, role }: Pick<Seller, "shop" | "role">): Mem
 }
 
 /** Someone who has been removed from every shop keeps an account, but must not start afresh with it. */
-export async function mayOpenShop({ db }: Context, user: User): Promise<boolean> {
-  return (await adoptShops(db, user)) || (await selectMemberships(db, user)).length > 0;
+export async function mayOpenShop({ home }: Context, user: User): Promise<boolean> {
+  return (await adoptShops(home, user)) || (await selectMemberships(home, user)).length > 0;
 }
 
 /** `existed`: the person already owned a shop of this name and kind, as after a lost answer, and that is the one given. */
 export async function createOwnShop(
-  { db }: Context,
+  { home, placement }: Context,
   user: User,
   name: string,
   kind: "real" | "demo",
 ): Promise<Seller & { existed: boolean }> {
+  const findKnown = async (db: MySql2Database): Promise<Shop | undefined> =>
+    (await selectMemberships(db, user)).find(
+      ({ shop, role }) => role === "owner" && shop.kind === kind && shop.name === name,
+    )?.shop;
+  const owner = { user, role: "owner", actor: userActor(user) } as const;
+  const earlier = await findKnown(home);
+  if (earlier) return { ...owner, shop: earlier, existed: true };
+
+  const shop = await prepareShop(placement, name, kind);
   // One transaction: a shop seen without members would go to the installation's owner.
-  return db.transaction(
+  return home.transaction(
     async (tx) => {
-      // Locked, so that a second try waits for the first.
+      // Locked, so that a second try waits for the first. The shop that it has prepared is then never opened.
       await tx.select({ id: users.id }).from(users).where(eq(users.id, user.id)).for("update");
-      const known = (await selectMemberships(tx, user)).find(
-        ({ shop, role }) => role === "owner" && shop.kind === kind && shop.name === name,
-      );
-      const shop = known?.shop ?? (await insertShop(tx, name, kind));
-      if (!known) await tx.insert(members).values({ shopId: shop.id, userId: user.id, role: "owner" });
-      return { shop, user, role: "owner", actor: userActor(user), existed: Boolean(known) };
+      const known = await findKnown(tx);
+      if (known) return { ...owner, shop: known, existed: true };
+      await markOpen(tx, shop);
+      await tx.insert(members).values({ shopId: shop.id, userId: user.id, role: "owner" });
+      return { ...owner, shop, existed: false };
     },
     { isolationLevel: "read committed" },
   );
 }
 
-function selectMemberships(db: MySql2Database, user: User, shopId?: number): Promise<{ shop: Shop; role: Role }[]> {
-  return db
-    .select({ shop: shops, role: members.role })
+function selectMemberships(home: MySql2Database, user: User, shopId?: number): Promise<{ shop: Shop; role: Role }[]> {
+  return home
+    .select({ shop: SHOP_FIELDS, role: members.role })
     .from(members)
-    .innerJoin(shops, eq(shops.id, members.shopId))
+    .innerJoin(shopDirectory, eq(shopDirectory.id, members.shopId))
     .where(and(eq(members.userId, user.id), shopId === undefined ? undefined : eq(members.shopId, shopId)))
-    .orderBy(shops.id);
+    .orderBy(shopDirectory.id);
 }
 
 /**
  * The command line makes shops without members, perhaps before anyone has an account. They become the installation's
  * owner's when that person next looks. Answers whether `user` is that person.
  */
-async function adoptShops(db: Database, user: User): Promise<boolean> {
-  if (!(await db.$count(authSettings, eq(authSettings.ownerId, user.id)))) return false;
-  const unowned = await db
-    .select({ shopId: shops.id })
-    .from(shops)
-    .where(and(ne(shops.kind, "simulation"), notExists(db.select().from(members).where(eq(members.shopId, shops.id)))));
+async function adoptShops(home: Database, user: User): Promise<boolean> {
+  if (!(await home.$count(authSettings, eq(authSettings.ownerId, user.id)))) return false;
+  const unowned = await home
+    .select({ shopId: shopDirectory.id })
+    .from(shopDirectory)
+    .where(and(isSellersShop(), notExists(home.select().from(members).where(eq(members.shopId, shopDirectory.id)))));
   if (unowned.length > 0) {
-    await db
+    await home
       .insert(members)
       .values(unowned.map(({ shopId }) => ({ shopId, userId: user.id, role: "owner" as const })))
       .onDuplicateKeyUpdate({ set: { userId: user.id } });

@@ -1,6 +1,8 @@
+import { findCurrency } from "../../db/queries/shops";
 import type { ActorNames, Feature, MemberShop, Role, User } from "../../stock/access/membership";
 import type { StoreHealth } from "../../stock/installation/health";
 import type { LivenessView } from "../../stock/installation/liveness";
+import { HOME } from "../../stock/installation/shards";
 import { FIRST_LOCATIONS, type StoredLocation } from "../../stock/records/location";
 import type { Result } from "../../stock/results";
 import { within } from "../../util/within";
@@ -33,7 +35,7 @@ export const readShell = defineRead(
       within(MYSQL_WAIT_MS, listMemberShops(context, seller.user)),
       within(MYSQL_WAIT_MS, nameMembers(context, shop.id)),
       listLocations(context, seller),
-      within(MYSQL_WAIT_MS, findFeatures(context, shop.id)),
+      within(MYSQL_WAIT_MS, findFeatures(context, seller.shop)),
       within(MYSQL_WAIT_MS, viewLiveness(context, seller)),
     ]);
     const [locations, liveness] = [listed.ok ? listed.list : FIRST_LOCATIONS, viewed?.ok ? viewed : undefined];
@@ -41,13 +43,19 @@ export const readShell = defineRead(
   },
 );
 
+interface ShopHealth extends StoreHealth {
+  role: Role;
+  /** Only where the shop lives in another database, and so goes on selling. */
+  isHomeAway: boolean;
+}
+
 export const readHealth = defineRead(
   { input: NO_INPUT, role: "viewer", ownDeadline: true },
-  async ({ engine }, { role }: Seller): Promise<Result<StoreHealth & { role: Role }>> => ({
-    ok: true,
-    role,
-    ...(await engine.health()),
-  }),
+  async ({ engine, placement }, { role, shop }: Seller): Promise<Result<ShopHealth>> => {
+    const { name } = placement.siteOf(shop.shard);
+    const [own, home] = await Promise.all([engine.health(name), name === HOME ? undefined : engine.health()]);
+    return { ok: true, role, ...own, isHomeAway: home?.mysqlMs === null };
+  },
 );
 
 export const readShopSettings = defineRead(
@@ -59,7 +67,7 @@ export const readShopSettings = defineRead(
     ok: true,
     email: user.email,
     shops: await listMemberShops(context, user),
-    deletable: role === "owner" && (await isEmptyShop(context.db, shop.id)),
-    currency: shop.currency,
+    deletable: role === "owner" && (await isEmptyShop(context.dbOf(shop), shop.id)),
+    currency: await findCurrency(context.dbOf(shop), shop.id),
   }),
 );

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
+import { createSplitDatabases } from "../../../test/databases";
 import { startThrowawayMysql } from "../../../test/throwaway-stores";
 import { codeOf, times, traderFor } from "../../../test/trader";
 import { importChunks } from "../../db/schema/imports";
@@ -20,15 +21,19 @@ beforeAll(async () => {
 });
 afterAll(() => context.close());
 
-const newUser = (email: string) => insertUser(context.db, { name: "Ann", email, password: "a long test password" });
+const newUser = (email: string) => insertUser(context.home, { name: "Ann", email, password: "a long test password" });
 
-async function tablesWithRowsOf(shopId: number): Promise<string[]> {
-  const [tables] = await context.db.execute(
-    "SELECT table_name AS name FROM information_schema.columns WHERE table_schema = DATABASE() AND column_name = 'shop_id'",
-  );
-  const selects = tables.map(({ name }) => `SELECT '${name}' AS name FROM ${name} WHERE shop_id = ${shopId}`);
-  const [found] = await context.db.execute(selects.join(" UNION "));
-  return found.map(({ name }) => name);
+async function tablesWithRowsOf(shop): Promise<string[]> {
+  const names = [];
+  for (const db of [context.home, context.placement.siteOf(shop.shard).db]) {
+    const [tables] = await db.execute(
+      "SELECT table_name AS name FROM information_schema.columns WHERE table_schema = DATABASE() AND column_name = 'shop_id'",
+    );
+    const selects = tables.map(({ name }) => `SELECT '${name}' AS name FROM ${name} WHERE shop_id = ${shop.id}`);
+    const [found] = await db.execute(selects.join(" UNION "));
+    names.push(...found.map(({ name }) => name));
+  }
+  return names;
 }
 
 it("gives a person one shop of a name, however many tries race", async () => {
@@ -50,10 +55,10 @@ it("deletes a shop only while it has no history", async () => {
   for (const shop of [empty, archived]) await createWebhook(context, shop, { url: "http://localhost" });
   await importFile(context, empty, { bytes: Buffer.from("sku,qty\nMUG,1"), name: "count.csv", apply: false });
   await context.engine.createLocation(empty, { id: "van", name: "Van", sells: true });
-  expect(await tablesWithRowsOf(empty.shop.id)).toEqual(expect.arrayContaining(["import_chunks", "shop_locations"]));
+  expect(await tablesWithRowsOf(empty.shop)).toEqual(expect.arrayContaining(["import_chunks", "shop_locations"]));
   expect(codeOf(await deleteEmptyShop(context, empty))).toBe("ok");
-  expect(await tablesWithRowsOf(empty.shop.id)).toEqual([]);
-  expect(await context.db.select({ id: webhooks.shopId }).from(webhooks)).toEqual([{ id: archived.shop.id }]);
+  expect(await tablesWithRowsOf(empty.shop)).toEqual([]);
+  expect(await context.home.select({ id: webhooks.shopId }).from(webhooks)).toEqual([{ id: archived.shop.id }]);
   expect((await listMemberShops(context, user)).map(({ name }) => name).sort()).toEqual(["Shop 1", "Shop 2"]);
 });
 
@@ -62,14 +67,19 @@ it("deletes a shop whose previews are more than MySQL takes in one transaction",
   onTestFinished(mysql.close);
   const limits = "SET GLOBAL max_binlog_cache_size = 1024 * 1024, GLOBAL binlog_row_image = 'FULL'";
   await withOwnConnection(mysql.url, (connection) => connection.query(limits));
-  const own = await openTestContext({ databaseUrl: mysql.url });
+  const own = await openTestContext(await createSplitDatabases(mysql.url));
   onTestFinished(own.close);
-  const user = await insertUser(own.db, { name: "Di", email: "di@example.com", password: "a long test password" });
+  const user = await insertUser(own.home, { name: "Di", email: "di@example.com", password: "a long test password" });
   const seller = await createOwnShop(own, user, "Tea", "real");
   const chunk = { shopId: seller.shop.id, previewId: "large", applied: false, tally: {}, rows: ["x".repeat(100_000)] };
-  await times(21, (position) => own.db.insert(importChunks).values({ ...chunk, position }));
+  await times(21, (position) =>
+    own
+      .dbOf(seller.shop)
+      .insert(importChunks)
+      .values({ ...chunk, position }),
+  );
   expect(codeOf(await deleteEmptyShop(own, seller))).toBe("ok");
-  expect(await own.db.$count(importChunks)).toBe(0);
+  expect(await own.dbOf(seller.shop).$count(importChunks)).toBe(0);
 });
 
 it("gives the demo shop costs, a second location and open deliveries", async () => {

@@ -15,13 +15,13 @@ export const readFlashSale = defineRead(
   { input: FlashSaleQuery, role: "viewer" },
   async (context, caller: Pick<Seller, "shop" | "actor">, { sku }): Promise<Result<FlashSaleView>> => {
     // The run first: once it shows as ended, the numbers read after it are final.
-    const run = (await findLatestRun(context.db, caller.shop.id, sku)) ?? null;
+    const run = (await findLatestRun(context.home, caller.shop.id, sku)) ?? null;
     const found = await readSku(context, caller, { code: sku });
     if (!found.ok) return found;
     const isDemo = caller.shop.kind === "demo";
     const settled = run?.status !== "running" && isDemo;
     const simulatedOrders = settled ? await countSimulatedOrders(context, caller, sku) : 0;
-    const keptFor = isDemo ? await findExclusiveSale(context.db, caller.shop.id, sku) : undefined;
+    const keptFor = isDemo ? await findExclusiveSale(context.dbOf(caller.shop), caller.shop.id, sku) : undefined;
     return { ok: true, run, available: found.sku.available, simulatedOrders, keptFor };
   },
 );

@@ -9,9 +9,9 @@ export const RunsQuery = z.object({ run: z.coerce.number().int().optional().catc
 /** The shop's runs, with one in full: the one asked for, or else the latest comparison. */
 export const readRuns = defineRead(
   { input: RunsQuery, role: "viewer" },
-  async ({ db }, { shop }, query): Promise<Result<RunsView>> => {
-    const run = await (query.run === undefined ? findLatestRun(db, shop.id) : findRun(db, shop.id, query.run));
-    return { ok: true, run: run ?? null, runs: await listRuns(db, shop.id) };
+  async ({ home }, { shop }, query): Promise<Result<RunsView>> => {
+    const run = await (query.run === undefined ? findLatestRun(home, shop.id) : findRun(home, shop.id, query.run));
+    return { ok: true, run: run ?? null, runs: await listRuns(home, shop.id) };
   },
 );
 
@@ -19,6 +19,6 @@ export const StopRun = z.strictObject({ id: z.int() });
 
 export const stopRun = defineWrite(
   { input: StopRun, role: "staff" },
-  async ({ db }, { shop }, { id }): Promise<Result> =>
-    (await requestStop(db, shop.id, id)) ? { ok: true } : { ok: false, code: "not_found" },
+  async ({ home }, { shop }, { id }): Promise<Result> =>
+    (await requestStop(home, shop.id, id)) ? { ok: true } : { ok: false, code: "not_found" },
 );

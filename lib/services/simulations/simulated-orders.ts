@@ -25,16 +25,19 @@ function placedBySimulator({ shop }: Caller, sku: string): SQL | undefined {
   );
 }
 
-export async function countSimulatedOrders({ db }: Context, caller: Caller, sku: string): Promise<number> {
-  const [row] = await db.select({ orders: count() }).from(orders).innerJoin(ledger, placedBySimulator(caller, sku));
+export async function countSimulatedOrders({ dbOf }: Context, caller: Caller, sku: string): Promise<number> {
+  const [row] = await dbOf(caller.shop)
+    .select({ orders: count() })
+    .from(orders)
+    .innerJoin(ledger, placedBySimulator(caller, sku));
   return row?.orders ?? 0;
 }
 
 export const releaseSimulatedOrders = defineWrite(
   { input: z.strictObject({ sku: SkuCode }), role: "staff" },
-  async ({ db, engine }, caller, { sku }): Promise<Result<{ released: number }>> => {
+  async ({ dbOf, engine }, caller, { sku }): Promise<Result<{ released: number }>> => {
     for (let released = 0; ; ) {
-      const open = await db
+      const open = await dbOf(caller.shop)
         .select({ id: orders.id })
         .from(orders)
         .innerJoin(ledger, placedBySimulator(caller, sku))

@@ -13,7 +13,7 @@ import { Comparison, startComparison } from "./start-comparison";
 import { FlashSale, startFlashSale } from "./start-flash-sale";
 
 const context = await openTestContext();
-const otherServer = await openTestContext({ databaseUrl: context.databaseUrl });
+const otherServer = await openTestContext(context.databases);
 afterAll(() => Promise.all([context.close(), otherServer.close()]));
 
 const MUG = { sku: "mug" };
@@ -21,7 +21,7 @@ const MUG = { sku: "mug" };
 const ENDLESS = Comparison.parse({ strategies: ["redis-decr", "engine"], stock: 9_999, attempts: 9_999, seconds: 120 });
 
 async function sellerWithMugs(kind, actual = 50) {
-  const seller = { shop: await insertShop(context.db, "Shop", kind), actor: "user:seller@example.com" };
+  const seller = { shop: await insertShop(context, "Shop", kind), actor: "user:seller@example.com" };
   await createProduct(context, seller, { name: "Mug", skus: [{ code: "MUG", actual }] });
   return seller;
 }
@@ -139,7 +139,7 @@ describe("a flash sale", () => {
   });
 
   it("needs a SKU of the seller's own shop", async () => {
-    const stranger = { shop: await insertShop(context.db, "Other", "real"), actor: "cli" };
+    const stranger = { shop: await insertShop(context, "Other", "real"), actor: "cli" };
     expect(await startFlashSale(context, stranger, FlashSale.parse(MUG))).toMatchObject({ code: "sku_not_found" });
   });
 });

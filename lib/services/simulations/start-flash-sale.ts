@@ -24,7 +24,7 @@ export async function startFlashSale(
   seller: Pick<Seller, "shop" | "actor">,
   { sku, saleId, ...crowd }: FlashSale,
 ): Promise<Started | NotStarted | Refusal> {
-  const found = await (saleId === undefined ? ofSku(context, seller, sku) : ofSale(context, seller.shop.id, saleId));
+  const found = await (saleId === undefined ? ofSku(context, seller, sku) : ofSale(context, seller.shop, saleId));
   if (!found.ok) return found;
   const fixed = { strategies: ["engine"], pauseMs: 0, wipe: false } satisfies Partial<Plan>;
   return context.simulator.start(seller, { ...DEFAULT_WORKLOAD, ...crowd, ...found.subject, ...fixed });
@@ -39,7 +39,7 @@ async function ofSku(
   if (!found.ok) return found;
   const subject = { sku: found.sku.code, stock: found.sku.available, inPlace: seller.shop.kind === "demo" };
   return orUnavailable<{ subject: Subject }>(context, async () => {
-    const sale = subject.inPlace && (await findExclusiveSale(context.db, seller.shop.id, code));
+    const sale = subject.inPlace && (await findExclusiveSale(context.dbOf(seller.shop), seller.shop.id, code));
     if (!sale) return { ok: true, subject };
     const { id, startsAt, perBuyerLimit, items } = sale;
     if (sale.phase === "scheduled") return { ok: false, code: "sale_not_started", sale: id, startsAt };
@@ -49,9 +49,9 @@ async function ofSku(
   });
 }
 
-function ofSale(context: Context, shopId: number, saleId: string): Promise<Result<{ subject: Subject }>> {
+function ofSale(context: Context, shop: Seller["shop"], saleId: string): Promise<Result<{ subject: Subject }>> {
   return orUnavailable<{ subject: Subject }>(context, async () => {
-    const found = await findSaleView(context.db, shopId, saleId);
+    const found = await findSaleView(context.dbOf(shop), shop.id, saleId);
     if (!found) return NO_SALE;
     const { id, sku, available, quota, perBuyerLimit, exclusive } = found;
     const items = found.items.map((item) => ({ sku: item.sku, stock: item.available, quota: item.quota }));

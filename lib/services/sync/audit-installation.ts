@@ -1,5 +1,6 @@
-import { and, eq, ne } from "drizzle-orm";
-import { shops } from "../../db/schema/shops";
+import { and, eq } from "drizzle-orm";
+import { isSellersShop, SHOP_REF_FIELDS } from "../../db/queries/shops";
+import { shopDirectory } from "../../db/schema/shops";
 import type { AuditProblem, Correction } from "../../stock/installation/audit";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
@@ -22,11 +23,11 @@ export async function auditInstallation(
   context: Context,
   { shopId, repair }: { shopId?: number; repair?: boolean },
 ): Promise<Result<InstallationAudit>> {
-  const chosen = await context.db
-    .select({ id: shops.id, shard: shops.shard })
-    .from(shops)
-    .where(and(ne(shops.kind, "simulation"), shopId === undefined ? undefined : eq(shops.id, shopId)))
-    .orderBy(shops.id);
+  const chosen = await context.home
+    .select(SHOP_REF_FIELDS)
+    .from(shopDirectory)
+    .where(and(isSellersShop(), shopId === undefined ? undefined : eq(shopDirectory.id, shopId)))
+    .orderBy(shopDirectory.id);
   if (shopId !== undefined && chosen.length === 0)
     return { ok: false, code: "not_found", what: "shop", id: `${shopId}` };
 

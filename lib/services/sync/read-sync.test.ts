@@ -8,11 +8,11 @@ const context = await openTestContext();
 afterAll(() => context.close());
 
 it("shows an order that waits for MySQL, then its flush, and still answers without Redis", async () => {
-  const caller = { shop: await insertShop(context.db, "Shop", "real"), actor: "key:test" };
+  const caller = { shop: await insertShop(context, "Shop", "real"), actor: "key:test" };
   await createProduct(context, caller, { name: "Mug", skus: [{ code: "MUG", actual: 40 }] });
   const order = { id: "slow", lines: [{ sku: "MUG", quantity: 1 }], holdSeconds: 900, paid: false };
 
-  const blocker = await context.db.$client.getConnection();
+  const blocker = await context.placement.siteOf(caller.shop.shard).db.$client.getConnection();
   await blocker.query("START TRANSACTION");
   await blocker.query("SELECT 1 FROM checkpoints FOR UPDATE");
   const placing = context.engine.placeOrder(caller, order);

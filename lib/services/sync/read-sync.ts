@@ -8,6 +8,7 @@ import { repairs } from "../../db/schema/repairs";
 import { checkpoints, rebuilds } from "../../db/schema/shards";
 import type { Result } from "../../stock/results";
 import type { SyncHistory, SyncView } from "../../stock/views/sync";
+import { checkInstallation } from "../shards/check-installation";
 import { defineRead, NO_INPUT } from "../use-case";
 
 const ROWS_SHOWN = 10;
@@ -15,11 +16,21 @@ const ROWS_SHOWN = 10;
 /** Answers even while a store is away, since that is when people look. */
 export const readSync = defineRead(
   { input: NO_INPUT, role: "viewer", ownDeadline: true },
-  async ({ db, engine }, { shop }: { shop: Shop }): Promise<Result<SyncView>> => {
-    const health = await engine.health();
-    if (health.mysqlMs === null) return { ok: true, ...health, backlog: null, history: null };
-    const backlog = health.redisMs === null ? undefined : await engine.backlog(shop);
-    return { ok: true, ...health, backlog: backlog?.ok ? backlog : null, history: await readHistory(db, shop) };
+  async (context, { shop }: { shop: Shop }): Promise<Result<SyncView>> => {
+    const { engine, placement } = context;
+    const { databases } = await checkInstallation(context);
+    const { redisMs = null, mysqlMs = null } = databases.find(({ shards }) => shards.includes(shop.shard)) ?? {};
+    const { movingTo } = placement.placeOf(shop.shard);
+    const each = databases.map(({ name, shards, cause }) => ({ name, shards, cause }));
+    const live = {
+      redisMs,
+      mysqlMs,
+      placement: each.length > 1 ? { shard: shop.shard, movingTo, databases: each } : null,
+    };
+    if (mysqlMs === null) return { ok: true, ...live, backlog: null, history: null };
+    const backlog = redisMs === null ? undefined : await engine.backlog(shop);
+    const history = await readHistory(context.dbOf(shop), shop);
+    return { ok: true, ...live, backlog: backlog?.ok ? backlog : null, history };
   },
 );
 

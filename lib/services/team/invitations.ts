@@ -14,8 +14,8 @@ export const REVOKED = { expiresAtMs: 0 };
 /** Its answer is the only time that the token is known. The same `requestId` gives the same link again. */
 export const invite = defineWrite(
   { input: Invite, role: "owner" },
-  ({ db }, seller: Seller, { name, role, requestId }): Promise<Result<{ token: string }>> =>
-    changeTeamAs(db, seller, "owner", async (tx) => {
+  ({ home }, seller: Seller, { name, role, requestId }): Promise<Result<{ token: string }>> =>
+    changeTeamAs(home, seller, "owner", async (tx) => {
       const { token, digest } = newLinkToken(requestId && `invitation ${seller.shop.id} ${requestId}`);
       const expiresAtMs = Date.now() + INVITATION_DAYS * DAY_MS;
       await tx
@@ -28,8 +28,8 @@ export const invite = defineWrite(
 
 export const revokeInvitation = defineWrite(
   { input: OfInvitation, role: "owner" },
-  ({ db }, seller: Seller, { id }): Promise<Result | AccountRefusal> =>
-    changeTeamAs(db, seller, "owner", async (tx): Promise<Result | AccountRefusal> => {
+  ({ home }, seller: Seller, { id }): Promise<Result | AccountRefusal> =>
+    changeTeamAs(home, seller, "owner", async (tx): Promise<Result | AccountRefusal> => {
       const own = and(eq(invitations.shopId, seller.shop.id), eq(invitations.id, id));
       const [invitation] = await tx.select().from(invitations).where(own);
       if (!invitation) return { ok: false, code: "not_found" };

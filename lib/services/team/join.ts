@@ -3,7 +3,7 @@ import type { MySql2Database } from "drizzle-orm/mysql2";
 import type { z } from "zod";
 import { members, users } from "../../db/schema/accounts";
 import { invitations } from "../../db/schema/links";
-import { shops } from "../../db/schema/shops";
+import { shopDirectory } from "../../db/schema/shops";
 import type { AccountRefusal, LinkEnd, Role, User } from "../../stock/access/membership";
 import { LINK_INVALID, OfLink } from "../auth/link-token";
 import { insertUser, NewUser } from "../auth/users";
@@ -28,11 +28,11 @@ export interface Invitation {
   usedBy: string | null;
 }
 
-export async function findInvitation({ db }: Context, token: string): Promise<Invitation | undefined> {
-  const [found] = await db
-    .select({ row: invitations, shopName: shops.name, inviter: users.name })
+export async function findInvitation({ home }: Context, token: string): Promise<Invitation | undefined> {
+  const [found] = await home
+    .select({ row: invitations, shopName: shopDirectory.name, inviter: users.name })
     .from(invitations)
-    .innerJoin(shops, eq(shops.id, invitations.shopId))
+    .innerJoin(shopDirectory, eq(shopDirectory.id, invitations.shopId))
     .innerJoin(users, eq(users.id, invitations.invitedBy))
     .where(eq(invitations.digest, digestOf(token)));
   if (!found) return undefined;
@@ -71,7 +71,7 @@ async function withInvitation(
   const invitation = await findInvitation(context, token);
   if (!invitation || invitation.end) return { ok: false, code: "link_invalid", why: invitation?.end };
   const { shopId, role } = invitation;
-  return withTeamLocked(context.db, shopId, async (tx, roles) => {
+  return withTeamLocked(context.home, shopId, async (tx, roles) => {
     const ofToken = eq(invitations.digest, digestOf(token));
     if (!(await tx.$count(invitations, and(ofToken, isOpenInvitation())))) return LINK_INVALID;
     const refusal = await use(tx, roles, async ({ id }) => {

@@ -19,19 +19,23 @@ export type TeamResult = Result<Paused> | AccountRefusal;
 export const changeRole = defineWrite(
   { input: ChangeRole, role: "owner" },
   (context, seller: Seller, { userId, role }): Promise<TeamResult> =>
-    changeTeamAs(context.db, seller, "owner", (tx, roles) => setRole(context, tx, roles, seller.shop.id, userId, role)),
+    changeTeamAs(context.home, seller, "owner", (tx, roles) =>
+      setRole(context, tx, roles, seller.shop.id, userId, role),
+    ),
 );
 
 export const removeMember = defineWrite(
   { input: OfMember, role: "owner" },
   (context, seller: Seller, { userId }): Promise<TeamResult> =>
-    changeTeamAs(context.db, seller, "owner", (tx, roles) => setRole(context, tx, roles, seller.shop.id, userId, null)),
+    changeTeamAs(context.home, seller, "owner", (tx, roles) =>
+      setRole(context, tx, roles, seller.shop.id, userId, null),
+    ),
 );
 
 export const leaveShop = defineWrite(
   { input: NO_INPUT, role: "viewer" },
   (context, seller: Seller): Promise<TeamResult> =>
-    changeTeamAs(context.db, seller, "viewer", (tx, roles) =>
+    changeTeamAs(context.home, seller, "viewer", (tx, roles) =>
       setRole(context, tx, roles, seller.shop.id, seller.user.id, null),
     ),
 );

@@ -12,12 +12,12 @@ import { isOpenInvitation } from "./invitations";
 
 export const readTeam = defineRead(
   { input: NO_INPUT, role: "viewer" },
-  async ({ db }, seller: Seller): Promise<Result<Team>> => {
-    const people = await listMembers(db, seller.shop.id);
+  async ({ home }, seller: Seller): Promise<Result<Team>> => {
+    const people = await listMembers(home, seller.shop.id);
     const { id, name, role, expiresAtMs } = invitations;
     const open =
       seller.role === "owner"
-        ? await db
+        ? await home
             .select({ id, name, role, expiresAtMs })
             .from(invitations)
             .where(and(eq(invitations.shopId, seller.shop.id), isOpenInvitation()))
@@ -29,8 +29,8 @@ export const readTeam = defineRead(
 );
 
 /** What the history calls each member. Two of one name are told apart by their emails. */
-export async function nameMembers({ db }: Context, shopId: number): Promise<ActorNames> {
-  const people = await listMembers(db, shopId);
+export async function nameMembers({ home }: Context, shopId: number): Promise<ActorNames> {
+  const people = await listMembers(home, shopId);
   return Object.fromEntries(
     people.map((person) => {
       const shared = people.some(({ id, name }) => name === person.name && id !== person.id);
@@ -40,8 +40,8 @@ export async function nameMembers({ db }: Context, shopId: number): Promise<Acto
 }
 
 /** By name alone, so that a row stays in place when its role is changed. */
-function listMembers(db: Database, shopId: number): Promise<Omit<Member, "you">[]> {
-  return db
+function listMembers(home: Database, shopId: number): Promise<Omit<Member, "you">[]> {
+  return home
     .select({ id: users.id, name: users.name, email: users.email, role: members.role, disabled: users.disabled })
     .from(members)
     .innerJoin(users, eq(users.id, members.userId))

@@ -11,11 +11,11 @@ export type Roles = Map<string, Role>;
 
 /** Changes to one team take turns. The members' rows are the lock, since orders read the shop's own row. */
 export function withTeamLocked<Outcome>(
-  db: Database,
+  home: Database,
   shopId: number,
   change: (tx: MySql2Database, roles: Roles) => Promise<Outcome>,
 ): Promise<Outcome> {
-  return db.transaction(
+  return home.transaction(
     async (tx) => {
       const rows = await tx.select().from(members).where(eq(members.shopId, shopId)).for("update");
       return change(tx, new Map(rows.map(({ userId, role }) => [userId, role])));
@@ -26,12 +26,12 @@ export function withTeamLocked<Outcome>(
 
 /** Checks the role again under the lock, or someone who is being removed could still invite themselves back. */
 export function changeTeamAs<Outcome>(
-  db: Database,
+  home: Database,
   { shop, user }: Seller,
   least: Role,
   change: (tx: MySql2Database, roles: Roles) => Promise<Outcome>,
 ): Promise<Outcome | Refusal> {
-  return withTeamLocked<Outcome | Refusal>(db, shop.id, async (tx, roles) => {
+  return withTeamLocked<Outcome | Refusal>(home, shop.id, async (tx, roles) => {
     const role = roles.get(user.id);
     return role && hasRole(role, least) ? change(tx, roles) : { ok: false, code: "forbidden" };
   });

@@ -22,7 +22,7 @@ afterEach(() => vi.useRealTimers());
 async function newUser() {
   const id = crypto.randomUUID();
   const user = { id, name: "Someone", email: `${id}@example.com` };
-  await context.db.insert(users).values({ ...user, createdAt: new Date(), updatedAt: new Date() });
+  await context.home.insert(users).values({ ...user, createdAt: new Date(), updatedAt: new Date() });
   return user;
 }
 
@@ -41,7 +41,7 @@ async function addMember(owner, role) {
 it("admits one of those who race for a link, and stores no token", async () => {
   const owner = await newOwner();
   const link = await linkFrom(owner, "viewer");
-  expect(JSON.stringify(await context.db.select().from(invitations))).not.toContain(link.token);
+  expect(JSON.stringify(await context.home.select().from(invitations))).not.toContain(link.token);
   const racers = await times(5, newUser);
   expect(tally(await Promise.all(racers.map((user) => joinShop(context, user, link))))).toEqual({
     ok: 1,

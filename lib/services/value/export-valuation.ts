@@ -19,7 +19,8 @@ const WIDTHS = { sku: 24, name: 40, location: 20, units: 12, unitCost: 16, value
 export const exportValuation = defineDownload(
   { input: ValuationFilter.extend({ ...OfFormat.shape, day: z.iso.date().optional() }), role: "viewer" },
   async (context, caller: Downloader, { at, location, format, day }): Promise<Result<{ download: Download }>> => {
-    const [{ db }, { t }] = [context, caller];
+    const db = context.dbOf(caller.shop);
+    const { t } = caller;
     const sums = await readReport(context, caller, location, at === undefined ? undefined : Date.parse(at));
     if (!sums.ok) return sums;
     const { all, locations } = sums;

@@ -74,7 +74,12 @@ export function readHoldings(context: Context, caller: Paced<Caller>, atMs?: num
     }
     return { ok: true, all, locations: [...indexes.keys()] };
   };
-  return orUnavailable(context, () => onSnapshot(context.db, (snapshot) => read(snapshot, caller.pause)), DEADLINE_MS);
+  return orUnavailable(
+    context,
+    () =>
+      context.placement.read(caller.shop.shard, ({ db }) => onSnapshot(db, (snapshot) => read(snapshot, caller.pause))),
+    DEADLINE_MS,
+  );
 }
 
 function readSkus(db: Database, shopId: number, afterKey: string, limit: number, atMs?: number): Promise<SkuRow[]> {

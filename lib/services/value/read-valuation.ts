@@ -65,7 +65,8 @@ export const readValuation = defineRead(
     caller,
     { at, location, cursor, limit = SCREEN_ROWS }: z.output<typeof ValuationQuery> & { limit?: number },
   ): Promise<Result<Valuation>> => {
-    const { db, engine } = context;
+    const { engine } = context;
+    const db = context.dbOf(caller.shop);
     const shopId = caller.shop.id;
     const [pinnedMs, skipped = 0] = cursor?.split(".").map(Number) ?? [];
     const nowMs = Date.now();

@@ -27,12 +27,12 @@ export function afterFailure(
 
 /** Keeps the attempts, which come oldest first, with what `change` makes of the webhook as it is by now. */
 export function recordAttempts(
-  db: Database,
+  home: Database,
   key: string,
   attempts: Attempt[],
   change: (row: WebhookRow) => Partial<WebhookRow> = () => ({}),
 ): Promise<void> {
-  return db.transaction(async (tx) => {
+  return home.transaction(async (tx) => {
     const [row] = await tx.select().from(webhooks).where(eq(webhooks.key, key)).for("update");
     if (!row) return;
     const kept = [...attempts.toReversed(), ...row.attempts].slice(0, ATTEMPTS_KEPT);

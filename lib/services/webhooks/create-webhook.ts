@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { shops } from "../../db/schema/shops";
+import { shopDirectory } from "../../db/schema/shops";
 import { webhooks } from "../../db/schema/webhooks";
 import { CreateWebhook } from "../../stock/commands/webhooks";
 import { MAX_WEBHOOKS } from "../../stock/limits";
@@ -34,7 +34,11 @@ export const createWebhook = defineWrite(
     return orUnavailable(context, () =>
       changeWebhooksAs(context, caller, async (tx): Promise<SecretResult> => {
         // Keeps the count true, and the shop from being deleted meanwhile.
-        const [shop] = await tx.select({ id: shops.id }).from(shops).where(eq(shops.id, shopId)).for("update");
+        const [shop] = await tx
+          .select({ id: shopDirectory.id })
+          .from(shopDirectory)
+          .where(eq(shopDirectory.id, shopId))
+          .for("update");
         if (!shop) return { ok: false, code: "not_found", what: "shop" };
         const others = await tx.select().from(webhooks).where(eq(webhooks.shopId, shopId));
         const earlier = others.find((other) => other.id === id);

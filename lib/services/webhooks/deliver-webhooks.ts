@@ -1,5 +1,6 @@
 import { and, eq, gt, isNull, lte, or, type SQL } from "drizzle-orm";
-import { shops } from "../../db/schema/shops";
+import { SHOP_REF_FIELDS } from "../../db/queries/shops";
+import { shopDirectory } from "../../db/schema/shops";
 import { type WebhookRow, webhooks } from "../../db/schema/webhooks";
 import { DAY_MS, WEBHOOK_BATCH_EVENTS } from "../../stock/limits";
 import type { ShopEvent } from "../../stock/records/events";
@@ -15,19 +16,19 @@ const SAVE_EVERY_MS = 1_000;
 
 /** Resolves once `stop` has ended it. */
 export function deliverWebhooks(context: Context, stop: AbortSignal): Promise<void> {
-  const { db } = context;
+  const { home } = context;
   const outlet: Outlet<Subscriber> = {
     name: "webhooks",
     // A slow receiver must hold up no other.
     pagesAtOnce: Number.POSITIVE_INFINITY,
     list: () =>
-      db
-        .select({ name: webhooks.key, shop: { id: shops.id, shard: shops.shard } })
+      home
+        .select({ name: webhooks.key, shop: SHOP_REF_FIELDS })
         .from(webhooks)
-        .innerJoin(shops, eq(shops.id, webhooks.shopId))
+        .innerJoin(shopDirectory, eq(shopDirectory.id, webhooks.shopId))
         .where(isDue()),
     async findPlace({ name }) {
-      const [webhook] = await db
+      const [webhook] = await home
         .select()
         .from(webhooks)
         .where(and(eq(webhooks.key, name), isDue()));
@@ -47,7 +48,7 @@ function isDue(): SQL | undefined {
 
 async function deliver(context: Context, webhook: WebhookRow, page: EventPage, stop: AbortSignal): Promise<boolean> {
   // Again now that the page is read, so that its holder gets nothing that happened after they lost access.
-  if (!(await context.db.$count(webhooks, and(eq(webhooks.key, webhook.key), isDue())))) return false;
+  if (!(await context.home.$count(webhooks, and(eq(webhooks.key, webhook.key), isDue())))) return false;
   const saveAtMs = performance.now() + SAVE_EVERY_MS;
   const retried = page.items.filter((event) => Number(event.cursor) <= webhook.batchEnd);
   const fresh = page.items.slice(retried.length);
@@ -73,7 +74,7 @@ async function deliver(context: Context, webhook: WebhookRow, page: EventPage, s
   const isWhole = confirmed === batches.length;
   const failed = attempts[confirmed];
 
-  await recordAttempts(context.db, webhook.key, attempts, (row) => {
+  await recordAttempts(context.home, webhook.key, attempts, (row) => {
     const place = { cursor: Math.max(row.cursor, isWhole ? Number(page.nextCursor) : cursor), batchEnd };
     if (!failed) return confirmed > 0 ? { ...place, ...IN_GOOD_STANDING } : place;
     const standing = afterFailure(confirmed > 0 ? IN_GOOD_STANDING : row, failed, Date.now());

@@ -46,8 +46,8 @@ async function openShop() {
     async newOwner() {
       const id = crypto.randomUUID();
       const user = { id, name: "Someone", email: `${id}@example.com` };
-      await context.db.insert(users).values({ ...user, createdAt: new Date(), updatedAt: new Date() });
-      await context.db.insert(members).values({ shopId: owner.shop.id, userId: id, role: "owner" });
+      await context.home.insert(users).values({ ...user, createdAt: new Date(), updatedAt: new Date() });
+      await context.home.insert(members).values({ shopId: owner.shop.id, userId: id, role: "owner" });
       return findSeller(context, user, owner.shop.id);
     },
   };
@@ -62,7 +62,7 @@ it("pauses a revoked key's webhooks and no others, until someone takes them over
   await call("POST /webhooks/leak/resume");
   await call("POST /webhooks/leak/secret", { id: "1" });
 
-  const env = { DATABASE_URL: server.context.databaseUrl, REDIS_URL: inject("redisUrl") };
+  const env = { ...environmentOfServer(server), REDIS_URL: inject("redisUrl") };
   const { stdout } = await runStockade(env, ["key", "revoke", `${leaked.id}`, "--shop", shopId]);
   for (const id of ["a", "b"]) {
     await order(id);
@@ -86,14 +86,14 @@ it("pauses a revoked key's webhooks and no others, until someone takes them over
 });
 
 it("stays paused through what is recorded of a batch that was under way", async () => {
-  const { db } = server.context;
+  const { home } = server.context;
   const { hook, listed, newKey } = await openShop();
   const key = await newKey();
   await key.call("POST /webhooks", hook("slow"));
   await key.revoke();
-  const [row] = await db.select().from(webhooks).where(eq(webhooks.id, "slow"));
+  const [row] = await home.select().from(webhooks).where(eq(webhooks.id, "slow"));
   for (const standing of [IN_GOOD_STANDING, afterFailure(row, { status: 500 }, 0)]) {
-    await recordAttempts(db, row.key, [], () => standing);
+    await recordAttempts(home, row.key, [], () => standing);
     expect((await listed("slow")).status).toBe("paused");
   }
 });
@@ -147,7 +147,7 @@ it("pauses nothing of an owner who stays one, or in their other shops", async ()
   const { context } = server;
   const [here, there] = [await openShop(), await openShop()];
   const [stays, goes] = [await here.newOwner(), await here.newOwner()];
-  await context.db.insert(members).values({ shopId: Number(there.shopId), userId: goes.user.id, role: "owner" });
+  await context.home.insert(members).values({ shopId: Number(there.shopId), userId: goes.user.id, role: "owner" });
   await createWebhook(context, goes, here.hook("here"));
   await createWebhook(context, await findSeller(context, goes.user, Number(there.shopId)), there.hook("there"));
   expect(idsOf(await changeRole(context, stays, { userId: goes.user.id, role: "owner" }))).toEqual([]);

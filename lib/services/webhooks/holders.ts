@@ -37,11 +37,11 @@ export function leavingOwner(id: string, shopIds: number[]): Leaver {
 
 /** Checks the manager's access again, under the lock that ending it takes, so that no change slips in behind that. */
 export function changeWebhooksAs<Outcome>(
-  { db }: Context,
+  { home }: Context,
   manager: Manager,
   change: (tx: MySql2Database) => Promise<Outcome>,
 ): Promise<Outcome | Refusal> {
-  return db.transaction(async (tx) => (await lockAccess(tx, manager)) ?? change(tx), {
+  return home.transaction(async (tx) => (await lockAccess(tx, manager)) ?? change(tx), {
     isolationLevel: "read committed",
   });
 }
@@ -76,8 +76,8 @@ function summaryOf({ shopId, id, url }: WebhookRow): PausedWebhook {
 }
 
 /** Those that `pauseWebhooksOf` would pause. */
-export async function findWebhooksOf(db: MySql2Database, leaver: Leaver): Promise<PausedWebhook[]> {
-  const rows = await db.select().from(webhooks).where(inArray(webhooks.shopId, leaver.shopIds));
+export async function findWebhooksOf(home: MySql2Database, leaver: Leaver): Promise<PausedWebhook[]> {
+  const rows = await home.select().from(webhooks).where(inArray(webhooks.shopId, leaver.shopIds));
   return heldBy(leaver, rows).map(summaryOf);
 }
 

@@ -13,7 +13,7 @@ export const listWebhooks = defineRead(
   { input: NO_INPUT, role: "owner", key: "write", ownDeadline: true },
   async (context, caller): Promise<Result<{ items: WebhookView[] }>> => {
     const found = await orUnavailable(context, async () => {
-      const rows = await context.db.select().from(webhooks).where(eq(webhooks.shopId, caller.shop.id));
+      const rows = await context.home.select().from(webhooks).where(eq(webhooks.shopId, caller.shop.id));
       const heldBack = !(await isLive(context));
       return { ok: true, heldBack, rows: rows.sort((a, b) => a.createdAtMs - b.createdAtMs) };
     });

@@ -29,7 +29,7 @@ export const deleteWebhook = defineWrite(
   { input: OfWebhook, role: "owner", key: "write" },
   (context, caller, { id }): Promise<Result> =>
     orUnavailable<object>(context, async () => {
-      const [{ affectedRows }] = await context.db.delete(webhooks).where(named(caller, id));
+      const [{ affectedRows }] = await context.home.delete(webhooks).where(named(caller, id));
       return affectedRows > 0 ? { ok: true } : notFound(id);
     }),
 );
@@ -82,11 +82,11 @@ export const testWebhook = defineWrite(
   { input: OfWebhook, role: "owner", key: "write" },
   (context, caller, { id }): Promise<Result<{ attempt: Attempt }>> => {
     async function test(): Promise<Result<{ attempt: Attempt }>> {
-      const [row] = await context.db.select().from(webhooks).where(named(caller, id));
+      const [row] = await context.home.select().from(webhooks).where(named(caller, id));
       if (!row) return notFound(id);
       if (!(await isLive(context))) return { ok: false, code: "not_live" };
       const attempt = await context.webhooks.send(row, `msg_${row.key}_test_${randomId()}`, []);
-      await recordAttempts(context.db, row.key, [attempt]);
+      await recordAttempts(context.home, row.key, [attempt]);
       return { ok: true, attempt };
     }
     return context.heavy.admit(caller, () => orUnavailable(context, test, TEST_DEADLINE_MS));

@@ -12,14 +12,14 @@ export const KeyOrOwner = z.union([z.strictObject({ keyId: z.coerce.number().int
 /** The webhooks that revoking this key, or removing this owner, would pause. */
 export const previewPause = defineRead(
   { input: KeyOrOwner, role: "owner" },
-  async ({ db }, { shop }, who): Promise<Result<{ webhooks: PausedWebhook[] }>> => {
-    if ("userId" in who) return { ok: true, webhooks: await findWebhooksOf(db, leavingOwner(who.userId, [shop.id])) };
-    const [key] = await db
+  async ({ home }, { shop }, who): Promise<Result<{ webhooks: PausedWebhook[] }>> => {
+    if ("userId" in who) return { ok: true, webhooks: await findWebhooksOf(home, leavingOwner(who.userId, [shop.id])) };
+    const [key] = await home
       .select()
       .from(apiKeys)
       .where(and(eq(apiKeys.shopId, shop.id), eq(apiKeys.id, who.keyId)));
     return key
-      ? { ok: true, webhooks: await findWebhooksOf(db, leavingKey(key)) }
+      ? { ok: true, webhooks: await findWebhooksOf(home, leavingKey(key)) }
       : { ok: false, code: "not_found", what: "key" };
   },
 );

@@ -21,7 +21,7 @@ const TURNED_AWAY: RefusalCode[] = ["insufficient_stock", "sale_sold_out", "buye
 export const engine: OpenStrategy = async (stores, { skus, sale }) => {
   const shops = new Map<number, ShopRef>();
   for (const number of new Set(skus.map(({ shop }) => shop))) {
-    const shop = await insertShop(stores.db, "Simulation", "simulation");
+    const shop = await insertShop(stores, "Simulation", "simulation");
     shops.set(number, shop);
     const product = { name: "", productId: newProductId(), productName: "Simulation" };
     const own = skus
@@ -48,7 +48,7 @@ export const engine: OpenStrategy = async (stores, { skus, sale }) => {
 
 /** The same path, in shops that exist already. */
 export function throughEngine(
-  { db, engine }: SimulatorStores,
+  { placement, engine }: SimulatorStores,
   shopOf: (shop: number) => ShopRef,
   sale?: string,
 ): Strategy {
@@ -63,7 +63,8 @@ export function throughEngine(
     },
     async readStock({ shop, sku }, others = []) {
       const keys = [sku, ...others].map(skuKey);
-      const rows = await db
+      const rows = await placement
+        .dbOf(shopOf(shop).shard)
         .select({ available: skuRows.available })
         .from(skuRows)
         .where(and(eq(skuRows.shopId, shopOf(shop).id), inList(skuRows.key, keys)));
@@ -71,7 +72,7 @@ export function throughEngine(
       const total = (each: { available: number }[]): number => each.reduce((sum, { available }) => sum + available, 0);
       return { redis: total([...skus.values()]), mysql: total(rows) };
     },
-    books: (shop) => ({ tables: "real", shopId: shopOf(shop).id }),
+    books: (shop) => ({ db: placement.dbOf(shopOf(shop).shard), tables: "real", shopId: shopOf(shop).id }),
   };
 }
 

@@ -1,8 +1,10 @@
 import { escape as escapeValue, type Pool, type PoolConnection } from "mysql2/promise";
+import type { Database } from "../../db/driver/database";
 import { openEnginePool, run, wasRefusedUnless, withConnection } from "../../db/driver/plain-mysql";
 import { insertRows } from "../../db/driver/rows";
 import { trialStock } from "../../db/schema/simulations";
 import type { Line } from "../../stock/commands";
+import { SIMULATION_SHARD } from "../../stock/installation/shards";
 import { inChunks } from "../../util/in-chunks";
 import type { Setup, SimulatorStores, SkuRef, Strategy, TrialOrder } from "../types";
 import { TrialRows } from "./rows";
@@ -41,12 +43,14 @@ export class TrialTables {
   readonly rows = new TrialRows();
 
   private constructor(
-    private readonly stores: SimulatorStores,
+    private readonly db: Database,
     private readonly pool: Pool,
   ) {}
 
-  static async open(stores: SimulatorStores, { skus }: Setup): Promise<TrialTables> {
-    const tables = new TrialTables(stores, openEnginePool(stores.databaseUrl, CONNECTIONS));
+  static async open({ placement }: SimulatorStores, { skus }: Setup): Promise<TrialTables> {
+    // Beside the simulation shard, so that the engine and its rivals race on one database.
+    const { db, url } = placement.siteOf(SIMULATION_SHARD);
+    const tables = new TrialTables(db, openEnginePool(url, CONNECTIONS));
     try {
       for (const some of inChunks(skus, INSERTED_AT_ONCE)) {
         await tables.query(
@@ -73,14 +77,14 @@ export class TrialTables {
         await this.commit([...this.rows.stepped([order], "cancel"), ...restock]);
       },
       readStock: async (sku) => ({ redis: null, mysql: await this.available(sku) }),
-      books: (shopId) => ({ tables: "trial", shopId }),
+      books: (shopId) => ({ db: this.db, tables: "trial", shopId }),
       close: () => this.pool.end(),
     };
   }
 
   /** Through the application's pool, so that it does not queue behind the buyers. */
   async available(sku: SkuRef): Promise<number> {
-    const [rows] = await this.stores.db.$client.query({ sql: `SELECT ${availableUnits(sku)}`, rowsAsArray: true });
+    const [rows] = await this.db.$client.query({ sql: `SELECT ${availableUnits(sku)}`, rowsAsArray: true });
     return Number((rows as unknown[][])[0]?.[0]);
   }
 

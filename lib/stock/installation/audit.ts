@@ -65,5 +65,6 @@ export const REBUILD_CAUSES = [
   "repair",
   "format_changed",
   "write_given_up",
+  "moved",
 ] as const;
 export type RebuildCause = (typeof REBUILD_CAUSES)[number];

@@ -1,4 +1,5 @@
 import type { AuditProblem, Correction, RebuildCause, RecordKindName, RecordPlace } from "../installation/audit";
+import type { DatabaseView } from "../installation/shards";
 import type { Actor } from "../records/ledger";
 
 export interface Rebuild {
@@ -49,12 +50,21 @@ export interface SyncHistory {
   repairs: Repair[];
 }
 
+export interface PlacementView {
+  /** The shop's. */
+  shard: number;
+  movingTo: string | null;
+  databases: DatabaseView[];
+}
+
 /** A part is null while a store that it needs is away. */
 export interface SyncView {
   redisMs: number | null;
   mysqlMs: number | null;
   backlog: { waiting: number; oldestAgeMs: number | null } | null;
   history: SyncHistory | null;
+  /** Null in an installation with one database. */
+  placement: PlacementView | null;
 }
 
 type Key = `problem.${AuditProblem["kind"] | "missing_in_redis" | "details_differ" | "held_differs"}`;

@@ -2,6 +2,7 @@ import { test as base, expect } from "@playwright/test";
 import { type TestShop, testShop } from "../../../e2e/support/seller";
 import { PLUGIN_PATH } from "../../../lib/runtime/plugin-zip";
 import type { Order } from "../../../lib/stock/records/order";
+import { createSplitDatabases } from "../../databases";
 import { freePort } from "../../free-port";
 import { startStockade } from "../../stockade";
 import { startThrowawayMysql, startThrowawayRedis } from "../../throwaway-stores";
@@ -29,7 +30,8 @@ export const test = base.extend<object, Fixtures>({
     async ({}, use) => {
       const [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayRedis()]);
       const PORT = process.env.WOO_STOCKADE_PORT ?? String(await freePort());
-      const start = () => startStockade({ DATABASE_URL: mysql.url, REDIS_URL: redis.url, PORT }, ["--api-only"]);
+      const env = { ...environmentOf(await createSplitDatabases(mysql.url)), REDIS_URL: redis.url, PORT };
+      const start = () => startStockade(env, ["--api-only"]);
       let server = await start();
       const shop = testShop(server.url, await server.json("shop", "create", "--name", "WooCommerce"));
       await use({

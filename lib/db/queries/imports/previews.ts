@@ -5,6 +5,8 @@ import { leadingWithin } from "../../../util/leading-within";
 import type { Database } from "../../driver/database";
 import { inPieces } from "../../driver/in-pieces";
 import { importChunks, importPreviews, imports } from "../../schema/imports";
+import { checkpoints } from "../../schema/shards";
+import { shops } from "../../schema/shops";
 
 /** Orders in the same shard wait while a chunk is written, so it is well below the engine's limit. */
 export const CHUNK_ROWS = 400;
@@ -23,6 +25,9 @@ const EXPIRED_DELETED_AT_ONCE = 10;
 export type PreviewRow = typeof importPreviews.$inferSelect;
 export type PreviewRef = Pick<PreviewRow, "shopId" | "id">;
 
+type Shop = Pick<typeof shops.$inferSelect, "id" | "shard">;
+type DbOf = (shop: Shop) => Database;
+
 export interface ChunkState {
   position: number;
   applied: boolean;
@@ -39,14 +44,16 @@ function ofPreview({ shopId, id }: PreviewRef): SQL | undefined {
 
 /** The preview's own row goes first, so that the chunks of one that is cut short still expire. */
 export async function insertPreview(
-  db: Database,
+  dbOf: DbOf,
+  shop: Shop,
   facts: Omit<PreviewRow, "chunks">,
   rows: ImportRow[],
 ): Promise<PreviewRow> {
+  const db = dbOf(shop);
   const pieces = chunksOf(rows);
   const preview = { ...facts, chunks: pieces.length };
   await db.insert(importPreviews).values(preview);
-  await deleteOldPreviews(db, preview.shopId);
+  await deleteOldPreviews(dbOf, shop);
   const chunks = pieces.map((chunk, position) => {
     return {
       shopId: preview.shopId,
@@ -107,20 +114,25 @@ export async function findKeptCounts(
   return leadingWithin(counts, MAX_KEPT_CHUNKS, ({ chunks }) => chunks);
 }
 
-async function deleteOldPreviews(db: Database, shopId: number): Promise<void> {
+/** The shop's surplus, and a few expired previews of any shop in the same database. */
+async function deleteOldPreviews(dbOf: DbOf, shop: Shop): Promise<void> {
+  const db = dbOf(shop);
   const fields = { shopId: importPreviews.shopId, id: importPreviews.id, chunks: importPreviews.chunks };
   const expiredAtMs = Date.now() - PREVIEW_LIFE_MS;
+  // A database has a shard's checkpoint only while it owns the shard, so this leaves the copies of a move alone.
   const expired = await db
-    .select(fields)
+    .select({ ...fields, shard: shops.shard })
     .from(importPreviews)
+    .innerJoin(shops, eq(shops.id, importPreviews.shopId))
+    .innerJoin(checkpoints, eq(checkpoints.shard, shops.shard))
     .where(and(lte(importPreviews.createdAtMs, expiredAtMs), not(isBeingApplied(db)), not(isRecentCount(db))))
     .limit(EXPIRED_DELETED_AT_ONCE);
   const newestFirst = await db
     .select({ ...fields, createdAtMs: importPreviews.createdAtMs })
     .from(importPreviews)
-    .where(and(eq(importPreviews.shopId, shopId), not(isBeingApplied(db))))
+    .where(and(eq(importPreviews.shopId, shop.id), not(isBeingApplied(db))))
     .orderBy(desc(importPreviews.createdAtMs));
-  const keptCounts = new Set((await findKeptCounts(db, shopId)).map(({ id }) => id));
+  const keptCounts = new Set((await findKeptCounts(db, shop.id)).map(({ id }) => id));
   let keptChunks = 0;
   const surplus = newestFirst.filter(({ id, chunks, createdAtMs }) => {
     keptChunks += chunks;
@@ -130,10 +142,13 @@ async function deleteOldPreviews(db: Database, shopId: number): Promise<void> {
       keptChunks > (createdAtMs > Date.now() - FRESH_MS ? MAX_FRESH_CHUNKS : MAX_KEPT_CHUNKS)
     );
   });
-  for (const preview of [...expired, ...surplus]) {
-    await inPieces(CHUNKS_DELETED_AT_ONCE, (limit) => db.delete(importChunks).where(ofPreview(preview)).limit(limit));
-    await db.delete(importPreviews).where(isPreview(preview));
-  }
+  for (const preview of expired) await deletePreview(dbOf({ id: preview.shopId, shard: preview.shard }), preview);
+  for (const preview of surplus) await deletePreview(db, preview);
+}
+
+async function deletePreview(db: Database, ref: PreviewRef): Promise<void> {
+  await inPieces(CHUNKS_DELETED_AT_ONCE, (limit) => db.delete(importChunks).where(ofPreview(ref)).limit(limit));
+  await db.delete(importPreviews).where(isPreview(ref));
 }
 
 export async function renewPreview(db: Database, ref: PreviewRef): Promise<void> {

@@ -35,7 +35,12 @@ it("finds the same orders by each way through a shop that has too many to list",
       if (sort === "newest") wanted.reverse();
       for (const skipped of [0, Math.max(wanted.length - 2, 0)]) {
         const cursor = skipped > 0 ? `${wanted[skipped - 1]}` : undefined;
-        const { rows: found } = await searchOrders(context.db, shop.shop.id, { ...query, sort, cursor }, 5);
+        const { rows: found } = await searchOrders(
+          context.dbOf(shop.shop),
+          shop.shop.id,
+          { ...query, sort, cursor },
+          5,
+        );
         expect(
           found.map(({ seq }) => seq),
           JSON.stringify([query, sort, skipped]),
@@ -46,7 +51,7 @@ it("finds the same orders by each way through a shop that has too many to list",
   for (const query of [{ sku: "hot" }, { sale: "drop" }, { status: "open" }]) await expectFound(query, () => true);
   const product = `${(await shop.row("HOT")).product_id}`;
   await expectFound({ product }, () => true);
-  const stretch = await searchOrders(context.db, shop.shop.id, { product }, 5, 3);
+  const stretch = await searchOrders(context.dbOf(shop.shop), shop.shop.id, { product }, 5, 3);
   expect([stretch.rows.length, stretch.stoppedAt]).toEqual([3, all.at(-3).seq]);
   await expectFound({ status: "paid", sku: "hot" }, ({ status }) => status === "paid");
   await expectFound({ status: "held", channel: "c0" }, ({ channel }) => channel === "c0");
@@ -65,7 +70,8 @@ it("finds a channel's orders, also beyond those that its index lists at once", a
   await shop.place("last", { A: 1 }, { channel: "web", paid: true });
   await shop.pay("call");
 
-  const find = async (query, limit = 5) => (await searchOrders(context.db, shop.shop.id, query, limit)).rows;
+  const find = async (query, limit = 5) =>
+    (await searchOrders(context.dbOf(shop.shop), shop.shop.id, query, limit)).rows;
   const idsOf = async (query) => (await find(query)).map(({ id }) => id);
   expect(await idsOf({ channel: "web", status: "paid", sort: "oldest" })).toEqual(["first", "last"]);
   expect(await idsOf({ channel: "web", status: "paid", sort: "newest" })).toEqual(["last", "first"]);
@@ -77,7 +83,7 @@ it("finds a channel's orders, also beyond those that its index lists at once", a
     expect(all).toHaveLength(LISTED_BY_CHANNEL + 2);
     expect(await find({ channel: "web", sort, cursor: `${all.at(-3).seq}` })).toEqual(all.slice(-2));
   }
-  expect(await listChannels(context.db, shop.shop.id)).toEqual(["web", "电话"]);
+  expect(await listChannels(context.dbOf(shop.shop), shop.shop.id)).toEqual(["web", "电话"]);
 });
 
 it("searches a stretch at a time, and meets each match once", async () => {
@@ -91,7 +97,7 @@ it("searches a stretch at a time, and meets each match once", async () => {
     let cursor: string | undefined;
     do {
       const search = { q: "match", ...query, cursor };
-      const { rows, stoppedAt } = await searchOrders(context.db, shop.shop.id, search, 50, maxSearched);
+      const { rows, stoppedAt } = await searchOrders(context.dbOf(shop.shop), shop.shop.id, search, 50, maxSearched);
       stretches.push(rows.map(({ id }) => id));
       cursor = stoppedAt && `${stoppedAt}`;
     } while (cursor);
