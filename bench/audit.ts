@@ -30,7 +30,7 @@ async function seed({ engine }: Context, caller: Caller): Promise<void> {
 
 await withRig({ seconds: 0, rounds: ROUNDS }, async (rig) => {
   const context = await install(rig);
-  const caller: Caller = { shop: await insertShop(context.db, "Benchmark", "real"), actor: "cli" };
+  const caller: Caller = { shop: await insertShop(context, "Benchmark", "real"), actor: "cli" };
   await seed(context, caller);
   await editInRedis(context, caller.shop, codeOf(SKUS - 1), { available: 1 });
 

@@ -1,13 +1,13 @@
 // Times the catalogue's reads over HTTP, and its bulk edit, on throwaway stores: npx tsx bench/catalogue.ts
 import { Command } from "commander";
-import { findShop } from "../lib/db/queries/shops";
+import { insertShop } from "../lib/db/queries/shops";
 import { startServer } from "../lib/runtime/server";
 import { readSettings } from "../lib/runtime/settings";
 import { editSkus } from "../lib/services/catalogue/edit-skus";
 import { readLiveStock } from "../lib/services/inventory/read-inventory";
+import { createKey } from "../lib/services/keys/create-key";
 import { readLines } from "../lib/services/lines/read-lines";
 import { findSaleChoices } from "../lib/services/sales/find-choices";
-import { createShopWithKey } from "../lib/services/shops/create-shop-with-key";
 import { textsOf } from "../lib/stock/imports/lines";
 import { MAX_LINES } from "../lib/stock/limits";
 import { newProductId } from "../lib/util/ids";
@@ -43,9 +43,8 @@ await withRig({ seconds: 0, rounds: 0 }, async ({ mysql, redis, cleanup }) => {
   const settings = readSettings({ PORT: "0", LOG_LEVEL: "warn", DATABASE_URL: mysql.url, REDIS_URL: redis.url });
   const { context, url, close } = await startServer(settings, { dashboard: "none", say: () => {} });
   cleanup.add(close);
-  const { shopId, apiKey } = must(await createShopWithKey(context, { name: "Benchmark" }));
-  const shop = await findShop(context.db, Number(shopId));
-  if (!shop) throw new Error("The shop is gone.");
+  const shop = await insertShop(context, "Benchmark", "real");
+  const { apiKey } = must(await createKey(context, { shop }, { name: "Benchmark", access: "write" }));
   const caller = { shop, actor: "cli" } as const;
 
   const describe = async (indexes: number[], unitCost: string): Promise<unknown> => {

@@ -7,17 +7,14 @@ import { z } from "zod";
 import { writeTable } from "../lib/files/formats/write-table";
 import { inBatches } from "../lib/files/pace";
 import { readStockFile } from "../lib/files/read/read-stock-file";
-import { createOwner } from "../lib/services/auth/create-owner";
-import { signIn } from "../lib/services/auth/sessions";
-import { ownerSetupToken } from "../lib/services/auth/settings";
 import type { Context } from "../lib/services/context";
 import { createShopWithKey } from "../lib/services/shops/create-shop-with-key";
-import { SESSION_COOKIE } from "../lib/stock/access/membership";
 import type { FileFormat } from "../lib/stock/imports";
 import { FILE_FORMATS, MAX_FILE_ROWS, MEGABYTE } from "../lib/stock/limits";
 import { startStockade } from "../test/stockade";
 import { figure } from "./orders/report";
 import { HOT_SKU, install, must, PLENTY, type Rig, residentMb, withRig } from "./orders/rig";
+import { ownerCookie } from "./pages-timing";
 
 const ORDERS_PER_SECOND = 100;
 const UPLOADS_AT_ONCE = 8;
@@ -47,14 +44,6 @@ function stockFile(skus: number, format: FileFormat, extraUnits: number): Promis
     return [`SHIRT-${product}-${variant}`, `Linen shirt, pattern ${product}`, variant, (at % 90) + extraUnits];
   });
   return buffer(writeTable({ name: "stock", columns, batches: inBatches(rows) }, format).bytes);
-}
-
-async function ownerCookie(context: Context): Promise<string> {
-  const credentials = { email: "owner@example.com", password: crypto.randomUUID() };
-  await createOwner(context, { ...credentials, name: "Owner", token: (await ownerSetupToken(context.db)) ?? "" });
-  const session = await signIn(context, new Headers(), credentials);
-  if (!session.ok) throw new Error(`The owner could not sign in: ${session.code}`);
-  return `${SESSION_COOKIE}=${session.sessionCookie}`;
 }
 
 interface Bench {

@@ -67,7 +67,7 @@ const { context, close } = await openContext({
 
 /** A product for each SKU, which is the most that a page has to join. Nearly every SKU is at every location. */
 async function seedShop(size: number): Promise<Seller> {
-  const shop = await insertShop(context.db, `${size} SKUs`, "real");
+  const shop = await insertShop(context, `${size} SKUs`, "real");
   const seller: Seller = { shop, actor: "cli", role: "owner", user: { id: "", name: "", email: "" } };
   for (const id of SITES) await mustSucceed(context.engine.createLocation(seller, { id, name: id, sells: true }));
   for (let start = 0; start < size; start += MAX_LINES) {

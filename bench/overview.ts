@@ -28,11 +28,11 @@ if (!folder) throw new Error("Name a folder for the benchmark's data.");
 const env = { STOCKADE_DATA_DIR: folder };
 const stores = await acquireStores(readSettings(env), console.error);
 const { context, close } = await openContext({ ...stores, publicUrl: "", log: createLog("error") });
-const { db } = context;
+const db = context.home;
 const cookie = await ownerCookie(context);
 if ((await db.$count(shops)) === 0) {
   console.error(`Writing ${LARGE} SKUs, as many orders, and their ledger…`);
-  for (const size of [SMALL, LARGE]) await seedHistory(context, await insertShop(db, "Shop", "real"), size, size);
+  for (const size of [SMALL, LARGE]) await seedHistory(context, await insertShop(context, "Shop", "real"), size, size);
 }
 for (const table of [soldCursors, soldBySlot, soldBySlotAndSku, skuPace]) await db.delete(table);
 

@@ -55,7 +55,13 @@ export function staffMember(number: number): Actor {
 }
 
 /** The shop must be new, and alone on its shard. */
-export async function seedHistory({ db }: Context, shop: ShopRef, orderCount: number, skuCount = SKUS): Promise<void> {
+export async function seedHistory(
+  { dbOf }: Context,
+  shop: ShopRef,
+  orderCount: number,
+  skuCount = SKUS,
+): Promise<void> {
+  const db = dbOf(shop);
   const half = skuCount / 2;
   const firstInRush = orderCount * (1 - RUSH_SHARE);
   const startMs = Date.now() - DAYS * DAY_MS;

@@ -8,7 +8,7 @@ const TIMED_REQUESTS = 5;
 
 export async function ownerCookie(context: Context): Promise<string> {
   const owner = { name: "Owner", email: "owner@example.com", password: "only for a benchmark" };
-  await createOwner(context, { ...owner, token: (await ownerSetupToken(context.db)) ?? "" });
+  await createOwner(context, { ...owner, token: (await ownerSetupToken(context.home)) ?? "" });
   const session = await signIn(context, new Headers(), owner);
   if (!session.ok) throw new Error(`Signing in gave ${session.code}.`);
   return `${SESSION_COOKIE}=${encodeURIComponent(session.sessionCookie)}`;

@@ -86,8 +86,8 @@ const [mysql, redis] = await Promise.all([startThrowawayMysql(), startThrowawayR
 const stores = { databaseUrl: mysql.url, redisUrl: redis.url };
 const { context, close } = await openContext({ ...stores, publicUrl: "", log: createLog("error") });
 const cookie = await ownerCookie(context);
-const small = await insertShop(context.db, "Small", "real");
-const large = await insertShop(context.db, "Large", "real");
+const small = await insertShop(context, "Small", "real");
+const large = await insertShop(context, "Large", "real");
 console.error(`Writing ${LARGE_SHOP_ORDERS} orders and their ledger…`);
 await seedHistory(context, small, SMALL_SHOP_ORDERS);
 await seedHistory(context, large, LARGE_SHOP_ORDERS);

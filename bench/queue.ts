@@ -28,7 +28,7 @@ const { context, close } = await openContext({
 const orderOf = (id: string): object => ({ id, lines: [{ sku: "HOT", quantity: 1 }] });
 
 async function stockedShop(actual = ORDERS): Promise<Shop> {
-  const shop = await insertShop(context.db, "Benchmark", "real");
+  const shop = await insertShop(context, "Benchmark", "real");
   await createProduct(context, { shop, actor: "cli" }, { name: "Hot", skus: [{ code: "HOT", actual }] });
   return shop;
 }

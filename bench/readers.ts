@@ -40,7 +40,7 @@ const shopPages = readdirSync(join(PACKAGE_ROOT, "app", "shops", "[shopId]"), { 
 await withRig({ seconds, rounds: 0 }, async (rig) => {
   const context = await install(rig);
   const cookie = await ownerCookie(context);
-  const [read, selling] = [await insertShop(context.db, "Read", "real"), await stockShop(context, [HOT_SKU], PLENTY)];
+  const [read, selling] = [await insertShop(context, "Read", "real"), await stockShop(context, [HOT_SKU], PLENTY)];
   await seedHistory(context, read, orders);
   const server = await startStockade({ DATABASE_URL: context.databaseUrl, REDIS_URL: rig.redis.url });
   rig.cleanup.add(() => server.stop());

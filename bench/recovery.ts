@@ -1,7 +1,6 @@
 // How soon a large shard sells again, and how promptly holds end. Run: npx tsx bench/recovery.ts --help
 import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
-import { shops } from "../lib/db/schema/shops";
 import { shardKeys } from "../lib/engine/protocol/keys";
 import type { Caller } from "../lib/engine/types";
 import { openContext } from "../lib/runtime/context";
@@ -9,6 +8,7 @@ import type { Context } from "../lib/services/context";
 import { PlaceOrder } from "../lib/stock/commands";
 import { inChunks } from "../lib/util/in-chunks";
 import { editInRedis } from "../test/hand-edits";
+import { insertNeighbour } from "../test/shops";
 import { seedHistory } from "./orders/history";
 import { report } from "./orders/report";
 import { addSkus, audit, HOT_SKU, install, must, PLENTY, type Rig, stockShop, withRig } from "./orders/rig";
@@ -39,8 +39,8 @@ async function timeOrder({ engine }: Context, caller: Caller, terms: object = { 
   }
 }
 
-async function selectNumber({ db }: Context, sql: string): Promise<number> {
-  return Number(`${(await db.$client.query({ sql, rowsAsArray: true }))[0]}`);
+async function selectNumber({ home }: Context, sql: string): Promise<number> {
+  return Number(`${(await home.$client.query({ sql, rowsAsArray: true }))[0]}`);
 }
 
 /** A large shop, and a small one on the same shard. */
@@ -56,13 +56,10 @@ async function seed(context: Context): Promise<[large: Caller, neighbour: Caller
     });
     for (const result of await Promise.all(stockings)) must(result);
   }
-  const { shard } = large.shop;
-  const [{ insertId }] = await context.db
-    .insert(shops)
-    .values({ name: "Neighbour", kind: "real", shard, createdAtMs: Date.now() });
-  await addSkus(context, { id: insertId, shard }, [HOT_SKU], PLENTY);
+  const neighbour = await insertNeighbour(context, large.shop);
+  await addSkus(context, neighbour, [HOT_SKU], PLENTY);
   await seedHistory(context, large.shop, size.orders);
-  return [large, { shop: { id: insertId, shard }, actor: "cli" }];
+  return [large, { shop: neighbour, actor: "cli" }];
 }
 
 /** From each deadline until MySQL shows the order expired. The deadlines fall all over the worker's round. */
@@ -90,7 +87,9 @@ async function slowestOrderDuring(context: Context, caller: Caller, work: Promis
 
 async function timeOverdue(context: Context, large: Caller, neighbour: Caller): Promise<Figure[]> {
   const held = `shop_id = ${large.shop.id} AND status = 'held'`;
-  await context.db.$client.query(`UPDATE orders SET expires_at_ms = ${Date.now()} WHERE ${held} LIMIT ${size.overdue}`);
+  await context.home.$client.query(
+    `UPDATE orders SET expires_at_ms = ${Date.now()} WHERE ${held} LIMIT ${size.overdue}`,
+  );
   const startedMs = performance.now();
   const latest = await latenessOfHolds(context, neighbour);
   const anyOverdue = `SELECT EXISTS (SELECT 1 FROM orders WHERE ${held} AND expires_at_ms < ${Date.now()})`;

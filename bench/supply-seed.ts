@@ -21,8 +21,8 @@ const STRIDE = 7_919;
 const ROWS_AT_ONCE = 10_000;
 
 /** The shop must be new, and alone on its shard. */
-export async function seedSupply({ db }: Context, shop: ShopRef, skuCount: number, rowCount: number): Promise<void> {
-  const shopId = shop.id;
+export async function seedSupply({ dbOf }: Context, shop: ShopRef, skuCount: number, rowCount: number): Promise<void> {
+  const [db, shopId] = [dbOf(shop), shop.id];
   const orderCount = Math.floor((rowCount - skuCount) / 3);
   const startMs = Date.now() - HISTORY_DAYS * DAY_MS;
   const skus = Array.from({ length: skuCount }, (_, n) => ({

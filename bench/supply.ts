@@ -28,7 +28,7 @@ const LISTED = "Less 0 available";
 async function measure(rig: Rig): Promise<Findings> {
   const context = await install(rig);
   const cookie = await ownerCookie(context);
-  const shop = await insertShop(context.db, "Benchmark", "real");
+  const shop = await insertShop(context, "Benchmark", "real");
   await seedSupply(context, shop, skuCount, rowCount);
   await addSkus(context, shop, [HOT_SKU], PLENTY);
   const { apiKey } = must(await createKey(context, { shop }, { name: "Benchmark", access: "write" }));

@@ -11,12 +11,13 @@ const DIGITS =
  * may be in flight, and the SKU must have had no order. Redis finds out at the next one.
  */
 export async function seedHistory(
-  { db }: Context,
+  { dbOf }: Context,
   shop: ShopRef,
   orders: number,
   expiresAtMs = Date.UTC(2100, 0),
 ): Promise<void> {
-  const query = async (sql: string): Promise<unknown> => (await db.$client.query({ sql, rowsAsArray: true }))[0];
+  const query = async (sql: string): Promise<unknown> =>
+    (await dbOf(shop).$client.query({ sql, rowsAsArray: true }))[0];
   const before = Number(`${await query(`SELECT last_seq FROM checkpoints WHERE shard = ${shop.shard}`)}`);
   const numbers = `(SELECT a.d * 10000 + b.d * 1000 + c.d * 100 + d.d * 10 + e.d + 1 n
     FROM ${DIGITS} a, ${DIGITS} b, ${DIGITS} c, ${DIGITS} d, ${DIGITS} e) numbers`;

@@ -15,7 +15,8 @@ const { openContext }: typeof contexts = await import(resolve(folder, "lib/runti
 const shopsFile = ["lib/db/queries/shops.ts", "lib/db/shops.ts"].map((file) => resolve(folder, file)).find(existsSync);
 const { insertShop }: typeof shopQueries = await import(`${shopsFile}`);
 const { context, close } = await openContext({ databaseUrl, redisUrl, publicUrl: "", log: createLog("warn") });
-const shop = await insertShop(context.db, "Benchmark", "real");
+// Up to 0.2.0 it takes the one database, which the context has as `db`.
+const shop = await insertShop((context as { db?: typeof context }).db ?? context, "Benchmark", "real");
 await addSkus(context, shop, [HOT_SKU], PLENTY);
 context.engine.startWorker();
 const { run } = callers(folder, CALLERS, async () => {

@@ -131,7 +131,7 @@ export async function soldOut(rig: Rig): Promise<Findings> {
     served("bare Hono, one Lua call", storefront, [await startRival(rig, "one-lua", rig.redis.url)]),
   ] as const;
   const statements = async (): Promise<number> => {
-    const [rows] = await storefront.context.db.$client.query({
+    const [rows] = await storefront.context.home.$client.query({
       sql: "SHOW GLOBAL STATUS LIKE 'Questions'",
       rowsAsArray: true,
     });

@@ -52,7 +52,7 @@ export async function install(rig: Rig): Promise<Context> {
   const log = createLog("warn");
   const { context, close } = await openContext({ databaseUrl, redisUrl: rig.redis.url, publicUrl: "", log });
   rig.cleanup.add(close);
-  const [rows] = await context.db.$client.query({
+  const [rows] = await context.home.$client.query({
     sql: "SELECT @@innodb_flush_log_at_trx_commit, @@sync_binlog, @@log_bin",
     rowsAsArray: true,
   });
@@ -66,7 +66,7 @@ export function must<Value>(result: Result<Value>): Value {
 }
 
 export async function stockShop(context: Context, codes: string[], actual: number): Promise<ShopRef> {
-  const shop = await insertShop(context.db, "Benchmark", "real");
+  const shop = await insertShop(context, "Benchmark", "real");
   await addSkus(context, shop, codes, actual);
   return shop;
 }
@@ -77,12 +77,12 @@ export async function addSkus({ engine }: Context, shop: ShopRef, codes: string[
 }
 
 /** The books must balance, and hold at least every unit that a caller was promised. */
-export async function audit({ db, engine }: Context, shops: ShopRef[], answeredUnits: number): Promise<void> {
+export async function audit({ home, engine }: Context, shops: ShopRef[], answeredUnits: number): Promise<void> {
   for (const shop of shops) {
     const { problems } = must(await engine.audit(shop));
     if (problems.length > 0) throw new Error(`The audit failed: ${JSON.stringify(problems[0])}`);
   }
-  const [rows] = await db.$client.query({ sql: "SELECT SUM(actual - available) FROM skus", rowsAsArray: true });
+  const [rows] = await home.$client.query({ sql: "SELECT SUM(actual - available) FROM skus", rowsAsArray: true });
   if (Number(`${rows}`) < answeredUnits) throw new Error(`MySQL holds ${rows} of ${answeredUnits} answered units.`);
 }
 
