@@ -18,13 +18,22 @@ export const IN_EVERY_DATABASE = [...FILLED_BY_MIGRATIONS, "installation", "heal
 const AT_HOME: string[] = HOME_TABLES.map(getTableName);
 
 /** Even shards are in `east` and odd ones in `west`, so two shops that are made in turn are in different databases. */
-export async function createSplitDatabases(serverUrl: string): Promise<Required<Databases>> {
-  const template = Object.assign(new URL(serverUrl), { pathname: TEMPLATE }).href;
-  await createDatabase(template);
-  await migrateDatabase(template, MIGRATIONS_FOLDER);
+export async function createSplitDatabases(serverUrl: string, westServerUrl = serverUrl): Promise<Required<Databases>> {
   const id = randomId();
-  const [home, east, west] = await Promise.all([HOME, "east", "west"].map((name) => copyTemplate(template, id, name)));
+  const [template, westTemplate] = [await templateOn(serverUrl), await templateOn(westServerUrl)];
+  const [home, east, west] = await Promise.all([
+    copyTemplate(template, id, HOME),
+    copyTemplate(template, id, "east"),
+    copyTemplate(westTemplate, id, "west"),
+  ]);
   return { databaseUrl: home, furtherDatabases: { east, west } };
+}
+
+async function templateOn(serverUrl: string): Promise<string> {
+  const url = Object.assign(new URL(serverUrl), { pathname: TEMPLATE }).href;
+  await createDatabase(url);
+  await migrateDatabase(url, MIGRATIONS_FOLDER);
+  return url;
 }
 
 /** Making only the tables that it needs, each in one statement, is far quicker than migrating. */
@@ -43,7 +52,7 @@ async function copyTemplate(template: string, id: string, name: string): Promise
       await connection.query("INSERT INTO ?? SELECT * FROM ??.??", [table, TEMPLATE, table]);
     }
     await connection.query("UPDATE shard_owners SET database_name = IF(shard % 2, 'west', 'east'), epoch = 1");
-    await connection.query("INSERT INTO installation VALUES (1, ?, ?)", [id, name]);
+    await connection.query("INSERT INTO installation (singleton, id, database_name) VALUES (1, ?, ?)", [id, name]);
   });
   return url;
 }

@@ -39,7 +39,7 @@ function spawnStockade(env: Environment, args: string[], bin: string) {
 }
 
 /** Runs the real command line to its end. None of the user's own settings reach it. */
-export function runStockade(env: Environment, args: string[], bin = BIN): Promise<Finished> {
+export function runStockade(env: Environment, args: string[], bin = BIN): ReturnType<typeof spawnStockade> {
   return spawnStockade(env, args, bin);
 }
 

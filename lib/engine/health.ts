@@ -79,9 +79,10 @@ export async function checkHealth(stores: Stores): Promise<StoreHealth> {
   // A balancer that had to wait for a silent database would give up on the server.
   const given = site.fault ?? (placement.isGivenUp(site) ? new SiteFault(site.name, "mysql_away") : undefined);
   const known = given && { cause: given.reason, error: given };
+  const hasShards = placement.shardsOf(site).length > 0;
   const [redis, mysql, write] = await Promise.all([
     timed(writeToRedis(stores), "redis_away"),
-    timed(known ? Promise.resolve(known) : readMysql(pool), "mysql_away"),
+    timed(known ? Promise.resolve(known) : readMysql(pool, hasShards), "mysql_away"),
     timed(known ? Promise.resolve(known) : writeToMysql(pool, state), "mysql_stalled"),
   ]);
   // The check's one row takes no new room, so a full disk may show only in what real writes have met.
@@ -118,10 +119,10 @@ async function writeToRedis({ redis, keyspace }: Stores): Promise<Fault | undefi
   }
 }
 
-async function readMysql(pool: Connections): Promise<Fault | undefined> {
+async function readMysql(pool: Connections, hasShards: boolean): Promise<Fault | undefined> {
   try {
     const [[row]] = await withConnection(pool, (connection) =>
-      run<[[number | null][]]>(connection, ["SELECT MAX(format) FROM checkpoints"]),
+      run<[[number | null][]]>(connection, [hasShards ? "SELECT MAX(format) FROM checkpoints" : "SELECT 0"]),
     );
     if ((row?.[0] ?? 0) > FORMAT) return { cause: "newer_format" };
   } catch (error) {

@@ -1,4 +1,5 @@
 // A setting can be wrong, so nothing is written to a further database until it has said whose it is.
+
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { selectRaw } from "../db/driver/database";
 import { migrateDatabase } from "../db/driver/migrate";
@@ -6,11 +7,16 @@ import type { Identity } from "../db/placement/owners";
 import type { Placement } from "../db/placement/placement";
 import { type Site, SiteFault } from "../db/placement/site";
 import { installation } from "../db/schema/installation";
+import { isLive } from "../services/live/gate";
+import { findAddress } from "../services/live/home";
 import { HOME, settingOf } from "../stock/installation/shards";
 import { randomId } from "../util/ids";
 import { isUnfinished, refuseUnfinished, UNFINISHED_TABLE } from "./backup/unfinished";
 import { checkDatabase, withOwnConnection } from "./database";
 import { MIGRATIONS_FOLDER } from "./paths";
+
+const OF_THE_ORIGINAL =
+  "The home database is a copy, and this setting still leads to the original's database, so nothing is written there.";
 
 export interface Databases {
   databaseUrl: string;
@@ -46,9 +52,17 @@ export function requireHome({ database }: Pick<Identity, "database"> = { databas
   throw new Error(`DATABASE_URL must lead to the home database. This one belongs in ${settingOf(database)}.`);
 }
 
-export async function admit(site: Site, identity: Identity): Promise<void> {
+export async function admit(site: Site, identity: Identity, { control: home }: Site): Promise<void> {
   requireIdentity(await readIdentity(site.control), identity);
+  const [met] = await site.control
+    .select({ ownAddress: installation.ownAddress, homeAddress: installation.homeAddress })
+    .from(installation);
+  const now = { ownAddress: await findAddress(site.control), homeAddress: await findAddress(home) };
+  const [isSame, isSameHome] = [met?.ownAddress === now.ownAddress, met?.homeAddress === now.homeAddress];
+  if (isSame && !isSameHome && !(await isLive({ home })))
+    throw new SiteFault(site.name, "mysql_other", OF_THE_ORIGINAL);
   await prepare(site);
+  if (!isSame || !isSameHome) await site.control.update(installation).set(now);
   // It has the id of a home whose restore has finished, so it was restored in full too.
   await withOwnConnection(site.setting as string, async (connection) => {
     if (await isUnfinished(connection)) await connection.query(`DROP TABLE IF EXISTS ${UNFINISHED_TABLE}`);

@@ -73,8 +73,10 @@ export function startServer(settings: Settings, { dashboard: mode, say }: Server
     const dashboard = mode === "none" ? undefined : await openDashboard(context, { ...address, url }, mode === "dev");
     cleanup.add(() => dashboard?.close());
 
-    for (const { fault } of context.placement.sites) if (fault) say(fault.message);
     await watchHome(context, stopping.signal);
+    // A further database may have been waiting to hear that home is no copy.
+    if (context.placement.sites.some(({ fault }) => fault?.reason === "mysql_other")) await context.placement.refresh();
+    for (const { fault } of context.placement.sites) if (fault) say(fault.message);
     context.engine.startWorker();
     context.simulator.watch();
     const delivering = deliverWebhooks(context, stopping.signal);

@@ -56,3 +56,32 @@ it("refuses a database that a newer version has migrated", async () => {
   ]);
   await expect(migrateDatabase(url, MIGRATIONS_FOLDER)).rejects.toThrow("A newer Stockade");
 });
+
+it("lists 0.2.0's shops in the directory, and gives no deleted shop's id again, wherever it is cut short", async () => {
+  const index = migrations.findIndex(({ statements }) => statements.some((sql) => sql.includes("`shop_directory`")));
+  const url = await freshDatabaseUrl();
+  await migrateDatabase(url, MIGRATIONS_FOLDER, migrations[index - 1].id);
+  await withOwnConnection(url, async (connection) => {
+    const rows = async (sql: string) => (await connection.query({ sql, rowsAsArray: true }))[0];
+    await rows("INSERT INTO checkpoints (shard) VALUES (0)");
+    await rows(
+      "INSERT INTO shops (name, kind, shard, created_at_ms) VALUES ('Tea', 'real', 0, 1), ('Gone', 'real', 0, 2)",
+    );
+    await rows("DELETE FROM shops WHERE name = 'Gone'");
+
+    // Each run is stopped just behind one more statement, before it can record that.
+    const refuse = "IF NEW.done > (SELECT done FROM allowed) THEN SIGNAL SQLSTATE '45000'; END IF";
+    await rows("CREATE TABLE allowed SELECT 0 AS done");
+    await rows(`CREATE TRIGGER cut BEFORE UPDATE ON stockade_migrations FOR EACH ROW ${refuse}`);
+    for (const _ of migrations[index].statements) {
+      await expect(migrateDatabase(url, MIGRATIONS_FOLDER)).rejects.toThrow("user-defined exception");
+      await rows("UPDATE allowed SET done = done + 1");
+    }
+    await migrateDatabase(url, MIGRATIONS_FOLDER);
+
+    await rows("INSERT INTO shop_directory (name, kind, shard, created_at_ms) VALUES ('New', 'real', 1, 3)");
+    const [tea, added, ...others] = await rows("SELECT id, name, state FROM shop_directory ORDER BY id");
+    expect([tea, others, await rows("SELECT id FROM shops")]).toEqual([[1, "Tea", "open"], [], [[1]]]);
+    expect(added[0]).toBeGreaterThan(2);
+  });
+});

@@ -4,7 +4,7 @@ import type { MySql2Database } from "drizzle-orm/mysql2";
 import { installation } from "../schema/installation";
 import { checkpoints, shardOwners } from "../schema/shards";
 
-export type Owner = Omit<typeof shardOwners.$inferSelect, "arrival">;
+export type Owner = Omit<typeof shardOwners.$inferSelect, "arrival" | "hasCopy">;
 export type Identity = Pick<typeof installation.$inferSelect, "id" | "database">;
 
 /** The database that was asked does not own the shard, and has written nothing. */
@@ -42,22 +42,29 @@ export function claimShard(db: MySql2Database, owner: Omit<Owner, "movingTo">): 
     await tx.insert(checkpoints).values(row.arrival.checkpoint);
     await tx
       .update(shardOwners)
-      .set({ ...owner, movingTo: null, arrival: null })
+      .set({ ...owner, movingTo: null, arrival: null, hasCopy: false })
       .where(eq(shard, owner.shard));
     return true;
   });
 }
 
 /** Tells a database of a later owner. One that was put back from before the move thereby stops taking itself for it. */
-export function recordOwner(db: MySql2Database, owner: Omit<Owner, "movingTo">): Promise<void> {
+export function recordOwner(db: MySql2Database, owner: Omit<Owner, "movingTo">, wasOwner: boolean): Promise<void> {
   return db.transaction(
     async (tx) => {
       const [{ affectedRows }] = await tx
         .update(shardOwners)
         .set({ ...owner, movingTo: null })
         .where(and(eq(shard, owner.shard), lt(epoch, owner.epoch)));
-      if (affectedRows > 0) await tx.delete(checkpoints).where(eq(checkpoints.shard, owner.shard));
+      if (affectedRows === 0 || !wasOwner) return;
+      await tx.delete(checkpoints).where(eq(checkpoints.shard, owner.shard));
+      await tx.update(shardOwners).set({ hasCopy: true }).where(eq(shard, owner.shard));
     },
     { isolationLevel: "read committed" },
   );
+}
+
+export async function readCopies(db: MySql2Database): Promise<number[]> {
+  const rows = await db.select({ shard }).from(shardOwners).where(eq(shardOwners.hasCopy, true)).orderBy(shard);
+  return rows.map((row) => row.shard);
 }

@@ -24,7 +24,7 @@ export interface PlacementOptions {
   /** URLs by name. */
   further: Record<string, string>;
   /** Checks that a further database is this one, and migrates it. It throws a `SiteFault` for one that answers. */
-  admit(site: Site, identity: Identity): Promise<void>;
+  admit(site: Site, identity: Identity, home: Site): Promise<void>;
   log: Logger;
 }
 
@@ -133,20 +133,22 @@ export class Placement {
   async look(site: Site): Promise<void> {
     if (site.fault) throw site.fault;
     const askedMs = performance.now();
-    const behind: Place[] = [];
+    const behind: [Owner, Place][] = [];
     for (const { owner, identity } of await readOwners(site.control)) {
       this.checkIdentity(site, identity);
       if (owner.epoch > this.placeOf(owner.shard).epoch) this.places[owner.shard] = this.newPlace(owner);
       const place = this.places[owner.shard] as Place;
-      if (owner.epoch < place.epoch) behind.push(place);
+      if (owner.epoch < place.epoch) behind.push([owner, place]);
       else if (place.site === site) {
         Object.assign(place, { isClaimed: true, movingTo: owner.movingTo });
         if (!owner.movingTo) place.staysUntilMs = Math.max(place.staysUntilMs, askedMs + MOVE_NOTICE_MS);
       }
     }
-    for (const place of behind) {
+    for (const [said, place] of behind) {
       // A database that takes no writes still serves its own shards' reads, and is told at a later look.
-      await this.tell(site, place).catch((err: unknown) => this.options.log.debug({ err }, "A move was not passed on"));
+      await this.tell(site, said, place).catch((err: unknown) =>
+        this.options.log.debug({ err }, "A move was not passed on"),
+      );
     }
   }
 
@@ -179,7 +181,7 @@ export class Placement {
 
   private async poll(site: Site): Promise<void> {
     try {
-      if (site.fault) await this.options.admit(site, { id: this.id, database: site.name });
+      if (site.fault) await this.options.admit(site, { id: this.id, database: site.name }, this.home);
       site.fault = undefined;
       await this.look(site);
       site.isSilent = false;
@@ -197,10 +199,10 @@ export class Placement {
     }
   }
 
-  private async tell(site: Site, place: Place): Promise<void> {
+  private async tell(site: Site, said: Owner, place: Place): Promise<void> {
     const { shard, database, epoch } = place;
     if (place.site === site) place.isClaimed ||= await claimShard(site.control, { shard, database, epoch });
-    else if (place.isClaimed) await recordOwner(site.control, { shard, database, epoch });
+    else if (place.isClaimed) await recordOwner(site.control, { shard, database, epoch }, said.database === site.name);
   }
 
   private newPlace(owner: Owner): Place {

@@ -9,6 +9,9 @@ export const installation = mysqlTable("installation", {
   id: exactText("id", 32).notNull(),
   /** What the installation calls this database. */
   database: exactText("database_name", 32).notNull().default(HOME),
+  /** In a further database: where it and home were when they last met. A copy of home has the same id as the original. */
+  ownAddress: exactText("own_address", 36),
+  homeAddress: exactText("home_address", 36),
 });
 
 /** One row: whether this installation may speak to the outside, and where its database lived when that was settled. */

@@ -57,6 +57,8 @@ export const shardOwners = mysqlTable("shard_owners", {
   /** In the owner, from the start of a move until its hand-over. */
   movingTo: exactText("moving_to", 32),
   arrival: jsonText<Arrival>("arrival"),
+  /** It may have rows of the shard without owning it: on their way in, or left behind. */
+  hasCopy: boolean("has_copy").notNull().default(false),
 });
 
 /** The rows that flushes have written since a move began, in the tables that are too long to compare again. */

@@ -1,11 +1,12 @@
 import { format } from "mysql2/promise";
 import { run } from "../../db/driver/plain-mysql";
+import { readCopies } from "../../db/placement/owners";
 import { MOVE_NOTICE_MS, type Placement } from "../../db/placement/placement";
 import type { Site } from "../../db/placement/site";
 import { shardKeys } from "../protocol/keys";
 import type { Shards } from "../shards";
 import { clearShard } from "./clear";
-import { deleteNotes, type End, withMoveLock } from "./locks";
+import { type End, withMoveLock } from "./locks";
 import type { Report } from "./progress";
 import { ShardMove } from "./shard-move";
 
@@ -87,6 +88,6 @@ async function clearLeftovers(placement: Placement, end: End, request: MoveReque
   });
   // It must not go on saying that it owns them.
   await placement.look(end.site);
-  await deleteNotes(end);
-  for (const shard of shards) await clearShard(end, shard, report);
+  for (const shard of await readCopies(end.site.control))
+    if (shards.includes(shard)) await clearShard(end, shard, report);
 }

@@ -74,6 +74,7 @@ export class ShardMove {
     const { shard, source, target } = this.options;
     await this.atSource(`INSERT INTO checkpoints (shard, is_leaving) VALUES (${shard}, TRUE)
       ON DUPLICATE KEY UPDATE is_leaving = TRUE`);
+    await run(target.connection, [`UPDATE shard_owners SET has_copy = TRUE WHERE shard = ${shard}`]);
     await this.findShops(target);
     for (const stage of ["copying", "comparing"] as const) {
       this.seq = (await this.readCheckpoint()).lastSeq;
@@ -125,7 +126,7 @@ export class ShardMove {
     ]);
     await dropKeys();
     await this.atSource(
-      format(`UPDATE shard_owners SET database_name = ?, epoch = ?, moving_to = NULL ${ofThisShard}`, [
+      format(`UPDATE shard_owners SET database_name = ?, epoch = ?, moving_to = NULL, has_copy = TRUE ${ofThisShard}`, [
         target.site.name,
         epoch,
       ]),

@@ -52,7 +52,8 @@ export class Worker {
   }
 
   get onDuty(): boolean {
-    return this.lease.held && !this.stopped && !this.stores.site.fault;
+    const { placement, site } = this.stores;
+    return this.lease.held && !this.stopped && !site.fault && placement.shardsOf(site).length > 0;
   }
 
   /** Jobs run side by side, so that one slow shard holds up no other, and never twice at once. */

@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
 import { eq, sql } from "drizzle-orm";
+import type { MySql2Database } from "drizzle-orm/mysql2";
 import { selectRaw } from "../../db/driver/database";
 import { MIGRATIONS_TABLE } from "../../db/driver/migrate";
 import { installation, type LivenessRow, liveness } from "../../db/schema/installation";
@@ -28,28 +29,43 @@ export interface Sighting {
   isWritable: boolean;
 }
 
+const WHEREABOUTS = {
+  database: sql<string>`DATABASE()`,
+  dataFolder: sql<string>`@@datadir`,
+  uuid: sql<string>`CONCAT('' /*!80000 , @@server_uuid */)`,
+  host: sql<string>`@@hostname`,
+};
+
 /** In one statement, since during a failover a pool's connections can lead to different servers. */
 export async function sight({ home }: Pick<Mysql, "home">): Promise<Sighting> {
   const [row] = await home
     .select({
       installationId: installation.id,
       stored: liveness,
-      database: sql<string>`DATABASE()`,
-      dataFolder: sql<string>`@@datadir`,
-      uuid: sql<string>`CONCAT('' /*!80000 , @@server_uuid */)`,
-      host: sql<string>`@@hostname`,
+      ...WHEREABOUTS,
       readOnly: sql<string>`CONCAT(@@read_only)`,
     })
     .from(installation)
     .leftJoin(liveness, eq(liveness.singleton, installation.singleton));
   if (!row) throw new Error("The database is being replaced.");
-  const { installationId, stored, database, dataFolder, uuid, host, readOnly } = row;
-  const here = {
-    database: fingerprintOf(database),
-    server: fingerprintOf([dataFolder, uuid]),
-    host: fingerprintOf(host),
-  };
-  return { installationId, stored, here, dataFolder, isWritable: ["0", "OFF"].includes(readOnly) };
+  const { installationId, stored, dataFolder, readOnly } = row;
+  return { installationId, stored, here: fingerprintsOf(row), dataFolder, isWritable: ["0", "OFF"].includes(readOnly) };
+}
+
+/** Of any of the installation's databases. */
+export async function findAddress(db: MySql2Database): Promise<string> {
+  const [row] = await db.select(WHEREABOUTS).from(installation);
+  if (!row) throw new Error("The database is being replaced.");
+  return addressOf(fingerprintsOf(row));
+}
+
+function fingerprintsOf({
+  database,
+  dataFolder,
+  uuid,
+  host,
+}: Record<keyof typeof WHEREABOUTS, string>): Sighting["here"] {
+  return { database: fingerprintOf(database), server: fingerprintOf([dataFolder, uuid]), host: fingerprintOf(host) };
 }
 
 export async function homeOf({ home, isMysqlPrivate }: Mysql, { here, dataFolder }: Sighting): Promise<Home> {

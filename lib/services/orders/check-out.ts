@@ -1,6 +1,6 @@
 import { Checkout, type Line } from "../../stock/commands";
 import type { Actor } from "../../stock/records/ledger";
-import type { WriteResult } from "../../stock/results";
+import { UNAVAILABLE, type WriteResult } from "../../stock/results";
 import { findShops } from "../shops/find-shops";
 import { defineWrite } from "../use-case";
 
@@ -23,6 +23,8 @@ export const checkOut = defineWrite(
     for (const [shopId, lines] of linesByShop) {
       const shop = found.shops.get(shopId);
       if (!shop) return { ok: false, code: "not_found", what: "shop", id: shopId };
+      // Or the other shops would hold their units for a checkout that can only be aborted.
+      if (context.placement.isGivenUp(context.placement.siteOf(shop.shard))) return UNAVAILABLE;
       parts.push({ shop, lines });
     }
     const { id, holdSeconds, buyer } = input;

@@ -1,5 +1,6 @@
+import { readCopies } from "../../db/placement/owners";
 import { isSellersShop, SHOP_FIELDS } from "../../db/queries/shops";
-import { shopDirectory, shops } from "../../db/schema/shops";
+import { shopDirectory } from "../../db/schema/shops";
 import { HEALTH_CAUSES } from "../../stock/installation/health";
 import { ALL_SHARDS, type DatabaseView } from "../../stock/installation/shards";
 import { within } from "../../util/within";
@@ -22,8 +23,7 @@ export async function listShards(context: Context): Promise<ShardList> {
   const all = await home.select(SHOP_FIELDS).from(shopDirectory).where(isSellersShop()).orderBy(shopDirectory.id);
   const databases = (await checkInstallation(context)).databases.map(async ({ name, shards, cause }) => {
     const site = placement.site(name);
-    const held = site.fault ? [] : await within(WAIT_MS, site.db.selectDistinct({ shard: shops.shard }).from(shops));
-    const copies = ALL_SHARDS.filter((shard) => !shards.includes(shard) && held?.some((row) => row.shard === shard));
+    const copies = (!site.fault && (await within(WAIT_MS, readCopies(site.control)))) || [];
     return { name, shards, cause, detail: site.fault?.detail ?? (cause && HEALTH_CAUSES[cause]), copies };
   });
   return {

@@ -1,5 +1,5 @@
 // A server that cannot use a database would turn away the orders of every shop that is moved there.
-import { setInterval, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../context";
 
 const ANNOUNCE_EVERY_MS = 500;
@@ -12,11 +12,11 @@ function keyOf({ engine }: Context): string {
 }
 
 export async function announceDatabases(context: Context, stop: AbortSignal): Promise<void> {
-  for await (const _ of setInterval(ANNOUNCE_EVERY_MS, undefined, { ref: false })) {
-    if (stop.aborted) return;
+  while (!stop.aborted) {
     const usable = context.placement.sites.filter(({ fault, isSilent }) => !fault && !isSilent);
     // The health check reports a Redis that is away.
     await context.redis.sadd(keyOf(context), usable.map(({ name }) => name).join()).catch(() => {});
+    await sleep(ANNOUNCE_EVERY_MS, undefined, { ref: false });
   }
 }
 

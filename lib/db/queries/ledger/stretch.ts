@@ -1,4 +1,4 @@
-import { and, eq, gt, max } from "drizzle-orm";
+import { and, desc, eq, gt, gte, max, type SQL } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { ledger } from "../../schema/ledger";
 
@@ -23,4 +23,21 @@ export async function endOfStretch(
     .from(ledger)
     .where(later);
   return { lastSeq: last?.seq ?? afterSeq, full: false };
+}
+
+/** Narrows `within` to its newest `count` rows, for a filter that no index serves. `stoppedAt` where it has more. */
+export async function newestStretch(
+  db: MySql2Database,
+  index: string,
+  within: SQL | undefined,
+  count: number,
+): Promise<{ stretch: SQL | undefined; stoppedAt?: number }> {
+  const [last, next] = await db
+    .select({ seq: ledger.seq })
+    .from(ledger, { forceIndex: index })
+    .where(within)
+    .orderBy(desc(ledger.seq))
+    .limit(2)
+    .offset(count - 1);
+  return last && next ? { stretch: and(within, gte(ledger.seq, last.seq)), stoppedAt: last.seq } : { stretch: within };
 }

@@ -31,7 +31,7 @@ interface Walk {
 
 /**
  * In the order that they were placed, except that an order whose whole id was searched for leads the first page. A search
- * for words or for a product reads about `maxSearched` orders, and where there are more, says which `seq` it has
+ * or filter that no index serves reads about `maxSearched` orders, and where there are more, says which `seq` it has
  * `stoppedAt`. Long orders come fewer than `limit` at a time.
  */
 export async function searchOrders(
@@ -41,7 +41,7 @@ export async function searchOrders(
   limit: number,
   maxSearched?: number,
 ): Promise<{ rows: OrderRow[]; hasMore: boolean; stoppedAt?: number }> {
-  const { q, product, status, sort, cursor } = query;
+  const { q, status, sort, cursor } = query;
   const isOldestFirst = sort === "oldest";
   const { among, scope, matching, isParsed } = await planFilter(db, shopId, query);
   const inShop = and(eq(orders.shopId, shopId), among);
@@ -55,7 +55,7 @@ export async function searchOrders(
   const statuses = status ? statusesOf(status) : [undefined];
   const ahead = and(inShop, pastCursor(orders.seq, cursor, isOldestFirst));
   const atOnce =
-    (q || (product && !scope.isList)) && maxSearched && Math.ceil(maxSearched / (isParsed ? PARSING_COST : 1));
+    (q || (matching && !scope.isList)) && maxSearched && Math.ceil(maxSearched / (isParsed ? PARSING_COST : 1));
   const searched = q ? ahead : and(ahead, scope.where);
   const stoppedAt = atOnce ? await endOfSearch(db, searched, { statuses, isOldestFirst, count: atOnce }) : undefined;
   const stretch = and(ahead, stoppedAt ? (isOldestFirst ? lte : gte)(orders.seq, stoppedAt) : undefined);

@@ -1,4 +1,4 @@
-// No index serves a search for words or for a product, so a screen searches a large shop a stretch of orders at a time.
+// No index serves a search for words, SKUs or a sale, so a large shop is searched a stretch of orders at a time.
 import { and, asc, desc, eq, type SQL } from "drizzle-orm";
 import type { OrderStatus } from "../../../stock/records/order";
 import type { Database } from "../../driver/database";

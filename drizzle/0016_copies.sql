@@ -1,0 +1,1 @@
+ALTER TABLE `shard_owners` ADD `has_copy` boolean DEFAULT false NOT NULL;
