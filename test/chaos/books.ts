@@ -1,5 +1,7 @@
 // Reads what the stores hold, in plain SQL and over HTTP.
+
 import { createConnection } from "mysql2/promise";
+import type { Databases } from "../databases";
 import { callApi } from "./http";
 
 export interface Level {
@@ -43,6 +45,8 @@ export interface Books {
   problems: unknown[];
   sales: { shopId: string; id: string; sold: number }[];
   checkouts: { id: string; outcome: string }[];
+  /** For each shard with a shop, the databases that have any part of it. */
+  holders: { shard: number; databases: string[] }[];
   /** By `${shopId} ${sku}`. */
   redis: Map<string, Level>;
 }
@@ -56,15 +60,37 @@ export async function select<Row>(databaseUrl: string, sql: string): Promise<Row
   return rows as Row[];
 }
 
+/** From each database, the rows of the shops that it says it owns. `rest` may go on with AND. */
+export async function selectOwned<Row>(
+  { furtherDatabases }: Required<Databases>,
+  from: string,
+  rest = "",
+): Promise<Row[]> {
+  const reading = Object.entries(furtherDatabases).map(([name, url]) => {
+    const owned = `SELECT id FROM shops JOIN shard_owners USING (shard) WHERE database_name = '${name}'`;
+    return select<Row>(url, `${from} WHERE shop_id IN (${owned}) ${rest}`);
+  });
+  return (await Promise.all(reading)).flat();
+}
+
+async function readHolders({ furtherDatabases }: Required<Databases>): Promise<Books["holders"]> {
+  const holders = new Map<number, string[]>();
+  for (const [name, url] of Object.entries(furtherDatabases)) {
+    const held = await select<{ shard: number }>(url, "SELECT shard FROM checkpoints UNION SELECT shard FROM shops");
+    for (const { shard } of held) holders.set(shard, [...(holders.get(shard) ?? []), name]);
+  }
+  return [...holders].map(([shard, databases]) => ({ shard, databases }));
+}
+
 /** Orders that the worker has yet to expire, or to settle for their checkout. */
-export async function countLooseEnds(databaseUrl: string): Promise<number> {
+export async function countLooseEnds(databases: Required<Databases>): Promise<number> {
   const dueSoon = `status = 'held' AND expires_at_ms < ${Date.now() + 60_000}`;
-  return (await select(databaseUrl, `SELECT 1 FROM orders WHERE checkout_id IS NOT NULL OR (${dueSoon})`)).length;
+  return (await selectOwned(databases, "SELECT 1 FROM orders", `AND (checkout_id IS NOT NULL OR ${dueSoon})`)).length;
 }
 
 /** Call it at rest. */
 export async function readBooks(
-  databaseUrl: string,
+  databases: Required<Databases>,
   serverUrl: string,
   shops: { shopId: string; apiKey: string }[],
 ): Promise<Books> {
@@ -81,20 +107,23 @@ export async function readBooks(
   return {
     redis,
     problems,
-    amendments: await select(
-      databaseUrl,
-      `SELECT ${SHOP}, CAST(reference AS CHAR) AS id FROM headlines WHERE type = 'order.amended'`,
+    amendments: await selectOwned(
+      databases,
+      `SELECT ${SHOP}, CAST(reference AS CHAR) AS id FROM headlines`,
+      "AND type = 'order.amended'",
     ),
-    ledger: await select(
-      databaseUrl,
+    ledger: await selectOwned(
+      databases,
       `SELECT ${SHOP}, seq, kind, ${SKU}, quantity, actual_change AS actualChange, available_change AS availableChange,
         actual, available, CAST(order_id AS CHAR) AS orderId, CAST(reference AS CHAR) AS reference,
         CAST(location AS CHAR) AS location, units_change AS unitsChange
-        FROM ledger ORDER BY shop_id, seq`,
+        FROM ledger`,
+      "ORDER BY shop_id, seq",
     ),
-    orders: await select(databaseUrl, `SELECT ${SHOP}, CAST(id AS CHAR) AS id, status, \`lines\` FROM orders`),
-    skus: await select(databaseUrl, `SELECT ${SHOP}, ${SKU}, actual, available, held, levels, incoming FROM skus`),
-    sales: await select(databaseUrl, `SELECT ${SHOP}, CAST(id AS CHAR) AS id, sold FROM sales`),
-    checkouts: await select(databaseUrl, "SELECT CAST(id AS CHAR) AS id, outcome FROM checkouts"),
+    orders: await selectOwned(databases, `SELECT ${SHOP}, CAST(id AS CHAR) AS id, status, \`lines\` FROM orders`),
+    skus: await selectOwned(databases, `SELECT ${SHOP}, ${SKU}, actual, available, held, levels, incoming FROM skus`),
+    sales: await selectOwned(databases, `SELECT ${SHOP}, CAST(id AS CHAR) AS id, sold FROM sales`),
+    holders: await readHolders(databases),
+    checkouts: await select(databases.databaseUrl, "SELECT CAST(id AS CHAR) AS id, outcome FROM checkouts"),
   };
 }

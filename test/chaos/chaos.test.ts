@@ -7,14 +7,16 @@ import { type Plan, runChaos, saveFailure } from "./run";
 const RUN_TIMEOUT_MS = 600_000;
 
 let mysql: ThrowawayStore;
+let second: ThrowawayStore;
 beforeAll(async () => {
-  mysql = await startThrowawayMysql();
+  [mysql, second] = await Promise.all([startThrowawayMysql(), startThrowawayMysql()]);
 });
-afterAll(() => mysql.close());
+afterAll(() => Promise.all([mysql.close(), second.close()]));
 
 function planOf(topology: Topology, names: RegExp, rest: Partial<Plan> = {}): Plan {
   const faults = FAULTS.filter(({ name, on }) => on.includes(topology) && names.test(name));
-  return { seed: "short", mysql, topology, faults, minFaults: 1, minOperations: 300 * faults.length, ...rest };
+  const west = topology === "two-mysql" ? second : undefined;
+  return { seed: "short", mysql, west, topology, faults, minFaults: 1, minOperations: 300 * faults.length, ...rest };
 }
 
 it.each([
@@ -25,16 +27,13 @@ it.each([
   ],
   ["sentinel", /failover, primary paused/, 1],
   ["cluster", /failover, primary killed|slot/, 2],
-] as const)(
-  "keeps its promises through faults on a %s Redis",
-  { timeout: RUN_TIMEOUT_MS },
-  async (topology, names, count) => {
-    const plan = planOf(topology, names);
-    const outcome = await runChaos(plan);
-    if (outcome.violations.length > 0) throw new Error(await saveFailure(plan, outcome));
-    expect(outcome.faults).toHaveLength(count);
-  },
-);
+  ["two-mysql", /killed in mid-move/, 4],
+] as const)("keeps its promises through faults: %s", { timeout: RUN_TIMEOUT_MS }, async (topology, names, count) => {
+  const plan = planOf(topology, names);
+  const outcome = await runChaos(plan);
+  if (outcome.violations.length > 0) throw new Error(await saveFailure(plan, outcome));
+  expect(outcome.faults).toHaveLength(count);
+});
 
 it.each([
   ["answers before the flush", /wiped/, "lost"],
@@ -42,4 +41,10 @@ it.each([
 ] as const)("catches an engine that %s", { timeout: RUN_TIMEOUT_MS }, async (bug, names, rule) => {
   const { violations } = await runChaos(planOf("standalone", names, { bug, minFaults: 3, minOperations: 1_500 }));
   expect(violations.map((violation) => violation.rule)).toContain(rule);
+});
+
+it("catches a move that lets the old owner commit", { timeout: RUN_TIMEOUT_MS }, async () => {
+  const bug = "lets the old owner commit";
+  const { violations } = await runChaos(planOf("two-mysql", /Redis reply lost/, { bug, moves: 1 }));
+  expect(violations.map((violation) => violation.rule)).toEqual(expect.arrayContaining(["lost", "in two databases"]));
 });

@@ -45,6 +45,7 @@ function soldThree(stock = 5): { history: Operation[]; books: Books } {
       amendments: [],
       problems: [],
       checkouts: [],
+      holders: [{ shard: 0, databases: ["east"] }],
     },
   };
 }
@@ -68,6 +69,7 @@ it.each([
   ["unexplained", ({ books }) => Object.assign(books.skus[0], { incoming: 1 })],
   ["never accepted", ({ books }) => books.amendments.push({ shopId: "1", id: "a" })],
   ["stores differ", ({ books }) => books.redis.clear()],
+  ["in two databases", ({ books }) => books.holders[0].databases.push("west")],
   ["wrong answer", ({ history }) => history[1].attempts.push(...answered(409, "id_reused"))],
 ])("reports %s (%#)", (rule, tamper) => {
   const run = soldThree();

@@ -18,6 +18,9 @@ export function check(history: Operation[], books: Books): Violation[] {
   for (const row of books.ledger) replay.apply(row);
   replay.compareWith(books);
   for (const problem of books.problems) report("stores differ", `The audit says ${JSON.stringify(problem)}`);
+  for (const { shard, databases } of books.holders) {
+    if (databases.length > 1) report("in two databases", `Shard ${shard} is in ${databases.join(" and ")}`);
+  }
   return violations;
 }
 

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, inject, it } from "vitest";
-import { select } from "./books";
+import { select, selectOwned } from "./books";
 import { Clients } from "./clients";
 import { callApi } from "./http";
 import { type Installation, install } from "./installation";
@@ -42,11 +42,11 @@ async function orphanCart(moment: Moment, beforeKill = async (_cart) => {}) {
 }
 
 const unsettledPartsOf = async (cart) =>
-  select(site.databaseUrl, `SELECT status FROM orders WHERE checkout_id = '${cart.body.id}'`);
+  selectOwned(site.databases, "SELECT status FROM orders", `AND checkout_id = '${cart.body.id}'`);
 const outcomeOf = async (cart) =>
-  (await select(site.databaseUrl, `SELECT outcome FROM checkouts WHERE id = '${cart.body.id}'`))[0]?.outcome;
+  (await select(site.databases.databaseUrl, `SELECT outcome FROM checkouts WHERE id = '${cart.body.id}'`))[0]?.outcome;
 
-it("holds all the parts or none, with the parts on three nodes", async () => {
+it("holds all the parts or none, with the parts on three nodes and in two databases", async () => {
   const primaries = await site.redis.primaries();
   const shardsOn = await Promise.all(primaries.map(async (node) => (await node.call("KEYS", "*:meta")).length));
   expect(shardsOn.sort()).toEqual([1, 1, 2]);

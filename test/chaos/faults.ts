@@ -14,6 +14,8 @@ import type { Caught, Moment } from "./wiretap";
 
 export interface Scene extends Installation {
   mysql: ThrowawayStore | MysqlPair;
+  /** The second MySQL server, which has the database `west`. The first has home and `east`. */
+  west?: ThrowawayStore;
   random: Random;
 }
 
@@ -166,7 +168,7 @@ async function forgetOrders(scene: Scene): Promise<Struck | undefined> {
   return (await eventually(hasForgotten, 5_000)) ? struck : undefined;
 }
 
-async function makeReadOnly({ databaseUrl, random, logs }: Scene): Promise<Struck | undefined> {
+async function makeReadOnly({ databases: { databaseUrl }, random, logs }: Scene): Promise<Struck | undefined> {
   const refusals = (): number => logs().split("read-only").length;
   const before = refusals();
   await select(databaseUrl, "SET GLOBAL read_only = ON");
@@ -239,9 +241,54 @@ function pauseServer(ambush: Ambush): Fault["strike"] {
   };
 }
 
+/** Long enough for the command to start, and to come to any moment of a move. */
+const MOVE_WAIT_MS = 30_000;
+
+function inMidMove(name: string, damage: (scene: Scene, caught: Caught) => Promise<Struck>): Fault {
+  async function strike(scene: Scene): Promise<Struck | undefined> {
+    const caught = await scene.wiretap.catch(scene.random.pick(moments.MID_MOVE), MOVE_WAIT_MS);
+    return caught && damage(scene, caught);
+  }
+  return { name: `${name} in mid-move`, on: ["two-mysql"], strike };
+}
+
+function killEnd(end: "source" | "target"): Parameters<typeof inMidMove>[1] {
+  return async ({ mover, mysql, west }, caught) => {
+    const store = ((mover.target === "west") === (end === "target") ? west : mysql) as ThrowawayStore;
+    await store.kill().finally(caught.release);
+    await store.start();
+    return {};
+  };
+}
+
+const MOVE_FAULTS = [
+  inMidMove("Mover killed", async ({ mover }, caught) => ({ mend: await mover.kill().finally(caught.cut) })),
+  // Past its locks, so that it wakes to a source that has traded on.
+  inMidMove("Mover stalled", async ({ random }, caught) => {
+    const woken = sleep(random.pick([700, 3_600, 5_500])).then(caught.release);
+    return { mend: () => woken };
+  }),
+  inMidMove("Server killed", async ({ servers, random, restart }, caught) => {
+    const server = random.pick([...servers.keys()]);
+    await servers[server]?.stop("SIGKILL").finally(caught.release);
+    return { without: server, mend: () => restart(server) };
+  }),
+  // It wakes with a map that is out of date.
+  inMidMove("Server paused", async ({ servers, random }, caught) => {
+    const server = random.pick([...servers.keys()]);
+    const { pid } = servers[server] as Stockade;
+    process.kill(pid, "SIGSTOP");
+    caught.release();
+    const woken = sleep(5_500).then(() => process.kill(pid, "SIGCONT"));
+    return { without: server, mend: () => woken };
+  }),
+  inMidMove("Source killed", killEnd("source")),
+  inMidMove("Target killed", killEnd("target")),
+];
+
 const anywhere = (name: string, strike: Fault["strike"]): Fault => ({
   name,
-  on: ["standalone", "sentinel", "cluster"],
+  on: ["standalone", "sentinel", "cluster", "two-mysql"],
   strike,
 });
 
@@ -256,7 +303,9 @@ export const FAULTS: Fault[] = [
   { name: "Cluster failover, primary killed", on: ["cluster"], strike: failOver("SIGKILL") },
   { name: "Cluster failover, primary paused", on: ["cluster"], strike: failOver("SIGSTOP") },
   { name: "Cluster slot moved", on: ["cluster"], strike: moveSlot },
-  anywhere("MySQL killed", (scene) => killAndStart(scene, scene.mysql as ThrowawayStore)),
+  anywhere("MySQL killed", (scene) =>
+    killAndStart(scene, scene.random.pick([scene.mysql, scene.west ?? scene.mysql]) as ThrowawayStore),
+  ),
   anywhere("MySQL read-only", makeReadOnly),
   { name: "MySQL failover", on: ["semi-sync"], strike: failOverMysql },
   { name: "Clock jumps", on: ["clock"], strike: jumpClock },
@@ -269,4 +318,5 @@ export const FAULTS: Fault[] = [
   anywhere("Server paused in mid-flush", pauseServer(at(...moments.MID_FLUSH))),
   anywhere("Server paused in mid-rebuild", pauseServer(inRebuild)),
   anywhere("Server paused in mid-checkout", pauseServer(at(...moments.MID_CHECKOUT))),
+  ...MOVE_FAULTS,
 ];

@@ -9,6 +9,7 @@ import { createLog } from "../../lib/runtime/log";
 import { createPlatformKey } from "../../lib/services/keys/create-key";
 import { createShopWithKey } from "../../lib/services/shops/create-shop-with-key";
 import type { Result } from "../../lib/stock/results";
+import { createSplitDatabases, type Databases, environmentOf } from "../databases";
 import { freePort } from "../free-port";
 import {
   type RedisNode,
@@ -18,13 +19,17 @@ import {
   startRedisSentinel,
 } from "../redis-topologies";
 import { type Stockade, startStockade } from "../stockade";
-import { createThrowawayDatabase, temporaryFolder } from "../throwaway-stores";
+import { temporaryFolder } from "../throwaway-stores";
 import { select } from "./books";
+import { Mover } from "./mover";
 import { type Bug, copyPackage } from "./package-copy";
-import { Wiretap } from "./wiretap";
+import { MOVER, Wiretap } from "./wiretap";
 
-/** The last two have a standalone Redis: one whose clock can be set, and one beside a MySQL with a replica. */
-export const TOPOLOGIES = ["standalone", "sentinel", "cluster", "clock", "semi-sync"] as const;
+/**
+ * The last three have a standalone Redis: one whose clock can be set, one beside a MySQL with a replica, and one beside
+ * two MySQL servers between which shards keep moving.
+ */
+export const TOPOLOGIES = ["standalone", "sentinel", "cluster", "clock", "semi-sync", "two-mysql"] as const;
 export type Topology = (typeof TOPOLOGIES)[number];
 
 /** The first four shards fall on all three nodes of a cluster. */
@@ -39,7 +44,9 @@ interface Shop {
 /** Real servers on real stores, with a wiretap between them. */
 export interface Installation {
   /** Straight to MySQL, past the wiretap. */
-  databaseUrl: string;
+  databases: Required<Databases>;
+  /** It does nothing until it is told to. */
+  mover: Mover;
   redis: RedisSet;
   wiretap: Wiretap;
   /** Each keeps its address when it is started again. */
@@ -56,12 +63,20 @@ export interface Installation {
 
 export interface InstallationOptions {
   mysqlUrl: string;
+  /** Of the server for the database `west`, if that has one of its own. */
+  westUrl?: string;
   topology: Topology;
   serverCount?: number;
   bug?: Bug;
 }
 
-export function install({ mysqlUrl, topology, serverCount = 2, bug }: InstallationOptions): Promise<Installation> {
+export function install({
+  mysqlUrl,
+  westUrl,
+  topology,
+  serverCount = 2,
+  bug,
+}: InstallationOptions): Promise<Installation> {
   return Cleanup.guard(async (cleanup) => {
     const folder = await temporaryFolder();
     const removeFolder = (): void => rmSync(folder, { recursive: true });
@@ -77,11 +92,14 @@ export function install({ mysqlUrl, topology, serverCount = 2, bug }: Installati
     await setRedisClock(0);
     const redis = await startRedis(topology, clockFile);
     cleanup.add(redis.close);
-    const databaseUrl = await createThrowawayDatabase(mysqlUrl);
-    const keys = await createKeys(databaseUrl, redis.url);
-    // Root may write to a read-only server.
-    await select(databaseUrl, "CREATE USER IF NOT EXISTS app@localhost");
-    await select(databaseUrl, `GRANT ALL ON ${new URL(databaseUrl).pathname.slice(1)}.* TO app@localhost`);
+    const databases = await createSplitDatabases(mysqlUrl, westUrl);
+    const keys = await createKeys(databases, redis.url);
+    const settings = Object.entries(environmentOf(databases));
+    for (const [, url] of settings) {
+      // Root may write to a read-only server.
+      await select(url, "CREATE USER IF NOT EXISTS app@localhost");
+      await select(url, `GRANT ALL ON ${new URL(url).pathname.slice(1)}.* TO app@localhost`);
+    }
     const wiretap = new Wiretap();
     cleanup.add(() => wiretap.close());
 
@@ -96,19 +114,24 @@ export function install({ mysqlUrl, topology, serverCount = 2, bug }: Installati
       return server;
     };
     const redisPorts = [...redis.nodes, ...(redis.sentinels ?? [])].map(({ port }) => port);
+    const tapStores = async (server: number): Promise<Stockade["env"]> => {
+      const env: Stockade["env"] = { REDIS_URL: await wiretap.proxyRedis(server, redis.url, redisPorts) };
+      for (const [setting, url] of settings)
+        env[setting] = await wiretap.proxyMysql(server, url.replace("root@", "app@"));
+      return env;
+    };
     const servers = await Promise.all(
       Array.from({ length: serverCount }, async (_, server) =>
-        start({
-          PORT: String(await freePort()),
-          DATABASE_URL: await wiretap.proxyMysql(server, databaseUrl.replace("root@", "app@")),
-          REDIS_URL: await wiretap.proxyRedis(server, redis.url, redisPorts),
-          METRICS_TOKEN,
-        }),
+        start({ PORT: String(await freePort()), ...(await tapStores(server)), METRICS_TOKEN }),
       ),
     );
+    const mover = new Mover(await tapStores(MOVER), bin, SHOPS);
+    cleanup.add(() => mover.kill());
+    cleanup.add(onExit(() => void mover.kill()));
     return {
       ...keys,
-      databaseUrl,
+      databases,
+      mover,
       redis,
       wiretap,
       servers,
@@ -116,7 +139,7 @@ export function install({ mysqlUrl, topology, serverCount = 2, bug }: Installati
       async restart(server) {
         servers[server] = await start((servers[server] as Stockade).env);
       },
-      logs: () => started.map((server) => server.output()).join(""),
+      logs: () => started.map((server) => server.output()).join("") + mover.output,
       close: cleanup.run,
     };
   });
@@ -138,8 +161,11 @@ async function fakeTimeEnvironment(clockFile: string): Promise<Record<string, st
 }
 
 /** As `stockade shop create` and `stockade key create` do, without a process for each. */
-async function createKeys(databaseUrl: string, redisUrl: string): Promise<Pick<Installation, "shops" | "platformKey">> {
-  const { context, close } = await openContext({ databaseUrl, redisUrl, publicUrl: "", log: createLog("silent") });
+async function createKeys(
+  databases: Databases,
+  redisUrl: string,
+): Promise<Pick<Installation, "shops" | "platformKey">> {
+  const { context, close } = await openContext({ ...databases, redisUrl, publicUrl: "", log: createLog("silent") });
   const made = <Value>(result: Result<Value>): Value => {
     if (!result.ok) throw new Error(`A key could not be made: ${result.code}.`);
     return result;

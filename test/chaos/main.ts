@@ -27,10 +27,12 @@ console.log(`Seed ${options.seed}`);
 const outcomes: Outcome[] = [];
 for (const topology of topologies) {
   const mysql = await (topology === "semi-sync" ? startMysqlPair() : startThrowawayMysql());
+  const west = topology === "two-mysql" ? await startThrowawayMysql() : undefined;
   const share = countOn(topology) / topologies.reduce((sum, each) => sum + countOn(each), 0);
   const plan: Plan = {
     seed: options.seed,
     mysql,
+    west,
     topology,
     faults: chosen.filter(({ on }) => on.includes(topology)),
     minFaults: options.faults * share,
@@ -39,10 +41,12 @@ for (const topology of topologies) {
       console.log(`${Math.round(process.uptime())} s, ${topology}: ${name}; selling again after ${recoveryMs} ms`),
   };
   const outcome = await runChaos(plan);
-  console.log(`${topology}: ${outcome.history.length} operations, ${outcome.violations.length} violations`);
+  console.log(
+    `${topology}: ${outcome.history.length} operations, ${outcome.handOvers} hand-overs, ${outcome.violations.length} violations`,
+  );
   outcomes.push(outcome);
   if (outcome.violations.length > 0) console.error(await saveFailure(plan, outcome));
-  await mysql.close();
+  await Promise.all([mysql.close(), west?.close()]);
 }
 
 const faults = outcomes.flatMap((outcome) => outcome.faults);

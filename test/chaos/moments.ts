@@ -38,3 +38,22 @@ export const MID_CHECKOUT: Moment[] = [
   OUTCOME_UNSENT,
   OUTCOME_SENT,
 ];
+
+const GIVING_UP = /UPDATE shard_owners SET database_name/;
+
+export const MID_MOVE: Moment[] = (
+  [
+    ["unsent", /REPLACE INTO ledger/],
+    ["sent", /REPLACE INTO orders/],
+    ["sent", /FROM move_changes/],
+    // Edits wait, and then orders too.
+    ["sent", /FROM shard_owners WHERE shard = \d+ FOR UPDATE/],
+    ["sent", /is_leaving` FROM checkpoints WHERE shard = \d+ FOR UPDATE/],
+    // The target has everything, and the source is still the owner.
+    ["sent", /SET arrival = '/],
+    ["unsent", GIVING_UP],
+    // The source has given the shard up, and the target has not heard.
+    ["sent", GIVING_UP],
+    ["unsent", /DELETE orders FROM orders FORCE INDEX \(PRIMARY\) WHERE shop_id IN \([\d,]+\)( AND \(|$)/],
+  ] as const
+).map(([at, pattern]) => ({ store: "mysql", at, pattern, isMovers: true }));

@@ -29,7 +29,7 @@ it("queues no more at ten times its capacity, and refuses the excess with Retry-
   const order = (id: string) => post("/orders", { id, lines });
 
   // With the shard's lock taken nothing leaves the queue, however fast this machine is.
-  const blocker = await createConnection({ uri: site.databaseUrl });
+  const blocker = await createConnection({ uri: site.databases.furtherDatabases.east });
   await blocker.query("BEGIN");
   await blocker.query("SELECT * FROM checkpoints WHERE shard = 0 FOR UPDATE");
   let flooding = true;

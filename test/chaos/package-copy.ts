@@ -1,4 +1,4 @@
-import { cp, readFile, writeFile } from "node:fs/promises";
+import { cp, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
 import { PACKAGE_ROOT } from "../../lib/runtime/paths";
@@ -19,7 +19,13 @@ const BUGS = {
     end
     return decide(operation)`,
 };
-export type Bug = keyof typeof BUGS;
+/** And one as a change to the built server: a database keeps the checkpoint of a shard that it has given up. */
+const OLD_OWNER = {
+  name: "lets the old owner commit",
+  from: /`DELETE FROM checkpoints \$\{\w+\}`/,
+  to: '"DO 0"',
+} as const;
+export type Bug = keyof typeof BUGS | typeof OLD_OWNER.name;
 
 /** Puts the built product in `folder` as an install would, with a bug if one is named, and gives its command. */
 export async function copyPackage(folder: string, bug?: Bug): Promise<string> {
@@ -27,12 +33,18 @@ export async function copyPackage(folder: string, bug?: Bug): Promise<string> {
   for (const path of ["package.json", "bin", "dist/server", "drizzle", "lua"]) {
     await cp(join(PACKAGE_ROOT, path), join(folder, path), { recursive: true });
   }
-  if (bug) {
-    const file = join(folder, "lua", "apply.lua");
-    const lua = await readFile(file, "utf8");
-    if (!lua.includes(BEFORE_THE_BATCH)) throw new Error("apply.lua has changed, so the bug cannot be planted.");
+  if (bug === OLD_OWNER.name) await plant(join(folder, "dist", "server"), OLD_OWNER.from, OLD_OWNER.to);
+  else if (bug) {
     const wrapper = `for kind, decide in pairs(operations) do operations[kind] = function(operation) ${BUGS[bug]} end end\n`;
-    await writeFile(file, lua.replace(BEFORE_THE_BATCH, BEFORE_THE_BATCH + wrapper));
+    await plant(join(folder, "lua"), BEFORE_THE_BATCH, BEFORE_THE_BATCH + wrapper);
   }
   return join(folder, "bin", "stockade.mjs");
+}
+
+async function plant(folder: string, from: string | RegExp, to: string): Promise<void> {
+  for (const name of (await readdir(folder)).filter((each) => /\.(lua|m?js)$/.test(each))) {
+    const text = await readFile(join(folder, name), "utf8");
+    if (text.replace(from, to) !== text) return writeFile(join(folder, name), text.replace(from, to));
+  }
+  throw new Error(`Nothing in ${folder} matches ${from} any more, so the bug cannot be planted.`);
 }

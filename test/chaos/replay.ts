@@ -4,7 +4,15 @@ import type { Books, LedgerRow, Level } from "./books";
 import type { Line, Operation } from "./history";
 
 export interface Violation {
-  rule: "lost" | "applied twice" | "never accepted" | "oversold" | "unexplained" | "stores differ" | "wrong answer";
+  rule:
+    | "lost"
+    | "applied twice"
+    | "never accepted"
+    | "oversold"
+    | "unexplained"
+    | "stores differ"
+    | "in two databases"
+    | "wrong answer";
   detail: string;
 }
 export type Report = (rule: Violation["rule"], detail: string) => void;

@@ -20,11 +20,15 @@ const MAX_MISSES = 12;
 export interface Plan {
   seed: string;
   mysql: Scene["mysql"];
+  /** For `two-mysql`. */
+  west?: Scene["west"];
   topology: Topology;
   /** Each happens once a round, in a seeded order. */
   faults: Fault[];
   minFaults: number;
   minOperations: number;
+  /** How often the mover runs, if not until the end. */
+  moves?: number;
   bug?: Bug;
   onFault?(fault: FaultRecord): void;
 }
@@ -40,12 +44,14 @@ export interface Outcome {
   faults: FaultRecord[];
   history: Operation[];
   violations: (Violation | { rule: "stuck"; detail: string })[];
+  handOvers: number;
   logs: string;
 }
 
 /** Trades on a new installation while faults strike, lets it come to rest, and checks it. */
 export async function runChaos(plan: Plan): Promise<Outcome> {
-  const installation = await install({ mysqlUrl: plan.mysql.url, topology: plan.topology, bug: plan.bug });
+  const { mysql, west, topology, bug } = plan;
+  const installation = await install({ mysqlUrl: mysql.url, westUrl: west?.url, topology, bug });
   const clients = new Clients(installation);
   const faults: FaultRecord[] = [];
   const violations = await tradeThroughFaults(plan, installation, clients, faults)
@@ -53,7 +59,13 @@ export async function runChaos(plan: Plan): Promise<Outcome> {
     .catch((error: Error) => [{ rule: "stuck" as const, detail: error.stack ?? error.message }]);
   clients.close();
   await installation.close();
-  return { faults, history: clients.history, violations, logs: installation.logs() };
+  return {
+    faults,
+    history: clients.history,
+    violations,
+    handOvers: installation.mover.handOvers,
+    logs: installation.logs(),
+  };
 }
 
 export async function stockShops({ shops }: Installation, clients: Clients): Promise<void> {
@@ -61,15 +73,12 @@ export async function stockShops({ shops }: Installation, clients: Clients): Pro
     await clients.send(clients.record(request), [0]);
 }
 
-export async function checkAtRest(
-  { databaseUrl, servers, shops }: Installation,
-  clients: Clients,
-): Promise<Violation[]> {
+export async function checkAtRest({ databases, servers, shops }: Installation, clients: Clients): Promise<Violation[]> {
   await clients.settleDoubts();
-  if (!(await eventually(async () => (await countLooseEnds(databaseUrl)) === 0, 30_000))) {
+  if (!(await eventually(async () => (await countLooseEnds(databases)) === 0, 30_000))) {
     throw new Error("Some holds never expired, or some checkouts were never settled.");
   }
-  return check(clients.history, await readBooks(databaseUrl, servers[0]?.url as string, shops));
+  return check(clients.history, await readBooks(databases, servers[0]?.url as string, shops));
 }
 
 async function tradeThroughFaults(
@@ -81,7 +90,7 @@ async function tradeThroughFaults(
   await stockShops(installation, clients);
   const crowd = new Crowd(clients, installation.shops, `${plan.seed} ${plan.topology}`);
   const random = new Random(`${plan.seed} ${plan.topology} faults`);
-  const scene = { ...installation, mysql: plan.mysql, random };
+  const scene = { ...installation, mysql: plan.mysql, west: plan.west, random };
   const rounds = Math.ceil(plan.minFaults / plan.faults.length);
   const schedule = Array.from({ length: rounds }, () => random.shuffled(plan.faults)).flat();
   const striking = async (): Promise<void> => {
@@ -92,7 +101,11 @@ async function tradeThroughFaults(
       plan.onFault?.(record);
     }
   };
-  await Promise.all([striking().finally(() => crowd.stop()), crowd.finished]);
+  const { mover } = installation;
+  const moving = plan.west ? mover.keepMoving(plan.moves) : undefined;
+  // The crowd trades until the last move has ended.
+  const damaging = Promise.all([striking().finally(() => mover.stop()), moving]);
+  await Promise.all([damaging.finally(() => crowd.stop()), crowd.finished]);
 }
 
 async function inflict({ name, strike }: Fault, scene: Scene, clients: Clients): Promise<FaultRecord> {

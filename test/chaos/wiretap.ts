@@ -8,7 +8,12 @@ export interface Moment {
   /** `unsent` holds back a request that matches, `sent` the reply to one, and `reply` a reply that matches. */
   at: "unsent" | "sent" | "reply";
   pattern: RegExp;
+  /** Otherwise only a server comes to it. */
+  isMovers?: true;
 }
+
+/** Stands for `stockade shard move` where a server's number would. */
+export const MOVER = -1;
 
 /** A connection that stands still at a moment, until one of its two methods is called. */
 export interface Caught {
@@ -92,7 +97,8 @@ export class Wiretap {
     };
     const watch = (chunk: Buffer, isReply: boolean): void => {
       if (held || this.trap?.moment.store !== store) return;
-      const { at, pattern } = this.trap.moment;
+      const { at, pattern, isMovers = false } = this.trap.moment;
+      if (isMovers !== (server === MOVER)) return;
       if (isReply !== (at === "reply") || !pattern.test(chunk.toString("latin1"))) return;
       const hold = { to: at === "unsent" ? far : near, chunks: [] };
       held = hold;
