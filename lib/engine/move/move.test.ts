@@ -17,6 +17,9 @@ import { importFile } from "../../services/imports/import-file";
 import { rollUp } from "../../services/roll-ups/roll-up";
 import { SOLD } from "../../services/roll-ups/sold";
 import { moveShards } from "../../services/shards/move-shards";
+import { takeLock } from "../../simulator/lock";
+import { SIMULATION_SHARD } from "../../stock/installation/shards";
+import { DEFAULT_WORKLOAD } from "../../stock/simulation";
 import { SHAPES } from "./shape";
 
 let context: TestContext;
@@ -252,6 +255,18 @@ it("copies and deletes rows that are together larger than a packet", async () =>
   const chunks = `SELECT COUNT(*) AS count FROM import_chunks WHERE shop_id = ${trader.shop.id}`;
   expect([await ask(from, chunks), await ask(otherThan(from), chunks)]).toEqual([[{ count: 0 }], [{ count: 35 }]]);
   await trader.query(`DELETE FROM import_chunks WHERE shop_id = ${trader.shop.id}`);
+});
+
+it("moves the simulation shard only between simulations, and the next one runs there", async () => {
+  const plan = { ...DEFAULT_WORKLOAD, strategies: ["row-lock", "engine"], buyers: 20, stock: 5 };
+  const lock = await takeLock(context.databaseUrl, 0);
+  const move = () => moveShards(context, { shards: [SIMULATION_SHARD], to: "west" });
+  await expect(move()).rejects.toThrow("A simulation is running");
+  lock.release();
+  expect((await move()).moved).toMatchObject([{ from: "east" }]);
+  const { run, ended } = await context.simulator.start({ actor: "cli" }, plan);
+  await ended;
+  expect(run.heats.map(({ outcome }) => outcome.verdict)).toEqual(["exact", "exact"]);
 });
 
 it.runIf(MARIADB_AT_HAND)("moves from the one database of a MySQL to a new MariaDB, and back", async () => {

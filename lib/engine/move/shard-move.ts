@@ -10,8 +10,8 @@ import { countRows, Mirror, type Rows } from "./mirror";
 import type { MoveProgress, Report } from "./progress";
 import { amongRows, ofShard, SHAPES, type Shape } from "./shape";
 
-/** A round of catching up that takes longer leaves too much for the hand-over. */
-const CAUGHT_UP_MS = 200;
+/** A round of catching up within either leaves little for the hand-over. Between distant databases none is quick. */
+const [CAUGHT_UP_MS, CAUGHT_UP_ROWS] = [200, 2_000];
 /** While edits wait. If trade outruns them, the edits are let go again. */
 const LAST_ROUNDS = 3;
 const [NOTES_AT_ONCE, NOTED_ROWS_AT_ONCE] = [100, 500];
@@ -90,10 +90,10 @@ export class ShardMove {
 
   /** One round. Says whether it was short. */
   private async catchUp(): Promise<boolean> {
-    const startedMs = performance.now();
+    const [startedMs, rowsBefore] = [performance.now(), this.progress.rows];
     const { lastSeq } = await this.readCheckpoint();
     await this.alignNew(lastSeq, `seq > ${this.seq} AND seq <= ${lastSeq}`);
-    return performance.now() - startedMs < CAUGHT_UP_MS;
+    return performance.now() - startedMs < CAUGHT_UP_MS || this.progress.rows - rowsBefore < CAUGHT_UP_ROWS;
   }
 
   /** Undefined, with the transaction still open, where it is too early after all. */
