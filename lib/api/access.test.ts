@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { drizzle } from "drizzle-orm/mysql2";
 import { afterAll, beforeAll, expect, inject, it, onTestFinished, vi } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
+import { environmentOfServer } from "../../test/second-server";
 import { insertNeighbour, shopOf } from "../../test/shops";
 import { parseResult, runStockade } from "../../test/stockade";
 import { apiKeys } from "../db/schema/api-keys";

@@ -1,7 +1,9 @@
 // On a real server whose heap is a quarter of the 512 MB that it must do with, and with data as much smaller.
+
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { type Call, callWith } from "../../test/api";
 import { createTestShop, openTestContext, type TestContext } from "../../test/context";
+import { environmentOf } from "../../test/databases";
 import { numbered, spreadStock } from "../../test/spread";
 import { type Stockade, startStockade } from "../../test/stockade";
 import { times, traderFor, untilAnswered } from "../../test/trader";

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { type Call, callWith, openApiShop, startApi } from "../../test/api";
-import { createSplitDatabases } from "../../test/databases";
+import { createSplitDatabases, environmentOf } from "../../test/databases";
 import { startThrowawayMysql, startThrowawayRedis, type ThrowawayStore } from "../../test/throwaway-stores";
 import type { RunningServer } from "../runtime/server";
 import { newSecret } from "../services/keys/secret";

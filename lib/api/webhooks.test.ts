@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
 import { freePort } from "../../test/free-port";
 import { startReceiver } from "../../test/receiver";
+import { environmentOfServer } from "../../test/second-server";
 import { webhooks } from "../db/schema/webhooks";
 import { PACKAGE_ROOT } from "../runtime/paths";
 import type { RunningServer } from "../runtime/server";

@@ -38,7 +38,7 @@ const CASES = {
     edits: { shard: "shard + 100", lastAtMs: "last_at_ms + 1000" },
     // The token alone says whether an entry follows on. A flush goes on from whatever the others hold.
     exempt:
-      "position loadPosition recentTokens rejected lastSeq lastAtMs rebuiltAtMs flushedOperations flushMicroseconds",
+      "position loadPosition recentTokens rejected lastSeq lastAtMs rebuiltAtMs flushedOperations flushMicroseconds isLeaving",
   },
   sku: {
     table: skus,

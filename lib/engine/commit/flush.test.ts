@@ -104,11 +104,11 @@ it.each([
   expect([await commit(entries), await shop.status("second")]).toEqual([undefined, undefined]);
 });
 
-it("serves a rush over many shops while two others are locked", async () => {
-  // One after another, so that each gets a shard of its own.
+it("serves a rush over many shops while two others in their database are locked", async () => {
+  // One after another, so that each gets a shard of its own, and each of the two databases half of them.
   const free = [];
-  while (free.length < 14) free.push(await openTrader(context, { A: 20 }));
-  const locked = free.splice(0, 2);
+  while (free.length < 28) free.push(await openTrader(context, { A: 20 }));
+  const locked = free.splice(0, 4);
   const releases = await Promise.all(
     locked.map((each) => holdLock(each, `SELECT 1 FROM checkpoints WHERE shard = ${each.shop.shard} FOR UPDATE`)),
   );
@@ -125,7 +125,7 @@ it("serves a rush over many shops while two others are locked", async () => {
   await Promise.all(free.map(trade));
   expect(await locked[0].status("o")).toBeUndefined();
   for (const release of releases) await release();
-  expect(await Promise.all(waiting)).toMatchObject([{ ok: true }, { ok: true }]);
+  expect(await Promise.all(waiting)).toMatchObject(Array(4).fill({ ok: true }));
 });
 
 it.each([
