@@ -8,7 +8,7 @@ import { createThrowawayDatabase } from "../test/throwaway-stores";
 import { servedCheckout } from "./orders/over-http";
 import { report } from "./orders/report";
 import { type Rig, withRig } from "./orders/rig";
-import { type Contender, type Findings, type Load, percentile, type Standing, takeTurns } from "./orders/turns";
+import { type Contender, type Findings, type Load, ratioOf, type Standing, takeTurns } from "./orders/turns";
 
 /** Until every contender has been idle, as a real server has before a rush. */
 const REST_MS = 15_000;
@@ -56,11 +56,7 @@ async function race(rig: Rig): Promise<Findings> {
   await sleep(REST_MS);
   const standings = await takeTurns(rig, field);
   const [own, ...others] = standings as [Standing, ...Standing[]];
-  // Round by round, since the machine's speed wanders less within a round than over a run.
-  const figures = others.map(({ name, rates }) => {
-    const ratios = rates.map((rate, round) => (own.rates[round] as number) / rate);
-    return { what: `rate ÷ ${name}'s`, value: percentile(ratios, 0.5) };
-  });
+  const figures = others.map((other) => ({ what: `rate ÷ ${other.name}'s`, value: ratioOf(own, other) }));
   return { standings, figures };
 }
 

@@ -5,7 +5,6 @@ import { startServer } from "../lib/runtime/server";
 import { readSettings } from "../lib/runtime/settings";
 import { editSkus } from "../lib/services/catalogue/edit-skus";
 import { readLiveStock } from "../lib/services/inventory/read-inventory";
-import { createKey } from "../lib/services/keys/create-key";
 import { readLines } from "../lib/services/lines/read-lines";
 import { findSaleChoices } from "../lib/services/sales/find-choices";
 import { textsOf } from "../lib/stock/imports/lines";
@@ -13,7 +12,7 @@ import { MAX_LINES } from "../lib/stock/limits";
 import { newProductId } from "../lib/util/ids";
 import { inChunks } from "../lib/util/in-chunks";
 import { figure } from "./orders/report";
-import { must, withRig } from "./orders/rig";
+import { keyOf, must, withRig } from "./orders/rig";
 import { percentile } from "./orders/turns";
 
 const { skus: size, runs } = new Command()
@@ -44,7 +43,7 @@ await withRig({ seconds: 0, rounds: 0 }, async ({ mysql, redis, cleanup }) => {
   const { context, url, close } = await startServer(settings, { dashboard: "none", say: () => {} });
   cleanup.add(close);
   const shop = await insertShop(context, "Benchmark", "real");
-  const { apiKey } = must(await createKey(context, { shop }, { name: "Benchmark", access: "write" }));
+  const apiKey = await keyOf(context, shop);
   const caller = { shop, actor: "cli" } as const;
 
   const describe = async (indexes: number[], unitCost: string): Promise<unknown> => {

@@ -32,7 +32,8 @@ const db = context.home;
 const cookie = await ownerCookie(context);
 if ((await db.$count(shops)) === 0) {
   console.error(`Writing ${LARGE} SKUs, as many orders, and their ledger…`);
-  for (const size of [SMALL, LARGE]) await seedHistory(context, await insertShop(context, "Shop", "real"), size, size);
+  for (const size of [SMALL, LARGE])
+    await seedHistory(context, await insertShop(context, "Shop", "real"), { orders: size, skus: size });
 }
 for (const table of [soldCursors, soldBySlot, soldBySlotAndSku, skuPace]) await db.delete(table);
 

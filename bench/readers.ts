@@ -7,9 +7,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Command } from "commander";
 import { insertShop } from "../lib/db/queries/shops";
 import { PACKAGE_ROOT } from "../lib/runtime/paths";
-import { startStockade } from "../test/stockade";
 import { startSteadyBuyers } from "./orders/over-http";
-import { HOT_SKU, install, PLENTY, residentMb, stockShop, withRig } from "./orders/rig";
+import { HOT_SKU, install, PLENTY, residentMb, serve, stockShop, withRig } from "./orders/rig";
 import { percentile } from "./orders/turns";
 import { orderId, SALE, HOT_SKU as SEEDED_SKU, seedHistory } from "./pages-seed";
 import { ownerCookie } from "./pages-timing";
@@ -41,9 +40,8 @@ await withRig({ seconds, rounds: 0 }, async (rig) => {
   const context = await install(rig);
   const cookie = await ownerCookie(context);
   const [read, selling] = [await insertShop(context, "Read", "real"), await stockShop(context, [HOT_SKU], PLENTY)];
-  await seedHistory(context, read, orders);
-  const server = await startStockade({ DATABASE_URL: context.databaseUrl, REDIS_URL: rig.redis.url });
-  rig.cleanup.add(() => server.stop());
+  await seedHistory(context, read, { orders });
+  const server = await serve(rig, context);
   const ordersMs = await startSteadyBuyers(rig, context, selling, server.url);
 
   /** Gives how many answers came. */

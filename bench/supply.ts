@@ -3,12 +3,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { insertShop } from "../lib/db/queries/shops";
-import { createKey } from "../lib/services/keys/create-key";
 import { DAY_MS, MAX_LINES } from "../lib/stock/limits";
 import { callApi } from "../test/chaos/http";
-import { startStockade } from "../test/stockade";
+import { byTheClock } from "./orders/by-the-clock";
 import { report } from "./orders/report";
-import { addSkus, HOT_SKU, install, must, PLENTY, type Rig, withRig } from "./orders/rig";
+import { addSkus, HOT_SKU, install, keyOf, PLENTY, type Rig, serve, withRig } from "./orders/rig";
 import { type Figure, type Findings, percentile } from "./orders/turns";
 import { ownerCookie, time } from "./pages-timing";
 import { HISTORY_DAYS, seedSupply } from "./supply-seed";
@@ -31,9 +30,8 @@ async function measure(rig: Rig): Promise<Findings> {
   const shop = await insertShop(context, "Benchmark", "real");
   await seedSupply(context, shop, skuCount, rowCount);
   await addSkus(context, shop, [HOT_SKU], PLENTY);
-  const { apiKey } = must(await createKey(context, { shop }, { name: "Benchmark", access: "write" }));
-  const server = await startStockade({ DATABASE_URL: context.databaseUrl, REDIS_URL: rig.redis.url });
-  rig.cleanup.add(() => server.stop());
+  const apiKey = await keyOf(context, shop);
+  const server = await serve(rig, context);
   const figures: Figure[] = [];
   let ids = 0;
 
@@ -46,14 +44,10 @@ async function measure(rig: Rig): Promise<Findings> {
   const order = (): Promise<number> =>
     timeCall("/orders", { id: `new-${++ids}`, paid: true, lines: [{ sku: HOT_SKU, quantity: 1 }] });
 
-  /** Orders come by the clock, not by the answers. */
   async function underOrders(what: string, work: () => Promise<number[]>): Promise<void> {
     const orders: Promise<number>[] = [];
-    const startedMs = performance.now();
-    const clock = setInterval(() => {
-      while (orders.length < (ordersPerSecond * (performance.now() - startedMs)) / 1000) orders.push(order());
-    }, 5);
-    const times = await work().finally(() => clearInterval(clock));
+    const stop = byTheClock(ordersPerSecond, () => orders.push(order()));
+    const times = await work().finally(stop);
     figures.push(
       { what: `${what}, median ms`, value: percentile(times, 0.5) },
       { what: "orders meanwhile, p99 ms", value: percentile(await Promise.all(orders), 0.99) },

@@ -5,11 +5,23 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { execa, execaNode } from "execa";
 import type { ShopRef } from "../../lib/engine/types";
 import type { Context } from "../../lib/services/context";
-import { createKey } from "../../lib/services/keys/create-key";
 import { randomId } from "../../lib/util/ids";
 import { startStockade } from "../../test/stockade";
 import { createThrowawayDatabase } from "../../test/throwaway-stores";
-import { addSkus, audit, CALLERS, HOT_SKU, install, must, PLENTY, type Rig, residentMb, stockShop } from "./rig";
+import {
+  addSkus,
+  audit,
+  CALLERS,
+  HOT_SKU,
+  install,
+  keyOf,
+  PLENTY,
+  type Rig,
+  residentMb,
+  serve,
+  statementsOf,
+  stockShop,
+} from "./rig";
 import { type Contender, type Findings, type Load, percentile, takeTurns } from "./turns";
 
 interface Server {
@@ -18,7 +30,9 @@ interface Server {
 }
 
 interface Buyer {
+  /** Several, with commas between, share the orders out among their shops. */
   apiKey: string;
+  sku?: string;
   /** Of every answer. */
   status: 201 | 409;
 }
@@ -31,14 +45,13 @@ interface Storefront extends Buyer {
 async function openStorefront(rig: Rig, stock: number): Promise<Storefront> {
   const context = await install(rig);
   const shop = await stockShop(context, [HOT_SKU], stock);
-  const { apiKey } = must(await createKey(context, { shop }, { name: "Benchmark", access: "write" }));
+  const apiKey = await keyOf(context, shop);
   return { context, shop, apiKey, status: stock > 0 ? 201 : 409 };
 }
 
 /** The whole product, with a page served first, so that the renderer is loaded. */
 async function startServer(rig: Rig, { context }: Storefront): Promise<Server> {
-  const server = await startStockade({ DATABASE_URL: context.databaseUrl, REDIS_URL: rig.redis.url });
-  rig.cleanup.add(() => server.stop());
+  const server = await serve(rig, context);
   await (await fetch(`${server.url}/sign-in`)).text();
   return server;
 }
@@ -54,17 +67,22 @@ async function startRival(rig: Rig, kind: "row-lock" | "one-lua", storeUrl: stri
   return { url: `${line}`.trim(), pid: child.pid as number };
 }
 
-async function wrk({ url }: Server, { apiKey, status }: Buyer, connections: number, seconds: number): Promise<Load> {
+async function wrk(
+  { url }: Server,
+  { apiKey, sku = HOT_SKU, status }: Buyer,
+  connections: number,
+  seconds: number,
+): Promise<Load> {
   const options = ["-t1", `-c${connections}`, `-d${seconds}s`, "--timeout", "30s"];
   const script = ["-s", join(import.meta.dirname, "orders.wrk.lua"), `${url}/api/v1/orders`];
-  const { stdout } = await execa("wrk", [...options, ...script, "--", apiKey, HOT_SKU, `${status}`, randomId()]);
+  const { stdout } = await execa("wrk", [...options, ...script, "--", apiKey, sku, `${status}`, randomId()]);
   const { failures, ...load } = JSON.parse(stdout.trim().split("\n").at(-1) ?? "");
   if (failures > 0) throw new Error(`${failures} of ${load.answers} requests were not answered ${status}.`);
   return load;
 }
 
 /** The connections are shared out between the servers. */
-function served(name: string, buyer: Buyer, servers: Server[]): Contender {
+export function served(name: string, buyer: Buyer, servers: Server[]): Contender {
   return {
     name,
     pids: servers.map(({ pid }) => pid),
@@ -102,7 +120,7 @@ export async function startSteadyBuyers(
   shop: ShopRef,
   url: string,
 ): Promise<() => Promise<number[]>> {
-  const { apiKey } = must(await createKey(context, { shop }, { name: "Neighbour", access: "write" }));
+  const apiKey = await keyOf(context, shop);
   const file = join(import.meta.dirname, "steady-buyers.ts");
   const buyers = execaNode(file, [url, apiKey], { ipc: true, stderr: "inherit", reject: false });
   rig.cleanup.add(() => buyers.kill());
@@ -130,17 +148,10 @@ export async function soldOut(rig: Rig): Promise<Findings> {
     served("Stockade", storefront, [await startServer(rig, storefront)]),
     served("bare Hono, one Lua call", storefront, [await startRival(rig, "one-lua", rig.redis.url)]),
   ] as const;
-  const statements = async (): Promise<number> => {
-    const [rows] = await storefront.context.home.$client.query({
-      sql: "SHOW GLOBAL STATUS LIKE 'Questions'",
-      rowsAsArray: true,
-    });
-    return Number((rows as string[][])[0]?.[1]);
-  };
-  const before = await statements();
+  const before = await statementsOf(rig.mysql);
   const standings = await takeTurns(rig, [...field]);
   const [stockade, bare] = standings;
-  const perThousand = (((await statements()) - before) / stockade.answers) * 1000;
+  const perThousand = (((await statementsOf(rig.mysql)) - before) / stockade.answers) * 1000;
   await audit(storefront.context, [storefront.shop], 0);
   const figures = [
     { what: "rate ÷ the bare route's", value: stockade.perSecond / bare.perSecond },

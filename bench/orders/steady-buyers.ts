@@ -1,6 +1,6 @@
 // Another shop's buyers, in a process of their own, so that their times do not include the benchmark's own work.
-import { setTimeout as sleep } from "node:timers/promises";
 import { getEachMessage, sendMessage } from "execa";
+import { byTheClock } from "./by-the-clock";
 import { HOT_SKU } from "./rig";
 
 const ORDERS_PER_SECOND = 50;
@@ -21,12 +21,7 @@ async function order(id: string): Promise<number> {
 }
 
 let orders: Promise<number>[] = [];
-void (async (): Promise<void> => {
-  // On a schedule, so that a stall counts for every order that it would have met.
-  for (let [count, startMs] = [0, performance.now()]; ; await sleep(5)) {
-    while (count < ((performance.now() - startMs) * ORDERS_PER_SECOND) / 1000) orders.push(order(`n${count++}`));
-  }
-})();
+byTheClock(ORDERS_PER_SECOND, (number) => orders.push(order(`n${number}`)));
 
 // Each message asks for the times of the orders since the last.
 for await (const _ of getEachMessage()) {

@@ -11,6 +11,8 @@ export interface Contender {
   name: string;
   /** The Node processes that do its work. */
   pids: number[];
+  /** Its MySQL servers, unless it has only the rig's. */
+  mysqlPids?: number[];
   run(seconds: number): Promise<Load>;
 }
 
@@ -37,6 +39,10 @@ export interface Figure {
   value: number;
 }
 
+export function asFigures(values: Record<string, number>): Figure[] {
+  return Object.entries(values).map(([what, value]) => ({ what, value }));
+}
+
 export interface Findings {
   standings: Standing[];
   figures: Figure[];
@@ -46,7 +52,15 @@ export function percentile(values: number[], share: number): number {
   return Float64Array.from(values).sort()[Math.floor((values.length - 1) * share)] ?? Number.NaN;
 }
 
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+/** Round by round, since the machine's speed wanders less within a round than over a run. */
+export function ratioOf(own: Standing, other: Standing): number {
+  return percentile(
+    other.rates.map((rate, round) => (own.rates[round] as number) / rate),
+    0.5,
+  );
+}
+
+export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** After one, V8 is still compiling. */
 const WARM_UP_ROUNDS = 2;
@@ -67,8 +81,11 @@ export async function takeTurns<Field extends Contender[]>(
 
 type Turn = Omit<Standing, "name" | "rates" | "slowest" | "fastest">;
 
-async function takeTurn({ mysql, redis, seconds }: Rig, { pids, run }: Contender): Promise<Turn> {
-  const cpu = (): number[] => [pids, [mysql.pid], [redis.pid]].map((group) => sum(group.map(cpuMicroseconds)));
+async function takeTurn(
+  { mysql, redis, seconds }: Rig,
+  { pids, mysqlPids = [mysql.pid], run }: Contender,
+): Promise<Turn> {
+  const cpu = (): number[] => [pids, mysqlPids, [redis.pid]].map((group) => sum(group.map(cpuMicroseconds)));
   const before = cpu();
   const { answers, p50Ms, p99Ms, seconds: taken } = await run(seconds);
   const [nodeCpu = 0, mysqlCpu = 0, redisCpu = 0] = cpu().map((after, at) => (after - (before[at] ?? 0)) / answers);

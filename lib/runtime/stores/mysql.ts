@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Daemon, type Launch, requireRoom } from "./daemon";
 import { findPrograms, type Program, run, type Say } from "./programs";
@@ -7,6 +7,7 @@ import { compareSeries, OLDEST_DATABASES, type Release } from "./releases";
 
 /** In the data folder: the release that last opened it. */
 const MAKER_FILE = "stockade-maker.json";
+const DATABASE = "stockade";
 const DRAFT_PREFIX = "mysql.unfinished-";
 /** The redo log and the system's tables, with some to spare. */
 const MEGABYTES_TO_CREATE = 512;
@@ -56,7 +57,7 @@ export function mysqlDaemon(parent: string, sockets: string, say: Say, makers = 
     name: "MySQL",
     folder,
     socket,
-    url: `mysql://root@localhost/stockade?socketPath=${encodeURIComponent(socket)}`,
+    url: `mysql://root@localhost/${DATABASE}?socketPath=${encodeURIComponent(socket)}`,
     async prepare(): Promise<Launch> {
       if (!existsSync(folder)) await initialise(folder, makers, say);
       const maker = await readMaker(folder);
@@ -77,6 +78,14 @@ export function mysqlDaemon(parent: string, sockets: string, say: Say, makers = 
       return { ...program, args, undo: upgrades ? () => recordMaker(folder, maker) : undefined };
     },
   };
+}
+
+/** Of Stockade's tables, with their indexes. */
+export async function storedBytes(folder: string): Promise<number> {
+  const tables = join(folder, DATABASE);
+  const names = existsSync(tables) ? await readdir(tables) : [];
+  const files = await Promise.all(names.map((name) => stat(join(tables, name))));
+  return files.reduce((bytes, { size }) => bytes + size, 0);
 }
 
 function baseOptions(program: Program, folder: string): string[] {
