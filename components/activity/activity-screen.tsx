@@ -3,9 +3,9 @@
 import { History, SearchX } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { CursorPagination } from "@/components/data/cursor-pagination";
 import { Loaded } from "@/components/data/loaded";
-import { useRead } from "@/components/data/use-read";
+import { SearchFooter } from "@/components/data/search-footer";
+import { useSearch } from "@/components/data/use-search";
 import { clearUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { ExportMenu } from "@/components/files/export-menu";
 import { Button } from "@/components/ui/button";
@@ -22,7 +22,7 @@ export function ActivityScreen(): ReactNode {
   const t = useTranslations();
   const [params, update] = useUrlParams();
   const { cursor, ...filter } = params;
-  const read = useRead("activity", params, { pollMs: cursor ? undefined : POLL_MS });
+  const read = useSearch("activity", params, { pollMs: !cursor && POLL_MS });
   const zone = useHydrated() ? Intl.DateTimeFormat().resolvedOptions().timeZone.replaceAll("_", " ") : "…";
   const filtered = Object.keys(params).length > 0;
   const backwards = Date.parse(filter.from ?? "") > Date.parse(filter.to ?? "");
@@ -50,7 +50,7 @@ export function ActivityScreen(): ReactNode {
             <>
               {items.length > 0 ? (
                 <LedgerTable label={t("activity.title")} entries={items} />
-              ) : filtered ? (
+              ) : read.isSearching ? null : filtered ? (
                 <EmptyState
                   icon={SearchX}
                   title={t("activity.noMatches")}
@@ -59,7 +59,7 @@ export function ActivityScreen(): ReactNode {
               ) : (
                 <EmptyState icon={History} title={t("activity.emptyTitle")} description={t("activity.emptyHelp")} />
               )}
-              <CursorPagination nextCursor={nextCursor} />
+              <SearchFooter isSearching={read.isSearching} label={t("activity.searching")} nextCursor={nextCursor} />
             </>
           )}
         </Loaded>

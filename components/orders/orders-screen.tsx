@@ -1,11 +1,12 @@
 "use client";
 
-import { LoaderCircle, Plus, ReceiptText, SearchX, Truck } from "lucide-react";
+import { Plus, ReceiptText, SearchX, Truck } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { CursorPagination } from "@/components/data/cursor-pagination";
 import { Loaded } from "@/components/data/loaded";
+import { SearchFooter } from "@/components/data/search-footer";
 import type { ReadParams } from "@/components/data/urls";
+import { useSearch } from "@/components/data/use-search";
 import { clearUrlParams, useUrlParams } from "@/components/data/use-url-params";
 import { ExportMenu } from "@/components/files/export-menu";
 import { useShop } from "@/components/shell/shop";
@@ -18,7 +19,6 @@ import { NewOrderDialog } from "./new-order-dialog";
 import { OrdersFilters } from "./orders-filters";
 import { OrdersTable } from "./orders-table";
 import { ShipManyDialog } from "./ship-many-dialog";
-import { useOrderList } from "./use-order-list";
 import { useTickedOrders } from "./use-ticked-orders";
 
 const POLL_MS = 3_000;
@@ -35,7 +35,7 @@ export function OrdersScreen(): ReactNode {
   const [dialog, setDialog] = useState<"new" | "ship" | null>(null);
   const pollMs = params.q || params.sku || params.product || params.sale || params.channel ? SEARCH_POLL_MS : POLL_MS;
   // Rows stand still while the seller picks among them.
-  const read = useOrderList(params, selected === 0 && pollMs);
+  const read = useSearch("orders", params, { pollMs: selected === 0 && pollMs, held: Boolean(params.q) });
 
   function filterBy(changes: ReadParams): void {
     update({ ...changes, cursor: null });
@@ -82,13 +82,7 @@ export function OrdersScreen(): ReactNode {
               ) : (
                 <EmptyState icon={ReceiptText} title={t("orders.emptyTitle")} description={t("orders.emptyHelp")} />
               )}
-              {read.isSearching && (
-                <p role="status" className="flex items-center justify-center gap-2 p-4 text-muted">
-                  <LoaderCircle className="size-4 motion-safe:animate-spin" />
-                  {t("orders.searching")}
-                </p>
-              )}
-              <CursorPagination nextCursor={read.isSearching ? null : list.nextCursor} />
+              <SearchFooter isSearching={read.isSearching} label={t("orders.searching")} nextCursor={list.nextCursor} />
             </>
           )}
         </Loaded>

@@ -3,9 +3,10 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { LedgerTable } from "@/components/activity/ledger-table";
-import { CursorPagination } from "@/components/data/cursor-pagination";
 import { Loaded } from "@/components/data/loaded";
+import { SearchFooter } from "@/components/data/search-footer";
 import { useRead } from "@/components/data/use-read";
+import { useSearch } from "@/components/data/use-search";
 import { useUrlParams } from "@/components/data/use-url-params";
 import { withLiveStock } from "@/components/inventory/grid/rows";
 import { useQuickAction } from "@/components/inventory/grid/use-quick-action";
@@ -114,7 +115,7 @@ function ChartCard({ code }: { code: string }): ReactNode {
 function HistoryCard({ code, hasPlaces }: { code: string; hasPlaces: boolean }): ReactNode {
   const t = useTranslations();
   const [{ cursor, location }, update] = useUrlParams();
-  const read = useRead("sku-ledger", { code, cursor, location }, { pollMs: cursor ? undefined : POLL_MS });
+  const read = useSearch("sku-ledger", { code, cursor, location }, { pollMs: !cursor && POLL_MS });
   return (
     <Card aria-busy={read.outdated}>
       <CardHeader
@@ -135,7 +136,7 @@ function HistoryCard({ code, hasPlaces }: { code: string; hasPlaces: boolean }):
         {({ items, nextCursor }) => (
           <>
             <LedgerTable label={t("sku.history")} entries={items} />
-            <CursorPagination nextCursor={nextCursor} />
+            <SearchFooter isSearching={read.isSearching} label={t("activity.searching")} nextCursor={nextCursor} />
           </>
         )}
       </Loaded>

@@ -12,6 +12,17 @@ export interface Page<Item> {
   nextCursor: string | null;
 }
 
+export interface SearchedPage<Item> extends Page<Item> {
+  /** Where a search stopped short in a large shop: how many more items this page has room for, from `nextCursor` on. */
+  roomLeft?: number;
+}
+
+/** A page that is not full goes on from the `seq` at which its search stopped. */
+export function resumeAt<Item>(stoppedAt: number | undefined, page: Page<Item>, limit: number): SearchedPage<Item> {
+  if (page.nextCursor || !stoppedAt) return page;
+  return { items: page.items, nextCursor: `${stoppedAt}`, roomLeft: limit - page.items.length };
+}
+
 export function pageBySeq<Row extends { seq: number }>({
   rows,
   hasMore,

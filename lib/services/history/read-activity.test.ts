@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { openTrader, traderFor } from "../../../test/trader";
-import { readActivity } from "./read-activity";
+import { ROWS_SEARCHED_AT_ONCE, readActivity } from "./read-activity";
+import { readSkuLedger, SKU_ROWS_SEARCHED_AT_ONCE } from "./read-sku-ledger";
 
 const DAY_MS = 86_400_000;
 let context: TestContext;
@@ -94,4 +95,26 @@ it("gives one location's rows, also those from before the SKU had another", asyn
   expect(await changes({ location: "main" })).toEqual([-3, -1, 5]);
   expect(await changes({ location: "main", kind: "ship" })).toEqual([-1]);
   expect(await changes({ location: "north" })).toEqual([3]);
+});
+
+it.each([
+  ["the shop's", readActivity, ROWS_SEARCHED_AT_ONCE],
+  ["a SKU's", readSkuLedger, SKU_ROWS_SEARCHED_AT_ONCE],
+])("searches %s long ledger for a location a stretch at a time, and meets each row once", async (_, read, atOnce) => {
+  const shop = await openTrader(context, { A: 5 });
+  await shop.query("DELETE FROM ledger WHERE shop_id = ?", [shop.shop.id]);
+  await shop.query(
+    `INSERT INTO ledger (shop_id, seq, step_seq, at_ms, kind, sku_key, quantity, actual_change, available_change, actual, available, actor, location)
+      WITH RECURSIVE up (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM up WHERE n < 299),
+        numbers (n) AS (SELECT 300 * a.n + b.n + 1 FROM up a, up b)
+      SELECT ?, n, n, 1, 'adjust', 'a', 0, 1, 1, n, n, 'cli', IF(n IN (1, 10, 11), 'north', NULL) FROM numbers WHERE n <= ?`,
+    [shop.shop.id, atOnce + 10],
+  );
+  const page = async (query) => {
+    const { items, nextCursor, roomLeft } = await read(context, shop.caller, { code: "A", limit: 4, ...query });
+    return [items.map(({ actual }) => actual), nextCursor, roomLeft];
+  };
+  expect(await page({ location: "north" })).toEqual([[11], "11", 3]);
+  expect(await page({ location: "north", cursor: "11" })).toEqual([[10, 1], null, undefined]);
+  expect(await page({ location: "main", limit: 1 })).toEqual([[atOnce + 10], `${atOnce + 10}`, undefined]);
 });

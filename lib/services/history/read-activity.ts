@@ -1,14 +1,18 @@
 import { and, eq, inArray, type SQL } from "drizzle-orm";
 import { listCauses, newestSeqs } from "../../db/queries/ledger/causes";
 import { isAtLocation, ledgerEntry, readLedgerRows } from "../../db/queries/ledger/ledger";
+import { newestStretch } from "../../db/queries/ledger/stretch";
 import { type SeqRange, seqRangesOf, withinRanges } from "../../db/queries/ledger/times";
 import { ledger } from "../../db/schema/ledger";
 import type { Caller } from "../../engine/types";
 import type { Actor } from "../../stock/records/ledger";
 import type { Result } from "../../stock/results";
 import { type Activity, ActivityQuery } from "../../stock/views/activity";
-import { pageOf, SCREEN_ROWS } from "../page";
+import { pageOf, resumeAt, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
+
+/** About a tenth of a second. */
+export const ROWS_SEARCHED_AT_ONCE = 50_000;
 
 /** The whole shop's ledger, newest first. Following `nextCursor` meets each matching row once. */
 export const readActivity = defineRead(
@@ -25,10 +29,13 @@ export const readActivity = defineRead(
     ]);
     const ranges = inPeriod.map(([first, until]): SeqRange => [first, Math.min(until, Number(cursor ?? until))]);
     let seqs: SQL | undefined = withinRanges(ledger.seq, ranges);
+    let stoppedAt: number | undefined;
     if (location) {
-      // No index has the location, since each would slow every order. The walk ends at a full page.
+      // No index has the location, since each would slow every order.
+      const newest = await newestStretch(db, "PRIMARY", and(eq(ledger.shopId, shop.id), seqs), ROWS_SEARCHED_AT_ONCE);
+      stoppedAt = newest.stoppedAt;
       seqs = and(
-        seqs,
+        newest.stretch,
         isAtLocation(location),
         actor ? eq(ledger.actor, actor as Actor) : undefined,
         kind && eq(ledger.kind, kind),
@@ -42,10 +49,10 @@ export const readActivity = defineRead(
       seqs = inArray(ledger.seq, await newestSeqs(db, shop.id, wanted, ranges, limit + 1));
     }
     const page = pageOf(await readLedgerRows(db, shop.id, seqs, limit + 1), limit, ({ row }) => String(row.seq));
+    const items = page.items.map(({ row, sku }) => ({ ...ledgerEntry(row), sku }));
     return {
       ok: true,
-      items: page.items.map(({ row, sku }) => ({ ...ledgerEntry(row), sku })),
-      nextCursor: page.nextCursor,
+      ...resumeAt(stoppedAt, { ...page, items }, limit),
       actors: [...new Set(causes.map((cause) => cause.actor))].sort(),
     };
   },

@@ -13,7 +13,7 @@ import {
   sortOf,
   unitsInStatus,
 } from "../../stock/views/orders";
-import { pageBySeq, SCREEN_ROWS } from "../page";
+import { pageBySeq, resumeAt, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
 import { summarise } from "./summarise";
 
@@ -41,17 +41,8 @@ export const listOrders = defineRead(
       summarise(db, shop.id, listed, counting),
       behindNumber && (cursor || page.nextCursor || stoppedAt) ? sumPending(db, shop.id, status, keys) : undefined,
     ]);
-    const list = {
-      ok: true,
-      items,
-      nextCursor: page.nextCursor,
-      total,
-      counts,
-      channels,
-      productName: ofProduct?.name,
-    } as const;
-    if (page.nextCursor || !stoppedAt) return list;
-    return { ...list, nextCursor: `${stoppedAt}`, roomLeft: SCREEN_ROWS - items.length };
+    const searched = resumeAt(stoppedAt, { ...page, items }, SCREEN_ROWS);
+    return { ok: true, ...searched, total, counts, channels, productName: ofProduct?.name };
   },
 );
 

@@ -5,8 +5,11 @@ import { nameSkus } from "../../db/queries/skus";
 import type { Order } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
 import type { OrdersQuery } from "../../stock/views/orders";
-import { type Page, pageBySeq } from "../page";
+import { type Page, pageBySeq, resumeAt } from "../page";
 import { defineRead } from "../use-case";
+
+/** About a tenth of a second, without words to search for. */
+export const FILTERED_AT_ONCE = 50_000;
 
 /** With their rows, and the names of their SKUs by `skuKey`. */
 type OrderPage = Page<Order> & { rows: OrderRow[]; skus: Map<string, { name: string }> };
@@ -26,7 +29,8 @@ export async function readOrderPage(
   query: OrdersQuery,
   limit: number,
 ): Promise<OrderPage> {
-  const { items, nextCursor } = pageBySeq(await searchOrders(db, shopId, query, limit));
+  const found = await searchOrders(db, shopId, query, limit, FILTERED_AT_ONCE);
+  const { items, nextCursor } = resumeAt(found.stoppedAt, pageBySeq(found), limit);
   const [rows, skus] = await Promise.all([
     withShipments(items, selectOn(db)),
     nameSkus(db, shopId, [...new Set(items.flatMap(skuKeysOf))]),

@@ -24,6 +24,8 @@ interface ActivityEntry extends LedgerEntry {
 export interface Activity {
   items: ActivityEntry[];
   nextCursor: string | null;
+  /** As in `OrderList`. */
+  roomLeft?: number;
   /** Everyone who has ever changed the shop's stock, whatever the filter. */
   actors: Actor[];
 }
