@@ -73,11 +73,12 @@ const MIN_PACKET_MEGABYTES = 16;
 /** Refuses a server that could lose a commit, or on which the engine's statements would fail. */
 export async function checkDatabase(url: string): Promise<void> {
   const [[server]] = await withOwnConnection(url, (connection) =>
-    connection.query<RowDataPacket[]>(
-      `SELECT @@version AS version, @@innodb_flush_log_at_trx_commit AS flushAtCommit, @@log_bin AS hasBinlog,
+    connection.query<RowDataPacket[]>({
+      sql: `SELECT @@version AS version, @@innodb_flush_log_at_trx_commit AS flushAtCommit, @@log_bin AS hasBinlog,
         @@sync_binlog AS syncBinlog, @@binlog_format AS binlogFormat, @@default_storage_engine AS engine,
         @@max_allowed_packet AS maxPacket`,
-    ),
+      timeout: 10_000,
+    }),
   );
   const { version, flushAtCommit, hasBinlog, syncBinlog, binlogFormat, engine, maxPacket } = server as RowDataPacket;
   const kind = version.includes("MariaDB") ? "MariaDB" : "MySQL";

@@ -1,3 +1,5 @@
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from "vitest";
 import { callWith, openApiShop, startApi } from "../../test/api";
 import { freshDatabases, freshDatabaseUrl, openTestContext } from "../../test/context";
@@ -7,7 +9,9 @@ import { openTrader } from "../../test/trader";
 import { listTables, readMigrations } from "../db/driver/migrate";
 import { createPlatformKey } from "../services/keys/create-key";
 import { setLive } from "../services/live/liveness";
+import { writeBackup } from "./backup/write";
 import { withOwnConnection } from "./database";
+import { renewAddresses } from "./further-databases";
 import { MIGRATIONS_FOLDER } from "./paths";
 
 const query = (url, sql) => withOwnConnection(url, async (connection) => (await connection.query(sql))[0]);
@@ -138,6 +142,9 @@ describe("a wrong setting", () => {
 it("keeps a copy of home off the original's databases, until it is said to be the live one", async () => {
   const original = await openTestContext();
   await openTrader(original, { A: 1 });
+  // As after a failover that the server has lived through.
+  await query(original.databases.furtherDatabases.east, "UPDATE installation SET own_address = 'earlier'");
+  await renewAddresses(original.placement);
   await original.close();
   const copyOf = async (url: string) => {
     const [copy, name] = [await freshDatabaseUrl(), new URL(url).pathname.slice(1)];
@@ -155,6 +162,7 @@ it("keeps a copy of home off the original's databases, until it is said to be th
   onTestFinished(copy.close);
   const faults = () => copy.placement.sites.map(({ fault }) => fault?.detail);
   expect(faults()).toEqual([undefined, expect.stringContaining("The home database is a copy"), undefined]);
+  await expect(writeBackup(copy.databases, join(tmpdir(), crypto.randomUUID()))).rejects.toThrow("is a copy");
   await setLive(copy, { isLive: true });
   await expect.poll(faults).toEqual([undefined, undefined, undefined]);
 });

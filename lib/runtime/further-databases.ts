@@ -18,6 +18,8 @@ import { MIGRATIONS_FOLDER } from "./paths";
 const OF_THE_ORIGINAL =
   "The home database is a copy, and this setting still leads to the original's database, so nothing is written there.";
 
+type Addresses = Pick<typeof installation.$inferSelect, "ownAddress" | "homeAddress">;
+
 export interface Databases {
   databaseUrl: string;
   /** URLs by name. */
@@ -35,7 +37,7 @@ export async function readIdentity(db: MySql2Database): Promise<Identity | undef
   return row && { id: `${row.id}`, database: `${row.database_name ?? HOME}` };
 }
 
-export function requireIdentity(found: Identity | undefined, { id, database }: Identity): void {
+function requireIdentity(found: Identity | undefined, { id, database }: Identity): void {
   if (!found) throw new SiteFault(database, "mysql_empty");
   if (found.id === id && found.database === database) return;
   const whose = found.id === id ? `this installation's database ${found.database}` : "another installation's database";
@@ -52,17 +54,38 @@ export function requireHome({ database }: Pick<Identity, "database"> = { databas
   throw new Error(`DATABASE_URL must lead to the home database. This one belongs in ${settingOf(database)}.`);
 }
 
-export async function admit(site: Site, identity: Identity, { control: home }: Site): Promise<void> {
+/** Writes nothing. Gives the addresses to be stored, if they have changed. */
+export async function recognise(
+  site: Site,
+  identity: Identity,
+  { control: home }: Site,
+): Promise<Addresses | undefined> {
   requireIdentity(await readIdentity(site.control), identity);
   const [met] = await site.control
     .select({ ownAddress: installation.ownAddress, homeAddress: installation.homeAddress })
     .from(installation);
   const now = { ownAddress: await findAddress(site.control), homeAddress: await findAddress(home) };
-  const [isSame, isSameHome] = [met?.ownAddress === now.ownAddress, met?.homeAddress === now.homeAddress];
-  if (isSame && !isSameHome && !(await isLive({ home })))
-    throw new SiteFault(site.name, "mysql_other", OF_THE_ORIGINAL);
+  if (met?.ownAddress !== now.ownAddress) return now;
+  if (met.homeAddress === now.homeAddress) return undefined;
+  if (await isLive({ home })) return now;
+  throw new SiteFault(site.name, "mysql_other", OF_THE_ORIGINAL);
+}
+
+/** Servers call this now and then. A database that has failed over would otherwise pass for a copy's own. */
+export async function renewAddresses(placement: Placement): Promise<void> {
+  const usable = placement.sites.filter((site) => site !== placement.home && !site.fault && !site.isSilent);
+  const renewing = usable.map(async (site) => {
+    const changed = await recognise(site, { id: placement.installationId, database: site.name }, placement.home);
+    if (changed) await site.control.update(installation).set(changed);
+  });
+  // The health check reports a database that is away.
+  await Promise.allSettled(renewing);
+}
+
+export async function admit(site: Site, identity: Identity, home: Site): Promise<void> {
+  const changed = await recognise(site, identity, home);
   await prepare(site);
-  if (!isSame || !isSameHome) await site.control.update(installation).set(now);
+  if (changed) await site.control.update(installation).set(changed);
   // It has the id of a home whose restore has finished, so it was restored in full too.
   await withOwnConnection(site.setting as string, async (connection) => {
     if (await isUnfinished(connection)) await connection.query(`DROP TABLE IF EXISTS ${UNFINISHED_TABLE}`);

@@ -12,6 +12,7 @@ import { keepGarbageYoung, limitGarbage } from "../util/heap";
 import { Cleanup } from "./cleanup";
 import { openContext } from "./context";
 import { openDashboard } from "./dashboard";
+import { renewAddresses } from "./further-databases";
 import { listen } from "./http";
 import { createLog } from "./log";
 import { createMetricsHandler } from "./metrics";
@@ -121,5 +122,6 @@ async function watchHealth(context: Context, stop: AbortSignal): Promise<void> {
   for await (const _ of setInterval(CHECK_HEALTH_EVERY_MS, undefined, { ref: false })) {
     if (stop.aborted) return;
     await checkInstallation(context);
+    await renewAddresses(context.placement);
   }
 }

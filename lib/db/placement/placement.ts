@@ -1,5 +1,7 @@
+import PQueue from "p-queue";
 import type { Logger } from "pino";
 import { ALL_SHARDS, HOME } from "../../stock/installation/shards";
+import { within } from "../../util/within";
 import type { Database } from "../driver/database";
 import { claimShard, type Identity, NotOwner, type Owner, readOwners, recordOwner } from "./owners";
 import { openShardDatabase } from "./shard-database";
@@ -8,6 +10,11 @@ import { Site, SiteFault } from "./site";
 const LOOK_EVERY_MS = 400;
 /** A hand-over comes no sooner after its move was announced. So an owner that says "no move" is good for this long. */
 export const MOVE_NOTICE_MS = 1_000;
+
+/** Each may wait for the hand-over with a connection, and the database's other shards need the rest of the pool. */
+const WRITES_WHILE_MOVING = 2;
+/** For a further database that is being migrated, or hangs. Its shops wait, and the others need not. */
+const START_WAIT_MS = 30_000;
 
 /** Where a shard is in one epoch. */
 export interface Place extends Owner {
@@ -24,7 +31,7 @@ export interface PlacementOptions {
   /** URLs by name. */
   further: Record<string, string>;
   /** Checks that a further database is this one, and migrates it. It throws a `SiteFault` for one that answers. */
-  admit(site: Site, identity: Identity, home: Site): Promise<void>;
+  admit(site: Site, identity: Identity, home: Site): Promise<unknown>;
   log: Logger;
 }
 
@@ -34,6 +41,7 @@ export class Placement {
   private readonly known = new Map<string, Site>();
   private readonly places: Place[];
   private readonly databases: Database[] = [];
+  private readonly turns: PQueue[] = [];
   private readonly polls = new Map<Site, Promise<void>>();
   private timer: NodeJS.Timeout | undefined;
   private id = "";
@@ -51,7 +59,7 @@ export class Placement {
   async start(): Promise<void> {
     await this.look(this.home);
     this.timer = setInterval(() => void this.refresh(), LOOK_EVERY_MS).unref();
-    await this.refresh();
+    await within(START_WAIT_MS, this.refresh());
   }
 
   get installationId(): string {
@@ -159,7 +167,10 @@ export class Placement {
 
   /** `work` must itself check under a lock that its database owns the shard, and throw `NotOwner` if not. */
   private write<Value>(shard: number, work: (site: Site) => Promise<Value>): Promise<Value> {
-    return this.onOwner(shard, ({ site }) => work(site));
+    const write = (): Promise<Value> => this.onOwner(shard, ({ site }) => work(site));
+    if (!this.placeOf(shard).movingTo) return write();
+    this.turns[shard] ??= new PQueue({ concurrency: WRITES_WHILE_MOVING });
+    return this.turns[shard].add(write) as Promise<Value>;
   }
 
   private async onOwner<Value>(shard: number, work: (place: Place) => Promise<Value>): Promise<Value> {

@@ -84,11 +84,16 @@ export class Mirror {
   }
 }
 
-/** In pieces, so that no statement runs long. */
-export async function countRows(connection: PoolConnection, rows: Rows): Promise<number> {
+/** In pieces, so that no statement runs long. `between` them another connection can be kept from timing out. */
+export async function countRows(
+  connection: PoolConnection,
+  rows: Rows,
+  between?: () => Promise<unknown>,
+): Promise<number> {
   let count = 0;
   for await (const piece of piecesOf(connection, rows, COUNTED_AT_ONCE)) {
     count += (await select<[number]>(connection, "COUNT(*)", piece))[0]?.[0] ?? 0;
+    await between?.();
   }
   return count;
 }

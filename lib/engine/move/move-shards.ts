@@ -41,7 +41,11 @@ export async function moveShards(shards: Shards, request: MoveRequest): Promise<
     }
   });
   const reachable = others.filter(({ fault, isSilent }) => !fault && !isSilent);
-  for (const site of reachable) await withMoveLock(site, (end) => clearLeftovers(placement, end, request));
+  for (const site of reachable) {
+    const copies = (await readCopies(site.control)).filter((shard) => request.shards.includes(shard));
+    if (copies.length > 0)
+      await withMoveLock(site, (end) => clearLeftovers(placement, end, { ...request, shards: copies }));
+  }
   return others.filter((site) => !reachable.includes(site));
 }
 
@@ -86,8 +90,5 @@ async function clearLeftovers(placement: Placement, end: End, request: MoveReque
     if (stray !== undefined) throw new Error(`Another move has taken shard ${stray} elsewhere meanwhile.`);
     await run(end.connection, [`UPDATE shard_owners SET arrival = NULL WHERE shard IN (${shards})`]);
   });
-  // It must not go on saying that it owns them.
-  await placement.look(end.site);
-  for (const shard of await readCopies(end.site.control))
-    if (shards.includes(shard)) await clearShard(end, shard, report);
+  for (const shard of shards) await clearShard(end, shard, report);
 }

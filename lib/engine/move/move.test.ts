@@ -149,12 +149,14 @@ it("takes the orders and edits that wait for the hand-over, each once", async ()
   const moving = moveShards(tapped, { shards: [trader.shop.shard], to: otherThan(trader.site().name) });
   const locked = await stopping;
   const orders = times(30, (n) => trader.place(`o${n}`, { A: 1 }));
-  const edit = editSkus(context, trader.caller, { skus: [{ code: "A", name: "Edited" }] });
+  await context.placement.look(trader.site());
+  // More than a pool has connections.
+  const edits = times(12, () => editSkus(context, trader.caller, { skus: [{ code: "A", name: "Edited" }] }));
   const waiting = "SELECT 1 FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE '%SHARE MODE'";
-  await expect.poll(() => trader.query(waiting)).toHaveLength(1);
+  await expect.poll(() => trader.query(waiting)).toHaveLength(2);
   locked.release();
   await moving;
-  expect(new Set([...(await orders), await edit].map(codeOf))).toEqual(new Set(["ok"]));
+  expect(new Set([...(await orders), ...(await edits)].map(codeOf))).toEqual(new Set(["ok"]));
   expect([await trader.level("A"), (await trader.row("A")).name]).toEqual(["30/0", "Edited"]);
 });
 
@@ -244,6 +246,19 @@ it("hands nothing over when the target does not store what it was given", async 
   await expect(moveShards(context, { shards: [trader.shop.shard], to })).rejects.toThrow("sale_buyers differs");
   await trade(trader, 1);
   expect(trader.site().name).toBe(from);
+});
+
+it("tells the same edit of two rows from none", async () => {
+  const { checksum } = SHAPES.find(({ name }) => name === "sale_buyers");
+  const change = (units: number) =>
+    `SELECT ${checksum} FROM (SELECT 1 AS shop_id, 's' AS sale_id, n AS buyer, ${units} AS units) AS buyers`;
+  const changes = [];
+  for (let buyer = 0; buyer < 1_000; buyer++) {
+    changes.push(`CAST((${change(1)}) AS SIGNED) - CAST((${change(0)}) AS SIGNED)`.replaceAll(" n AS", ` ${buyer} AS`));
+  }
+  const [row] = await ask("east", `SELECT ${changes.map((each, index) => `${each} AS c${index}`)}`);
+  // Two that are equal or opposite could cancel out. With a plain CRC32, some thirty pairs are.
+  expect(new Set(Object.values(row).map(Math.abs)).size).toBe(1_000);
 });
 
 it("copies and deletes rows that are together larger than a packet", async () => {

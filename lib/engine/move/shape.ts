@@ -12,7 +12,10 @@ export interface Shape extends Omit<ShardTable, "table"> {
   key: string[];
   /** The index that has `notedBy`. */
   notedIndex: string;
-  /** Of one row. CRC32 is the one quick hash that every release of MySQL and MariaDB has. */
+  /**
+   * Of one row. CRC32 is the one quick hash that every release of MySQL and MariaDB has. It is linear, so the same edit
+   * of two rows would often leave their sum as it was. Taking it again, of the first one's digits, ends that.
+   */
   checksum: string;
   bytes: string;
   isBulky: boolean;
@@ -32,7 +35,7 @@ function shapeOf({ table, ...traits }: ShardTable): Shape {
     columns: namesOf(columns),
     key: namesOf(primaryKeys[0]?.columns ?? columns.filter(({ primary }) => primary)),
     notedIndex: noted?.name ?? "PRIMARY",
-    checksum: `CRC32(CONCAT_WS(',', ${parts}))`,
+    checksum: `CRC32(CRC32(CONCAT_WS(',', ${parts})))`,
     bytes: ["0", ...texts.map((column) => `IFNULL(LENGTH(${column}), 0)`)].join(" + "),
     isBulky: (BULKY_TABLES as MySqlTable[]).includes(table),
   };

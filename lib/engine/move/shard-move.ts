@@ -72,16 +72,19 @@ export class ShardMove {
   /** Everything, twice. The second time it finds the rows equal, but for those that have changed since. */
   private async copy(): Promise<void> {
     const { shard, source, target } = this.options;
-    await this.atSource(`INSERT INTO checkpoints (shard, is_leaving) VALUES (${shard}, TRUE)
+    // A shard that has never had a shop has no checkpoint yet. A database that has yet to claim one must not get any.
+    const isOwner = format("shard = ? AND database_name = ?", [shard, source.site.name]);
+    await this.atSource(`INSERT INTO checkpoints (shard, is_leaving) SELECT shard, TRUE FROM shard_owners WHERE ${isOwner}
       ON DUPLICATE KEY UPDATE is_leaving = TRUE`);
     await run(target.connection, [`UPDATE shard_owners SET has_copy = TRUE WHERE shard = ${shard}`]);
     await this.findShops(target);
+    const keepTarget = (): Promise<unknown> => run(target.connection, ["DO 0"]);
     for (const stage of ["copying", "comparing"] as const) {
       this.seq = (await this.readCheckpoint()).lastSeq;
       await this.findShops(source);
       const all = SHAPES.map((shape) => this.rowsOf(shape, shape.isAppended && `seq <= ${this.seq}`));
       this.rowCount = 0;
-      for (const rows of all) this.rowCount += await countRows(source.connection, rows);
+      for (const rows of all) this.rowCount += await countRows(source.connection, rows, keepTarget);
       this.progress = { ...this.progress, stage, rows: 0, total: this.rowCount };
       for (const rows of all) await this.mirror.align(rows);
     }

@@ -1,6 +1,6 @@
 import type { PoolConnection } from "mysql2/promise";
 import { run } from "../../db/driver/plain-mysql";
-import { SIMULATION_SHARD } from "../../stock/installation/shards";
+import { HOME, SIMULATION_SHARD } from "../../stock/installation/shards";
 import { fingerprintOf, randomId } from "../../util/ids";
 import type { RedisClient } from "../types";
 import { shardKeys } from "./keys";
@@ -19,14 +19,16 @@ export class Keyspace {
 
   /** True where the database has moved since the last call, as in a failover, or has been replaced. */
   async refresh(connection: PoolConnection): Promise<boolean> {
-    const [[row]] = await run<[[Buffer, ...unknown[]][]]>(connection, [
-      "SELECT id, DATABASE(), @@hostname, @@port, @@datadir /*!80000 , @@server_uuid */ FROM installation",
+    const [[row]] = await run<[[Buffer, Buffer, ...unknown[]][]]>(connection, [
+      "SELECT id, database_name, DATABASE(), @@hostname, @@port, @@datadir /*!80000 , @@server_uuid */ FROM installation",
     ]);
     if (!row) return false;
-    const [id, ...home] = row;
+    const [id, name, ...address] = row;
+    // Two MariaDB servers can give the same address. Home keeps the prefix that it has without further databases.
+    if (`${name}` !== HOME) address.push(`${name}`);
     const before = this.prefix;
     this.installationId = `${id}`;
-    this.prefix = `${id}:${fingerprintOf(home)}:`;
+    this.prefix = `${id}:${fingerprintOf(address)}:`;
     return this.prefix !== before;
   }
 

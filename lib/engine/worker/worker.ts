@@ -90,7 +90,7 @@ export class Worker {
     }
     const parts = await this.select<[number, number, Buffer, number]>(
       `SELECT shard, shop_id, checkout_id, since_ms FROM unsettled_parts JOIN shops ON shops.id = shop_id
-        ORDER BY since_ms LIMIT ${MAX_UNSETTLED}`,
+        JOIN checkpoints USING (shard) ORDER BY since_ms LIMIT ${MAX_UNSETTLED}`,
     );
     for (const [shard, shopId, checkoutId, sinceMs] of parts) {
       due.get(shard)?.unsettled.push({ shopId, checkoutId: `${checkoutId}`, sinceMs });

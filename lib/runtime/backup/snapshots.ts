@@ -6,7 +6,7 @@ import { Placement } from "../../db/placement/placement";
 import { ALL_SHARDS, HOME } from "../../stock/installation/shards";
 import { Cleanup } from "../cleanup";
 import { KEEP_IDLE, openOwnConnection, withOwnConnection } from "../database";
-import { type Databases, readIdentity, requireHome, requireIdentity } from "../further-databases";
+import { type Databases, readIdentity, recognise, requireHome } from "../further-databases";
 import { createLog } from "../log";
 import { refuseUnfinished } from "./unfinished";
 
@@ -72,7 +72,7 @@ async function findSources({ databaseUrl, furtherDatabases = {} }: Databases): P
   const placement = new Placement({
     homeUrl: databaseUrl,
     further: furtherDatabases,
-    admit: async (site, identity) => requireIdentity(await readIdentity(site.control), identity),
+    admit: recognise,
     log: createLog("silent"),
   });
   try {

@@ -46,6 +46,7 @@ it("finishes a deletion that got only as far as the shop's own database", async 
   await createKey(context, seller, { name: "Till", access: "write" });
   await cutDeletion(seller, context.home, "members");
   expect(await tracesOf(seller.shop)).toEqual(["closing", 0]);
+  expect(await listMemberShops(context, user)).toEqual([]);
   await finishLater();
   expect([await tracesOf(seller.shop), await listMemberShops(context, user)]).toEqual([[undefined, 0], []]);
   expect(await atHome("SELECT id FROM api_keys WHERE revoked_at_ms IS NULL")).toEqual([]);

@@ -72,7 +72,9 @@ function selectMemberships(home: MySql2Database, user: User, shopId?: number): P
     .select({ shop: SHOP_FIELDS, role: members.role })
     .from(members)
     .innerJoin(shopDirectory, eq(shopDirectory.id, members.shopId))
-    .where(and(eq(members.userId, user.id), shopId === undefined ? undefined : eq(members.shopId, shopId)))
+    .where(
+      and(eq(members.userId, user.id), isSellersShop(), shopId === undefined ? undefined : eq(members.shopId, shopId)),
+    )
     .orderBy(shopDirectory.id);
 }
 
