@@ -5,6 +5,7 @@ import { openContext } from "../../lib/runtime/context";
 import { createLog } from "../../lib/runtime/log";
 import type { Context } from "../../lib/services/context";
 import { createShopWithKey } from "../../lib/services/shops/create-shop-with-key";
+import { databasesOf } from "../../test/databases";
 import { shopOf } from "../../test/shops";
 import { waitForLoadedPages } from "./page-load";
 import { test as base, expect } from "./server";

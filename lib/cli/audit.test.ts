@@ -1,5 +1,6 @@
 import { afterAll, expect, it } from "vitest";
 import { openTestContext } from "../../test/context";
+import { environmentOf } from "../../test/databases";
 import { editInMysql, editInRedis } from "../../test/hand-edits";
 import { runStockade } from "../../test/stockade";
 import { insertShop } from "../db/queries/shops";

@@ -1,8 +1,10 @@
 import { execa } from "execa";
 import { afterAll, describe, expect, it } from "vitest";
 import { openTestContext } from "../../test/context";
+import { environmentOf } from "../../test/databases";
 import { parseResult, runStockade } from "../../test/stockade";
 import { simulationRuns, trialOrders } from "../db/schema/simulations";
+import { SIMULATION_SHARD } from "../stock/installation/shards";
 
 const context = await openTestContext();
 afterAll(() => context.close());
@@ -37,13 +39,13 @@ describe("stockade simulate", () => {
   it("is cleared up by a server after a kill -9", async () => {
     const endless = "simulate --strategy redis-decr --stock 99999 --attempts 9999 --seconds 120".split(" ");
     const command = execa(process.execPath, ["bin/stockade.mjs", ...endless], { env, reject: false });
-    await expect.poll(() => context.db.$count(trialOrders)).toBeGreaterThan(0);
+    await expect.poll(() => context.placement.dbOf(SIMULATION_SHARD).$count(trialOrders)).toBeGreaterThan(0);
     command.kill("SIGKILL");
     await command;
 
     context.simulator.watch();
-    await expect.poll(async () => (await context.db.select().from(simulationRuns)).at(-1).status).toBe("interrupted");
-    expect(await context.db.$count(trialOrders)).toBe(0);
+    await expect.poll(async () => (await context.home.select().from(simulationRuns)).at(-1).status).toBe("interrupted");
+    expect(await context.placement.dbOf(SIMULATION_SHARD).$count(trialOrders)).toBe(0);
     expect(await context.redis.keys(`${context.engine.keyPrefix}{trial}*`)).toEqual([]);
   });
 });

@@ -4,6 +4,7 @@ import { eq, sql } from "drizzle-orm";
 import { PromiseConnection } from "mysql2/promise";
 import { afterAll, afterEach, beforeAll, describe, expect, inject, it, onTestFinished, vi } from "vitest";
 import { type ApiShop, openApiShop, startApi } from "../../test/api";
+import { environmentOfServer } from "../../test/second-server";
 import { shopOf } from "../../test/shops";
 import { startStockade } from "../../test/stockade";
 import { BROKER_AT_HAND, startThrowawayBroker, type ThrowawayBroker } from "../../test/throwaway-broker";

@@ -1,11 +1,13 @@
 import { afterAll, afterEach, describe, expect, it } from "vitest";
 import { openTestContext } from "../../test/context";
+import { SIMULATION_SHARD } from "../stock/installation/shards";
 import { DEFAULT_WORKLOAD, STRATEGY_NAMES } from "../stock/simulation";
 import { runHeat } from "./heat";
 import { STRATEGIES } from "./strategies/index";
 import { sweep } from "./sweep";
 
 const context = await openTestContext();
+const { db } = context.placement.siteOf(SIMULATION_SHARD);
 afterEach(() => sweep(context));
 afterAll(() => context.close());
 
@@ -28,7 +30,7 @@ async function race(name, changes = {}, { pause, tamper = (strategy) => strategy
   try {
     const heat = { strategy: name, tried: 0, samples: [] };
     const stop = new AbortController().signal;
-    const outcome = await runHeat(context.db, heat, {
+    const outcome = await runHeat(heat, {
       strategy: tamper(strategy),
       sku: SKU,
       plan,
@@ -42,7 +44,7 @@ async function race(name, changes = {}, { pause, tamper = (strategy) => strategy
 }
 
 async function select(sql) {
-  return (await context.db.$client.query(sql))[0];
+  return (await db.$client.query(sql))[0];
 }
 
 const EXACT = [
@@ -90,7 +92,7 @@ describe("10 buyers try 10 times each for 50 units", () => {
   });
 
   it("lua-buffered answers while MySQL cannot be written, and catches up", async () => {
-    const blocker = await context.db.$client.getConnection();
+    const blocker = await db.$client.getConnection();
     const tamper = (strategy) => ({
       ...strategy,
       async drain() {
@@ -199,7 +201,7 @@ describe("the judge is not fooled by", () => {
     const plan = { ...DEFAULT_WORKLOAD, pauseMs: 0, sale };
     const heat = { strategy: "engine", tried: 0, samples: [] };
     const stop = new AbortController().signal;
-    const outcome = await runHeat(context.db, heat, { strategy, sku: SKU, plan, idPrefix: "T-", stop });
+    const outcome = await runHeat(heat, { strategy, sku: SKU, plan, idPrefix: "T-", stop });
     expect(outcome).toMatchObject({ verdict: "oversold", sold: 10, oversold: 2, unsold: 2 });
   });
 

@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { afterAll, afterEach, beforeAll, expect, it, vi } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
+import { environmentOf } from "../../../test/databases";
 import { parseResult, runStockade } from "../../../test/stockade";
 import { codeOf, tally, times } from "../../../test/trader";
 import { sessions } from "../../db/schema/accounts";

@@ -21,7 +21,7 @@ import {
   stock,
   warnings,
 } from "../../../test/imports";
-import { MIGRATIONS_TABLE, migrateDatabase, readMigrations } from "../../db/driver/migrate";
+import { readMigrations } from "../../db/driver/migrate";
 import { CHUNK_ROWS } from "../../db/queries/imports/previews";
 import { importAdditions, importPreviews, imports } from "../../db/schema/imports";
 import { restoreIntoEmpty } from "../../runtime/backup/restore";
@@ -135,10 +135,9 @@ it("opens an import that an earlier version recorded, without today's findings",
     .update(imports)
     .set({ summary: { ...summary, findings: { mode, headerRow, picks, placedBy } } })
     .where(ofShop);
-  const converting = readMigrations(MIGRATIONS_FOLDER)[14];
-  const site = context.placement.siteOf(caller.shop.shard);
-  await site.db.execute(`DELETE FROM ${MIGRATIONS_TABLE} WHERE id = ${converting.id}`);
-  await migrateDatabase(site.url, MIGRATIONS_FOLDER);
+  // The rest of that migration is about tables that are at home.
+  const converting = readMigrations(MIGRATIONS_FOLDER)[14].statements.filter((each) => !each.includes("`webhooks`"));
+  for (const statement of converting) await context.placement.siteOf(caller.shop.shard).db.$client.query(statement);
   expect(await choose(FILE)).toMatchObject({ previewId, findings: { mode: "add", answers: {}, earlierFile: null } });
   expect(await send(FILE)).toMatchObject({ replayed: true, created: 1 });
 });
@@ -148,7 +147,7 @@ it("still knows a note, and its rows, after a backup is restored", async () => {
   await send(note, { mode: "add" });
   const folder = await mkdtemp(join(tmpdir(), "stockade-import-"));
   onTestFinished(() => rm(folder, { recursive: true }));
-  await writeBackup(context.databaseUrl, join(folder, "backup"));
+  await writeBackup(context.databases, join(folder, "backup"));
   const databaseUrl = await freshDatabaseUrl();
   await restoreIntoEmpty(databaseUrl, join(folder, "backup"));
   const restored = await openTestContext({ databaseUrl });

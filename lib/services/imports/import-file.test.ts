@@ -6,6 +6,7 @@ import { buffer } from "node:stream/consumers";
 import { and, eq } from "drizzle-orm";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { openTestContext } from "../../../test/context";
+import { environmentOf } from "../../../test/databases";
 import {
   caller,
   context,

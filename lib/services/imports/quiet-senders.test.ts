@@ -3,6 +3,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, inject, it, onTestFinished } from "vitest";
 import { callWith, openApiShop, startApi } from "../../../test/api";
+import { environmentOfServer } from "../../../test/second-server";
 import { startStockade } from "../../../test/stockade";
 import { temporaryFolder } from "../../../test/throwaway-stores";
 import { MAX_HEAVY_JOBS, MEGABYTE } from "../../stock/limits";

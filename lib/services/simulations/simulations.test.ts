@@ -1,9 +1,12 @@
+import { eq } from "drizzle-orm";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { openTestContext } from "../../../test/context";
 import { startThrowawayRedis } from "../../../test/throwaway-stores";
 import { traderFor } from "../../../test/trader";
 import { lockName } from "../../db/driver/connect";
 import { insertShop } from "../../db/queries/shops";
+import { shopDirectory } from "../../db/schema/shops";
+import { SIMULATION_SHARD } from "../../stock/installation/shards";
 import { createProduct } from "../catalogue/create-product";
 import { readSku } from "../catalogue/read-sku";
 import { readFlashSale } from "./read-flash-sale";
@@ -36,15 +39,19 @@ async function mug(seller) {
   return (await readSku(context, seller, { code: "MUG" })).sku;
 }
 
-async function count(from) {
-  return (await context.db.$client.query(`SELECT COUNT(*) AS n FROM ${from}`))[0][0].n;
+async function count(from, { shard } = { shard: SIMULATION_SHARD }) {
+  return (await context.placement.siteOf(shard).db.$client.query(`SELECT COUNT(*) AS n FROM ${from}`))[0][0].n;
 }
 
 async function leftovers() {
   const tables = ["trial_stock", "trial_orders", "trial_ledger", "trial_units", "shops WHERE kind = 'simulation'"];
-  const rows = await Promise.all(tables.map(count));
+  const rows = await Promise.all(tables.map((table) => count(table)));
+  rows.push(await context.home.$count(shopDirectory, eq(shopDirectory.kind, "simulation")));
   const keys = await Promise.all(
-    ["trial", 50].map((tag) => context.redis.keys(`${context.engine.keyPrefix}{${tag}}*`)),
+    [
+      `${context.engine.keyPrefix}{trial}*`,
+      `${context.engine.keyPrefixOf({ shard: SIMULATION_SHARD })}{${SIMULATION_SHARD}}*`,
+    ].map((pattern) => context.redis.keys(pattern)),
   );
   return rows.reduce((sum, each) => sum + each) + keys.flat().length;
 }
@@ -60,7 +67,7 @@ describe("a flash sale", () => {
     expect(run).toMatchObject({ status: "finished", heats: [{ tried: 100, outcome: { sold: 50, refused: 50 } }] });
     expect(simulatedOrders).toBe(0);
     expect(await mug(seller)).toMatchObject({ available: 50, pending: 0 });
-    expect(await count(`ledger WHERE shop_id = ${seller.shop.id}`)).toBe(1);
+    expect(await count(`ledger WHERE shop_id = ${seller.shop.id}`, seller.shop)).toBe(1);
     expect(await leftovers()).toBe(0);
   });
 
@@ -182,7 +189,7 @@ describe("a run", () => {
     const { ended } = await startComparison(context, seller, ENDLESS);
     await expect.poll(() => count("trial_orders")).toBeGreaterThan(0);
     const holder = `SELECT IS_USED_LOCK('${lockName("simulate", new URL(context.databaseUrl).pathname.slice(1))}') AS id`;
-    await context.db.$client.query(`KILL ${(await context.db.$client.query(holder))[0][0].id}`);
+    await context.home.$client.query(`KILL ${(await context.home.$client.query(holder))[0][0].id}`);
     expect(await ended).toBeInstanceOf(Error);
     expect(await leftovers()).toBeGreaterThan(0);
 
@@ -209,7 +216,7 @@ describe("a run", () => {
     await ended;
     expect(run.heats[1].outcome).toMatchObject({ verdict: "exact", sold: 500, wiped: true });
     expect(await mug(seller)).toMatchObject({ pending: placed, stores: "agree" });
-    expect(await count(`rebuilds WHERE shard = ${seller.shop.shard} AND cause <> 'first_load'`)).toBe(0);
+    expect(await count(`rebuilds WHERE shard = ${seller.shop.shard} AND cause <> 'first_load'`, seller.shop)).toBe(0);
   });
 
   it.each([
@@ -226,17 +233,17 @@ it("with Redis down, a run ends, no other starts, and its data is cleared once R
   const redis = await startThrowawayRedis();
   const own = await openTestContext({ redisUrl: redis.url });
   const { run, ended } = await startComparison(own, { actor: "cli" }, ENDLESS);
-  const rowsOf = async (sql) => (await own.db.$client.query(sql))[0];
+  const rowsOf = async (db, sql) => (await db.$client.query(sql))[0];
   await expect.poll(() => run.heats[0]?.tried, { timeout: 20_000 }).toBeGreaterThan(0);
   await redis.kill();
   await ended;
   await own.simulator.recover().catch(() => {});
-  expect(await rowsOf("SELECT status FROM simulation_runs")).toEqual([{ status: "interrupted" }]);
+  expect(await rowsOf(own.home, "SELECT status FROM simulation_runs")).toEqual([{ status: "interrupted" }]);
   expect(await startComparison(own, { actor: "cli" }, ENDLESS)).toEqual({ ok: false, code: "store_away" });
 
   await redis.start();
   await vi.waitFor(() => own.simulator.recover(), { timeout: 20_000 });
-  expect(await rowsOf("SELECT * FROM trial_stock")).toEqual([]);
+  expect(await rowsOf(own.placement.siteOf(SIMULATION_SHARD).db, "SELECT * FROM trial_stock")).toEqual([]);
   await own.close();
   await redis.close();
 });

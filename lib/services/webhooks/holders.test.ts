@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { afterAll, beforeAll, expect, inject, it, onTestFinished } from "vitest";
 import { callWith, openApiShop, startApi } from "../../../test/api";
 import { startReceiver } from "../../../test/receiver";
+import { environmentOfServer } from "../../../test/second-server";
 import { runStockade } from "../../../test/stockade";
 import { codeOf, times } from "../../../test/trader";
 import { members, users } from "../../db/schema/accounts";

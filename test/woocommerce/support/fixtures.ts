@@ -2,7 +2,7 @@ import { test as base, expect } from "@playwright/test";
 import { type TestShop, testShop } from "../../../e2e/support/seller";
 import { PLUGIN_PATH } from "../../../lib/runtime/plugin-zip";
 import type { Order } from "../../../lib/stock/records/order";
-import { createSplitDatabases } from "../../databases";
+import { createSplitDatabases, environmentOf } from "../../databases";
 import { freePort } from "../../free-port";
 import { startStockade } from "../../stockade";
 import { startThrowawayMysql, startThrowawayRedis } from "../../throwaway-stores";
