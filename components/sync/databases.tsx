@@ -12,7 +12,11 @@ export function Databases({ shard, movingTo, databases }: PlacementView): ReactN
   const where = movingTo ? t("moving", { shard, database, movingTo }) : t("description", { shard, database });
   return (
     <Card>
-      <CardHeader title={t("title")} description={where} />
+      <CardHeader
+        title={t("title")}
+        description={where}
+        actions={movingTo && <Badge tone="warn">{t("movingBadge")}</Badge>}
+      />
       <Table label={t("title")}>
         <thead>
           <tr>

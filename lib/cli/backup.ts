@@ -38,7 +38,7 @@ export const restoreCommand = defineCommand("restore", "bring back the data of a
     const skipped = summary.skippedTables.map((table) => `\nLeft out ${table}, which is not a table of Stockade's.`);
     const placed = Object.entries(summary.placed).map(([name, now]) =>
       name === now
-        ? `\nThe shards of ${name} are in ${name} again.`
+        ? `\nThe shards of ${name} are in ${name} again: start every server with the same ${settingOf(name)}.`
         : `\nThe shards of ${name} are in ${now}, since ${settingOf(name)} is not set.`,
     );
     const { rows, takenAt } = summary;

@@ -10,12 +10,15 @@ it("takes a shop from one database to a new one, where its ids, cursors and webh
   const { shopId, apiKey } = parseResult(await runStockade(one, ["shop", "create", "--name", "Mugs", "--json"]));
   const move = ["shard", "move", "--shop", shopId, "--to", "east"];
 
+  const misspelt = { ...one, DATABASE_URL_EAST: two.DATABASE_URL_EAST.replace("/test_", "/tset_") };
+  expect((await runStockade(misspelt, move)).stderr).toMatch(/DATABASE_URL_EAST.*Unknown database 'tset_/);
+
   const unaware = await startStockade(one, ["--api-only"]);
   onTestFinished(() => unaware.stop());
   expect((await unaware.run(...move)).stderr).toContain("DATABASE_URL_EAST is not set");
   expect(await runStockade(two, move)).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringContaining("Restart it with DATABASE_URL_EAST"),
+    stderr: expect.stringContaining("Restart each server with the same DATABASE_URL_EAST"),
   });
   expect(Object.keys(await (await fetch(`${unaware.url}/healthz`)).json())).toEqual(["ok", "redisMs", "mysqlMs"]);
   await unaware.stop();
@@ -38,7 +41,7 @@ it("takes a shop from one database to a new one, where its ids, cursors and webh
   }
   await moving;
   expect(moved.stdout).toBe("Shard 0 is in east.");
-  expect(moved.stderr).toMatch(/Shard 0: copying, [\d,]+ (of [\d,]+ )?rows.*handed over from home to east/s);
+  expect(moved.stderr).toMatch(/Shard 0: moving from home to east, with Mugs \(id 1\).*handed over from home to east/s);
   expect([await place("o0"), await place("last")]).toEqual([200, 201]);
   expect((await everyItem(call, "/orders?limit=1000")).length).toBe(ids.length + 1);
 
@@ -51,7 +54,7 @@ it("takes a shop from one database to a new one, where its ids, cursors and webh
     "home (DATABASE_URL): shards 1-50\n\neast (DATABASE_URL_EAST): shard 0\n  Shard 0: Mugs (id 1)",
   );
   expect(await server.json(...move)).toEqual({ database: "east", shards: [0], moved: [], unreached: [] });
-  expect((await runStockade(one, ["shard", "list"])).stdout).toContain("This server lacks the database's setting.");
+  expect((await runStockade(one, ["shard", "list"])).stdout).toContain("The database's setting is missing.");
 });
 
 it.each([

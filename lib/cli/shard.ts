@@ -3,7 +3,7 @@ import type { MovedShard } from "../engine/move/move-shards";
 import type { MoveProgress } from "../engine/move/progress";
 import { adopt } from "../runtime/further-databases";
 import type { Context } from "../services/context";
-import { listShards, type ShardList } from "../services/shards/list-shards";
+import { listShards, listShops, type ShardList } from "../services/shards/list-shards";
 import { type MoveSummary, moveShards } from "../services/shards/move-shards";
 import { ALL_SHARDS, describeShards, SIMULATION_SHARD, settingOf } from "../stock/installation/shards";
 import { defineCommand } from "./command";
@@ -16,7 +16,11 @@ const SHOPS_NAMED = 3;
 
 const list = defineCommand("list", "show which database has each shard, and its shops").action(
   async (options: OutputOptions) => {
-    const found = await withContext(listShards);
+    const found = await withContext((context) => {
+      // The list itself says what is wrong with a database.
+      if (context.log.level === "error") context.log.level = "silent";
+      return listShards(context);
+    });
     print(options, found, found.databases.map((database) => describeDatabase(database, found)).join("\n\n"));
   },
 );
@@ -33,7 +37,18 @@ const move = defineCommand("move", "move shards to another database, while their
   .option("--shard <numbers>", "such as 7, 0-24 or 0-9,20", parseShards)
   .action(async (options: MoveOptions) => {
     if (options.shop === undefined && !options.shard) throw new Error("Say what to move, with --shop or --shard.");
-    const summary = await withContext((context, stop) => moveAsAsked(context, options, stop));
+    let hasBegun = false;
+    const moving = withContext((context, stop) =>
+      moveAsAsked(context, options, () => {
+        stop.throwIfAborted();
+        hasBegun = true;
+      }),
+    );
+    const summary = await moving.catch((error: Error) => {
+      if (!hasBegun) throw error;
+      throw new Error(`${error.message}
+The move is not finished. Nothing is lost: run the same command again to go on.`);
+    });
     const unreached = summary.unreached.map(
       (name) => `\nDatabase ${name} could not be asked for old rows. Run this again once it can.`,
     );
@@ -54,7 +69,7 @@ export const shardCommand = new Command("shard")
 async function moveAsAsked(
   context: Context,
   { to, shop, shard }: MoveOptions,
-  stop: AbortSignal,
+  onProgress: () => void,
 ): Promise<MoveSummary> {
   const { placement } = context;
   const target = placement.named.find(({ name }) => name === to);
@@ -65,20 +80,25 @@ async function moveAsAsked(
   const shards = shard ?? [(await namedShop(context, shop ?? "")).shard];
   await adopt(placement, target);
 
-  let [hasBegun, quietUntilMs] = [false, 0];
+  const all = await listShops(context);
+  let [current, quietUntilMs] = [-1, 0];
   function report(progress: MoveProgress): void {
-    stop.throwIfAborted();
-    hasBegun = true;
-    if (performance.now() < quietUntilMs || progress.rows === 0) return;
-    quietUntilMs = performance.now() + SAY_EVERY_MS;
-    say(describeProgress(progress));
+    onProgress();
+    const { shard, database, stage } = progress;
+    const isNew = stage === "copying" && shard !== current;
+    if (!isNew && performance.now() < quietUntilMs) return;
+    [current, quietUntilMs] = [shard, performance.now() + SAY_EVERY_MS];
+    const shops = nameShops(all.filter((shop) => shop.shard === shard)) || "no shops";
+    say(isNew ? `Shard ${shard}: moving from ${database} to ${to}, with ${shops}` : describeProgress(progress));
   }
   const onMoved = ({ shard, from, pauseMs }: MovedShard): void =>
     say(`Shard ${shard}: handed over from ${from} to ${to}. Orders waited ${pauseMs} ms.`);
-  return moveShards(context, { shards, to, report, onMoved }).catch((error: Error) => {
-    if (!hasBegun) throw error;
-    throw new Error(`The move stopped, and nothing is lost. Run it again to go on. The cause: ${error.message}`);
-  });
+  return moveShards(context, { shards, to, report, onMoved });
+}
+
+function nameShops(shops: { id: string | number; name: string }[]): string {
+  const some = shops.slice(0, SHOPS_NAMED).map(({ id, name }) => `${name} (id ${id})`);
+  return [...some, ...(shops.length > SHOPS_NAMED ? [`${shops.length - SHOPS_NAMED} more`] : [])].join(", ");
 }
 
 function parseShards(text: string): number[] {
@@ -95,17 +115,15 @@ function parseShards(text: string): number[] {
 function describeProgress({ shard, database, stage, rows, total = 0 }: MoveProgress): string {
   const of = total >= rows ? ` of ${total.toLocaleString("en")}` : "";
   const doing = stage === "deleting" ? `deleting its old rows in ${database}` : stage;
-  return `Shard ${shard}: ${doing}, ${rows.toLocaleString("en")}${of} rows`;
+  return `Shard ${shard}: ${doing}, at row ${rows.toLocaleString("en")}${of}`;
 }
 
 function describeDatabase({ name, shards, detail, copies }: ShardList["databases"][number], all: ShardList): string {
   const lines = [`${name} (${settingOf(name)}): ${shards.length > 0 ? named(shards, "shard") : "no shards"}`];
   if (detail) lines.push(detail);
   for (const { shard, shops, movingTo } of all.shards.filter(({ database }) => database === name)) {
-    const some = shops.slice(0, SHOPS_NAMED).map((shop) => `${shop.name} (id ${shop.id})`);
-    if (shops.length > SHOPS_NAMED) some.push(`${shops.length - SHOPS_NAMED} more`);
-    if (some.length === 0) continue;
-    lines.push(`Shard ${shard}${movingTo ? `, being moved to ${movingTo}` : ""}: ${some.join(", ")}`);
+    if (shops.length === 0) continue;
+    lines.push(`Shard ${shard}${movingTo ? `, being moved to ${movingTo}` : ""}: ${nameShops(shops)}`);
   }
   for (const { shard, database, movingTo } of all.shards.filter((each) => copies.includes(each.shard))) {
     const finish = `stockade shard move --shard ${shard} --to ${database}`;

@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import type { Connection, ConnectionOptions, RowDataPacket } from "mysql2/promise";
-import { connect } from "../db/driver/connect";
+import { cannotUse, connect } from "../db/driver/connect";
 import { HOME, settingOf } from "../stock/installation/shards";
 import { MEGABYTE } from "../stock/limits";
 import { compareSeries, OLDEST_DATABASES } from "./stores/releases";
@@ -33,11 +33,7 @@ export const KEEP_IDLE = "SET wait_timeout = 2000000";
 
 export function openOwnConnection(url: string, options: ConnectionOptions, database: string): Promise<Connection> {
   return connect(url, { connectTimeout: 10_000, ...options }).catch((error: NodeJS.ErrnoException) => {
-    const { host, searchParams } = new URL(url);
-    const address = searchParams.get("socketPath") ?? host;
-    throw new Error(
-      `MySQL at ${address} cannot be used (${error.message || error.code}): check ${settingOf(database)}.`,
-    );
+    throw new Error(`${cannotUse(url, error)}: check ${settingOf(database)}.`);
   });
 }
 

@@ -40,7 +40,10 @@ export async function readIdentity(db: MySql2Database): Promise<Identity | undef
 function requireIdentity(found: Identity | undefined, { id, database }: Identity): void {
   if (!found) throw new SiteFault(database, "mysql_empty");
   if (found.id === id && found.database === database) return;
-  const whose = found.id === id ? `this installation's database ${found.database}` : "another installation's database";
+  const whose =
+    found.id === id
+      ? `this installation's database ${found.database}`
+      : "another installation's database, or one from before a restore";
   throw new SiteFault(database, "mysql_other", `The setting leads to ${whose}, so nothing is written there.`);
 }
 

@@ -44,7 +44,8 @@ async function identify(context: Context, headers: Headers, shopId: string): Pro
 
 /** A MySQL that is merely slow is waited for. */
 async function orWhileMysqlIsAway(context: Context, lookUp: Promise<Access>, standIn: StandIn): Promise<Access> {
-  const prompt = await within(MYSQL_WAIT_MS, lookUp);
+  const { placement } = context;
+  const prompt = await within(placement.isGivenUp(placement.home) ? 0 : MYSQL_WAIT_MS, lookUp);
   if (prompt) return prompt;
   const isAway = (await context.engine.health()).mysqlMs === null;
   return isAway && !(await wasRevoked(context, standIn)) ? { ok: true, seller: standIn.seller } : lookUp;

@@ -73,6 +73,12 @@ export function openPool(url: string, options: PoolOptions, settings = ISOLATION
   return pool;
 }
 
+/** The start of a sentence, without the URL's password. */
+export function cannotUse(url: string, { message, code }: NodeJS.ErrnoException): string {
+  const { host, searchParams } = new URL(url);
+  return `MySQL at ${searchParams.get("socketPath") ?? host} cannot be used (${message || code})`;
+}
+
 export function socketOf(connection: object): Socket {
   return (connection as { stream: Socket }).stream;
 }

@@ -198,7 +198,7 @@ export class Placement {
       site.isSilent = false;
     } catch (error) {
       site.isSilent = true;
-      if (site.fault) site.fault = error instanceof SiteFault ? error : new SiteFault(site.name, "mysql_away");
+      if (site.fault) site.fault = error instanceof SiteFault ? error : site.faultOf(error as Error);
     }
   }
 

@@ -2,8 +2,9 @@ import type { Pool } from "mysql2/promise";
 import { HEALTH_CAUSES, type HealthCause } from "../../stock/installation/health";
 import { settingOf } from "../../stock/installation/shards";
 import { within } from "../../util/within";
+import { cannotUse } from "../driver/connect";
 import { openDatabase, type PooledDatabase } from "../driver/database";
-import { type Connections, openEnginePool } from "../driver/plain-mysql";
+import { type Connections, obstacleOf, openEnginePool } from "../driver/plain-mysql";
 
 /** After this long without a word, a database counts as away. */
 const MAX_SILENCE_MS = 3_000;
@@ -55,6 +56,13 @@ export class Site {
   /** For asking who it is and what it owns, which must not wait behind pages. */
   get control(): PooledDatabase {
     return this.open().control;
+  }
+
+  /** For a database that could not be asked who it is. MySQL's own words tell a wrong URL from an outage. */
+  faultOf(error: Error): SiteFault {
+    const cause = (error.cause ?? error) as NodeJS.ErrnoException;
+    const reason = obstacleOf(cause) === "forbidden" ? "mysql_forbidden" : "mysql_away";
+    return new SiteFault(this.name, reason, `${cannotUse(this.setting as string, cause)}.`);
   }
 
   async close(): Promise<void> {

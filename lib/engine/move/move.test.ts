@@ -257,7 +257,7 @@ it("tells the same edit of two rows from none", async () => {
     changes.push(`CAST((${change(1)}) AS SIGNED) - CAST((${change(0)}) AS SIGNED)`.replaceAll(" n AS", ` ${buyer} AS`));
   }
   const [row] = await ask("east", `SELECT ${changes.map((each, index) => `${each} AS c${index}`)}`);
-  // Two that are equal or opposite could cancel out. With a plain CRC32, some thirty pairs are.
+  // Two that are equal or opposite could cancel out. With a plain CRC32, dozens are.
   expect(new Set(Object.values(row).map(Math.abs)).size).toBe(1_000);
 });
 

@@ -120,7 +120,10 @@ function whileMarked<Value>(name: string, url: string, work: () => Promise<Value
     }
     await dropUnfinished(connection);
     if ((await listTables(connection)).length > 0) {
-      const otherwise = name === HOME ? "" : " Without that setting, its shards go into the home database.";
+      const otherwise =
+        name === HOME
+          ? ""
+          : " Create a new one for it, which leaves the present one as it is. Or unset it, to restore its shards into home.";
       throw new Error(`Restore needs ${settingOf(name)} to name an empty database.${otherwise}`);
     }
     // Group replication wants a primary key in every table.

@@ -1,5 +1,5 @@
 import { readCopies } from "../../db/placement/owners";
-import { isSellersShop, SHOP_FIELDS } from "../../db/queries/shops";
+import { isSellersShop, SHOP_FIELDS, type Shop } from "../../db/queries/shops";
 import { shopDirectory } from "../../db/schema/shops";
 import { HEALTH_CAUSES } from "../../stock/installation/health";
 import { ALL_SHARDS, type DatabaseView } from "../../stock/installation/shards";
@@ -18,9 +18,13 @@ export interface ShardList {
   shards: { shard: number; database: string; movingTo: string | null; shops: { id: string; name: string }[] }[];
 }
 
+export function listShops({ home }: Context): Promise<Shop[]> {
+  return home.select(SHOP_FIELDS).from(shopDirectory).where(isSellersShop()).orderBy(shopDirectory.id);
+}
+
 export async function listShards(context: Context): Promise<ShardList> {
-  const { home, placement } = context;
-  const all = await home.select(SHOP_FIELDS).from(shopDirectory).where(isSellersShop()).orderBy(shopDirectory.id);
+  const { placement } = context;
+  const all = await listShops(context);
   const databases = (await checkInstallation(context)).databases.map(async ({ name, shards, cause }) => {
     const site = placement.site(name);
     const copies = (!site.fault && (await within(WAIT_MS, readCopies(site.control)))) || [];

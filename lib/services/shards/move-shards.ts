@@ -30,7 +30,7 @@ export async function moveShards(context: Context, { shards, to, report, onMoved
   const isAnyLeaving = shards.some((shard) => placement.siteOf(shard) !== target);
   if (isAnyLeaving && (await doesServerLack(context, to))) {
     throw new Error(
-      `A running server cannot use database ${to}, so it could not serve these shops. Restart it with ${settingOf(to)}.`,
+      `A running server cannot use database ${to}, so it could not serve these shops. Restart each server with the same ${settingOf(to)} as here. One that has it already says in its log what is wrong.`,
     );
   }
 

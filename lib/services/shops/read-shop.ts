@@ -30,13 +30,14 @@ interface Shell {
 export const readShell = defineRead(
   { input: NO_INPUT, role: "viewer", ownDeadline: true },
   async (context, seller: Seller): Promise<Result<Shell>> => {
-    const shop = toMemberShop(seller);
+    const { placement } = context;
+    const [shop, waitMs] = [toMemberShop(seller), placement.isGivenUp(placement.home) ? 0 : MYSQL_WAIT_MS];
     const [shops = [shop], names = {}, listed, features, viewed] = await Promise.all([
-      within(MYSQL_WAIT_MS, listMemberShops(context, seller.user)),
-      within(MYSQL_WAIT_MS, nameMembers(context, shop.id)),
+      within(waitMs, listMemberShops(context, seller.user)),
+      within(waitMs, nameMembers(context, shop.id)),
       listLocations(context, seller),
-      within(MYSQL_WAIT_MS, findFeatures(context, seller.shop)),
-      within(MYSQL_WAIT_MS, viewLiveness(context, seller)),
+      within(waitMs, findFeatures(context, seller.shop)),
+      within(waitMs, viewLiveness(context, seller)),
     ]);
     const [locations, liveness] = [listed.ok ? listed.list : FIRST_LOCATIONS, viewed?.ok ? viewed : undefined];
     return { ok: true, user: seller.user, shop, shops, names, locations, features, liveness };

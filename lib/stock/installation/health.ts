@@ -5,7 +5,7 @@ export const HEALTH_CAUSES = {
   mysql_full: "MySQL has run out of disk space.",
   mysql_stalled: "MySQL answers reads but commits no write. Its disk may be full, or a lock held.",
   mysql_forbidden: "The MySQL user lacks a right that Stockade needs.",
-  mysql_not_set: "This server lacks the database's setting.",
+  mysql_not_set: "The database's setting is missing.",
   mysql_other: "The database's setting leads to another database, so this server writes nothing there.",
   mysql_empty: "The database's setting leads to an empty database.",
   mysql_unfit: "The database cannot be used as it is. The log says why.",
