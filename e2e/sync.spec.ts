@@ -21,7 +21,8 @@ test("numbers edited by hand in each store are found, shown and repaired", async
   await page.goto(shop.url("/sync"));
   const agreed = page.getByText("Redis and MySQL agree on 2 SKUs");
   await expect(agreed).toBeVisible();
-  await expect(page.getByText("Healthy")).toHaveCount(2);
+  await expect(page.getByRole("definition").filter({ hasText: "Healthy" })).toHaveCount(2);
+  await expect(page.getByRole("cell", { name: "Healthy" })).toHaveCount(3);
 
   const stored = await shopOf(services, shop.id);
   await editInRedis(services, stored, "MUG-BLUE", { available: 33 });
