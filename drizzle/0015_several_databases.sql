@@ -11,6 +11,7 @@ CREATE TABLE `shard_owners` (
 	`epoch` int unsigned NOT NULL DEFAULT 0,
 	`moving_to` varbinary(32),
 	`arrival` mediumtext,
+	`has_copy` boolean NOT NULL DEFAULT false,
 	CONSTRAINT `shard_owners_shard` PRIMARY KEY(`shard`)
 );
 --> statement-breakpoint
@@ -29,7 +30,7 @@ CREATE INDEX `by_state` ON `shop_directory` (`state`);--> statement-breakpoint
 ALTER TABLE `rebuilds` MODIFY COLUMN `cause` enum('first_load','keys_missing','load_abandoned','script_error','history_lost','numbers_differ','write_rejected','repair','format_changed','write_given_up','moved') NOT NULL;--> statement-breakpoint
 ALTER TABLE `cost_changes` ADD INDEX `by_id` (`id`), DROP PRIMARY KEY, ADD PRIMARY KEY(`shop_id`,`id`);--> statement-breakpoint
 ALTER TABLE `repairs` ADD INDEX `by_id` (`id`), DROP INDEX `by_shop`, DROP PRIMARY KEY, ADD PRIMARY KEY(`shop_id`,`id`);--> statement-breakpoint
-ALTER TABLE `installation` ADD `database_name` varbinary(32) DEFAULT 'home' NOT NULL;--> statement-breakpoint
+ALTER TABLE `installation` ADD `database_name` varbinary(32) DEFAULT 'home' NOT NULL, ADD `own_address` varbinary(36), ADD `home_address` varbinary(36);--> statement-breakpoint
 ALTER TABLE `checkpoints` ADD `is_leaving` boolean DEFAULT false NOT NULL;--> statement-breakpoint
 INSERT INTO `shard_owners` (`shard`, `database_name`)
   WITH RECURSIVE `numbers` (`shard`) AS (SELECT 0 UNION ALL SELECT `shard` + 1 FROM `numbers` WHERE `shard` < 50)

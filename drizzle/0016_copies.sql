@@ -1,1 +1,0 @@
-ALTER TABLE `shard_owners` ADD `has_copy` boolean DEFAULT false NOT NULL;
