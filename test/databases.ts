@@ -69,8 +69,3 @@ export function databasesOf(env: Record<string, string>): Databases {
   });
   return { databaseUrl: env.DATABASE_URL, furtherDatabases: Object.fromEntries(further) };
 }
-
-/** Unless the test has moved it. */
-export function urlOfShard({ databaseUrl, furtherDatabases }: Databases, shard: number): string {
-  return furtherDatabases?.[shard % 2 ? "west" : "east"] ?? databaseUrl;
-}
