@@ -6,6 +6,7 @@ import { numbered } from "../../test/spread";
 import type { RunningServer } from "../runtime/server";
 import { createKey } from "../services/keys/create-key";
 import { revokeKey } from "../services/keys/revoke-key";
+import { EVENT_TYPES } from "../stock/records/events";
 
 let server: RunningServer;
 beforeAll(async () => {
@@ -23,6 +24,15 @@ async function readFeed(call, limit, after = "", filter = "") {
     cursor = nextCursor;
     if (items.length < limit) return { events, cursor };
   }
+}
+
+/** Gives what `read` does, and how many rows MySQL sent for it. */
+async function countingRows(shopId, read) {
+  const queries = vi.spyOn(server.context.dbOf(await shopOf(server.context, shopId)).$client, "query");
+  const feed = await read();
+  const results = await Promise.all(queries.mock.results.map(({ value }) => value));
+  vi.restoreAllMocks();
+  return { ...feed, rowsRead: results.reduce((rows, [found]) => rows + (found.length ?? 0), 0) };
 }
 
 function brief({ type, orderId, lines, actual, available }) {
@@ -158,14 +168,52 @@ it("reads no more than a page's rows inside a large step", async () => {
   const { call, shopId } = await openApiShop(server, Object.fromEntries(codes.map((code) => [code, 100])));
   const { nextCursor } = (await call("GET /events?after=now")).body;
   await call("POST /orders", { id: "a", lines: codes.map((sku) => ({ sku, quantity: 1 })) });
-  const queries = vi.spyOn(server.context.dbOf(await shopOf(server.context, shopId)).$client, "query");
-  const { events } = await readFeed(call, 20, nextCursor);
-  const results = await Promise.all(queries.mock.results.map(({ value }) => value));
-  vi.restoreAllMocks();
+  const { events, rowsRead } = await countingRows(shopId, () => readFeed(call, 20, nextCursor));
   expect([events[0].lines.length, events.slice(1).map(({ sku }) => sku)]).toEqual([1_000, codes]);
-  const rowsRead = results.reduce((rows, [found]) => rows + (found.length ?? 0), 0);
   expect(rowsRead).toBeGreaterThan(1_000);
   expect(rowsRead).toBeLessThan(3_000);
+});
+
+it("finds each type among rows that it skips", async () => {
+  const codes = numbered("S", 8);
+  const { call } = await openApiShop(server, { ...Object.fromEntries(codes.map((code) => [code, 900])), MUG: 10 });
+  const others = codes.map((sku) => ({ sku, quantity: 1 }));
+  const steps = [
+    ["/orders", { id: "lapsed", lines: mugs(1), holdSeconds: 1 }],
+    ["/orders", { id: "a", lines: [...others, ...mugs(6)] }],
+    ["/orders/a/amendments", { id: "more", lines: [...others, ...mugs(7)] }],
+    ["/orders/a/pay"],
+    ["/orders/a/shipments", { id: "parcel" }],
+    ["/orders", { id: "b", lines: [...others, ...mugs(3)] }],
+    ["/orders/b/cancel"],
+    ["/orders/a/returns", { id: "back", lines: mugs(5) }],
+    ["/deliveries", { id: "po", to: "main", supplier: "Acme", lines: mugs(2) }],
+    ["/deliveries/po/receipts", { id: "box", lines: mugs(2) }],
+  ];
+  for (const [n, [path, body]] of steps.entries()) {
+    expect((await call(`POST ${path}`, body)).status, path).toBeLessThan(300);
+    if (n === 0) await expect.poll(async () => (await call("GET /orders/lapsed")).body.status).toBe("expired");
+    await call("POST /stock-changes", { id: `${n}`, changes: codes.map((sku) => ({ sku, by: 1 })) });
+  }
+  const whole = await readFeed(call, 1_000);
+  for (const type of EVENT_TYPES) {
+    const events = whole.events.filter((event) => event.type === type);
+    expect(events, type).not.toEqual([]);
+    for (const limit of [1, 2])
+      expect(await readFeed(call, limit, "", `&type=${type}`), type).toEqual({ events, cursor: whole.cursor });
+  }
+});
+
+it("does not read the rows that a filter has no use for", async () => {
+  const codes = numbered("S", 500);
+  const { call, shopId } = await openApiShop(server, Object.fromEntries(codes.map((code) => [code, 100])));
+  for (let n = 0; n < 10; n++)
+    await call("POST /orders", { id: `${n}`, lines: codes.map((sku) => ({ sku, quantity: 1 })) });
+  await call("POST /orders", { id: "small", lines: [{ sku: codes[0], quantity: 1 }], paid: true });
+  const { events, rowsRead } = await countingRows(shopId, () => readFeed(call, 100, "", "&type=order.paid"));
+  expect(events.map(brief)).toEqual(["order.paid small ×1"]);
+  expect(rowsRead).toBeGreaterThan(0);
+  expect(rowsRead).toBeLessThan(500);
 });
 
 it("ends a wait when its caller goes or the server stops, and tells a revoked key nothing", async () => {

@@ -15,13 +15,13 @@ import type { Asker, Paced } from "../heavy/heavy-work";
 import { orUnavailable } from "../or-unavailable";
 import { WRONG_CURSOR, withinPage } from "../page";
 import { eventsOfRows, eventsOfStepHeader, type NamedRow, ORDER_TYPES, SLOTS, type StepHeaderRow } from "./events-of";
+import { skipUnwanted } from "./skip-unwanted";
 
-/** Cuts short a page of very large orders. Many times a step's rows, so that such a page is never empty. */
+/** Cuts short a page of very large orders, or a filter's search. Many times a step's rows, so that the cursor moves. */
 const MAX_ROWS_PER_PAGE = 20 * MAX_LINES;
+/** About how many rows are skipped in the time that one is read. */
+const SKIPPED_PER_READ = 25;
 const MAX_STEP_HEADERS_AT_ONCE = 100;
-
-/** How long a filtered page looks for its first event, before it answers with how far it has got. */
-const SEARCH_MS = 3_000;
 
 export interface EventQuery {
   after?: string;
@@ -77,20 +77,21 @@ async function readPage(
   }
 
   const cursor = Number(after);
-  const searchEndMs = performance.now() + SEARCH_MS;
   const isWanted: Reach["isWanted"] = (event) =>
     Number(event.cursor) > cursor && (!types || types.includes(event.type));
   const events: ShopEvent[] = [];
   let [nextSeq, rowsRead, bytes, lastSeen] = [Math.floor(cursor / SLOTS), 0, 0, after];
+  let isBarren = false;
   for (let count = limit + 1; ; count = types ? Math.min(4 * count, MAX_PAGE_SIZE) : count) {
     const stretch = await orUnavailable<Stretch>(context, async () => {
-      const read = await readStretch(db, shop.id, { fromSeq: nextSeq, endSeq, count, isWanted });
+      const fromSeq = types && isBarren ? await skipUnwanted(db, shop.id, types, nextSeq, endSeq) : nextSeq;
+      const read = await readStretch(db, shop.id, { fromSeq, endSeq, count, isWanted });
       // Reading on from another shop's cursor would skip events without a word.
       if (rowsRead === 0 && cursor > 0 && read.firstSeq !== nextSeq) {
         const undone = await wasUndone(context, shop, nextSeq);
         if (undone !== true) return undone || invalidRequest([{ path: ["after"], message: WRONG_CURSOR }]);
       }
-      return { ok: true, ...read };
+      return { ok: true, ...read, rows: read.rows + (fromSeq - nextSeq) / SKIPPED_PER_READ };
     });
     if (!stretch.ok) return stretch;
     const fresh = stretch.events.filter((event) => Number(event.cursor) > cursor);
@@ -100,8 +101,8 @@ async function readPage(
     lastSeen = fresh.at(-1)?.cursor ?? lastSeen;
     rowsRead += stretch.rows;
     nextSeq = stretch.lastSeq + 1;
-    const isEnough = events.length > 0 ? rowsRead >= MAX_ROWS_PER_PAGE : types && performance.now() > searchEndMs;
-    if (nextSeq > endSeq || events.length >= limit || bytes >= MAX_PAGE_BYTES || isEnough) break;
+    isBarren = wanted.length === 0;
+    if (nextSeq > endSeq || events.length >= limit || bytes >= MAX_PAGE_BYTES || rowsRead >= MAX_ROWS_PER_PAGE) break;
     await pause();
   }
   return {
