@@ -21,6 +21,7 @@ export class Shards {
   readonly idFilters = new IdFilters();
   private readonly open = new Map<number, OpenShard>();
   private readonly bySite = new Map<Site, Stores>();
+  private readonly flushes = { underWay: 0 };
 
   constructor(readonly shared: Shared) {}
 
@@ -28,7 +29,7 @@ export class Shards {
     let stores = this.bySite.get(site);
     if (!stores) {
       const own = { ...this.shared, site, pool: site.pool, keyspace: new Keyspace(), scheduler: new Scheduler() };
-      stores = { ...own, lookUps: new LookUps(own), joint: new JointFlushes(own) };
+      stores = { ...own, lookUps: new LookUps(own), joint: new JointFlushes(own, this.flushes) };
       this.bySite.set(site, stores);
     }
     return stores;

@@ -9,7 +9,7 @@ import { type Flushed, type LastFlush, statisticsOf, stepsIn } from "./flush";
 import { fitsOneFlush, followsOn } from "./read-log";
 import { WriteSet } from "./write-set";
 
-/** One is being written while the next is being read. */
+/** One is being written while the next is being read. In all databases together, or each flush would have fewer orders. */
 const MAX_UNDER_WAY = 2;
 /** So that flushes which are stuck hold up other shards only briefly. */
 const MAX_WAIT_MS = 20;
@@ -32,18 +32,24 @@ export class JointFlushes {
   private waiting: Waiting[] = [];
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly stores: Pick<Stores, "pool" | "failures">) {}
+  constructor(
+    private readonly stores: Pick<Stores, "pool" | "failures">,
+    private readonly inAllDatabases: { underWay: number },
+  ) {}
 
+  /** A database never waits for another. */
   get isBusy(): boolean {
-    return this.underWay >= MAX_UNDER_WAY;
+    return this.underWay > 0 && this.inAllDatabases.underWay >= MAX_UNDER_WAY;
   }
 
   async track<Value>(flushing: Promise<Value>): Promise<Value> {
     this.underWay += 1;
+    this.inAllDatabases.underWay += 1;
     try {
       return await flushing;
     } finally {
       this.underWay -= 1;
+      this.inAllDatabases.underWay -= 1;
       if (!this.isBusy) this.sendWaiting();
     }
   }
