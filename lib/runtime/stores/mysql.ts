@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { totalmem } from "node:os";
 import { dirname, join } from "node:path";
+import { MEGABYTE } from "../../stock/limits";
 import { type Daemon, type Launch, requireRoom } from "./daemon";
 import { findPrograms, type Program, run, type Say } from "./programs";
 import { compareSeries, OLDEST_DATABASES, type Release } from "./releases";
@@ -11,6 +13,11 @@ const DATABASE = "stockade";
 const DRAFT_PREFIX = "mysql.unfinished-";
 /** The redo log and the system's tables, with some to spare. */
 const MEGABYTES_TO_CREATE = 512;
+const LEAST_CACHE_MEGABYTES = 512;
+/** The indexes of callers' ids, which random ids touch anywhere. A larger cache gains nothing. */
+const CACHE_SHARE_OF_DATA = 1 / 8;
+/** The server, Redis and whatever else runs on the machine need the rest. */
+const CACHE_SHARE_OF_MEMORY = 1 / 4;
 
 const COMMON_OPTIONS = [
   "--skip-networking",
@@ -26,8 +33,6 @@ const COMMON_OPTIONS = [
   "--binlog-cache-size=256K",
   "--character-set-server=utf8mb4",
   "--performance-schema=OFF",
-  // Memory is taken only as pages are read.
-  "--innodb-buffer-pool-size=512M",
   "--innodb-log-buffer-size=16M",
   "--innodb-io-capacity=1000",
   "--max-allowed-packet=64M",
@@ -72,12 +77,26 @@ export function mysqlDaemon(parent: string, sockets: string, say: Say, makers = 
         ...baseOptions(program, folder),
         `--socket=${socket}`,
         "--pid-file=mysqld.pid",
+        `--innodb-buffer-pool-size=${cacheMegabytes(await storedBytes(folder))}M`,
         ...COMMON_OPTIONS,
         ...(program.kind === "MySQL" ? MYSQL_OPTIONS : MARIADB_OPTIONS),
       ];
       return { ...program, args, undo: upgrades ? () => recordMaker(folder, maker) : undefined };
     },
   };
+}
+
+export function cacheMegabytes(dataBytes: number, memoryBytes = usableMemory()): number {
+  const [wanted, allowed] = [dataBytes * CACHE_SHARE_OF_DATA, memoryBytes * CACHE_SHARE_OF_MEMORY];
+  let megabytes = LEAST_CACHE_MEGABYTES;
+  // By doubling, since MySQL rounds other sizes up.
+  while (megabytes * MEGABYTE < wanted && 2 * megabytes * MEGABYTE <= allowed) megabytes *= 2;
+  return megabytes;
+}
+
+/** Outside a container, the limit is 0 or larger than any machine. */
+function usableMemory(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
 }
 
 /** Of Stockade's tables, with their indexes. */
