@@ -9,6 +9,8 @@ const STOCK = { PLENTY: 100_000_000, RARE: 30, SCARCE: 30, FLASH: 1_000, COUNTED
 const LONG_HOLD_SECONDS = 3_600;
 /** Nothing of the drop ships, and its holds are short, so that its quota keeps coming back. */
 const DROP_HOLD_SECONDS = 20;
+/** The API refuses more of one SKU at a time. */
+const MAX_SALES = 100;
 const WINDOW = { startsAt: "2020-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z" };
 
 /** A shop's SKUs, its second location, and an exclusive drop of two sizes. */
@@ -48,10 +50,11 @@ export function checkoutRequest(lines: (Line & { shopId: string })[]): Request {
 export interface Market {
   shopId: string;
   sale?: string;
+  salesScheduled: number;
   counted: number;
 }
 
-export const marketOf = (shopId: string): Market => ({ shopId, counted: STOCK.COUNTED });
+export const marketOf = (shopId: string): Market => ({ shopId, salesScheduled: 0, counted: STOCK.COUNTED });
 
 /** One client: a seeded mix of buying, fulfilling and editing, one request at a time. */
 export class Trader {
@@ -215,6 +218,7 @@ export class Trader {
   }
 
   private async scheduleSale(market: Market): Promise<void> {
+    if (++market.salesScheduled > MAX_SALES) return this.buyInDrop(market);
     const body = { id: newId("sale"), sku: "FLASH", quota: 12, perBuyerLimit: 2, ...WINDOW };
     if (await this.ask({ kind: "sale", shopId: market.shopId, lines: [], path: "/sales", body })) market.sale = body.id;
   }
