@@ -42,9 +42,10 @@ export async function prepareLists(context: Context, large: ShopRef): Promise<Re
 export async function timeLists(url: string, { cookie, small, large }: Readers, only: string): Promise<number[]> {
   const table: Record<string, Record<string, number>> = {};
   for (const [name, path, proof] of CASES.filter(([name]) => name.match(only))) {
-    const timeIn = ({ id, apiKey }: KeyedShop): Promise<number[]> =>
+    const timeIn = ({ id, apiKey }: KeyedShop): ReturnType<typeof time> =>
       time(url + (path.startsWith("/api/") ? path : `/shops/${id}${path}`), cookie, proof, apiKey);
-    table[name] = compare(await timeIn(small), await timeIn(large));
+    const [inSmall, inLarge] = [await timeIn(small), await timeIn(large)];
+    table[name] = { ...compare(inSmall, inLarge), "large: first ms": Math.round(inLarge.firstMs) };
   }
   console.table(table);
   return Object.values(table).map((row) => row["large: median ms"] as number);

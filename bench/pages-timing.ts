@@ -14,17 +14,26 @@ export async function ownerCookie(context: Context): Promise<string> {
   return `${SESSION_COOKIE}=${encodeURIComponent(session.sessionCookie)}`;
 }
 
-/** Milliseconds to the answer's last byte, fastest first, after one request that is not timed. */
-export async function time(url: string, cookie: string, proof: string, apiKey?: string): Promise<number[]> {
+/** Milliseconds to the answer's last byte, fastest first. The first request, which finds the caches cold, stands apart. */
+export async function time(
+  url: string,
+  cookie: string,
+  proof: string,
+  apiKey?: string,
+): Promise<number[] & { firstMs: number }> {
   const headers = { cookie, ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
   const times: number[] = [];
   for (let request = 0; request <= TIMED_REQUESTS; request++) {
     const startMs = performance.now();
     const body = await (await fetch(url, { headers })).text();
-    if (request > 0) times.push(performance.now() - startMs);
+    times.push(performance.now() - startMs);
     if (request > 0 && !body.includes(proof)) throw new Error(`${url} does not show ${proof}`);
   }
-  return times.sort((a, b) => a - b);
+  const [firstMs = 0, ...later] = times;
+  return Object.assign(
+    later.sort((a, b) => a - b),
+    { firstMs },
+  );
 }
 
 /** A row of a benchmark's table. */
