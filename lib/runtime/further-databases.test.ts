@@ -49,21 +49,25 @@ describe("a database that is away", () => {
     const [east, west] = [await openApiShop(server, { A: 9 }), await openApiShop(server, { A: 9 })];
     const platform = callWith(server.url, (await createPlatformKey(server.context, { name: "Market" })).apiKey);
     const lines = [east, west].map(({ shopId }) => ({ shopId, sku: "A", quantity: 1 }));
+    // So that the server knows the shop's ids, and could reserve there without asking MySQL.
+    expect((await platform("POST /checkouts", { id: "before", lines })).status).toBe(201);
     await own.kill();
+    onTestFinished(own.start);
 
     const later = await serve(env);
     for (const each of [server, later]) {
       await expect.poll(() => healthOf(each)).toEqual({ status: 200, home: "ok", east: "ok", west: "mysql_away" });
       expect(await statusOf(callWith(each.url, east.apiKey))).toBe(201);
     }
+    await expect.poll(() => server.context.placement.site("west").isSilent).toBe(true);
+    expect((await platform("POST /checkouts", { id: "cart", lines })).status).toBe(503);
     const refused = await Promise.all([
       west.call("POST /orders", order("w")),
       west.call("GET /orders"),
       callWith(later.url, west.apiKey)("POST /orders", order("w")),
-      platform("POST /checkouts", { id: "cart", lines }),
     ]);
-    expect(refused.map(({ status }) => status)).toEqual([503, 503, 503, 503]);
-    expect((await east.call("GET /skus/A")).body.held).toBe(2);
+    expect(refused.map(({ status }) => status)).toEqual([503, 503, 503]);
+    expect((await east.call("GET /skus/A")).body.held).toBe(3);
     // The third and the fourth shop would have gone to one database each.
     for (const _ of [3, 4]) expect(await statusOf((await openApiShop(server, { A: 1 })).call)).toBe(201);
 
