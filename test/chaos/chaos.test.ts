@@ -27,7 +27,7 @@ it.each([
   ],
   ["sentinel", /failover, primary paused/, 1],
   ["cluster", /failover, primary killed|slot/, 2],
-  ["two-mysql", /killed in mid-move/, 4],
+  ["two-mysql", /(killed|old) in mid-move/, 5],
 ] as const)("keeps its promises through faults: %s", { timeout: RUN_TIMEOUT_MS }, async (topology, names, count) => {
   const plan = planOf(topology, names);
   const outcome = await runChaos(plan);
@@ -45,6 +45,6 @@ it.each([
 
 it("catches a move that lets the old owner commit", { timeout: RUN_TIMEOUT_MS }, async () => {
   const bug = "lets the old owner commit";
-  const { violations } = await runChaos(planOf("two-mysql", /Redis reply lost/, { bug, moves: 1 }));
+  const { violations } = await runChaos(planOf("two-mysql", /Maps kept old/, { bug, moves: 1, minOperations: 0 }));
   expect(violations.map((violation) => violation.rule)).toEqual(expect.arrayContaining(["lost", "in two databases"]));
 });

@@ -243,10 +243,16 @@ function pauseServer(ambush: Ambush): Fault["strike"] {
 
 /** Long enough for the command to start, and to come to any moment of a move. */
 const MOVE_WAIT_MS = 30_000;
+/** Longer than a shard waits between rebuilds, and shorter than a database may be silent. */
+const OLD_MAP_MS = 2_000;
 
-function inMidMove(name: string, damage: (scene: Scene, caught: Caught) => Promise<Struck>): Fault {
+function inMidMove(
+  name: string,
+  damage: (scene: Scene, caught: Caught) => Promise<Struck | undefined>,
+  choices = moments.MID_MOVE,
+): Fault {
   async function strike(scene: Scene): Promise<Struck | undefined> {
-    const caught = await scene.wiretap.catch(scene.random.pick(moments.MID_MOVE), MOVE_WAIT_MS);
+    const caught = await scene.wiretap.catch(scene.random.pick(choices), MOVE_WAIT_MS);
     return caught && damage(scene, caught);
   }
   return { name: `${name} in mid-move`, on: ["two-mysql"], strike };
@@ -282,6 +288,13 @@ const MOVE_FAULTS = [
     const woken = sleep(5_500).then(() => process.kill(pid, "SIGCONT"));
     return { without: server, mend: () => woken };
   }),
+  // The servers go on sending the shard's orders to the database that has given it up.
+  inMidMove(
+    "Maps kept old",
+    async ({ wiretap }, caught) =>
+      (await wiretap.holdAll(moments.OWNERS_ASKED, OLD_MAP_MS).finally(caught.release)) > 0 ? {} : undefined,
+    [moments.GIVEN_UP],
+  ),
   inMidMove("Source killed", killEnd("source")),
   inMidMove("Target killed", killEnd("target")),
 ];

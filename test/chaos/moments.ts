@@ -41,6 +41,9 @@ export const MID_CHECKOUT: Moment[] = [
 
 const GIVING_UP = /UPDATE shard_owners SET database_name/;
 
+export const GIVEN_UP: Moment = { store: "mysql", at: "sent", pattern: GIVING_UP, isMovers: true };
+export const OWNERS_ASKED: Moment = { store: "mysql", at: "unsent", pattern: /cross join `shard_owners`/ };
+
 export const MID_MOVE: Moment[] = (
   [
     ["unsent", /REPLACE INTO ledger/],

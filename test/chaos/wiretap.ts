@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { connect, createServer, type NetConnectOpts, type Server, type Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { freePort } from "../free-port";
 
 /** A point in a server's talk with a store. */
@@ -61,6 +62,16 @@ export class Wiretap {
       const timer = setTimeout(spring, waitMs);
       this.trap = { moment, spring };
     });
+  }
+
+  /** Stops every connection that comes to this moment within `ms`, and then lets them go on. Gives how many it stopped. */
+  async holdAll(moment: Moment, ms: number): Promise<number> {
+    const all: Caught[] = [];
+    this.trap = { moment, spring: (caught) => all.push(caught) };
+    await sleep(ms);
+    this.trap = undefined;
+    for (const { release } of all) release();
+    return all.length;
   }
 
   close(): void {
