@@ -1,12 +1,19 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { environmentOf } from "../test/databases";
 import { startReceiver } from "../test/receiver";
 import { runStockade } from "../test/stockade";
-import { temporaryFolder } from "../test/throwaway-stores";
+import { createThrowawayDatabase, temporaryFolder } from "../test/throwaway-stores";
 import { loseNextAnswer } from "./support/lost-answer";
 import { expect, expectAccessible } from "./support/seller";
-import { newInstallation } from "./support/server";
 import { addMember, PASSWORD, signIn, test } from "./support/team";
+
+async function emptyStores() {
+  const [databaseUrl, east, west] = await Promise.all(
+    [1, 2, 3].map(() => createThrowawayDatabase(process.env.E2E_DATABASE_URL)),
+  );
+  return { ...environmentOf({ databaseUrl, furtherDatabases: { east, west } }), REDIS_URL: process.env.E2E_REDIS_URL };
+}
 
 test("a restored copy says that it is quiet, and its owner makes it live and takes that back", async ({
   page,
@@ -17,14 +24,15 @@ test("a restored copy says that it is quiet, and its owner makes it live and tak
   otherBrowser,
   pageProblems,
 }) => {
-  const [receiver, folder, stores] = await Promise.all([startReceiver(), temporaryFolder(), newInstallation()]);
+  const [receiver, folder, stores] = await Promise.all([startReceiver(), temporaryFolder(), emptyStores()]);
   try {
     const staff = await addMember(services, shop, "Sam", "staff");
     await shop.api("/webhooks", { url: receiver.url });
     await page.goto(shop.url("/settings"));
     await expect(page.getByRole("main")).not.toContainText(/a copy|live Stockade/);
     await server.json("backup", join(folder, "backup"));
-    await runStockade(stores, ["restore", join(folder, "backup")]);
+    const restore = await runStockade(stores, ["restore", join(folder, "backup")]);
+    expect(restore.exitCode, `${restore.stderr}`).toBe(0);
     const copy = await startServer({ ...stores, WEBHOOK_ALLOW: "127.0.0.1" });
     const there = (path: string) => `${copy.url}/shops/${shop.id}${path}`;
 

@@ -3,7 +3,7 @@ import { createSplitDatabases, environmentOf } from "../../test/databases";
 import { type Environment, type Stockade, startStockade } from "../../test/stockade";
 
 /** Settings for a new, empty installation on the run's shared stores. */
-export async function newInstallation(): Promise<Environment> {
+async function newInstallation(): Promise<Environment> {
   return {
     ...environmentOf(await createSplitDatabases(process.env.E2E_DATABASE_URL as string)),
     REDIS_URL: process.env.E2E_REDIS_URL as string,
