@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { MAX_SALES_OF_SKU } from "../../lib/stock/limits";
 import type { Clients, Request } from "./clients";
 import { type Line, type Operation, type OrderKind, wasSurelyRefused } from "./history";
 import { newId, type Random } from "./random";
@@ -9,8 +10,6 @@ const STOCK = { PLENTY: 100_000_000, RARE: 30, SCARCE: 30, FLASH: 1_000, COUNTED
 const LONG_HOLD_SECONDS = 3_600;
 /** Nothing of the drop ships, and its holds are short, so that its quota keeps coming back. */
 const DROP_HOLD_SECONDS = 20;
-/** The API refuses more of one SKU at a time. */
-const MAX_SALES = 100;
 const WINDOW = { startsAt: "2020-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z" };
 
 /** A shop's SKUs, its second location, and an exclusive drop of two sizes. */
@@ -218,7 +217,7 @@ export class Trader {
   }
 
   private async scheduleSale(market: Market): Promise<void> {
-    if (++market.salesScheduled > MAX_SALES) return this.buyInDrop(market);
+    if (++market.salesScheduled > MAX_SALES_OF_SKU) return this.buyInDrop(market);
     const body = { id: newId("sale"), sku: "FLASH", quota: 12, perBuyerLimit: 2, ...WINDOW };
     if (await this.ask({ kind: "sale", shopId: market.shopId, lines: [], path: "/sales", body })) market.sale = body.id;
   }
