@@ -2,12 +2,13 @@
 import { z } from "zod";
 import { RECORD_KINDS } from "../stock/installation/audit";
 import { MAX_LEVELS_ANSWERED, MAX_PRODUCT_BYTES, MAX_SHIPMENT_LINES_KEPT, MEGABYTE } from "../stock/limits";
-import { ORDER_EVENT_TYPES, STOCK_EVENT_TYPES } from "../stock/records/events";
+import { DELIVERY_STEP_TYPES, ORDER_EVENT_TYPES, STOCK_EVENT_TYPES } from "../stock/records/events";
 import { LEDGER_KINDS, REASONS } from "../stock/records/ledger";
 import { ORDER_STATUSES } from "../stock/records/order";
 import { PROBLEMS } from "./problems";
 
 const Time = z.string().meta({ format: "date-time" });
+export const Money = z.string().describe("A decimal of four places, in the shop's currency.");
 const Numbers = z.object({ actual: z.int(), available: z.int() });
 const totals = {
   actual: z.int().describe("Units on the shelf."),
@@ -17,7 +18,7 @@ const totals = {
 
 export const SkuStock = z
   .object({
-    code: z.string().describe("As first typed."),
+    code: z.string().describe("Its code now, whichever alias or letter case the request had."),
     ...totals,
     held: z.int().describe("The part of pending that is in unpaid orders."),
     committed: z.int().describe("The part of pending that is paid for."),
@@ -43,11 +44,14 @@ export const Sku = SkuStock.omit({ namedLevelsOnly: true })
     levels: z
       .array(z.object({ location: z.string(), units: z.int(), bin: z.string().nullable() }))
       .describe("The locations where it has units or a bin, in shipping order."),
+    aliases: z.array(z.string()).optional().describe("Other codes that find it, such as those that it had before."),
     barcodes: z.array(z.string()).describe("Those of a single unit."),
     cases: z.array(z.object({ barcode: z.string(), units: z.int() })).describe("A scan of one counts its units."),
     lowStockThreshold: z.int().nullable().describe("Null follows the shop's default."),
     sales: z.array(z.string()).describe("The ids of its sales that have not ended."),
     supplier: z.string().nullish().describe("Only for a read-write key."),
+    supplierCode: z.string().nullish().describe("What its supplier calls it. Only for a read-write key."),
+    packSize: z.int().nullish().describe("Its supplier sells it in multiples of this. Only for a read-write key."),
     unitCost: z.string().nullish().describe("A decimal of four places. Only for a read-write key."),
     mysql: Numbers.describe("The durable copy. The other numbers are Redis's."),
     stores: z.enum(["agree", "syncing", "differ"]).describe("`syncing` while a change is on its way to MySQL."),
@@ -208,12 +212,28 @@ export const AmendmentEvent = z
 
 export const DeliveryEvent = z
   .object({
-    type: z.enum(["delivery.sent", "delivery.received", "delivery.closed"]),
+    type: z.enum(DELIVERY_STEP_TYPES),
     ...eventBase,
     deliveryId: z.string(),
-    lines: Lines.describe("The units that this step sent, received, or closed without."),
+    lines: Lines.describe(
+      "The units that this step sent, received, or closed without. An amendment has the whole order as now wanted, " +
+        "and a correction the receipt's units as now stated, of the SKUs that it named.",
+    ),
+    receiptId: z.string().optional().describe("The receipt that was corrected."),
   })
   .meta({ id: "DeliveryEvent" });
+
+export const SaleEvent = z
+  .object({ type: z.literal("sale.changed"), ...eventBase, saleId: z.string() })
+  .meta({ id: "SaleEvent" });
+
+export const UndoEvent = z
+  .object({
+    type: z.literal("stock.undone"),
+    ...eventBase,
+    undone: z.string().nullable().describe("The id of the change or the move that the following events reverse."),
+  })
+  .meta({ id: "UndoEvent" });
 
 export const StockEvent = z
   .object({

@@ -16,17 +16,16 @@ local function awaited_lines(delivery)
 end
 
 local function receive_line(step, delivery, own, line, to, aside)
-  local kind, rows = delivery.from and "arrive" or "receive", {}
+  local kind = delivery.from and "arrive" or "receive"
   for _, part in ipairs({ { to, line.quantity - line.damaged }, { aside, line.damaged } }) do
     local location, units = unpack(part)
     if units > 0 then
       local row = add_units(step, kind, line.sku, units, location, units)
       change_incoming(step, row, line.sku, -math.min(units, awaited(own)))
-      own.received, rows[#rows + 1] = own.received + units, row
+      own.received = own.received + units
+      if not delivery.from then extras_of(row).lots = { { units = units, unitCost = line.unitCost or own.unitCost } } end
     end
   end
-  local cost = not delivery.from and (line.unitCost or own.unitCost)
-  if cost then extras_of(rows[1]).bought = { units = line.quantity, unitCost = cost } end
 end
 
 function operations.receive_delivery(operation)

@@ -6,6 +6,7 @@ import { LOCATION_ROUTES } from "./locations";
 import { ORDER_ROUTES } from "./orders";
 import { SALE_ROUTES } from "./sales";
 import { STOCK_ROUTES } from "./stock";
+import { VALUE_ROUTES } from "./value";
 import { WEBHOOK_ROUTES } from "./webhooks";
 
 /** Every call of the API, under its heading in the reference. */
@@ -13,7 +14,8 @@ export const ROUTES: Record<string, Route[]> = {
   Stock: STOCK_ROUTES,
   "Stock files": IMPORT_ROUTES,
   Locations: LOCATION_ROUTES,
-  "Deliveries and value": DELIVERY_ROUTES,
+  Deliveries: DELIVERY_ROUTES,
+  Value: VALUE_ROUTES,
   Orders: ORDER_ROUTES,
   "Flash sales": SALE_ROUTES,
   Events: EVENT_ROUTES,

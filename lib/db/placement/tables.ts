@@ -19,6 +19,7 @@ import { saleBuyers, sales } from "../schema/sales";
 import { rebuilds } from "../schema/shards";
 import { shopDirectory, shops } from "../schema/shops";
 import { simulationRuns } from "../schema/simulations";
+import { skuNames } from "../schema/sku-names";
 import { skuPace, soldBySlot, soldBySlotAndSku, soldCursors } from "../schema/sold";
 import { suppliers } from "../schema/suppliers";
 import { webhooks } from "../schema/webhooks";
@@ -81,6 +82,7 @@ const COMPARED_WHOLE = [
   sales,
   shopLocations,
   skippedSeqs,
+  skuNames,
   skuPlaces,
   skus,
   unsettledParts,

@@ -28,7 +28,7 @@ export const products = mysqlTable(
   (table) => [primaryKey({ columns: [table.shopId, table.id] }), index("by_name").on(table.shopId, table.name)],
 );
 
-/** `editSkus` writes `name`, `lowStockThreshold`, `unitCost`, `supplier`, `barcodes` and `cases`. Only the engine writes the other columns. */
+/** `editSkus` writes a SKU's details and its product. Only the engine writes its code, its aliases and its numbers. */
 export const skus = mysqlTable(
   "skus",
   {
@@ -62,6 +62,11 @@ export const skus = mysqlTable(
     barcodes: jsonText<string[]>("barcodes"),
     /** Likewise. */
     cases: jsonText<Case[]>("cases"),
+    /** Other codes that find it, as they were typed; null for none. The table `sku_names` is their index. */
+    aliases: jsonText<string[]>("aliases"),
+    supplierCode: varchar("supplier_code", { length: 128 }),
+    /** Its supplier sells it in multiples of this. */
+    packSize: int("pack_size"),
   },
   (table) => [
     primaryKey({ columns: [table.shopId, table.key] }),

@@ -1,7 +1,8 @@
 import { index, int, mysqlEnum, mysqlTable, primaryKey, smallint, varchar } from "drizzle-orm/mysql-core";
-import type { DeliveryRecord } from "../../stock/records/delivery";
+import type { DeliveryLine, DeliveryRecord, ReceiptLine } from "../../stock/records/delivery";
 import { STEP_HEADER_TYPES } from "../../stock/records/events";
 import { type Actor, ALERTS, LEDGER_KINDS, REASONS } from "../../stock/records/ledger";
+import type { SaleRules } from "../../stock/records/sale";
 import {
   exactText,
   idColumn,
@@ -50,6 +51,8 @@ export const ledgerTable = (name: string) =>
       /** `unitsChange` again, where the location does not sell. */
       unsellableChange: int("unsellable_change"),
       incomingChange: int("incoming_change"),
+      /** The `seq` of the row that it undoes, or of the header of the receipt that it corrects. */
+      mends: seqColumn("mends"),
     },
     (table) => [
       primaryKey({ columns: [table.shopId, table.seq] }),
@@ -69,9 +72,19 @@ export interface StepHeaderFacts {
   earlierExpiresAtMs?: number;
   /** A delivery as it was sent. */
   delivery?: DeliveryRecord;
-  /** On the receipt that left nothing awaited. */
+  /** On the step that left nothing awaited of an open delivery, and on the one that made a closed one await more. */
   closes?: true;
+  reopens?: true;
   missing?: DeliveryRecord["missing"];
+  /** A receipt's lines by `skuKey`; absent in format 2. A correction has all that it now has of the SKUs in `lines`. */
+  receipt?: ReceiptLine[];
+  /** What a receipt or a correction added to each of the delivery's lines. Absent in format 2. */
+  received?: [lineIndex: number, units: number][];
+  /** The id of the receipt that was corrected, or of the change that was undone. */
+  mended?: string;
+  /** A delivery as an amendment left it. */
+  amended?: { lines: DeliveryLine[]; expectedAt?: string };
+  sale?: { before: SaleRules; after: SaleRules; ends?: true };
 }
 
 /** What a step did that its ledger rows, if it has any, do not say. It takes the `seq` before theirs. Never changed. */
@@ -82,7 +95,7 @@ export const stepHeaders = mysqlTable(
     seq: seqColumn("seq").notNull(),
     atMs: timeColumn("at_ms").notNull(),
     type: mysqlEnum("type", STEP_HEADER_TYPES).notNull(),
-    /** The order or the delivery. */
+    /** The order, the delivery or the sale; or the `seq` of the step that was undone. */
     subjectId: idColumn("subject_id").notNull(),
     actor: exactText("actor", 1024).$type<Actor>().notNull(),
     reference: idColumn("reference"),

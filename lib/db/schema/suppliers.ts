@@ -10,6 +10,8 @@ export const suppliers = mysqlTable(
     /** As it was first spelt, and as `skus.supplier` has it. */
     name: supplierColumn("name").notNull(),
     leadTimeDays: int("lead_time_days"),
+    /** Set once it has been renamed or merged: the supplier that its name, as deliveries have it, now stands for. */
+    successor: supplierColumn("successor"),
   },
   (table) => [primaryKey({ columns: [table.shopId, table.key] })],
 );

@@ -10,8 +10,10 @@ interface MoveExtras {
   /** Absent while the SKU is all at `main`. */
   level?: { location: string; sells: boolean; change: number; units: number };
   incoming?: { change: number; units: number };
-  /** A receipt with a cost. */
-  bought?: { units: number; unitCost: string };
+  /** On `receive` and `correct`: the row's units by what each cost. A correction's are negative where it takes some off. */
+  lots?: { units: number; unitCost?: string }[];
+  /** As the ledger's column. */
+  mends?: number;
 }
 
 /** One ledger row. The numbers without "change" are the SKU's after it. */

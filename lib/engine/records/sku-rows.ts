@@ -87,6 +87,7 @@ export function ledgerRow(
     units: level?.units,
     unsellableChange: level?.sells === false ? level.change : undefined,
     incomingChange: move.incoming?.change,
+    mends: move.mends,
   };
 }
 

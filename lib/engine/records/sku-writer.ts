@@ -115,10 +115,11 @@ export function skuWriter(steps: Step[]): Writer {
     stored.set(field, sku);
     if (!startsFrom(sku, move) || (move.version === 1 && hasHistory.has(field))) throw new StoresDiffer(`SKU ${field}`);
 
-    if (move.bought) {
+    const [lot] = move.lots ?? [];
+    if (lot?.unitCost) {
       const unitCost = averageCost(
         { units: sku.actual + sku.unsellable + sku.inTransit, unitCost: sku.unitCost },
-        move.bought,
+        { units: lot.units, unitCost: lot.unitCost },
       );
       if (unitCost !== sku.unitCost)
         costs.push({ shopId: sku.shopId, skuKey: sku.key, atMs: stamp.atMs, unitCost, actor: step.actor });

@@ -4,9 +4,10 @@ import { inList } from "../../db/driver/bulk";
 import { insertRows } from "../../db/driver/rows";
 import type { SkuRow } from "../../db/queries/skus";
 import { ensureSuppliers } from "../../db/queries/suppliers";
-import { barcodes, costChanges, skuPlaces, skus } from "../../db/schema/catalogue";
+import { barcodes, skuPlaces, skus } from "../../db/schema/catalogue";
 import { shopLocations } from "../../db/schema/locations";
 import type { Caller } from "../../engine/types";
+import { setCosts } from "../../engine/value/set-costs";
 import { allBarcodes, barcodeKey, distinctBarcodes } from "../../stock/codes/barcode";
 import { binOrder } from "../../stock/codes/bin";
 import type { EditSkus, SkuEdit } from "../../stock/commands/catalogue";
@@ -72,12 +73,10 @@ async function applyEdits(tx: MySql2Database, { shop, actor }: Caller, edits: Sk
 
   const relabelled = changes.filter((change) => differs(change, "barcodes") || differs(change, "cases"));
   const givenUp = await claimBarcodes(tx, shop.id, relabelled, changes);
-  const costs = changes
-    .filter((change) => differs(change, "unitCost"))
-    .map(({ after }) => ({ shopId: shop.id, skuKey: after.key, atMs: Date.now(), unitCost: after.unitCost, actor }));
+  const recosted = changes.filter((change) => differs(change, "unitCost")).map(({ after }) => after);
   const statements = [
     ...insertRows(skus, [...changes.map(({ after }) => after), ...givenUp], { replacing: EDITED }),
-    ...insertRows(costChanges, costs),
+    ...setCosts(recosted, actor),
     ...insertRows(skuPlaces, places, { replacing: ["bin", "binOrder"] }),
   ];
   for (const statement of statements) await tx.execute(sql.raw(statement));

@@ -66,8 +66,11 @@ export function eventsOfStepHeader(row: StepHeaderRow, codeOf: (key: string) => 
       { cursor, type, ...baseOf(row), orderId: subjectId, lines, expiresAt: formatExpiry(facts.expiresAtMs ?? 0) },
     ];
   }
-  const event = { cursor, type, ...baseOf(row), deliveryId: subjectId, lines };
+  if (type === "sale.changed") return [{ cursor, type, ...baseOf(row), saleId: subjectId }];
+  if (type === "stock.undone") return [{ cursor, type, ...baseOf(row), undone: facts.mended ?? null }];
+  const about = { ...baseOf(row), deliveryId: subjectId };
+  const event = { cursor, type, ...about, lines, ...(facts.mended !== undefined && { receiptId: facts.mended }) };
   return facts.closes
-    ? [event, { ...event, cursor: cursorOf(row, SLOT.change), type: "delivery.closed", lines: [] }]
+    ? [event, { cursor: cursorOf(row, SLOT.change), type: "delivery.closed", ...about, lines: [] }]
     : [event];
 }

@@ -13,6 +13,14 @@ export interface DeliveryLine {
   unitCost?: string;
 }
 
+/** What one receipt brought of a SKU at one cost. `damaged` is the part of `quantity` that was set aside. */
+export interface ReceiptLine {
+  sku: string;
+  quantity: number;
+  damaged: number;
+  unitCost?: string;
+}
+
 /** A purchase order, or a transfer if it has `from`. */
 export interface Delivery {
   id: string;

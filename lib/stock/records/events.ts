@@ -7,11 +7,27 @@ export const ORDER_EVENT_TYPES = {
   cancel: "order.cancelled",
   ship: "order.shipped",
   return: "order.returned",
+  unship: "order.shipment_undone",
+  unreturn: "order.return_undone",
 } as const satisfies Partial<Record<LedgerKind, string>>;
 
 /** Steps that say more than their ledger rows do. Add only at the end, or MySQL copies their table. */
-export const STEP_HEADER_TYPES = ["order.amended", "delivery.sent", "delivery.received", "delivery.closed"] as const;
+export const STEP_HEADER_TYPES = [
+  "order.amended",
+  "delivery.sent",
+  "delivery.received",
+  "delivery.closed",
+  "delivery.amended",
+  "delivery.corrected",
+  "sale.changed",
+  "stock.undone",
+] as const;
 export type StepHeaderType = (typeof STEP_HEADER_TYPES)[number];
+
+export type DeliveryStepType = Extract<StepHeaderType, `delivery.${string}`>;
+export const DELIVERY_STEP_TYPES = STEP_HEADER_TYPES.filter((type): type is DeliveryStepType =>
+  type.startsWith("delivery."),
+);
 
 export const STOCK_EVENT_TYPES = ["stock.changed", "stock.low", "stock.out", "stock.back"] as const;
 
@@ -42,10 +58,26 @@ interface AmendmentEvent extends EventBase {
 }
 
 interface DeliveryEvent extends EventBase {
-  type: Exclude<StepHeaderType, "order.amended">;
+  type: DeliveryStepType;
   deliveryId: string;
-  /** The units that this step sent, received, or closed without. */
+  /**
+   * The units that this step sent, received, or closed without. An amendment has the whole order as now wanted, and a
+   * correction the receipt's units as now stated, of the SKUs that it named.
+   */
   lines: { sku: string; quantity: number }[];
+  /** Of a correction. */
+  receiptId?: string;
+}
+
+interface SaleEvent extends EventBase {
+  type: "sale.changed";
+  saleId: string;
+}
+
+interface UndoEvent extends EventBase {
+  type: "stock.undone";
+  /** The id of the change or the move that it reverses, if that had one. */
+  undone: string | null;
 }
 
 interface StockEvent extends EventBase, Pick<LedgerEntry, "location" | "unitsChange" | "units" | "incomingChange"> {
@@ -60,4 +92,4 @@ interface StockEvent extends EventBase, Pick<LedgerEntry, "location" | "unitsCha
   availableChange: number;
 }
 
-export type ShopEvent = OrderEvent | AmendmentEvent | DeliveryEvent | StockEvent;
+export type ShopEvent = OrderEvent | AmendmentEvent | DeliveryEvent | SaleEvent | UndoEvent | StockEvent;

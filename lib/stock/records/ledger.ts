@@ -5,8 +5,9 @@ export const WRITE_OFF_REASONS: readonly Reason[] = ["damaged", "lost", "promoti
 
 /**
  * `reconcile` records a MySQL number that was changed behind the engine's back. A purchase order's rows are `expect`,
- * `receive` and `withdraw`; a transfer's are `send`, `arrive`, `send_back` and `lose`. Add only at the end of these
- * lists, or MySQL copies the whole ledger.
+ * `receive`, `correct` and `withdraw`; a transfer's are `send`, `arrive`, `correct_arrival`, `send_back` and `lose`.
+ * `undo` reverses a `create`, a `set` or an `adjust`, and has its reason. Add only at the end of these lists, or MySQL
+ * copies the whole ledger.
  */
 export const LEDGER_KINDS = [
   "create",
@@ -29,11 +30,17 @@ export const LEDGER_KINDS = [
   "arrive",
   "send_back",
   "lose",
+  "unship",
+  "unreturn",
+  "undo",
+  "correct",
+  "correct_arrival",
+  "rename",
 ] as const;
 export type LedgerKind = (typeof LEDGER_KINDS)[number];
 
 /** The kinds whose incoming units are the shop's own, on their way between two of its locations. */
-export const TRANSFER_KINDS: readonly LedgerKind[] = ["send", "arrive", "send_back", "lose"];
+export const TRANSFER_KINDS: readonly LedgerKind[] = ["send", "arrive", "correct_arrival", "send_back", "lose"];
 
 /** Set on the ledger row that took a SKU's available down to its low-stock threshold, to zero, or up from zero. */
 export const ALERTS = ["low", "out", "back"] as const;

@@ -30,6 +30,18 @@ export interface SaleTerms {
   startsAtMs: number;
   /** Before `startsAtMs` for a sale that was ended before it began. */
   endsAtMs: number;
+  /** Only while it is paused: the end that was planned. `endsAtMs` is then never, so its SKUs stay off open sale. */
+  pausedEndsAtMs?: number;
+  /** Counts the changes to these terms. Absent for none. */
+  edits?: number;
+  /** Once its limit has been added or removed: orders placed from this time on count for their buyers. */
+  countsFromMs?: number;
+}
+
+/** What a seller can change of a sale, as its history keeps it. */
+export interface SaleRules extends Pick<SaleTerms, "perBuyerLimit" | "startsAtMs" | "endsAtMs"> {
+  quotas: [skuKey: string, quota: number][];
+  paused?: true;
 }
 
 export function totalOf(items: SaleItem[]): SaleItem {
