@@ -19,8 +19,16 @@ local MAX_LINES_READ, MAX_BYTES_READ = 1000, 1024 * 1024
 if not head or redis.call("XLEN", keys.log) > MAX_LOG_ENTRIES then return nil end
 
 --include includes/records
+--include includes/names
 
-local operations = {}
+-- An operation's file becomes a function in `definitions`, which runs only in a batch that needs it.
+local definitions = {}
+local operations = setmetatable({}, {
+  __index = function(defined, kind)
+    definitions[kind]()
+    return rawget(defined, kind)
+  end,
+})
 --include operations/*
 
 local function decide(operation)
@@ -28,6 +36,8 @@ local function decide(operation)
     return { code = "later" }
   end
   batch.operation, batch.wanted, batch.has_begun = operation, nil, false
+  local refusal = resolve_names(operation)
+  if refusal then return refusal end
   local decided, reply = pcall(operations[operation.kind], operation)
   if decided then return assert(reply, "an operation gave no reply") end
   if reply ~= LOOK_UP then error(reply, 0) end

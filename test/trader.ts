@@ -1,17 +1,9 @@
 import { expect } from "vitest";
 import { KEY_NAMES, type KeyName, shardKey } from "../lib/engine/protocol/keys";
 import type { Caller } from "../lib/engine/types";
-import {
-  Amendment,
-  ChangeStock,
-  CreateLocation,
-  CreateSale,
-  MoveStock,
-  PlaceOrder,
-  Return,
-  Shipment,
-} from "../lib/stock/commands";
+import { Amendment, ChangeStock, CreateLocation, MoveStock, PlaceOrder, Return, Shipment } from "../lib/stock/commands";
 import { Receipt, SendDelivery } from "../lib/stock/commands/deliveries";
+import { CreateSale, EditSale } from "../lib/stock/commands/sales";
 import { skuKey } from "../lib/stock/records/sku";
 import { newProductId } from "../lib/util/ids";
 import { createTestShop, type TestContext } from "./context";
@@ -91,6 +83,8 @@ export function traderFor({ engine, placement, redis }: TestContext, caller: Cal
     receive: (id: string, partId: string, units?, rest = {}) =>
       engine.receiveDelivery(caller, id, Receipt.parse({ id: partId, lines: units && linesOf(units), ...rest })),
     closeDelivery: (id: string, missing?) => engine.closeDelivery(caller, id, { missing }),
+    rename: (sku: string, code?: string, aliases?: string[]) => engine.nameSku(caller, { sku, code, aliases }),
+    editSale: (id: string, edit) => engine.editSale(caller, id, EditSale.parse(edit)),
     schedule: (terms) =>
       engine.createSale(
         caller,

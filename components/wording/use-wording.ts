@@ -30,9 +30,16 @@ export function useWording(): Wording {
 
   function problem(line: LineProblem): string {
     if (line.code === "barcode_taken" && line.takenBy === line.sku) return t("refusals.unitOrCase", line);
+    if (line.code === "sku_exists" && line.takenBy && line.takenBy !== line.sku)
+      return t("refusals.aliasTaken", { sku: line.sku, takenBy: line.takenBy });
+    const { orders = [], ...facts } = { orders: undefined, ...line };
+    if (orders.length > 0 && line.code === "below_pending") {
+      const numbers = { pending: line.pending, requested: Math.max(line.requested, 0), count: orders.length };
+      return t("refusals.ordersShort", { sku: line.sku, ...numbers, orders: orders.join(t("refusals.comma")) });
+    }
     const location = "location" in line && line.location ? nameOf(line.location) : "";
     const isLocal = location && (line.code === "stale_count" || line.code === "below_pending");
-    return t(isLocal ? `refusals.lineAt.${line.code}` : `refusals.line.${line.code}`, { ...line, location });
+    return t(isLocal ? `refusals.lineAt.${line.code}` : `refusals.line.${line.code}`, { ...facts, location });
   }
 
   /** `lines.1.sku` is "Line 2, SKU". A part that a seller has no word for is left out. */

@@ -26,6 +26,14 @@ export const PROBLEMS: Record<RefusalCode, { status: number; title: string }> = 
   sale_sold_out: { status: 409, title: "The sale's quota is used up" },
   buyer_limit: { status: 409, title: "Over the limit per buyer" },
   stale_order: { status: 409, title: "The order has changed since it was read" },
+  stale_delivery: { status: 409, title: "The delivery has changed since it was read" },
+  stale_sale: { status: 409, title: "The sale has changed since it was read" },
+  sale_paused: { status: 409, title: "The sale is paused" },
+  below_sold: { status: 409, title: "A quota below what has sold" },
+  below_received: { status: 409, title: "Fewer units than have been received" },
+  shipment_returned: { status: 409, title: "Units of the shipment have been returned" },
+  supplier_in_use: { status: 409, title: "The supplier has open purchase orders" },
+  supplier_exists: { status: 409, title: "Another supplier has that name" },
   order_closed: { status: 409, title: "The order has shipped" },
   sku_in_sale: { status: 409, title: "The SKU is in a sale that has not ended" },
   sku_incoming: { status: 409, title: "The SKU has units on their way" },
@@ -95,7 +103,15 @@ function detailOf(refusal: Refusal): string {
     case "buyer_limit":
       return `The limit is ${units(refusal.limit)} per buyer. This buyer has ${refusal.left} left, and asks for ${refusal.requested}.`;
     case "stale_order":
-      return `The order is at version ${refusal.version}, not ${refusal.expectedVersion}. Read it, and decide again.`;
+    case "stale_delivery":
+    case "stale_sale":
+      return `The ${refusal.code.replace("stale_", "")} is at version ${refusal.version}, not ${refusal.expectedVersion}. Read it, and decide again.`;
+    case "sale_paused":
+      return "The seller has paused the sale. It takes no orders until it is resumed.";
+    case "supplier_in_use":
+      return `${refusal.supplier} has open purchase orders. Close them, or merge it into another supplier.`;
+    case "supplier_exists":
+      return `The shop already has a supplier ${refusal.supplier}.`;
     case "order_closed":
       return "All that the order wanted has shipped. Take a return, or place a new order.";
     case "location_not_found":
@@ -105,7 +121,7 @@ function detailOf(refusal: Refusal): string {
     case "delivery_not_found":
       return "This shop has no delivery with that id.";
     case "delivery_closed":
-      return "That delivery has been closed, and nothing more can happen to it.";
+      return "That delivery has been closed. A purchase order opens again if it is amended to want more.";
     case "write_rejected":
       return "Nothing changed, and sending it again will not help. The server's log has MySQL's reason.";
     case "checkout_aborted":
@@ -126,7 +142,15 @@ function describeLine(line: LineProblem): string {
     case "sku_not_found":
       return `The shop has no SKU ${line.sku}.`;
     case "sku_exists":
-      return `The shop already has a SKU ${line.sku}.`;
+      return line.takenBy && line.takenBy !== line.sku
+        ? `${line.sku} already stands for the SKU ${line.takenBy}.`
+        : `The shop already has a SKU ${line.sku}.`;
+    case "below_sold":
+      return `The sale has sold ${units(line.sold)} of ${line.sku}, so its quota cannot be ${line.requested}.`;
+    case "below_received":
+      return `The order has received ${units(line.received)} of ${line.sku}, so it cannot want ${line.requested}. Correct the receipt first.`;
+    case "shipment_returned":
+      return `${line.returned} of the shipment's ${line.sku} came back. Undo that return first.`;
     case "barcode_taken":
       return line.takenBy === line.sku
         ? `The barcode ${line.barcode} cannot be both a unit's and a case's of ${line.sku}.`
@@ -146,7 +170,7 @@ function describeLine(line: LineProblem): string {
     case "stale_count":
       return `The actual of ${line.sku}${line.location ? ` at ${line.location}` : ""} is now ${line.actual}, not ${line.expectedActual}. Check the count and send it again.`;
     case "below_pending":
-      return `${line.sku} has ${units(line.pending)} waiting to ship, so its actual cannot be ${line.requested}.`;
+      return `${line.sku} has ${units(line.pending)} waiting to ship, so its actual cannot be ${line.requested}.${line.orders?.length ? ` That would leave these orders short: ${line.orders.join(", ")}.` : ""}`;
     case "exceeds_order":
       return `The order has ${units(line.left)} of ${line.sku} left for this, and the request names ${line.requested}.`;
     case "invalid_request":

@@ -155,7 +155,9 @@ export const Sale = z
     exclusive: z.boolean(),
     perBuyerLimit: z.int().nullable().describe("Over all its SKUs."),
     startsAt: Time,
-    endsAt: Time,
+    endsAt: Time.describe("A paused sale does not end until it is resumed or ended."),
+    paused: z.boolean(),
+    version: z.int().describe("Rises with every change of its terms, and not with its orders."),
   })
   .meta({ id: "Sale" });
 
@@ -268,6 +270,10 @@ export const Problem = z
           max: count,
           units: count,
           incoming: count,
+          sold: count,
+          received: count,
+          returned: count,
+          orders: z.array(z.string()).optional().describe("The newest that a mend would leave short, up to 20."),
           barcode: z.string().optional(),
           takenBy: z.string().optional(),
           location: z.string().optional(),
@@ -283,8 +289,8 @@ export const Problem = z
     problem: z.looseObject({ kind: z.string() }).optional().describe("Why a stock file is refused, with its facts."),
     sku: z.string().optional().describe("With `sku_has_open_orders` and `sale_sold_out`."),
     sale: z.string().optional().describe("With a sale's refusals: its id."),
-    version: count.describe("With `stale_order`: the order's own."),
-    expectedVersion: count.describe("With `stale_order`."),
+    version: count.describe("With `stale_order`, `stale_delivery` and `stale_sale`: the record's own."),
+    expectedVersion: count.describe("Likewise."),
     pending: count.describe("With `sku_has_open_orders`."),
     orderStatus: z.enum(ORDER_STATUSES).optional().describe("With `order_not_paid`."),
     startsAt: Time.optional().describe("With `sale_not_started`."),
@@ -293,7 +299,7 @@ export const Problem = z
     left: count.describe("With `sale_sold_out` and `buyer_limit`."),
     limit: count.describe("With `buyer_limit`, `too_many_rows` and `busy`."),
     fits: count.describe("With `too_many_rows`: how many of the SKUs, from the first, fit in one step."),
-    what: z.string().optional().describe("With `not_found`: a product, a sale, a shipment, a preview or a shop."),
+    what: z.string().optional().describe("With `not_found`: what is missing, such as `sale` or `shipment`."),
     id: z.string().optional().describe("The location's id; or with `not_found` in a checkout, the shop's."),
   })
   .meta({ id: "Problem" });

@@ -3,8 +3,8 @@ import type { Logger } from "pino";
 import { type Pause, run, withConnection } from "../db/driver/plain-mysql";
 import type { Placement } from "../db/placement/placement";
 import type * as Command from "../stock/commands";
-import { itemsOf } from "../stock/commands";
-import type { CloseDelivery, Receipt, SendDelivery } from "../stock/commands/deliveries";
+import type { CloseDelivery, Correction, DeliveryAmendment, Receipt, SendDelivery } from "../stock/commands/deliveries";
+import { type CreateSale, type EditSale, itemsOf } from "../stock/commands/sales";
 import type { AuditReport } from "../stock/installation/audit";
 import { HOME } from "../stock/installation/shards";
 import { type DeliveryResult, type OrderResult, type Result, type SkusResult, UNAVAILABLE } from "../stock/results";
@@ -24,7 +24,18 @@ import { auditShop, repairShop } from "./recover/audit";
 import { type Stores, WAIT_MS } from "./shard";
 import { Shards } from "./shards";
 import { clearSimulations, dropSimulationKeys } from "./simulations";
-import type { Caller, CheckoutRequest, CreateSkus, EngineCounters, RedisClient, ShopRef } from "./types";
+import type {
+  Caller,
+  CheckoutRequest,
+  CreateSkus,
+  EngineCounters,
+  NameSku,
+  OrderUndo,
+  ReceiptAsRead,
+  RedisClient,
+  ShopRef,
+  StockUndo,
+} from "./types";
 import { Worker } from "./worker/worker";
 
 /**
@@ -131,6 +142,9 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
 
     createSkus: async (caller: Caller, command: CreateSkus) =>
       skusResult(await submit(caller, operations.createSkus(command)), []),
+    /** Finds an archived SKU too. It states the names, so sending it twice changes nothing more. */
+    nameSku: async (caller: Caller, command: NameSku) =>
+      skusResult(await submit(caller, operations.nameSku(command)), [command]),
     /** All or none, up to 1,000 codes. */
     archiveSkus: onCodes("archive_skus"),
     restoreSkus: onCodes("restore_skus"),
@@ -140,6 +154,8 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
     },
     moveStock: async (caller: Caller, command: Command.MoveStock) =>
       skusResult(await submit(caller, operations.moveStock(command)), command.lines, true),
+    undoStock: async (caller: Caller, undo: StockUndo) =>
+      skusResult(await submit(caller, operations.undoStock(undo)), [], true),
 
     async placeOrder(caller: Caller, command: Command.PlaceOrder): Promise<OrderResult> {
       counters.orders += 1;
@@ -161,13 +177,17 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
       onOrder(caller, orderId, operations.ship(orderId, shipment), shipment.lines),
     returnOrder: (caller: Caller, orderId: string, part: Command.Return) =>
       onOrder(caller, orderId, operations.takeBack(orderId, part), part.lines),
+    undoOrderStep: (caller: Caller, orderId: string, undo: OrderUndo) =>
+      onOrder(caller, orderId, operations.undoOrderStep(orderId, undo)),
     checkout(request: CheckoutRequest) {
       counters.orders += 1;
       return checkouts.run(request);
     },
 
-    createSale: async (caller: Caller, command: Command.CreateSale) =>
+    createSale: async (caller: Caller, command: CreateSale) =>
       saleResult(await submit(caller, operations.createSale(command)), command.id, itemsOf(command)),
+    editSale: async (caller: Caller, saleId: string, edit: EditSale) =>
+      saleResult(await submit(caller, operations.editSale(saleId, edit)), saleId, edit.items),
     endSale: async (caller: Caller, saleId: string) =>
       saleResult(await submit(caller, { kind: "end_sale", saleId }), saleId),
 
@@ -183,6 +203,10 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
       onDelivery(caller, command.id, operations.sendDelivery(command), command.lines),
     receiveDelivery: (caller: Caller, id: string, receipt: Receipt) =>
       onDelivery(caller, id, operations.receiveDelivery(id, receipt), receipt.lines),
+    amendDelivery: (caller: Caller, id: string, amendment: DeliveryAmendment) =>
+      onDelivery(caller, id, operations.amendDelivery(id, amendment), amendment.lines),
+    correctReceipt: (caller: Caller, id: string, correction: Correction, read: ReceiptAsRead) =>
+      onDelivery(caller, id, operations.correctReceipt(id, correction, read), correction.lines),
     closeDelivery: (caller: Caller, deliveryId: string, { missing }: CloseDelivery) =>
       onDelivery(caller, deliveryId, { kind: "close_delivery", deliveryId, missing }),
 

@@ -1,10 +1,12 @@
 import type { Cluster, Redis } from "ioredis";
 import type { Pause } from "../db/driver/plain-mysql";
 import type { Line } from "../stock/commands";
+import type { ReceiptLine } from "../stock/records/delivery";
 import type { Actor, Reason } from "../stock/records/ledger";
 import type { Levels } from "../stock/records/location";
 import type { VersionedStock } from "../stock/records/sku";
 import type { WriteResult } from "../stock/results";
+import type { UndoneLine } from "./protocol/wire";
 
 export type RedisClient = Redis | Cluster;
 
@@ -37,6 +39,42 @@ export interface CreateSkus {
   skus: NewSku[];
   reason?: Reason;
   note?: string;
+  reference?: string;
+}
+
+/** `sku` is any code that finds it. `aliases` is the whole list, besides the former code that a new `code` adds. */
+export interface NameSku {
+  sku: string;
+  code?: string;
+  aliases?: string[];
+}
+
+/** The step to reverse, by its `seq`. Here and in the next, lines name SKUs by their keys. */
+interface Undo {
+  step: number;
+  /** Each took back a part of it. */
+  earlierUndos: number;
+}
+
+export type StockUndo = Undo & { mended?: string; reason?: Reason; note?: string } & (
+    | { lines: { sku: string; location: string; by: number; mends: number }[] }
+    | { from: string; to: string; lines: UndoneLine[] }
+  );
+
+export interface OrderUndo extends Undo {
+  kind: "unship" | "unreturn";
+  /** The shipment's or the return's. */
+  id: string;
+  lines: UndoneLine[];
+}
+
+/** What a receipt `was` for some SKUs while its delivery had this `version`, and the `lines` that it should have had. */
+export interface ReceiptAsRead {
+  receiptId: string;
+  seq: number;
+  version: number;
+  was: ReceiptLine[];
+  lines: ReceiptLine[];
 }
 
 export interface CheckoutRequest {

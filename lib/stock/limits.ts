@@ -18,6 +18,12 @@ export const MAX_CHECKOUT_SHOPS = 100;
 export const MAX_SALE_SKUS = 250;
 /** That have not ended, or have in the last two days. */
 export const MAX_SALES_OF_SKU = 100;
+/** After its end, in which a sale can be started again. */
+export const RESTART_WITHIN_MS = 12 * 60 * 60 * 1000;
+/** Of one SKU, with its former codes. */
+export const MAX_ALIASES = 20;
+/** In a delivery's answer. An earlier one is read by its id. */
+export const MAX_RECEIPTS_LISTED = 1_000;
 export const MAX_CODES_ASKED = 250;
 /** In a shop, with the two that it starts with. */
 export const MAX_LOCATIONS = 200;

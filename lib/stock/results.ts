@@ -9,7 +9,8 @@ import type { SkuStock } from "./records/sku";
 /** Why one line of a request failed, with the numbers needed to put it right. */
 export type LineProblem = { sku: string /** In a checkout. */; shopId?: string } & (
   | { code: "sku_not_found" }
-  | { code: "sku_exists" }
+  /** With `takenBy`, that SKU has `sku` as its code or as an alias. */
+  | { code: "sku_exists"; takenBy?: string }
   | { code: "barcode_taken"; barcode: string; takenBy: string }
   | { code: "sku_in_sale"; sale: string }
   | { code: "sku_incoming"; incoming: number }
@@ -19,8 +20,11 @@ export type LineProblem = { sku: string /** In a checkout. */; shopId?: string }
   | { code: "insufficient_stock"; requested: number; available: number }
   /** With `location`, both actuals are its units. */
   | { code: "stale_count"; expectedActual: number; actual: number; pending: number; location?: string }
-  /** `requested` and `actual` are the whole SKU's, also with `location`. */
-  | { code: "below_pending"; requested: number; actual: number; pending: number; location?: string }
+  /** `requested` and `actual` are the whole SKU's, also with `location`. A mend names the newest `orders` that it would leave short. */
+  | { code: "below_pending"; requested: number; actual: number; pending: number; location?: string; orders?: string[] }
+  | { code: "below_sold"; requested: number; sold: number }
+  | { code: "below_received"; requested: number; received: number }
+  | { code: "shipment_returned"; returned: number }
   | { code: "exceeds_order"; requested: number; left: number }
   /** The SKU's actual would pass `max`. */
   | { code: "invalid_request"; requested: number; actual: number; max: number }
@@ -32,6 +36,19 @@ export interface InputIssue {
   message: string;
 }
 
+type Findable =
+  | "sale"
+  | "shipment"
+  | "return"
+  | "receipt"
+  | "change"
+  | "supplier"
+  | "product"
+  | "preview"
+  | "shop"
+  | "key"
+  | "webhook";
+
 /** Refusals are values: a thrown error would lose its numbers on the way to a browser. */
 export type Refusal = { ok: false } & (
   | { code: Exclude<LineProblem["code"], "invalid_request">; lines: LineProblem[] }
@@ -40,16 +57,21 @@ export type Refusal = { ok: false } & (
   | { code: "too_many_rows"; limit: number; fits: number }
   | { code: "sku_has_open_orders"; sku: string; pending: number }
   | { code: "order_not_paid"; status: OrderStatus }
-  | { code: "stale_order"; expectedVersion: number; version: number }
+  | { code: "stale_order" | "stale_delivery" | "stale_sale"; expectedVersion: number; version: number }
   | { code: "sale_not_started"; sale: string; startsAt: string }
+  | { code: "sale_paused"; sale: string }
   | { code: "sale_ended"; sale: string; endsAt: string }
   | { code: "sale_sold_out"; sale: string; sku: string; requested: number; left: number }
   | { code: "buyer_limit"; sale: string; requested: number; limit: number; left: number }
   | { code: "location_not_found" | "location_in_use"; id: string }
   | { code: "order_closed" | "delivery_not_found" | "delivery_closed" }
+  /** It has open purchase orders. */
+  | { code: "supplier_in_use"; supplier: string }
+  /** Renaming would merge the two, which was not asked for. */
+  | { code: "supplier_exists"; supplier: string }
   /** MySQL objects to the write itself. Nothing changed, and sending it again will not help. */
   | { code: "write_rejected" }
-  | { code: "not_found"; what?: "sale" | "shipment" | "product" | "preview" | "shop" | "key" | "webhook"; id?: string }
+  | { code: "not_found"; what?: Findable; id?: string }
   | { code: "id_reused" | "order_not_found" | "order_cancelled" | "checkout_aborted" }
   | { code: "unauthorized" | "forbidden" }
   /** The installation is a copy, which tells the outside nothing. */

@@ -10,6 +10,7 @@ local keys = {
   recent = KEYS[5],
   older = KEYS[6],
   log = KEYS[7],
+  names = KEYS[8],
 }
 
 local function clock_ms()

@@ -60,7 +60,8 @@ local function skus_named(operation)
   local list, seen, levels = {}, {}, 0
   for _, line in ipairs(operation.lines) do
     local sku = skus.get(operation.shop, line.sku)
-    if not seen[sku] then
+    -- A replay may use an alias that has been given up since.
+    if sku and not seen[sku] then
       list[#list + 1], seen[sku] = sku, true
       if sku.levels and levels <= MAX_LEVELS_ANSWERED then
         for _ in pairs(sku.levels) do levels = levels + 1 end
@@ -75,7 +76,9 @@ local function levels_named(operation)
   local by_sku = made_on_use(function() return {} end)
   for _, line in ipairs(operation.lines) do
     local sku = skus.get(operation.shop, line.sku)
-    for _, id in ipairs({ line.location or operation.from or MAIN, operation.to }) do by_sku[sku][id] = units_at(sku, id) end
+    for _, id in ipairs({ line.location or operation.from or MAIN, operation.to }) do
+      if sku then by_sku[sku][id] = units_at(sku, id) end
+    end
   end
   return by_sku
 end
@@ -90,10 +93,17 @@ local function skus_reply(code, operation)
   return { code = code, skus = list, namedLevelsOnly = has_too_many or nil }
 end
 
--- The shape of every operation on SKUs alone: once per id, all lines or none.
+-- Notes on a ledger row which earlier one it puts right, if any.
+local function note_mended(row, seq)
+  if seq then extras_of(row).mends = seq end
+end
+
+-- The shape of every operation on SKUs alone: once per id, all lines or none. An undo comes with its `headline`.
 local function change_skus(operation, check, apply)
   local refusal = repeated(operation, function() return skus_reply("replayed", operation) end) or check()
   if refusal then return refusal end
-  apply(begin_step_once(operation))
+  local step = begin_step_once(operation)
+  step.headline = operation.headline
+  apply(step)
   return skus_reply("applied", operation)
 end

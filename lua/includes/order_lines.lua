@@ -6,6 +6,14 @@ local function unshipped(line)
   return line.quantity - line.shipped - line.cancelled
 end
 
+local function returnable(line)
+  return line.shipped - line.returned
+end
+
+local function quantity_of(line)
+  return line.quantity
+end
+
 -- Adds up `units_of` for each SKU. Gives the lines that have any, and the same by SKU.
 local function sum_lines(order, units_of)
   local lines, by_sku = {}, {}

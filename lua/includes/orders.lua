@@ -46,7 +46,7 @@ local function find_order(operation)
   for _, read in ipairs(PEEK_THEN_GET) do
     for _, line in ipairs(order.lines) do
       local sale = line.sale and sales[read](shop, line.sale)
-      if sale and sale.perBuyerLimit > 0 and order.about.buyer then allowances_in[line.sale][read](shop, buyer_of(order)) end
+      if sale and has_allowance(sale, order) then allowances_in[line.sale][read](shop, buyer_of(order)) end
     end
   end
   return order

@@ -37,6 +37,7 @@ local function window_or_quota_refusal(shop, order, claim)
   if claim.units == 0 and order.version == 0 then return invalid("sale_sku_missing") end
   if sale.perBuyerLimit > 0 and not order.about.buyer then return invalid("buyer_missing") end
   if is_over(sale) then return { code = "sale_ended", sale = claim.id, atMs = sale.endsAtMs } end
+  if sale.pausedEndsAtMs then return { code = "sale_paused", sale = claim.id } end
   if now_ms < sale.startsAtMs then return { code = "sale_not_started", sale = claim.id, atMs = sale.startsAtMs } end
   local line = claim.beyond
   if not line then return nil end
@@ -47,9 +48,14 @@ end
 -- `given_back` has the units that the order returns to each sale in the same step.
 local function limit_refusal(shop, order, claim, given_back)
   local limit, own = claim.sale.perBuyerLimit, given_back and given_back[claim.id] or 0
-  if limit == 0 then return nil end
+  local is_counted = has_allowance(claim.sale, order)
+  if limit == 0 and not is_counted then return nil end
   local used = allowances_in[claim.id].get(shop, buyer_of(order)) or 0
-  if claim.units <= own or used - own + claim.units <= limit then return nil end
+  if not is_counted and order.status ~= "expired" then
+    -- An order from before the limit cannot grow past it.
+    for _, line in ipairs(order.lines) do used = used + (line.sale == claim.id and line.quantity - line.cancelled or 0) end
+  end
+  if limit == 0 or claim.units <= own or used - own + claim.units <= limit then return nil end
   return { code = "buyer_limit", sale = claim.id, requested = claim.units, limit = limit, left = math.max(limit - used + own, 0) }
 end
 
@@ -71,7 +77,7 @@ local function taking_refusal(operation, order, lines, given_back)
   end
   for index = 1, #claims do
     local claim = claims[index]
-    local is_known = claim.sale.perBuyerLimit == 0
+    local is_known = not has_allowance(claim.sale, order)
       or allowances_in[claim.id].peek(shop, buyer_of(order), operation.newBuyerAt) ~= nil
     -- MySQL is not asked about a buyer who gets nothing either way.
     if shortage and not is_known then return shortage end

@@ -2,7 +2,8 @@
 --include includes/skus
 
 -- A sale is {items: [{sku, quota, sold, paid}], perBuyerLimit (0 for none), startsAtMs, endsAtMs, exclusive, version,
--- fingerprint}. An allowance is the units that count against one buyer's limit in one sale.
+-- fingerprint}, and once it is edited, what else `SaleTerms` in sale.ts has. An allowance is the units that count
+-- against one buyer's limit in one sale.
 -- Redis has every sale until some time after its end. From then on it is only cached, for the orders that name it.
 local current_sales = resident_records(keys.sales)
 local past_sales = cached_records("sale", cjson.decode, cjson.encode)
@@ -40,6 +41,12 @@ local function buyer_of(order)
   return order.about.buyerKey or order.about.buyer
 end
 
+-- A limit that is added later cannot count the orders before it. One that is removed goes on counting, for its return.
+local function has_allowance(sale, order)
+  local from_ms = sale.countsFromMs or (sale.perBuyerLimit > 0 and 0)
+  return from_ms and order.created_at_ms >= from_ms and order.about.buyer
+end
+
 local function is_over(sale)
   return now_ms >= sale.endsAtMs
 end
@@ -58,7 +65,8 @@ local function sale_for(shop, order, key)
   local id = order.about.sale
   local sale = id and sales.get(shop, id)
   local item = sale and items_by_sale[sale][key]
-  if item then return id, item end
+  -- A paid order can still swap a size when its sale is over, and then takes an ordinary line.
+  if item and not (order.status == "paid" and is_over(sale)) then return id, item end
   -- No sale can follow an exclusive one until that has ended, so only the latest can be one.
   local ids = skus.get(shop, key).sales
   id = ids and ids[#ids]
@@ -78,21 +86,10 @@ local function count_in_sale(step, order, line, sold_change, paid_change)
   -- See `PackedCount` in log.ts.
   local count = { line.sale, line.sku, sold_change, paid_change, item.sold, nil }
   if step.counts then step.counts[#step.counts + 1] = count else step.counts = { count } end
-  if sale.perBuyerLimit == 0 or sold_change == 0 then return end
+  if sold_change == 0 or not has_allowance(sale, order) then return end
 
   local allowances, buyer = allowances_in[line.sale], buyer_of(order)
   count[6] = allowances.get(step.shop, buyer)
   local units = (count[6] or 0) + sold_change
   allowances.put(step.shop, buyer, units > 0 and units or 0)
-end
-
-local function save_sale(step, id, sale)
-  sale.version = sale.version + 1
-  local records = sale.version == 1 and current_sales or sales
-  records.put(step.shop, id, sale)
-  step.saleId, step.sale = id, copy_of(sale)
-end
-
-local function sale_reply(code, shop, sale)
-  return { code = code, sale = copy_of(sale), codes = codes_of(shop, sale.items) }
 end

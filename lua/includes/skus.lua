@@ -2,7 +2,7 @@
 --include includes/once
 
 -- A SKU is {code, actual, available, held, version, archived}. Only where it has any, it also has `levels` (its units
--- by location), `incoming`, and `sales` (the ids of those that it is in, oldest first; some may have ended).
+-- by location), `incoming`, `names`, and `sales` (the ids of those that it is in, oldest first; some may have ended).
 local skus = resident_records(keys.skus)
 
 local MAX_UNITS = 1000000000
@@ -41,7 +41,7 @@ end
 local LINE_PRECEDENCE = {
   sku_not_found = 1, sku_exists = 2, sku_in_sale = 3, sku_incoming = 4, location_required = 5, stale_count = 6,
   location_short = 7, below_pending = 8, insufficient_stock = 9, exceeds_order = 10, exceeds_delivery = 11,
-  invalid_request = 12,
+  shipment_returned = 12, below_sold = 13, below_received = 14, invalid_request = 15,
 }
 
 -- Asks `problem_of` about every line. Returns a refusal that lists each failing one, or nil.
@@ -79,7 +79,7 @@ local function below_pending(sku, requested)
   return { code = "below_pending", requested = requested, actual = sku.actual, pending = pending_of(sku) }
 end
 
--- The SKUs' codes as first typed, in the order of the lines.
+-- The SKUs' codes, in the order of the lines.
 local function codes_of(shop, lines)
   local codes = {}
   for index, line in ipairs(lines) do

@@ -44,7 +44,10 @@ function operations.change_stock(operation)
 
   return change_skus(operation, check, function(step)
     local later = {}
-    local function apply(line) add_units(step, line.by and "adjust" or "set", line.sku, 0, line.at, line.change) end
+    local function apply(line)
+      local kind = line.mends and "undo" or line.by and "adjust" or "set"
+      note_mended(add_units(step, kind, line.sku, 0, line.at, line.change), line.mends)
+    end
     for _, line in ipairs(operation.lines) do
       -- A SKU that is counted at several locations gains before it loses, so that no row is below pending.
       local sku = skus.get(shop, line.sku)

@@ -31,7 +31,7 @@ function operations.close_delivery(operation)
       change_incoming(step, row, own.sku, -units)
     end
   end
-  delivery.status, delivery.missing = "closed", missing
-  save_delivery(step, operation.deliveryId, delivery, { type = "delivery.closed" })
+  delivery.missing = missing
+  save_delivery(step, operation.deliveryId, delivery, false, { type = "delivery.closed" })
   return delivery_reply("applied", shop, delivery)
 end

@@ -3,6 +3,7 @@
 -- Replies  first match wins: replayed, sku_exists, too_many_rows, applied
 
 --include includes/levels
+--include includes/names
 
 -- The other selling locations at which an archived SKU has units. Each takes a row to empty.
 local function stocked_elsewhere(shop, sku)
@@ -11,6 +12,18 @@ local function stocked_elsewhere(shop, sku)
     if location.sells and location.id ~= MAIN and units_at(sku, location.id) > 0 then stocked[#stocked + 1] = location end
   end
   return stocked
+end
+
+-- Another SKU may have had this code first, and then keeps the key that goes with it.
+local function new_sku(step, line)
+  local sku, count = { code = line.code, actual = 0, available = 0, held = 0, version = 0 }, 1
+  line.sku = line.name
+  while skus.get(step.shop, line.sku) do
+    count = count + 1
+    line.sku, sku.names = line.name .. "#K" .. count, { { line.name, line.code } }
+  end
+  if sku_names.get(step.shop, line.name) then point_name(step, line.name, line.sku) end
+  return sku
 end
 
 function operations.create_skus(operation)
@@ -28,7 +41,7 @@ function operations.create_skus(operation)
   end
   return change_skus(operation, check, function(step)
     for _, line in ipairs(operation.lines) do
-      local sku = skus.get(shop, line.sku) or { code = line.code, actual = 0, available = 0, held = 0, version = 0 }
+      local sku = skus.get(shop, line.sku) or new_sku(step, line)
       sku.archived = false
       skus.put(shop, line.sku, sku)
       for _, location in ipairs(stocked_elsewhere(shop, sku)) do

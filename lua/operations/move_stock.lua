@@ -22,7 +22,7 @@ function operations.move_stock(operation)
 
   local function move_one_end(step, line, location, change)
     local on_sale = location.sells and not is_internal and change or 0
-    shift(step, "move", line.sku, 0, location, change, on_sale, on_sale)
+    note_mended(shift(step, "move", line.sku, 0, location, change, on_sale, on_sale), line.mends)
   end
 
   return change_skus(operation, check, function(step)

@@ -1,15 +1,16 @@
 -- Holds stock for every line of a new order, or for none. An order that arrives paid is then paid in the same call.
 --
 -- Replies  first match wins: order_cancelled, id_reused, replayed, sku_not_found, not_found (the sale), invalid (no line
---          in the sale, or no buyer), sale_ended, sale_not_started, sale_sold_out, buyer_limit, insufficient_stock,
---          applied
+--          in the sale, or no buyer), sale_ended, sale_paused, sale_not_started, sale_sold_out, buyer_limit,
+--          insufficient_stock, applied
 
 --include includes/holds
 --include includes/sale_rules
 
 -- These go to the buyer without waiting for MySQL. The id is known to be new by then.
 local FINAL = {
-  insufficient_stock = true, sale_ended = true, sale_not_started = true, sale_sold_out = true, buyer_limit = true,
+  insufficient_stock = true, sale_ended = true, sale_not_started = true, sale_paused = true, sale_sold_out = true,
+  buyer_limit = true,
 }
 
 function operations.reserve(operation)

@@ -11,9 +11,10 @@ function operations.send_delivery(operation)
   if earlier and earlier.fingerprint ~= delivery.fingerprint then return { code = "id_reused" } end
   if earlier then return delivery_reply("replayed", shop, earlier) end
   local from = delivery.from and location_of(shop, delivery.from)
+  local totals = sum_lines(delivery, quantity_of)
   local refusal = unknown_location(shop, delivery.to)
     or unknown_location(shop, delivery.from)
-    or check_skus(shop, delivery.lines, function(line, sku)
+    or check_skus(shop, totals, function(line, sku)
       local incoming = sku.incoming or 0
       return from and (location_short(sku, from, line.quantity) or from.sells and below_pending(sku, sku.actual - line.quantity))
         or overflow(incoming, incoming + line.quantity)
@@ -28,6 +29,6 @@ function operations.send_delivery(operation)
   end
   count_ends_as_used(shop, delivery, 1)
   delivery.createdAtMs = now_ms
-  save_delivery(step, operation.deliveryId, delivery, { type = "delivery.sent" })
+  save_delivery(step, operation.deliveryId, delivery, true, { type = "delivery.sent" })
   return delivery_reply("applied", shop, delivery)
 end

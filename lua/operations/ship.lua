@@ -99,7 +99,7 @@ function operations.ship(operation)
     end
     -- With nothing left, asking for the whole order again gives a refusal that names its numbers.
     local lines = operation.lines
-      or sum_lines(order, order.status == "paid" and unshipped or function(own) return own.quantity end)
+      or sum_lines(order, order.status == "paid" and unshipped or quantity_of)
     local picks = operation.picks or {}
     for index, line in ipairs(operation.location and lines or {}) do
       picks[index] = { sku = line.sku, quantity = line.quantity, location = operation.location }

@@ -7,10 +7,6 @@
 --include includes/order_lines
 --include includes/levels
 
-local function returnable(own)
-  return own.shipped - own.returned
-end
-
 -- Units that are not restocked meet no other bound, and lines add up.
 local function too_many_units(parts)
   for _, part in ipairs(parts) do

@@ -16,6 +16,7 @@ const Delivery = z
   .object({
     id: z.string(),
     status: z.enum(DELIVERY_STATUSES),
+    version: z.int().describe("Rises with every change."),
     to: z.string(),
     from: z.string().nullable().describe("Null in a purchase order."),
     supplier: z

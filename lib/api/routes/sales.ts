@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { createSale, endSale } from "../../services/sales/commands";
 import { readSale, readSalePage } from "../../services/sales/read-sale";
-import { CreateSale, Id } from "../../stock/commands";
+import { Id } from "../../stock/commands";
+import { CreateSale } from "../../stock/commands/sales";
 import { type Route, route } from "../route";
 import { Sale } from "../schemas";
 import { Limit, pageSchema, TextCursor } from "./paging";

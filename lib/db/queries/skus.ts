@@ -1,7 +1,7 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
 import { skusAtOnce } from "../../stock/records/location";
-import { fullNameOf, skuKey } from "../../stock/records/sku";
+import { fullNameOf } from "../../stock/records/sku";
 import { inChunks } from "../../util/in-chunks";
 import { inList, plainRows } from "../driver/bulk";
 import type { Database } from "../driver/database";
@@ -9,6 +9,7 @@ import { fitting } from "../driver/fitting";
 import { selection } from "../driver/rows";
 import { products, skus } from "../schema/catalogue";
 import { findLocations } from "./locations";
+import { resolveKey } from "./sku-names";
 
 export type SkuRow = typeof skus.$inferSelect;
 
@@ -16,12 +17,12 @@ const ROW = selection(skus);
 /** However many locations they are at. */
 const FEW_SKUS = 25;
 
-/** Finds an archived SKU too. */
+/** By its code or an alias. Finds an archived SKU too. */
 export async function findSku(db: Database, shopId: number, code: string): Promise<SkuRow | undefined> {
   const [row] = await db
     .select()
     .from(skus)
-    .where(and(eq(skus.shopId, shopId), eq(skus.key, skuKey(code))));
+    .where(and(eq(skus.shopId, shopId), eq(skus.key, await resolveKey(db, shopId, code))));
   return row;
 }
 

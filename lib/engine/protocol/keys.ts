@@ -2,7 +2,7 @@
 export const FORMAT = 3;
 
 /** In the order that lua/includes/keys.lua expects. */
-export const KEY_NAMES = ["meta", "skus", "sales", "locations", "recent", "older", "log"] as const;
+export const KEY_NAMES = ["meta", "skus", "sales", "locations", "recent", "older", "log", "names"] as const;
 export type KeyName = (typeof KEY_NAMES)[number];
 
 /** The braces are a hash tag: Redis Cluster keeps a shard's keys on one node, and spreads shards over nodes. */

@@ -1,10 +1,20 @@
 // The redo log, as apply.lua writes it.
-import type { DeliveryRecord } from "../../stock/records/delivery";
-import type { StepHeaderType } from "../../stock/records/events";
+import type { DeliveryRecord, ReceiptLine } from "../../stock/records/delivery";
+import type { DeliveryStepType } from "../../stock/records/events";
 import type { Actor, LedgerKind } from "../../stock/records/ledger";
 import type { OrderRecord } from "../../stock/records/order";
-import { type LocationsRecord, listOf, type PackedOrder, type SaleRecord, unpackOrder } from "./packed";
-import type { Deferral, Once, Reply, UnitsLine } from "./wire";
+import type { SaleRules } from "../../stock/records/sale";
+import {
+  type LocationsRecord,
+  type LuaList,
+  listOf,
+  type NamePair,
+  type NameRecord,
+  type PackedOrder,
+  type SaleRecord,
+  unpackOrder,
+} from "./packed";
+import type { Deferral, Once, Reply, UndoHeader, UnitsLine } from "./wire";
 
 interface MoveExtras {
   /** Absent while the SKU is all at `main`. */
@@ -56,6 +66,15 @@ function unpackCount([sale, sku, soldChange, paidChange, sold, allowance]: Packe
   return { sale, sku, soldChange, paidChange, sold, allowance };
 }
 
+/** A receipt and a correction have the rest, as in `StepHeaderFacts`. */
+export interface DeliveryHeader {
+  type: DeliveryStepType;
+  lines?: UnitsLine[];
+  receipt?: LuaList<ReceiptLine>;
+  received?: LuaList<[lineIndex: number, units: number]>;
+  mended?: string;
+}
+
 /** One change to one shop. Records are as they stand after it. */
 export interface Step extends Partial<Once> {
   /** Which operation of the script call made it. */
@@ -63,7 +82,14 @@ export interface Step extends Partial<Once> {
   shop: string;
   actor: Actor;
   moves: Move[];
-  header?: { type: StepHeaderType; lines?: UnitsLine[] };
+  header?:
+    | { type: "order.amended" }
+    | { type: "sale.changed"; before: SaleRules; ends?: true }
+    | DeliveryHeader
+    | UndoHeader;
+  /** The SKU whose code or aliases it changed, and the names that it pointed elsewhere. */
+  named?: { key: string; names: NamePair[] };
+  names?: ({ name: string; before?: NameRecord } & NameRecord)[];
   orderId?: string;
   order?: OrderRecord;
   counts?: SaleCount[];

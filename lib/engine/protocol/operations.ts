@@ -1,25 +1,24 @@
 // Commands, as the scripts take them. A fingerprint is stored for good, so a field that is added to a command may
 // change it only where the field is given.
-import {
-  type Amendment,
-  type ChangeStock,
-  type CreateLocation,
-  type CreateSale,
-  itemsOf,
-  type MoveStock,
-  type OrderPart,
-  type PlaceOrder,
-  type Return,
-  type Shipment,
+import type {
+  Amendment,
+  ChangeStock,
+  CreateLocation,
+  MoveStock,
+  OrderPart,
+  PlaceOrder,
+  Return,
+  Shipment,
 } from "../../stock/commands";
-import type { Receipt, SendDelivery } from "../../stock/commands/deliveries";
+import type { Correction, DeliveryAmendment, Receipt, SendDelivery } from "../../stock/commands/deliveries";
+import { type CreateSale, type EditSale, itemsOf } from "../../stock/commands/sales";
 import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
 import { MAIN } from "../../stock/records/location";
 import { skuKey } from "../../stock/records/sku";
 import { groupBy } from "../../util/group-by";
 import { fingerprintOf, randomId } from "../../util/ids";
-import type { CreateSkus } from "../types";
-import { aboutOf } from "./packed";
+import type { CreateSkus, NameSku, OrderUndo, ReceiptAsRead, StockUndo } from "../types";
+import { aboutOf, type NamePair } from "./packed";
 import type { Details, NewOrder, Once, OperationBody, StockLine, UnitsLine } from "./wire";
 
 /** Adds up the lines of each SKU, or 3 + 3 would pass two checks against a stock of 5. */
@@ -40,8 +39,11 @@ function mergeByLocation(lines: UnitsLine[]): UnitsLine[] {
 }
 
 /** The same lines in another order are the same content. */
-export function sortedBySku<Item extends { sku: string; location?: string }>(lines: Item[]): Item[] {
-  return lines.toSorted((a, b) => (a.sku < b.sku || (a.sku === b.sku && `${a.location}` < `${b.location}`) ? -1 : 1));
+export function sortedBySku<Item extends { sku: string; location?: string; unitCost?: string | null }>(
+  lines: Item[],
+): Item[] {
+  const tie = ({ location, unitCost }: Item): string => `${location ?? unitCost}`;
+  return lines.toSorted((a, b) => (a.sku < b.sku || (a.sku === b.sku && tie(a) < tie(b)) ? -1 : 1));
 }
 
 export function fingerprintWith(content: unknown[], optional: Record<string, unknown>): string {
@@ -58,10 +60,40 @@ function onSkus(
   return { kind, lines, details, key: `engine\n${Date.now().toString(36)}${randomId()}`, fingerprint: kind };
 }
 
-export function createSkus({ skus, reason, note }: CreateSkus): OperationBody {
-  const lines = skus.map(({ code, actual }) => ({ sku: skuKey(code), code, actual }));
+export function createSkus({ skus, reason, note, reference }: CreateSkus): OperationBody {
+  const lines = skus.map(({ code, actual }) => ({ sku: skuKey(code), name: skuKey(code), code, actual }));
   const created: Details["created"] = skus.map((sku) => [sku.code, sku.name, sku.productId, sku.productName]);
-  return onSkus("create_skus", lines, { reason, note, created });
+  return onSkus("create_skus", lines, { reason, note, reference, created });
+}
+
+export function nameSku({ sku, code, aliases }: NameSku): OperationBody {
+  const [by, pairOf] = [skuKey(sku), (text: string): NamePair => [skuKey(text), text]];
+  const names = { code: code === undefined ? undefined : pairOf(code), aliases: aliases?.map(pairOf) };
+  return { kind: "name_sku", lines: [{ sku: by }], by, ...names };
+}
+
+/** Whoever undoes a step for the same time is a replay, even if they had worked out other lines. */
+function undoOnce({
+  step,
+  earlierUndos,
+}: {
+  step: number;
+  earlierUndos: number;
+}): Omit<Once, "details"> & { byKey: true } {
+  return { key: `undo\n${step}\n${earlierUndos}`, fingerprint: "undo", byKey: true };
+}
+
+export function undoStock(undo: StockUndo): OperationBody {
+  const { step, mended, reason, note } = undo;
+  const headline = { type: "stock.undone", step, mended } as const;
+  const once = { ...undoOnce(undo), headline, details: { reason, note, reference: `undo-${step}` } };
+  return "from" in undo
+    ? { kind: "move_stock", from: undo.from, to: undo.to, lines: undo.lines, ...once }
+    : { kind: "change_stock", lines: undo.lines, ...once };
+}
+
+export function undoOrderStep(orderId: string, undo: OrderUndo): OperationBody {
+  return { kind: undo.kind, orderId, lines: undo.lines, ...undoOnce(undo), details: { reference: undo.id } };
 }
 
 export function archiveOrRestore(kind: "archive_skus" | "restore_skus", codes: string[]): OperationBody {
@@ -168,12 +200,29 @@ export function takeBack(orderId: string, command: Return): OperationBody {
 /** Lua's JSON keeps 14 digits, which would round the last moment of 9999, a common "never", into the year 10000. */
 const LATEST_MS = Date.parse("9999-12-31T23:59:59Z");
 
+function timeOf(instant: string): number {
+  return Math.min(Date.parse(instant), LATEST_MS);
+}
+
+export function editSale(saleId: string, { startsAt, endsAt, items, perBuyerLimit, ...edit }: EditSale): OperationBody {
+  return {
+    kind: "edit_sale",
+    saleId,
+    startsAtMs: startsAt === undefined ? undefined : timeOf(startsAt),
+    endsAtMs: endsAt === undefined ? undefined : timeOf(endsAt),
+    items: items?.map(({ sku, quota }) => ({ sku: skuKey(sku), quota })),
+    perBuyerLimit: perBuyerLimit === null ? 0 : perBuyerLimit,
+    paused: edit.paused,
+    expectedVersion: edit.expectedVersion,
+  };
+}
+
 export function createSale(command: CreateSale): OperationBody {
   const quotas = itemsOf(command).map(({ sku, quota }) => ({ sku: skuKey(sku), quota }));
   const rules = {
     perBuyerLimit: command.perBuyerLimit ?? 0,
-    startsAtMs: Math.min(Date.parse(command.startsAt), LATEST_MS),
-    endsAtMs: Math.min(Date.parse(command.endsAt), LATEST_MS),
+    startsAtMs: timeOf(command.startsAt),
+    endsAtMs: timeOf(command.endsAt),
     exclusive: command.exclusive || undefined,
   };
   const fingerprint = fingerprintOf({
@@ -220,6 +269,53 @@ export function receiveDelivery(deliveryId: string, receipt: Receipt): Operation
     key: `delivery\n${deliveryId}\n${receipt.id}`,
     fingerprint: fingerprintOf([lines && sortedBySku(lines)]),
     lines,
+    expectedVersion: receipt.expectedVersion,
     details: { reason: "received", reference: receipt.id },
+  };
+}
+
+export function amendDelivery(deliveryId: string, amendment: DeliveryAmendment): OperationBody {
+  const { id, expectedVersion } = amendment;
+  const lines = amendment.lines?.map(({ sku, quantity, unitCost }) => ({
+    sku: skuKey(sku),
+    quantity,
+    unitCost: unitCost ?? undefined,
+    keepsCost: unitCost === undefined || undefined,
+  }));
+  const expectedAt = amendment.expectedAt === null ? false : amendment.expectedAt;
+  const once = {
+    key: `amendment\n${deliveryId}\n${id}`,
+    fingerprint: fingerprintOf([lines && sortedBySku(lines), expectedAt]),
+  };
+  return {
+    kind: "amend_delivery",
+    deliveryId,
+    lines,
+    expectedAt,
+    expectedVersion,
+    ...once,
+    details: { reference: id },
+  };
+}
+
+export function correctReceipt(
+  deliveryId: string,
+  { id, lines: typed }: Correction,
+  read: ReceiptAsRead,
+): OperationBody {
+  const { receiptId, seq: mends, version: expectedVersion, was, lines } = read;
+  const asked = typed.map(({ sku, quantity, damaged, unitCost }) => ({
+    sku: skuKey(sku),
+    quantity,
+    damaged,
+    unitCost,
+  }));
+  return {
+    kind: "correct_receipt",
+    byKey: true,
+    ...{ deliveryId, receiptId, mends, expectedVersion, was, lines },
+    key: `correction\n${deliveryId}\n${fingerprintOf(receiptId)}\n${id}`,
+    fingerprint: fingerprintOf(sortedBySku(asked)),
+    details: { reason: "received", reference: id },
   };
 }

@@ -10,8 +10,17 @@ export function listOf<Item>(list: LuaList<Item> | undefined): Item[] {
   return Array.isArray(list) ? list : [];
 }
 
+export type NamePair = [skuKey: string, spelling: string];
+
+/** Which SKU a code finds, where that need not be the one with its key. False for none. */
+export interface NameRecord {
+  sku: string | false;
+}
+
 export interface SkuRecord {
   code: string;
+  /** Its code and then its aliases. Absent while it has only the code that goes with its key. */
+  names?: NamePair[];
   actual: number;
   available: number;
   held: number;

@@ -1,6 +1,7 @@
 // The scripts' replies, as callers get them.
 
 import {
+  MAX_ALIASES,
   MAX_LINES,
   MAX_LOCATIONS,
   MAX_LOCATIONS_EVER,
@@ -13,7 +14,7 @@ import { describeDelivery } from "../../stock/records/delivery";
 import { describeLocations, unitsByLocation } from "../../stock/records/location";
 import { describeOrder } from "../../stock/records/order";
 import { describeSale } from "../../stock/records/sale";
-import { type SkuStock, skuKey, stockLevel } from "../../stock/records/sku";
+import { type SkuStock, skuKey, stockLevel, UNNAMED } from "../../stock/records/sku";
 import {
   type DeliveryResult,
   type InputIssue,
@@ -62,6 +63,14 @@ const INVALID: Record<InvalidRule, InputIssue> = {
   too_many_locations: { path: "", message: `A shop can have at most ${MAX_LOCATIONS} locations` },
   location_does_not_sell: { path: "location", message: "Nothing ships from a location that does not sell" },
   missing_not_named: { path: "missing", message: 'Units of this transfer have not arrived, so say "lost" or "back"' },
+  listed_twice: { path: "", message: "A SKU is listed twice, under two of its codes" },
+  too_many_aliases: {
+    path: "aliases",
+    message: `A SKU can have at most ${MAX_ALIASES} aliases, with its former codes. Remove one first`,
+  },
+  ends_too_early: { path: "endsAt", message: "Must be after startsAt" },
+  ends_in_past: { path: "endsAt", message: "Must be in the future. Give a later one, or end the sale" },
+  transfer_amended: { path: "lines", message: "A transfer's units have left, so only its date can change" },
 };
 
 export function orderResult(reply: Reply, id: string, typed: Typed = []): OrderResult {
@@ -143,7 +152,7 @@ function lineRefusal(refused: Extract<Refused, { lines: unknown }>, typed: Typed
   let typedCodes: Map<string, string> | undefined;
   const asTyped = (key: string): string => {
     typedCodes ??= new Map(typed.map(({ sku }) => [skuKey(sku), sku]));
-    return typedCodes.get(key) ?? key;
+    return typedCodes.get(key.replace(UNNAMED, "")) ?? key;
   };
   const lines = refused.lines.map(
     ({ key, sku, ...problem }) => ({ sku: sku ?? asTyped(key), ...problem }) as LineProblem,

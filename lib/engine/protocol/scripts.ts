@@ -51,17 +51,26 @@ export function defineScripts(redis: RedisClient, luaFolder: string): void {
   }
 }
 
-/** `--include` names a file, or all of a folder. Each goes in once, where it is first needed. */
+const INCLUDE = /^--include (\S+)$/gm;
+
+/** `--include` names a file, which goes in once, where it is first needed; or else the folder of operations. */
 function assemble(luaFolder: string, name: string, included = new Set<string>()): string {
-  if (name.endsWith("/*")) {
-    const folder = name.slice(0, -1);
-    const files = readdirSync(join(luaFolder, folder)).filter((file) => file.endsWith(".lua"));
-    return files.map((file) => assemble(luaFolder, folder + file.replace(/\.lua$/, ""), included)).join("");
-  }
+  if (name.endsWith("/*")) return defineOperations(luaFolder, name.slice(0, -2), included);
   if (included.has(name)) return "";
   included.add(name);
   const lua = readFileSync(join(luaFolder, `${name}.lua`), "utf8");
-  return lua.replace(/^--include (\S+)$/gm, (_line, needed: string) => assemble(luaFolder, needed, included));
+  return lua.replace(INCLUDE, (_line, needed: string) => assemble(luaFolder, needed, included));
+}
+
+/** Each in a function, after its includes. Lua allows a script only 200 names at its top level. */
+function defineOperations(luaFolder: string, folder: string, included: Set<string>): string {
+  const files = readdirSync(join(luaFolder, folder)).filter((file) => file.endsWith(".lua"));
+  const definitions = files.map((file) => {
+    const lua = readFileSync(join(luaFolder, folder, file), "utf8");
+    const needed = [...lua.matchAll(INCLUDE)].map(([, name = ""]) => assemble(luaFolder, name, included));
+    return `${needed.join("")}function definitions.${file.replace(/\.lua$/, "")}()\n${lua}end\n`;
+  });
+  return definitions.join("");
 }
 
 export function scriptsOfShard(redis: RedisClient, keyspace: Keyspace, shard: number): RunScript {

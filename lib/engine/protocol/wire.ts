@@ -1,10 +1,10 @@
 // The operations that the engine sends to apply.lua, and its replies, as JSON.
-import type { DeliveryRecord, MissingFate } from "../../stock/records/delivery";
+import type { DeliveryRecord, MissingFate, ReceiptLine } from "../../stock/records/delivery";
 import type { Actor, Reason } from "../../stock/records/ledger";
 import type { Levels, StoredLocation } from "../../stock/records/location";
 import type { OrderRecord, OrderStatus } from "../../stock/records/order";
 import type { LineProblem } from "../../stock/results";
-import type { LuaList, OrderAbout, SaleRecord } from "./packed";
+import type { LuaList, NamePair, OrderAbout, SaleRecord } from "./packed";
 
 /** What Lua passes on to the log. */
 export interface Details {
@@ -15,16 +15,19 @@ export interface Details {
   created?: [code: string, name: string, productId: string, productName: string][];
 }
 
-/** Here and below, `sku` is a `skuKey`. */
+/** Here and below, `sku` is the `skuKey` of a code, which Lua resolves; or with `byKey`, a SKU's own key. */
 export interface UnitsLine {
   sku: string;
   quantity: number;
   location?: string;
 }
 
-export type StockLine = { sku: string; location?: string } & (
+/** Of an undo: `mends` is the ledger row that it reverses. */
+export type UndoneLine = UnitsLine & { mends: number };
+
+export type StockLine = { sku: string; location?: string; mends?: number } & (
   | { code?: undefined }
-  | { code: string; actual: number }
+  | { code: string; name: string; actual: number }
   | { actual: number; expectedActual: number }
   | { by: number }
 );
@@ -36,10 +39,21 @@ export interface Once {
   details: Details;
 }
 
+/** `step` is the `seq` of the one that it reverses, and `mended` that one's id. */
+export interface UndoHeader {
+  type: "stock.undone";
+  step: number;
+  mended?: string;
+}
+
 /** One per file in lua/operations. */
-export type OperationBody =
-  | ({ kind: "create_skus" | "archive_skus" | "restore_skus" | "change_stock"; lines: StockLine[] } & Once)
-  | ({ kind: "move_stock"; from: string; to: string; lines: UnitsLine[] } & Once)
+export type OperationBody = { byKey?: true } & (
+  | ({ headline?: UndoHeader } & Once &
+      (
+        | { kind: "create_skus" | "archive_skus" | "restore_skus" | "change_stock"; lines: StockLine[] }
+        | { kind: "move_stock"; from: string; to: string; lines: UnitsLine[] }
+      ))
+  | { kind: "name_sku"; lines: [{ sku: string }]; by: string; code?: NamePair; aliases?: NamePair[] }
   | NewOrder
   | { kind: "pay"; orderId: string; expectedVersion?: number }
   | { kind: "cancel" | "expire"; orderId: string }
@@ -50,18 +64,29 @@ export type OperationBody =
         | { kind: "amend"; holdMs: number; extends: boolean }
         | { kind: "ship"; picks?: UnitsLine[]; location?: string; tracking?: string; partly?: true }
         | { kind: "take_back"; parts: UnitsLine[] }
+        | { kind: "unship" | "unreturn"; lines: UndoneLine[] }
       ))
   | { kind: "create_sale"; saleId: string; terms: SaleRecord }
+  | ({ kind: "edit_sale"; saleId: string; items?: { sku: string; quota: number }[] } & {
+      paused?: boolean;
+      expectedVersion?: number;
+    } & Partial<Pick<SaleRecord, "startsAtMs" | "endsAtMs" | "perBuyerLimit">>)
   | { kind: "end_sale"; saleId: string }
   | { kind: "create_location"; location: StoredLocation }
   | { kind: "edit_location" | "delete_location"; id: string; name?: string; position?: number }
   | { kind: "send_delivery"; deliveryId: string; delivery: DeliveryRecord }
-  | ({
-      kind: "receive_delivery";
-      deliveryId: string;
-      lines?: (UnitsLine & { damaged: number; unitCost?: string })[];
-    } & Once)
-  | { kind: "close_delivery"; deliveryId: string; missing?: MissingFate };
+  | ({ deliveryId: string; expectedVersion?: number } & Once &
+      (
+        | { kind: "receive_delivery"; lines?: ReceiptLine[] }
+        | { kind: "correct_receipt"; receiptId: string; mends: number; was: ReceiptLine[]; lines: ReceiptLine[] }
+        | {
+            kind: "amend_delivery";
+            lines?: (UnitsLine & { unitCost?: string; keepsCost?: true })[];
+            expectedAt?: string | false;
+          }
+      ))
+  | { kind: "close_delivery"; deliveryId: string; missing?: MissingFate }
+);
 
 export interface NewOrder {
   kind: "reserve" | "probe";
@@ -111,7 +136,12 @@ export type InvalidRule =
   | "too_many_locations"
   | "too_many_locations_ever"
   | "location_does_not_sell"
-  | "missing_not_named";
+  | "missing_not_named"
+  | "listed_twice"
+  | "too_many_aliases"
+  | "ends_too_early"
+  | "ends_in_past"
+  | "transfer_amended";
 
 export type Refused =
   | { code: LineProblem["code"]; lines: (Omit<LineProblem, "sku"> & { key: string; sku?: string })[] }
@@ -119,8 +149,9 @@ export type Refused =
   | { code: "too_many_rows"; limit: number; fits: number }
   | { code: "sku_has_open_orders"; sku: string; pending: number }
   | { code: "order_not_paid"; status: OrderStatus }
-  | { code: "stale_order"; expectedVersion: number; version: number }
+  | { code: "stale_order" | "stale_delivery" | "stale_sale"; expectedVersion: number; version: number }
   | { code: "sale_not_started" | "sale_ended"; sale: string; atMs: number }
+  | { code: "sale_paused"; sale: string }
   | { code: "sale_sold_out"; sale: string; sku: string; requested: number; left: number }
   | { code: "buyer_limit"; sale: string; requested: number; limit: number; left: number }
   | { code: "not_found"; what: "sale" }
@@ -150,6 +181,7 @@ export function identityOf(operation: Operation): string {
 /** How much work an operation is for Lua, as far as the request shows. */
 export function lineCountOf(operation: OperationBody): number {
   if (operation.kind === "create_sale") return operation.terms.items.length;
+  if (operation.kind === "edit_sale") return operation.items?.length ?? 1;
   if (operation.kind === "send_delivery") return operation.delivery.lines.length;
   return ("lines" in operation && operation.lines?.length) || 1;
 }

@@ -1,9 +1,11 @@
-// The id of a write that makes no record of its own, with the fingerprint of its request.
+// The id of a write that makes no record of its own, with the fingerprint of its request. An undo of stock
+// has no record either, so its step header is written here.
 import { NOTHING_TO_READ, read, readByIds } from "../../db/driver/plain-mysql";
 import { insertRows } from "../../db/driver/rows";
+import { stepHeaders } from "../../db/schema/ledger";
 import { operations } from "../../db/schema/orders";
 import { fieldOf } from "../protocol/keys";
-import type { CachedKind, Records } from "./kind";
+import { type CachedKind, type NewStepHeader, type Records, stepHeaderRow } from "./kind";
 
 export const appliedIdKind: CachedKind<string> = {
   name: "applied_id",
@@ -11,13 +13,17 @@ export const appliedIdKind: CachedKind<string> = {
 
   writer() {
     const rows: (typeof operations.$inferInsert)[] = [];
+    const undos: NewStepHeader[] = [];
     return {
       stored: NOTHING_TO_READ,
-      add({ key, fingerprint = "" }, { shopId }) {
-        if (key !== undefined) rows.push({ shopId, key, fingerprint });
+      add(step, stamp) {
+        const { key, fingerprint = "", header } = step;
+        if (key !== undefined) rows.push({ shopId: stamp.shopId, key, fingerprint });
+        if (header?.type === "stock.undone")
+          undos.push(stepHeaderRow(step, stamp, header.type, `${header.step}`, { lines: [], mended: header.mended }));
       },
       // A plain insert, so that the primary key is the last guard against applying an id twice.
-      statements: () => insertRows(operations, rows),
+      statements: () => [...insertRows(operations, rows), ...insertRows(stepHeaders, undos)],
     };
   },
 

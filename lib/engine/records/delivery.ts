@@ -1,14 +1,16 @@
 // A delivery is what its step headers come to.
+import { isDeepStrictEqual } from "node:util";
 import { eachRow, eachRowBySeq, IdsByShop, read, readByIds, run } from "../../db/driver/plain-mysql";
 import { insertRows, selection } from "../../db/driver/rows";
 import { deliveries } from "../../db/schema/deliveries";
 import { type StepHeaderFacts, stepHeaders } from "../../db/schema/ledger";
 import { MAX_LINES } from "../../stock/limits";
-import { awaited, type DeliveryRecord } from "../../stock/records/delivery";
+import { awaited, type DeliveryLine, type DeliveryRecord } from "../../stock/records/delivery";
 import type { StepHeaderType } from "../../stock/records/events";
 import { leadingWithin } from "../../util/leading-within";
 import { fieldOf } from "../protocol/keys";
-import type { Step } from "../protocol/log";
+import type { DeliveryHeader, Step } from "../protocol/log";
+import { listOf } from "../protocol/packed";
 import type { Books } from "../recover/books";
 import { differences, type Fields, type Findings, StaleAudit } from "../recover/findings";
 import { type CachedKind, type NewStepHeader, StoresDiffer, sizesIn, stepHeaderRow, type Writer } from "./kind";
@@ -50,13 +52,20 @@ function upsert(rows: DeliveryRow[]): string[] {
 
 function describe({ lines, ...about }: DeliveryRecord): Fields {
   const fields: Fields = { ...about };
-  for (const { sku, ...numbers } of lines) {
-    for (const [name, value] of Object.entries(numbers)) fields[`${sku} ${name}`] = value;
+  for (const [index, { sku, ...numbers }] of lines.entries()) {
+    const line = `${sku} quantity` in fields ? `${sku} (line ${index + 1})` : sku;
+    for (const [name, value] of Object.entries(numbers)) fields[`${line} ${name}`] = value;
   }
   return fields;
 }
 
-/** The delivery after one more step header. */
+function totalsBySku(lines: DeliveryLine[], unitsOf: (line: DeliveryLine) => number): [string, number][] {
+  const totals = new Map<string, number>();
+  for (const line of lines) totals.set(line.sku, (totals.get(line.sku) ?? 0) + unitsOf(line));
+  return [...totals].filter(([, units]) => units > 0);
+}
+
+/** The delivery after one more step header. Undefined where that cannot follow. */
 function replay(
   before: DeliveryRecord | undefined,
   type: StepHeaderType,
@@ -64,22 +73,32 @@ function replay(
 ): DeliveryRecord | undefined {
   if (type === "delivery.sent") return before ? undefined : facts.delivery;
   if (!before) return undefined;
-  const next = { ...before, version: before.version + 1 };
+  const status = facts.closes ? "closed" : facts.reopens ? "open" : before.status;
+  const next = { ...before, status, version: before.version + 1 };
   if (type === "delivery.closed") return { ...next, status: "closed", missing: facts.missing };
-  const received = new Map(facts.lines);
-  const lines = before.lines.map((line) => ({ ...line, received: line.received + (received.get(line.sku) ?? 0) }));
-  return { ...next, lines, status: facts.closes ? "closed" : "open" };
+  if (facts.amended) {
+    const [was, is] = [before, facts.amended].map(({ lines }) => new Map(totalsBySku(lines, (line) => line.received)));
+    return isDeepStrictEqual(was, is) ? { ...next, expectedAt: undefined, ...facts.amended } : undefined;
+  }
+  const [byIndex, bySku] = [new Map(facts.received), new Map(facts.received ? [] : facts.lines)];
+  const lines = before.lines.map((line, index) => ({
+    ...line,
+    received: line.received + (byIndex.get(index) ?? bySku.get(line.sku) ?? 0),
+  }));
+  return { ...next, lines };
 }
 
-function factsOf({ header }: Step, delivery: DeliveryRecord): StepHeaderFacts {
-  if (header?.type === "delivery.received") {
-    const lines = (header.lines ?? []).map(({ sku, quantity }): [string, number] => [sku, quantity]);
-    return { lines, closes: delivery.status === "closed" || undefined };
+function factsOf(header: DeliveryHeader, delivery: DeliveryRecord, before?: DeliveryRecord): StepHeaderFacts {
+  const { type, mended } = header;
+  if (type === "delivery.sent") return { lines: totalsBySku(delivery.lines, awaited), delivery };
+  if (type === "delivery.closed") return { lines: totalsBySku(delivery.lines, awaited), missing: delivery.missing };
+  const turn = delivery.status !== before?.status && { [delivery.status === "open" ? "reopens" : "closes"]: true };
+  if (type === "delivery.amended") {
+    const { lines, expectedAt } = delivery;
+    return { lines: totalsBySku(lines, ({ quantity }) => quantity), amended: { lines, expectedAt }, ...turn };
   }
-  const lines = delivery.lines
-    .map((line): [string, number] => [line.sku, awaited(line)])
-    .filter(([, units]) => units > 0);
-  return header?.type === "delivery.sent" ? { lines, delivery } : { lines, missing: delivery.missing };
+  const lines = (header.lines ?? []).map(({ sku, quantity }): [string, number] => [sku, quantity]);
+  return { lines, receipt: listOf(header.receipt), received: listOf(header.received), mended, ...turn };
 }
 
 function writer(steps: Step[]): Writer {
@@ -90,10 +109,12 @@ function writer(steps: Step[]): Writer {
   return {
     stored: readRows(ids, latest),
     add(step, stamp) {
-      const { deliveryId: id, delivery: record, header } = step;
-      if (id === undefined || !record || !header) return;
+      const { deliveryId: id, delivery: record } = step;
+      if (id === undefined || !record) return;
+      const header = step.header as DeliveryHeader;
       const field = fieldOf(stamp.shopId, id);
-      const [before, facts] = [latest.get(field), factsOf(step, record)];
+      const before = latest.get(field);
+      const facts = factsOf(header, record, before?.record);
       const expected = replay(before?.record, header.type, facts);
       if (!expected || differences(describe(expected), describe(record)).length > 0)
         throw new StoresDiffer(`Delivery ${field}`);
@@ -122,7 +143,7 @@ async function* readBoth({ connection, shopId }: Books): AsyncGenerator<[right: 
     const ids = IdsByShop.of(shopId, unread.splice(0, some.length));
     const [rights, stored] = [new Map<string, DeliveryRow>(), new Map<string, DeliveryRow>()];
     const select = `SELECT ${STEP_HEADER.sql} FROM headlines FORCE INDEX (by_subject)
-      WHERE ${ids.match("subject_id")} AND type <> 'order.amended' ORDER BY subject_id, seq`;
+      WHERE ${ids.match("subject_id")} AND type LIKE 'delivery.%' ORDER BY subject_id, seq`;
     await eachRow(connection, select, (values) => {
       const { seq, type, subjectId: id, facts } = STEP_HEADER.parse(values);
       const before = rights.get(id);

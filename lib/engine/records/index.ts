@@ -7,6 +7,7 @@ import { appliedIdKind } from "./applied-id";
 import { deliveryKind } from "./delivery";
 import type { RecordModule, Records, ResidentKind } from "./kind";
 import { locationsKind } from "./locations";
+import { nameKind } from "./name";
 import { orderKind } from "./order";
 import { saleKind } from "./sale";
 import { skuKind } from "./sku";
@@ -17,6 +18,7 @@ const BY_NAME: Record<RecordKindName, RecordModule> = {
   delivery: deliveryKind,
   applied_id: appliedIdKind,
   sku: skuKind,
+  name: nameKind,
   sale: saleKind,
   allowance: allowanceKind,
   locations: locationsKind,

@@ -78,7 +78,7 @@ export function sizesIn(table: string, bytes: string): AnyKind<unknown>["sizes"]
 
 /** Redis has all of these that decide a new order. */
 export interface ResidentKind<Value> extends AnyKind<Value> {
-  key: "skus" | "sales" | "locations";
+  key: "skus" | "sales" | "locations" | "names";
   readAll(connection: PoolConnection, shopId: number): AsyncIterable<Records<Value>>;
   /**
    * Before each load, undoes the edits of MySQL that can be seen without reading the history. `isThorough` where there

@@ -15,7 +15,7 @@ import {
   type StepPlace,
   unshipped,
 } from "../../stock/records/order";
-import { type Books, NO_LEDGER, NO_ORDERS } from "../recover/books";
+import { type Books, NO_LEDGER, NO_ORDERS, ORDER_UNITS } from "../recover/books";
 import { type Fields, type Findings, StaleAudit } from "../recover/findings";
 import { ORDER_ROW, type OrderRow, orderRow, updateOrders } from "./order-rows";
 
@@ -143,11 +143,10 @@ function replay(shopId: number, moves: OrderMove[], stored?: OrderRow): OrderRow
     lines.set(sku, line);
     steps.set(stepSeq, [stepSeq, seq]);
     if (kind === "reserve" && status === "expired") [status, lapsedStep] = ["held", stepSeq];
+    const [field, sign = 0] = ORDER_UNITS[kind] ?? [];
     // An order that is held again reserves what it had wanted before, too.
     if (kind === "reserve") line.quantity += quantity - (stepSeq === lapsedStep ? unshipped(line) : 0);
-    else if (kind === "cancel") line.cancelled += quantity;
-    else if (kind === "ship") line.shipped += quantity;
-    else if (kind === "return") line.returned += quantity;
+    else if (field) line[field] += sign * quantity;
     else status = kind === "pay" ? "paid" : "expired";
   }
   const all = [...lines.values()];

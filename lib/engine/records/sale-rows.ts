@@ -109,6 +109,8 @@ export function describeSaleRow({
     sold,
     paid,
     exclusive: record.exclusive ?? false,
+    paused: record.pausedEndsAtMs !== undefined,
+    countsFromMs: record.countsFromMs ?? null,
   };
   for (const { sku, ...numbers } of record.items) {
     for (const [name, value] of Object.entries(numbers)) fields[`${sku} ${name}`] = value;

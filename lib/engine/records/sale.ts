@@ -1,13 +1,24 @@
 // A sale's terms are its `record`, and its numbers are what its orders come to.
+import { isDeepStrictEqual } from "node:util";
 import { eachRow, IdsByShop, readByIds, run } from "../../db/driver/plain-mysql";
-import type { SaleItem, SaleTerms } from "../../stock/records/sale";
+import { insertRows } from "../../db/driver/rows";
+import { stepHeaders } from "../../db/schema/ledger";
+import { countsForBuyer, rulesOf, type SaleItem, type SaleRules, type SaleTerms } from "../../stock/records/sale";
 import { inChunks } from "../../util/in-chunks";
 import { fieldOf } from "../protocol/keys";
 import type { SaleCount, Step } from "../protocol/log";
 import type { SaleRecord } from "../protocol/packed";
 import { type Books, OrderTotals } from "../recover/books";
 import { differences, Findings, type RepairContext, recordRepair } from "../recover/findings";
-import { type Records, type ResidentKind, StoresDiffer, sizesIn, type Writer } from "./kind";
+import {
+  type NewStepHeader,
+  type Records,
+  type ResidentKind,
+  StoresDiffer,
+  sizesIn,
+  stepHeaderRow,
+  type Writer,
+} from "./kind";
 import {
   describeSaleRow,
   isCurrent,
@@ -59,6 +70,7 @@ function repeatsItsRecord(row: SaleRow): boolean {
 function writer(steps: Step[], cache: Map<string, unknown>): Writer {
   const stored = new Map<string, SaleRow>();
   const edited = new Set<string>();
+  const changes: NewStepHeader[] = [];
   const ids = new IdsByShop();
   for (const { shop, saleId, counts = [] } of steps) {
     if (saleId !== undefined) ids.add(shop, saleId);
@@ -85,27 +97,45 @@ function writer(steps: Step[], cache: Map<string, unknown>): Writer {
       }
       return [...stored.values()].map(isStoredAs).join(" AND ");
     },
-    add({ saleId, sale, counts = [] }, { shopId, decidedAtMs }) {
+    add(step, stamp) {
+      const [{ saleId, sale, order, header, counts = [] }, { shopId, decidedAtMs }] = [step, stamp];
       for (const count of counts) {
         const row = find(fieldOf(shopId, count.sale));
-        if (!applyCount(row.record, count, decidedAtMs)) throw new StoresDiffer(`Sale ${fieldOf(shopId, count.sale)}`);
+        if (!applyCount(row.record, count, decidedAtMs, order?.createdAtMs ?? 0))
+          throw new StoresDiffer(`Sale ${fieldOf(shopId, count.sale)}`);
         row.version += 1;
       }
       if (saleId === undefined || !sale) return;
       const field = fieldOf(shopId, saleId);
       const { version, fingerprint, ...terms } = sale;
       if ((stored.get(field)?.version ?? 0) + 1 !== version) throw new StoresDiffer(`Sale ${field}`);
-      // Once made, a sale's terms never come from Redis. It can only be ended.
-      const record = version === 1 ? structuredClone(terms) : { ...find(field).record, endsAtMs: terms.endsAtMs };
-      stored.set(field, saleRow({ shopId, id: saleId, version, fingerprint }, record));
+      if (header?.type === "sale.changed") {
+        const { before, ends } = header;
+        if (!isEditOf(find(field).record, before, terms)) throw new StoresDiffer(`Sale ${field}`);
+        const facts = { lines: [], sale: { before, after: rulesOf(terms), ends } };
+        changes.push(stepHeaderRow(step, stamp, header.type, saleId, facts));
+      } else if (version > 1) throw new StoresDiffer(`Sale ${field}`);
+      stored.set(field, saleRow({ shopId, id: saleId, version, fingerprint }, structuredClone(terms)));
     },
     statements() {
       const rows = [...stored.values()].map((row) => saleRow(row, row.record));
       if (cache.size > MAX_CACHED) cache.clear();
       for (const row of rows) cache.set(fieldOf(row.shopId, row.id), row);
-      return upsertSales(rows);
+      return [...upsertSales(rows), ...insertRows(stepHeaders, changes)];
     },
   };
+}
+
+/** Or terms that were edited in Redis would reach MySQL along with the seller's own change. */
+function isEditOf(stored: SaleTerms, before: SaleRules, after: SaleTerms): boolean {
+  const soldIn = ({ items }: SaleTerms): Map<string, number[]> =>
+    new Map(items.filter(({ sold }) => sold > 0).map(({ sku, sold, paid }) => [sku, [sold, paid]]));
+  return (
+    isDeepStrictEqual(rulesOf(stored), before) &&
+    isDeepStrictEqual(soldIn(stored), soldIn(after)) &&
+    stored.exclusive === after.exclusive &&
+    (stored.countsFromMs ?? after.countsFromMs) === after.countsFromMs
+  );
 }
 
 /** The steps' first count in this sale starts from the row's number. */
@@ -122,14 +152,16 @@ function applyCount(
   terms: SaleTerms,
   { sku, soldChange, paidChange, sold, allowance }: SaleCount,
   atMs: number,
+  placedAtMs: number,
 ): boolean {
   const item = terms.items.find((each) => each.sku === sku);
   if (!item || item.sold + soldChange !== sold) return false;
   item.sold = sold;
   item.paid += paidChange;
   if (soldChange <= 0) return true;
-  const isCounted = terms.perBuyerLimit === 0 || allowance !== undefined;
-  return isCounted && sold <= item.quota && terms.startsAtMs <= atMs && atMs < terms.endsAtMs;
+  const isCounted = allowance !== undefined || terms.perBuyerLimit === 0 || !countsForBuyer(terms, placedAtMs);
+  const isOpen = terms.startsAtMs <= atMs && atMs < terms.endsAtMs && terms.pausedEndsAtMs === undefined;
+  return isCounted && isOpen && sold <= item.quota;
 }
 
 /** Where a row's totals differ from its record's, either may be the edited one, so the orders are counted. */

@@ -7,6 +7,7 @@ import { fieldOf } from "../protocol/keys";
 import type { SkuRecord } from "../protocol/packed";
 import type { Records, ResidentKind } from "./kind";
 import { readLocations } from "./locations";
+import { namesOf } from "./name";
 import { readSalesBySku } from "./sale-rows";
 import { auditSkus } from "./sku-audit";
 import { reconcileSkus } from "./sku-reconcile";
@@ -18,6 +19,7 @@ const LIVE = selection(skus, [
   "shopId",
   "key",
   "code",
+  "aliases",
   "actual",
   "available",
   "held",
@@ -61,6 +63,11 @@ export const skuKind: ResidentKind<SkuRecord> = {
 
   describe: (sku, stored) => ({
     code: sku.code,
+    aliases:
+      sku.names
+        ?.slice(1)
+        .map(([, text]) => text)
+        .join(", ") || null,
     version: sku.version,
     ...describeStock(sku),
     // Redis may list more, which have ended.
@@ -79,11 +86,13 @@ export const skuKind: ResidentKind<SkuRecord> = {
 function recordsOf(rows: unknown[][], sales: Map<string, string[]>): Records<SkuRecord> {
   const records: Records<SkuRecord> = new Map();
   for (const row of rows) {
-    const { shopId, key, code, actual, available, held, version, archived, levels, incoming } = LIVE.parse(row);
+    const { shopId, key, code, aliases, actual, available, held, version, archived, levels, incoming } =
+      LIVE.parse(row);
     const field = fieldOf(shopId, key);
     const numbers = { actual, available, held, version, archived };
     records.set(field, {
       code,
+      names: namesOf({ key, code, aliases }),
       ...numbers,
       levels: levels ?? undefined,
       incoming: incoming || undefined,

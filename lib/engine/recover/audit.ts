@@ -65,7 +65,7 @@ async function examine(
         connection,
         `shop_id = ${shopId} AND per_buyer_limit > 0 AND ends_at_ms > ${Date.now()}`,
       );
-      const orders = await new OrderTotals(limited.map(({ id }) => id)).read(connection, shopId);
+      const orders = await new OrderTotals(limited).read(connection, shopId);
       const books: Books = {
         connection,
         shopId,

@@ -7,7 +7,7 @@ import { UnitSums } from "../../stock/numbers/unit-sums";
 import { type LedgerKind, TRANSFER_KINDS } from "../../stock/records/ledger";
 import { MAIN } from "../../stock/records/location";
 import { holdsStock, type OrderRecord, unpackLine, unshipped } from "../../stock/records/order";
-import { buyerKey } from "../../stock/records/sale";
+import { buyerKey, countsForBuyer, type SaleTerms } from "../../stock/records/sale";
 
 export interface Books {
   /** On a snapshot. */
@@ -42,10 +42,13 @@ export const NO_LEDGER = {
 export type LedgerTotals = typeof NO_LEDGER;
 
 const SUMMED_ROWS = 100_000;
-const ORDER_UNITS: Partial<Record<LedgerKind, "shipped" | "returned" | "cancelled">> = {
-  ship: "shipped",
-  return: "returned",
-  cancel: "cancelled",
+/** Which of an order's numbers a row's `quantity` changes. */
+export const ORDER_UNITS: Partial<Record<LedgerKind, [field: "shipped" | "returned" | "cancelled", sign: 1 | -1]>> = {
+  ship: ["shipped", 1],
+  unship: ["shipped", -1],
+  return: ["returned", 1],
+  unreturn: ["returned", -1],
+  cancel: ["cancelled", 1],
 };
 
 /** In slices of the ledger's own order, so that no statement runs long, however much history one SKU has. */
@@ -79,7 +82,8 @@ export async function sumLedger(
       totals.unsellable += unsellable;
       totals.incoming += incoming;
       if (TRANSFER_KINDS.includes(kind)) totals.inTransit += incoming;
-      if (ORDER_UNITS[kind]) totals[ORDER_UNITS[kind]] += quantity;
+      const [field, sign = 0] = ORDER_UNITS[kind] ?? [];
+      if (field) totals[field] += sign * quantity;
       if (["create", "archive", "restore"].includes(kind) && lastSeq > totals.statusSeq) {
         [totals.archived, totals.statusSeq] = [kind === "archive", lastSeq];
       }
@@ -92,7 +96,7 @@ export async function sumLedger(
 }
 
 export const NO_ORDERS = { pending: 0, held: 0, shipped: 0, returned: 0, cancelled: 0 };
-const COUNTED = selection(orders, ["status", "lines", "buyer"]);
+const COUNTED = selection(orders, ["status", "lines", "buyer", "createdAtMs"]);
 
 export class OrderTotals {
   readonly skus = new Map<string, typeof NO_ORDERS>();
@@ -101,9 +105,12 @@ export class OrderTotals {
   /** By sale, and then by `buyerKey`. */
   readonly allowances: Map<string, Map<string, number>>;
 
-  /** Allowances are counted only in the sales named. */
-  constructor(limitedSales: string[]) {
-    this.allowances = new Map(limitedSales.map((id) => [id, new Map()]));
+  private readonly terms: Map<string, SaleTerms>;
+
+  /** Allowances are counted only in the sales given. */
+  constructor(limitedSales: { id: string; record: SaleTerms }[]) {
+    this.allowances = new Map(limitedSales.map(({ id }) => [id, new Map()]));
+    this.terms = new Map(limitedSales.map(({ id, record }) => [id, record]));
   }
 
   async read(connection: PoolConnection, shopId: number): Promise<this> {
@@ -112,7 +119,10 @@ export class OrderTotals {
     return this;
   }
 
-  add({ status, lines, buyer }: Pick<OrderRecord, "status" | "lines" | "buyer">, sign: 1 | -1): void {
+  add(
+    { status, lines, buyer, createdAtMs }: Pick<OrderRecord, "status" | "lines" | "buyer" | "createdAtMs">,
+    sign: 1 | -1,
+  ): void {
     for (const line of lines.map(unpackLine)) {
       const totals = this.skus.get(line.sku) ?? { ...NO_ORDERS };
       this.skus.set(line.sku, totals);
@@ -128,8 +138,9 @@ export class OrderTotals {
         line.sale,
         items.set(line.sku, { sold: sold + units, paid: paid + (status === "held" ? 0 : units) }),
       );
-      const buyers = this.allowances.get(line.sale);
-      if (buyer) buyers?.set(buyerKey(buyer), (buyers.get(buyerKey(buyer)) ?? 0) + units);
+      const [buyers, terms] = [this.allowances.get(line.sale), this.terms.get(line.sale)];
+      if (buyer && terms && countsForBuyer(terms, createdAtMs))
+        buyers?.set(buyerKey(buyer), (buyers.get(buyerKey(buyer)) ?? 0) + units);
     }
   }
 }

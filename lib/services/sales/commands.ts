@@ -1,4 +1,4 @@
-import { CreateSale } from "../../stock/commands";
+import { CreateSale } from "../../stock/commands/sales";
 import type { SaleResult } from "../../stock/results";
 import { OfSale } from "../../stock/views/sales";
 import { defineWrite } from "../use-case";

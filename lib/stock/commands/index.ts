@@ -11,7 +11,6 @@ import {
   MAX_NAME_CHARACTERS,
   MAX_NOTE_CHARACTERS,
   MAX_QUANTITY,
-  MAX_SALE_SKUS,
 } from "../limits";
 import { REASONS } from "../records/ledger";
 import { LOCATION_ID, MAIN } from "../records/location";
@@ -43,12 +42,13 @@ export function listOf<Item extends z.ZodType>(item: Item, max = MAX_LINES): z.Z
   return z.array(item).min(1, "Must not be empty").max(max, `Must have at most ${max} entries`);
 }
 
-/** Or once per SKU and location, where the items have one. */
+/** Or once per SKU and location or cost, where the items have one. */
 export function oncePerSku<Field extends string>(field: Field) {
-  return (items: (Record<Field, string> & { location?: string })[], context: z.RefinementCtx): void => {
+  type Item = Record<Field, string> & { location?: string; unitCost?: string | null };
+  return (items: Item[], context: z.RefinementCtx): void => {
     const seen = new Set<string>();
     items.forEach((item, index) => {
-      const key = `${skuKey(item[field])}\n${item.location ?? MAIN}`;
+      const key = `${skuKey(item[field])}\n${item.location ?? MAIN}\n${(field === "sku" && item.unitCost) || ""}`;
       if (seen.has(key)) {
         context.addIssue({
           code: "custom",
@@ -73,7 +73,7 @@ export const Note = z
   .string()
   .max(MAX_NOTE_CHARACTERS)
   .refine((value) => value.isWellFormed(), { error: "Must be valid Unicode text" });
-const Quantity = wholeNumber(1, MAX_QUANTITY);
+export const Quantity = wholeNumber(1, MAX_QUANTITY);
 export const Count = wholeNumber(0, MAX_QUANTITY);
 export const LocationId = z
   .string()
@@ -200,40 +200,6 @@ export const Instant = z.iso.datetime({
   offset: true,
   error: "Must be an ISO 8601 time with a zone, as 2030-01-31T09:00:00Z",
 });
-
-export const CreateSale = z
-  .strictObject({
-    id: Id,
-    sku: SkuCode.optional(),
-    quota: Quantity.optional(),
-    items: listOf(z.strictObject({ sku: SkuCode, quota: Quantity }), MAX_SALE_SKUS)
-      .superRefine(oncePerSku("sku"))
-      .refine(
-        (items) => items.reduce((total, { quota }) => total + quota, 0) <= MAX_QUANTITY,
-        `Must have quotas that add up to at most ${MAX_QUANTITY}`,
-      )
-      .optional(),
-    exclusive: z.boolean().optional(),
-    startsAt: Instant,
-    endsAt: Instant,
-    perBuyerLimit: Quantity.nullish(),
-  })
-  .superRefine((sale, context) => {
-    for (const field of ["sku", "quota"] as const) {
-      if ((sale[field] === undefined) !== (sale.items === undefined)) continue;
-      context.addIssue({ code: "custom", path: [field], message: "Must be given, or else `items`, but not both" });
-    }
-  })
-  .refine((sale) => !(Date.parse(sale.endsAt) <= Date.parse(sale.startsAt)), {
-    path: ["endsAt"],
-    error: "Must be after startsAt",
-    params: { rule: "ends_too_early" },
-  });
-export type CreateSale = z.output<typeof CreateSale>;
-
-export function itemsOf({ items, sku = "", quota = 0 }: CreateSale): { sku: string; quota: number }[] {
-  return items ?? [{ sku, quota }];
-}
 
 export const Checkout = z.strictObject({
   id: Id,

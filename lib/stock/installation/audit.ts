@@ -4,7 +4,16 @@ interface Numbers {
 }
 
 /** The kinds of record that the engine keeps. Each has a module in lib/engine/records. */
-export const RECORD_KINDS = ["order", "sku", "sale", "allowance", "applied_id", "locations", "delivery"] as const;
+export const RECORD_KINDS = [
+  "order",
+  "sku",
+  "sale",
+  "allowance",
+  "applied_id",
+  "locations",
+  "delivery",
+  "name",
+] as const;
 export type RecordKindName = (typeof RECORD_KINDS)[number];
 
 /** What is wrong with one SKU's numbers. `mysql` is always the SKU's row. */

@@ -1,3 +1,5 @@
+import type { Actor } from "./ledger";
+
 export const DELIVERY_STATUSES = ["open", "closed"] as const;
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
@@ -25,6 +27,8 @@ export interface ReceiptLine {
 export interface Delivery {
   id: string;
   status: DeliveryStatus;
+  /** Rises with every change. */
+  version: number;
   to: string;
   from: string | null;
   supplier: string | null;
@@ -34,6 +38,21 @@ export interface Delivery {
   createdAt: string;
   missing: MissingFate | null;
   lines: DeliveryLine[];
+}
+
+export interface DeliveryReceipt {
+  id: string;
+  at: string;
+  actor: Actor;
+  /** As it now stands. Left out of early receipts where they come to very many lines. */
+  lines?: ReceiptLine[];
+  /** When it was last corrected. */
+  correctedAt: string | null;
+}
+
+/** Only MySQL has the receipts. They are oldest first. */
+export interface DeliveryWithReceipts extends Delivery {
+  receipts: DeliveryReceipt[];
 }
 
 /** How both stores keep one. Its lines name SKUs by `skuKey`. */
@@ -57,7 +76,7 @@ export function awaited({ quantity, received }: DeliveryLine): number {
 }
 
 export function describeDelivery(id: string, record: DeliveryRecord, codeOf: (key: string) => string): Delivery {
-  const { status, to, from = null, supplier = null, expectedAt = null, note = null, missing = null } = record;
+  const { status, version, to, from = null, supplier = null, expectedAt = null, note = null, missing = null } = record;
   const lines = record.lines.map(({ sku, quantity, received, unitCost }) => ({
     sku: codeOf(sku),
     quantity,
@@ -65,5 +84,5 @@ export function describeDelivery(id: string, record: DeliveryRecord, codeOf: (ke
     ...(unitCost && { unitCost }),
   }));
   const createdAt = new Date(record.createdAtMs).toISOString();
-  return { id, status, to, from, supplier, expectedAt, note, createdAt, missing, lines };
+  return { id, status, version, to, from, supplier, expectedAt, note, createdAt, missing, lines };
 }

@@ -19,6 +19,10 @@ export interface Sale extends SaleItem {
   startsAt: string;
   /** ISO 8601. Ending a sale early moves it. */
   endsAt: string;
+  /** It then takes no orders, and does not end. */
+  paused: boolean;
+  /** Rises with every change of its terms, and not with its orders. */
+  version: number;
 }
 
 /** How both stores keep a sale. Its items name SKUs by `skuKey`. */
@@ -58,8 +62,20 @@ export function describeSale(id: string, terms: SaleTerms, codeOf: (key: string)
     exclusive: terms.exclusive ?? false,
     perBuyerLimit: terms.perBuyerLimit || null,
     startsAt: new Date(terms.startsAtMs).toISOString(),
-    endsAt: new Date(terms.endsAtMs).toISOString(),
+    endsAt: new Date(terms.pausedEndsAtMs ?? terms.endsAtMs).toISOString(),
+    paused: terms.pausedEndsAtMs !== undefined,
+    version: (terms.edits ?? 0) + 1,
   };
+}
+
+export function rulesOf({ items, perBuyerLimit, startsAtMs, endsAtMs, pausedEndsAtMs }: SaleTerms): SaleRules {
+  const rules = { quotas: items.map(({ sku, quota }): [string, number] => [sku, quota]), perBuyerLimit, startsAtMs };
+  return pausedEndsAtMs === undefined ? { ...rules, endsAtMs } : { ...rules, endsAtMs: pausedEndsAtMs, paused: true };
+}
+
+/** Whether an order that was placed then counts against its buyer's limit. As `has_allowance` in sales.lua. */
+export function countsForBuyer({ perBuyerLimit, countsFromMs }: SaleTerms, placedAtMs: number): boolean {
+  return countsFromMs === undefined ? perBuyerLimit > 0 : placedAtMs >= countsFromMs;
 }
 
 /** What a limit per buyer counts by. An email address is the same in any letter case; any other name is exact. */

@@ -1,8 +1,14 @@
-/** What two spellings of one SKU code have in common. Both stores index SKUs by it. */
+/**
+ * What two spellings of one SKU code have in common. A SKU's key is that of its first code, and stays when it is
+ * renamed, so only `resolveKeys` can tell which SKU a code means.
+ */
 export function skuKey(code: string): string {
   // Through upper case, so that "ß" meets "SS" and a final "ς" meets "σ".
   return code.trim().toLowerCase().toUpperCase().toLowerCase().normalize("NFC");
 }
+
+/** Starts the key that stands for a code which its SKU has given up. No SKU has such a key. */
+export const UNNAMED = "NONE:";
 
 export interface StockLevel {
   /** Units on the shelf. */
