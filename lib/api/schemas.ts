@@ -76,6 +76,9 @@ export const Product = z
 export const LedgerEntry = z
   .object({
     at: Time,
+    step: z.string().describe("Names the step, as an undo needs it. Its rows all have the same."),
+    mends: z.literal(true).optional().describe("Where it undoes or corrects an earlier row."),
+    undone: z.literal(true).optional().describe("Where its count, move or import has been undone, wholly or partly."),
     kind: z.enum(LEDGER_KINDS),
     quantity: z.int().describe("The order's or the delivery's units that the step concerned, or 0."),
     actualChange: z.int(),
@@ -242,7 +245,16 @@ export const StockEvent = z
     type: z.enum(STOCK_EVENT_TYPES),
     ...eventBase,
     sku: z.string(),
-    ...LedgerEntry.omit({ at: true, actor: true, reference: true, quantity: true, note: true }).shape,
+    ...LedgerEntry.omit({
+      at: true,
+      step: true,
+      mends: true,
+      undone: true,
+      actor: true,
+      reference: true,
+      quantity: true,
+      note: true,
+    }).shape,
   })
   .meta({ id: "StockEvent" });
 

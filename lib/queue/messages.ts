@@ -4,14 +4,24 @@ import { problemOf } from "../api/problems";
 import type { Caller } from "../engine/types";
 import { changeStock } from "../services/catalogue/commands";
 import type { Context } from "../services/context";
-import { closeDelivery, receiveDelivery, sendDelivery } from "../services/deliveries/commands";
+import { amendDelivery, closeDelivery, sendDelivery } from "../services/deliveries/commands";
+import { correctReceipt, receiveDelivery } from "../services/deliveries/receipts";
 import { moveStock } from "../services/locations/commands";
 import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../services/orders/commands";
+import { undoReturn, undoShipment } from "../services/undo/order-steps";
+import { undoChange } from "../services/undo/undo-change";
 import type { Work } from "../services/use-case";
 import { Id } from "../stock/commands";
 import { CloseDelivery } from "../stock/commands/deliveries";
 import { MAX_JSON_BYTES } from "../stock/limits";
-import { type DeliveryResult, type OrderResult, type Result, type SkusResult, tooLarge } from "../stock/results";
+import {
+  type DeliveryResult,
+  type OrderResult,
+  type Result,
+  type SkusResult,
+  tooLarge,
+  UNAVAILABLE,
+} from "../stock/results";
 
 interface Message<Shape extends z.ZodRawShape> {
   schema: z.ZodObject<Shape, z.core.$strict>;
@@ -49,20 +59,29 @@ const MESSAGES = [
   ),
   message({ ...envelope("receive"), ...receiveDelivery.input.shape }, receiveDelivery),
   message({ ...CloseDelivery.shape, ...envelope("close"), deliveryId: Id }, closeDelivery),
+  message({ ...envelope("amend_delivery"), ...amendDelivery.input.shape }, amendDelivery),
+  message({ ...envelope("correct"), ...correctReceipt.input.shape }, correctReceipt),
+  message({ ...envelope("undo_shipment"), ...undoShipment.input.shape }, undoShipment),
+  message({ ...envelope("undo_return"), ...undoReturn.input.shape }, undoReturn),
+  message({ ...envelope("undo"), ...undoChange.input.shape }, async (context, caller, input) => {
+    // It is heavy work, and a refusal would be kept for good.
+    const result = await undoChange(context, caller, input);
+    return !result.ok && result.code === "busy" ? UNAVAILABLE : result;
+  }),
 ];
 
 type Schema = (typeof MESSAGES)[number]["schema"];
 const Command = z.discriminatedUnion("type", MESSAGES.map(({ schema }) => schema) as [Schema, ...Schema[]]);
 export type Command = z.output<typeof Command>;
-export type CommandResult = OrderResult | DeliveryResult | SkusResult;
+export type CommandResult = OrderResult | DeliveryResult | SkusResult | Awaited<ReturnType<typeof undoChange>>;
 
 export function parseCommand(bytes: Buffer): Result<{ value: Command }> {
   return bytes.length > MAX_JSON_BYTES ? tooLarge(MAX_JSON_BYTES) : parseJson(Command, bytes);
 }
 
-/** What the command is about. A stock change or a move has no one subject. */
+/** What the command is about. A stock change, a move or their undo has no one subject. */
 export function subjectOf(command: Command): { orderId: string } | { deliveryId: string } | undefined {
-  if (command.type === "change" || command.type === "move") return undefined;
+  if (command.type === "change" || command.type === "move" || command.type === "undo") return undefined;
   if (command.type === "place") return { orderId: command.order.id };
   if (command.type === "send") return { deliveryId: command.delivery.id };
   return "orderId" in command ? { orderId: command.orderId } : { deliveryId: command.deliveryId };

@@ -16,11 +16,12 @@ import { changePassword } from "./auth/passwords";
 import { signIn, signOut } from "./auth/sessions";
 import { changeStock } from "./catalogue/commands";
 import { readSkuDetail } from "./catalogue/read-sku-detail";
-import { closeDelivery, receiveDelivery } from "./deliveries/commands";
+import { amendDelivery, closeDelivery } from "./deliveries/commands";
 import { discardDraft, saveOrSendDraft } from "./deliveries/drafts";
 import { exportDelivery } from "./deliveries/export-delivery";
 import { readDeliveryList, readDeliveryView, readDraftView } from "./deliveries/read-screens";
-import { listSuppliers, setLeadTime } from "./deliveries/suppliers";
+import { correctReceipt, readReceipt, receiveDelivery } from "./deliveries/receipts";
+import { deleteSupplier, listSuppliers, renameSupplier, setLeadTime } from "./deliveries/suppliers";
 import { exportLedger } from "./exports/export-ledger";
 import { exportStock } from "./exports/export-stock";
 import { readActivity } from "./history/read-activity";
@@ -60,9 +61,10 @@ import { listSold } from "./overview/list-sold";
 import { readOverview } from "./overview/read-overview";
 import { listPace } from "./overview/read-sold";
 import { draftReorder, readReorder } from "./reorder/read-reorder";
-import { endSale, scheduleSale } from "./sales/commands";
+import { editSale, endSale, scheduleSale } from "./sales/commands";
 import { findSaleChoices } from "./sales/find-choices";
 import { listSales } from "./sales/list-sales";
+import { readSaleHistory } from "./sales/read-sale-history";
 import { watchSale } from "./sales/watch-sale";
 import { deleteEmptyShop } from "./shops/delete-shop";
 import { renameShop, setCurrency } from "./shops/edit-shop";
@@ -80,6 +82,8 @@ import { invite, revokeInvitation } from "./team/invitations";
 import { joinShop } from "./team/join";
 import { changeRole, leaveShop, removeMember } from "./team/members";
 import { readTeam } from "./team/read-team";
+import { undoReturn, undoShipment } from "./undo/order-steps";
+import { previewUndo, undoChange } from "./undo/undo-change";
 import type { Downloader, UseCase, Work } from "./use-case";
 import { exportValuation } from "./value/export-valuation";
 import { readValuation } from "./value/read-valuation";
@@ -119,10 +123,12 @@ export const READS = {
   pace: listPace,
   "pause-preview": previewPause,
   picking: readPicking,
+  receipt: readReceipt,
   reorder: readReorder,
   runs: readRuns,
   sale: watchSale,
   "sale-choices": findSaleChoices,
+  "sale-history": readSaleHistory,
   sales: listSales,
   settings: readShopSettings,
   shell: readShell,
@@ -134,6 +140,7 @@ export const READS = {
   suppliers: listSuppliers,
   sync: readSync,
   team: readTeam,
+  undo: previewUndo,
   value: readValuation,
   webhooks: listWebhooks,
 } satisfies Listed<"read", Role, Seller>;
@@ -155,6 +162,7 @@ export const UPLOADS = {
 export const WRITES = {
   addProduct,
   addSkus,
+  amendDelivery,
   amendOrder,
   archiveProduct,
   archiveSku,
@@ -163,16 +171,19 @@ export const WRITES = {
   changeStock,
   closeDelivery,
   continueImport,
+  correctReceipt,
   createKey,
   createLocation,
   createWebhook,
   decideLiveness,
   deleteEmptyShop,
   deleteLocation,
+  deleteSupplier,
   deleteWebhook,
   discardDraft,
   draftReorder,
   editLocation,
+  editSale,
   editSku,
   endSale,
   giveBarcode,
@@ -188,6 +199,7 @@ export const WRITES = {
   removeMember,
   renameProduct,
   renameShop,
+  renameSupplier,
   repairAndCount,
   restoreProduct,
   restoreSku,
@@ -205,6 +217,9 @@ export const WRITES = {
   shipOrders,
   stopRun,
   testWebhook,
+  undoChange,
+  undoReturn,
+  undoShipment,
 } satisfies Listed<"write", Role, Seller>;
 
 export const ACCOUNT_READS = {

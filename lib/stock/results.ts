@@ -93,7 +93,7 @@ export type OrderResult = WriteResult<{ order: Order }>;
 export type SkusResult = WriteResult<{ skus: SkuStock[] }>;
 export type SaleResult = WriteResult<{ sale: Sale }>;
 export type LocationsResult = WriteResult<{ locations: Location[] }>;
-export type DeliveryResult = WriteResult<{ delivery: Delivery }>;
+export type DeliveryResult<Shown = Delivery> = WriteResult<{ delivery: Shown }>;
 
 export const UNAVAILABLE: Refusal = { ok: false, code: "unavailable" };
 

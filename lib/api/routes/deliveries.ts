@@ -1,16 +1,44 @@
 import { z } from "zod";
-import { closeDelivery, receiveDelivery, sendDelivery } from "../../services/deliveries/commands";
+import { amendDelivery, closeDelivery, sendDelivery } from "../../services/deliveries/commands";
 import { listDeliveries, readDelivery } from "../../services/deliveries/read-deliveries";
+import { correctReceipt, readReceipt, receiveDelivery } from "../../services/deliveries/receipts";
 import { seesCosts } from "../../stock/access/api-key";
 import { Id, SkuCode } from "../../stock/commands";
-import { CloseDelivery, Receipt, SendDelivery } from "../../stock/commands/deliveries";
+import { CloseDelivery, Correction, DeliveryAmendment, Receipt, SendDelivery } from "../../stock/commands/deliveries";
 import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
-import { DELIVERY_STATUSES, type Delivery as FullDelivery, MISSING_FATES } from "../../stock/records/delivery";
+import { MAX_RECEIPTS_LISTED } from "../../stock/limits";
+import {
+  DELIVERY_STATUSES,
+  type DeliveryReceipt,
+  type DeliveryWithReceipts,
+  MISSING_FATES,
+} from "../../stock/records/delivery";
 import { type KeyCaller, type Route, route } from "../route";
 import { Money } from "../schemas";
 import { cursorLike, Limit, pageSchema } from "./paging";
 
 const DeliveryPath = z.object({ id: Id.describe("The delivery's id, percent-encoded.") });
+const ReceiptPath = DeliveryPath.extend({ receiptId: Id.describe("The receipt's id, percent-encoded.") });
+
+const ReceiptAsNow = z
+  .object({
+    id: z.string(),
+    at: z.string().meta({ format: "date-time" }),
+    actor: z.string(),
+    correctedAt: z.string().nullable().meta({ format: "date-time" }),
+    lines: z
+      .array(
+        z.object({
+          sku: z.string(),
+          quantity: z.int(),
+          damaged: z.int().describe("The part of `quantity` that was set aside."),
+          unitCost: Money.optional().describe("What was paid, where that is known. Only for a read-write key."),
+        }),
+      )
+      .optional()
+      .describe("As corrected. Left out where a delivery's later receipts come to 1 MB: read this one by itself."),
+  })
+  .meta({ id: "DeliveryReceipt" });
 
 const Delivery = z
   .object({
@@ -35,14 +63,23 @@ const Delivery = z
         unitCost: Money.optional(),
       }),
     ),
+    receipts: z.array(ReceiptAsNow).describe(`The latest ${MAX_RECEIPTS_LISTED}, oldest first.`),
   })
   .meta({ id: "Delivery" });
 
+function withoutCosts<Line extends { unitCost?: string }>(lines: Line[]): Omit<Line, "unitCost">[] {
+  return lines.map(({ unitCost: _unitCost, ...line }) => line);
+}
+
+function receiptSeenBy({ access }: KeyCaller, receipt: DeliveryReceipt): DeliveryReceipt {
+  return seesCosts(access) || !receipt.lines ? receipt : { ...receipt, lines: withoutCosts(receipt.lines) };
+}
+
 /** The note goes too, since it is written for the supplier. */
-function seenBy({ access }: KeyCaller, delivery: FullDelivery): z.output<typeof Delivery> {
-  if (seesCosts(access)) return delivery;
-  const { supplier: _supplier, note: _note, lines, ...rest } = delivery;
-  return { ...rest, lines: lines.map(({ sku, quantity, received }) => ({ sku, quantity, received })) };
+function seenBy(caller: KeyCaller, delivery: DeliveryWithReceipts): z.output<typeof Delivery> {
+  if (seesCosts(caller.access)) return delivery;
+  const { supplier: _supplier, note: _note, lines, receipts, ...rest } = delivery;
+  return { ...rest, lines: withoutCosts(lines), receipts: receipts.map((each) => receiptSeenBy(caller, each)) };
 }
 
 export const DELIVERY_ROUTES: Route[] = [
@@ -115,9 +152,85 @@ export const DELIVERY_ROUTES: Route[] = [
     example: { id: "box-1", lines: [{ sku: "MUG-BLUE", quantity: 30, damaged: 1 }] },
     status: 201,
     answer: Delivery,
-    refusals: ["delivery_not_found", "sku_not_found", "exceeds_delivery", "delivery_closed", "id_reused"],
+    refusals: [
+      "delivery_not_found",
+      "sku_not_found",
+      "exceeds_delivery",
+      "stale_delivery",
+      "delivery_closed",
+      "id_reused",
+    ],
     useCase: receiveDelivery,
     input: ({ params, body }) => ({ deliveryId: params.id, receipt: body }),
+    present: ({ delivery }) => delivery,
+  }),
+  route({
+    name: "getReceipt",
+    method: "GET",
+    path: "/deliveries/{id}/receipts/{receiptId}",
+    summary: "Read a receipt",
+    description: "With its `lines`, also where its delivery has too many to list them all.",
+    params: ReceiptPath,
+    status: 200,
+    answer: ReceiptAsNow,
+    refusals: ["delivery_not_found", "not_found"],
+    useCase: readReceipt,
+    input: ({ params }) => ({ deliveryId: params.id, receiptId: params.receiptId }),
+    present: ({ receipt }, caller) => receiptSeenBy(caller, receipt),
+  }),
+  route({
+    name: "correctReceipt",
+    method: "POST",
+    path: "/deliveries/{id}/receipts/{receiptId}/corrections",
+    summary: "Correct a receipt",
+    description:
+      "`lines` say what the receipt should have had of those SKUs, which may be 0. A line without `damaged` or " +
+      "`unitCost` keeps the receipt's. Only the difference moves, and the cost becomes what it would have been. A " +
+      "delivery that closed by itself opens again if more is awaited.",
+    params: ReceiptPath,
+    body: Correction,
+    example: { id: "recount-1", lines: [{ sku: "MUG-BLUE", quantity: 28 }] },
+    status: 201,
+    answer: Delivery,
+    refusals: [
+      "delivery_not_found",
+      "not_found",
+      "sku_not_found",
+      "location_not_found",
+      "location_short",
+      "below_pending",
+      "exceeds_delivery",
+      "stale_delivery",
+      "delivery_closed",
+      "id_reused",
+    ],
+    useCase: correctReceipt,
+    input: ({ params, body }) => ({ deliveryId: params.id, receiptId: params.receiptId, correction: body }),
+    present: ({ delivery }) => delivery,
+  }),
+  route({
+    name: "amendDelivery",
+    method: "POST",
+    path: "/deliveries/{id}/amendments",
+    summary: "Amend a purchase order",
+    description:
+      "`lines` is the whole order as now wanted, with what has been received. It is then open exactly if some units " +
+      "are awaited. A line without `unitCost` keeps its SKU's. Of a transfer, only `expectedAt` can change.",
+    params: DeliveryPath,
+    body: DeliveryAmendment,
+    example: { id: "more-1", lines: [{ sku: "MUG-BLUE", quantity: 48 }] },
+    status: 201,
+    answer: Delivery,
+    refusals: [
+      "delivery_not_found",
+      "sku_not_found",
+      "location_not_found",
+      "below_received",
+      "stale_delivery",
+      "id_reused",
+    ],
+    useCase: amendDelivery,
+    input: ({ params, body }) => ({ deliveryId: params.id, amendment: body }),
     present: ({ delivery }) => delivery,
   }),
   route({

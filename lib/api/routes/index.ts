@@ -6,6 +6,7 @@ import { LOCATION_ROUTES } from "./locations";
 import { ORDER_ROUTES } from "./orders";
 import { SALE_ROUTES } from "./sales";
 import { STOCK_ROUTES } from "./stock";
+import { UNDO_ROUTES } from "./undo";
 import { VALUE_ROUTES } from "./value";
 import { WEBHOOK_ROUTES } from "./webhooks";
 
@@ -13,6 +14,7 @@ import { WEBHOOK_ROUTES } from "./webhooks";
 export const ROUTES: Record<string, Route[]> = {
   Stock: STOCK_ROUTES,
   "Stock files": IMPORT_ROUTES,
+  Undo: UNDO_ROUTES,
   Locations: LOCATION_ROUTES,
   Deliveries: DELIVERY_ROUTES,
   Value: VALUE_ROUTES,

@@ -4,11 +4,13 @@ import { checkOut } from "../../services/orders/check-out";
 import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder, shipOrder } from "../../services/orders/commands";
 import { readOrder, readShipment } from "../../services/orders/read-order";
 import { readOrders } from "../../services/orders/read-orders";
+import { undoReturn, undoShipment } from "../../services/undo/order-steps";
 import { Amendment, Checkout, Id, OrderPart, PlaceOrder, Return, Shipment } from "../../stock/commands";
 import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
 import { MAX_STEP_ROWS } from "../../stock/limits";
 import type { RefusalCode } from "../../stock/results";
 import { OrdersQuery } from "../../stock/views/orders";
+import { Partly } from "../../stock/views/undo";
 import { type Route, route } from "../route";
 import { Order, OrderShipment } from "../schemas";
 import { cursorLike, Limit, pageSchema } from "./paging";
@@ -22,6 +24,7 @@ const RESERVE_REFUSALS: RefusalCode[] = [
   "order_cancelled",
   "sale_not_started",
   "sale_ended",
+  "sale_paused",
   "sale_sold_out",
   "buyer_limit",
 ];
@@ -200,6 +203,39 @@ export const ORDER_ROUTES: Route[] = [
     refusals: ["order_not_found", "stale_order", "exceeds_order", "location_not_found", "id_reused"],
     useCase: returnOrder,
     input: ({ params, body }) => ({ orderId: params.id, part: body }),
+    present: ({ order }) => order,
+  }),
+  route({
+    name: "undoShipment",
+    method: "POST",
+    path: "/orders/{id}/shipments/{shipmentId}/undo",
+    summary: "Undo a shipment",
+    description:
+      "For one that never left. Its units go back where they were and wait to ship again, and the order no longer " +
+      "lists it. A second time nothing moves. Ship again under a new id.",
+    params: OrderPath.extend({ shipmentId: Id.describe("The shipment's id, percent-encoded.") }),
+    status: 200,
+    answer: Order,
+    refusals: ["order_not_found", "not_found", "shipment_returned", "sku_not_found"],
+    useCase: undoShipment,
+    input: ({ params }) => ({ orderId: params.id, shipmentId: params.shipmentId }),
+    present: ({ order }) => order,
+  }),
+  route({
+    name: "undoReturn",
+    method: "POST",
+    path: "/orders/{id}/returns/{returnId}/undo",
+    summary: "Undo a return",
+    description:
+      "For one that never came. Its units leave the location that they were put at. A second time nothing moves.",
+    params: OrderPath.extend({ returnId: Id.describe("The return's id, percent-encoded.") }),
+    body: z.strictObject({ partly: Partly }).nullish(),
+    example: { partly: false },
+    status: 200,
+    answer: Order,
+    refusals: ["order_not_found", "not_found", "location_not_found", "location_short", "below_pending"],
+    useCase: undoReturn,
+    input: ({ params, body }) => ({ orderId: params.id, returnId: params.returnId, ...body }),
     present: ({ order }) => order,
   }),
   route({

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { createSale, endSale } from "../../services/sales/commands";
+import { createSale, editSale, endSale } from "../../services/sales/commands";
 import { readSale, readSalePage } from "../../services/sales/read-sale";
 import { Id } from "../../stock/commands";
-import { CreateSale } from "../../stock/commands/sales";
+import { CreateSale, EditSale } from "../../stock/commands/sales";
 import { type Route, route } from "../route";
 import { Sale } from "../schemas";
 import { Limit, pageSchema, TextCursor } from "./paging";
@@ -62,6 +62,25 @@ export const SALE_ROUTES: Route[] = [
     refusals: ["not_found"],
     useCase: readSale,
     input: ({ params }) => ({ saleId: params.id }),
+    present: ({ sale }) => sale,
+  }),
+  route({
+    name: "editSale",
+    method: "PATCH",
+    path: "/sales/{id}",
+    summary: "Edit, pause or resume a sale",
+    description:
+      "All of it or none, and what is left out stays. An exclusive sale stays so throughout. A paused one refuses " +
+      "orders with `sale_paused`, and does not end until it is resumed or ended. A limit that is added counts the " +
+      "orders placed from then on. A later `endsAt` starts a sale again that ended in the last 12 hours.",
+    params: SalePath,
+    body: EditSale,
+    example: { startsAt: "2035-03-01T09:30:00Z" },
+    status: 200,
+    answer: Sale,
+    refusals: ["not_found", "stale_sale", "sale_ended", "below_sold", "sku_not_found", "sku_in_sale"],
+    useCase: editSale,
+    input: ({ params, body }) => ({ saleId: params.id, ...body }),
     present: ({ sale }) => sale,
   }),
   route({

@@ -1,9 +1,16 @@
 import { and, desc, eq, lt, type SQL, sql } from "drizzle-orm";
-import { DELIVERY_STATUSES, type Delivery, type DeliveryStatus, describeDelivery } from "../../stock/records/delivery";
+import {
+  DELIVERY_STATUSES,
+  type DeliveryStatus,
+  type DeliveryWithReceipts,
+  describeDelivery,
+} from "../../stock/records/delivery";
 import type { Database } from "../driver/database";
 import { findFitting } from "../driver/fitting";
 import { deliveries } from "../schema/deliveries";
+import { describeReceipt, readReceipts } from "./receipts";
 import { nameSkus } from "./skus";
+import { findSuccessors } from "./suppliers";
 
 export type DeliveryRow = typeof deliveries.$inferSelect;
 
@@ -66,9 +73,22 @@ function hasLine(key: string): SQL {
   return sql`INSTR(CAST(${deliveries.record} AS BINARY), CAST(${`"sku":${JSON.stringify(key)}`} AS BINARY)) > 0`;
 }
 
-export async function deliveriesOf(db: Database, shopId: number, rows: DeliveryRow[]): Promise<Delivery[]> {
-  const named = await nameSkus(db, shopId, [
-    ...new Set(rows.flatMap(({ record }) => record.lines.map(({ sku }) => sku))),
+/** Those of the rows, from the first, whose receipts fill a page. */
+export async function deliveriesOf(db: Database, shopId: number, rows: DeliveryRow[]): Promise<DeliveryWithReceipts[]> {
+  const keys = new Set(rows.flatMap(({ record }) => record.lines.map(({ sku }) => sku)));
+  const [named, receipts, supplierOf] = await Promise.all([
+    nameSkus(db, shopId, [...keys]),
+    readReceipts(
+      db,
+      shopId,
+      rows.map(({ id, record: { to } }) => ({ id, to })),
+    ),
+    findSuccessors(db, shopId),
   ]);
-  return rows.map(({ id, record }) => describeDelivery(id, record, (key) => named.get(key)?.code ?? key));
+  const codeOf = (key: string): string => named.get(key)?.code ?? key;
+  return rows.slice(0, receipts.size).map(({ id, record }) => ({
+    ...describeDelivery(id, record, codeOf),
+    supplier: supplierOf(record.supplier ?? null),
+    receipts: (receipts.get(id) ?? []).map((receipt) => describeReceipt(receipt, codeOf)),
+  }));
 }

@@ -1,10 +1,10 @@
-import { and, eq, sql } from "drizzle-orm";
+import { and, eq, isNotNull, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { skuKey } from "../../stock/records/sku";
 import { inList } from "../driver/bulk";
 import { suppliers } from "../schema/suppliers";
 
-/** Makes those that are new, and gives each of `names` its stored spelling. */
+/** Makes those that are new, and gives each of `names` its stored spelling, or its successor's. */
 export async function ensureSuppliers(
   db: MySql2Database,
   shopId: number,
@@ -24,6 +24,19 @@ export async function ensureSuppliers(
     .select()
     .from(suppliers)
     .where(and(eq(suppliers.shopId, shopId), inList(suppliers.key, keys)));
-  const stored = new Map(found.map(({ key, name }) => [key, name]));
+  const stored = new Map(found.map(({ key, name, successor }) => [key, successor ?? name]));
   return new Map(rows.map(({ key, name }) => [name, stored.get(key) ?? name]));
+}
+
+/** Gives what a supplier is called now. Deliveries and drafts keep the name that they were given. */
+export async function findSuccessors(
+  db: MySql2Database,
+  shopId: number,
+): Promise<<Name extends string | null>(name: Name) => Name | string> {
+  const former = await db
+    .select()
+    .from(suppliers)
+    .where(and(eq(suppliers.shopId, shopId), isNotNull(suppliers.successor)));
+  const successors = new Map(former.map(({ key, successor }) => [key, successor]));
+  return (name) => (name && successors.get(skuKey(name))) || name;
 }

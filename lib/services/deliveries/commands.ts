@@ -1,34 +1,51 @@
 import { z } from "zod";
-import { ensureSuppliers } from "../../db/queries/suppliers";
+import type { Caller } from "../../engine/types";
 import { Id } from "../../stock/commands";
-import { CloseDelivery, Receipt, SendDelivery } from "../../stock/commands/deliveries";
-import type { Delivery } from "../../stock/records/delivery";
+import { CloseDelivery, DeliveryAmendment, SendDelivery } from "../../stock/commands/deliveries";
+import type { DeliveryWithReceipts } from "../../stock/records/delivery";
 import type { DeliveryResult } from "../../stock/results";
+import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { defineWrite } from "../use-case";
+import { readDelivery } from "./read-deliveries";
+import { adoptSupplier } from "./suppliers";
 
-/** The supplier is made last, so that a refusal leaves none behind. A repeat makes it too. */
+export type DeliveryAnswer = Promise<DeliveryResult<DeliveryWithReceipts>>;
+
+export const DELIVERY_WRITE = { role: "staff", key: "write" } as const;
+
+/** Adds the receipts, which the engine's answer lacks. */
+export async function withReceipts(context: Context, caller: Caller, result: DeliveryResult): DeliveryAnswer {
+  if (!result.ok) return result;
+  const read = await readDelivery(context, caller, { deliveryId: result.delivery.id });
+  return read.ok ? { ...result, delivery: read.delivery } : read;
+}
+
+/** The supplier comes last, so that a refusal leaves none behind. A repeat finishes that too. */
+async function withSupplier(context: Context, caller: Caller, result: DeliveryResult): DeliveryAnswer {
+  if (!result.ok) return result;
+  const adopted = await orUnavailable(context, () =>
+    adoptSupplier(context.dbOf(caller.shop), caller.shop.id, result.delivery),
+  );
+  return adopted.ok ? withReceipts(context, caller, result) : adopted;
+}
+
 export const sendDelivery = defineWrite(
   { input: SendDelivery, key: "write" },
-  async (context, caller, command): Promise<DeliveryResult> => {
-    const sent = await context.engine.sendDelivery(caller, command);
-    const { supplier } = command;
-    if (!sent.ok || !supplier) return sent;
-    return orUnavailable<{ delivery: Delivery; replayed: boolean }>(context, async () => {
-      await ensureSuppliers(context.dbOf(caller.shop), caller.shop.id, [supplier]);
-      return sent;
-    });
+  async (context, caller, command): DeliveryAnswer =>
+    withSupplier(context, caller, await context.engine.sendDelivery(caller, command)),
+);
+
+export const amendDelivery = defineWrite(
+  { input: z.strictObject({ deliveryId: Id, amendment: DeliveryAmendment }), ...DELIVERY_WRITE },
+  async (context, caller, { deliveryId, amendment }): DeliveryAnswer => {
+    const amended = await context.engine.amendDelivery(caller, deliveryId, amendment);
+    return (amendment.lines ? withSupplier : withReceipts)(context, caller, amended);
   },
 );
 
-export const receiveDelivery = defineWrite(
-  { input: z.strictObject({ deliveryId: Id, receipt: Receipt }), role: "staff", key: "write" },
-  ({ engine }, caller, { deliveryId, receipt }): Promise<DeliveryResult> =>
-    engine.receiveDelivery(caller, deliveryId, receipt),
-);
-
 export const closeDelivery = defineWrite(
-  { input: CloseDelivery.extend({ deliveryId: Id }), role: "staff", key: "write" },
-  ({ engine }, caller, { deliveryId, missing }): Promise<DeliveryResult> =>
-    engine.closeDelivery(caller, deliveryId, { missing }),
+  { input: CloseDelivery.extend({ deliveryId: Id }), ...DELIVERY_WRITE },
+  async (context, caller, { deliveryId, missing }): DeliveryAnswer =>
+    withReceipts(context, caller, await context.engine.closeDelivery(caller, deliveryId, { missing })),
 );

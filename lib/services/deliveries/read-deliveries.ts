@@ -1,6 +1,6 @@
 import { deliveriesOf, findDeliveries, findDelivery } from "../../db/queries/deliveries";
-import type { Delivery, DeliveryStatus } from "../../stock/records/delivery";
-import { skuKey } from "../../stock/records/sku";
+import { resolveKey } from "../../db/queries/sku-names";
+import type { DeliveryWithReceipts as Delivery, DeliveryStatus } from "../../stock/records/delivery";
 import type { Result } from "../../stock/results";
 import { type Page, pageBySeq } from "../page";
 import { defineRead } from "../use-case";
@@ -26,8 +26,17 @@ export const listDeliveries = defineRead(
   { key: "read", mayBeLarge: true },
   async ({ dbOf }, { shop }, { status, sku, cursor, limit }: DeliveriesQuery): Promise<Result<Page<Delivery>>> => {
     const db = dbOf(shop);
-    const filter = { status, key: sku && skuKey(sku), beforeSeq: cursor ? Number(cursor) : undefined };
-    const { items, nextCursor } = pageBySeq(await findDeliveries(db, shop.id, filter, limit));
-    return { ok: true, items: await deliveriesOf(db, shop.id, items), nextCursor };
+    const filter = {
+      status,
+      key: sku && (await resolveKey(db, shop.id, sku)),
+      beforeSeq: cursor ? Number(cursor) : undefined,
+    };
+    const { rows, hasMore } = await findDeliveries(db, shop.id, filter, limit);
+    const items = await deliveriesOf(db, shop.id, rows);
+    const { nextCursor } = pageBySeq({
+      rows: rows.slice(0, items.length),
+      hasMore: hasMore || items.length < rows.length,
+    });
+    return { ok: true, items, nextCursor };
   },
 );

@@ -9,6 +9,7 @@ import type { Actor } from "../../stock/records/ledger";
 import type { Result } from "../../stock/results";
 import { type Activity, ActivityQuery } from "../../stock/views/activity";
 import { pageOf, resumeAt, SCREEN_ROWS } from "../page";
+import { markUndone } from "../undo/changes";
 import { defineRead } from "../use-case";
 
 /** About a tenth of a second. */
@@ -49,7 +50,11 @@ export const readActivity = defineRead(
       seqs = inArray(ledger.seq, await newestSeqs(db, shop.id, wanted, ranges, limit + 1));
     }
     const page = pageOf(await readLedgerRows(db, shop.id, seqs, limit + 1), limit, ({ row }) => String(row.seq));
-    const items = page.items.map(({ row, sku }) => ({ ...ledgerEntry(row), sku }));
+    const items = await markUndone(
+      db,
+      shop.id,
+      page.items.map(({ row, sku }) => ({ ...ledgerEntry(row), sku })),
+    );
     return {
       ok: true,
       ...resumeAt(stoppedAt, { ...page, items }, limit),

@@ -8,6 +8,7 @@ import type { Result } from "../../stock/results";
 import { SkuLedgerQuery } from "../../stock/views/sku-history";
 import { skuNotFound } from "../catalogue/read-sku";
 import { pageOf, resumeAt, SCREEN_ROWS, type SearchedPage, withinPage } from "../page";
+import { markUndone } from "../undo/changes";
 import { defineRead } from "../use-case";
 
 /** Far fewer than of the whole ledger, since each may lie in a page of its own on the disk. */
@@ -43,7 +44,7 @@ export const readSkuLedger = defineRead(
       .where(and(stretch, location ? isAtLocation(location) : undefined))
       .orderBy(desc(ledger.seq))
       .limit(limit + 1);
-    const items = withinPage(rows.slice(0, limit).map(ledgerEntry));
+    const items = await markUndone(db, shop.id, withinPage(rows.slice(0, limit).map(ledgerEntry)));
     const { nextCursor } = pageOf(rows, items.length, (last) => String(last.seq));
     return { ok: true, ...resumeAt(stoppedAt, { items, nextCursor }, limit) };
   },

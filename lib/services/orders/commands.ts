@@ -5,7 +5,7 @@ import { defineWrite } from "../use-case";
 
 type Answer = Promise<OrderResult>;
 
-const TRADE = { role: "staff", key: "orders" } as const;
+export const TRADE = { role: "staff", key: "orders" } as const;
 
 export const placeOrder = defineWrite(
   { input: PlaceOrder, ...TRADE },

@@ -65,8 +65,10 @@ async function claimsOf(db: Database, { shopId, saleId }: OrderRow, wanted: Want
   });
 }
 
-function windowOrQuotaRefusal({ sale, terms: { startsAtMs, endsAtMs, items }, lines }: Claim): Refusal | undefined {
+function windowOrQuotaRefusal({ sale, terms, lines }: Claim): Refusal | undefined {
+  const { startsAtMs, endsAtMs, items } = terms;
   if (endsAtMs <= Date.now()) return { ok: false, code: "sale_ended", sale, endsAt: new Date(endsAtMs).toISOString() };
+  if (terms.pausedEndsAtMs !== undefined) return { ok: false, code: "sale_paused", sale };
   if (Date.now() < startsAtMs) {
     return { ok: false, code: "sale_not_started", sale, startsAt: new Date(startsAtMs).toISOString() };
   }

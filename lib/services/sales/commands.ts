@@ -1,4 +1,4 @@
-import { CreateSale } from "../../stock/commands/sales";
+import { CreateSale, EditSale } from "../../stock/commands/sales";
 import type { SaleResult } from "../../stock/results";
 import { OfSale } from "../../stock/views/sales";
 import { defineWrite } from "../use-case";
@@ -16,6 +16,11 @@ export const scheduleSale = defineWrite(
     const cutShort = result.ok && Date.parse(result.sale.endsAt) !== Date.parse(input.endsAt);
     return cutShort ? { ok: false, code: "id_reused" } : result;
   },
+);
+
+export const editSale = defineWrite(
+  { input: OfSale.extend(EditSale.shape), role: "staff", key: "write" },
+  ({ engine }, caller, { saleId, ...edit }): Promise<SaleResult> => engine.editSale(caller, saleId, edit),
 );
 
 export const endSale = defineWrite(

@@ -19,18 +19,21 @@ export const readSale = defineRead(
   },
 );
 
-/** The latest start first. A start never changes, so a reader who pages through meets each sale once. */
+/** The latest start first. The cursor has its own start, so moving a sale makes a reader miss no other. */
 export const readSalePage = defineRead(
   { key: "read", mayBeLarge: true },
   async ({ dbOf }, { shop }, { limit, cursor }: { limit: number; cursor?: string }): Promise<Result<Page<Sale>>> => {
     const db = dbOf(shop);
-    const [last] = cursor ? await selectSale(db, shop.id, Buffer.from(cursor, "base64url").toString()) : [];
-    if (cursor && !last) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
-    const after =
-      last &&
-      or(lt(sales.startsAtMs, last.startsAtMs), and(eq(sales.startsAtMs, last.startsAtMs), gt(sales.id, last.id)));
+    const [lastId = "", start] = Buffer.from(cursor ?? "", "base64url")
+      .toString()
+      .split("\n");
+    const [last] = cursor ? await selectSale(db, shop.id, lastId) : [];
+    const startMs = Number(start ?? last?.startsAtMs);
+    if (cursor && !(last && Number.isSafeInteger(startMs)))
+      return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
+    const after = last && or(lt(sales.startsAtMs, startMs), and(eq(sales.startsAtMs, startMs), gt(sales.id, last.id)));
     const found = await db
-      .select({ id: sales.id })
+      .select({ id: sales.id, startsAtMs: sales.startsAtMs })
       .from(sales)
       .where(and(eq(sales.shopId, shop.id), after))
       .orderBy(desc(sales.startsAtMs), sales.id)
@@ -40,7 +43,9 @@ export const readSalePage = defineRead(
       shop.id,
       found.slice(0, limit).map(({ id }) => id),
     );
-    const { nextCursor } = pageOf(found, rows.length, ({ id }) => Buffer.from(id).toString("base64url"));
+    const { nextCursor } = pageOf(found, rows.length, ({ id, startsAtMs }) =>
+      Buffer.from(`${id}\n${startsAtMs}`).toString("base64url"),
+    );
     return { ok: true, items: await describeSales(db, shop.id, rows), nextCursor };
   },
 );

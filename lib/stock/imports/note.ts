@@ -11,6 +11,11 @@ export function importedFileOf(note: string): string | undefined {
 }
 
 /** The ledger's reference for one of an import's steps. */
-export function importStepId(previewId: string, position: number): string {
+export function importStepId(previewId: string, position: number | string): string {
   return `import-${previewId}-${position}`;
+}
+
+/** The preview's id, if an import made the reference. */
+export function importOfStep(reference: string): string | undefined {
+  return /^import-([0-9a-z]+)-\d+$/.exec(reference)?.[1];
 }

@@ -52,6 +52,12 @@ export type Actor = `user:${string}` | `key:${string}` | "system" | "cli" | "que
 /** What one step did to one SKU. `actual` and `available` are the balances after it. */
 export interface LedgerEntry {
   at: string;
+  /** Names the step, whose rows all have the same. */
+  step: string;
+  /** Whether it undoes or corrects an earlier row. */
+  mends?: true;
+  /** Whether its count, move or import has been undone, in whole or in part. */
+  undone?: true;
   kind: LedgerKind;
   /** The order's or the delivery's units that the step concerned, also where no number moved. */
   quantity: number;

@@ -19,6 +19,11 @@ export interface Supplier {
   leadTimeDays: number | null;
 }
 
+export interface ListedSupplier extends Supplier {
+  /** Those that it was renamed from or merged with. They still stand for it. */
+  formerNames: string[];
+}
+
 export interface ReorderSettings {
   window: number;
   cover: number;

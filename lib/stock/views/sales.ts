@@ -1,7 +1,8 @@
 // Flash sales as the dashboard shows them.
 import { z } from "zod";
 import { Id } from "../commands";
-import type { Sale, SaleItem } from "../records/sale";
+import type { Actor } from "../records/ledger";
+import type { Sale, SaleItem, SaleRules } from "../records/sale";
 
 /** `archived`: its SKU is, so it refuses every order until that is restored. */
 export type SalePhase = "scheduled" | "live" | "soldOut" | "noStock" | "archived" | "ended" | "calledOff";
@@ -34,6 +35,15 @@ export interface SaleWatch {
   sale: SaleView;
   /** The sale's new orders in each whole second of the last minute, oldest first. Empty outside the sale's time. */
   pace: { atMs: number; orders: number }[];
+}
+
+/** Its quotas name SKUs by their codes. `ends`: the seller ended the sale, or called it off. */
+export interface SaleChange {
+  at: string;
+  actor: Actor;
+  before: SaleRules;
+  after: SaleRules;
+  ends: boolean;
 }
 
 export interface SaleChoice {

@@ -1,13 +1,15 @@
 import { hash } from "node:crypto";
-import { and, desc, eq, gt, isNull, notExists, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, isNull, ne, notExists, type SQL, sql } from "drizzle-orm";
 import type { ImportSummary } from "../../../stock/imports";
 import type { Columns } from "../../../stock/imports/options";
 import type { Database } from "../../driver/database";
-import { importPicks, importPreviews, imports } from "../../schema/imports";
+import { importAdditions, importPicks, importPreviews, imports } from "../../schema/imports";
 
 /** A nightly feed may have sent the same bytes for years. */
 const RECORDS_READ = 20;
 const MENDS_READ = 1_000;
+/** In place of the hash of its file. */
+const UNDONE = "undone";
 
 export type ImportRecord = typeof imports.$inferSelect;
 
@@ -61,7 +63,7 @@ export function findImportsOfFile(db: Database, shopId: number, fileHash: string
 /** The finished imports since then that added, newest first. */
 export function findNotesSince(db: Database, shopId: number, sinceMs: number, limit: number): Promise<ImportRecord[]> {
   const isNote = sql`JSON_VALUE(${imports.summary}, '$.findings.mode') = 'add'`;
-  return findAll(db, shopId, and(gt(imports.startedAtMs, sinceMs), isNote), limit);
+  return findAll(db, shopId, and(gt(imports.startedAtMs, sinceMs), isNote, ne(imports.fileHash, UNDONE)), limit);
 }
 
 export function findImportOfPreview(db: Database, shopId: number, id: string): Promise<ImportRecord | undefined> {
@@ -105,6 +107,18 @@ export async function releaseImport(db: Database, { shopId, key, previewId }: Im
   await db
     .delete(imports)
     .where(and(eq(imports.shopId, shopId), eq(imports.key, key), eq(imports.previewId, previewId)));
+}
+
+/** Its file can then be imported anew. A retry under the caller's id is still a replay. */
+export async function markImportUndone(db: Database, shopId: number, previewId: string): Promise<void> {
+  await db
+    .delete(importAdditions)
+    .where(and(eq(importAdditions.shopId, shopId), eq(importAdditions.previewId, previewId)));
+  const key = sql`IF(${imports.key} LIKE 'id:%', ${imports.key}, ${`${UNDONE}:${previewId}`})`;
+  await db
+    .update(imports)
+    .set({ key, fileHash: UNDONE, noteId: null })
+    .where(and(eq(imports.shopId, shopId), eq(imports.previewId, previewId)));
 }
 
 export async function finishImport(db: Database, shopId: number, summary: ImportSummary): Promise<void> {

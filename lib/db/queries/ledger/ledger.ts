@@ -14,6 +14,8 @@ export function ledgerEntry(row: LedgerRow): LedgerEntry {
   const numbers = { quantity, actualChange, availableChange, actual, available };
   return {
     at: new Date(row.atMs).toISOString(),
+    step: `${row.stepSeq}`,
+    ...(row.mends !== null && { mends: true }),
     kind,
     ...numbers,
     actor,

@@ -1,0 +1,103 @@
+import { z } from "zod";
+import type { Database } from "../../db/driver/database";
+import { findDelivery } from "../../db/queries/deliveries";
+import { describeReceipt, findReceipt } from "../../db/queries/receipts";
+import { resolveKeys } from "../../db/queries/sku-names";
+import { nameSkus } from "../../db/queries/skus";
+import type { ReceiptAsRead } from "../../engine/types";
+import { Id } from "../../stock/commands";
+import { Correction, Receipt } from "../../stock/commands/deliveries";
+import type { DeliveryReceipt, ReceiptLine } from "../../stock/records/delivery";
+import type { Result } from "../../stock/results";
+import { groupBy } from "../../util/group-by";
+import { orUnavailable } from "../or-unavailable";
+import { withShortOrders } from "../orders/short-orders";
+import { defineRead, defineWrite } from "../use-case";
+import { DELIVERY_WRITE, type DeliveryAnswer, withReceipts } from "./commands";
+
+const OfReceipt = z.strictObject({ deliveryId: Id, receiptId: Id });
+type OfReceipt = z.output<typeof OfReceipt>;
+
+export const receiveDelivery = defineWrite(
+  { input: z.strictObject({ deliveryId: Id, receipt: Receipt }), ...DELIVERY_WRITE },
+  async (context, caller, { deliveryId, receipt }): DeliveryAnswer =>
+    withReceipts(context, caller, await context.engine.receiveDelivery(caller, deliveryId, receipt)),
+);
+
+/** With all its lines, which a delivery of very many leaves out. */
+export const readReceipt = defineRead(
+  { input: OfReceipt, role: "viewer", key: "read", mayBeLarge: true },
+  async ({ dbOf }, { shop }, of): Promise<Result<{ receipt: DeliveryReceipt }>> => {
+    const db = dbOf(shop);
+    const found = await find(db, shop.id, of);
+    if (!found.ok) return found;
+    const named = await nameSkus(
+      db,
+      shop.id,
+      found.receipt.lines.map(({ sku }) => sku),
+    );
+    return { ok: true, receipt: describeReceipt(found.receipt, (key) => named.get(key)?.code ?? key) };
+  },
+);
+
+/** Lua is told what the receipt was, and refuses if its delivery has changed since. It is then read again. */
+export const correctReceipt = defineWrite(
+  { input: OfReceipt.extend({ correction: Correction }), ...DELIVERY_WRITE },
+  async (context, caller, { correction, ...of }): DeliveryAnswer => {
+    const { shop } = caller;
+    for (;;) {
+      const read = await orUnavailable(context, () => restate(context.dbOf(shop), shop.id, of, correction));
+      if (!read.ok) return read;
+      const { expectedVersion = read.version } = correction;
+      // No delivery has version 0, so a caller who saw another gets only a replay or a refusal.
+      const version = expectedVersion === read.version ? read.version : 0;
+      const result = await context.engine.correctReceipt(caller, of.deliveryId, correction, { ...read, version });
+      if (result.ok) return withReceipts(context, caller, result);
+      if (result.code !== "stale_delivery") return withShortOrders(context, caller, result);
+      if (correction.expectedVersion) return { ...result, expectedVersion };
+    }
+  },
+);
+
+/** The version is read first, so the receipt is at least as new. */
+async function find(
+  db: Database,
+  shopId: number,
+  { deliveryId: id, receiptId }: OfReceipt,
+): Promise<Result<{ version: number; receipt: NonNullable<Awaited<ReturnType<typeof findReceipt>>> }>> {
+  const row = await findDelivery(db, shopId, id);
+  if (!row) return { ok: false, code: "delivery_not_found" };
+  const receipt = await findReceipt(db, shopId, { id, to: row.record.to }, receiptId);
+  return receipt
+    ? { ok: true, version: row.record.version, receipt }
+    : { ok: false, code: "not_found", what: "receipt" };
+}
+
+async function restate(
+  db: Database,
+  shopId: number,
+  of: OfReceipt,
+  correction: Correction,
+): Promise<Result<ReceiptAsRead>> {
+  const found = await find(db, shopId, of);
+  if (!found.ok) return found;
+  const keyOf = await resolveKeys(
+    db,
+    shopId,
+    correction.lines.map(({ sku }) => sku),
+  );
+  const stored = groupBy(found.receipt.lines, ({ sku }) => sku);
+  const asked = groupBy(correction.lines, ({ sku }) => keyOf(sku));
+  const lines = [...asked].flatMap(([sku, own]) =>
+    own.map(({ quantity, damaged, unitCost }): ReceiptLine => {
+      const before = stored.get(sku) ?? [];
+      // One line stands for all that the SKU had. Of several, each stands for the one at its cost.
+      const replaced = own.length === 1 ? before : before.filter((line) => line.unitCost === unitCost);
+      const wasDamaged = replaced.reduce((units, line) => units + line.damaged, 0);
+      const cost = unitCost === undefined && before.length === 1 ? before[0]?.unitCost : unitCost;
+      return { sku, quantity, damaged: damaged ?? Math.min(wasDamaged, quantity), unitCost: cost ?? undefined };
+    }),
+  );
+  const was = found.receipt.lines.filter(({ sku }) => asked.has(sku));
+  return { ok: true, receiptId: of.receiptId, seq: found.receipt.seq, version: found.version, was, lines };
+}

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { Id } from "../commands";
+import type { Actor, LedgerEntry } from "../records/ledger";
+import type { LineProblem } from "../results";
+
+export const Partly = z.boolean().optional().describe("Goes as far as the stock allows, in place of refusing.");
+/** `step` is as a ledger entry gives it. */
+export const OfStep = z.strictObject({ step: Id });
+export const UndoChange = z.strictObject({
+  partly: Partly,
+  archive: z.boolean().optional().describe("Also archives the SKUs that an import made, if nothing is left of them."),
+});
+
+/** Units that an undo takes `from` a location, puts `to` one, or both. */
+export interface UndoLine {
+  sku: string;
+  name: string;
+  from?: string;
+  to?: string;
+  units: number;
+  /** As many of them as the stock allows, and why not all. */
+  possible: number;
+  problem?: LineProblem;
+}
+
+export interface UndoPreview {
+  what: "change" | "move" | "import";
+  at: string;
+  actor: Actor;
+  /** Of an import. */
+  file: string | null;
+  /** What is left to undo. Only the first few, starting with those that have a problem. */
+  lines: UndoLine[];
+  lineCount: number;
+  /** Over all lines. */
+  units: number;
+  possible: number;
+  /** Some or all of it has been undone before. */
+  wasUndone: boolean;
+  /** The SKUs that an import made, and that are not archived. */
+  created: number;
+}
+
+/** Whether the row is of a count, an adjustment, a move or an import, and changed some units. */
+export function isUndoable({ kind, unitsChange, mends }: Pick<LedgerEntry, "kind" | "unitsChange" | "mends">): boolean {
+  return (
+    Boolean(unitsChange) && !mends && (kind === "create" || kind === "set" || kind === "adjust" || kind === "move")
+  );
+}
