@@ -1,4 +1,4 @@
-import { expect, inject } from "vitest";
+import { expect, inject, onTestFinished } from "vitest";
 import { refusalsOf } from "../lib/api/openapi";
 import { ROUTES } from "../lib/api/routes";
 import { Problem } from "../lib/api/schemas";
@@ -86,4 +86,24 @@ function expectDocumented(method: string, path: string, { status, headers, body 
   if (!route) return;
   if (status >= 400) expect(refusalsOf(route)).toContain(body.code);
   else expect(route.answer?.parse(body)).toEqual(body);
+}
+
+/** A shop with a second location, `north`, and short ways to look at it. Its audit must be clean when the test ends. */
+export async function openAuditedShop(server: RunningServer, stock: Record<string, number>) {
+  const shop = await openApiShop(server, stock);
+  const { call } = shop;
+  await call("POST /locations", { id: "north", name: "North" });
+  onTestFinished(async () => expect((await call("GET /audit")).body.corrections).toEqual([]));
+  return {
+    ...shop,
+    /** As "10/7 +30 main:6 north:4": actual, available, and what else there is to say. */
+    async state(code = "A"): Promise<string> {
+      const { actual, available, incoming, levels } = (await call(`GET /skus/${code}`)).body;
+      const isSpread = levels.some(({ location }) => location !== "main");
+      const places = isSpread ? levels.map(({ location, units }) => `${location}:${units}`) : [];
+      return [`${actual}/${available}`, ...(incoming ? [`+${incoming}`] : []), ...places].join(" ");
+    },
+    events: async (...types: string[]) =>
+      (await call("GET /events?limit=1000")).body.items.filter(({ type }) => types.includes(type)),
+  };
 }

@@ -9,6 +9,11 @@ export class StockModel {
   orders = new Map();
   private deliveries = new Map();
   private usedIds = new Map();
+  /** By what it was and its id: what an undo would reverse. */
+  private done = new Map();
+  /** Each SKU's code, and the SKU that each other code finds. */
+  private codes: Record<string, string> = {};
+  private aliases: Record<string, string> = {};
   /** By SKU, and then by location. */
   private units: Record<string, Units>;
 
@@ -22,15 +27,33 @@ export class StockModel {
   }
 
   stock(sku) {
-    const incoming = total([...this.deliveries.values()].map(({ left }) => left[sku] ?? 0));
-    return { level: `${this.actual(sku)}/${this.available(sku)}`, incoming, ...this.units[sku] };
+    const incoming = total([...this.deliveries.values()].map((delivery) => this.awaited(delivery)[sku] ?? 0));
+    return {
+      code: this.codes[sku] ?? sku,
+      level: `${this.actual(sku)}/${this.available(sku)}`,
+      incoming,
+      ...this.units[sku],
+    };
   }
 
-  place(id, units, options) {
-    const content = JSON.stringify([Object.entries(units).sort(), options]);
+  rename(sku, code) {
+    if ((this.aliases[code] ?? sku) !== sku) return "sku_exists";
+    if (this.codes[sku] === code) return "replayed";
+    [this.codes[sku], this.aliases[code]] = [code, sku];
+    return "ok";
+  }
+
+  place(id, typed, options) {
+    const content = JSON.stringify([Object.entries(typed).sort(), options]);
+    const units = {};
+    for (const [code, count] of Object.entries(typed)) {
+      const sku = this.aliases[code] ?? code;
+      units[sku] = (units[sku] ?? 0) + count;
+    }
     const known = this.orders.get(id);
     if (known)
       return known.content === undefined ? "order_cancelled" : known.content === content ? "replayed" : "id_reused";
+    if (Object.keys(units).some((sku) => !this.units[sku])) return "sku_not_found";
     const order = {
       ...options,
       content,
@@ -94,8 +117,11 @@ export class StockModel {
       if (order.status === "shipped" || shipped.some(([sku, count]) => count > (order.left[sku] ?? 0)))
         return "exceeds_order";
       if (location && shipped.some(([sku, count]) => count > this.units[sku][location])) return "location_short";
+      const from = { main: {}, north: {} };
+      this.done.set(`shipment ${id} ${partId}`, { units: Object.fromEntries(shipped), from });
       for (const [sku, count] of shipped) {
         const fromMain = location === "north" ? 0 : Math.min(count, this.units[sku].main);
+        [from.main[sku], from.north[sku]] = [fromMain, count - fromMain];
         this.units[sku].main -= fromMain;
         this.units[sku].north -= count - fromMain;
         order.left[sku] -= count;
@@ -109,7 +135,39 @@ export class StockModel {
     return this.part(id, partId, ["return", units, restock && location], (order) => {
       if (this.take(order.out, units)) return "exceeds_order";
       for (const [sku, count] of Object.entries(units)) this.units[sku][location] += restock ? count : 0;
+      this.done.set(`return ${id} ${partId}`, { units, location: restock && location });
       return "ok";
+    });
+  }
+
+  undoShipment(id, partId) {
+    const order = this.orders.get(id);
+    if (!order) return "order_not_found";
+    return this.reverse(`shipment ${id} ${partId}`, ({ units, from }) => {
+      if (this.take(order.out, units)) return "shipment_returned";
+      this.take(order.shipped, units);
+      for (const [sku, count] of Object.entries(units)) order.left[sku] = (order.left[sku] ?? 0) + count;
+      order.status = "paid";
+      return this.add("main", from.main, 1) && this.add("north", from.north, 1);
+    });
+  }
+
+  undoReturn(id, partId) {
+    const order = this.orders.get(id);
+    if (!order) return "order_not_found";
+    return this.reverse(`return ${id} ${partId}`, ({ units, location }) => {
+      const refusal = location && this.shortage(location, units);
+      if (refusal) return refusal;
+      for (const [sku, count] of Object.entries(units)) order.out[sku] += count;
+      return location ? this.add(location, units, -1) : "ok";
+    });
+  }
+
+  undo(what, id) {
+    return this.reverse(`${what} ${id}`, ({ from, to, units }) => {
+      if (to && this.shortage(to, units, SELLING.includes(from))) return "short";
+      if (to) this.add(to, units, -1);
+      return from ? this.add(from, units, 1) : "ok";
     });
   }
 
@@ -122,13 +180,17 @@ export class StockModel {
       if (expectedActual !== here) return "stale_count";
       // Where `main` has it all, too few there are simply too few.
       if (location === "main" && here === this.actual(sku) && -by > here) return "below_pending";
-      return this.shortage(location, { [sku]: -by }) ?? this.add(location, { [sku]: by }, 1);
+      const refusal = this.shortage(location, { [sku]: -by });
+      if (!refusal && by !== 0)
+        this.done.set(`change ${id}`, { [by > 0 ? "to" : "from"]: location, units: { [sku]: Math.abs(by) } });
+      return refusal ?? this.add(location, { [sku]: by }, 1);
     });
   }
 
   move(id, from, to, units) {
     return this.once(`move ${id}`, [from, to, units], () => {
       const refusal = this.shortage(from, units, SELLING.includes(to));
+      if (!refusal) this.done.set(`move ${id}`, { from, to, units });
       return refusal ?? (this.add(from, units, -1) && this.add(to, units, 1));
     });
   }
@@ -137,7 +199,7 @@ export class StockModel {
     return this.once(`delivery ${id}`, [units, from, to], () => {
       const refusal = from && this.shortage(from, units);
       if (refusal) return refusal;
-      this.deliveries.set(id, { from, to, left: { ...units }, isOpen: true });
+      this.deliveries.set(id, { from, to, ordered: units, receipts: {}, isOpen: true });
       return from ? this.add(from, units, -1) : "ok";
     });
   }
@@ -146,14 +208,30 @@ export class StockModel {
     const delivery = this.deliveries.get(id);
     if (!delivery) return "delivery_not_found";
     return this.once(`receipt ${id} ${partId}`, [units], () => {
-      const { from, to, left } = delivery;
       if (!delivery.isOpen) return "delivery_closed";
-      const received = units ?? { ...left };
-      if (Object.entries(received).some(([sku, count]) => !(sku in left) || (from && count > left[sku])))
-        return "exceeds_delivery";
-      for (const [sku, count] of Object.entries(received)) left[sku] = Math.max(left[sku] - count, 0);
-      delivery.isOpen = total(Object.values(left)) > 0;
-      return this.add(to, received, 1);
+      return this.book(delivery, partId, units ?? this.awaited(delivery));
+    });
+  }
+
+  correct(id, receiptId, partId, units) {
+    const delivery = this.deliveries.get(id);
+    if (!delivery) return "delivery_not_found";
+    if (!delivery.receipts[receiptId]) return "not_found";
+    return this.once(`correction ${id} ${receiptId} ${partId}`, units, () =>
+      delivery.missing ? "delivery_closed" : this.book(delivery, receiptId, units),
+    );
+  }
+
+  amendDelivery(id, partId, units) {
+    const delivery = this.deliveries.get(id);
+    if (!delivery) return "delivery_not_found";
+    return this.once(`amendment ${id} ${partId}`, units, () => {
+      if (delivery.from) return "invalid_request";
+      const isBelow = ([sku, count]) => (units[sku] ?? 0) < Math.min(count, this.received(delivery, sku));
+      if (Object.entries(delivery.ordered).some(isBelow)) return "below_received";
+      Object.assign(delivery, { ordered: units, isOpen: true });
+      delivery.isOpen = total(Object.values(this.awaited(delivery))) > 0;
+      return "ok";
     });
   }
 
@@ -161,9 +239,43 @@ export class StockModel {
     const delivery = this.deliveries.get(id);
     if (!delivery) return "delivery_not_found";
     if (!delivery.isOpen) return (delivery.missing ?? missing) === missing ? "replayed" : "delivery_closed";
-    if (delivery.from && missing === "back") this.add(delivery.from, delivery.left, 1);
-    Object.assign(delivery, { left: {}, isOpen: false, missing: delivery.from && missing });
+    if (delivery.from && missing === "back") this.add(delivery.from, this.awaited(delivery), 1);
+    Object.assign(delivery, { isOpen: false, missing: delivery.from && missing });
     return "ok";
+  }
+
+  private received({ receipts }, sku) {
+    return total(Object.values(receipts).map((units) => units[sku] ?? 0));
+  }
+
+  private awaited(delivery, isOpen = delivery.isOpen) {
+    const left = ([sku, count]) => [sku, isOpen ? Math.max(count - this.received(delivery, sku), 0) : 0];
+    return Object.fromEntries(Object.entries(delivery.ordered).map(left));
+  }
+
+  /** Makes a receipt have these units of their SKUs. */
+  private book(delivery, receiptId, units) {
+    const { from, to, ordered, receipts } = delivery;
+    const left = this.awaited(delivery, true);
+    const fewer = Object.fromEntries(
+      Object.entries(units).map(([sku, count]) => [sku, (receipts[receiptId]?.[sku] ?? 0) - count]),
+    );
+    const exceeds = Object.keys(units).some((sku) => !(sku in ordered) || (from && -fewer[sku] > left[sku]));
+    const refusal = this.shortage(to, fewer) ?? (exceeds && "exceeds_delivery");
+    if (refusal) return refusal;
+    const awaits = delivery.isOpen || total(Object.values(left)) === 0;
+    receipts[receiptId] = { ...receipts[receiptId], ...units };
+    delivery.isOpen = awaits && total(Object.values(this.awaited(delivery, true))) > 0;
+    return this.add(to, fewer, -1);
+  }
+
+  private reverse(name, apply) {
+    const step = this.done.get(name);
+    if (!step) return "not_found";
+    if (step.isUndone) return "replayed";
+    const code = apply(step);
+    step.isUndone = code === "ok";
+    return code;
   }
 
   private actual(sku) {
@@ -221,7 +333,7 @@ export class StockModel {
 
   private close(order) {
     if (Object.values(order.left).every((count) => count === 0)) {
-      order.status = Object.keys(order.out).length > 0 ? "shipped" : "cancelled";
+      order.status = total(Object.values(order.shipped)) > 0 ? "shipped" : "cancelled";
     }
     return "ok";
   }

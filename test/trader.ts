@@ -1,8 +1,11 @@
 import { expect } from "vitest";
 import { KEY_NAMES, type KeyName, shardKey } from "../lib/engine/protocol/keys";
 import type { Caller } from "../lib/engine/types";
+import { correctReceipt } from "../lib/services/deliveries/receipts";
+import { undoReturn, undoShipment } from "../lib/services/undo/order-steps";
+import { undoChange } from "../lib/services/undo/undo-change";
 import { Amendment, ChangeStock, CreateLocation, MoveStock, PlaceOrder, Return, Shipment } from "../lib/stock/commands";
-import { Receipt, SendDelivery } from "../lib/stock/commands/deliveries";
+import { Correction, DeliveryAmendment, Receipt, SendDelivery } from "../lib/stock/commands/deliveries";
 import { CreateSale, EditSale } from "../lib/stock/commands/sales";
 import { skuKey } from "../lib/stock/records/sku";
 import { newProductId } from "../lib/util/ids";
@@ -37,7 +40,8 @@ export async function openNeighbour(context: TestContext, { caller }, stock: Rec
   return neighbour;
 }
 
-export function traderFor({ engine, placement, redis }: TestContext, caller: Caller) {
+export function traderFor(context: TestContext, caller: Caller) {
+  const { engine, placement, redis } = context;
   const site = () => placement.siteOf(caller.shop.shard);
   const query = async (sql: string, values: unknown[] = []) => (await site().db.$client.query(sql, values))[0];
   const key = (name: KeyName) => shardKey(engine.keyPrefixOf(caller.shop), caller.shop.shard, name);
@@ -82,6 +86,22 @@ export function traderFor({ engine, placement, redis }: TestContext, caller: Cal
     send: (id: string, units, rest) => engine.sendDelivery(caller, SendDelivery.parse({ ...part(id, units), ...rest })),
     receive: (id: string, partId: string, units?, rest = {}) =>
       engine.receiveDelivery(caller, id, Receipt.parse({ id: partId, lines: units && linesOf(units), ...rest })),
+    amendDelivery: (id: string, partId: string, units) =>
+      engine.amendDelivery(caller, id, DeliveryAmendment.parse(part(partId, units))),
+    correct: (deliveryId: string, receiptId: string, id: string, units) =>
+      correctReceipt(context, caller, { deliveryId, receiptId, correction: Correction.parse(part(id, units)) }),
+    undoShipment: (orderId: string, shipmentId: string) => undoShipment(context, caller, { orderId, shipmentId }),
+    undoReturn: (orderId: string, returnId: string) => undoReturn(context, caller, { orderId, returnId }),
+    /** Undoes the stock change, or else the move, that had this id. */
+    async undo(what: "change" | "move", id: string) {
+      const kinds = what === "move" ? ["move"] : ["set", "adjust"];
+      const [first] = await query("SELECT step_seq FROM ledger WHERE shop_id = ? AND reference = ? AND kind IN (?)", [
+        caller.shop.id,
+        id,
+        kinds,
+      ]);
+      return undoChange(context, caller, { step: `${first?.step_seq}` });
+    },
     closeDelivery: (id: string, missing?) => engine.closeDelivery(caller, id, { missing }),
     rename: (sku: string, code?: string, aliases?: string[]) => engine.nameSku(caller, { sku, code, aliases }),
     editSale: (id: string, edit) => engine.editSale(caller, id, EditSale.parse(edit)),

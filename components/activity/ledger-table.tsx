@@ -1,15 +1,22 @@
 import clsx from "clsx";
+import { Undo2 } from "lucide-react";
 import { useFormatter, useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useLocations } from "@/components/locations/use-locations";
 import { OrderLink, ShopLink, SkuLink } from "@/components/shell/links";
+import { useShop } from "@/components/shell/shop";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { lazyDialog } from "@/components/ui/lazy-dialog";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { useWording } from "@/components/wording/use-wording";
-import { type LedgerEntry, type LedgerKind, TRANSFER_KINDS } from "@/lib/stock/records/ledger";
+import { isUndoable, type LedgerEntry, type LedgerKind, TRANSFER_KINDS } from "@/lib/stock/records/ledger";
 import { MAIN } from "@/lib/stock/records/location";
 
-const PURCHASE_KINDS: readonly LedgerKind[] = ["expect", "receive", "withdraw"];
+const PURCHASE_KINDS: readonly LedgerKind[] = ["expect", "receive", "correct", "withdraw"];
+
+const UndoDialog = lazyDialog(async () => (await import("./undo-dialog")).UndoDialog);
 
 /** Entries that name their SKU get a column for it. On a phone, all but the numbers share one cell. */
 export function LedgerTable({
@@ -23,50 +30,73 @@ export function LedgerTable({
   const wording = useWording();
   const withSku = entries[0]?.sku !== undefined;
   const withPlace = useLocations().several || entries.some(({ location = MAIN }) => location !== MAIN);
+  const mayUndo = useShop().can("staff") && entries.some(isUndoable);
+  const [undoing, setUndoing] = useState<string>();
   return (
-    <Table label={label}>
-      <thead>
-        <tr>
-          <Th className="max-md:hidden">{t("activity.when")}</Th>
-          {withSku && <Th className="max-md:hidden">{t("stock.sku")}</Th>}
-          <Th className="max-md:pl-4">{t("activity.what")}</Th>
-          {withPlace && <Th className="max-md:hidden">{t("stock.location")}</Th>}
-          <Th className="max-md:hidden">{t("activity.why")}</Th>
-          <Th className="max-md:hidden">{t("activity.who")}</Th>
-          <Th numeric>{t("stock.actual")}</Th>
-          <Th numeric>{t("stock.available")}</Th>
-        </tr>
-      </thead>
-      <tbody>
-        {entries.map((entry, index) => {
-          const when = <Time at={entry.at} style="precise" />;
-          const sku = entry.sku !== undefined && <SkuLink code={entry.sku} />;
-          const place = withPlace && <Place entry={entry} />;
-          const why = <Why entry={entry} />;
-          const who = wording.actor(entry.actor);
-          return (
-            <Tr key={index}>
-              <Td className="w-48 text-muted max-md:hidden">{when}</Td>
-              {withSku && <Td className="font-medium max-md:hidden xl:min-w-36">{sku}</Td>}
-              <Td className="max-md:py-2 max-md:pl-4">
-                <What entry={entry} /> <span className="md:hidden">{sku}</span>
-                <div className="wrap-anywhere grid text-muted text-xs md:hidden">
-                  {place}
-                  {why}
-                  <span>{who}</span>
-                  {when}
-                </div>
-              </Td>
-              {withPlace && <Td className="min-w-32 max-md:hidden">{place}</Td>}
-              <Td className="min-w-28 max-w-80 max-md:hidden">{why}</Td>
-              <Td className="wrap-anywhere text-muted max-md:hidden xl:min-w-40">{who}</Td>
-              <Balance change={entry.actualChange} balance={entry.actual} />
-              <Balance change={entry.availableChange} balance={entry.available} />
-            </Tr>
-          );
-        })}
-      </tbody>
-    </Table>
+    <>
+      <Table label={label}>
+        <thead>
+          <tr>
+            <Th className="max-md:hidden">{t("activity.when")}</Th>
+            {withSku && <Th className="max-md:hidden">{t("stock.sku")}</Th>}
+            <Th className="max-md:pl-4">{t("activity.what")}</Th>
+            {withPlace && <Th className="max-md:hidden">{t("stock.location")}</Th>}
+            <Th className="max-md:hidden">{t("activity.why")}</Th>
+            <Th className="max-md:hidden">{t("activity.who")}</Th>
+            <Th numeric>{t("stock.actual")}</Th>
+            <Th numeric>{t("stock.available")}</Th>
+            {mayUndo && (
+              <Th className="max-md:hidden">
+                <span className="sr-only">{t("activity.undo.submit")}</span>
+              </Th>
+            )}
+          </tr>
+        </thead>
+        <tbody>
+          {entries.map((entry, index) => {
+            const when = <Time at={entry.at} style="precise" />;
+            const sku = entry.sku !== undefined && <SkuLink code={entry.sku} />;
+            const place = withPlace && <Place entry={entry} />;
+            const why = <Why entry={entry} />;
+            const who = wording.actor(entry.actor);
+            const undo = mayUndo && isUndoable(entry) && (
+              <Button
+                variant="ghost"
+                size="sm"
+                className="-mx-2.5 justify-self-start"
+                onClick={() => setUndoing(entry.step)}
+              >
+                <Undo2 />
+                {t(entry.undone ? "activity.undo.review" : "activity.undo.submit")}
+              </Button>
+            );
+            return (
+              <Tr key={index}>
+                <Td className="w-48 text-muted max-md:hidden">{when}</Td>
+                {withSku && <Td className="font-medium max-md:hidden xl:min-w-36">{sku}</Td>}
+                <Td className="max-md:py-2 max-md:pl-4">
+                  <What entry={entry} /> <span className="md:hidden">{sku}</span>
+                  <div className="wrap-anywhere grid text-muted text-xs md:hidden">
+                    {place}
+                    {why}
+                    <span>{who}</span>
+                    {when}
+                    {undo}
+                  </div>
+                </Td>
+                {withPlace && <Td className="min-w-32 max-md:hidden">{place}</Td>}
+                <Td className="min-w-28 max-w-80 max-md:hidden">{why}</Td>
+                <Td className="wrap-anywhere text-muted max-md:hidden xl:min-w-40">{who}</Td>
+                <Balance change={entry.actualChange} balance={entry.actual} />
+                <Balance change={entry.availableChange} balance={entry.available} />
+                {mayUndo && <Td className="w-px max-md:hidden">{undo}</Td>}
+              </Tr>
+            );
+          })}
+        </tbody>
+      </Table>
+      {undoing && <UndoDialog step={undoing} onClose={() => setUndoing(undefined)} />}
+    </>
   );
 }
 
@@ -78,7 +108,8 @@ function What({ entry }: { entry: LedgerEntry }): ReactNode {
   const showsNoSize = quantity > 0 && actualChange === 0 && availableChange === 0;
   return (
     <span className="max-md:font-medium md:whitespace-nowrap">
-      {kind === "move" ? t(unitsChange < 0 ? "movedOut" : "movedIn") : wording.event(entry)}
+      {kind === "move" ? t(unitsChange < 0 ? "movedOut" : entry.mends ? "movedBack" : "movedIn") : wording.event(entry)}
+      {entry.undone && <Badge className="ml-2">{t("undo.badge")}</Badge>}
       {showsNoSize && <span className="font-normal text-muted"> · {t("units", { count: quantity })}</span>}
     </span>
   );

@@ -30,6 +30,9 @@ const unitsOf = (max, ...sets) =>
   fc.oneof(...sets.map((skus) => fc.record(Object.fromEntries([...skus].map((each) => [each, count(max)])))));
 const units = (max) => unitsOf(max, "A", "B", "AB");
 const cart = (max) => unitsOf(max, "A", "A", "B", "AB", "S", "SM", "AM");
+/** X and Y are codes that A or B may be given. */
+const anyCodes = (max) =>
+  fc.oneof({ weight: 4, arbitrary: cart(max) }, { weight: 1, arbitrary: unitsOf(max, "X", "AX", "XY") });
 const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 3 });
 const buyer = fc.constantFrom("b1", "b2");
 const options = fc.oneof(
@@ -45,7 +48,8 @@ const action = (weight, name, ...args) => ({ weight, arbitrary: fc.tuple(fc.cons
 const way = (weight, from, to) => action(weight, "move", partId, fc.constant(from), fc.constant(to), units(4));
 const actions = fc.array(
   fc.oneof(
-    action(9, "place", orderId, cart(4), options),
+    action(10, "place", orderId, anyCodes(4), options),
+    action(2, "rename", sku, fc.constantFrom("X", "Y")),
     action(6, "amend", orderId, partId, cart(4)),
     action(4, "pay", orderId),
     action(1, "cancel", orderId),
@@ -70,24 +74,38 @@ const actions = fc.array(
     ),
     action(3, "receive", deliveryId, partId, maybe(units(2))),
     action(1, "closeDelivery", deliveryId, fc.constantFrom("lost", "back")),
+    action(2, "amendDelivery", deliveryId, partId, units(4)),
+    action(10, "mend", fc.nat(), partId, fc.record({ A: fc.nat(3), B: fc.nat(3) }, { requiredKeys: ["A"] })),
     action(3, "expire", orderId),
     action(3, "retry", fc.nat()),
     action(1, "wipe"),
     action(2, "forget"),
   ),
-  { minLength: 40, maxLength: 50 },
+  { minLength: 60, maxLength: 70, size: "max" },
 );
 
 async function stockOf(shop, code) {
-  const { actual, incoming, levels } = await shop.row(code);
+  const { actual, incoming, levels, code: spelt } = await shop.row(code);
   const places = { main: 0, north: 0, "set-aside": 0, ...(JSON.parse(levels) ?? { main: actual }) };
-  return { level: await shop.level(code), incoming, ...places };
+  return { code: spelt, level: await shop.level(code), incoming, ...places };
 }
+
+/** The step that mends an earlier one. A shipment is often returned instead, since few returns would fit by chance. */
+const MENDS = {
+  ship: ([id, partId], newId, { A }) => (A > 0 ? ["takeBack", id, newId, { A: 1 }, {}] : ["undoShipment", id, partId]),
+  takeBack: ([id, partId]) => ["undoReturn", id, partId],
+  receive: ([id, receiptId], ...correction) => ["correct", id, receiptId, ...correction],
+  change: ([, id]) => ["undo", "change", id],
+  move: ([id]) => ["undo", "move", id],
+};
+
+/** A preview names whichever shortage is the worse. */
+const SHORT = ["below_pending", "location_short"];
 
 /** Where an allowance would have to be looked up, an order that is short of stock is told only that. */
 const blurred = (code) => (code === "buyer_limit" ? "insufficient_stock" : code);
 
-it("agrees with a plain model through random operations, retries and wipes", async () => {
+it("agrees with a plain model through random operations, mends, retries and wipes", async () => {
   const seen = new Set();
   await fc.assert(
     fc.asyncProperty(actions, async (steps) => {
@@ -98,8 +116,17 @@ it("agrees with a plain model through random operations, retries and wipes", asy
         await shop.schedule({ ...terms, items: Object.entries(quotas).map(([sku, quota]) => ({ sku, quota })) });
       }
 
+      const mendable = [];
       for (const [index, step] of steps.entries()) {
-        const [name, ...args] = step[0] === "retry" ? steps[step[1] % (index + 1)] : step;
+        let [name, ...args] = step[0] === "retry" ? steps[step[1] % (index + 1)] : step;
+        if (name === "mend") {
+          const [earlier, ...its] = mendable.at(-1 - (args[0] % Math.min(mendable.length, 3))) ?? [
+            "takeBack",
+            "o1",
+            "p1",
+          ];
+          [name, ...args] = MENDS[earlier](its, ...args.slice(1));
+        }
         if (name === "wipe" || name === "forget") await shop[name]();
         else if (name === "expire") {
           model.expire(args[0]);
@@ -108,7 +135,9 @@ it("agrees with a plain model through random operations, retries and wipes", asy
           await shards.get(shop.shop.shard).decider.admission.submit(expiry);
         } else if (name !== "retry") {
           const [code, right] = [codeOf(await shop[name](...args)), model[name](...args)];
-          expect(code, JSON.stringify([name, ...args])).toBe(code === "insufficient_stock" ? blurred(right) : right);
+          const allowed = right === "short" ? SHORT : [code === "insufficient_stock" ? blurred(right) : right];
+          expect(allowed, JSON.stringify([name, ...args])).toContain(code);
+          if (name in MENDS && code === "ok") mendable.push([name, ...args]);
           if (typeof args[0] === "string" && args[0].startsWith("o"))
             expect(await shop.status(args[0])).toBe(model.orders.get(args[0])?.status);
           seen.add(code).add(`${name} ${code}`);
@@ -136,6 +165,8 @@ it("agrees with a plain model through random operations, retries and wipes", asy
       "exceeds_delivery",
     ],
   ];
-  const successes = ["amend", "ship", "move", "send", "receive", "closeDelivery"].map((name) => `${name} ok`);
-  expect([...seen]).toEqual(expect.arrayContaining([...refusals, ...successes]));
+  const successes = ["takeBack", "amend", "ship", "move", "send", "receive", "closeDelivery"];
+  const mends = ["rename", "amendDelivery", "correct", "undoShipment", "undoReturn", "undo"];
+  const wanted = [...refusals, ...[...successes, ...mends].map((name) => `${name} ok`)];
+  expect(wanted.filter((each) => !seen.has(each))).toEqual([]);
 });

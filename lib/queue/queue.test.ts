@@ -110,6 +110,30 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     expect((await shop.call("GET /skus/MUG")).body.actual).toBe(8);
   });
 
+  it("amends, corrects and undoes, each once", async () => {
+    const shop = await openApiShop(server, { MUG: 5 });
+    await shop.call("POST /deliveries", { id: "po", to: "main", supplier: "Acme", lines: mugs(4) });
+    await shop.call("POST /deliveries/po/receipts", { id: "box", lines: mugs(40) });
+    await shop.call("POST /orders", { id: "o", lines: mugs(3), paid: true });
+    await shop.call("POST /orders/o/shipments", { id: "parcel" });
+    await shop.call("POST /orders/o/returns", { id: "back", lines: mugs(1) });
+    await shop.call("POST /stock-changes", { id: "lost", changes: [{ sku: "MUG", by: -2 }] });
+    const [lost] = (await shop.call("GET /skus/MUG/ledger")).body.items;
+    const results = await collectResults(shop);
+    await consumeHere();
+    const mends = [
+      { messageId: "1", type: "correct", deliveryId: "po", receiptId: "box", correction: { id: "c", lines: mugs(4) } },
+      { messageId: "2", type: "amend_delivery", deliveryId: "po", amendment: { id: "a", lines: mugs(6) } },
+      step("undo_return", "o", { returnId: "back" }),
+      step("undo_shipment", "o", { shipmentId: "parcel" }),
+      { messageId: "3", type: "undo", step: lost.step },
+    ];
+    await send(shop, [...mends, ...mends]);
+    await expect.poll(() => results.length, PATIENTLY).toBe(10);
+    expect(results.map(({ replayed }) => replayed)).toEqual([...Array(5).fill(false), ...Array(5).fill(true)]);
+    expect((await shop.call("GET /skus/MUG")).body).toMatchObject({ actual: 9, available: 6, incoming: 2 });
+  });
+
   it("changes and moves stock once each, in turn with the shop's orders", async () => {
     const shop = await openApiShop(server, { MUG: 5 });
     const results = await collectResults(shop);

@@ -47,8 +47,9 @@ export interface Books {
   checkouts: { id: string; outcome: string }[];
   /** For each shard with a shop, the databases that have any part of it. */
   holders: { shard: number; databases: string[] }[];
-  /** By `${shopId} ${sku}`. */
+  /** These two are by `${shopId} ${sku}`, with its first code. */
   redis: Map<string, Level>;
+  codes: Map<string, string[]>;
 }
 
 const SHOP = "CAST(shop_id AS CHAR) AS shopId";
@@ -94,18 +95,21 @@ export async function readBooks(
   serverUrl: string,
   shops: { shopId: string; apiKey: string }[],
 ): Promise<Books> {
-  const redis = new Map<string, Level>();
+  const [redis, codes] = [new Map<string, Level>(), new Map<string, string[]>()];
   const problems: unknown[] = [];
   for (const { shopId, apiKey } of shops) {
     const audit = await callApi(serverUrl, apiKey, "/audit");
     problems.push(...(audit.body.problems ?? [audit]));
     const { body } = await callApi(serverUrl, apiKey, "/skus");
-    for (const { code, actual, available, held } of body.items ?? []) {
-      redis.set(`${shopId} ${code}`, { actual, available, held });
+    for (const { code, aliases = [], actual, available, held } of body.items ?? []) {
+      const key = `${shopId} ${code.replace(/~.*/, "")}`;
+      redis.set(key, { actual, available, held });
+      codes.set(key, [code, ...aliases]);
     }
   }
   return {
     redis,
+    codes,
     problems,
     amendments: await selectOwned(
       databases,

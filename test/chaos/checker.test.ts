@@ -41,6 +41,7 @@ function soldThree(stock = 5): { history: Operation[]; books: Books } {
       orders: [{ shopId: "1", id: "o", status: "held", lines: '[["a",3,0,0,0]]' }],
       skus: [{ shopId: "1", sku: "A", ...level }],
       redis: new Map([["1 A", level]]),
+      codes: new Map(),
       sales: [],
       amendments: [],
       problems: [],
@@ -69,6 +70,7 @@ it.each([
   ["unexplained", ({ books }) => Object.assign(books.skus[0], { incoming: 1 })],
   ["never accepted", ({ books }) => books.amendments.push({ shopId: "1", id: "a" })],
   ["stores differ", ({ books }) => books.redis.clear()],
+  ["lost", ({ books }) => books.codes.set("1 A", ["A~1"])],
   ["in two databases", ({ books }) => books.holders[0].databases.push("west")],
   ["wrong answer", ({ history }) => history[1].attempts.push(...answered(409, "id_reused"))],
 ])("reports %s (%#)", (rule, tamper) => {

@@ -14,6 +14,7 @@ export function check(history: Operation[], books: Books): Violation[] {
   for (const operation of history) checkAnswers(operation, cancelledMs.get(orderOf(operation)), report);
   const rolledBack = checkCheckouts(accepted, books, report);
   matchLedger(accepted, books, rolledBack, report);
+  checkCodes(history, books, report);
   const replay = new Replay(accepted, report);
   for (const row of books.ledger) replay.apply(row);
   replay.compareWith(books);
@@ -35,6 +36,9 @@ const FAIR_REFUSALS: Partial<Record<Operation["kind"], string[]>> = {
   adjust: ["below_pending", "location_short"],
   move: ["below_pending", "location_short"],
   deliver: ["below_pending", "location_short"],
+  correction: ["below_pending", "location_short"],
+  undo: ["below_pending", "location_short"],
+  unreturn: ["below_pending", "location_short"],
   ship: ["location_short"],
   amend: SOLD_OUT,
   set: ["stale_count"],
@@ -82,6 +86,20 @@ function checkCheckouts(accepted: Operation[], books: Books, report: Report): Se
   return rolledBack;
 }
 
+/** Every code that a SKU was given must still find it, and it has no other. */
+function checkCodes(history: Operation[], books: Books, report: Report): void {
+  const renamings = history.filter((each) => each.kind === "rename" && wasAccepted(each));
+  for (const { shopId, sku } of books.skus) {
+    const own = renamings.filter((each) => "shopId" in each && each.shopId === shopId && each.path === `/skus/${sku}`);
+    const [given, found] = [
+      new Set([sku, ...own.map(({ body }) => `${body.code}`)]),
+      books.codes.get(`${shopId} ${sku}`) ?? [sku],
+    ];
+    for (const code of given) if (!found.includes(code)) report("lost", `the code ${code} in shop ${shopId}`);
+    for (const code of found) if (!given.has(code)) report("never accepted", `the code ${code} in shop ${shopId}`);
+  }
+}
+
 /** The ledger must have the rows of each request that was accepted, and no others. */
 function matchLedger(accepted: Operation[], books: Books, rolledBack: Set<string>, report: Report): void {
   const nameOf = (
@@ -99,7 +117,7 @@ function matchLedger(accepted: Operation[], books: Books, rolledBack: Set<string
     const { shopId, kind, orderId, deliveryId, body, lines } = operation;
     // Its rows depend on whether the hold had lapsed, so the replay judges them.
     if (kind === "amend") return `shop ${shopId}: amendment ${body.id}`;
-    const reference = deliveryId ?? (kind === "reserve" ? null : body.id);
+    const reference = operation.reference ?? deliveryId ?? (kind === "reserve" ? null : body.id);
     const effects =
       operation.effects ??
       (body.paid ? [kind, "pay"] : [kind]).flatMap((each) => lines.map((line) => ({ ...line, kind: each })));
@@ -109,9 +127,16 @@ function matchLedger(accepted: Operation[], books: Books, rolledBack: Set<string
   const amendments = new Set(books.amendments.map(({ id }) => id));
   const found = books.amendments.map(({ shopId, id }) => `shop ${shopId}: amendment ${id}`);
   for (const { shopId, kind, orderId, reference, sku, ...row } of withShipmentsWhole(books.ledger)) {
-    if (kind === "expire" || rolledBack.has(`${shopId} ${orderId}`) || amendments.has(reference ?? "")) continue;
+    // A renaming has no id, and a late copy renames again.
+    if (
+      kind === "expire" ||
+      kind === "rename" ||
+      rolledBack.has(`${shopId} ${orderId}`) ||
+      amendments.has(reference ?? "")
+    )
+      continue;
     const change = row.unitsChange ?? row.actualChange;
-    const quantity = row.quantity || (kind === "adjust" || kind === "move" ? change : row.actual);
+    const quantity = row.quantity || (["adjust", "undo", "move"].includes(kind) ? change : row.actual);
     found.push(nameOf(shopId, kind, orderId, reference, { sku, quantity }));
   }
 
@@ -137,8 +162,9 @@ function withShipmentsWhole(ledger: Books["ledger"]): Books["ledger"] {
   for (const row of ledger) {
     const last = rows.at(-1);
     const continues =
-      row.kind === "ship" &&
-      last?.reference === row.reference &&
+      (row.kind === "ship" || row.kind === "unship") &&
+      last?.kind === row.kind &&
+      last.reference === row.reference &&
       last.sku === row.sku &&
       last.location !== row.location;
     if (continues) rows[rows.length - 1] = { ...last, quantity: last.quantity + row.quantity };

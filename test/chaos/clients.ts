@@ -47,6 +47,15 @@ export class Clients {
     for (const operation of doubtful) await this.send(operation, [0]);
   }
 
+  /** One try of a read. Undefined where it fails. */
+  async read(shopId: string, path: string, server: number) {
+    const { servers, shops } = this.installation;
+    const { apiKey = "" } = shops.find((shop) => shop.shopId === shopId) ?? {};
+    const reading = callApi(servers[server]?.url as string, apiKey, path);
+    const answer = await Promise.race([reading, sleep(PATIENCE_MS)]);
+    return answer?.status === 200 ? answer.body : undefined;
+  }
+
   /** Ends every retry. */
   close(): void {
     this.closed = true;
@@ -57,7 +66,13 @@ export class Clients {
     const shop = "shopId" in operation ? shops.find(({ shopId }) => shopId === operation.shopId) : undefined;
     const sentMs = Date.now();
     operation.underWay = (operation.underWay ?? 0) + 1;
-    const answer = callApi(servers[server]?.url as string, shop?.apiKey ?? platformKey, operation.path, operation.body);
+    const answer = callApi(
+      servers[server]?.url as string,
+      shop?.apiKey ?? platformKey,
+      operation.path,
+      operation.body,
+      operation.method,
+    );
     const recorded = answer.then(({ status, body }) => {
       const attempt = { server, sentMs, endedMs: Date.now(), status, code: body.code };
       operation.attempts.push(attempt);

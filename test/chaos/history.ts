@@ -19,13 +19,15 @@ export interface Attempt {
   code?: string;
 }
 
-type ShelfKind = "create" | "adjust" | "set" | "move" | "sale" | "location";
-export type OrderKind = "reserve" | "amend" | "pay" | "cancel" | "ship" | "return";
-export type DeliveryKind = "deliver" | "receipt" | "close";
+type ShelfKind = "create" | "adjust" | "set" | "move" | "sale" | "location" | "rename" | "undo";
+export type OrderKind = "reserve" | "amend" | "pay" | "cancel" | "ship" | "return" | "unship" | "unreturn";
+export type DeliveryKind = "deliver" | "receipt" | "correction" | "close";
 
 /** One request under one id, however often it was sent. */
 export type Operation = {
   path: string;
+  /** POST by default. */
+  method?: "PATCH";
   body: Record<string, unknown>;
   attempts: Attempt[];
   /** How many attempts have had no answer yet. */
@@ -40,6 +42,8 @@ export type Operation = {
       lines: Line[];
       /** Its rows, where they are not simply its lines under its own kind. */
       effects?: Effect[];
+      /** Of its rows, where that is not its own id. */
+      reference?: string;
     }
   | {
       kind: "checkout";

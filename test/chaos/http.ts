@@ -12,11 +12,17 @@ export interface Answer {
 const GIVE_UP_MS = 60_000;
 const agent = new Agent({ keepAlive: true });
 
-/** A POST, or a GET if there is no body. By node:http, since `fetch` would take more CPU than the server does. */
-export function callApi(url: string, apiKey: string, path: string, body?: object): Promise<Answer> {
+/** By default a POST, or a GET if there is no body. By node:http, since `fetch` would take more CPU than the server does. */
+export function callApi(
+  url: string,
+  apiKey: string,
+  path: string,
+  body?: object,
+  method = body ? "POST" : "GET",
+): Promise<Answer> {
   return new Promise((resolve) => {
     const fail = ({ code }: NodeJS.ErrnoException): void => resolve({ status: 0, body: { code } });
-    const options = { agent, method: body ? "POST" : "GET", headers: { authorization: `Bearer ${apiKey}` } };
+    const options = { agent, method, headers: { authorization: `Bearer ${apiKey}` } };
     const sent = request(`${url}/api/v1${path}`, options, (response) => {
       const { statusCode: status = 0, headers } = response;
       text(response).then(

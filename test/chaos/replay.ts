@@ -39,6 +39,9 @@ const LONG_HOLD_SECONDS = 3_600;
 const INCOMING: Record<string, 1 | -1> = {
   expect: 1,
   send: 1,
+  // The traders only correct a receipt downwards.
+  correct: 1,
+  correct_arrival: 1,
   receive: -1,
   arrive: -1,
   withdraw: -1,
@@ -90,7 +93,7 @@ export class Replay {
     }
     if (available < 0 || available > actual || units < 0 || stock.incoming < 0)
       this.report("oversold", JSON.stringify(row));
-    if (row.orderId && row.kind !== "return") this.countInSale(row, before.available - available);
+    if (row.orderId && !row.kind.endsWith("return")) this.countInSale(row, before.available - available);
   }
 
   compareWith({ skus, redis, orders, sales }: Books): void {
@@ -189,19 +192,21 @@ export class Replay {
     if (kind === "pay") line.state = "paid";
     if (kind === "expire") line.state = "expired";
     if (kind === "cancel") line.cancelled += quantity;
-    if (kind === "ship") line.shipped += quantity;
-    if (kind === "return") line.returned += quantity;
+    const units = kind.startsWith("un") ? -quantity : quantity;
+    if (kind.endsWith("ship")) line.shipped += units;
+    if (kind.endsWith("return")) line.returned += units;
     weigh(1);
     const { restock, location } = this.requests.get(`${shopId} ${reference}`) ?? {};
-    if (kind === "return" && restock !== false && location !== SET_ASIDE) {
-      stock.actual += quantity;
-      stock.available += quantity;
+    if (kind.endsWith("return") && restock !== false && location !== SET_ASIDE) {
+      stock.actual += units;
+      stock.available += units;
     }
 
     if (kind === "expire")
       return before.state === "held" && Number(this.requests.get(key)?.holdSeconds) < LONG_HOLD_SECONDS;
     if (kind === "reserve") return before.quantity === 0 || this.amendments.has(reference);
-    return (kind !== "ship" || line.state === "paid") && unshipped(line) >= 0 && line.returned <= line.shipped;
+    const addsUp = unshipped(line) >= 0 && line.returned >= 0 && line.returned <= line.shipped;
+    return (kind !== "ship" || line.state === "paid") && addsUp;
   }
 
   private countInSale(row: LedgerRow, units: number): void {

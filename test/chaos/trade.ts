@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { MAX_SALES_OF_SKU } from "../../lib/stock/limits";
 import type { Clients, Request } from "./clients";
-import { type Line, type Operation, type OrderKind, wasSurelyRefused } from "./history";
+import { type Line, type Operation, wasSurelyRefused } from "./history";
 import { newId, type Random } from "./random";
-import { adjustment, deliver, move } from "./warehouse";
+import { adjustment, deliver, move, rename, undoAdjustment } from "./warehouse";
 
 /** PLENTY never sells out. The others do all the time, and are restocked. */
 const STOCK = { PLENTY: 100_000_000, RARE: 30, SCARCE: 30, FLASH: 1_000, COUNTED: 10, SMALL: 1_000, LARGE: 1_000 };
@@ -50,10 +50,17 @@ export interface Market {
   shopId: string;
   sale?: string;
   salesScheduled: number;
+  /** By SKU: another code that finds it. */
+  aliases: Record<string, string>;
   counted: number;
 }
 
-export const marketOf = (shopId: string): Market => ({ shopId, salesScheduled: 0, counted: STOCK.COUNTED });
+export const marketOf = (shopId: string): Market => ({
+  shopId,
+  salesScheduled: 0,
+  aliases: {},
+  counted: STOCK.COUNTED,
+});
 
 /** One client: a seeded mix of buying, fulfilling and editing, one request at a time. */
 export class Trader {
@@ -76,7 +83,8 @@ export class Trader {
       else if (roll <= 48) await this.buyInSale(market);
       else if (roll <= 56) await this.buyInDrop(market);
       else if (roll <= 62) await this.checkOut();
-      else if (roll <= 76) await ask(adjustment(market.shopId, this.random));
+      else if (roll <= 74) await this.adjust(market);
+      else if (roll <= 76) await this.rename(market);
       else if (roll <= 82) await ask(move(market.shopId, this.random));
       else if (roll <= 86) await deliver(market.shopId, this.random, ask);
       else if (roll <= 90) await this.count(market);
@@ -99,7 +107,7 @@ export class Trader {
     await this.turn();
     const operation = this.clients.record(request);
     if (!(await this.send(operation))) return undefined;
-    if ("id" in operation.body) this.repeatable.push(operation);
+    if ("id" in operation.body || operation.path.endsWith("/undo")) this.repeatable.push(operation);
     return operation;
   }
 
@@ -131,10 +139,31 @@ export class Trader {
     return skus.map((sku) => ({ sku, quantity: this.random.between(1, 3) }));
   }
 
-  private async buy({ shopId }: Market, lines = this.someLines(), terms = {}): Promise<void> {
+  private async adjust({ shopId }: Market): Promise<void> {
+    const request = adjustment(shopId, this.random);
+    const undo =
+      (await this.ask(request)) &&
+      this.random.percent(15) &&
+      (await undoAdjustment(this.clients, request, this.random));
+    if (undo) await this.ask(undo);
+  }
+
+  private async rename({ shopId, aliases }: Market): Promise<void> {
+    const request = rename(shopId, this.random);
+    if (await this.ask(request)) aliases[request.path.replace("/skus/", "")] = request.body.code as string;
+  }
+
+  private async buy({ shopId, aliases }: Market, lines = this.someLines(), terms = {}): Promise<void> {
     const paid = this.random.percent(15);
     const holdSeconds = this.random.percent(25) ? 1 : LONG_HOLD_SECONDS;
-    const request = orderRequest(shopId, lines, { ...terms, paid, holdSeconds });
+    // One unit of each line goes by its other code, and must be added to the rest.
+    const spelt = lines
+      .flatMap(({ sku, quantity }) => [
+        { sku, quantity: quantity - 1 },
+        { sku: aliases[sku] ?? sku, quantity: 1 },
+      ])
+      .filter(({ quantity }) => quantity > 0);
+    const request = orderRequest(shopId, lines, { ...terms, lines: spelt, paid, holdSeconds });
     if (!(await this.ask(request))) return;
     if (!paid && holdSeconds === 1) {
       if (this.random.percent(70)) return;
@@ -182,7 +211,7 @@ export class Trader {
   /** The rest of an order's life. */
   private async fulfil(shopId: string, orderId: string, ordered: Line[], paid: boolean): Promise<void> {
     const { random } = this;
-    const step = (kind: Exclude<OrderKind, "reserve" | "amend">, lines: Line[], body = {}): Promise<unknown> => {
+    const step = (kind: "pay" | "cancel" | "ship" | "return", lines: Line[], body = {}): Promise<unknown> => {
       const path = `/orders/${orderId}/${{ pay: "pay", cancel: "cancel", ship: "shipments", return: "returns" }[kind]}`;
       return this.ask({ kind, shopId, orderId, lines, path, body });
     };
@@ -198,12 +227,25 @@ export class Trader {
     }
     if (random.percent(5)) return;
     if (random.percent(15)) return void (await step("cancel", left));
-    const shipped = await step("ship", left, {
-      id: newId("shipment"),
-      ...(random.percent(2) && { location: "north" }),
-    });
+    const [shipmentId, returnId, lines] = [newId("shipment"), newId("return"), left];
+    const undo = (kind: "unship" | "unreturn", path: string, reference: string): Promise<unknown> =>
+      this.ask({
+        kind,
+        shopId,
+        orderId,
+        lines,
+        reference,
+        path: `/orders/${orderId}/${path}/${reference}/undo`,
+        body: {},
+      });
+    if (!(await step("ship", lines, { id: shipmentId, ...(random.percent(2) && { location: "north" }) }))) return;
+    if (random.percent(8)) {
+      if (await undo("unship", "shipments", shipmentId)) await step("ship", lines, { id: newId("shipment") });
+      return;
+    }
     const destination = random.pick([{}, {}, { location: "north" }, { location: "set-aside" }, { restock: false }]);
-    if (shipped && random.percent(15)) await step("return", left, { id: newId("return"), lines: left, ...destination });
+    const isReturned = random.percent(15) && (await step("return", lines, { id: returnId, lines, ...destination }));
+    if (isReturned && random.percent(30)) await undo("unreturn", "returns", returnId);
   }
 
   /** Two traders who start from the same count race, and one must be refused. */

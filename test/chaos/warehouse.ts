@@ -1,12 +1,12 @@
 // What a trader does in the warehouse, on the SKUs that buyers race for.
-import type { Request } from "./clients";
-import type { DeliveryKind, Effect } from "./history";
+import type { Clients, Request } from "./clients";
+import type { DeliveryKind, Effect, Line } from "./history";
 import { newId, type Random } from "./random";
 
 const SELLING = ["main", "north"];
 const CONTESTED = ["RARE", "SCARCE"];
 
-export function adjustment(shopId: string, random: Random): Request {
+export function adjustment(shopId: string, random: Random): Request & { shopId: string } {
   const [sku, by] = [random.pick([...CONTESTED, ...CONTESTED, "FLASH"]), random.between(-4, 12)];
   const body = { id: newId("change"), changes: [{ sku, by, location: random.pick([...SELLING, undefined]) }] };
   return { kind: "adjust", shopId, lines: [{ sku, quantity: by }], path: "/stock-changes", body };
@@ -19,7 +19,37 @@ export function move(shopId: string, random: Random): Request {
   return { kind: "move", shopId, lines, path: "/moves", body: { id: newId("move"), from, to, lines: [line] } };
 }
 
-/** A purchase order or a transfer of four units: one is received, and then the rest, or it is closed without them. */
+/** It is found in the ledger, as a program would find it. */
+export async function undoAdjustment(
+  clients: Clients,
+  { shopId, lines, body }: Request & { shopId: string },
+  random: Random,
+): Promise<Request | undefined> {
+  const [{ sku, quantity }] = lines as [Line];
+  const ledger = await clients.read(shopId, `/skus/${sku}/ledger?limit=200`, random.between(0, 1));
+  const step = ledger?.items.find(({ reference }) => reference === body.id)?.step;
+  if (!step || quantity === 0) return undefined;
+  return {
+    kind: "undo",
+    shopId,
+    reference: `undo-${step}`,
+    lines: [{ sku, quantity: -quantity }],
+    path: `/steps/${step}/undo`,
+    body: {},
+  };
+}
+
+/** Few codes, so that a late copy of a request does no harm. The first stays an alias, and most requests use it. */
+export function rename(shopId: string, random: Random): Request {
+  const sku = random.pick(CONTESTED);
+  const body = { code: `${sku}~${random.between(1, 3)}` };
+  return { kind: "rename", shopId, lines: [], method: "PATCH", path: `/skus/${sku}`, body };
+}
+
+/**
+ * A purchase order or a transfer of four units: one is received, perhaps first as three, and then the rest, or it is
+ * closed without them.
+ */
 export async function deliver(
   shopId: string,
   random: Random,
@@ -44,10 +74,13 @@ export async function deliver(
   };
   if (!(await step("deliver", "", sent, { kind: isTransfer ? "send" : "expect", quantity: 4 }))) return;
   const [receipts, kind] = [`/${deliveryId}/receipts`, isTransfer ? "arrive" : "receive"];
-  if (
-    !(await step("receipt", receipts, { id: newId("receipt"), lines: [{ sku, quantity: 1 }] }, { kind, quantity: 1 }))
-  )
-    return;
+  const [id, quantity] = [newId("receipt"), random.percent(50) ? 3 : 1];
+  if (!(await step("receipt", receipts, { id, lines: [{ sku, quantity }] }, { kind, quantity }))) return;
+  if (quantity > 1) {
+    const correction = { id: newId("correction"), lines: [{ sku, quantity: 1 }] };
+    const effect = { kind: isTransfer ? "correct_arrival" : "correct", quantity: 2 };
+    if (!(await step("correction", `${receipts}/${id}/corrections`, correction, effect))) return;
+  }
   if (random.percent(60))
     return void (await step("receipt", receipts, { id: newId("receipt") }, { kind, quantity: 3 }));
   const missing = isTransfer ? random.pick(["lost", "back"] as const) : undefined;

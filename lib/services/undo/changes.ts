@@ -9,8 +9,7 @@ import { ledger, stepHeaders } from "../../db/schema/ledger";
 import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
 import { importedFileOf, importOfStep, importStepId } from "../../stock/imports/note";
 import { HOUR_MS, MAX_STEP_ROWS } from "../../stock/limits";
-import type { LedgerEntry } from "../../stock/records/ledger";
-import { isUndoable } from "../../stock/views/undo";
+import { isUndoable, type LedgerEntry } from "../../stock/records/ledger";
 
 export interface Change {
   first: LedgerRow;
@@ -20,14 +19,16 @@ export interface Change {
   steps: number[];
 }
 
+/** `step` is a step's `seq`, or else the reference of any step of an import. */
 export async function findChange(db: Database, shopId: number, step: string): Promise<Change | undefined> {
-  if (!SEQ_CURSOR_PATTERN.test(step)) return undefined;
-  const rows = await readRows(db, shopId, [Number(step)]);
+  const named = importOfStep(step);
+  const steps = named ? await findImportSteps(db, shopId, named) : SEQ_CURSOR_PATTERN.test(step) ? [Number(step)] : [];
+  const rows = await readRows(db, shopId, steps.slice(-1));
   const [first] = rows;
   // An import's step may have made SKUs with no units.
   if (!first || !rows.some((row) => row.kind === "create" || isUndoable(ledgerEntry(row)))) return undefined;
   const previewId = importedFileOf(first.note ?? "") === undefined ? undefined : importOfStep(first.reference ?? "");
-  return { first, previewId, steps: previewId ? await findImportSteps(db, shopId, previewId) : [first.stepSeq] };
+  return { first, previewId, steps: previewId && !named ? await findImportSteps(db, shopId, previewId) : steps };
 }
 
 async function findImportSteps(db: Database, shopId: number, previewId: string): Promise<number[]> {

@@ -77,3 +77,10 @@ export interface LedgerEntry {
   /** Where a delivery changed the units that are on their way. */
   incomingChange?: number;
 }
+
+/** Whether the row is of a count, an adjustment, a move or an import, and changed some units. */
+export function isUndoable({ kind, unitsChange, mends }: LedgerEntry): boolean {
+  return (
+    Boolean(unitsChange) && !mends && (kind === "create" || kind === "set" || kind === "adjust" || kind === "move")
+  );
+}

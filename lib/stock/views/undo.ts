@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Id } from "../commands";
-import type { Actor, LedgerEntry } from "../records/ledger";
+import type { Actor } from "../records/ledger";
 import type { LineProblem } from "../results";
 
 export const Partly = z.boolean().optional().describe("Goes as far as the stock allows, in place of refusing.");
@@ -39,11 +39,4 @@ export interface UndoPreview {
   wasUndone: boolean;
   /** The SKUs that an import made, and that are not archived. */
   created: number;
-}
-
-/** Whether the row is of a count, an adjustment, a move or an import, and changed some units. */
-export function isUndoable({ kind, unitsChange, mends }: Pick<LedgerEntry, "kind" | "unitsChange" | "mends">): boolean {
-  return (
-    Boolean(unitsChange) && !mends && (kind === "create" || kind === "set" || kind === "adjust" || kind === "move")
-  );
 }
