@@ -250,7 +250,7 @@ export const ORDER_ROUTES: Route[] = [
     example: { id: "cart-7", lines: [{ shopId: "1", sku: "MUG-BLUE", quantity: 1 }] },
     status: 201,
     answer: z.object({ id: z.string(), orders: z.array(z.object({ shopId: z.string(), id: z.string() })) }),
-    refusals: ["not_found", "sku_not_found", "insufficient_stock", "checkout_aborted", "id_reused"],
+    refusals: [...RESERVE_REFUSALS.filter((code) => code !== "order_cancelled"), "checkout_aborted", "id_reused"],
     useCase: checkOut,
     input: ({ body }) => body,
     present: ({ id, orders }) => ({ id, orders }),

@@ -174,6 +174,41 @@ it.each([
   await expectRepaired(shop, before, { store: "redis", ...correction });
 });
 
+it("brings back an order and a delivery with their mends", async () => {
+  const shop = await openTrader(context, { A: 10 });
+  const answers = [
+    await shop.place("o", { A: 3 }, { paid: true }),
+    await shop.ship("o", "wrong", { A: 2 }),
+    await shop.takeBack("o", "back", { A: 1 }),
+    await shop.undoReturn("o", "back"),
+    await shop.undoShipment("o", "wrong"),
+    await shop.ship("o", "right", { A: 1 }),
+    await shop.send("po", { A: 4 }, { supplier: "Kiln", to: "main" }),
+    await shop.receive("po", "box", { A: 40 }),
+    await shop.correct("po", "box", "fix", { A: 4 }),
+    await shop.amendDelivery("po", "more", { A: 6 }),
+  ];
+  const before = [
+    await shop.level("A"),
+    await shop.status("o"),
+    await edit(shop, "SELECT status FROM deliveries WHERE TRUE"),
+  ];
+  for (const table of ["orders", "deliveries"]) await edit(shop, `DELETE FROM ${table} WHERE TRUE`);
+  await shop.allowRebuild();
+  expect([tally(answers), (await context.engine.repair(shop.caller)).ok]).toEqual([{ ok: answers.length }, true]);
+  expect([
+    await shop.level("A"),
+    await shop.status("o"),
+    await edit(shop, "SELECT status FROM deliveries WHERE TRUE"),
+  ]).toEqual(before);
+  expect((await shop.pay("o")).order).toMatchObject({
+    shipments: [{ id: "right" }],
+    lines: [{ shipped: 1, returned: 0 }],
+  });
+  expect((await shop.receive("po", "rest")).delivery.lines).toMatchObject([{ quantity: 6, received: 6 }]);
+  expect(await shop.problems()).toEqual([]);
+});
+
 it("takes a SKU that has no history off sale", async () => {
   const shop = await openTrader(context, { A: 10 });
   await shop.query(

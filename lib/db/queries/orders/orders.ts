@@ -82,7 +82,7 @@ export function selectOn(db: Database): Select {
   return async (sql) => (await db.$client.query({ sql, rowsAsArray: true }))[0] as unknown[][];
 }
 
-const SHIPPED = selection(ledger, ["shopId", "orderId", "reference", "atMs", "skuKey", "quantity", "location"]);
+const SHIPPED = selection(ledger, ["shopId", "orderId", "kind", "reference", "atMs", "skuKey", "quantity", "location"]);
 
 /** With its lines, which the ledger has where the order has dropped them. */
 export async function wholeShipment(
@@ -112,16 +112,23 @@ export async function wholeShipment(
   };
 }
 
+function shipmentOf({ shopId, orderId, reference }: ReturnType<typeof SHIPPED.parse>): string {
+  return `${shopId}\n${orderId}\n${reference}`;
+}
+
 /** Format 1 kept shipments in the ledger alone. Copying them would have rewritten every order that ever shipped. */
 export async function withShipments(rows: OrderRow[], select: Select): Promise<OrderRow[]> {
   const lacking = rows.filter((row) => !row.shipments && row.lines.some((line) => unpackLine(line).shipped > 0));
   if (lacking.length === 0) return rows;
   const found = new Map(lacking.map(({ shopId, id }) => [`${shopId} ${id}`, [] as StoredShipment[]]));
   const moves = await select(
-    `SELECT ${SHIPPED.sql} FROM ledger FORCE INDEX (PRIMARY) WHERE ${rowsOfSteps(lacking)} AND kind = 'ship' ORDER BY shop_id, seq`,
+    `SELECT ${SHIPPED.sql} FROM ledger FORCE INDEX (PRIMARY) WHERE ${rowsOfSteps(lacking)} AND kind IN ('ship', 'unship') ORDER BY shop_id, seq`,
   );
-  for (const { shopId, orderId, reference, atMs, skuKey, quantity, location } of moves.map((row) =>
-    SHIPPED.parse(row),
+  const parsed = moves.map((row) => SHIPPED.parse(row));
+  // Only in an order that Repair has brought back.
+  const undone = new Set(parsed.filter(({ kind }) => kind === "unship").map(shipmentOf));
+  for (const { shopId, orderId, reference, atMs, skuKey, quantity, location } of parsed.filter(
+    (row) => !undone.has(shipmentOf(row)),
   )) {
     const shipments = found.get(`${shopId} ${orderId}`);
     const id = reference ?? "";
