@@ -189,9 +189,17 @@ it("finds each type among rows that it skips", async () => {
     ["/orders/a/returns", { id: "back", lines: mugs(5) }],
     ["/deliveries", { id: "po", to: "main", supplier: "Acme", lines: mugs(2) }],
     ["/deliveries/po/receipts", { id: "box", lines: mugs(2) }],
+    ["/deliveries/po/receipts/box/corrections", { id: "fewer", lines: mugs(1) }],
+    ["/deliveries/po/amendments", { id: "enough", lines: mugs(1) }],
+    ["/orders/a/returns/back/undo"],
+    ["/orders/a/shipments/parcel/undo"],
+    ["/sales", { id: "drop", sku: "MUG", quota: 1, startsAt: "2090-01-01T00:00:00Z", endsAt: "2091-01-01T00:00:00Z" }],
+    ["/sales/drop/end"],
+    ["/steps/LATEST/undo"],
   ];
   for (const [n, [path, body]] of steps.entries()) {
-    expect((await call(`POST ${path}`, body)).status, path).toBeLessThan(300);
+    const [latest] = (await call(`GET /skus/${codes[0]}/ledger?limit=1`)).body.items;
+    expect((await call(`POST ${path.replace("LATEST", latest.step)}`, body)).status, path).toBeLessThan(300);
     if (n === 0) await expect.poll(async () => (await call("GET /orders/lapsed")).body.status).toBe("expired");
     await call("POST /stock-changes", { id: `${n}`, changes: codes.map((sku) => ({ sku, by: 1 })) });
   }
