@@ -7,8 +7,8 @@ import { unitsIn } from "@/lib/stock/numbers/counts";
 import { fullNameOf } from "@/lib/stock/records/sku";
 import type { Chosen } from "./sale-picker";
 
-/** `quota` is as typed. */
-export type QuotaRow = Chosen & { quota: string };
+/** `quota` is as typed. A SKU that the sale has `sold` cannot leave it. */
+export type QuotaRow = Chosen & { quota: string; sold?: number };
 
 export function QuotaRows({ rows, onChange }: { rows: QuotaRow[]; onChange: (rows: QuotaRow[]) => void }): ReactNode {
   const t = useTranslations("sales.schedule");
@@ -20,8 +20,8 @@ export function QuotaRows({ rows, onChange }: { rows: QuotaRow[]; onChange: (row
       </div>
       <ul className="max-h-80 overflow-y-auto">
         {rows.map((row) => {
-          const { code, productName, name, available, quota } = row;
-          const isShort = available === 0 || unitsIn(quota) > available;
+          const { code, productName, name, available, quota, sold = 0 } = row;
+          const isShort = (available === 0 && sold === 0) || unitsIn(quota) - sold > available;
           return (
             <li key={code} className="grid grid-cols-[1fr_6rem_auto] items-center gap-2 border-t px-3 py-1.5">
               <div className="wrap-anywhere">
@@ -29,6 +29,7 @@ export function QuotaRows({ rows, onChange }: { rows: QuotaRow[]; onChange: (row
                 <p className="text-muted text-xs">
                   <span className="font-mono">{code}</span>
                   {" · "}
+                  {sold > 0 && `${t("sold", { count: sold })} · `}
                   <span className={isShort ? "text-warn" : undefined}>
                     {t(isShort ? "onlyAvailable" : "available", { count: available })}
                   </span>
@@ -46,6 +47,7 @@ export function QuotaRows({ rows, onChange }: { rows: QuotaRow[]; onChange: (row
                 variant="ghost"
                 size="icon"
                 aria-label={t("remove", { sku: code })}
+                disabled={sold > 0}
                 onClick={() => onChange(rows.filter((each) => each !== row))}
               >
                 <Trash2 />

@@ -19,14 +19,18 @@ export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
   const formatSecond = useTimeFormat("time");
-  const [charted, setCharted] = useState(sale.sku);
+  const [chosen, setChosen] = useState(sale.sku);
   const { sku, items, phase, quota, sold, paid, refused, available } = sale;
+  const charted = items.some((item) => item.sku === chosen) ? chosen : sku;
+  const hasStarted =
+    phase === "paused" ? Date.parse(sale.startsAt) <= Date.now() : phase !== "scheduled" && phase !== "calledOff";
   const left = quota - sold;
   const short = mayStillSell(phase) ? items.filter((item) => item.available < item.quota - item.sold) : [];
   const peak = Math.max(0, ...pace.map(({ orders }) => orders));
   return (
     <>
       {phase === "archived" && <Notice tone="bad">{t("sales.archived", { sku })}</Notice>}
+      {phase === "paused" && <Notice>{t("sales.pause.now", { exclusive: `${sale.exclusive}` })}</Notice>}
       {short.length > 0 && (
         <Notice tone="warn">
           {short.slice(0, MAX_WARNINGS).map((item) => (
@@ -55,7 +59,7 @@ export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
       ) : (
         <Progress label={t("sales.sold")} value={sold} max={quota} />
       )}
-      {phase !== "scheduled" && phase !== "calledOff" && (
+      {hasStarted && (
         <div className="grid gap-4 lg:auto-cols-fr lg:grid-flow-col">
           {pace.length > 0 && (
             <Card>
@@ -81,7 +85,7 @@ export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
                     aria-label={t("stock.sku")}
                     className="-my-2 max-w-44"
                     value={charted}
-                    onChange={(event) => setCharted(event.target.value)}
+                    onChange={(event) => setChosen(event.target.value)}
                   >
                     {items.map((item) => (
                       <option key={item.sku} value={item.sku}>
@@ -93,7 +97,7 @@ export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
               }
             />
             <CardBody>
-              <StockChart code={charted} from={sale.startsAt} to={sale.endsAt} />
+              <StockChart code={charted} from={sale.startsAt} to={sale.paused ? undefined : sale.endsAt} />
             </CardBody>
           </Card>
         </div>

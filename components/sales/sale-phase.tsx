@@ -6,6 +6,7 @@ import type { SalePhase } from "@/lib/stock/views/sales";
 
 const TONES: Record<SalePhase, Tone> = {
   scheduled: "info",
+  paused: "warn",
   live: "good",
   soldOut: "warn",
   noStock: "warn",

@@ -1,7 +1,7 @@
 "use client";
 
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
 import { useUrlParams } from "@/components/data/use-url-params";
@@ -11,20 +11,31 @@ import { useShop } from "@/components/shell/shop";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { Time } from "@/components/ui/time";
-import type { SaleWatch } from "@/lib/stock/views/sales";
+import type { SaleView, SaleWatch } from "@/lib/stock/views/sales";
+import { EditDialog } from "./edit-dialog";
 import { EndDialog } from "./end-dialog";
+import { PauseDialog, ResumeDialog } from "./pause-dialogs";
 import { SaleBoard } from "./sale-board";
+import { SaleAsSeen } from "./sale-form";
+import { SaleHistory } from "./sale-history";
 import { isOver, mayStillSell, PhaseBadge } from "./sale-phase";
 
 const POLL_MS = 1_000;
+
+type Task = "edit" | "pause" | "resume" | "end" | "restart";
 
 export function SaleScreen(): ReactNode {
   const t = useTranslations();
   const shop = useShop();
   const [{ id: saleId }] = useUrlParams();
   const read = useRead("sale", { saleId }, { pollMs: POLL_MS });
-  const [ending, setEnding] = useState(false);
+  const [task, setTask] = useState<Task | null>(null);
   const sale = read.data?.sale;
+  const version = sale?.version ?? 1;
+  const history = useRead("sale-history", { saleId }, { enabled: version > 1 });
+  // Someone else's change shows only as a new version.
+  useEffect(() => void (version > 1 && history.refetch()), [version]);
+  const latest = history.data?.changes[0];
   return (
     <>
       <PageHeader
@@ -36,19 +47,44 @@ export function SaleScreen(): ReactNode {
             <>
               <ButtonLink href={shop.href("/orders", { sale: sale.id })}>{t("orders.title")}</ButtonLink>
               {mayStillSell(sale.phase) && <FlashSaleButton sku={sale.sku} sale={sale} />}
-              {shop.can("staff") && !isOver(sale.phase) && (
-                <Button onClick={() => setEnding(true)}>
-                  {t(sale.phase === "scheduled" ? "sales.end.callOff" : "sales.end.open")}
-                </Button>
-              )}
+              {shop.can("staff") &&
+                tasksOpenTo(sale).map((each) => (
+                  <Button
+                    key={each}
+                    variant={each === "resume" ? "primary" : "secondary"}
+                    onClick={() => setTask(each)}
+                  >
+                    {t(each === "end" && sale.phase === "scheduled" ? "sales.end.callOff" : `sales.${each}.open`)}
+                  </Button>
+                ))}
             </>
           )
         }
       />
       <Loaded read={read}>{(watch) => <SaleBoard key={watch.sale.id} {...watch} />}</Loaded>
-      {sale && ending && <EndDialog saleId={sale.id} onClose={() => setEnding(false)} />}
+      {version > 1 && (
+        <Loaded read={history}>
+          {(found) => found.changes.length > 0 && !history.outdated && <SaleHistory {...found} />}
+        </Loaded>
+      )}
+      {sale && task && (
+        <SaleAsSeen key={task} sale={sale}>
+          {(seen) => {
+            const props = { ...seen, onClose: () => setTask(null) };
+            if (task === "pause") return <PauseDialog {...props} />;
+            if (task === "resume") return <ResumeDialog {...props} />;
+            if (task === "end") return <EndDialog {...props} onPause={() => setTask("pause")} />;
+            return <EditDialog {...props} plannedEndMs={latest?.ends ? latest.before.endsAtMs : undefined} />;
+          }}
+        </SaleAsSeen>
+      )}
     </>
   );
+}
+
+function tasksOpenTo({ phase, paused, mayRestart }: SaleView): Task[] {
+  if (isOver(phase)) return mayRestart ? ["restart"] : [];
+  return paused ? ["edit", "end", "resume"] : ["edit", "pause", "end"];
 }
 
 function Rules({ sale }: SaleWatch): ReactNode {

@@ -4,7 +4,8 @@ import type { Database } from "../../db/driver/database";
 import { findSalesFitting } from "../../db/queries/sales";
 import { products, skus } from "../../db/schema/catalogue";
 import { sales } from "../../db/schema/sales";
-import { describeSale } from "../../stock/records/sale";
+import { RESTART_WITHIN_MS } from "../../stock/limits";
+import { countsForBuyer, describeSale } from "../../stock/records/sale";
 import type { Result } from "../../stock/results";
 import { type SaleList, SalesQuery, type SaleView, salePhase } from "../../stock/views/sales";
 import { productOfSku } from "../inventory/filter";
@@ -50,8 +51,8 @@ export async function readSaleViews(
     const sale = describeSale(id, record, (key) => byKey.get(key)?.code ?? key);
     const own = record.items.map(({ sku }) => byKey.get(sku));
     const items = sale.items.map((item, index) => {
-      const { name = "", available = 0, archived = true } = own[index] ?? {};
-      return { ...item, name, available, archived };
+      const { productName = "", name = "", available = 0, archived = true } = own[index] ?? {};
+      return { ...item, productName, name, available, archived };
     });
     const isOneProduct = own.every((sku) => sku?.productId === own[0]?.productId);
     return {
@@ -59,6 +60,8 @@ export async function readSaleViews(
       items,
       productName: (isOneProduct && own[0]?.productName) || "",
       phase: salePhase(sale, items, nowMs),
+      mayRestart: record.endsAtMs <= nowMs && nowMs - record.endsAtMs < RESTART_WITHIN_MS,
+      countsBuyers: countsForBuyer(record, Number.POSITIVE_INFINITY),
       refused,
       available: items.reduce((units, item) => units + item.available, 0),
     };

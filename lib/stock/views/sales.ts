@@ -5,9 +5,10 @@ import type { Actor } from "../records/ledger";
 import type { Sale, SaleItem, SaleRules } from "../records/sale";
 
 /** `archived`: its SKU is, so it refuses every order until that is restored. */
-export type SalePhase = "scheduled" | "live" | "soldOut" | "noStock" | "archived" | "ended" | "calledOff";
+export type SalePhase = "scheduled" | "paused" | "live" | "soldOut" | "noStock" | "archived" | "ended" | "calledOff";
 
 export interface SaleItemView extends SaleItem {
+  productName: string;
   /** The SKU's own. */
   name: string;
   /** The SKU's available units, which may run out before its quota does. */
@@ -20,6 +21,10 @@ export interface SaleView extends Sale {
   /** Empty where its SKUs are of several products. */
   productName: string;
   phase: SalePhase;
+  /** It is over, and a later end would start it again. */
+  mayRestart: boolean;
+  /** It has a limit per buyer or has had one, and so knows what buyers have taken since. */
+  countsBuyers: boolean;
   /** Orders that were turned away. */
   refused: number;
   /** Of all its SKUs. */
@@ -63,6 +68,8 @@ export const SalesQuery = z.object({ cursor: z.coerce.number().int().min(0).defa
 
 export function salePhase(sale: Sale, items: SaleItemView[], nowMs: number): SalePhase {
   const [startsAtMs, endsAtMs] = [Date.parse(sale.startsAt), Date.parse(sale.endsAt)];
+  // Its planned end may have passed.
+  if (sale.paused) return "paused";
   if (endsAtMs <= startsAtMs) return "calledOff";
   if (nowMs >= endsAtMs) return "ended";
   if (items.every(({ archived }) => archived)) return "archived";
