@@ -13,7 +13,7 @@ import { TRADE } from "../orders/commands";
 import { readOrder } from "../orders/read-order";
 import { withShortOrders } from "../orders/short-orders";
 import { defineWrite } from "../use-case";
-import { countSteps, legsLeft, refusalOfLegs, TrialStock } from "./legs";
+import { countSteps, type Leg, legsLeft, refusalOfLegs, TrialStock } from "./legs";
 
 const UNDOING = { shipment: ["ship", "unship"], return: ["return", "unreturn"] } as const;
 
@@ -48,11 +48,11 @@ async function undo(context: Context, caller: Caller, asked: Asked): Promise<Ord
 }
 
 /** From the ledger, since an order keeps no list of its returns. An undo's rows bear the id of what they undo. */
-async function plan(
+export async function findLegs(
   db: Database,
   shopId: number,
-  { orderId, what, id, partly }: Asked,
-): Promise<Result<{ undo: OrderUndo }>> {
+  { orderId, what, id }: Asked,
+): Promise<Result<{ legs: Leg[]; step: number; earlierUndos: number }>> {
   const order = await findOrder(db, shopId, orderId);
   if (!order) return { ok: false, code: "order_not_found" };
   const [done, kind] = UNDOING[what];
@@ -70,12 +70,17 @@ async function plan(
     .orderBy(ledger.seq);
   const [own, undos] = [rows.filter((row) => row.kind === done), rows.filter((row) => row.kind === kind)];
   if (!own[0]) return { ok: false, code: "not_found", what };
+  return { ok: true, legs: legsLeft(own, undos), step: own[0].stepSeq, earlierUndos: countSteps(undos) };
+}
 
-  const legs = legsLeft(own, undos);
-  const fitted = partly ? await new TrialStock(db, shopId).fit(legs, true) : undefined;
+async function plan(db: Database, shopId: number, asked: Asked): Promise<Result<{ undo: OrderUndo }>> {
+  const found = await findLegs(db, shopId, asked);
+  if (!found.ok) return found;
+  const { legs, step, earlierUndos } = found;
+  const fitted = asked.partly ? await new TrialStock(db, shopId).fit(legs, true) : undefined;
   const lines = (fitted ?? legs.map((leg) => ({ ...leg, possible: leg.units })))
     .filter(({ possible }) => possible > 0)
     .map(({ key, possible, from, to, mends }) => ({ sku: key, quantity: possible, location: from ?? to, mends }));
   const refusal = lines.length === 0 && fitted && refusalOfLegs(fitted);
-  return refusal || { ok: true, undo: { kind, id, step: own[0].stepSeq, earlierUndos: countSteps(undos), lines } };
+  return refusal || { ok: true, undo: { kind: UNDOING[asked.what][1], id: asked.id, step, earlierUndos, lines } };
 }
