@@ -42,6 +42,7 @@ async function ofSku(
     const sale = subject.inPlace && (await findExclusiveSale(context.dbOf(seller.shop), seller.shop.id, code));
     if (!sale) return { ok: true, subject };
     const { id, startsAt, perBuyerLimit, items } = sale;
+    if (sale.paused) return { ok: false, code: "sale_paused", sale: id };
     if (sale.phase === "scheduled") return { ok: false, code: "sale_not_started", sale: id, startsAt };
     // Or the judge would take the sale's refusals for a fault.
     const { quota = 0, sold = 0 } = items.find(({ sku }) => sku === subject.sku) ?? {};
