@@ -49,9 +49,12 @@ import { readLines } from "./lines/read-lines";
 import { decideLiveness, viewLiveness } from "./live/liveness";
 import { createLocation, deleteLocation, editLocation, moveStock } from "./locations/commands";
 import { listLocations } from "./locations/list-locations";
+import { putBack } from "./locations/put-back";
+import { readOrigins } from "./locations/read-origins";
 import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder } from "./orders/commands";
 import { exportOrders } from "./orders/export-orders";
 import { listOrders } from "./orders/list-orders";
+import { previewOrderUndo } from "./orders/preview-undo";
 import { readShipment } from "./orders/read-order";
 import { readOrderStory } from "./orders/read-order-story";
 import { readPicking } from "./orders/read-picking";
@@ -118,7 +121,9 @@ export const READS = {
   liveness: viewLiveness,
   locations: listLocations,
   order: readOrderStory,
+  "order-undo": previewOrderUndo,
   orders: listOrders,
+  origins: readOrigins,
   overview: readOverview,
   pace: listPace,
   "pause-preview": previewPause,
@@ -194,6 +199,7 @@ export const WRITES = {
   moveStock,
   payOrder,
   placeOrder,
+  putBack,
   receiveDelivery,
   releaseSimulatedOrders,
   removeMember,
