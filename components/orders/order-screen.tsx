@@ -25,6 +25,7 @@ import { OrderLines } from "./order-lines";
 import { Shipments } from "./shipments";
 import { STEPS, type Step, StepDialog } from "./step-dialog";
 import { Timeline } from "./timeline";
+import { UndoDialog, type Undoing } from "./undo-dialog";
 
 const POLL_MS = 3_000;
 
@@ -37,6 +38,7 @@ export function OrderScreen(): ReactNode {
   const [{ id: orderId }] = useUrlParams();
   const read = useRead("order", { orderId }, { pollMs: POLL_MS });
   const [task, setTask] = useState<Task | null>(null);
+  const [undoing, setUndoing] = useState<Undoing | null>(null);
   const close = (): void => setTask(null);
   const { order, paymentRefusal } = read.data ?? {};
   const pay = useShopAction("payOrder", { about: `${orderId} ${order?.status} ${paymentRefusal?.code}` });
@@ -98,7 +100,8 @@ export function OrderScreen(): ReactNode {
       <Loaded read={read}>
         {(story) => (
           <>
-            <Story {...story} />
+            <Story {...story} onUndo={shop.can("staff") ? setUndoing : undefined} />
+            {undoing && <UndoDialog orderId={story.order.id} {...undoing} onClose={() => setUndoing(null)} />}
             {task && (
               <AsSeen story={story} isOffered={isOffered(task)} onClose={close}>
                 {(seen) =>
@@ -125,7 +128,7 @@ function stepsOpenTo({ status, lines }: Order): Step[] {
   );
 }
 
-function Story(story: OrderStory): ReactNode {
+function Story({ onUndo, ...story }: OrderStory & { onUndo?: (undoing: Undoing) => void }): ReactNode {
   const t = useTranslations("orders");
   const formatTime = useTimeFormat();
   const wording = useWording();
@@ -152,12 +155,12 @@ function Story(story: OrderStory): ReactNode {
               <CardBody className="wrap-anywhere whitespace-pre-line">{note}</CardBody>
             </Card>
           )}
-          {shipments.length > 0 && <Shipments {...story.order} />}
+          {shipments.length > 0 && <Shipments {...story.order} onUndo={onUndo} />}
         </div>
         <Card>
           <CardHeader title={t("timeline")} />
           <CardBody>
-            <Timeline {...story} />
+            <Timeline {...story} onUndo={onUndo} />
           </CardBody>
         </Card>
       </div>

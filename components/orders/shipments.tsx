@@ -10,6 +10,7 @@ import { Time } from "@/components/ui/time";
 import { MAIN } from "@/lib/stock/records/location";
 import type { Order } from "@/lib/stock/records/order";
 import { AllLines, Fold, LineList, unitsOf } from "./line-list";
+import type { Undoing } from "./undo-dialog";
 
 /** Words a shipped line, with where it left from unless that goes without saying. */
 export function useShippedWording(): (line: { sku: string; quantity: number; location?: string }) => string {
@@ -19,7 +20,12 @@ export function useShippedWording(): (line: { sku: string; quantity: number; loc
     several || location !== MAIN ? t("lineFrom", { ...line, location: nameOf(location) }) : t("line", line);
 }
 
-export function Shipments({ id: orderId, shipments }: Pick<Order, "id" | "shipments">): ReactNode {
+interface ShipmentsProps extends Pick<Order, "id" | "shipments"> {
+  /** Left out for someone who may not undo. */
+  onUndo?: (undoing: Undoing) => void;
+}
+
+export function Shipments({ id: orderId, shipments, onUndo }: ShipmentsProps): ReactNode {
   const t = useTranslations("orders");
   const word = useShippedWording();
   const shop = useShop();
@@ -38,7 +44,12 @@ export function Shipments({ id: orderId, shipments }: Pick<Order, "id" | "shipme
               ) : (
                 t("noTracking")
               )}
-              <span className="flex gap-4">
+              <span className="flex flex-wrap gap-x-4">
+                {onUndo && (
+                  <button type="button" className="link" onClick={() => onUndo({ what: "shipment", id })}>
+                    {t("undo.shipment.open")}
+                  </button>
+                )}
                 <Link prefetch={false} className="link" href={shop.href("/pick", { order: orderId, shipment: id })}>
                   {slip}
                 </Link>

@@ -7,17 +7,17 @@ import { useLocations } from "@/components/locations/use-locations";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { useToast } from "@/components/ui/toast";
-import type { Line } from "@/lib/stock/commands";
+import type { Line, Return } from "@/lib/stock/commands";
 import { MAX_LINES } from "@/lib/stock/limits";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import type { PickSource } from "@/lib/stock/picking";
-import { MAIN, SET_ASIDE } from "@/lib/stock/records/location";
+import { SET_ASIDE } from "@/lib/stock/records/location";
 import { type OrderLine, unshipped } from "@/lib/stock/records/order";
 import type { OrderStory } from "@/lib/stock/views/orders";
 import { unitsOf } from "./line-list";
 import { LineRow, LineRows } from "./line-row";
 import { OrderForm } from "./order-form";
-import { NOT_RESTOCKED, ReturnTo } from "./return-to";
+import { NOT_RESTOCKED, ReturnTo, waysBack } from "./return-to";
 import { ShipFrom, shipmentLines, TrackingField } from "./ship-fields";
 
 /** What can be done to some of an order's units, and to how many of a line's. */
@@ -61,16 +61,12 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
       }))
       .filter((row) => row.left > 0),
   );
-  const chosen = rows.map((row) => ({ ...row, quantity: unitsIn(row.typed) })).filter(({ quantity }) => quantity > 0);
+  const counted = rows.map((row) => ({ ...row, quantity: unitsIn(row.typed) }));
+  const chosen = counted.filter(({ quantity }) => quantity > 0);
   const count = unitsOf(chosen);
   const byCode = new Map(skus.map((sku) => [sku.code, sku]));
   const shelvesOf = (sku: string): PickSource[] => byCode.get(sku)?.shelves ?? [];
-
-  /** Until the seller says otherwise, back to where it left from. */
-  function destinationOf({ sku, place }: Row): string {
-    const source = byCode.get(sku)?.shippedFrom;
-    return place ?? selling.find((location) => location.id === source)?.id ?? MAIN;
-  }
+  const back = step === "return" ? waysBack(counted, (sku) => byCode.get(sku)?.shippedFrom ?? [], selling) : [];
 
   function commandFrom(fields: Record<string, string>): WriteInput<typeof action> {
     const lineOf = ({ sku, quantity }: Line): Line => ({ sku, quantity });
@@ -85,16 +81,18 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
       const lines = drawn.length <= MAX_LINES ? drawn : chosen.flatMap((row) => shipmentLines(row, [], row.place));
       return { orderId, shipment: { ...request, lines, tracking: fields.tracking?.trim() || undefined } };
     }
-    const lines = chosen.map((row) => ({
-      ...lineOf(row),
-      ...(row.place === NOT_RESTOCKED ? { restock: false } : { location: destinationOf(row) }),
-    }));
+    const lines = counted.flatMap(({ sku, quantity, place }, index): Return["lines"] => {
+      if (quantity === 0) return [];
+      if (place === NOT_RESTOCKED) return [{ sku, quantity, restock: false }];
+      const shares = place ? [{ location: place, units: quantity }] : (back[index] ?? []);
+      return shares.map(({ location, units }) => ({ sku, quantity: units, location }));
+    });
     return { orderId, part: { ...request, lines } };
   }
 
   /** For a line of which only some units are damaged. */
   function split(row: Row, index: number): void {
-    const place = destinationOf(row) === SET_ASIDE ? undefined : SET_ASIDE;
+    const place = row.place === SET_ASIDE ? undefined : SET_ASIDE;
     setRows(rows.toSpliced(index, 1, { ...row, typed: `${unitsIn(row.typed) - 1}` }, { ...row, typed: "1", place }));
   }
 
@@ -123,7 +121,7 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
           {rows.map((row, index) => {
             const { sku, name, typed, place } = row;
             const quantity = unitsIn(typed);
-            const onPlace = (next: string): void => setRows(rows.with(index, { ...row, place: next }));
+            const onPlace = (next?: string): void => setRows(rows.with(index, { ...row, place: next }));
             return (
               <LineRow
                 key={index}
@@ -134,7 +132,7 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
                 {quantity > 0 &&
                   (step === "return" ? (
                     <>
-                      <ReturnTo sku={sku} place={place ?? destinationOf(row)} onChange={onPlace} />
+                      <ReturnTo sku={sku} place={place} back={back[index] ?? []} onChange={onPlace} />
                       {quantity > 1 && (
                         <Button aria-label={t("return.splitOf", { sku })} onClick={() => split(row, index)}>
                           {t("return.split")}

@@ -1,13 +1,29 @@
-import { Ban, CreditCard, type LucideIcon, Pencil, ShoppingBag, Timer, TimerOff, Truck, Undo2 } from "lucide-react";
+import clsx from "clsx";
+import {
+  Ban,
+  CreditCard,
+  Eraser,
+  type LucideIcon,
+  Pencil,
+  ShoppingBag,
+  Timer,
+  TimerOff,
+  Truck,
+  Undo2,
+} from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
+import { useLocations } from "@/components/locations/use-locations";
+import { Badge } from "@/components/ui/badge";
 import { Time, useTimeFormat } from "@/components/ui/time";
 import { useWording } from "@/components/wording/use-wording";
 import type { LedgerKind } from "@/lib/stock/records/ledger";
-import type { OrderStep, OrderStory } from "@/lib/stock/views/orders";
+import { MAIN } from "@/lib/stock/records/location";
+import { type OrderStep, type OrderStory, unitsStanding } from "@/lib/stock/views/orders";
 import { LineList, unitsOf } from "./line-list";
 import { NOT_RESTOCKED, useReturnWording } from "./return-to";
 import { useShippedWording } from "./shipments";
+import type { Undoing } from "./undo-dialog";
 
 const ICONS: Partial<Record<LedgerKind, LucideIcon>> = {
   pay: CreditCard,
@@ -15,11 +31,19 @@ const ICONS: Partial<Record<LedgerKind, LucideIcon>> = {
   cancel: Ban,
   expire: TimerOff,
   return: Undo2,
+  unship: Eraser,
+  unreturn: Eraser,
 };
 
-export function Timeline({ steps, earlierSteps }: Pick<OrderStory, "steps" | "earlierSteps">): ReactNode {
+interface TimelineProps extends Pick<OrderStory, "steps" | "earlierSteps"> {
+  /** Offers to undo its returns. */
+  onUndo?: (undoing: Undoing) => void;
+}
+
+export function Timeline({ steps, earlierSteps, onUndo }: TimelineProps): ReactNode {
   const t = useTranslations("orders");
   const wording = useWording();
+  const { several, nameOf } = useLocations();
   const formatTime = useTimeFormat();
   const [wordShipped, wordReturned] = [useShippedWording(), useReturnWording()];
 
@@ -34,9 +58,14 @@ export function Timeline({ steps, earlierSteps }: Pick<OrderStory, "steps" | "ea
         : { Icon: Pencil, title: t(details.length > 0 ? "timelineOf.edited" : "timelineOf.unchanged"), details };
     }
     const { kind, lines } = step;
-    const words = lines.map(({ location, ...line }) => {
+    const words = lines.map(({ location, sku, quantity }) => {
+      const line = { sku, quantity };
       if (kind === "ship") return wordShipped({ ...line, location });
       if (kind === "return") return t("lineTo", { ...line, where: wordReturned(location ?? NOT_RESTOCKED) });
+      if (kind === "unship" || kind === "unreturn") {
+        if (!location || (location === MAIN && !several)) return t("line", line);
+        return t(kind === "unship" ? "lineBack" : "lineFrom", { ...line, location: nameOf(location) });
+      }
       return t("line", line);
     });
     const details = kind === "pay" ? [] : words;
@@ -48,6 +77,9 @@ export function Timeline({ steps, earlierSteps }: Pick<OrderStory, "steps" | "ea
       {earlierSteps > 0 && <li className="pb-4 text-muted">{t("earlierSteps", { count: earlierSteps })}</li>}
       {steps.map((step, index) => {
         const { Icon, title, details, units } = tell(step);
+        const standing = unitsStanding(step);
+        const undone = units === undefined ? 0 : units - standing;
+        const returnId = step.kind === "return" && standing > 0 ? step.id : undefined;
         return (
           <li key={index} className="group flex gap-3">
             <div className="flex flex-col items-center">
@@ -57,13 +89,29 @@ export function Timeline({ steps, earlierSteps }: Pick<OrderStory, "steps" | "ea
               <span className="w-px flex-1 bg-line group-last:hidden" />
             </div>
             <div className="wrap-anywhere min-w-0 pt-1 pb-4 group-last:pb-0">
-              <h3 className="font-medium">{title}</h3>
-              <div className="text-[13px]">
+              <div className="flex flex-wrap items-center gap-x-2">
+                <h3 className="font-medium">{title}</h3>
+                {undone > 0 && (
+                  <Badge tone="neutral">
+                    {standing > 0 ? t("undo.some", { undone, units: undone + standing }) : t("undo.all")}
+                  </Badge>
+                )}
+              </div>
+              <div className={clsx("text-[13px]", undone > 0 && standing === 0 && "text-muted line-through")}>
                 <LineList lines={details} units={units} isStacked={step.kind === "amend" || step.kind === "return"} />
               </div>
               <p className="text-muted text-xs">
                 <Time at={step.at} style="precise" /> · {wording.actor(step.actor)}
               </p>
+              {onUndo && returnId !== undefined && (
+                <button
+                  type="button"
+                  className="link mt-0.5 text-[13px]"
+                  onClick={() => onUndo({ what: "return", id: returnId })}
+                >
+                  {t("undo.return.open")}
+                </button>
+              )}
             </div>
           </li>
         );

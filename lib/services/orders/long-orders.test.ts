@@ -77,7 +77,7 @@ it("bounds a long order's picks, shelves and timeline, and says what follows", a
   const { steps, earlierSteps, skus } = await readOrderStory(context, shop.caller, { orderId: "o" });
   expect([earlierSteps, steps.map(({ lines }) => lines.length)]).toEqual([3, [2_000, 2_000, 2_000, 2_000, 2_000, 500]]);
   // Also of the SKUs whose shipments have lost their lines.
-  expect(new Set(skus.map(({ shippedFrom }) => shippedFrom))).toEqual(new Set(["site-1099"]));
+  expect(new Set(skus.map(({ shippedFrom }) => shippedFrom.at(-1).location))).toEqual(new Set(["site-1099"]));
 });
 
 it("leaves the orders that a pick list has no room for to the next", async () => {

@@ -49,10 +49,13 @@ export async function readTimeline(
   // An amendment's rows do not say what it changed: one that holds an expired order again reserves all of it.
   for (const header of amendments) bySeq.set(header.seq, header);
 
+  const undone = new Map<number, number>();
+  for (const { mends, quantity } of rows) if (mends !== null) undone.set(mends, (undone.get(mends) ?? 0) + quantity);
+
   const wanted: Units = new Map();
   const steps = [...bySeq]
     .sort(([a], [b]) => a - b)
-    .flatMap(([, step]) => (Array.isArray(step) ? plainStep(step, wanted) : amendmentStep(step, wanted)));
+    .flatMap(([, step]) => (Array.isArray(step) ? plainStep(step, wanted, undone) : amendmentStep(step, wanted)));
   const earlierSteps = order.steps.length - latest.length;
   // What the order wanted before it is among the steps that were not read.
   const first = earlierSteps > 0 && steps.find((step) => step.kind === "amend");
@@ -60,14 +63,20 @@ export async function readTimeline(
   return { steps, earlierSteps };
 }
 
-function plainStep(rows: LedgerRow[], wanted: Units): OrderStep | [] {
+/** `undone` has units by the `seq` of their row. */
+function plainStep(rows: LedgerRow[], wanted: Units, undone: Map<number, number>): OrderStep | [] {
   const [first] = rows;
   if (!first) return [];
-  const { atMs, kind, actor } = first;
+  const { atMs, kind, actor, reference } = first;
   const sign = kind === "reserve" ? 1 : kind === "cancel" ? -1 : 0;
   for (const { skuKey, quantity } of rows) wanted.set(skuKey, (wanted.get(skuKey) ?? 0) + sign * quantity);
-  const lines = rows.map((row) => ({ sku: row.skuKey, quantity: row.quantity, location: placeOf(row).location }));
-  return { at: new Date(atMs).toISOString(), kind, actor, lines };
+  const lines = rows.map((row) => ({
+    sku: row.skuKey,
+    quantity: row.quantity,
+    location: placeOf(row).location,
+    undone: undone.get(row.seq),
+  }));
+  return { at: new Date(atMs).toISOString(), kind, actor, id: reference ?? undefined, lines };
 }
 
 function amendmentStep({ atMs, actor, facts }: StepHeader, wanted: Units): OrderStep {

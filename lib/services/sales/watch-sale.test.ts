@@ -36,6 +36,19 @@ it("lists running sales, then coming ones, then past ones, each with its phase",
   ]);
 });
 
+it("shows a sale as paused past its planned end, and knows which can start again and which count their buyers", async () => {
+  const trader = await openTrader(context, { MUG: 9 });
+  const view = async (saleId) => (await watchSale(context, trader.caller, { saleId })).sale;
+  await trader.schedule({ id: "drop", sku: "MUG", quota: 5 });
+  await trader.editSale("drop", { paused: true, endsAt: year(2021) });
+  expect(await view("drop")).toMatchObject({ phase: "paused", mayRestart: false, countsBuyers: false });
+  for (const perBuyerLimit of [2, null]) await trader.editSale("drop", { perBuyerLimit });
+  await context.engine.endSale(trader.caller, "drop");
+  expect(await view("drop")).toMatchObject({ phase: "ended", mayRestart: true, countsBuyers: true });
+  await trader.schedule({ id: "old", sku: "MUG", quota: 5, endsAt: year(2021) });
+  expect(await view("old")).toMatchObject({ phase: "ended", mayRestart: false });
+});
+
 it("counts a sale's own orders by the second, whatever their size", async () => {
   const trader = await openTrader(context, { MUG: 99 });
   await trader.schedule({ id: "drop", sku: "MUG", quota: 50 });

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { Id, Instant, OrderVersion, SkuCode } from "../commands";
 import { SeqCursor } from "../cursor";
 import { MAX_LINES } from "../limits";
+import type { Share } from "../origins";
 import type { ShelvedSku } from "../picking";
 import type { Actor, LedgerKind } from "../records/ledger";
 import { ORDER_STATUSES, type Order, type OrderLine, type OrderStatus, unshipped } from "../records/order";
@@ -84,8 +85,10 @@ export interface OrderList {
 export type OrderStep = { at: string; actor: Actor } & (
   | {
       kind: LedgerKind;
+      /** Of a shipment or a return, and of what undid one. */
+      id?: string;
       /** `location` is where units left from or came back to. A return without one was not restocked. */
-      lines: { sku: string; quantity: number; location?: string }[];
+      lines: { sku: string; quantity: number; location?: string; undone?: number }[];
     }
   | {
       kind: "amend";
@@ -96,10 +99,22 @@ export type OrderStep = { at: string; actor: Actor } & (
     }
 );
 
+/** The units of a step that have not been undone. */
+export function unitsStanding(step: OrderStep): number {
+  return step.kind === "amend" ? 0 : step.lines.reduce((sum, { quantity, undone = 0 }) => sum + quantity - undone, 0);
+}
+
+export interface OrderUndoPreview {
+  /** What is left to undo, and how much of it is `possible`. Without a `location`, no units move. */
+  lines: { sku: string; location?: string; units: number; possible: number }[];
+  /** Why not all of it is. */
+  refusal?: Refusal;
+}
+
 export interface OrderStory {
   order: Order;
-  /** In the lines' order, with the location that each last left from. */
-  skus: (ShelvedSku & { shippedFrom?: string })[];
+  /** In the lines' order, with where the units that have shipped and not come back left from. */
+  skus: (ShelvedSku & { shippedFrom: Share[] })[];
   /** Oldest first. Empty for an order that was cancelled before it arrived. */
   steps: OrderStep[];
   /** Of a very long history: how many are left out. */
