@@ -113,7 +113,17 @@ export class TrialStock {
   }
 }
 
+/** A SKU is `below_pending` once, by what all its legs would take. */
 export function refusalOfLegs(legs: FittedLeg[]): Refusal | undefined {
-  const lines = legs.flatMap(({ problem }) => problem ?? []).slice(0, MAX_LINES);
+  const below = new Map<string, { requested: number }>();
+  const lines = legs
+    .flatMap(({ key, units, possible, problem }): LineProblem | [] => {
+      if (problem?.code !== "below_pending") return problem ?? [];
+      const [earlier, own] = [below.get(key), { ...problem }];
+      if (earlier) earlier.requested -= units - possible;
+      else below.set(key, own);
+      return earlier ? [] : own;
+    })
+    .slice(0, MAX_LINES);
   return lines[0] && ({ ok: false, code: lines[0].code, lines } as Refusal);
 }
