@@ -101,7 +101,7 @@ test("returned units go back where they left, and so do those put back from Set 
   await page.goto(shop.url("/order?id=o"));
   await button(page, "Return").click();
   const whereTo = page.getByLabel("What becomes of MUG");
-  await expect(whereTo.locator("option:checked")).toHaveText("Back on sale: 2 to Main + 1 to North");
+  await expect(whereTo.locator("option:checked")).toHaveText("2 to Main + 1 to North, on sale");
   await press(page, "Return 3 units");
   await expectStock(page, shop, { available: 3, main: 2, north: 1 });
   await button(page, "Undo return").click();

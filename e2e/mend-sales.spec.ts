@@ -100,7 +100,9 @@ test("a live drop is paused, given other quotas and a limit, and resumed", async
 test("ending a drop warns of open sale, and one that was ended all the same starts again", async ({ page, shop }) => {
   await openDrop(page, shop);
   await button(page, "End now").click();
-  await expect(page.getByRole("dialog")).toContainText(/TEE-S, TEE-M go on open sale at once.*all 20 available units/);
+  await expect(page.getByRole("dialog")).toContainText(
+    /TEE-S, TEE-M will go on open sale at once.*all 20 available units/,
+  );
   await button(page, "Pause instead").click();
   await button(page, "Pause sale").click();
   await expect(phase(page)).toHaveText("Paused");
@@ -121,7 +123,7 @@ test("taking a SKU out warns of open sale, and an edit overwrites nobody's", asy
   await openDrop(page, shop);
   await button(page, "Edit").click();
   await button(page, "Remove TEE-M").click();
-  await expect(page.getByRole("dialog")).toContainText("TEE-M goes on open sale at once");
+  await expect(page.getByRole("dialog")).toContainText("TEE-M will go on open sale at once");
   await button(page, "Keep it, and pause the sale").click();
   await button(page, "Save and pause").click();
   await expect(phase(page)).toHaveText("Paused");

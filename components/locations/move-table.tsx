@@ -64,7 +64,7 @@ export function MoveTable({ skus, stocks, from, to, sheet, problems }: MoveTable
         </thead>
         <tbody ref={body}>
           {skus.map((sku) => {
-            const problem = problemOf.get(sku.key);
+            const problem = problemOf.get(skuKey(sku.code));
             const [line, known] = [sheet.byKey.get(sku.key), stockOf.get(sku.key)];
             const quantity = unitsIn(line?.text);
             const [source, target] = known ? [from, to].map((id) => unitsAt(known.stock, id)) : [];

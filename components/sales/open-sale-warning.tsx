@@ -24,7 +24,7 @@ export function OpenSaleWarning({ items, offer }: OpenSaleWarningProps): ReactNo
   return (
     <Notice tone="warn">
       <div className="grid justify-items-start gap-2">
-        {t("openSale", { skus, count: items.length, units })}
+        {t("openSale", { skus, units })}
         {offer && (
           <Button size="sm" className="text-ink" onClick={offer.onClick}>
             {offer.label}

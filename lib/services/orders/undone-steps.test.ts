@@ -64,6 +64,16 @@ it("keeps an undone shipment in the timeline, and nowhere else", async () => {
   expect((await listOrders(context, caller, { status: "paid" })).items).toMatchObject([{ totals: { shipped: 2 } }]);
 });
 
+it("names a SKU once where its return went to two locations, with what would be left of it", async () => {
+  const { shop, caller } = await shippedShop();
+  const lines = Object.entries({ main: 2, north: 1 }).map(([location, quantity]) => ({ sku: "A", quantity, location }));
+  await shop.takeBack(orderId, "r", {}, { lines });
+  await shop.place("next", { A: 2 });
+  const { refusal } = await previewOrderUndo(context, caller, { orderId, what: "return", id: "r" });
+  expect(refusal).toEqual(await undoReturn(context, caller, { orderId, returnId: "r" }));
+  expect(refusal.lines).toMatchObject([{ requested: 0, pending: 2 }]);
+});
+
 it("foretells how far a return can be undone, and names the orders in the way", async () => {
   const { shop, story, caller } = await shippedShop();
   await shop.takeBack(orderId, "r", { A: 3 });
