@@ -39,6 +39,7 @@ test("takes an order from hold to return", async ({ page, shop }) => {
   await expect(page.getByText("Partly shipped")).toBeVisible();
   await button(page, "Cancel units").click();
   await button(dialog, "Cancel 2 units").click();
+  await expect(page.getByRole("list", { name: "Timeline" })).toContainText("Cancelled");
   await button(page, "Return").click();
   await dialog.getByLabel("Quantity of MUG-BLUE").fill("1");
   await dialog.getByLabel("Quantity of MUG-RED").fill("0");

@@ -99,7 +99,7 @@ test("picks, packs and ships from two locations on a phone, and sets a damaged r
   await expectAccessible(page);
   await button(page, "Return 4 units").click();
   await expect(page.getByRole("list", { name: "Timeline" }).getByRole("listitem").last()).toContainText(
-    "1 × CUP: Not restocked 2 × VASE: Back on sale at North 1 × VASE: Set aside",
+    "1 × CUP: Not restocked 2 × VASE: Back on sale at Main 1 × VASE: Set aside",
   );
   expect(await shop.api("/skus/VASE")).toMatchObject({ actual: 4, available: 4, unsellable: 1 });
   expect(await shop.api("/skus/CUP")).toMatchObject({ actual: 7, available: 7 });

@@ -29,7 +29,7 @@ interface Lot {
 
 /** Where a SKU's units at a location that does not sell came from, oldest first, as far as its history tells. */
 export const readOrigins = defineRead(
-  { input: z.strictObject({ sku: SkuCode, location: LocationId }), role: "staff" },
+  { input: z.strictObject({ sku: SkuCode, location: LocationId }), role: "viewer" },
   async ({ dbOf }, { shop }, { sku, location }): Promise<Result<{ origins: Share[] }>> => {
     const db = dbOf(shop);
     const rows = await readRowsOffSale(db, shop.id, await resolveKey(db, shop.id, sku));

@@ -10,7 +10,7 @@ import { nameShortOrders } from "./short-orders";
 
 /** What undoing a shipment or a return would do to the stock now. */
 export const previewOrderUndo = defineRead(
-  { input: OfOrder.extend({ what: z.enum(["shipment", "return"]), id: Id }), role: "staff", mayBeLarge: true },
+  { input: OfOrder.extend({ what: z.enum(["shipment", "return"]), id: Id }), role: "viewer", mayBeLarge: true },
   async ({ dbOf }, { shop }, asked): Promise<Result<OrderUndoPreview>> => {
     const db = dbOf(shop);
     const found = await findLegs(db, shop.id, asked);
