@@ -11,11 +11,11 @@ import { Dialog, FormFooter } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import type { FormLine } from "./draft-form";
 
-export function AddLines({ draftId, entry }: { draftId: string; entry: LineEntry<FormLine> }): ReactNode {
+export function AddLines({ name, entry }: { name: string; entry: LineEntry<FormLine> }): ReactNode {
   const t = useTranslations("deliveries.add");
   const [searches, setSearches] = useState(0);
   /** Undefined while its dialog is closed. */
-  const [pasted, setPasted] = useKept<string>(`pasted:${draftId}`);
+  const [pasted, setPasted] = useKept<string>(`pasted:${name}`);
   const { busy, addList } = entry;
   return (
     <Card>

@@ -5,7 +5,8 @@ import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { useMoney } from "@/components/ui/use-money";
 import { awaited } from "@/lib/stock/records/delivery";
 import type { DeliveryView } from "@/lib/stock/views/deliveries";
-import { SkuName } from "./parts";
+import { FREE } from "@/lib/stock/views/receiving";
+import { SkuName, UnitCost } from "./parts";
 
 export function DeliveryLines({ view: { delivery, currency } }: { view: DeliveryView }): ReactNode {
   const t = useTranslations();
@@ -32,13 +33,14 @@ export function DeliveryLines({ view: { delivery, currency } }: { view: Delivery
         {lines.map((line) => {
           const { sku, name, quantity, received, unitCost } = line;
           return (
-            <Tr key={sku}>
+            <Tr key={`${sku}\n${unitCost}`}>
               <Td className="w-full py-1.5">
                 <SkuName sku={sku} name={name} />
+                {unitCost === FREE && <div className="text-muted text-xs sm:hidden">{t("deliveries.free")}</div>}
               </Td>
               {hasCosts && (
                 <Td numeric className="text-muted max-sm:hidden">
-                  {unitCost && money.each(unitCost)}
+                  <UnitCost cost={unitCost} money={money} />
                 </Td>
               )}
               <Td numeric>{format.number(quantity)}</Td>

@@ -1,6 +1,6 @@
 "use client";
 
-import { PackageCheck, Printer } from "lucide-react";
+import { PackageCheck, Pencil, Printer } from "lucide-react";
 import { useFormatter, useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { Loaded } from "@/components/data/loaded";
@@ -17,10 +17,12 @@ import { useMoney } from "@/components/ui/use-money";
 import { useWording } from "@/components/wording/use-wording";
 import { totalCost } from "@/lib/stock/numbers/decimal";
 import { type DeliveryStep, type DeliveryView, totalsOf } from "@/lib/stock/views/deliveries";
+import { AmendForm } from "./amend-form";
 import { CloseDialog } from "./close-dialog";
 import { DeliveryLines } from "./delivery-lines";
 import { DeliveryBadge, Expected, useRoute } from "./parts";
 import { PrintSheet } from "./print-sheet";
+import { ReceiptsCard } from "./receipts-card";
 import { ReceiveForm } from "./receive-form";
 
 /** Two people may be receiving it. */
@@ -38,9 +40,9 @@ export function DeliveryScreen({ id }: { id: string }): ReactNode {
         {(view) => (
           <>
             <div className="grid grid-cols-1 gap-4 print:hidden">
-              <Details view={view} />
+              <Details view={view} refresh={read.refetch} />
             </div>
-            <PrintSheet view={view} />
+            <PrintSheet order={view.delivery} currency={view.currency} />
           </>
         )}
       </Loaded>
@@ -48,18 +50,20 @@ export function DeliveryScreen({ id }: { id: string }): ReactNode {
   );
 }
 
-function Details({ view }: { view: DeliveryView }): ReactNode {
+function Details({ view, refresh }: { view: DeliveryView; refresh: () => Promise<unknown> }): ReactNode {
   const t = useTranslations("deliveries");
   const format = useFormatter();
   const shop = useShop();
   const money = useMoney(view.currency);
-  const [{ receive }, update] = useUrlParams();
+  const [{ receive, amend }, update] = useUrlParams();
   const [closing, setClosing] = useState(false);
   const { delivery, steps } = view;
   const { id, from, status, lines, expectedAt, note } = delivery;
   const totals = totalsOf(lines);
   const mayChange = status === "open" && shop.can("staff");
   const receiving = Boolean(receive) && shop.can("staff");
+  const mayAmend = shop.can("staff") && (status === "open" || !from);
+  const amending = Boolean(amend) && mayAmend;
 
   return (
     <>
@@ -78,13 +82,20 @@ function Details({ view }: { view: DeliveryView }): ReactNode {
         }
         back={{ href: shop.href("/deliveries"), label: t("title") }}
         actions={
-          !receiving && (
+          !receiving &&
+          !amending && (
             <>
               <Button onClick={() => window.print()}>
                 <Printer />
                 {t("print")}
               </Button>
               {!from && <ExportMenu name="delivery-export" params={{ id }} />}
+              {mayAmend && (
+                <Button onClick={() => update({ amend: 1 })}>
+                  <Pencil />
+                  {t(from ? "amend.openTransfer" : "amend.open")}
+                </Button>
+              )}
               {mayChange && <Button onClick={() => setClosing(true)}>{t("close.open")}</Button>}
               {mayChange && (
                 <Button variant="primary" onClick={() => update({ receive: 1 })}>
@@ -96,8 +107,10 @@ function Details({ view }: { view: DeliveryView }): ReactNode {
           )
         }
       />
-      {receiving ? (
-        <ReceiveForm view={view} onClose={() => update({ receive: undefined })} />
+      {amending ? (
+        <AmendForm view={view} refresh={refresh} onClose={() => update({ amend: undefined })} />
+      ) : receiving ? (
+        <ReceiveForm view={view} refresh={refresh} onClose={() => update({ receive: undefined })} />
       ) : (
         <>
           <Stats>
@@ -113,6 +126,7 @@ function Details({ view }: { view: DeliveryView }): ReactNode {
           <Card>
             <DeliveryLines view={view} />
           </Card>
+          <ReceiptsCard view={view} />
           <Steps steps={steps} />
         </>
       )}
@@ -129,9 +143,11 @@ function Steps({ steps }: { steps: DeliveryStep[] }): ReactNode {
       <CardHeader title={t("history")} />
       <CardBody>
         <ol aria-label={t("history")} className="grid gap-3">
-          {steps.map(({ seq, at, actor, type, units, damaged }) => (
+          {steps.map(({ seq, at, actor, type, skus, units, damaged, expectedAt, turned }) => (
             <li key={seq}>
-              {t(`step.${type}`, { units, damaged })}
+              {t(`step.${type}`, { skus, units, damaged })}
+              {expectedAt && <> · {t.rich("expectedOn", { day: () => <Expected at={expectedAt} /> })}</>}
+              {turned && type !== "received" && ` · ${t(`turned.${turned}`)}`}
               <p className="wrap-anywhere text-muted text-xs">
                 <Time at={at} /> · {wording.actor(actor)}
               </p>

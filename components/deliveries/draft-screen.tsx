@@ -1,5 +1,7 @@
 "use client";
 
+import clsx from "clsx";
+import { Printer } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useRef, useState } from "react";
@@ -29,6 +31,7 @@ import { AddLines } from "./add-lines";
 import { DraftDetails } from "./draft-details";
 import { contentOf, type DraftForm, type FormLine, formOf, lineOf, linesOf } from "./draft-form";
 import { DraftLines } from "./draft-lines";
+import { PrintSheet } from "./print-sheet";
 
 interface DraftProps {
   draftId: string;
@@ -64,6 +67,7 @@ function Editor({ draftId, startsAsTransfer, view, refresh }: EditorProps): Reac
   const [editor] = useState(newId);
   const [discarding, setDiscarding] = useState(false);
   const [sendTried, setSendTried] = useState(false);
+  const [printing, setPrinting] = useState(false);
   const element = useRef<HTMLFormElement>(null);
   const onlySaving = useRef(false);
 
@@ -72,7 +76,7 @@ function Editor({ draftId, startsAsTransfer, view, refresh }: EditorProps): Reac
   const stored = formOf(view, startsAsTransfer ? (added?.id ?? SET_ASIDE) : undefined);
   const sheet = useSheet<FormLine, DraftForm, WriteInput<"saveOrSendDraft">>(`draft:${draftId}`, {
     store: "sessionStorage",
-    start: { tallies: linesOf(view), details: stored },
+    start: { tallies: linesOf(draft?.lines ?? []), details: stored },
   });
   const save = useSheetAction(sheet, useShopAction("saveOrSendDraft"), { refresh });
   const { tallies: lines, details: form = stored } = sheet;
@@ -99,77 +103,99 @@ function Editor({ draftId, startsAsTransfer, view, refresh }: EditorProps): Reac
     onlySaving.current = false;
   }
 
+  // Paper shows the saved draft, so changes are saved first.
+  function print(): void {
+    if (isDirty && !element.current?.reportValidity()) return;
+    if (isDirty) saveOnly();
+    setPrinting(true);
+  }
+  const isPrintable = draft !== null && !isDirty;
+  useEffect(() => {
+    if (!printing || save.pending) return;
+    setPrinting(false);
+    if (isPrintable) window.print();
+  }, [printing, save.pending, isPrintable]);
+
   return (
     <>
-      <PageHeader
-        title={
-          <span className="flex flex-wrap items-center gap-x-3">
-            {draft?.id ?? t(form.from ? "newTransfer" : "newOrder")}
-            {draft && <Badge>{t("status.draft")}</Badge>}
-          </span>
-        }
-        description={t(form.from ? "draft.transferHelp" : "draft.orderHelp")}
-        back={{ href: shop.href("/deliveries", { status: draft && "draft" }), label: t("title") }}
-        actions={
-          mayEdit && (
+      {isPrintable && <PrintSheet order={draft} currency={view.currency} />}
+      <div className={clsx("grid grid-cols-1 gap-4", isPrintable && "print:hidden")}>
+        <PageHeader
+          title={
+            <span className="flex flex-wrap items-center gap-x-3">
+              {draft?.id ?? t(form.from ? "newTransfer" : "newOrder")}
+              {draft && <Badge>{t("status.draft")}</Badge>}
+            </span>
+          }
+          description={t(form.from ? "draft.transferHelp" : "draft.orderHelp")}
+          back={{ href: shop.href("/deliveries", { status: draft && "draft" }), label: t("title") }}
+          actions={
             <>
-              {draft && (
+              <Button disabled={lines.length === 0 || entry.busy || (isDirty && locked)} onClick={print}>
+                <Printer />
+                {t(isDirty ? "draft.saveAndPrint" : "print")}
+              </Button>
+              {mayEdit && draft && (
                 <Button disabled={locked} onClick={() => setDiscarding(true)}>
                   {t("draft.discard")}
                 </Button>
               )}
-              <Button disabled={locked || !isDirty || entry.busy} onClick={saveOnly}>
-                {t("draft.save")}
-              </Button>
+              {mayEdit && (
+                <Button disabled={locked || !isDirty || entry.busy} onClick={saveOnly}>
+                  {t("draft.save")}
+                </Button>
+              )}
             </>
-          )
-        }
-      />
-      {state === "sending" && !save.pending && <Notice tone="warn">{t("draft.sending")}</Notice>}
-      <fieldset disabled={locked} className="min-w-0">
-        <DraftDetails
-          form={form}
-          showsLack={sendTried && lacksSupplier}
-          onChange={(changes) => sheet.setDetails({ ...form, ...changes })}
+          }
         />
-      </fieldset>
-      {mayEdit && <AddLines draftId={draftId} entry={entry} />}
-      <WriteForm
-        ref={element}
-        action={save}
-        input={input}
-        explained={isOvertaken}
-        onDone={({ draft: { state: after, id } }) => toast(t(after === "sent" ? "draft.sent" : "draft.saved", { id }))}
-        onlyByButton
-        submitLabel={t(form.from ? "draft.sendTransfer" : "draft.sendOrder")}
-        disabled={!shop.can("staff") || lines.length === 0 || (!sheet.sent && !entry.isSettled)}
-      >
-        <fieldset disabled={!mayEdit} className="min-w-0">
-          <Card>
-            <DraftLines form={form} sheet={sheet} currency={view.currency} />
-          </Card>
+        {state === "sending" && !save.pending && <Notice tone="warn">{t("draft.sending")}</Notice>}
+        <fieldset disabled={locked} className="min-w-0">
+          <DraftDetails
+            form={form}
+            showsLack={sendTried && lacksSupplier}
+            onChange={(changes) => sheet.setDetails({ ...form, ...changes })}
+          />
         </fieldset>
-        <MissesAbove misses={entry.misses} />
-        {isOvertaken && (
-          <Notice
-            tone="warn"
-            action={
-              <Button
-                size="sm"
-                className="text-ink"
-                onClick={() => {
-                  sheet.replace(undefined);
-                  save.reset();
-                }}
-              >
-                {t("draft.loadTheirs")}
-              </Button>
-            }
-          >
-            {t("draft.changed")}
-          </Notice>
-        )}
-      </WriteForm>
+        {mayEdit && <AddLines name={draftId} entry={entry} />}
+        <WriteForm
+          ref={element}
+          action={save}
+          input={input}
+          explained={isOvertaken}
+          onDone={({ draft: { state: after, id } }) =>
+            toast(t(after === "sent" ? "draft.sent" : "draft.saved", { id }))
+          }
+          onlyByButton
+          submitLabel={t(form.from ? "draft.sendTransfer" : "draft.sendOrder")}
+          disabled={!shop.can("staff") || lines.length === 0 || (!sheet.sent && !entry.isSettled)}
+        >
+          <fieldset disabled={!mayEdit} className="min-w-0">
+            <Card>
+              <DraftLines from={form.from} sheet={sheet} currency={view.currency} />
+            </Card>
+          </fieldset>
+          <MissesAbove misses={entry.misses} />
+          {isOvertaken && (
+            <Notice
+              tone="warn"
+              action={
+                <Button
+                  size="sm"
+                  className="text-ink"
+                  onClick={() => {
+                    sheet.replace(undefined);
+                    save.reset();
+                  }}
+                >
+                  {t("draft.loadTheirs")}
+                </Button>
+              }
+            >
+              {t("draft.changed")}
+            </Notice>
+          )}
+        </WriteForm>
+      </div>
       {discarding && draft && <DiscardDialog id={draft.id} draftId={draftId} onClose={() => setDiscarding(false)} />}
     </>
   );

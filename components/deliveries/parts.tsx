@@ -5,7 +5,9 @@ import { SkuLink } from "@/components/shell/links";
 import { Badge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import { useHydrated } from "@/components/ui/use-hydrated";
+import type { MoneyFormat } from "@/components/ui/use-money";
 import { type DeliverySummary, isLate } from "@/lib/stock/views/deliveries";
+import { FREE } from "@/lib/stock/views/receiving";
 
 export function DeliveryBadge({ delivery }: { delivery: DeliverySummary }): ReactNode {
   const t = useTranslations("deliveries.status");
@@ -35,6 +37,11 @@ export function useRoute(): (delivery: Pick<DeliverySummary, "from" | "to" | "su
     const source = from ? nameOf(from) : (supplier ?? t("noSupplier"));
     return from || several || to !== "main" ? `${source} → ${nameOf(to)}` : source;
   };
+}
+
+export function UnitCost({ cost, money }: { cost?: string | null; money: MoneyFormat }): ReactNode {
+  const t = useTranslations("deliveries");
+  return cost === FREE ? t("free") : cost && money.each(cost);
 }
 
 /** `linked` is false in a form, where a stray tap must not leave the page. */

@@ -1,31 +1,43 @@
 import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useLocations } from "@/components/locations/use-locations";
+import { unitsOf } from "@/components/orders/line-list";
 import { useShop } from "@/components/shell/shop";
 import { Time } from "@/components/ui/time";
 import { useMoney } from "@/components/ui/use-money";
 import { totalCost, worthOf } from "@/lib/stock/numbers/decimal";
-import { type DeliveryView, totalsOf } from "@/lib/stock/views/deliveries";
-import { Expected } from "./parts";
+import type { DraftContent, NamedSku } from "@/lib/stock/views/deliveries";
+import { Expected, UnitCost } from "./parts";
+
+const FIGURE = "whitespace-nowrap text-right";
+
+interface Printed extends Omit<DraftContent, "lines"> {
+  id: string;
+  /** A draft has none. */
+  createdAt?: string;
+  lines: (NamedSku & { quantity: number; unitCost?: string | null })[];
+}
 
 /** On paper only: the order for the supplier, or the list that goes with a transfer. */
-export function PrintSheet({ view: { delivery, currency } }: { view: DeliveryView }): ReactNode {
+export function PrintSheet({ order, currency }: { order: Printed; currency: string }): ReactNode {
   const t = useTranslations("deliveries");
   const format = useFormatter();
   const money = useMoney(currency);
   const { nameOf } = useLocations();
-  const { id, from, to, supplier, createdAt, expectedAt, note, lines } = delivery;
+  const { id, from, to, supplier, createdAt, expectedAt, note, lines } = order;
+  const hasCodes = lines.some(({ supplierCode }) => supplierCode);
   const hasCosts = lines.some(({ unitCost }) => unitCost);
   const facts: [string, ReactNode][] = [
     from ? [t("from"), nameOf(from)] : [t("supplier"), supplier],
     [t("to"), `${useShop().name} · ${nameOf(to)}`],
-    [t("date"), <Time key="date" at={createdAt} style="date" />],
+    [t("date"), createdAt && <Time key="date" at={createdAt} style="date" />],
     [t("expected"), expectedAt && <Expected at={expectedAt} />],
   ];
   return (
     <article className="wrap-anywhere hidden print:block">
       <p className="font-semibold text-2xl">
         {t(from ? "transfer" : "purchaseOrder")} {id}
+        {!createdAt && ` · ${t("status.draft")}`}
       </p>
       <dl className="my-6 grid grid-cols-[auto_1fr] gap-x-6 gap-y-1">
         {facts.map(
@@ -38,32 +50,37 @@ export function PrintSheet({ view: { delivery, currency } }: { view: DeliveryVie
             ),
         )}
       </dl>
-      <table className="w-full text-left **:[td,th]:py-1.5 **:[td,th]:pr-3 [&_:is(td,th):nth-child(n+3)]:whitespace-nowrap [&_:is(td,th):nth-child(n+3)]:text-right">
+      <table className="w-full text-left **:[td,th]:py-1.5 **:[td,th]:pr-3">
         <thead>
           <tr>
-            <th className="w-1/4">{t("header.sku")}</th>
+            <th className={hasCodes ? "w-1/5" : "w-1/4"}>{t("header.sku")}</th>
+            {hasCodes && <th className="w-1/5">{t("header.supplierCode")}</th>}
             <th>{t("header.name")}</th>
-            <th>{t("header.quantity")}</th>
-            {hasCosts && <th>{t("unitCost")}</th>}
-            {hasCosts && <th>{t("amount")}</th>}
+            <th className={FIGURE}>{t("header.quantity")}</th>
+            {hasCosts && <th className={FIGURE}>{t("unitCost")}</th>}
+            {hasCosts && <th className={FIGURE}>{t("amount")}</th>}
           </tr>
         </thead>
         <tbody className="tabular-nums">
-          {lines.map(({ sku, name, quantity, unitCost }) => (
-            <tr key={sku} className="break-inside-avoid border-t">
+          {lines.map(({ sku, name, supplierCode, quantity, unitCost }) => (
+            <tr key={`${sku}\n${unitCost}`} className="break-inside-avoid border-t">
               <td>{sku}</td>
+              {hasCodes && <td>{supplierCode}</td>}
               <td>{name}</td>
-              <td>{format.number(quantity)}</td>
-              {hasCosts && <td>{unitCost && money.each(unitCost)}</td>}
-              {hasCosts && <td>{unitCost && money.each(worthOf(quantity, unitCost))}</td>}
+              <td className={FIGURE}>{format.number(quantity)}</td>
+              {hasCosts && (
+                <td className={FIGURE}>
+                  <UnitCost cost={unitCost} money={money} />
+                </td>
+              )}
+              {hasCosts && <td className={FIGURE}>{unitCost && money.each(worthOf(quantity, unitCost))}</td>}
             </tr>
           ))}
           <tr className="border-ink border-t font-semibold">
-            <td>{t("total")}</td>
-            <td />
-            <td>{format.number(totalsOf(lines).ordered)}</td>
+            <td colSpan={hasCodes ? 3 : 2}>{t("total")}</td>
+            <td className={FIGURE}>{format.number(unitsOf(lines))}</td>
             {hasCosts && <td />}
-            {hasCosts && <td>{money.sum(totalCost(lines))}</td>}
+            {hasCosts && <td className={FIGURE}>{money.sum(totalCost(lines))}</td>}
           </tr>
         </tbody>
       </table>

@@ -1,10 +1,10 @@
-import { useFormatter, useTranslations } from "next-intl";
-import { type ReactNode, useEffect, useEffectEvent } from "react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import type { WriteInput } from "@/components/data/use-cases";
 import { WriteForm } from "@/components/data/write-form";
 import { MissesAbove } from "@/components/lines/misses";
-import { LineInput, useQuantityCheck } from "@/components/lines/quantity-input";
 import { ScanDesk } from "@/components/lines/scan-desk";
 import { useSheetAction } from "@/components/lines/use-sheet-action";
 import { unitsOf } from "@/components/orders/line-list";
@@ -12,200 +12,186 @@ import { Button } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Switch } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
-import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { useToast } from "@/components/ui/toast";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { unitsIn } from "@/lib/stock/numbers/counts";
-import { plainAmount } from "@/lib/stock/numbers/decimal";
-import { awaited } from "@/lib/stock/records/delivery";
-import type { DeliveryView } from "@/lib/stock/views/deliveries";
-import { SkuName } from "./parts";
-import { typedCost } from "./typed-cost";
-import { type Arrived, useReceipt } from "./use-receipt";
+import { type DeliveryView, totalsOf } from "@/lib/stock/views/deliveries";
+import { doubtsAbout, paidLines, splitArrival } from "@/lib/stock/views/receiving";
+import { Questions, Rivals } from "./receive-questions";
+import { ReceiveRows } from "./receive-rows";
+import { type Arrived, arrivalOf, useReceipt } from "./use-receipt";
+import { useWhenApplied } from "./use-when-applied";
 
-export function ReceiveForm({ view, onClose }: { view: DeliveryView; onClose: () => void }): ReactNode {
-  const t = useTranslations("deliveries");
-  const common = useTranslations();
+interface ReceiveFormProps {
+  view: DeliveryView;
+  refresh: () => Promise<unknown>;
+  onClose: () => void;
+}
+
+export function ReceiveForm({ view, refresh, onClose }: ReceiveFormProps): ReactNode {
+  const t = useTranslations("deliveries.receive");
   const toast = useToast();
-  const { delivery, steps } = view;
-  const { sheet, entry, arrivedOf } = useReceipt(delivery);
-  const receive = useSheetAction(sheet, useShopAction("receiveDelivery"));
+  const { delivery } = view;
+  const { sheet, entry, rows, rivals, startOver } = useReceipt(view);
+  const receive = useSheetAction(sheet, useShopAction("receiveDelivery"), { refresh });
+  const [asking, setAsking] = useState(false);
+  const form = useRef<HTMLFormElement>(null);
+  const isConfirmed = useRef(false);
   const locked = sheet.sent !== undefined;
-  const lines = sheet.tallies.flatMap(({ sku, text, damaged, cost }) => {
-    const line = { sku: sku.code, quantity: unitsIn(text), damaged: unitsIn(damaged) };
-    return line.quantity > 0 ? { ...line, unitCost: typedCost(cost).unitCost } : [];
-  });
-  const units = unitsOf(lines);
 
-  function finish(received: number): void {
-    toast(t("receive.done", { units: received }));
-    sheet.replace(undefined);
-    entry.dismissReport();
+  const entered = rows
+    .map(({ own, arrived }) => ({ own, sku: arrived.sku.code, arrival: arrivalOf(arrived) }))
+    .filter(({ arrival }) => arrival.quantity > 0);
+  const units = unitsOf(entered.map(({ arrival }) => arrival));
+  const doubts = entered.flatMap(({ own, sku, arrival }) =>
+    doubtsAbout(own, arrival).map((doubt) => ({ ...doubt, sku })),
+  );
+  const hasQuestions = rivals.length + doubts.length > 0 && delivery.status === "open";
+  // Someone else got in between this screen's last look and its receipt.
+  const wasOvertaken = receive.refusal?.code === "stale_delivery";
+
+  function input(): WriteInput<"receiveDelivery"> | undefined {
+    const mustAsk = hasQuestions && !isConfirmed.current;
+    setAsking(mustAsk);
+    if (mustAsk) return undefined;
+    const lines = entered.flatMap(({ own, sku, arrival }) =>
+      splitArrival(own, arrival).map((line) => ({ sku, ...line })),
+    );
+    return { deliveryId: delivery.id, receipt: { id: newId(), lines, expectedVersion: delivery.version } };
+  }
+
+  function confirm(): void {
+    stopAsking();
+    isConfirmed.current = true;
+    form.current?.requestSubmit();
+    isConfirmed.current = false;
+  }
+
+  function stopAsking(): void {
+    setAsking(false);
+    receive.reset();
+  }
+
+  function leave(seen: string | null): void {
+    startOver(seen);
     // A scan that came too late for this receipt is for the next.
     if (!entry.hasMisses()) onClose();
   }
 
-  // The history tells what became of a receipt whose answer was lost.
-  const applied = steps.find(({ reference }) => locked && reference === sheet.sent?.receipt.id)?.units;
-  const finishApplied = useEffectEvent(finish);
-  useEffect(() => {
-    if (applied !== undefined) finishApplied(applied);
-  }, [applied]);
+  function finish(id: string | null, received: number): void {
+    toast(t("done", { units: received }));
+    leave(id);
+  }
+
+  function discard(): void {
+    stopAsking();
+    leave(view.receipts[0]?.id ?? null);
+  }
+
+  useWhenApplied(view, receive.pending ? undefined : sheet.sent?.receipt.id, (step) =>
+    finish(step.reference, step.units),
+  );
 
   // A delivery closes with its last receipt. That is news only to someone who has entered units that are not in it.
-  const isClosed = useHydrated() && delivery.status === "closed" && !locked && applied === undefined;
+  const isClosed = useHydrated() && delivery.status === "closed" && !locked && !receive.pending;
   const isEmpty = units + entry.misses.length === 0;
-  const leave = useEffectEvent(onClose);
+  const close = useEffectEvent(onClose);
   useEffect(() => {
-    if (isClosed && isEmpty) leave();
+    if (isClosed && isEmpty) close();
   }, [isClosed, isEmpty]);
 
   function fillIn(): void {
-    const short = delivery.lines.filter((line) => unitsIn(arrivedOf(line).text) < awaited(line));
-    sheet.put(short.map((line) => ({ ...arrivedOf(line), text: `${awaited(line)}` })));
+    const short = rows.filter(({ own, arrived }) => unitsIn(arrived.text) < totalsOf(own).left);
+    sheet.put(short.map(({ own, arrived }) => ({ ...arrived, text: `${totalsOf(own).left}` })));
   }
 
   function describe({ sku, text, damaged }: Arrived): string {
-    const line = delivery.lines.find((each) => each.sku === sku.code);
-    const left = line ? awaited(line) : 0;
-    return t("receive.scanned", { sku: sku.code, count: unitsIn(text), left, damaged: unitsIn(damaged) });
+    const { left } = totalsOf(delivery.lines.filter(({ key }) => key === sku.key));
+    return t("scanned", { sku: sku.code, count: unitsIn(text), left, damaged: unitsIn(damaged) });
   }
+
+  const hasFree = rows.some(
+    ({ own, arrived }) => arrived.free || (paidLines(own)[0] && paidLines(own).length < own.length),
+  );
+  const showsFree = hasFree || Boolean(sheet.details?.showsFree);
+  const isUnsettled = units === 0 || !entry.isSettled;
 
   return (
     <>
-      {isClosed && units > 0 && <Notice tone="warn">{t("receive.closed", { units })}</Notice>}
+      {!locked && units > 0 && (isClosed || rivals[0]) && (
+        <Notice tone="warn">
+          <Rivals rivals={rivals} />
+          {isClosed && <p>{t("closed", { units })}</p>}
+          {isClosed && !delivery.from && <p>{t("closedHelp")}</p>}
+          <Button size="sm" className="mt-2 text-ink" onClick={discard}>
+            {t("discard")}
+          </Button>
+        </Notice>
+      )}
       <Card>
         <CardHeader
-          title={t("receive.title")}
-          description={t("receive.help")}
+          title={t("title")}
+          description={t(showsFree ? "helpWithFree" : "help")}
           actions={
-            <Button size="sm" disabled={locked} onClick={fillIn}>
-              {t("receive.fillIn")}
-            </Button>
+            <>
+              {!delivery.from && !showsFree && (
+                <Button
+                  size="sm"
+                  disabled={locked}
+                  onClick={() => sheet.setDetails({ ...sheet.details, showsFree: true })}
+                >
+                  {t("someFree")}
+                </Button>
+              )}
+              <Button size="sm" disabled={locked} onClick={fillIn}>
+                {t("fillIn")}
+              </Button>
+            </>
           }
         />
         <CardBody>
           <ScanDesk entry={entry} describe={describe}>
             <Switch
-              label={t("receive.asDamaged")}
+              label={t("asDamaged")}
               className="sm:h-9"
               checked={sheet.details?.scansDamaged ?? false}
-              onChange={({ target }) => sheet.setDetails({ scansDamaged: target.checked })}
+              onChange={({ target }) => sheet.setDetails({ ...sheet.details, scansDamaged: target.checked })}
             />
           </ScanDesk>
         </CardBody>
       </Card>
       <WriteForm
+        ref={form}
         action={receive}
-        input={() => ({ deliveryId: delivery.id, receipt: { id: newId(), lines } })}
-        onDone={() => finish(units)}
-        submitLabel={t("receive.submit", { units })}
-        disabled={!locked && (units === 0 || !entry.isSettled)}
+        input={input}
+        explained={wasOvertaken && (hasQuestions || isClosed)}
+        onDone={(_, { receipt }) => finish(receipt.id, units)}
+        submitLabel={t("submit", { units })}
+        disabled={!locked && (isUnsettled || isClosed)}
         onlyByButton
         onCancel={onClose}
-        cancelLabel={t("receive.later")}
+        cancelLabel={t("later")}
       >
         <Card>
-          <Table label={t("lines")}>
-            <thead>
-              <tr>
-                <Th>{common("stock.sku")}</Th>
-                {([delivery.from ? "sent" : "ordered", "received"] as const).map((column) => (
-                  <Th key={column} numeric className="max-sm:hidden">
-                    {t(column)}
-                  </Th>
-                ))}
-                <Th numeric>{t("left")}</Th>
-                <Th numeric>{t("receive.arrived")}</Th>
-                <Th numeric>{t("receive.damaged")}</Th>
-                {!delivery.from && (
-                  <Th numeric className="max-md:hidden">
-                    {t("unitCost")}
-                  </Th>
-                )}
-              </tr>
-            </thead>
-            <tbody>
-              {delivery.lines.map((line) => (
-                <ReceiveRow
-                  key={line.sku}
-                  line={line}
-                  isTransfer={delivery.from !== null}
-                  arrived={arrivedOf(line)}
-                  onChange={(change) => sheet.put([{ ...arrivedOf(line), ...change }])}
-                />
-              ))}
-            </tbody>
-          </Table>
+          <ReceiveRows
+            rows={rows}
+            isTransfer={delivery.from !== null}
+            showsFree={showsFree}
+            onChange={(arrived) => sheet.put([arrived])}
+          />
         </Card>
         <MissesAbove misses={entry.misses} />
       </WriteForm>
-    </>
-  );
-}
-
-interface ReceiveRowProps {
-  line: DeliveryView["delivery"]["lines"][number];
-  isTransfer: boolean;
-  arrived: Arrived;
-  onChange: (change: Partial<Arrived>) => void;
-}
-
-function ReceiveRow({ line, isTransfer, arrived, onChange }: ReceiveRowProps): ReactNode {
-  const t = useTranslations("deliveries");
-  const format = useFormatter();
-  const { sku, name, quantity, received, unitCost } = line;
-  const problemOf = useQuantityCheck();
-  const costError = useTranslations("lines.error");
-  const [units, left] = [unitsIn(arrived.text), awaited(line)];
-  const over = units - left;
-  const costProblem = typedCost(arrived.cost).problem;
-  return (
-    <Tr className="align-top">
-      <Td className="w-full py-2">
-        <SkuName sku={sku} name={name} linked={false} />
-        <div className="text-muted text-xs sm:hidden">{t("receive.soFar", { received, quantity })}</div>
-      </Td>
-      {[quantity, received].map((count, column) => (
-        <Td key={column} numeric className="pt-4 max-sm:hidden">
-          {format.number(count)}
-        </Td>
-      ))}
-      <Td numeric className="pt-4">
-        {format.number(left)}
-      </Td>
-      <Td numeric className="py-2">
-        <LineInput
-          label={t("receive.arrivedOf", { sku })}
-          className="w-16 sm:w-24"
-          value={arrived.text}
-          error={problemOf(arrived.text, { min: 0, max: isTransfer ? left : undefined })}
-          onText={(text) => onChange({ text })}
+      {(asking || wasOvertaken) && hasQuestions && (
+        <Questions
+          {...{ rivals, doubts, units }}
+          currency={view.currency}
+          disabled={isUnsettled}
+          onConfirm={confirm}
+          onDiscard={discard}
+          onClose={stopAsking}
         />
-        {!isTransfer && over > 0 && <p className="mt-0.5 text-warn text-xs">{t("over", { count: over })}</p>}
-      </Td>
-      <Td numeric className="py-2">
-        <LineInput
-          label={t("receive.damagedOf", { sku })}
-          className="w-16 sm:w-24"
-          value={arrived.damaged}
-          error={problemOf(arrived.damaged, { min: 0, max: units })}
-          onText={(text) => onChange({ damaged: text })}
-        />
-      </Td>
-      {!isTransfer && (
-        <Td numeric className="py-2 max-md:hidden">
-          <LineInput
-            label={t("costOf", { sku })}
-            className="w-28"
-            inputMode="decimal"
-            placeholder={unitCost && plainAmount(unitCost)}
-            value={arrived.cost}
-            error={costProblem && costError(costProblem)}
-            onText={(text) => onChange({ cost: text })}
-          />
-        </Td>
       )}
-    </Tr>
+    </>
   );
 }

@@ -51,6 +51,12 @@ export function SupplierCard({ group, settings, currency, onSeeAll }: SupplierCa
   ];
 
   function sumOf(row: ReorderRow): string {
+    const { quantity, packSize, lacking } = row;
+    const sum = needIn({ ...row, quantity: lacking });
+    return quantity === lacking ? sum : t("inPacks", { sum, packSize, quantity, packs: quantity / packSize });
+  }
+
+  function needIn(row: ReorderRow): string {
     if (row.sold === 0) return t("noPace", { days: settings.window });
     const days = row.inStockTenths / 10;
     if (row.thin) return t("thinSum", { ...row, evidence: t(`thin.${row.thin}`, { sold: row.sold, days }) });

@@ -9,12 +9,13 @@ import type { Caller } from "../../engine/types";
 import { SendDelivery } from "../../stock/commands/deliveries";
 import { OfDraft, SaveDraft } from "../../stock/commands/drafts";
 import { invalidRequest, type Refusal, type Result } from "../../stock/results";
-import type { Draft, DraftResult } from "../../stock/views/deliveries";
+import type { Draft, DraftContent, DraftResult } from "../../stock/views/deliveries";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
 import { defineWrite } from "../use-case";
 import { sendDelivery } from "./commands";
 import { type DraftRow, draftOf, findDraft, ofDraft, withFreeNumber } from "./draft-rows";
+import { nameDraft } from "./line-skus";
 
 const STALE: Refusal = { ok: false, code: "id_reused" };
 /** The engine takes five seconds to give up. */
@@ -43,7 +44,8 @@ export function sendDraft(context: Context, caller: Caller, command: SaveDraft):
         await change(db, row, { state: "sending" });
         continue;
       }
-      const sent = await sendDelivery(context, caller, { ...(delivery.data as SendDelivery), id: draftOf(row).id });
+      // As it was stored, since a repeat must be the same request also after a rename.
+      const sent = await sendDelivery(context, caller, SendDelivery.parse({ ...row.content, id: draftOf(row).id }));
       if (sent.ok) await db.update(deliveryDrafts).set({ state: "sent" }).where(ofDraft(shopId, row.draftId));
       // A program has taken the id since the draft was numbered.
       else if (sent.code === "id_reused")
@@ -89,9 +91,17 @@ async function store(
         db.insert(deliveryDrafts).values({ shopId, draftId, number, state: "draft", version: 1, editor, content }),
       );
     } else if (row.state !== "discarded" && isDeepStrictEqual(row.content, content)) return row;
+    else if (["sending", "sent"].includes(row.state) && (await isRenamed(db, row, content))) return row;
     else if (row.state !== "draft" || (row.version !== version && row.editor !== editor)) return undefined;
     else await change(db, row, { content, editor, version: row.version + 1 });
   }
+}
+
+/** Whether `content` is the row's, under today's codes and supplier's name. */
+async function isRenamed(db: Database, row: DraftRow, content: DraftContent): Promise<boolean> {
+  const named = await nameDraft(db, row.shopId, row.content);
+  const lines = named.lines.map(({ sku, quantity, unitCost }) => ({ sku, quantity, unitCost }));
+  return isDeepStrictEqual({ ...named, lines }, content);
 }
 
 async function change(db: Database, row: DraftRow, changes: Partial<DraftRow>): Promise<void> {

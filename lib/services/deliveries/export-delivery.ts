@@ -6,13 +6,13 @@ import { columnsOf, type Download, writeTable } from "../../files/formats/write-
 import { OfFormat } from "../../stock/imports";
 import { plainAmount, worthOf } from "../../stock/numbers/decimal";
 import { nameLocation } from "../../stock/records/location";
-import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import { type Downloader, defineDownload } from "../use-case";
 import { OfDelivery, readDeliveryView } from "./read-screens";
 
 const WIDTHS = {
   sku: 24,
+  supplierCode: 20,
   name: 40,
   barcode: 16,
   quantity: 10,
@@ -25,6 +25,10 @@ const WIDTHS = {
   note: 30,
 };
 
+function exactly(code: string | null | undefined): Cell {
+  return code ? { exact: code } : null;
+}
+
 /** What was ordered, for the supplier. A draft can read its lines back. */
 export const exportDelivery = defineDownload(
   { input: OfDelivery.extend(OfFormat.shape), role: "viewer" },
@@ -35,23 +39,28 @@ export const exportDelivery = defineDownload(
     const { lines, supplier, to, expectedAt, note } = view.delivery;
     const { t } = caller;
     const destination = nameLocation(t, await findLocations(db, caller.shop.id), to);
-    const keys = lines.map(({ sku }) => skuKey(sku));
+    const keys = lines.map(({ key }) => key);
     const labelled = await db
       .select({ key: skus.key, barcodes: skus.barcodes })
       .from(skus)
       .where(and(eq(skus.shopId, caller.shop.id), inArray(skus.key, keys)));
     const barcodeOf = new Map(labelled.map(({ key, barcodes }) => [key, barcodes?.[0]]));
+    const hasCodes = lines.some(({ supplierCode }) => supplierCode);
 
     async function* batches(): AsyncGenerator<Cell[][]> {
-      yield lines.map(({ sku, name, quantity, unitCost }, index) => {
-        const barcode = barcodeOf.get(skuKey(sku));
+      yield lines.map(({ key, sku, name, supplierCode, quantity, unitCost }, index) => {
+        const barcode = barcodeOf.get(key);
         const costs = unitCost ? [unitCost, worthOf(quantity, unitCost)] : [];
         const [each = null, amount = null] = costs.map((cost) => ({ decimal: plainAmount(cost) }));
         const about = [id, supplier, destination, expectedAt, index === 0 ? note : null];
-        return [{ exact: sku }, name, barcode ? { exact: barcode } : null, quantity, each, amount, ...about];
+        const codes = [sku, ...(hasCodes ? [supplierCode] : [])].map(exactly);
+        return [...codes, name, exactly(barcode), quantity, each, amount, ...about];
       });
     }
-    const columns = columnsOf(WIDTHS, (name) => t(`deliveries.header.${name}`, { currency: view.currency }));
+    const { supplierCode: _, ...usual } = WIDTHS;
+    const columns = columnsOf(hasCodes ? WIDTHS : usual, (name) =>
+      t(`deliveries.header.${name}`, { currency: view.currency }),
+    );
     const download = writeTable({ name: "order", columns, batches: batches() }, format);
     // The name goes in a header.
     return { ok: true, download: { ...download, fileName: `order-${id.replace(/[^\w-]+/g, "_")}.${format}` } };

@@ -1,17 +1,18 @@
-import { and, between, eq, inArray, or, sql } from "drizzle-orm";
+import { and, eq, inArray, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "../../db/driver/database";
 import { type DeliveryRow, findDeliveries, findDelivery } from "../../db/queries/deliveries";
+import { describeReceipt, readReceipts, type StoredReceipt } from "../../db/queries/receipts";
 import { findCurrency } from "../../db/queries/shops";
-import { findSku, nameSkus } from "../../db/queries/skus";
+import { findSku } from "../../db/queries/skus";
+import { findSuccessors } from "../../db/queries/suppliers";
 import { deliveries } from "../../db/schema/deliveries";
-import { ledger, stepHeaders } from "../../db/schema/ledger";
+import { stepHeaders } from "../../db/schema/ledger";
 import { Id, SkuCode } from "../../stock/commands";
 import { OfDraft } from "../../stock/commands/drafts";
 import { SeqCursor } from "../../stock/cursor";
 import { DAY_MS } from "../../stock/limits";
-import { type DeliveryLine, describeDelivery } from "../../stock/records/delivery";
-import { SET_ASIDE } from "../../stock/records/location";
+import { describeDelivery } from "../../stock/records/delivery";
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import {
@@ -22,15 +23,27 @@ import {
   type DeliveryView,
   type Draft,
   type DraftView,
+  type ListedReceipt,
   totalsOf,
 } from "../../stock/views/deliveries";
 import { skuNotFound } from "../catalogue/read-sku";
 import { pageBySeq, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
 import { draftOf, findDraft, findUnsentDrafts } from "./draft-rows";
+import { nameDraft, nameLineSkus } from "./line-skus";
 
 const MAX_DUE = 50;
 const MAX_STEPS = 200;
+/** Of all a delivery's receipts together. Its screen asks every few seconds. */
+const MAX_RECEIPT_LINES = 100;
+const STEP_TYPES = {
+  "delivery.sent": "sent",
+  "delivery.amended": "amended",
+  "delivery.received": "received",
+  "delivery.corrected": "corrected",
+  "delivery.closed": "closed",
+} as const;
+type StepType = keyof typeof STEP_TYPES;
 
 export const DeliveriesQuery = z.object({
   status: z.enum(DELIVERY_TABS).catch("open"),
@@ -43,21 +56,24 @@ export const readDeliveryList = defineRead(
   { input: DeliveriesQuery, role: "viewer", mayBeLarge: true },
   async ({ dbOf }, { shop }, { status, sku: code, cursor }): Promise<Result<DeliveryList>> => {
     const db = dbOf(shop);
-    const key = code && skuKey(code);
+    const sku = code ? await findSku(db, shop.id, code) : undefined;
+    if (code && !sku) return skuNotFound(code);
+    const key = sku?.key;
+    const names = sku && new Set([sku.code, ...(sku.aliases ?? [])].map(skuKey));
     const beforeSeq = cursor ? Number(cursor) : undefined;
-    const [sku, unsent, found] = await Promise.all([
-      code ? findSku(db, shop.id, code) : undefined,
-      findUnsentDrafts(db, shop.id, (draft) => summariseDraft(draft, key)),
+    const [supplierOf, unsent, found] = await Promise.all([
+      findSuccessors(db, shop.id),
+      findUnsentDrafts(db, shop.id, (draft) => summariseDraft(draft, names)),
       status === "draft"
         ? { rows: [], hasMore: false }
         : findDeliveries(db, shop.id, { status, key, beforeSeq }, SCREEN_ROWS),
     ]);
-    if (code && !sku) return skuNotFound(code);
     const drafts = unsent.filter(({ ordered }) => !key || ordered > 0);
     const page = pageBySeq(found);
+    const items = status === "draft" ? drafts : page.items.map((row) => summarise(row, key));
     return {
       ok: true,
-      items: status === "draft" ? drafts : page.items.map((row) => summarise(row, key)),
+      items: items.map((item) => ({ ...item, supplier: supplierOf(item.supplier) })),
       nextCursor: page.nextCursor,
       drafts: drafts.length,
       sku: sku ? { code: sku.code, incoming: sku.incoming } : null,
@@ -77,68 +93,89 @@ export async function findDue(db: Database, shopId: number, nowMs: number): Prom
     )
     .orderBy(sql`LEFT(${expectedAt}, 32)`)
     .limit(MAX_DUE);
-  return rows.map((row) => summarise(row));
+  if (rows.length === 0) return [];
+  const supplierOf = await findSuccessors(db, shopId);
+  return rows.map((row) => ({ ...summarise(row), supplier: supplierOf(row.record.supplier ?? null) }));
 }
 
 function summarise({ id, record }: DeliveryRow, key?: string): DeliverySummary {
   const { status, to, from = null, supplier = null, expectedAt = null } = record;
-  return { id, status, to, from, supplier, expectedAt, ...totalsFor(record.lines, key) };
+  const own = record.lines.filter(({ sku }) => !key || sku === key);
+  return { id, status, to, from, supplier, expectedAt, ...totalsOf(own) };
 }
 
-function summariseDraft({ id, draftId, to, from, supplier, expectedAt, lines }: Draft, key?: string): DeliverySummary {
-  const unreceived = lines.map(({ sku, quantity }) => ({ sku: skuKey(sku), quantity, received: 0 }));
-  return { id, draftId, status: "draft", to, from, supplier, expectedAt, ...totalsFor(unreceived, key) };
+/** `names` are all that find one SKU, since a draft may have its former code. */
+function summariseDraft(draft: Draft, names?: Set<string>): DeliverySummary {
+  const { id, draftId, to, from, supplier, expectedAt, lines } = draft;
+  const own = lines.flatMap(({ sku, quantity }) =>
+    !names || names.has(skuKey(sku)) ? { sku, quantity, received: 0 } : [],
+  );
+  return { id, draftId, status: "draft", to, from, supplier, expectedAt, ...totalsOf(own) };
 }
 
-function totalsFor(lines: DeliveryLine[], key?: string): ReturnType<typeof totalsOf> {
-  return totalsOf(key ? lines.filter(({ sku }) => sku === key) : lines);
-}
-
+/** The version is read first, so the receipts are at least as new. */
 export const readDeliveryView = defineRead(
   { input: OfDelivery, role: "viewer", mayBeLarge: true },
   async ({ dbOf }, { shop }, { id }): Promise<Result<DeliveryView>> => {
     const db = dbOf(shop);
-    const row = await findDelivery(db, shop.id, id);
+    const [row, supplierOf] = await Promise.all([findDelivery(db, shop.id, id), findSuccessors(db, shop.id)]);
     if (!row) return { ok: false, code: "delivery_not_found" };
-    const keys = row.record.lines.map(({ sku }) => sku);
-    const [names, steps, currency] = await Promise.all([
-      nameSkus(db, shop.id, keys),
-      readSteps(db, row),
+    const { record } = row;
+    const supplier = supplierOf(record.supplier ?? null);
+    const keys = record.lines.map(({ sku }) => sku);
+    const [nameOf, found, currency] = await Promise.all([
+      nameLineSkus(db, shop.id, keys, supplier),
+      readReceipts(db, shop.id, [{ id, to: record.to }]),
       findCurrency(db, shop.id),
     ]);
-    const delivery = describeDelivery(id, row.record, (key) => names.get(key)?.code ?? key);
-    const lines = delivery.lines.map((line, index) => ({ ...line, name: names.get(keys[index] ?? "")?.name ?? "" }));
-    return { ok: true, delivery: { ...delivery, lines }, steps, currency };
+    const codeOf = (key: string): string => nameOf(key).sku;
+    const receipts = (found.get(id) ?? []).toReversed();
+    const lines = record.lines.map((line) => ({ ...line, ...nameOf(line.sku) }));
+    return {
+      ok: true,
+      delivery: { ...describeDelivery(id, record, codeOf), supplier, lines },
+      receipts: listReceipts(receipts, codeOf),
+      steps: await readSteps(db, row, receipts),
+      currency,
+    };
   },
 );
 
-async function readSteps(db: Database, { shopId, id, record }: DeliveryRow): Promise<DeliveryStep[]> {
-  const types = ["delivery.sent", "delivery.received", "delivery.closed"] as const;
+function listReceipts(receipts: StoredReceipt[], codeOf: (key: string) => string): ListedReceipt[] {
+  let room = MAX_RECEIPT_LINES;
+  return receipts.map(({ lines, ...about }) => {
+    const fits = lines !== undefined && lines.length <= room;
+    if (fits) room -= lines.length;
+    const units = lines?.reduce((total, { quantity }) => total + quantity, 0) ?? null;
+    return { ...describeReceipt({ ...about, lines: fits ? lines : undefined }, codeOf), units };
+  });
+}
+
+async function readSteps(
+  db: Database,
+  { shopId, id }: DeliveryRow,
+  receipts: StoredReceipt[],
+): Promise<DeliveryStep[]> {
+  const types = Object.keys(STEP_TYPES) as StepType[];
   const rows = await db
     .select()
     .from(stepHeaders, { forceIndex: "by_subject" })
     .where(and(eq(stepHeaders.shopId, shopId), eq(stepHeaders.subjectId, id), inArray(stepHeaders.type, types)))
     .orderBy(sql`${stepHeaders.seq} DESC`)
     .limit(MAX_STEPS);
-  const receipts = record.to === SET_ASIDE ? [] : rows.filter(({ type }) => type === "delivery.received");
-  // A received line has one ledger row, or two if some of it is damaged.
-  const ownRows = receipts.map(({ seq, facts }) =>
-    and(between(ledger.seq, seq + 1, seq + 2 * facts.lines.length), eq(ledger.stepSeq, seq)),
-  );
-  const asides = await db
-    .select({ seq: ledger.stepSeq, units: sql`SUM(${ledger.quantity})`.mapWith(Number) })
-    .from(ledger, { forceIndex: "PRIMARY" })
-    .where(and(eq(ledger.shopId, shopId), or(...ownRows) ?? sql`FALSE`, eq(ledger.location, SET_ASIDE)))
-    .groupBy(ledger.stepSeq);
-  const damaged = new Map(asides.map(({ seq, units }) => [seq, units]));
+  // Format 2's headers do not say what was damaged.
+  const asEntered = new Map(receipts.filter(({ correctedAt }) => !correctedAt).map(({ seq, lines }) => [seq, lines]));
   return rows.map(({ seq, atMs, actor, type, facts, reference }) => ({
     seq,
     reference,
     at: new Date(atMs).toISOString(),
     actor,
-    type: type === "delivery.sent" ? "sent" : type === "delivery.received" ? "received" : (facts.missing ?? "closed"),
+    type: facts.missing ?? STEP_TYPES[type as StepType],
+    skus: facts.lines.length,
     units: facts.lines.reduce((total, [, units]) => total + units, 0),
-    damaged: damaged.get(seq) ?? 0,
+    damaged: (facts.receipt ?? asEntered.get(seq) ?? []).reduce((total, { damaged }) => total + damaged, 0),
+    expectedAt: facts.amended?.expectedAt ?? null,
+    turned: facts.reopens ? "open" : facts.closes ? "closed" : null,
   }));
 }
 
@@ -147,8 +184,7 @@ export const readDraftView = defineRead(
   async ({ dbOf }, { shop }, { draftId }): Promise<Result<DraftView>> => {
     const db = dbOf(shop);
     const [row, currency] = await Promise.all([findDraft(db, shop.id, draftId), findCurrency(db, shop.id)]);
-    const named = await nameSkus(db, shop.id, row?.content.lines.map(({ sku }) => skuKey(sku)) ?? []);
-    const names = [...named].map(([key, { name }]): [string, string] => [key, name]);
-    return { ok: true, draft: row ? draftOf(row) : null, names, currency };
+    const draft = row ? { ...draftOf(row), ...(await nameDraft(db, shop.id, row.content)) } : null;
+    return { ok: true, draft, currency };
   },
 );

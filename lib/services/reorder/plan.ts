@@ -1,6 +1,7 @@
-import { and, eq, gte, type SQL, sql } from "drizzle-orm";
+import { and, eq, gte, isNull, type SQL, sql } from "drizzle-orm";
 import { inList, plainRows } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
+import { findSuccessors } from "../../db/queries/suppliers";
 import { skus } from "../../db/schema/catalogue";
 import { demand } from "../../db/schema/demand";
 import { suppliers } from "../../db/schema/suppliers";
@@ -36,6 +37,7 @@ type Row = [
   unitCost: string | null,
   available: number,
   incoming: number,
+  packSize: number | null,
   sold: string | null,
   inStockTenths: string | null,
   hoursOfSales: number | string | null,
@@ -46,6 +48,7 @@ const STOCK = {
   unitCost: skus.unitCost,
   available: skus.available,
   incoming: skus.incoming,
+  packSize: skus.packSize,
 };
 
 /** What to order from whom. A supplier is as urgent as its first line. */
@@ -57,7 +60,13 @@ export const planReorder = heavy(
 );
 
 async function planBySupplier(db: Database, shopId: number, settings: ReorderSettings): Promise<SupplierPlan[]> {
-  const known = await db.select().from(suppliers).where(eq(suppliers.shopId, shopId));
+  const [known, supplierOf] = await Promise.all([
+    db
+      .select()
+      .from(suppliers)
+      .where(and(eq(suppliers.shopId, shopId), isNull(suppliers.successor))),
+    findSuccessors(db, shopId),
+  ]);
   const leadTimes = new Map(known.map(({ name, leadTimeDays }) => [name, leadTimeDays]));
   const longest = known.reduce((days, { leadTimeDays }) => Math.max(days, leadTimeDays ?? 0), DEFAULT_LEAD_TIME_DAYS);
   const [pace, days] = [paceIn(settings), longest + settings.cover];
@@ -74,8 +83,8 @@ async function planBySupplier(db: Database, shopId: number, settings: ReorderSet
 
   const plans = new Map<string | null, SupplierPlan>();
   const seen = new Set<string>();
-  for (const [keyBytes, name, unitCost, available, incoming, sold, tenths, hours] of found.flat()) {
-    const [key, supplier] = [`${keyBytes}`, name && `${name}`];
+  for (const [keyBytes, name, unitCost, available, incoming, packSize, sold, tenths, hours] of found.flat()) {
+    const [key, supplier] = [`${keyBytes}`, supplierOf(name && `${name}`)];
     if (seen.has(key)) continue;
     seen.add(key);
     const leadTimeDays = leadTimes.get(supplier ?? "") ?? null;
@@ -85,6 +94,7 @@ async function planBySupplier(db: Database, shopId: number, settings: ReorderSet
       inStockTenths: hasSold ? Number(tenths) : 10,
       soldWithinADay: Number(hours) < DAY_HOURS,
       available,
+      packSize: packSize ?? 1,
       incoming: Math.max(incoming - (unsellable.get(key) ?? 0), 0),
     };
     const need = needOf(facts, (leadTimeDays ?? DEFAULT_LEAD_TIME_DAYS) + settings.cover);

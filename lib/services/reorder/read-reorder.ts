@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { findCurrency } from "../../db/queries/shops";
 import { nameSkus } from "../../db/queries/skus";
+import { findSuccessors } from "../../db/queries/suppliers";
 import { Id, Name } from "../../stock/commands";
 import { DAY_MS, MAX_LINES } from "../../stock/limits";
 import { totalCost } from "../../stock/numbers/decimal";
@@ -41,11 +42,13 @@ export const readReorder = defineRead(
   async (context, caller, { supplier, unsupplied, cursor, ...settings }): Promise<Result<ReorderList>> => {
     const db = context.dbOf(caller.shop);
     const { shop } = caller;
-    const [{ isFit, counting }, currency, drafts] = await Promise.all([
+    const [{ isFit, counting }, currency, unsent, supplierOf] = await Promise.all([
       keepUp(context, DEMAND, shop, LIST_WAIT_MS),
       findCurrency(db, shop.id),
       findUnsentDrafts(db, shop.id, ({ lines: _, ...draft }) => draft),
+      findSuccessors(db, shop.id),
     ]);
+    const drafts = unsent.map((draft) => ({ ...draft, supplier: supplierOf(draft.supplier) }));
     const about = { ok: true, counting, settings: settingsOf(settings), currency } as const;
     if (!isFit) return { ...about, groups: null, nextCursor: null };
 
@@ -54,7 +57,7 @@ export const readReorder = defineRead(
     const { plans } = planned;
     const isOneGroup = unsupplied || supplier !== undefined;
     const shown = isOneGroup
-      ? plans.filter((plan) => isSame(plan.supplier, supplier ?? null))
+      ? plans.filter((plan) => isSame(plan.supplier, supplierOf(supplier ?? null)))
       : plans.slice(cursor, cursor + GROUPS_ON_A_PAGE);
     const [first, end] = isOneGroup ? [cursor, cursor + SCREEN_ROWS] : [0, ROWS_IN_A_GROUP];
     const [next, count] = isOneGroup ? [end, shown[0]?.lines.length ?? 0] : [cursor + GROUPS_ON_A_PAGE, plans.length];
@@ -93,7 +96,7 @@ function isSame(supplier: string | null, other: string | null): boolean {
 /** Drafts a purchase order of a supplier's most urgent rows. A repeat gives that draft, whatever has sold since. */
 export const draftReorder = defineWrite(
   { input: DraftReorder, role: "staff" },
-  (context, caller, { draftId, supplier, today, ...settings }): Promise<DraftResult> => {
+  (context, caller, { draftId, supplier: given, today, ...settings }): Promise<DraftResult> => {
     const db = context.dbOf(caller.shop);
     const shopId = caller.shop.id;
     return orUnavailable<{ draft: Draft }>(context, async () => {
@@ -103,6 +106,7 @@ export const draftReorder = defineWrite(
 
       const planned = await planReorder(context, caller, settingsOf(settings));
       if (!planned.ok) return planned;
+      const supplier = (await findSuccessors(db, shopId))(given);
       const plan = planned.plans.find((each) => isSame(each.supplier, supplier));
       const wanted = (plan?.lines ?? []).filter(({ quantity }) => quantity > 0).slice(0, MAX_LINES);
       const keys = wanted.map(({ key }) => key);

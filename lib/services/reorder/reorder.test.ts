@@ -3,7 +3,7 @@ import { openTestContext, type TestContext } from "../../../test/context";
 import { openTrader } from "../../../test/trader";
 import { DAY_MS } from "../../stock/limits";
 import { editSkus } from "../catalogue/edit-skus";
-import { setLeadTime } from "../deliveries/suppliers";
+import { renameSupplier, setLeadTime } from "../deliveries/suppliers";
 import { DEMAND } from "../roll-ups/demand";
 import { rollUp } from "../roll-ups/roll-up";
 import { draftReorder, ReorderQuery, readReorder } from "./read-reorder";
@@ -65,6 +65,29 @@ it("orders what the lead time and the cover need, less what is available and inc
   vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true, now: Date.now() + 91 * DAY_MS });
   expect(await rowsOf(trader, { window: "90" })).toEqual({});
   expect(await trader.query("SELECT * FROM demand WHERE shop_id = ?", [trader.shop.id])).toEqual([]);
+});
+
+it("rounds up to whole packs, and follows a supplier's new name", async () => {
+  const trader = await openTrader(context, { A: 30, WHOLE: 30, LOOSE: 30 });
+  const { caller } = trader;
+  await supply(trader, "Acne", 10, ["A", "WHOLE", "LOOSE"]);
+  for (const [code, size] of Object.entries({ A: 12, WHOLE: 8 }))
+    await trader.query("UPDATE skus SET pack_size = ? WHERE shop_id = ? AND code = ?", [size, trader.shop.id, code]);
+  await pass(trader, 40);
+  await sell(trader, { A: 30, WHOLE: 30, LOOSE: 30 });
+  expect(await rowsOf(trader)).toMatchObject({
+    A: { lacking: 30, quantity: 36 },
+    LOOSE: { lacking: 30, quantity: 30 },
+  });
+
+  const draft = (draftId) => draftReorder(context, caller, { draftId, supplier: "Acne", today: "2030-01-01" });
+  const { lines } = (await draft("before")).draft;
+  expect(lines.map(({ sku, quantity }) => `${quantity} ${sku}`)).toEqual(["36 A", "30 LOOSE", "32 WHOLE"]);
+  await renameSupplier(context, caller, { name: "Acne", newName: "Acme", merge: false });
+  expect((await listOf(trader, { supplier: "acne" })).groups).toMatchObject([
+    { supplier: "Acme", leadTimeDays: 10, units: 98, cost: "245.0000", draft: { draftId: "before" } },
+  ]);
+  expect((await draft("after")).draft).toMatchObject({ supplier: "Acme", lines });
 });
 
 it("lists a SKU that would run short whatever its pace and its stock", async () => {

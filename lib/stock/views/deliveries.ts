@@ -1,31 +1,47 @@
-import { awaited, type Delivery, type DeliveryLine, type MissingFate } from "../records/delivery";
+import {
+  awaited,
+  type Delivery,
+  type DeliveryLine,
+  type DeliveryReceipt,
+  type DeliveryStatus,
+  type MissingFate,
+} from "../records/delivery";
 import type { Actor } from "../records/ledger";
 import type { Result } from "../results";
 
 export const DELIVERY_TABS = ["open", "draft", "closed"] as const;
 type DeliveryTab = (typeof DELIVERY_TABS)[number];
 
-interface DraftLine {
+/** As it is called today. */
+export interface NamedSku {
+  key: string;
+  sku: string;
+  name: string;
+  /** Only on an order to the SKU's own supplier. */
+  supplierCode: string | null;
+}
+
+export interface DraftLine {
   sku: string;
   quantity: number;
   unitCost: string | null;
 }
 
 /** A transfer if it has `from`. It may still lack its supplier or its lines. */
-export interface DraftContent {
+export interface DraftContent<About = unknown> {
   to: string;
   from: string | null;
   supplier: string | null;
   expectedAt: string | null;
   note: string | null;
-  lines: DraftLine[];
+  lines: (DraftLine & About)[];
 }
 
 /** `sending`: the engine may have it already, so it cannot be changed until that is known. */
 export const DRAFT_STATES = ["draft", "sending", "sent", "discarded"] as const;
 type DraftState = (typeof DRAFT_STATES)[number];
 
-export interface Draft extends DraftContent {
+export interface Draft<About = unknown> extends DraftContent<About> {
   draftId: string;
   /** The id that it will have as a delivery. */
   id: string;
@@ -35,9 +51,7 @@ export interface Draft extends DraftContent {
 
 /** `draft` is null until it is first saved. */
 export interface DraftView {
-  draft: Draft | null;
-  /** Of its lines' SKUs, by `skuKey`. */
-  names: [key: string, name: string][];
+  draft: Draft<NamedSku> | null;
   currency: string;
 }
 
@@ -66,16 +80,30 @@ export interface DeliveryStep {
   seq: number;
   at: string;
   actor: Actor;
-  type: "sent" | "received" | "closed" | MissingFate;
+  type: "sent" | "amended" | "received" | "corrected" | "closed" | MissingFate;
+  skus: number;
   units: number;
   /** The part of a receipt that was put aside. */
   damaged: number;
-  /** A receipt's id. */
+  /** The id of a receipt, a correction or an amendment. */
   reference: string | null;
+  /** As an amendment left it. */
+  expectedAt: string | null;
+  /** Where the step opened or closed the delivery. */
+  turned: DeliveryStatus | null;
 }
 
+/** Long receipts and early ones come without their `lines`. */
+export interface ListedReceipt extends DeliveryReceipt {
+  units: number | null;
+}
+
+export type NamedLine = DeliveryLine & NamedSku;
+
 export interface DeliveryView {
-  delivery: Omit<Delivery, "lines"> & { lines: (DeliveryLine & { name: string })[] };
+  delivery: Omit<Delivery, "lines"> & { lines: NamedLine[] };
+  /** Both are newest first. */
+  receipts: ListedReceipt[];
   steps: DeliveryStep[];
   currency: string;
 }

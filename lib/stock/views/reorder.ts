@@ -56,6 +56,9 @@ export interface Need {
   /** To locations that sell. */
   incoming: number;
   /** 0 where the sales are too few to show a need. */
+  lacking: number;
+  packSize: number;
+  /** What is lacking, in whole packs. */
   quantity: number;
 }
 
@@ -88,14 +91,14 @@ export interface ReorderList {
   currency: string;
 }
 
-type Facts = Pick<Need, "sold" | "inStockTenths" | "available" | "incoming"> & { soldWithinADay: boolean };
+type Facts = Pick<Need, "sold" | "inStockTenths" | "available" | "incoming" | "packSize"> & { soldWithinADay: boolean };
 
 /**
  * In whole numbers, so that the sum which a row shows comes out exactly. `days` is lead time and cover together.
  * Undefined for a SKU that would last even if its pace held.
  */
 export function needOf(facts: Facts, days: number): Need | undefined {
-  const { sold, inStockTenths, soldWithinADay, available, incoming } = facts;
+  const { sold, inStockTenths, soldWithinADay, available, incoming, packSize } = facts;
   const atPace = Math.ceil((sold * days * 10) / inStockTenths);
   if (available + incoming >= Math.max(atPace, 1)) return undefined;
   const thin =
@@ -103,6 +106,7 @@ export function needOf(facts: Facts, days: number): Need | undefined {
   const needed = thin ? Math.min(atPace, sold) : atPace;
   // It will last until there is more to go by.
   if (thin === "fewDays" && (available + incoming) * inStockTenths >= sold * MIN_PACE_DAYS * 10) return undefined;
-  const quantity = Math.min(Math.max(needed - available - incoming, 0), MAX_QUANTITY);
-  return { sold, inStockTenths, thin, available, incoming, needed, quantity };
+  const lacking = Math.min(Math.max(needed - available - incoming, 0), MAX_QUANTITY);
+  const quantity = Math.min(Math.ceil(lacking / packSize), Math.floor(MAX_QUANTITY / packSize)) * packSize;
+  return { sold, inStockTenths, thin, available, incoming, needed, lacking, packSize, quantity };
 }
