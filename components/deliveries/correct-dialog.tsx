@@ -21,7 +21,7 @@ import { SET_ASIDE } from "@/lib/stock/records/location";
 import type { DeliveryView, ListedReceipt } from "@/lib/stock/views/deliveries";
 import { asFarAsAllowed, previewCorrection, type SkuChange } from "@/lib/stock/views/delivery-mends";
 import { groupBy } from "@/lib/util/group-by";
-import { CorrectionRows, lineOfRow, type Row, rowOf } from "./correction-rows";
+import { CorrectionRows, type Row, rowOf, rowReader } from "./correction-rows";
 import { Effects } from "./effects";
 import { useReceiptLines } from "./use-receipt-lines";
 import { useWhenApplied } from "./use-when-applied";
@@ -49,11 +49,12 @@ export function CorrectDialog({ view, receipt, onClose }: CorrectDialogProps): R
   const earlier = groupBy(was, ({ sku }) => sku);
   const rows = new Map([...[...earlier].map(([sku, own]): [string, Row[]] => [sku, own.map(rowOf)]), ...edits]);
 
+  const lineOf = rowReader(delivery);
   const restated = new Map<string, ReceiptLine[]>();
   for (const [sku, own] of edits) {
-    const all = own.map((row) => lineOfRow(sku, row, delivery));
+    const all = own.map((row) => lineOf(sku, row));
     const some = all.filter(({ quantity }) => quantity > 0);
-    const before = (earlier.get(sku) ?? []).map((line) => lineOfRow(sku, rowOf(line), delivery));
+    const before = (earlier.get(sku) ?? []).map((line) => lineOf(sku, rowOf(line)));
     if (JSON.stringify(some) !== JSON.stringify(before)) restated.set(sku, some[0] ? some : all.slice(0, 1));
   }
   const lines = [...restated.values()].flat();

@@ -9,7 +9,8 @@ import { unitsIn } from "@/lib/stock/numbers/counts";
 import { plainAmount } from "@/lib/stock/numbers/decimal";
 import type { ReceiptLine } from "@/lib/stock/records/delivery";
 import type { DeliveryView } from "@/lib/stock/views/deliveries";
-import { paidLines } from "@/lib/stock/views/receiving";
+import { usualCost } from "@/lib/stock/views/receiving";
+import { groupBy } from "@/lib/util/group-by";
 import { CostInput } from "./cost-input";
 import { SkuName } from "./parts";
 import { typedCost } from "./typed-cost";
@@ -26,15 +27,13 @@ export function rowOf({ quantity, damaged, unitCost = "" }: ReceiptLine): Row {
   return { text: `${quantity}`, damaged: damaged > 0 ? `${damaged}` : "", cost: plainAmount(unitCost) };
 }
 
-/** A cost left blank is the order's. */
-export function lineOfRow(sku: string, { text, damaged, cost }: Row, delivery: Delivery): ReceiptLine {
-  const unitCost = typedCost(cost).unitCost ?? orderedCost(delivery, sku);
-  return { sku, quantity: unitsIn(text), damaged: unitsIn(damaged), unitCost };
-}
-
-function orderedCost({ lines }: Delivery, sku: string): string | undefined {
-  const own = lines.filter((line) => line.sku === sku);
-  return (paidLines(own)[0] ?? own[0])?.unitCost;
+/** Gives a row's line. A cost left blank is the order's. */
+export function rowReader({ lines }: Delivery): (sku: string, row: Row) => ReceiptLine {
+  const ordered = groupBy(lines, ({ sku }) => sku);
+  return (sku, { text, damaged, cost }) => {
+    const unitCost = typedCost(cost).unitCost ?? usualCost(ordered.get(sku) ?? []);
+    return { sku, quantity: unitsIn(text), damaged: unitsIn(damaged), unitCost };
+  };
 }
 
 interface CorrectionRowsProps {
@@ -47,11 +46,12 @@ interface CorrectionRowsProps {
 export function CorrectionRows({ delivery, rows, onChange }: CorrectionRowsProps): ReactNode {
   const t = useTranslations("deliveries");
   const problemOf = useQuantityCheck();
+  const lineOf = rowReader(delivery);
   const names = new Map(delivery.lines.map(({ sku, name }) => [sku, name]));
   const addable = [...names.keys()].filter((sku) => !delivery.from || !rows.has(sku));
 
   function rowsOf(sku: string, own: Row[]): ReactNode[] {
-    const lines = own.map((row) => lineOfRow(sku, row, delivery));
+    const lines = own.map((row) => lineOf(sku, row));
     return own.map((row, index) => {
       const edit = (changes: Partial<Row>): void => onChange(sku, own.with(index, { ...row, ...changes }));
       const label = { sku: index === 0 ? sku : t("furtherLine", { sku, number: index + 1 }) };

@@ -67,9 +67,11 @@ function Editor({ draftId, startsAsTransfer, view, refresh }: EditorProps): Reac
   const [editor] = useState(newId);
   const [discarding, setDiscarding] = useState(false);
   const [sendTried, setSendTried] = useState(false);
-  const [printing, setPrinting] = useState(false);
+  /** The version to print, once the screen has it. */
+  const [printing, setPrinting] = useState<number>();
   const element = useRef<HTMLFormElement>(null);
   const onlySaving = useRef(false);
+  const printsOnceSaved = useRef(false);
 
   const { draft } = view;
   const state = draft?.state ?? "draft";
@@ -91,30 +93,28 @@ function Editor({ draftId, startsAsTransfer, view, refresh }: EditorProps): Reac
   function input(): WriteInput<"saveOrSendDraft"> | undefined {
     const send = !onlySaving.current;
     setSendTried(send);
+    if (send) printsOnceSaved.current = false;
     if (!send || !lacksSupplier)
       return { draftId, version: form.version, editor, content: contentOf(form, lines), send };
     window.scrollTo({ top: 0 });
     return undefined;
   }
 
-  function saveOnly(): void {
+  function saveOnly(thenPrint: boolean): void {
+    printsOnceSaved.current = thenPrint;
     onlySaving.current = true;
     element.current?.requestSubmit();
     onlySaving.current = false;
   }
 
-  // Paper shows the saved draft, so changes are saved first.
-  function print(): void {
-    if (isDirty && !element.current?.reportValidity()) return;
-    if (isDirty) saveOnly();
-    setPrinting(true);
-  }
+  // Paper shows the saved draft, which alone has its number and the supplier's codes.
   const isPrintable = draft !== null && !isDirty;
+  const isReadyToPrint = isPrintable && printing !== undefined && draft.version >= printing;
   useEffect(() => {
-    if (!printing || save.pending) return;
-    setPrinting(false);
-    if (isPrintable) window.print();
-  }, [printing, save.pending, isPrintable]);
+    if (!isReadyToPrint) return;
+    setPrinting(undefined);
+    window.print();
+  }, [isReadyToPrint]);
 
   return (
     <>
@@ -131,7 +131,10 @@ function Editor({ draftId, startsAsTransfer, view, refresh }: EditorProps): Reac
           back={{ href: shop.href("/deliveries", { status: draft && "draft" }), label: t("title") }}
           actions={
             <>
-              <Button disabled={lines.length === 0 || entry.busy || (isDirty && locked)} onClick={print}>
+              <Button
+                disabled={lines.length === 0 || entry.busy || (isDirty && locked)}
+                onClick={() => (isDirty ? saveOnly(true) : window.print())}
+              >
                 <Printer />
                 {t(isDirty ? "draft.saveAndPrint" : "print")}
               </Button>
@@ -141,7 +144,7 @@ function Editor({ draftId, startsAsTransfer, view, refresh }: EditorProps): Reac
                 </Button>
               )}
               {mayEdit && (
-                <Button disabled={locked || !isDirty || entry.busy} onClick={saveOnly}>
+                <Button disabled={locked || !isDirty || entry.busy} onClick={() => saveOnly(false)}>
                   {t("draft.save")}
                 </Button>
               )}
@@ -162,9 +165,10 @@ function Editor({ draftId, startsAsTransfer, view, refresh }: EditorProps): Reac
           action={save}
           input={input}
           explained={isOvertaken}
-          onDone={({ draft: { state: after, id } }) =>
-            toast(t(after === "sent" ? "draft.sent" : "draft.saved", { id }))
-          }
+          onDone={({ draft: { state: after, id, version } }) => {
+            toast(t(after === "sent" ? "draft.sent" : "draft.saved", { id }));
+            if (printsOnceSaved.current) setPrinting(version);
+          }}
           onlyByButton
           submitLabel={t(form.from ? "draft.sendTransfer" : "draft.sendOrder")}
           disabled={!shop.can("staff") || lines.length === 0 || (!sheet.sent && !entry.isSettled)}

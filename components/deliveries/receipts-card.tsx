@@ -99,7 +99,7 @@ function Lines({ view: { delivery, currency }, lines }: { view: DeliveryView; li
           <Th className="w-full">{t("header.sku")}</Th>
           <Th numeric>{t("receive.arrived")}</Th>
           {hasCosts && (
-            <Th numeric className="sm:min-w-28">
+            <Th numeric className="max-sm:pr-4 sm:min-w-28">
               {t("receipts.paid")}
             </Th>
           )}
@@ -121,7 +121,7 @@ function Lines({ view: { delivery, currency }, lines }: { view: DeliveryView; li
               {damaged > 0 && <div className="text-muted text-xs">{t("receipts.damaged", { damaged })}</div>}
             </Td>
             {hasCosts && (
-              <Td numeric>
+              <Td numeric className="max-sm:pr-4">
                 <UnitCost cost={unitCost} money={money} />
               </Td>
             )}

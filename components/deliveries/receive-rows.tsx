@@ -4,7 +4,7 @@ import { LineInput, useQuantityCheck } from "@/components/lines/quantity-input";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import { totalsOf } from "@/lib/stock/views/deliveries";
-import { paidLines, usualFree } from "@/lib/stock/views/receiving";
+import { paidLines, usualCost, usualFree } from "@/lib/stock/views/receiving";
 import { CostInput } from "./cost-input";
 import { SkuName } from "./parts";
 import type { Arrived, ReceiptRow } from "./use-receipt";
@@ -19,7 +19,7 @@ export function ReceiveRows({ rows, ...columns }: Columns & { rows: ReceiptRow[]
   const t = useTranslations("deliveries");
   const { isTransfer, showsFree } = columns;
   return (
-    <Table label={t("lines")}>
+    <Table label={t("lines")} className={isTransfer ? undefined : "max-md:[&_tr>:nth-last-child(2)]:pr-4"}>
       <thead>
         <tr>
           <Th>{t("header.sku")}</Th>
@@ -114,7 +114,7 @@ function Row({ own, arrived, isTransfer, showsFree, onChange }: ReceiptRow & Col
           <CostInput
             sku={sku}
             className="w-28"
-            usual={(paid[0] ?? own[0])?.unitCost}
+            usual={usualCost(own)}
             value={arrived.cost}
             onText={(cost) => edit({ cost })}
           />

@@ -23,6 +23,10 @@ export function paidLines<Line extends DeliveryLine>(own: Line[]): Line[] {
   return own.filter(({ unitCost }) => unitCost !== FREE);
 }
 
+export function usualCost(own: DeliveryLine[]): string | undefined {
+  return (paidLines(own)[0] ?? own[0])?.unitCost;
+}
+
 /** Unless the seller says otherwise, the paid units come first, and then the free ones that were promised. */
 export function usualFree(own: DeliveryLine[], quantity: number): number {
   const paid = totalsOf(paidLines(own)).left;
