@@ -184,7 +184,7 @@ test("a draft with free goods is printed with the supplier's codes, sent, amende
     page.getByRole("menuitem", { name: /csv/i }).click(),
   ]);
   expect(await readFile(await file.path(), "utf8")).toMatch(
-    /SKU,Supplier’s code,.*\nA,00A,Mug,,10,6.00,60.00,.*\nA,00A,Mug,,2,0.00,/s,
+    /SKU,Supplier’s code,.*\nA,'00A,Mug,,10,6.00,60.00,.*\nA,'00A,Mug,,2,0.00,/s,
   );
 
   await button(page, "Receive").click();
@@ -217,6 +217,23 @@ test("an order that has closed takes a late extra, some of it free", async ({ pa
   await button(page, "Receive 6 units").click();
   await expect(receipts(page)).toHaveText([/^6 units · \$30\.00.*Free/, /^10 units · \$60\.00/]);
   expect(await shop.api("/deliveries/PO")).toMatchObject({ status: "closed", expectedAt: "2035-01-01" });
+});
+
+test("a long receipt shows its lines when asked, and follows its correction", async ({ page, shop }) => {
+  const codes = Array.from({ length: 101 }, (_, n) => `S${n}`);
+  await shop.addProduct("Sock", Object.fromEntries(codes.map((code) => [code, 0])));
+  await order(
+    shop,
+    codes.map((code) => line(code, 2, "1")),
+  );
+  await shop.api("/deliveries/PO/receipts", { id: "r" });
+  await page.goto(shop.url("/delivery?id=PO"));
+  await button(page, "Show lines").click();
+  await expect(receipts(page)).toHaveText([/^202 units · \$202\.00/]);
+  await button(page, "Correct…").click();
+  await field(page, "Arrived of S7").fill("0");
+  await button(page, "Correct receipt").click();
+  await expect(receipts(page)).toHaveText([/^200 units · \$200\.00/]);
 });
 
 test("a transfer changes its date, and has its receipt corrected", async ({ page, shop }) => {
