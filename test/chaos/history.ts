@@ -20,7 +20,7 @@ export interface Attempt {
 }
 
 type ShelfKind = "create" | "adjust" | "set" | "move" | "sale" | "location" | "rename" | "undo";
-export type OrderKind = "reserve" | "amend" | "pay" | "cancel" | "ship" | "return" | "unship" | "unreturn";
+type OrderKind = "reserve" | "amend" | "pay" | "cancel" | "ship" | "return" | "unship" | "unreturn";
 export type DeliveryKind = "deliver" | "receipt" | "correction" | "close";
 
 /** One request under one id, however often it was sent. */
