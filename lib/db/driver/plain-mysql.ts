@@ -135,22 +135,33 @@ export class IdsByShop {
 export interface Read<Value> {
   statements: string[];
   parse(results: unknown[]): Value;
+  /** What only those results can name. It takes another round trip, unless it has no statements. */
+  next?(): Read<unknown>;
 }
 
-export async function read<Value>(connection: PoolConnection, { statements, parse }: Read<Value>): Promise<Value> {
-  return parse(await run(connection, statements));
+export async function read<Value>(
+  connection: PoolConnection,
+  { statements, parse, next }: Read<Value>,
+): Promise<Value> {
+  const value = parse(await run(connection, statements));
+  if (next) await read(connection, next());
+  return value;
 }
 
 export function both<First, Second>(first: Read<First>, second: Read<Second>): Read<[First, Second]> {
   return {
     statements: [...first.statements, ...second.statements],
     parse: (results) => [first.parse(results), second.parse(results.slice(first.statements.length))],
+    next:
+      first.next && second.next
+        ? () => all([first, second].flatMap((each) => each.next?.() ?? []))
+        : (first.next ?? second.next),
   };
 }
 
 /** Fails at once where a row that it would lock is locked already. */
-export function withoutWaiting<Value>({ statements, parse }: Read<Value>): Read<Value> {
-  return { statements: statements.map((sql) => (sql.endsWith(" FOR UPDATE") ? `${sql} NOWAIT` : sql)), parse };
+export function withoutWaiting<Value>({ statements, ...rest }: Read<Value>): Read<Value> {
+  return { statements: statements.map((sql) => (sql.endsWith(" FOR UPDATE") ? `${sql} NOWAIT` : sql)), ...rest };
 }
 
 export function all(reads: Read<unknown>[]): Read<unknown> {
@@ -158,6 +169,10 @@ export function all(reads: Read<unknown>[]): Read<unknown> {
 }
 
 export const NOTHING_TO_READ: Read<void> = { statements: [], parse: () => {} };
+
+export function readRows(select: string): Read<unknown[][]> {
+  return { statements: [select], parse: ([rows]) => rows as unknown[][] };
+}
 
 /** Calls `visit` with each row that the ids match. Sends nothing where there are none. */
 export function readByIds(

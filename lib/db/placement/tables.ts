@@ -2,7 +2,7 @@
 import type { MySqlTable } from "drizzle-orm/mysql-core";
 import * as accounts from "../schema/accounts";
 import { apiKeys } from "../schema/api-keys";
-import { barcodes, costChanges, products, skuPlaces, skus } from "../schema/catalogue";
+import { barcodes, costChanges, products, restatements, skuPlaces, skus } from "../schema/catalogue";
 import { deliveries } from "../schema/deliveries";
 import { demand, demandCursors } from "../schema/demand";
 import { deliveryDrafts } from "../schema/drafts";
@@ -79,6 +79,7 @@ const COMPARED_WHOLE = [
   products,
   rebuilds,
   repairs,
+  restatements,
   sales,
   shopLocations,
   skippedSeqs,

@@ -1,13 +1,15 @@
 import { sql } from "drizzle-orm";
-import { bigint, boolean, check, index, int, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
+import { bigint, boolean, check, index, int, mysqlEnum, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
 import type { Case } from "../../stock/codes/barcode";
 import type { Actor } from "../../stock/records/ledger";
 import type { Levels } from "../../stock/records/location";
+import { COST_CAUSES } from "../../stock/views/movements";
 import {
   costColumn,
   exactText,
   jsonText,
   locationColumn,
+  moneyColumn,
   seqColumn,
   shopIdColumn,
   skuKeyColumn,
@@ -54,8 +56,12 @@ export const skus = mysqlTable(
     incoming: unitsColumn("incoming"),
     /** The part of `incoming` that comes from another location, and so is owned already. */
     inTransit: unitsColumn("in_transit"),
-    /** Whoever changes it adds a row to `costChanges`. */
+    /** What all its units are worth; null without a cost. Each change is booked in the ledger or in `costChanges`. */
+    worth: moneyColumn("worth"),
+    /** `worth` by units, rounded. While none are owned it stays as it was. */
     unitCost: costColumn("unit_cost"),
+    /** Of its latest revaluation. */
+    costedAtMs: timeColumn("costed_at_ms"),
     /** A name in `suppliers`. */
     supplier: supplierColumn("supplier"),
     /** As they were typed; null for none. The table `barcodes` is their index. */
@@ -75,7 +81,10 @@ export const skus = mysqlTable(
   ],
 );
 
-/** Each unit cost that a SKU has had, so that its value at any past moment can be given. */
+/**
+ * Each revaluation that no ledger row books, and the receipt that gave a SKU its first cost. Before worth was kept,
+ * it had every unit cost.
+ */
 export const costChanges = mysqlTable(
   "cost_changes",
   {
@@ -86,12 +95,34 @@ export const costChanges = mysqlTable(
     atMs: timeColumn("at_ms").notNull(),
     unitCost: costColumn("unit_cost"),
     actor: exactText("actor", 1024).$type<Actor>().notNull(),
+    cause: mysqlEnum("cause", COST_CAUSES).notNull().default("person"),
+    /** Its place among the SKU's ledger rows. */
+    afterSeq: seqColumn("after_seq").notNull().default(0),
+    hadCost: boolean("had_cost").notNull().default(false),
+    revalued: moneyColumn("revalued"),
+    /** The SKU's after it. Both are null before worth was kept. */
+    owned: bigint("owned", { mode: "number" }),
+    worth: moneyColumn("worth"),
+    /** Only before then: what the receipt's row at `afterSeq` added to the value of the units that were there. */
+    received: moneyColumn("received"),
   },
   (table) => [
     primaryKey({ columns: [table.shopId, table.id] }),
     index("by_id").on(table.id),
     index("by_sku").on(table.shopId, table.skuKey, table.id),
   ],
+);
+
+/** The SKUs whose worth is provisional until `restateCosts` has been through. Whoever writes it has locked the SKU's row. */
+export const restatements = mysqlTable(
+  "restatements",
+  {
+    shopId: shopIdColumn(),
+    skuKey: skuKeyColumn().notNull(),
+    /** From its first ledger row on, and not from its first corrected receipt. */
+    isWhole: boolean("is_whole").notNull().default(false),
+  },
+  (table) => [primaryKey({ columns: [table.shopId, table.skuKey] })],
 );
 
 /** Finds a SKU by `barcodeKey`, and keeps each barcode to one SKU. */

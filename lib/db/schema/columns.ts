@@ -15,6 +15,8 @@ export const locationColumn = (name: string) => exactText(name, 256);
 export const supplierColumn = (name: string) => exactText(name, 1020);
 /** Exact, as a string. See `lib/stock/numbers/money.ts`. */
 export const costColumn = (name: string) => decimal(name, { precision: 14, scale: 4 });
+/** Likewise, with room for any units times any cost. */
+export const moneyColumn = (name: string) => decimal(name, { precision: 30, scale: 4 });
 export const shopIdColumn = () => int("shop_id", { unsigned: true }).notNull();
 /** Milliseconds since 1970, so that no server's time zone can shift it. */
 export const timeColumn = (name: string) => bigint(name, { mode: "number" });

@@ -1,13 +1,16 @@
-import { index, int, mysqlEnum, mysqlTable, primaryKey, smallint, varchar } from "drizzle-orm/mysql-core";
+import { bigint, index, int, mysqlEnum, mysqlTable, primaryKey, smallint, varchar } from "drizzle-orm/mysql-core";
+import type { PaidLot } from "../../stock/numbers/worth";
 import type { DeliveryLine, DeliveryRecord, ReceiptLine } from "../../stock/records/delivery";
 import { STEP_HEADER_TYPES } from "../../stock/records/events";
 import { type Actor, ALERTS, LEDGER_KINDS, REASONS } from "../../stock/records/ledger";
 import type { SaleRules } from "../../stock/records/sale";
 import {
+  costColumn,
   exactText,
   idColumn,
   jsonText,
   locationColumn,
+  moneyColumn,
   seqColumn,
   shopIdColumn,
   skuKeyColumn,
@@ -53,6 +56,18 @@ export const ledgerTable = (name: string) =>
       incomingChange: int("incoming_change"),
       /** The `seq` of the row that it undoes, or of the header of the receipt that it corrects. */
       mends: seqColumn("mends"),
+      /**
+       * The SKU's units after it, in transit too. It and the rest are there where the row changes what is owned or what
+       * was paid, except from before worth was kept. The money is null too while the SKU has no cost.
+       */
+      owned: bigint("owned", { mode: "number" }),
+      /** What its own units added to the SKU's worth. */
+      value: moneyColumn("value"),
+      /** What it added besides, if anything. */
+      revalued: moneyColumn("revalued"),
+      worth: moneyColumn("worth"),
+      unitCost: costColumn("unit_cost"),
+      lots: jsonText<PaidLot[]>("lots"),
     },
     (table) => [
       primaryKey({ columns: [table.shopId, table.seq] }),

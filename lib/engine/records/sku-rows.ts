@@ -21,9 +21,9 @@ export const NUMBERS = [
   "unsellable",
   "incoming",
   "inTransit",
-  "unitCost",
 ] as const;
-const STOCK = [...NUMBERS, "levels"] as const;
+export const VALUE = ["worth", "unitCost", "costedAtMs"] as const;
+const STOCK = [...NUMBERS, ...VALUE, "levels"] as const;
 export const SKU_ROW = selection(skus, ["shopId", "key", ...STOCK]);
 
 /** `isCreated` where the SKU is new, or is brought back under a product. It then has the other columns too. */
@@ -34,7 +34,18 @@ export type NewLedgerRow = typeof ledger.$inferInsert;
 
 export function emptySku(shopId: number, key: string): SkuStockRow {
   const units = { actual: 0, available: 0, held: 0, unsellable: 0, incoming: 0, inTransit: 0 };
-  return { shopId, key, ...units, archived: false, version: 0, lastSeq: 0, levels: null, unitCost: null };
+  return {
+    shopId,
+    key,
+    ...units,
+    archived: false,
+    version: 0,
+    lastSeq: 0,
+    levels: null,
+    worth: null,
+    unitCost: null,
+    costedAtMs: null,
+  };
 }
 
 export function upsertSkus(rows: SkuStockRow[], changed: readonly (typeof STOCK)[number][] = STOCK): string[] {

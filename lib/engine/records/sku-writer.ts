@@ -2,18 +2,18 @@
 import { format } from "mysql2/promise";
 import { all, END_OF_TRIP, IdsByShop, NOTHING_TO_READ, readByIds } from "../../db/driver/plain-mysql";
 import { insertRows, selection } from "../../db/driver/rows";
-import { costChanges, products, skuPlaces, skus } from "../../db/schema/catalogue";
+import { products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { importedFileOf } from "../../stock/imports/note";
 import { LARGE_BYTES } from "../../stock/limits";
-import { averageCost } from "../../stock/numbers/money";
 import { type Alert, TRANSFER_KINDS } from "../../stock/records/ledger";
 import { type Levels, MAIN, unitsAt } from "../../stock/records/location";
 import { inChunks } from "../../util/in-chunks";
 import { fieldOf } from "../protocol/keys";
 import type { Move, Step } from "../protocol/log";
+import { changesValue, ValueWriter } from "../value/value-writer";
 import { type Stamp, StoresDiffer, type Writer } from "./kind";
-import { emptySku, ledgerRow, type NewLedgerRow, NUMBERS, type SkuStockRow, upsertSkus } from "./sku-rows";
+import { emptySku, ledgerRow, type NewLedgerRow, NUMBERS, type SkuStockRow, upsertSkus, VALUE } from "./sku-rows";
 
 type Stored = SkuStockRow & { threshold: number };
 
@@ -21,13 +21,14 @@ interface Changes {
   stored: Map<string, Stored>;
   rows: NewLedgerRow[];
   newProducts: Map<string, typeof products.$inferInsert>;
-  costs: (typeof costChanges.$inferInsert)[];
+  values: ValueWriter;
   counts: (typeof skuPlaces.$inferInsert)[];
-  /** The SKUs whose units change. No other's levels are read or written. */
+  /** The SKUs whose units change. No other's levels or worth are read or written. */
   placed: Map<string, { text?: string; moves: Move[] }>;
 }
 
 const NUMBERS_ROW = selection(skus, ["shopId", "key", ...NUMBERS]);
+const VALUE_ROW = selection(skus, VALUE);
 /** Their statement is written when its turn comes, so that orders wait for only so many. */
 const PLACED_AT_ONCE = 50;
 
@@ -63,20 +64,22 @@ export function skuWriter(steps: Step[]): Writer {
     stored: new Map(),
     rows: [],
     newProducts: new Map(),
-    costs: [],
+    values: new ValueWriter(),
     counts: [],
     placed: new Map(),
   };
-  const { stored, rows, newProducts, costs, counts, placed } = changes;
+  const { stored, rows, newProducts, values, counts, placed } = changes;
   const hasHistory = new Set<string>();
   let isAssumed = false;
 
   const [keys, newKeys, placedKeys] = [new IdsByShop(), new IdsByShop(), new IdsByShop()];
-  for (const { shop, moves } of steps) {
-    for (const { key, version, kind, level, actualChange } of moves) {
+  for (const { shop, orderId, moves } of steps) {
+    for (const move of moves) {
+      const { key, version, kind, level, actualChange } = move;
       keys.add(shop, key);
       if (version === 1) newKeys.add(shop, key);
-      if (!level && actualChange === 0 && kind !== "create") continue;
+      if (!level && actualChange === 0 && kind !== "create" && !changesValue(move)) continue;
+      values.expect(shop, orderId, move);
       placedKeys.add(shop, key);
       placed.set(fieldOf(shop, key), { moves: [] });
     }
@@ -85,11 +88,14 @@ export function skuWriter(steps: Step[]): Writer {
     keys,
     "sku_key",
     (match) => `SELECT ${THRESHOLD}, ${NUMBERS_ROW.sql} FROM skus FORCE INDEX (PRIMARY) WHERE ${match} FOR UPDATE`,
-    (values) => {
+    (columns) => {
       const row = {
-        ...NUMBERS_ROW.parse(values, 1),
-        threshold: values[0] as number,
+        ...NUMBERS_ROW.parse(columns, 1),
+        threshold: columns[0] as number,
         levels: null,
+        worth: null,
+        unitCost: null,
+        costedAtMs: null,
       };
       stored.set(fieldOf(row.shopId, row.key), row);
     },
@@ -97,9 +103,12 @@ export function skuWriter(steps: Step[]): Writer {
   const readLevels = readByIds(
     placedKeys,
     "sku_key",
-    (match) =>
-      `SELECT shop_id, sku_key, levels FROM skus FORCE INDEX (PRIMARY) WHERE (${match}) AND levels IS NOT NULL`,
-    ([shop, key, text]) => Object.assign(placed.get(fieldOf(`${shop}`, `${key}`)) ?? {}, { text }),
+    (match) => `SELECT shop_id, sku_key, levels, ${VALUE_ROW.sql} FROM skus FORCE INDEX (PRIMARY) WHERE ${match}`,
+    ([shop, key, text, ...value]) => {
+      const field = fieldOf(`${shop}`, `${key}`);
+      Object.assign(placed.get(field) ?? {}, { text: text ?? undefined });
+      Object.assign(stored.get(field) ?? {}, VALUE_ROW.parse(value));
+    },
   );
   // A code whose row was deleted by hand must come back with its history, and not start a second one.
   const readHistories = readByIds(
@@ -115,22 +124,14 @@ export function skuWriter(steps: Step[]): Writer {
     stored.set(field, sku);
     if (!startsFrom(sku, move) || (move.version === 1 && hasHistory.has(field))) throw new StoresDiffer(`SKU ${field}`);
 
-    const [lot] = move.lots ?? [];
-    if (lot?.unitCost) {
-      const unitCost = averageCost(
-        { units: sku.actual + sku.unsellable + sku.inTransit, unitCost: sku.unitCost },
-        { units: lot.units, unitCost: lot.unitCost },
-      );
-      if (unitCost !== sku.unitCost)
-        costs.push({ shopId: sku.shopId, skuKey: sku.key, atMs: stamp.atMs, unitCost, actor: step.actor });
-      sku.unitCost = unitCost;
-    }
     // A file does not say when, or whether, anybody looked at the shelf.
     if (move.kind === "set" && importedFileOf(step.details?.note ?? "") === undefined) {
       const location = move.level?.location ?? MAIN;
       counts.push({ shopId: sku.shopId, skuKey: sku.key, location, countedAtMs: stamp.atMs });
     }
-    rows.push(ledgerRow(step, stamp, move, seq, move.kind === "create" ? null : alertFor(sku, move.available)));
+    const row = ledgerRow(step, stamp, move, seq, move.kind === "create" ? null : alertFor(sku, move.available));
+    rows.push(row);
+    values.add(sku, move, row);
     applyMove(sku, move);
     placed.get(field)?.moves.push(move);
     sku.lastSeq = seq;
@@ -138,7 +139,7 @@ export function skuWriter(steps: Step[]): Writer {
   }
 
   return {
-    stored: keys.isEmpty ? NOTHING_TO_READ : all([readRows, readLevels, readHistories]),
+    stored: keys.isEmpty ? NOTHING_TO_READ : all([readRows, readLevels, readHistories, values.stored()]),
     assume() {
       isAssumed = steps.every(({ moves }) => moves.every(isOrdering));
       return isAssumed ? assumeRows(steps, keys, stored) : undefined;
@@ -160,7 +161,7 @@ export function skuWriter(steps: Step[]): Writer {
 
 /** Not inside the writer: a generator made for each flush keeps all that it can see from dying young. */
 function* statementsOf(
-  { stored, rows, newProducts, costs, counts, placed }: Changes,
+  { stored, rows, newProducts, values, counts, placed }: Changes,
   isAssumed: boolean,
 ): Generator<string> {
   for (const some of inChunks(rows)) yield* insertRows(ledger, some);
@@ -177,7 +178,7 @@ function* statementsOf(
       })),
     );
   }
-  yield* insertRows(costChanges, costs);
+  yield* values.statements();
   yield* insertRows(skuPlaces, counts, { replacing: ["countedAtMs"] });
 }
 

@@ -9,6 +9,7 @@ import { findDrift } from "../recover/drift";
 import { Findings } from "../recover/findings";
 import { type Stores, WAIT_MS } from "../shard";
 import type { OpenShard, Shards } from "../shards";
+import { restateCosts } from "../value/restate";
 import { Expiry, readFirstExpiries } from "./expiry";
 
 const ROUND_MS = 500;
@@ -96,6 +97,11 @@ export class Worker {
       due.get(shard)?.unsettled.push({ shopId, checkoutId: `${checkoutId}`, sinceMs });
     }
     for (const [number, own] of due) this.start(`shard ${number}`, () => this.tend(this.shards.get(number), own));
+    const provisional = await this.select<[number, number]>(
+      "SELECT id, shard FROM shops JOIN checkpoints USING (shard) WHERE id IN (SELECT shop_id FROM restatements)",
+    );
+    for (const [id, shard] of provisional)
+      this.start(`costs ${id}`, () => restateCosts(placement, { id, shard }, () => this.onDuty));
   }
 
   private async tend(open: OpenShard, { position, token, firstExpiryMs, unsettled }: DueWork): Promise<void> {

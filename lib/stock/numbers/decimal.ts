@@ -3,6 +3,7 @@ import { type DecimalMark, decimalReadings } from "./counts";
 
 const PLACES = 4;
 const MAX_DIGITS = 10;
+export const MAX_COST_MINOR = 10n ** BigInt(MAX_DIGITS + PLACES) - 1n;
 /** `$4`, `US$ 4`, `4 €`, `4 EUR`, `4元`. */
 const CURRENCY = /^(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3})\s*|\s*(?:\p{Sc}|[A-Z]{3}|元)$/gu;
 
@@ -11,10 +12,24 @@ export function toMinor(amount: string): bigint {
   return BigInt(whole + fraction.padEnd(PLACES, "0"));
 }
 
-/** `minor` must not be negative. */
 export function fromMinor(minor: bigint): string {
+  if (minor < 0n) return `-${fromMinor(-minor)}`;
   const digits = minor.toString().padStart(PLACES + 1, "0");
   return `${digits.slice(0, -PLACES)}.${digits.slice(-PLACES)}`;
+}
+
+export function toMinorOrNull(amount: string | null | undefined): bigint | null {
+  return amount == null ? null : toMinor(amount);
+}
+
+export function fromMinorOrNull(minor: bigint | null): string | null {
+  return minor === null ? null : fromMinor(minor);
+}
+
+/** `minor × part ÷ whole`, with a half rounded away from zero. */
+export function shareOf(minor: bigint, part: number, whole: number): bigint {
+  const [product, divisor] = [minor * BigInt(whole < 0 ? -part : part), BigInt(Math.abs(whole))];
+  return (2n * product + (product < 0n ? -divisor : divisor)) / (2n * divisor);
 }
 
 export function worthOf(units: number, unitCost: string): string {
@@ -64,7 +79,7 @@ function readAmount(text: string, mark: DecimalMark | undefined): Amount | null 
 /** Half up. */
 function roundedCost({ whole, decimals }: Amount): string | CostProblem {
   const minor = toMinor(`${whole}.${decimals.slice(0, PLACES)}`) + (decimals.charAt(PLACES) >= "5" ? 1n : 0n);
-  return minor >= 10n ** BigInt(MAX_DIGITS + PLACES) ? { kind: "too_big" } : fromMinor(minor);
+  return minor > MAX_COST_MINOR ? { kind: "too_big" } : fromMinor(minor);
 }
 
 /** The decimal mark of a file or a paste, if its costs prove one and only one. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { fromMinor, toMinor } from "./decimal";
+import { fromMinor, shareOf, toMinor } from "./decimal";
 
 const error = 'Must be a decimal string such as "12.50": not negative, with a dot, and with at most four places';
 export const Cost = z
@@ -15,8 +15,8 @@ export interface Lot {
 /** By units, of which there must be some. Rounded half up. */
 export function meanCost(lots: Lot[]): string {
   const total = lots.reduce((sum, lot) => sum + BigInt(lot.units) * toMinor(lot.unitCost), 0n);
-  const units = lots.reduce((sum, lot) => sum + BigInt(lot.units), 0n);
-  return fromMinor((2n * total + units) / (2n * units));
+  const units = lots.reduce((sum, lot) => sum + lot.units, 0);
+  return fromMinor(shareOf(total, 1, units));
 }
 
 /** A first cost applies to all the units owned. */
