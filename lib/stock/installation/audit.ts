@@ -51,8 +51,9 @@ export interface Correction extends RecordPlace {
   right: FieldValue;
 }
 
-/** Its values are a delivery's supplier, note or cost. */
+/** Its values are a delivery's supplier, note or cost, or a SKU's worth. */
 export function tellsOfSupply({ record, field }: Correction): boolean {
+  if (record === "sku") return /^(worth|history's worth|unit cost)$/.test(field);
   return record === "delivery" && /^(supplier|note|.* unitCost)$/s.test(field);
 }
 
