@@ -2,12 +2,15 @@
 import type { PoolConnection } from "mysql2/promise";
 import { eachRow, eachRowBySeq } from "../../db/driver/plain-mysql";
 import { selection } from "../../db/driver/rows";
+import { OWNED_CHANGE } from "../../db/queries/ledger/values";
 import { orders } from "../../db/schema/orders";
+import { toMinor } from "../../stock/numbers/decimal";
 import { UnitSums } from "../../stock/numbers/unit-sums";
 import { type LedgerKind, TRANSFER_KINDS } from "../../stock/records/ledger";
 import { MAIN } from "../../stock/records/location";
 import { holdsStock, type OrderRecord, unpackLine, unshipped } from "../../stock/records/order";
 import { buyerKey, countsForBuyer, type SaleTerms } from "../../stock/records/sale";
+import { addCostChanges } from "../value/history";
 
 export interface Books {
   /** On a snapshot. */
@@ -38,6 +41,10 @@ export const NO_LEDGER = {
   archived: false,
   /** Of the last row that created, archived or restored it. */
   statusSeq: 0,
+  /** See `WorthTotals`. */
+  worth: null as bigint | null,
+  lastCost: null as bigint | null,
+  oldUnits: 0,
 };
 export type LedgerTotals = typeof NO_LEDGER;
 
@@ -61,13 +68,14 @@ export async function sumLedger(
   const locations = new Map<string, boolean>();
   for (let afterSeq = 0, count = SUMMED_ROWS; count === SUMMED_ROWS; ) {
     count = 0;
-    const select = `SELECT sku_key, kind, location, COUNT(*), MAX(seq), SUM(quantity), SUM(actual_change),
+    const select = `SELECT sku_key, kind, location, SUM(worth_change), SUM(old_units), COUNT(*), MAX(seq), SUM(quantity), SUM(actual_change),
         SUM(available_change), SUM(COALESCE(units_change, actual_change)), SUM(incoming_change), SUM(unsellable_change)
       FROM (SELECT sku_key, kind, location, seq, quantity, actual_change, available_change, units_change, incoming_change,
-          unsellable_change FROM ledger FORCE INDEX (PRIMARY)
+          unsellable_change, COALESCE(value + COALESCE(revalued, 0), revalued) AS worth_change,
+          IF(owned IS NULL, ${OWNED_CHANGE}, 0) AS old_units FROM ledger FORCE INDEX (PRIMARY)
         WHERE shop_id = ${shopId} AND seq > ${afterSeq} ORDER BY seq LIMIT ${SUMMED_ROWS}) slice
       GROUP BY sku_key, kind, location`;
-    await eachRow(connection, select, ([key, kindName, place, ...sums]) => {
+    await eachRow(connection, select, ([key, kindName, place, worth, oldUnits, ...sums]) => {
       const [rows = 0, lastSeq = 0, quantity = 0, actual = 0, available = 0, units = 0, incoming = 0, unsellable = 0] =
         sums.map(Number);
       const [kind, location] = [kindName as LedgerKind, `${place ?? MAIN}`];
@@ -77,6 +85,8 @@ export async function sumLedger(
       afterSeq = Math.max(afterSeq, lastSeq);
       totals.rows += rows;
       totals.lastSeq = Math.max(totals.lastSeq, lastSeq);
+      totals.oldUnits += Number(oldUnits);
+      if (worth !== null) totals.worth = (totals.worth ?? 0n) + toMinor(`${worth}`);
       totals.actual += actual;
       totals.available += available;
       totals.unsellable += unsellable;
@@ -92,6 +102,7 @@ export async function sumLedger(
       locations.set(location, sums.at(-1) === null);
     });
   }
+  await addCostChanges(connection, shopId, ledger);
   return { ledger, units: elsewhere, locations };
 }
 
