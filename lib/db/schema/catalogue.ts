@@ -119,7 +119,7 @@ export const restatements = mysqlTable(
   {
     shopId: shopIdColumn(),
     skuKey: skuKeyColumn().notNull(),
-    /** From its first ledger row on, and not from its first corrected receipt. */
+    /** From when its worth was first kept, and not only from its first corrected receipt. */
     isWhole: boolean("is_whole").notNull().default(false),
   },
   (table) => [primaryKey({ columns: [table.shopId, table.skuKey] })],

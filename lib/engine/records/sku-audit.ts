@@ -1,10 +1,14 @@
 // A SKU's numbers are what its ledger comes to, with as much pending as its open orders await.
 import { eachRow } from "../../db/driver/plain-mysql";
 import type { SkuProblem } from "../../stock/installation/audit";
+import { fromMinorOrNull, toMinor, toMinorOrNull } from "../../stock/numbers/decimal";
+import { balanceOf, NOTHING_OWNED, ownedOf } from "../../stock/numbers/worth";
 import { levelsOf, unitsByLocation } from "../../stock/records/location";
 import { inChunks } from "../../util/in-chunks";
 import { type Books, NO_LEDGER, NO_ORDERS } from "../recover/books";
 import type { Fields, Findings } from "../recover/findings";
+import { moneyOf, skuBalance } from "../value/balances";
+import { historyBalance, withBalance } from "../value/history";
 import { atBalance, type Balance, readBalances } from "./sku-reconcile";
 import { readSkuRows, type SkuFix, withLedgerLevels, writeSkuFixes } from "./sku-repair";
 import { describeStock, emptySku, SKU_ROW, type SkuStockRow } from "./sku-rows";
@@ -20,9 +24,10 @@ export async function auditSkus(books: Books, findings: Findings): Promise<void>
     const place = { record: "sku", id: code } as const;
     // The history's own numbers are corrected by a row that makes up the difference.
     const foundFields = found && { ...describeRow(found), ...describeHistory(totals) };
-    const rightFields = { ...describeRow(right), ...describeHistory(right) };
+    const rightFields = { ...describeRow(right), ...describeHistory({ ...right, worth: toMinorOrNull(right.worth) }) };
     const differs = findings[problems.length > 0 ? "correct" : "compare"](place, foundFields, rightFields);
-    if (differs) fixes.push({ found, right, ledger: totals });
+    const needsReplay = found && !hasLostRows(books, found) && toMinorOrNull(found.worth) !== totals.worth;
+    if (differs) fixes.push({ found, right, ledger: totals, needsReplay });
   };
 
   const unseen = new Set([
@@ -60,7 +65,7 @@ export async function auditSkus(books: Books, findings: Findings): Promise<void>
       );
       await writeSkuFixes(
         repair,
-        some.map((fix) => withLaterTrade(fix, rows.get(fix.right.key))),
+        some.map((fix) => withLaterWorth(fix, withLaterTrade(fix, rows.get(fix.right.key)))),
       );
     }
   });
@@ -81,7 +86,10 @@ function rightSku(books: Books, found: SkuStockRow, balance: Balance | undefined
   const available = Math.max(Math.min(history.available, history.actual - pending), 0);
   const archived = (totals.statusSeq > 0 && !isDamaged ? totals.archived : found.archived) && pending === 0;
   const right = { ...found, actual: available + pending, available, held, archived, incoming, inTransit };
-  return isDamaged && right.actual === found.actual ? right : withLedgerLevels(right, books);
+  return withBalance(
+    isDamaged && right.actual === found.actual ? right : withLedgerLevels(right, books),
+    isDamaged ? skuBalance(found) : historyBalance(totals, found),
+  );
 }
 
 function numberProblems(
@@ -103,18 +111,23 @@ function numberProblems(
 }
 
 function describeRow(sku: SkuStockRow): Fields {
-  return { ...describeStock(sku), unsellable: sku.unsellable, "in transit": sku.inTransit };
+  const { unsellable, inTransit, worth, unitCost } = sku;
+  return { ...describeStock(sku), unsellable, "in transit": inTransit, worth, "unit cost": unitCost };
 }
 
-function describeHistory({ actual, available, incoming }: SkuFix["ledger"]): Fields {
-  return { "history's actual": actual, "history's available": available, "history's incoming": incoming };
+function describeHistory({ actual, available, incoming, worth }: SkuFix["ledger"]): Fields {
+  return {
+    "history's actual": actual,
+    "history's available": available,
+    "history's incoming": incoming,
+    "history's worth": fromMinorOrNull(worth),
+  };
 }
 
 /** Adds to a fix what trade has done to the SKU since the audit's snapshot. */
 function withLaterTrade(fix: SkuFix, now: SkuStockRow | undefined): SkuFix {
   const { found } = fix;
-  if (!found || !now || now.version === found.version)
-    return { ...fix, found: now, right: { ...fix.right, unitCost: now?.unitCost ?? null } };
+  if (!found || !now || now.version === found.version) return { ...fix, found: now };
   const [right, ledger] = [
     { ...now, archived: now.archived === found.archived ? fix.right.archived : now.archived },
     { ...fix.ledger },
@@ -132,10 +145,25 @@ function withLaterTrade(fix: SkuFix, now: SkuStockRow | undefined): SkuFix {
     for (const [id, count] of unitsByLocation(sku)) units.set(id, (units.get(id) ?? 0) + sign * count);
   }
   return {
+    ...fix,
     found: now,
     right: { ...right, levels: now.levels || fix.right.levels ? levelsOf(units, right.actual) : null },
     ledger,
   };
+}
+
+/** Likewise for its worth, which a cost also changes. */
+function withLaterWorth({ found, right, ledger }: SkuFix, fix: SkuFix): SkuFix {
+  const now = fix.found;
+  if (!found || !now) return fix;
+  const carried = (worth: bigint | null): bigint | null => {
+    if (now.worth === found.worth) return worth;
+    return now.worth === null ? null : (worth ?? 0n) + toMinor(now.worth) - toMinor(found.worth ?? "0");
+  };
+  const worth = carried(toMinorOrNull(right.worth));
+  const lastCost = toMinor(now.unitCost ?? right.unitCost ?? "0");
+  const money = moneyOf(worth === null ? NOTHING_OWNED : balanceOf(ownedOf(fix.right), worth, lastCost));
+  return { ...fix, right: { ...fix.right, ...money }, ledger: { ...fix.ledger, worth: carried(ledger.worth) } };
 }
 
 function pendingOf({ actual, available }: SkuStockRow): number {

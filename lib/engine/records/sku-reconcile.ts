@@ -4,10 +4,13 @@ import type { PoolConnection } from "mysql2/promise";
 import { eachRow, IdsByShop, run } from "../../db/driver/plain-mysql";
 import { selection } from "../../db/driver/rows";
 import { ledger } from "../../db/schema/ledger";
+import { toMinorOrNull } from "../../stock/numbers/decimal";
 import { unitsByLocation } from "../../stock/records/location";
 import { inChunks } from "../../util/in-chunks";
 import { type Books, NO_LEDGER, sumLedger } from "../recover/books";
 import type { RepairContext } from "../recover/findings";
+import { skuBalance } from "../value/balances";
+import { historyBalance, withBalance } from "../value/history";
 import { readSkuRows, type SkuFix, withLedgerLevels, writeSkuFixes } from "./sku-repair";
 import { emptySku, type SkuStockRow } from "./sku-rows";
 
@@ -36,11 +39,16 @@ export async function reconcileSkus(repair: RepairContext, isThorough: boolean):
           sums,
         );
       }
-      fixes.push({
-        found,
-        right,
-        ledger: { actual: balance?.actual ?? 0, available: balance?.available ?? 0, incoming: right.incoming },
-      });
+      let worth = toMinorOrNull(right.worth);
+      const hasLostRows = found && (balance?.seq ?? 0) < found.lastSeq;
+      if (hasLostRows ? worth !== null : balance?.seq !== found?.lastSeq) {
+        sums ??= await sumLedger(connection, shopId);
+        const totals = sums.ledger.get(key) ?? NO_LEDGER;
+        right = withBalance(right, hasLostRows ? skuBalance(found) : historyBalance(totals, right));
+        worth = totals.worth;
+      }
+      const { actual = 0, available = 0 } = balance ?? {};
+      fixes.push({ found, right, ledger: { actual, available, incoming: right.incoming, worth } });
     }
     await writeSkuFixes(repair, fixes);
   }

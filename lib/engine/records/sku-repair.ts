@@ -3,13 +3,14 @@
 import type { PoolConnection } from "mysql2/promise";
 import { eachRow, IdsByShop, run } from "../../db/driver/plain-mysql";
 import { insertRows } from "../../db/driver/rows";
-import { products } from "../../db/schema/catalogue";
+import { products, restatements } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { MAX_ID_CHARACTERS } from "../../stock/limits";
 import { levelsOf, MAIN, unitsByLocation } from "../../stock/records/location";
 import { takeSeqs } from "../commit/checkpoint";
 import { type Books, type LedgerTotals, NO_LEDGER } from "../recover/books";
 import type { RepairContext } from "../recover/findings";
+import { bookReconciliation } from "../value/history";
 import { ledgerRow, type NewLedgerRow, SKU_ROW, type SkuStockRow, upsertSkus } from "./sku-rows";
 
 const RECOVERED_PRODUCT = "recovered";
@@ -19,7 +20,9 @@ export interface SkuFix {
   found: SkuStockRow | undefined;
   right: SkuStockRow;
   /** What the ledger comes to. A `reconcile` row makes up any difference from `right`. */
-  ledger: Pick<LedgerTotals, "actual" | "available" | "incoming">;
+  ledger: Pick<LedgerTotals, "actual" | "available" | "incoming" | "worth">;
+  /** Its worth was edited, and later rows may have been valued by that. */
+  needsReplay?: boolean;
 }
 
 export async function readSkuRows(
@@ -73,9 +76,9 @@ export async function writeSkuFixes(
       held,
       ...extras,
     } as const;
-    reconciliations.push(
-      ledgerRow({ actor, details: { reason: "correction", note } }, { shopId, seq, atMs }, move, seq, null),
-    );
+    const entry = ledgerRow({ actor, details: { reason: "correction", note } }, { shopId, seq, atMs }, move, seq, null);
+    bookReconciliation(entry, right, sums.worth);
+    reconciliations.push(entry);
 
     const row = { ...right, version: right.version + 1, lastSeq: seq };
     // The ledger has a deleted SKU's numbers. Its product and the spelling of its code are lost.
@@ -85,9 +88,13 @@ export async function writeSkuFixes(
   const recovered = rows.some(({ isCreated }) => isCreated)
     ? [{ shopId, id: RECOVERED_PRODUCT, name: "Recovered SKUs" }]
     : [];
+  const replays = fixes.flatMap(({ right, needsReplay }) =>
+    needsReplay ? { shopId, skuKey: right.key, isWhole: true } : [],
+  );
   await run(connection, [
     ...insertRows(products, recovered, { replacing: ["id"] }),
     ...insertRows(ledger, reconciliations),
     ...upsertSkus(rows),
+    ...insertRows(restatements, replays, { replacing: ["isWhole"] }),
   ]);
 }

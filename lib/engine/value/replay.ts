@@ -2,14 +2,15 @@
 import { format } from "mysql2/promise";
 import { both, IdsByShop, type Read, readByIds, readRows } from "../../db/driver/plain-mysql";
 import { selection } from "../../db/driver/rows";
-import { IS_VALUED, OLD_RECEIPT_EFFECT } from "../../db/queries/ledger/values";
+import { IS_VALUED } from "../../db/queries/ledger/values";
 import { costChanges } from "../../db/schema/catalogue";
-import { toMinor, toMinorOrNull } from "../../stock/numbers/decimal";
+import { toMinorOrNull } from "../../stock/numbers/decimal";
 import { atCost, type Balance, book, type Movement, NOTHING_OWNED, purchaseOf } from "../../stock/numbers/worth";
 import type { DeliveryRecord, ReceiptLine } from "../../stock/records/delivery";
 import { groupBy } from "../../util/group-by";
 import { readBalance } from "./balances";
-import { BOOKED_ROW, looksBack, Origins } from "./origins";
+import { paidFor, STORED_ROW, type StoredRow } from "./old-receipts";
+import { looksBack, Origins } from "./origins";
 
 export type Ask = <Value>(read: Read<Value>) => Promise<Value>;
 
@@ -28,17 +29,8 @@ export class OutdatedReplay extends Error {}
 const SLICE_ROWS = 5_000;
 const COST = selection(costChanges, ["id", "afterSeq", "cause", "owned", "worth", "unitCost"]);
 
-type StoredRow = ReturnType<typeof BOOKED_ROW.parse> & {
-  isOld: boolean;
-  /** Of an old receipt. */
-  movedCost: boolean;
-  reference: string;
-};
-
 export class Replay {
   balance: Balance = NOTHING_OWNED;
-  /** By the ledger as it stands. */
-  private bookedUnits = 0;
   private afterSeq = 0;
   private afterCostId = 0;
   private costSetSeq = 0;
@@ -54,10 +46,17 @@ export class Replay {
     this.ofSku = format("shop_id = ? AND sku_key = ?", [shopId, key]);
   }
 
-  /** Takes the books as they stood before the first corrected receipt. */
-  async skipUncorrected(ask: Ask): Promise<void> {
-    const untilSeq = [...this.corrections.receipts.keys()].reduce((least, seq) => Math.min(least, seq), Infinity);
-    if (untilSeq === Infinity) return;
+  /** Takes the books as they stood before the first corrected receipt, or if `isWhole` before worth was kept. */
+  async start(ask: Ask, isWhole: boolean): Promise<void> {
+    const starts = [...this.corrections.receipts.keys()];
+    if (isWhole || starts.length === 0) {
+      const [first] = await ask(
+        readRows(`SELECT COALESCE((SELECT step_seq FROM ledger FORCE INDEX (by_sku) WHERE ${this.ofSku}
+          AND owned IS NOT NULL ORDER BY seq LIMIT 1), last_seq + 1) FROM skus WHERE ${this.ofSku}`),
+      );
+      starts.push(Number(first?.[0] ?? 1));
+    }
+    const untilSeq = starts.reduce((least, seq) => Math.min(least, seq));
     const [[last], costs] = await ask(
       both(
         readRows(`SELECT seq, owned, worth, unit_cost FROM ledger FORCE INDEX (by_sku)
@@ -66,17 +65,17 @@ export class Replay {
       ),
     );
     const [seq = 0, owned = 0, worth = null, unitCost = null] = (last ?? []) as [number, number | null, string, string];
-    this.bookedUnits = owned ?? 0;
+    let units = owned ?? 0;
     while (owned === null && this.afterSeq < untilSeq - 1) {
       const lastSeq = (await this.endOfSlice(ask, untilSeq - 1)) ?? untilSeq - 1;
-      for (const { change } of await this.readRows(ask, lastSeq)) this.bookedUnits += change;
+      for (const { change } of await this.readRows(ask, lastSeq)) units += change;
       this.afterSeq = lastSeq;
     }
     const changes = costs.map((values) => COST.parse(values));
     const cost = changes.at(-1);
-    if (cost?.owned != null && cost.afterSeq >= seq) this.balance = readBalance(this.bookedUnits, cost);
+    if (cost?.owned != null && cost.afterSeq >= seq) this.balance = readBalance(units, cost);
     else if (owned) this.balance = readBalance(owned, { worth, unitCost });
-    else this.balance = atCost(this.bookedUnits, toMinorOrNull(last && owned === 0 ? unitCost : cost?.unitCost));
+    else this.balance = atCost(units, toMinorOrNull(last && owned === 0 ? unitCost : cost?.unitCost));
     this.costSetSeq = changes.findLast(({ cause }) => cause === "person")?.afterSeq ?? 0;
     [this.afterSeq, this.afterCostId] = [untilSeq - 1, cost?.id ?? 0];
   }
@@ -110,11 +109,11 @@ export class Replay {
     orderedAt: Map<string, string | undefined>,
   ): void {
     const { kind, isOld, reference } = rows[0] as StoredRow;
-    for (const { change } of rows) this.bookedUnits += change;
     if (kind === "correct" && stepSeq > this.corrections.lastSeq) throw new OutdatedReplay();
     if (kind === "correct" || this.corrections.receipts.has(stepSeq)) return;
     if (kind === "receive" && isOld) {
-      this.apply(oldReceipt(rows, this.bookedUnits, orderedAt.get(reference)));
+      const change = rows.reduce((sum, row) => sum + row.change, 0);
+      this.apply({ change, priced: paidFor(rows, orderedAt.get(reference)), isPaid: true });
       return;
     }
     for (const row of rows) {
@@ -154,17 +153,10 @@ export class Replay {
 
   private async readRows(ask: Ask, lastSeq: number): Promise<StoredRow[]> {
     const rows = await ask(
-      readRows(`SELECT owned IS NULL, ${OLD_RECEIPT_EFFECT} IS NOT NULL, reference, ${BOOKED_ROW.sql}
-        FROM ledger FORCE INDEX (by_sku)
+      readRows(`SELECT ${STORED_ROW.sql} FROM ledger FORCE INDEX (by_sku)
         WHERE ${this.ofSku} AND seq > ${this.afterSeq} AND seq <= ${lastSeq} AND ${IS_VALUED} ORDER BY seq`),
     );
-    return rows.map((values) =>
-      Object.assign(BOOKED_ROW.parse(values, 3), {
-        isOld: values[0] === 1,
-        movedCost: values[1] === 1,
-        reference: `${values[2]}`,
-      }),
-    );
+    return rows.map(STORED_ROW.parse);
   }
 
   private selectCosts(lastSeq: number): string {
@@ -185,18 +177,4 @@ export class Replay {
       },
     );
   }
-}
-
-/**
- * What it cost was not kept, only the rounded average that it led to. It is taken to have cost what was ordered if that
- * rounds to the same average.
- */
-function oldReceipt(rows: StoredRow[], ownedAfter: number, orderedAt: string | undefined): Movement {
-  const change = rows.reduce((sum, row) => sum + row.change, 0);
-  if (rows.some(({ value }) => value === null)) return { change };
-  const booked = rows.reduce((sum, row) => sum + (row.value ?? 0n), 0n);
-  const ordered = BigInt(change) * toMinor(orderedAt ?? "0");
-  const isAsOrdered = orderedAt !== undefined && 2 * Math.abs(Number(ordered - booked)) <= ownedAfter;
-  if (!isAsOrdered && !rows.some(({ movedCost }) => movedCost)) return { change };
-  return { change, isPaid: true, priced: { units: change, value: isAsOrdered ? ordered : booked } };
 }

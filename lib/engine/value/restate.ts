@@ -112,7 +112,7 @@ class Restater {
   private async restate(mark: Mark, corrections: Corrections): Promise<void> {
     const ofSku = format("shop_id = ? AND sku_key = ?", [this.shop.id, mark.key]);
     const replay = new Replay(this.shop.id, mark.key, corrections);
-    if (!mark.isWhole) await replay.skipUncorrected(this.ask);
+    await replay.start(this.ask, mark.isWhole);
     for (let isNear = false; !isNear; ) {
       if (!this.isWanted()) return;
       const [last] = await this.ask(readRows(`SELECT last_seq FROM skus WHERE ${ofSku}`));

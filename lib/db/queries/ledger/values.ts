@@ -3,12 +3,15 @@ import { TRANSFER_KINDS } from "../../../stock/records/ledger";
 
 const TRANSFERS = TRANSFER_KINDS.map((kind) => `'${kind}'`).join();
 
+export const TRANSIT_CHANGE = `IF(ledger.kind IN (${TRANSFERS}), COALESCE(ledger.incoming_change, 0), 0)`;
+
 /** What it added to the units owned. The two rows of a move cancel out, so neither counts. */
-export const OWNED_CHANGE = `IF(ledger.kind = 'move', 0, COALESCE(ledger.units_change, ledger.actual_change)
-  + IF(ledger.kind IN (${TRANSFERS}), COALESCE(ledger.incoming_change, 0), 0))`;
+export const OWNED_CHANGE = `IF(ledger.kind = 'move', 0, COALESCE(ledger.units_change, ledger.actual_change) + ${TRANSIT_CHANGE})`;
 
 export const IS_OLD = `(ledger.owned IS NULL AND ${OWNED_CHANGE} <> 0)`;
-export const IS_VALUED = `(ledger.owned IS NOT NULL OR ${OWNED_CHANGE} <> 0)`;
+/** The first tests only pass over an order's rows quickly. */
+export const IS_VALUED = `(ledger.owned IS NOT NULL
+  OR (ledger.actual_change <> 0 OR ledger.units_change <> 0 OR ledger.incoming_change <> 0) AND ${OWNED_CHANGE} <> 0)`;
 
 const OLD_COSTS = `FROM cost_changes old FORCE INDEX (by_sku)
   WHERE old.shop_id = ledger.shop_id AND old.sku_key = ledger.sku_key AND old.owned IS NULL`;
