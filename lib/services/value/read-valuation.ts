@@ -1,5 +1,4 @@
 import { and, eq } from "drizzle-orm";
-import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { inList } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
@@ -8,55 +7,59 @@ import { findCurrency } from "../../db/queries/shops";
 import { nameSkus } from "../../db/queries/skus";
 import { skus } from "../../db/schema/catalogue";
 import type { Caller } from "../../engine/types";
-import { inBatches } from "../../files/pace";
 import { Instant, LocationId } from "../../stock/commands";
-import { MAX_PAGE_BYTES, MEGABYTE } from "../../stock/limits";
-import { fromMinor, toMinor, worthOf } from "../../stock/numbers/decimal";
+import { MAX_PAGE_BYTES } from "../../stock/limits";
+import { fromMinor, fromMinorOrNull, shareOf } from "../../stock/numbers/decimal";
 import type { Result } from "../../stock/results";
 import { IN_TRANSIT, type Valuation, type ValuedSku } from "../../stock/views/valuation";
 import { leadingWithin } from "../../util/leading-within";
 import { roughBytes } from "../../util/rough-bytes";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
-import { SCREEN_ROWS, WRONG_CURSOR } from "../page";
+import { SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
-import { type Holdings, levelsIn, readHoldings } from "./holdings";
-
-/** The report's moment, and how many SKUs its earlier pages had. */
-export const VALUATION_CURSOR = /^-?\d{1,15}\.\d{1,9}$/;
+import { type Owned, readOwned } from "./holdings";
+import { keptReports, ReportCursor } from "./kept-reports";
+import { reportOn } from "./snapshot";
 
 export const ValuationFilter = z.object({
   at: Instant.optional(),
   location: LocationId.or(z.literal(IN_TRANSIT)).optional(),
 });
 export type ValuationFilter = z.output<typeof ValuationFilter>;
-export const ValuationQuery = ValuationFilter.extend({
-  cursor: z.string().regex(VALUATION_CURSOR, WRONG_CURSOR).optional(),
-});
+export const ValuationQuery = ValuationFilter.extend({ cursor: ReportCursor });
+
+/** A large shop has millions of levels, so they are kept as numbers alone. */
+interface Holding {
+  key: string;
+  /** The whole SKU's, whichever location the report is for. */
+  unitCost: bigint | null;
+  worth: bigint | null;
+  /** In pairs: a location's index, and its units. Never empty, and without zeros. */
+  levels: Int32Array;
+}
+
+/** `all` are in order of `skuKey`. */
+interface Holdings {
+  all: Holding[];
+  locations: string[];
+}
 
 /** One moment's holdings, and their totals. With a location, `all` and the totals are for it alone. */
 export type Report = Holdings &
   Pick<Valuation, "total" | "units" | "skusWithoutCost"> & { byLocation: Valuation["locations"] };
 
-const MAX_KEPT_BYTES = 64 * MEGABYTE;
 /** Besides its key and its levels. */
 const HOLDING_BYTES = 300;
 /** In an answer, besides its location's id. */
 const LEVEL_BYTES = 50;
-const LEVELS_AT_ONCE = 20_000;
 
-/** Spares the later pages of a report the ledger. A first page is always worked out afresh. */
-const recent = new LRUCache<string, Report>({
-  maxSize: MAX_KEPT_BYTES,
-  sizeCalculation: ({ all, byLocation }) =>
-    all.reduce(
-      (bytes, { key, levels }) => bytes + HOLDING_BYTES + 2 * key.length + levels.byteLength,
-      roughBytes(byLocation),
-    ),
-  ttl: 120_000,
-  ttlAutopurge: true,
-  updateAgeOnGet: true,
-});
+const recent = keptReports<Report>(({ all, byLocation }) =>
+  all.reduce(
+    (bytes, { key, levels }) => bytes + HOLDING_BYTES + 2 * key.length + levels.byteLength,
+    roughBytes(byLocation),
+  ),
+);
 
 export const readValuation = defineRead(
   { input: ValuationQuery, role: "viewer", key: "write", ownDeadline: true },
@@ -107,41 +110,61 @@ export function readReport(
   only: string | undefined,
   atMs?: number,
 ): Promise<Result<Report>> {
-  return context.heavy.run(
-    caller,
-    async (paced) => {
-      const read = await readHoldings(context, paced, atMs);
-      return read.ok ? { ok: true, ...(await sumUp(read, only)) } : read;
-    },
-    { room: "valuation" },
-  );
+  return reportOn(context, caller, atMs, (snapshot) => sumUp(readOwned(snapshot, atMs), only));
 }
 
-async function sumUp({ all, locations }: Holdings, only: string | undefined): Promise<Report> {
-  const sums = locations.map((location) => ({ location, units: 0, minor: 0n }));
-  const listed = only === undefined ? all : [];
-  for await (const batch of inBatches(all, Math.ceil(LEVELS_AT_ONCE / (locations.length + 1)))) {
-    for (const holding of batch) {
-      const [{ levels }, cost] = [holding, toMinor(holding.unitCost ?? "0")];
-      for (let at = 0; at < levels.length; at += 2) {
-        const [sum, units] = [sums[levels[at] as number] as (typeof sums)[number], levels[at + 1] as number];
-        sum.units += units;
-        sum.minor += BigInt(units) * cost;
-        if (sum.location === only) listed.push({ ...holding, levels: levels.slice(at, at + 2) });
+async function sumUp(slices: AsyncIterable<Owned[]>, only: string | undefined): Promise<Report> {
+  const sums = new Map<string, { index: number; units: number; minor: bigint }>();
+  const all: Holding[] = [];
+  for await (const slice of slices) {
+    for (const owned of slice) {
+      const { key, units, worth } = owned;
+      const [values, levels] = [valuesByLevel(owned), [] as number[]];
+      let listed = 0n;
+      for (const [at, [location, held]] of owned.levels.entries()) {
+        const sum = sums.get(location) ?? { index: sums.size, units: 0, minor: 0n };
+        sums.set(location, sum);
+        sum.units += held;
+        sum.minor += values[at] ?? 0n;
+        if (only !== undefined && location !== only) continue;
+        levels.push(sum.index, held);
+        listed += values[at] ?? 0n;
       }
+      if (levels.length === 0) continue;
+      const unitCost = worth && shareOf(worth, 1, units);
+      all.push({ key, unitCost, worth: worth && listed, levels: Int32Array.from(levels) });
     }
   }
-  const counted = sums.filter(({ location }) => only === undefined || location === only);
+  const counted = [...sums].flatMap(([location, sum]) => (only === undefined || location === only ? sum : []));
   return {
-    all: listed,
-    locations,
+    all,
+    locations: [...sums.keys()],
     total: fromMinor(counted.reduce((total, { minor }) => total + minor, 0n)),
     units: counted.reduce((total, { units }) => total + units, 0),
-    skusWithoutCost: listed.filter(({ unitCost }) => unitCost === null).length,
-    byLocation: sums
-      .map(({ location, units, minor }) => ({ location, units, value: fromMinor(minor) }))
+    skusWithoutCost: all.filter(({ worth }) => worth === null).length,
+    byLocation: [...sums]
+      .map(([location, { units, minor }]) => ({ location, units, value: fromMinor(minor) }))
       .sort((a, b) => b.units - a.units),
   };
+}
+
+/** Each location's share of a SKU's worth, rounded so that they add up to it. */
+function valuesByLevel({ units, worth, levels }: Omit<Owned, "key">): (bigint | null)[] {
+  let [counted, shared] = [0, 0n];
+  return levels.map(([, held]) => {
+    if (worth === null) return null;
+    const before = shared;
+    counted += held;
+    shared = shareOf(worth, counted, units);
+    return shared - before;
+  });
+}
+
+function levelsIn({ locations }: Holdings, { levels }: Holding): Owned["levels"] {
+  return Array.from({ length: levels.length / 2 }, (_, at) => [
+    locations[levels[2 * at] as number] as string,
+    levels[2 * at + 1] as number,
+  ]);
 }
 
 export async function valueSkus(db: Database, shopId: number, holdings: Holdings): Promise<ValuedSku[]> {
@@ -156,18 +179,22 @@ export async function valueSkus(db: Database, shopId: number, holdings: Holdings
   ]);
   const archivedKeys = new Set(archived.map(({ key }) => key));
   return holdings.all.map((holding) => {
-    const [{ key, unitCost }, levels] = [holding, levelsIn(holdings, holding)];
+    const [{ key, unitCost, worth }, levels] = [holding, levelsIn(holdings, holding)];
     const { code = key, name = "" } = names.get(key) ?? {};
     const units = levels.reduce((total, [, held]) => total + held, 0);
-    const worth = (count: number): string | null => unitCost && worthOf(count, unitCost);
+    const values = valuesByLevel({ units, worth, levels });
     return {
       sku: code,
       name,
       archived: archivedKeys.has(key),
       units,
-      unitCost,
-      value: worth(units),
-      levels: levels.map(([location, held]) => ({ location, units: held, value: worth(held) })),
+      unitCost: fromMinorOrNull(unitCost),
+      value: fromMinorOrNull(worth),
+      levels: levels.map(([location, held], at) => ({
+        location,
+        units: held,
+        value: fromMinorOrNull(values[at] ?? null),
+      })),
     };
   });
 }
