@@ -88,7 +88,10 @@ import { readTeam } from "./team/read-team";
 import { undoReturn, undoShipment } from "./undo/order-steps";
 import { previewUndo, undoChange } from "./undo/undo-change";
 import type { Downloader, UseCase, Work } from "./use-case";
+import { exportMovements } from "./value/export-movements";
 import { exportValuation } from "./value/export-valuation";
+import { readValueEntries } from "./value/read-entries";
+import { readMovements } from "./value/read-movements";
 import { readValuation } from "./value/read-valuation";
 import { createWebhook } from "./webhooks/create-webhook";
 import { listWebhooks } from "./webhooks/list-webhooks";
@@ -147,6 +150,8 @@ export const READS = {
   team: readTeam,
   undo: previewUndo,
   value: readValuation,
+  "value-entries": readValueEntries,
+  "value-movements": readMovements,
   webhooks: listWebhooks,
 } satisfies Listed<"read", Role, Seller>;
 
@@ -157,6 +162,7 @@ export const DOWNLOADS = {
   "refused-rows": exportRefusedRows,
   "stock-export": exportStock,
   "value-export": exportValuation,
+  "value-movements-export": exportMovements,
 } satisfies Listed<"download", Role, Seller & Downloader>;
 
 export const UPLOADS = {
