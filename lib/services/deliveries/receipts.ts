@@ -13,7 +13,12 @@ import { groupBy } from "../../util/group-by";
 import { orUnavailable } from "../or-unavailable";
 import { withShortOrders } from "../orders/short-orders";
 import { defineRead, defineWrite } from "../use-case";
+import { withBookedCosts } from "../value/old-receipt-costs";
+import { settleCosts } from "../value/settle-costs";
 import { DELIVERY_WRITE, type DeliveryAnswer, withReceipts } from "./commands";
+
+/** A SKU with a long history takes longer, and its cost follows the answer. */
+const RESTATING_MS = 3_000;
 
 const OfReceipt = z.strictObject({ deliveryId: Id, receiptId: Id });
 type OfReceipt = z.output<typeof OfReceipt>;
@@ -52,6 +57,7 @@ export const correctReceipt = defineWrite(
       // No delivery has version 0, so a caller who saw another gets only a replay or a refusal.
       const version = expectedVersion === read.version ? read.version : 0;
       const result = await context.engine.correctReceipt(caller, of.deliveryId, correction, { ...read, version });
+      if (result.ok) await settleCosts(context, shop, RESTATING_MS);
       if (result.ok) return withReceipts(context, caller, result);
       if (result.code !== "stale_delivery") return withShortOrders(context, caller, result);
       if (correction.expectedVersion) return { ...result, expectedVersion };
@@ -86,7 +92,8 @@ async function restate(
     shopId,
     correction.lines.map(({ sku }) => sku),
   );
-  const stored = groupBy(found.receipt.lines, ({ sku }) => sku);
+  const booked = await withBookedCosts(db, shopId, of.deliveryId, found.receipt);
+  const stored = groupBy(booked, ({ sku }) => sku);
   const asked = groupBy(correction.lines, ({ sku }) => keyOf(sku));
   const lines = [...asked].flatMap(([sku, own]) =>
     own.map(({ quantity, damaged, unitCost }): ReceiptLine => {
@@ -98,6 +105,6 @@ async function restate(
       return { sku, quantity, damaged: damaged ?? Math.min(wasDamaged, quantity), unitCost: cost ?? undefined };
     }),
   );
-  const was = found.receipt.lines.filter(({ sku }) => asked.has(sku));
+  const was = booked.filter(({ sku }) => asked.has(sku));
   return { ok: true, receiptId: of.receiptId, seq: found.receipt.seq, version: found.version, was, lines };
 }
