@@ -47,6 +47,7 @@ const GROUPS: { title?: Label; pages: Page[] }[] = [
       { path: "/reorder", label: "reorder.title", icon: icons.ListRestart, feature: "suppliers", also: ["/suppliers"] },
       { path: "/deliveries", label: "deliveries.title", icon: icons.Truck, feature: "deliveries", also: ["/delivery"] },
       { path: "/value", label: "value.title", icon: icons.Coins, feature: "costs" },
+      { path: "/month-end", label: "value.monthEnd.title", icon: icons.CalendarCheck, feature: "costs" },
     ],
   },
   {

@@ -18,6 +18,7 @@ import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Segmented } from "@/components/ui/segmented";
+import { CostCard } from "@/components/value/cost-card";
 import { SkuStats, SkuStores } from "./sku-numbers";
 import { SkuDetails, SkuMenu, SkuPlaces, useHasPlaces } from "./sku-places";
 import { StockChart } from "./stock-chart";
@@ -68,6 +69,7 @@ export function SkuScreen(): ReactNode {
                 <SkuStores sku={sku} live={live} fault={fault} />
               </div>
             </div>
+            {line && <CostCard key={code} code={code} unitCost={line.sku.unitCost} />}
             <HistoryCard code={code} hasPlaces={hasPlaces} />
           </>
         )}

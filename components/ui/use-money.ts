@@ -1,8 +1,9 @@
 import { useLocale } from "next-intl";
 import { useMemo } from "react";
+import { placesOf } from "@/lib/stock/numbers/currencies";
 
 export interface MoneyFormat {
-  /** Rounded to the currency's own places. */
+  /** Rounded to the currency's places in ISO 4217. */
   sum: (amount: string) => string;
   /** With up to four. */
   each: (amount: string) => string;
@@ -12,10 +13,17 @@ export interface MoneyFormat {
 export function useMoney(currency: string): MoneyFormat {
   const locale = useLocale();
   return useMemo(() => {
-    const formatter = (options?: Intl.NumberFormatOptions): ((amount: string) => string) => {
-      const format = new Intl.NumberFormat(locale, { style: "currency", currency, ...options });
+    const places = placesOf(currency);
+    const formatter = (maximumFractionDigits: number): ((amount: string) => string) => {
+      const format = new Intl.NumberFormat(locale, {
+        style: "currency",
+        currency,
+        minimumFractionDigits: places,
+        maximumFractionDigits,
+        signDisplay: "negative",
+      });
       return (amount) => format.format(amount as Intl.StringNumericLiteral);
     };
-    return { sum: formatter(), each: formatter({ maximumFractionDigits: 4 }) };
+    return { sum: formatter(places), each: formatter(4) };
   }, [locale, currency]);
 }
