@@ -34,6 +34,7 @@ const PAGES = {
   receiving: "/delivery?id=PO-0998&receive=1",
   draft: "/delivery?draft=new",
   value: "/value",
+  "month-end": "/month-end",
   activity: "/activity",
   count: "/count",
   labels: "/labels?code=MUG-BLUE",
