@@ -17,6 +17,7 @@ const command = new Command("npx tsx bench/against.ts")
   .argument("<folders...>", "other checkouts, with their dependencies installed; . is a control")
   .option("--http", "races real servers under wrk, and not engines in process; each checkout must be built")
   .option("--api-only", "with --http, starts the servers without their dashboards")
+  .option("--life", "in process, holds, pays and ships each order, of a SKU that has a cost")
   .option("--seconds <n>", "of each turn", Number, 2)
   .option("--rounds <n>", "after the warm-up", Number, 9)
   .option("--runs <n>", "each on new stores", Number, 1)
@@ -25,17 +26,29 @@ const {
   runs,
   http,
   apiOnly = false,
+  life,
   ...options
-} = command.opts<{ seconds: number; rounds: number; runs: number; http?: boolean; apiOnly?: boolean }>();
+} = command.opts<{
+  seconds: number;
+  rounds: number;
+  runs: number;
+  http?: boolean;
+  apiOnly?: boolean;
+  life?: boolean;
+}>();
 
 /** In a process of its own. In a shared heap, one would be charged for collecting the other's garbage. */
 async function engineOf(rig: Rig, name: string, folder: string): Promise<Contender> {
   const stores = [await createThrowawayDatabase(rig.mysql.url), rig.redis.url];
-  const child = execaNode(join(import.meta.dirname, "orders", "other-checkout.ts"), [folder, ...stores], {
-    ipc: true,
-    stderr: "inherit",
-    reject: false,
-  });
+  const child = execaNode(
+    join(import.meta.dirname, "orders", "other-checkout.ts"),
+    [folder, ...stores, life ? "life" : "hold"],
+    {
+      ipc: true,
+      stderr: "inherit",
+      reject: false,
+    },
+  );
   rig.cleanup.add(() => child.kill());
   await child.getOneMessage();
   return {

@@ -111,7 +111,7 @@ export async function seedHistory({ placement, dbOf }: Context, shop: ShopRef, h
       sku.lastSeq = ++seq;
       const { key, actual, available } = sku;
       const move = { key, actual, available, held: sku.held, kind, quantity, actualChange, availableChange };
-      ledger.push(ledgerRow(cause, stamp, move, seq, null));
+      ledger.push({ ...ledgerRow(cause, stamp, move, seq, null), owned: actualChange === 0 ? null : actual });
     }
     return stamp.seq;
   }

@@ -8,8 +8,10 @@ import { checkpoints } from "../lib/db/schema/shards";
 import { suppliers } from "../lib/db/schema/suppliers";
 import { emptySku, ledgerRow, type NewLedgerRow } from "../lib/engine/records/sku-rows";
 import type { ShopRef } from "../lib/engine/types";
+import { enterBooking, skuBalance } from "../lib/engine/value/balances";
 import type { Context } from "../lib/services/context";
 import { DAY_MS } from "../lib/stock/limits";
+import { book } from "../lib/stock/numbers/worth";
 import type { LedgerKind } from "../lib/stock/records/ledger";
 
 export const HISTORY_DAYS = 90;
@@ -21,10 +23,16 @@ const STRIDE = 7_919;
 const ROWS_AT_ONCE = 10_000;
 
 /** The shop must be new, and alone on its shard. */
-export async function seedSupply({ dbOf }: Context, shop: ShopRef, skuCount: number, rowCount: number): Promise<void> {
+export async function seedSupply(
+  { dbOf }: Context,
+  shop: ShopRef,
+  skuCount: number,
+  rowCount: number,
+  days = HISTORY_DAYS,
+): Promise<void> {
   const [db, shopId] = [dbOf(shop), shop.id];
   const orderCount = Math.floor((rowCount - skuCount) / 3);
-  const startMs = Date.now() - HISTORY_DAYS * DAY_MS;
+  const startMs = Date.now() - days * DAY_MS;
   const skus = Array.from({ length: skuCount }, (_, n) => ({
     ...emptySku(shopId, `sku-${n}`),
     code: `SKU-${n}`,
@@ -33,6 +41,7 @@ export async function seedSupply({ dbOf }: Context, shop: ShopRef, skuCount: num
     firstSeq: n + 1,
     supplier: `Supplier ${n % (SUPPLIERS - 1)}`,
     unitCost: `${1 + (n % 90)}.2500`,
+    worth: "0.0000",
   }));
   const ledger: NewLedgerRow[] = [];
   let [seq, atMs] = [0, startMs];
@@ -44,13 +53,16 @@ export async function seedSupply({ dbOf }: Context, shop: ShopRef, skuCount: num
   async function move(n: number, kind: LedgerKind, changes: number[], orderId?: string): Promise<void> {
     const sku = skus[n] as (typeof skus)[number];
     const [actualChange = 0, availableChange = 0, heldChange = 0] = changes;
+    const booking = book(skuBalance(sku), { change: actualChange });
     sku.actual += actualChange;
     sku.available += availableChange;
     sku.held += heldChange;
     sku.version += 1;
     sku.lastSeq = ++seq;
     const row = { ...sku, kind, quantity: orderId ? 1 : 0, actualChange, availableChange, incoming: undefined };
-    ledger.push(ledgerRow({ actor: "cli", orderId }, { shopId, seq, atMs }, row, seq, null));
+    const entry = ledgerRow({ actor: "cli", orderId }, { shopId, seq, atMs }, row, seq, null);
+    if (actualChange !== 0) Object.assign(sku, enterBooking(entry, booking));
+    ledger.push(entry);
     if (ledger.length === ROWS_AT_ONCE) await write(insertRows(ledgerTable, ledger.splice(0)));
   }
 
@@ -62,7 +74,7 @@ export async function seedSupply({ dbOf }: Context, shop: ShopRef, skuCount: num
     await move(n, "create", [opening, opening]);
   }
   for (let order = 0; order < orderCount; order++) {
-    atMs = startMs + Math.floor(((order + 1) / orderCount) * HISTORY_DAYS * DAY_MS);
+    atMs = startMs + Math.floor(((order + 1) / orderCount) * days * DAY_MS);
     await move(skuOf(order), "reserve", [0, -1, 1], `${order}`);
     await move(skuOf(order), "pay", [0, 0, -1], `${order}`);
     await move(skuOf(order), "ship", [-1], `${order}`);
@@ -73,6 +85,8 @@ export async function seedSupply({ dbOf }: Context, shop: ShopRef, skuCount: num
     skuKey: key,
     atMs: startMs,
     unitCost,
+    owned: 0,
+    worth: "0",
     actor: "cli" as const,
   }));
   const names = Array.from({ length: SUPPLIERS }, (_, n) => `Supplier ${n}`);

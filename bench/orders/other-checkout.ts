@@ -6,10 +6,11 @@ import { getEachMessage, sendMessage } from "execa";
 import type * as shopQueries from "../../lib/db/queries/shops";
 import type * as contexts from "../../lib/runtime/context";
 import { createLog } from "../../lib/runtime/log";
+import type * as edits from "../../lib/services/catalogue/edit-skus";
 import { callers } from "./in-process";
 import { addSkus, CALLERS, HOT_SKU, must, PLENTY } from "./rig";
 
-const [folder = "", databaseUrl = "", redisUrl = ""] = process.argv.slice(2);
+const [folder = "", databaseUrl = "", redisUrl = "", steps] = process.argv.slice(2);
 const { openContext }: typeof contexts = await import(resolve(folder, "lib/runtime/context.ts"));
 // Where 0.2.0 has it comes second.
 const shopsFile = ["lib/db/queries/shops.ts", "lib/db/shops.ts"].map((file) => resolve(folder, file)).find(existsSync);
@@ -18,10 +19,18 @@ const { context, close } = await openContext({ databaseUrl, redisUrl, publicUrl:
 // Up to 0.2.0 it takes the one database, which the context has as `db`.
 const shop = await insertShop((context as { db?: typeof context }).db ?? context, "Benchmark", "real");
 await addSkus(context, shop, [HOT_SKU], PLENTY);
-context.engine.startWorker();
+const [{ engine }, caller] = [context, { shop, actor: "cli" } as const];
+if (steps === "life") {
+  const { editSkus }: typeof edits = await import(resolve(folder, "lib/services/catalogue/edit-skus.ts"));
+  must(await editSkus(context, caller, { skus: [{ code: HOT_SKU, unitCost: "3.1234" }] }));
+}
+engine.startWorker();
 const { run } = callers(folder, CALLERS, async () => {
   const order = { id: randomUUID(), lines: [{ sku: HOT_SKU, quantity: 1 }], holdSeconds: 86_400, paid: false };
-  return must(await context.engine.placeOrder({ shop, actor: "cli" }, order)) && 1;
+  must(await engine.placeOrder(caller, order));
+  if (steps !== "life") return 1;
+  must(await engine.payOrder(caller, order.id));
+  return must(await engine.shipOrder(caller, order.id, { id: order.id })) && 1;
 });
 
 const turns = getEachMessage();
