@@ -54,16 +54,22 @@ UPDATE `cost_changes` JOIN (
 --> statement-breakpoint
 -- For a moment, `owned` has the units that came between a cost and the one before it.
 UPDATE `cost_changes` JOIN (
-	SELECT l.`shop_id`, (
-			SELECT c.`id` FROM `cost_changes` c FORCE INDEX (`by_sku`)
-			WHERE c.`shop_id` = l.`shop_id` AND c.`sku_key` = l.`sku_key` AND c.`at_ms` > l.`at_ms` ORDER BY c.`id` LIMIT 1
-		) AS `id`, MAX(l.`seq`) AS `seq`,
-		SUM(COALESCE(l.`units_change`, l.`actual_change`)
-			+ IF(l.`kind` IN ('send', 'arrive', 'send_back', 'lose'), COALESCE(l.`incoming_change`, 0), 0)) AS `units`
-	FROM (SELECT DISTINCT `shop_id` FROM `cost_changes`) costed
-	STRAIGHT_JOIN `ledger` l FORCE INDEX (PRIMARY) ON l.`shop_id` = costed.`shop_id`
-	WHERE l.`actual_change` <> 0 OR l.`units_change` <> 0 OR l.`kind` = 'lose'
-	GROUP BY 1, 2
+	SELECT `shop_id`, MAX(`id`) AS `id`, MAX(`seq`) AS `seq`, SUM(`units`) AS `units` FROM (
+		SELECT events.*, SUM(SIGN(`id`)) OVER (
+				PARTITION BY `shop_id`, `first_seq` ORDER BY `at_ms`, `seq`, `id` ROWS UNBOUNDED PRECEDING
+			) - SIGN(`id`) AS `costs_before`
+		FROM (
+			SELECT c.`shop_id`, s.`first_seq`, c.`at_ms`, c.`id`, 0 AS `seq`, 0 AS `units`
+			FROM `cost_changes` c JOIN `skus` s USING (`shop_id`, `sku_key`)
+			UNION ALL
+			SELECT l.`shop_id`, s.`first_seq`, l.`at_ms`, 0, l.`seq`, COALESCE(l.`units_change`, l.`actual_change`)
+				+ IF(l.`kind` IN ('send', 'arrive', 'send_back', 'lose'), COALESCE(l.`incoming_change`, 0), 0)
+			FROM (SELECT `shop_id`, MAX(`at_ms`) AS `last_ms` FROM `cost_changes` GROUP BY `shop_id`) costed
+			STRAIGHT_JOIN `ledger` l FORCE INDEX (PRIMARY) ON l.`shop_id` = costed.`shop_id` AND l.`at_ms` < costed.`last_ms`
+			STRAIGHT_JOIN `skus` s ON s.`shop_id` = l.`shop_id` AND s.`sku_key` = l.`sku_key`
+			WHERE l.`actual_change` <> 0 OR l.`units_change` <> 0 OR l.`kind` = 'lose'
+		) events
+	) numbered GROUP BY `shop_id`, `first_seq`, `costs_before`
 ) earlier USING (`shop_id`, `id`) SET `owned` = earlier.`units`, `after_seq` = GREATEST(`after_seq`, earlier.`seq`);
 --> statement-breakpoint
 UPDATE `cost_changes` JOIN (

@@ -35,13 +35,14 @@ export function EntryTable({ label, entries: { currency, items }, isOneSku }: En
   const t = useTranslations();
   const format = useFormatter();
   const money = useMoney(currency);
+  const hasUnits = items.some(({ units }) => units !== 0);
   return (
     <Table label={label}>
       <thead>
         <tr>
           <Th className="max-sm:hidden">{t("activity.when")}</Th>
-          <Th>{t("activity.what")}</Th>
-          <Th numeric>{t("value.header.units")}</Th>
+          <Th className="max-sm:pl-4">{t("activity.what")}</Th>
+          {hasUnits && <Th numeric>{t("value.header.units")}</Th>}
           <Th numeric>{t("value.title")}</Th>
           {isOneSku && (
             <Th numeric className="max-sm:whitespace-normal">
@@ -56,10 +57,10 @@ export function EntryTable({ label, entries: { currency, items }, isOneSku }: En
             <Td className="text-muted max-sm:hidden">
               <Time at={entry.at} />
             </Td>
-            <Td className="w-full py-1.5">
+            <Td className="w-full py-1.5 max-sm:pl-4">
               <Happened entry={entry} currency={currency} namesSku={!isOneSku} />
             </Td>
-            <Td numeric>{entry.units !== 0 && format.number(entry.units)}</Td>
+            {hasUnits && <Td numeric>{entry.units !== 0 && format.number(entry.units)}</Td>}
             <Td numeric>
               {entry.value === null ? <span className="text-muted">{t("value.noCost")}</span> : money.sum(entry.value)}
             </Td>

@@ -5,9 +5,9 @@ import { ShopLink } from "@/components/shell/links";
 import { Badge } from "@/components/ui/badge";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { useMoney } from "@/components/ui/use-money";
-import { toMinor } from "@/lib/stock/numbers/decimal";
+import { fromMinor, toMinor } from "@/lib/stock/numbers/decimal";
 import type { Reason } from "@/lib/stock/records/ledger";
-import { FIGURES, type Figure, type FigureName, type Movements, signOf } from "@/lib/stock/views/movements";
+import { FIGURES, type Figure, type FigureName, type Movements, roundingOf, signOf } from "@/lib/stock/views/movements";
 
 /** Without `sku`, the whole shop's. */
 export interface Opened {
@@ -20,6 +20,9 @@ interface FiguresProps {
   movements: Movements;
   onOpen: (opened: Opened) => void;
 }
+
+/** On a phone the figures scroll past it. */
+const PINNED = "max-lg:sticky max-lg:left-0 max-lg:bg-surface";
 
 function signBefore(figure: FigureName): string {
   if (figure === "opening") return "";
@@ -36,6 +39,8 @@ export function Totals({ movements, onOpen }: FiguresProps): ReactNode {
   const format = useFormatter();
   const { from, to, currency, totals } = movements;
   const money = useMoney(currency);
+
+  const rounding = roundingOf(totals, currency);
 
   function amount(opened: Opened, figure: Figure<string>): ReactNode {
     const text = money.sum(figure.value);
@@ -67,6 +72,15 @@ export function Totals({ movements, onOpen }: FiguresProps): ReactNode {
       </thead>
       <tbody>
         {FIGURES.flatMap((figure) => [
+          figure === "closing" && rounding !== 0n && (
+            <Tr key="rounding" className="text-[13px] text-muted">
+              <Td colSpan={2}>
+                <span className="inline-block w-4">+</span>
+                {t("value.monthEnd.rounding")}
+              </Td>
+              <Td numeric>{money.sum(fromMinor(rounding))}</Td>
+            </Tr>
+          ),
           <Tr key={figure} className={figure === "opening" || figure === "closing" ? "font-semibold" : undefined}>
             <Td>
               <span className="inline-block w-4 text-muted">{signBefore(figure)}</span>
@@ -100,7 +114,7 @@ export function FiguresBySku({ movements: { currency, items }, onOpen }: Figures
     <Table label={t("value.bySku")}>
       <thead>
         <tr>
-          <Th className="min-w-36">{t("stock.sku")}</Th>
+          <Th className={`min-w-36 ${PINNED}`}>{t("stock.sku")}</Th>
           {FIGURES.map((figure) => (
             <Th key={figure} numeric>
               {t(`value.figure.${figure}`)}
@@ -111,7 +125,7 @@ export function FiguresBySku({ movements: { currency, items }, onOpen }: Figures
       <tbody>
         {items.map(({ sku, name, ...figures }) => (
           <Tr key={sku}>
-            <Td className="py-1.5">
+            <Td className={`py-1.5 ${PINNED}`}>
               <SkuName sku={sku} name={name} />
               {figures.closing.value === null && <Badge tone="warn">{t("value.noCost")}</Badge>}
             </Td>

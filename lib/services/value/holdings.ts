@@ -4,6 +4,7 @@ import { IdsByShop } from "../../db/driver/plain-mysql";
 import { seqRangesOf } from "../../db/queries/ledger/times";
 import { countAtOnce } from "../../db/queries/skus";
 import { toMinor, toMinorOrNull } from "../../stock/numbers/decimal";
+import { atCost } from "../../stock/numbers/worth";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
 import { IN_TRANSIT } from "../../stock/views/valuation";
 import { type LastBalance, LastBalances } from "./last-balances";
@@ -43,7 +44,7 @@ export async function* readOwned(snapshot: Snapshot, atMs?: number): AsyncGenera
   const limit = await countAtOnce(db, shopId, SKU_ROWS);
   for (let [after, count] = ["", limit]; count === limit; ) {
     await pause();
-    const rows = await readSkus(snapshot, after, limit, atMs);
+    const rows = await readSkus(snapshot, after, limit, lookUps || later.old.size > 0 ? atMs : undefined);
     const keys = rows.map(([key]) => `${key}`);
     if (keys.length === 0) return;
     const balances = await lookUps?.read(keys);
@@ -55,12 +56,13 @@ export async function* readOwned(snapshot: Snapshot, atMs?: number): AsyncGenera
     yield rows.map((row, index) => {
       const key = keys[index] as string;
       const balance = balances?.get(key);
-      return balance ? fromBalance(key, row, balance) : undone(key, row, later, atMs === undefined);
+      return balance ? fromBalance(key, row, balance) : undone(key, row, later);
     });
     [after, count] = [keys.at(-1) as string, keys.length];
   }
 }
 
+/** Without `atMs`, it spares itself their `cost`. */
 function readSkus(snapshot: Snapshot, afterKey: string, limit: number, atMs?: number): Promise<SkuRow[]> {
   const cost = `(SELECT CONCAT_WS(' ', after_seq, unit_cost, c.worth) FROM cost_changes c FORCE INDEX (by_sku)
     WHERE c.shop_id = skus.shop_id AND c.sku_key = skus.sku_key AND at_ms <= ${atMs} ORDER BY id DESC LIMIT 1)`;
@@ -71,15 +73,13 @@ function readSkus(snapshot: Snapshot, afterKey: string, limit: number, atMs?: nu
   );
 }
 
-function undone(key: string, row: SkuRow, later: LaterChanges, isNow: boolean): Owned {
+function undone(key: string, row: SkuRow, later: LaterChanges): Owned {
   const [, actual, stored, inTransit, worth] = row;
   const units = unitsByLocation({ actual, levels: stored && JSON.parse(stored) }).set(IN_TRANSIT, inTransit);
   for (const [location, change] of later.units.of(key)) units.set(location, (units.get(location) ?? 0) - change);
-  if (isNow) return ownedAt(key, [...units], () => toMinorOrNull(worth));
-  const { unitCost } = costOf(row);
   return ownedAt(key, [...units], (count) => {
-    if (unitCost === null) return null;
-    return later.old.has(key) ? BigInt(count) * unitCost : toMinor(worth ?? "0") - (later.worth.get(key) ?? 0n);
+    if (later.old.has(key)) return atCost(count, costOf(row).unitCost).worth;
+    return (later.hadCost.get(key) ?? worth !== null) ? toMinor(worth ?? "0") - (later.worth.get(key) ?? 0n) : null;
   });
 }
 

@@ -7,7 +7,7 @@ import { inChunks } from "../../util/in-chunks";
 import { type Snapshot, selectRows } from "./snapshot";
 
 /** Looking a SKU up takes about as long as undoing so many rows. */
-const ROWS_PER_LOOK_UP = 8;
+const ROWS_PER_LOOK_UP = 12;
 /** Those at several locations must still be undone, and one by one, which is slower. */
 const MAX_SHARE_SPREAD = 0.2;
 const SEARCHES_AT_ONCE = 200;

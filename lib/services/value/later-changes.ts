@@ -13,6 +13,8 @@ export class LaterChanges {
   readonly worth = new Map<string, bigint>();
   /** The SKUs for which the moment is from before worth was kept. */
   readonly old = new Set<string>();
+  /** Of those whose cost has changed since. */
+  readonly hadCost = new Map<string, boolean>();
 
   constructor(private readonly snapshot: Snapshot) {}
 
@@ -35,12 +37,15 @@ export class LaterChanges {
   }
 
   async addCostChanges(atMs: number): Promise<void> {
-    const changes = await selectRows<[Buffer, string]>(
+    const changes = await selectRows<[Buffer, string | null, number | null]>(
       this.snapshot,
-      `SELECT sku_key, SUM(revalued) FROM cost_changes FORCE INDEX (PRIMARY)
-        WHERE shop_id = ${this.snapshot.shopId} AND at_ms > ${atMs} AND revalued <> 0 GROUP BY sku_key`,
+      `SELECT sku_key, SUM(revalued), MIN(id) = MIN(IF(had_cost, id, NULL)) FROM cost_changes FORCE INDEX (PRIMARY)
+        WHERE shop_id = ${this.snapshot.shopId} AND at_ms > ${atMs} GROUP BY sku_key`,
     );
-    for (const [key, worth] of changes) this.addWorth(`${key}`, worth);
+    for (const [key, worth, hadCost] of changes) {
+      this.addWorth(`${key}`, worth ?? "0");
+      this.hadCost.set(`${key}`, hadCost === 1);
+    }
   }
 
   private addWorth(key: string, amount: string): void {

@@ -1,16 +1,16 @@
 // A period's figures: what was owned at its end, and the rows that led there.
 import { seqRangesOf } from "../../db/queries/ledger/times";
-import { IS_VALUED, LOSS_REASON, OWNED_CHANGE, ROW_FIGURE, ROW_VALUE } from "../../db/queries/ledger/values";
+import { IS_VALUED, LOSS_REASON, OWNED_CHANGE, ROW_FIGURE } from "../../db/queries/ledger/values";
 import { fromMinorOrNull, toMinorOrNull } from "../../stock/numbers/decimal";
 import { REASONS, type Reason } from "../../stock/records/ledger";
 import { FIGURES, type Figure, type FigureName, type Figures, signOf } from "../../stock/views/movements";
 import { type Owned, readOwned } from "./holdings";
+import { costChangeSlices, type OldCosts, readOldCosts } from "./old-costs";
 import { ledgerSlices, type Snapshot, selectRows } from "./snapshot";
 
-const COST_ROWS = 5_000;
-const [OPENING, LOST, REVALUED, CLOSING] = (["opening", "lost", "revalued", "closing"] as const).map((name) =>
-  FIGURES.indexOf(name),
-) as [number, number, number, number];
+const indexOf = (name: FigureName): number => FIGURES.indexOf(name);
+const [OPENING, RECEIVED, LOST] = [indexOf("opening"), indexOf("received"), indexOf("lost")];
+const [REVALUED, CLOSING] = [indexOf("revalued"), indexOf("closing")];
 
 /** Either end may be open. `untilMs` itself is outside it. */
 export interface Period {
@@ -81,7 +81,9 @@ export interface Summary {
   skusWithoutCost: number;
 }
 
-type Flow = [Buffer, FigureName, Reason, units: string, value: string | null, revalued: string | null];
+type Money = string | null;
+type Flow = [Buffer, FigureName, Reason, oldAtMs: number | null, units: string, value: Money, revalued: Money];
+type CostChange = [key: Buffer, hadCost: number, revalued: Money, received: Money];
 
 export async function sumMovements(snapshot: Snapshot, period: Period): Promise<Summary> {
   const { db, shopId } = snapshot;
@@ -89,32 +91,35 @@ export async function sumMovements(snapshot: Snapshot, period: Period): Promise<
   const moved = new Map<string, Tally>();
   const tallyOf = (key: string): Tally => moved.get(key) ?? (moved.set(key, new Tally(key)).get(key) as Tally);
 
+  let oldCosts: OldCosts | undefined;
   for await (const slice of ledgerSlices(snapshot, await seqRangesOf(db, shopId, fromMs, untilMs))) {
     const flows = await selectRows<Flow>(
       snapshot,
-      `SELECT sku_key, ${ROW_FIGURE}, ${LOSS_REASON}, SUM(${OWNED_CHANGE}), SUM(${ROW_VALUE}), SUM(revalued)
-        FROM ${slice} AND ${IS_VALUED} GROUP BY 1, 2, 3`,
+      `SELECT sku_key, ${ROW_FIGURE}, ${LOSS_REASON}, IF(owned IS NULL, at_ms, NULL),
+          SUM(${OWNED_CHANGE}), SUM(value), SUM(revalued)
+        FROM ${slice} AND ${IS_VALUED} GROUP BY 1, 2, 3, 4`,
     );
-    for (const [key, figure, reason, units, amount, revalued] of flows) {
-      const [tally, index, value] = [tallyOf(`${key}`), FIGURES.indexOf(figure), toMinorOrNull(amount)];
-      tally.add(index, Number(units), value);
-      if (index === LOST) tally.add(indexOfLoss(reason), Number(units), value);
+    for (const [key, figure, reason, oldAtMs, change, amount, revalued] of flows) {
+      const [tally, index, units] = [tallyOf(`${key}`), indexOf(figure), Number(change)];
+      let value = toMinorOrNull(amount);
+      if (oldAtMs !== null) {
+        oldCosts ??= await readOldCosts(snapshot, fromMs);
+        const unitCost = oldCosts(tally.key, Number(oldAtMs));
+        value = unitCost && BigInt(units) * unitCost;
+      }
+      tally.add(index, units, value);
+      if (index === LOST) tally.add(indexOfLoss(reason), units, value);
       tally.add(REVALUED, 0, toMinorOrNull(revalued));
     }
   }
-  for (let [afterId, count] = [0, COST_ROWS]; count === COST_ROWS; ) {
-    await snapshot.pause();
-    const changes = await selectRows<[number, Buffer, number, string | null]>(
-      snapshot,
-      `SELECT id, sku_key, had_cost, revalued FROM cost_changes FORCE INDEX (PRIMARY)
-        WHERE shop_id = ${shopId} AND id > ${afterId} AND ${withinPeriod(period)} ORDER BY id LIMIT ${COST_ROWS}`,
-    );
-    for (const [, key, hadCost, revalued] of changes) {
+  const columns = "sku_key, had_cost, revalued, received";
+  for await (const changes of costChangeSlices<CostChange>(snapshot, columns, withinPeriod(period))) {
+    for (const [, key, hadCost, revalued, received] of changes) {
       const tally = tallyOf(`${key}`);
       tally.hadCost ??= hadCost === 1;
       tally.add(REVALUED, 0, toMinorOrNull(revalued));
+      tally.add(RECEIVED, 0, toMinorOrNull(received));
     }
-    [afterId, count] = [changes.at(-1)?.[0] ?? 0, changes.length];
   }
 
   const [all, totals] = [[] as Tally[], new Tally("")];

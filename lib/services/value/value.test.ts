@@ -119,9 +119,24 @@ describe("a return", () => {
     await done(shop.send("po", { A: 1 }, { to: "main", supplier: "Kiln", lines: [A(1, "10")] }));
     await done(shop.place("o", { A: 10 }, { paid: true }));
     const flushes = context.engine.counters.flushes;
-    const steps = [shop.ship("o", "s"), shop.receive("po", "r"), shop.takeBack("o", "back", { A: 10 })];
+    // The first step's flush waits for the lock, and the others gather behind it.
+    const lock = await shop.site().db.$client.getConnection();
+    await lock.beginTransaction();
+    await lock.query("SELECT * FROM checkpoints WHERE shard = ? FOR UPDATE", [shop.shop.shard]);
+    const steps = [];
+    for (const step of [
+      () => shop.addLocation("north"),
+      () => shop.ship("o", "s"),
+      () => shop.receive("po", "r"),
+      () => shop.takeBack("o", "back", { A: 10 }),
+    ]) {
+      steps.push(step());
+      await expect.poll(() => context.engine.backlog(shop.shop)).toMatchObject({ waiting: steps.length });
+    }
+    await lock.commit();
+    lock.release();
     await Promise.all(steps.map(done));
-    expect([context.engine.counters.flushes - flushes, await shop.worth()]).toEqual([1, "30.00"]);
+    expect([context.engine.counters.flushes - flushes, await shop.worth()]).toEqual([2, "30.00"]);
   });
 
   it("takes its share of an order that left at two costs, as do units that are not restocked", async () => {

@@ -32,6 +32,12 @@ export function shareOf(minor: bigint, part: number, whole: number): bigint {
   return (2n * product + (product < 0n ? -divisor : divisor)) / (2n * divisor);
 }
 
+/** To so many places, as a screen rounds it. */
+export function roundedTo(places: number, minor: bigint): bigint {
+  const step = 10 ** (PLACES - places);
+  return shareOf(minor, 1, step) * BigInt(step);
+}
+
 export function worthOf(units: number, unitCost: string): string {
   return fromMinor(BigInt(units) * toMinor(unitCost));
 }

@@ -1,3 +1,5 @@
+import { placesOf } from "../numbers/currencies";
+import { roundedTo, toMinor } from "../numbers/decimal";
 import type { PaidLot } from "../numbers/worth";
 import type { Actor, LedgerKind, Reason } from "../records/ledger";
 
@@ -24,6 +26,14 @@ export type Figures<Value = string | null> = Record<FigureName, Figure<Value>> &
   /** They add up to `lost`. */
   lostByReason: (Figure<Value> & { reason: Reason })[];
 };
+
+/** What the figures lack of adding up once a screen has rounded each. */
+export function roundingOf(figures: Figures<string>, currency: string): bigint {
+  return FIGURES.reduce((lacking, name) => {
+    const shown = roundedTo(placesOf(currency), toMinor(figures[name].value));
+    return name === "closing" ? lacking + shown : lacking - BigInt(signOf(name)) * shown;
+  }, 0n);
+}
 
 export type SkuMovements = Figures & { sku: string; name: string };
 
