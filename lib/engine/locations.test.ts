@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../test/context";
 import { codeOf, openTrader, tally, times } from "../../test/trader";
+import { editSkus } from "../services/catalogue/edit-skus";
 import { readEvents } from "../services/history/read-events";
 
 let context: TestContext;
@@ -143,7 +144,7 @@ describe("deliveries", () => {
 
   it("receives a purchase order in parts, once each, at a weighted average cost", async () => {
     const shop = await openTrader(context, { A: 10 });
-    await shop.query("UPDATE skus SET unit_cost = 2, worth = 20 WHERE shop_id = ?", [shop.shop.id]);
+    await editSkus(context, shop.caller, { skus: [{ code: "A", unitCost: "2.0000" }] });
     await purchase(shop, "po", 40, "4.00");
     await expectStock(shop, "10/10", { incoming: 40, in_transit: 0 });
     expect(codeOf(await context.engine.archiveSkus(shop.caller, ["A"]))).toBe("sku_incoming");

@@ -12,10 +12,11 @@ import { shopLocations } from "../../db/schema/locations";
 import { operations, orders } from "../../db/schema/orders";
 import { saleBuyers, sales } from "../../db/schema/sales";
 import { checkpoints } from "../../db/schema/shards";
+import { skuNames } from "../../db/schema/sku-names";
 import { MoveStock, PlaceOrder } from "../../stock/commands";
 import { Receipt } from "../../stock/commands/deliveries";
 import { type LogEntry, parseEntry } from "../protocol/log";
-import { moveStock, receiveDelivery, reserve } from "../protocol/operations";
+import { moveStock, nameSku, receiveDelivery, reserve } from "../protocol/operations";
 import { RECORD_MODULES } from "../records";
 import type { Shard } from "../shard";
 import { flush, flushInOneTrip, LastFlush } from "./flush";
@@ -46,10 +47,10 @@ const CASES = {
     next: order("next"),
     takesOneTrip: true,
     // The next order takes it down to 98.
-    edits: { lowStockThreshold: "98", levels: `'{"main":7}'`, barcodes: "'[]'", cases: "'[]'" },
+    edits: { lowStockThreshold: "98", levels: `'{"main":7}'`, barcodes: "'[]'", cases: "'[]'", aliases: "'[]'" },
     // An order changes none of these but `lastSeq`, which it sets anew.
     exempt:
-      "code productId name lowStockThreshold firstSeq lastSeq levels unsellable incoming inTransit unitCost supplier barcodes cases",
+      "code productId name lowStockThreshold firstSeq lastSeq levels unsellable incoming inTransit worth unitCost costedAtMs supplier barcodes cases aliases supplierCode packSize",
   },
   sale: {
     table: sales,
@@ -92,6 +93,11 @@ const CASES = {
     edits: { list: "REPLACE(list, 'true', 'false')" },
     // Only a change of the list itself counts it up.
     exempt: "version",
+  },
+  name: {
+    table: skuNames,
+    first: nameSku({ sku: "A", aliases: ["B"] }),
+    next: nameSku({ sku: "A", aliases: [] }),
   },
   applied_id: {
     table: operations,
