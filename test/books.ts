@@ -92,7 +92,7 @@ export function briefly(figures): Record<string, string> {
   );
 }
 
-export function sumOf(figures): [units: number, minor: bigint] {
+function sumOf(figures): [units: number, minor: bigint] {
   return [
     figures.reduce((sum, { units }) => sum + units, 0),
     figures.reduce((sum, { value }) => sum + toMinor(value ?? "0"), 0n),
