@@ -48,14 +48,15 @@ export class LastBalances {
     const { db, shopId } = snapshot;
     const [range, other] = later;
     if (!range || other || range[1] !== Number.MAX_SAFE_INTEGER) return undefined;
-    const [[count = 0, spread = 0, transfers = 0] = []] = await selectRows<number[]>(
+    const [[count = 0, spread = 0, lastSeq = 0, transfers = 0] = []] = await selectRows<number[]>(
       snapshot,
-      `SELECT COUNT(*), COUNT(levels),
+      `SELECT COUNT(*), COUNT(levels), MAX(last_seq),
           EXISTS (SELECT 1 FROM ledger FORCE INDEX (by_cause) WHERE shop_id = ${shopId} AND kind = 'send')
         FROM skus WHERE shop_id = ${shopId}`,
     );
-    if (count === 0 || spread > count * MAX_SHARE_SPREAD) return undefined;
-    const { full } = await endOfStretch(db, shopId, range[0] - 1, count * ROWS_PER_LOOK_UP);
+    const rows = count * ROWS_PER_LOOK_UP;
+    if (count === 0 || spread > count * MAX_SHARE_SPREAD || lastSeq - range[0] < rows) return undefined;
+    const { full } = await endOfStretch(db, shopId, range[0] - 1, rows);
     return full ? new LastBalances(snapshot, range[0], transfers === 1) : undefined;
   }
 
