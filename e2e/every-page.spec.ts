@@ -32,6 +32,7 @@ const PAGES = {
   deliveries: "/deliveries",
   delivery: "/delivery?id=PO-0998",
   receiving: "/delivery?id=PO-0998&receive=1",
+  amending: "/delivery?id=PO-0998&amend=1",
   draft: "/delivery?draft=new",
   value: "/value",
   "month-end": "/month-end",

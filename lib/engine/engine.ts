@@ -31,6 +31,7 @@ import type {
   EngineCounters,
   NameSku,
   OrderUndo,
+  PricedChanges,
   ReceiptAsRead,
   RedisClient,
   ShopRef,
@@ -148,7 +149,7 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
     /** All or none, up to 1,000 codes. */
     archiveSkus: onCodes("archive_skus"),
     restoreSkus: onCodes("restore_skus"),
-    async changeStock(caller: Caller, command: Command.ChangeStock) {
+    async changeStock(caller: Caller, command: PricedChanges) {
       const namesLocations = command.changes.some(({ location }) => location);
       return skusResult(await submit(caller, operations.changeStock(command)), command.changes, namesLocations);
     },

@@ -1,6 +1,7 @@
 import type { Cluster, Redis } from "ioredis";
 import type { Pause } from "../db/driver/plain-mysql";
-import type { Line } from "../stock/commands";
+import type { ChangeStock, Line, StockChange } from "../stock/commands";
+import type { PaidLot } from "../stock/numbers/worth";
 import type { ReceiptLine } from "../stock/records/delivery";
 import type { Actor, Reason } from "../stock/records/ledger";
 import type { Levels } from "../stock/records/location";
@@ -41,6 +42,10 @@ export interface CreateSkus {
   note?: string;
   reference?: string;
 }
+
+/** `lots` say what was paid for units that a delivery note adds. */
+export type PricedChange = StockChange & { lots?: PaidLot[] };
+export type PricedChanges = Omit<ChangeStock, "changes"> & { changes: PricedChange[] };
 
 /** `sku` is any code that finds it. `aliases` is the whole list, besides the former code that a new `code` adds. */
 export interface NameSku {

@@ -46,7 +46,9 @@ function operations.change_stock(operation)
     local later = {}
     local function apply(line)
       local kind = line.mends and "undo" or line.by and "adjust" or "set"
-      note_mended(add_units(step, kind, line.sku, 0, line.at, line.change), line.mends)
+      local row = add_units(step, kind, line.sku, 0, line.at, line.change)
+      if line.lots then extras_of(row).lots = line.lots end
+      note_mended(row, line.mends)
     end
     for _, line in ipairs(operation.lines) do
       -- A SKU that is counted at several locations gains before it loses, so that no row is below pending.

@@ -2,7 +2,6 @@
 // change it only where the field is given.
 import type {
   Amendment,
-  ChangeStock,
   CreateLocation,
   MoveStock,
   OrderPart,
@@ -17,7 +16,7 @@ import { MAIN } from "../../stock/records/location";
 import { skuKey } from "../../stock/records/sku";
 import { groupBy } from "../../util/group-by";
 import { fingerprintOf, randomId } from "../../util/ids";
-import type { CreateSkus, NameSku, OrderUndo, ReceiptAsRead, StockUndo } from "../types";
+import type { CreateSkus, NameSku, OrderUndo, PricedChanges, ReceiptAsRead, StockUndo } from "../types";
 import { aboutOf, type NamePair } from "./packed";
 import type { Details, NewOrder, Once, OperationBody, StockLine, UnitsLine } from "./wire";
 
@@ -101,10 +100,10 @@ export function archiveOrRestore(kind: "archive_skus" | "restore_skus", codes: s
   return onSkus(kind, lines, {});
 }
 
-export function changeStock({ id, reason, note, changes }: ChangeStock): OperationBody {
-  const lines = changes.map(({ location, ...change }) =>
+export function changeStock({ id, reason, note, changes }: PricedChanges): OperationBody {
+  const lines = changes.map(({ location, lots, ...change }) =>
     "by" in change
-      ? { sku: skuKey(change.sku), by: change.by, location }
+      ? { sku: skuKey(change.sku), by: change.by, location, lots }
       : { sku: skuKey(change.sku), actual: change.actual, expectedActual: change.expectedActual, location },
   );
   return {

@@ -1,4 +1,5 @@
 // The operations that the engine sends to apply.lua, and its replies, as JSON.
+import type { PaidLot } from "../../stock/numbers/worth";
 import type { DeliveryRecord, MissingFate, ReceiptLine } from "../../stock/records/delivery";
 import type { Actor, Reason } from "../../stock/records/ledger";
 import type { Levels, StoredLocation } from "../../stock/records/location";
@@ -29,7 +30,7 @@ export type StockLine = { sku: string; location?: string; mends?: number } & (
   | { code?: undefined }
   | { code: string; name: string; actual: number }
   | { actual: number; expectedActual: number }
-  | { by: number }
+  | { by: number; lots?: PaidLot[] }
 );
 
 export interface Once {
