@@ -12,6 +12,10 @@ export function Input({ className, ...props }: ComponentProps<"input">): ReactNo
   return <input className={clsx(CONTROL, "h-9", className)} {...props} />;
 }
 
+export function Textarea({ className, ...props }: ComponentProps<"textarea">): ReactNode {
+  return <textarea className={clsx(CONTROL, "py-1.5", className)} {...props} />;
+}
+
 export function Select({ className, ...props }: ComponentProps<"select">): ReactNode {
   return (
     <span className={clsx("relative block", className)}>
