@@ -5,6 +5,7 @@ import { MemberNames } from "@/components/shell/shop";
 import { useTimeFormat } from "@/components/ui/time";
 import type { AccountRefusal } from "@/lib/stock/access/membership";
 import type { Actor, LedgerEntry, LedgerKind, Reason } from "@/lib/stock/records/ledger";
+import { skuKey } from "@/lib/stock/records/sku";
 import type { LineProblem, Refusal } from "@/lib/stock/results";
 import { describeActor, describeEvent, describeNote } from "@/lib/stock/views/activity-words";
 
@@ -30,7 +31,7 @@ export function useWording(): Wording {
 
   function problem(line: LineProblem): string {
     if (line.code === "barcode_taken" && line.takenBy === line.sku) return t("refusals.unitOrCase", line);
-    if (line.code === "sku_exists" && line.takenBy && line.takenBy !== line.sku)
+    if (line.code === "sku_exists" && line.takenBy && skuKey(line.takenBy) !== skuKey(line.sku))
       return t("refusals.aliasTaken", { sku: line.sku, takenBy: line.takenBy });
     const { orders = [], ...facts } = { orders: undefined, ...line };
     if (orders.length > 0 && line.code === "below_pending") {
