@@ -6,7 +6,6 @@ import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { MissesAbove } from "@/components/lines/misses";
 import { ScanDesk } from "@/components/lines/scan-desk";
-import { lineSku } from "@/components/lines/use-sheet";
 import { useSheetAction } from "@/components/lines/use-sheet-action";
 import { useLocations } from "@/components/locations/use-locations";
 import { unitsOf } from "@/components/orders/line-list";
@@ -20,7 +19,6 @@ import { useToast } from "@/components/ui/toast";
 import type { Line } from "@/lib/stock/commands";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import type { PickLine, PickOrder, ShelvedSku } from "@/lib/stock/picking";
-import { skuKey } from "@/lib/stock/records/sku";
 import { PackingSlips } from "./packing-slips";
 import { type ParcelRequest, useParcel } from "./use-parcel";
 
@@ -53,30 +51,35 @@ export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps
   const places = new Map(details.places);
 
   const lines = order.lines.map((line) => {
-    const typed = sheet.byKey.get(skuKey(line.sku))?.text ?? "0";
+    const typed = sheet.byKey.get(line.key)?.text ?? "0";
     return { ...line, typed, packed: unitsIn(typed) };
   });
   const inBox = lines.flatMap((line) => (line.packed > 0 ? { ...line, quantity: line.packed } : []));
   const count = unitsOf(inBox);
-  const owed = new Map(lines.map(({ sku, quantity }) => [sku, quantity]));
+  const owed = new Map(lines.map(({ key, quantity }) => [key, quantity]));
   const missing = lines.flatMap((line) =>
     line.packed < line.quantity ? { ...line, quantity: line.quantity - line.packed } : [],
   );
   // Also what was packed before the order was edited.
   const extra = sheet.tallies
-    .map(({ sku, text }) => ({ sku: sku.code, name: sku.name, quantity: unitsIn(text) - (owed.get(sku.code) ?? 0) }))
+    .map(({ sku, text }) => ({
+      key: sku.key,
+      sku: sku.code,
+      name: sku.name,
+      quantity: unitsIn(text) - (owed.get(sku.key) ?? 0),
+    }))
     .filter(({ quantity }) => quantity > 0);
   const list = (some: Line[]): string =>
     some.map(({ sku, quantity }) => t("orders.line", { sku, quantity })).join(", ");
   const isReady = count > 0 && extra.length === 0 && entry.isSettled && (missing.length === 0 || shipsShort);
 
-  function pack({ sku: code, name }: Pick<PickLine, "sku" | "name">, units: string | number): void {
-    sheet.put([{ sku: lineSku(code, name), text: `${units}` }]);
+  function pack({ key, sku: code, name }: Pick<PickLine, "key" | "sku" | "name">, units: string | number): void {
+    sheet.put([{ sku: { key, code, name }, text: `${units}` }]);
   }
 
   function request(): ParcelRequest {
-    const shipped = inBox.flatMap(({ sku, quantity, picks }) =>
-      several ? shipmentLines({ sku, quantity }, picks, places.get(sku)) : { sku, quantity },
+    const shipped = inBox.flatMap(({ key, sku, quantity, picks }) =>
+      several ? shipmentLines({ sku, quantity }, picks, places.get(key)) : { sku, quantity },
     );
     const shipment = { id: newId(), lines: shipped, tracking: tracking.trim() || undefined };
     return { orderId: order.id, shipment };
@@ -119,11 +122,11 @@ export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps
           onlyByButton
         >
           <LineRows>
-            {lines.map(({ sku, name, quantity, typed, packed, picks }) => (
+            {lines.map(({ key, sku, name, quantity, typed, packed, picks }) => (
               <LineRow
                 key={sku}
                 {...{ sku, name, typed }}
-                onType={(text) => pack({ sku, name }, text)}
+                onType={(text) => pack({ key, sku, name }, text)}
                 beside={
                   <>
                     <span className="flex-1">{t("orders.outOf", { count: quantity })}</span>
@@ -134,7 +137,7 @@ export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps
                         size="icon"
                         aria-label={t("picking.addOne", { sku })}
                         disabled={packed > quantity}
-                        onClick={() => pack({ sku, name }, packed + 1)}
+                        onClick={() => pack({ key, sku, name }, packed + 1)}
                       >
                         <Plus />
                       </Button>
@@ -148,8 +151,8 @@ export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps
                     quantity={shipsShort && packed > 0 ? packed : quantity}
                     shelves={skus.find(({ code }) => code === sku)?.shelves ?? []}
                     planned={picks}
-                    place={places.get(sku)}
-                    onChange={(place) => change({ places: [...places.set(sku, place)] })}
+                    place={places.get(key)}
+                    onChange={(place) => change({ places: [...places.set(key, place)] })}
                   />
                 )}
               </LineRow>

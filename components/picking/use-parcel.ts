@@ -5,13 +5,12 @@ import { type Sheet, type Tally, useSheet } from "@/components/lines/use-sheet";
 import { SEPARATOR } from "@/lib/stock/codes/gs1";
 import { asPrinted } from "@/lib/stock/codes/keyboard-layout";
 import type { PickOrder } from "@/lib/stock/picking";
-import { skuKey } from "@/lib/stock/records/sku";
 
 interface ParcelDetails {
   tracking: string;
   shipsShort: boolean;
   /** Where a line leaves from, if not as planned. */
-  places: [sku: string, location: string][];
+  places: [key: string, location: string][];
 }
 
 export type ParcelRequest = WriteInput<"shipInParts">;
@@ -37,7 +36,7 @@ export function useParcel(order: PickOrder): ParcelContent {
   const sheet = useSheet<Tally, ParcelDetails, ParcelRequest>(boxOf(order.id));
   const change = (changes: Partial<ParcelDetails>): void =>
     sheet.setDetails({ ...NO_DETAILS, ...sheet.current().details, ...changes });
-  const owed = new Map(order.lines.map(({ sku, quantity }) => [skuKey(sku), quantity]));
+  const owed = new Map(order.lines.map(({ key, quantity }) => [key, quantity]));
 
   const entry = useEntry<Tally>({
     // Not the order's own, or a scan that came while it shipped would leave the screen with it.

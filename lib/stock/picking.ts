@@ -26,6 +26,7 @@ export function drawOn(shelves: PickSource[], quantity: number): PickSource[] {
 }
 
 export interface PickLine {
+  key: string;
   sku: string;
   name: string;
   /** What is left to ship. */
@@ -36,7 +37,7 @@ export interface PickLine {
 
 export interface PickOrder extends Pick<Order, "id" | "createdAt" | "buyer" | "note"> {
   lines: PickLine[];
-  /** Of an order with too many picks for one parcel: the `skuKey`s of the lines that follow it. */
+  /** Of an order with too many picks for one parcel: the keys of the SKUs that follow it. */
   later: string[];
   shipmentIds: string[];
 }

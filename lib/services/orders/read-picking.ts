@@ -86,7 +86,7 @@ class Plan {
       );
       this.planned.add(sku);
       this.picks += picks.length;
-      lines.push({ sku: sku.code, name: sku.name, quantity, picks });
+      lines.push({ key, sku: sku.code, name: sku.name, quantity, picks });
     }
     const { id, buyer, note } = row;
     const later = owed.slice(taken).map(({ sku }) => sku);
