@@ -3,6 +3,7 @@
 import { buffer } from "node:stream/consumers";
 import { and, eq, sql } from "drizzle-orm";
 import { afterAll, beforeAll, beforeEach, expect } from "vitest";
+import { resolveKey } from "../lib/db/queries/sku-names";
 import { products, skus } from "../lib/db/schema/catalogue";
 import { importAdditions, importPreviews, imports } from "../lib/db/schema/imports";
 import type { Caller } from "../lib/engine/types";
@@ -14,7 +15,6 @@ import { previewImport } from "../lib/services/imports/preview-import";
 import { PlaceOrder } from "../lib/stock/commands";
 import { DAY_MS } from "../lib/stock/limits";
 import { unitsByLocation } from "../lib/stock/records/location";
-import { skuKey } from "../lib/stock/records/sku";
 import { parseFilter } from "../lib/stock/views/inventory";
 import { createTestShop, openTestContext, type TestContext } from "./context";
 import { createShopBeside } from "./shops";
@@ -122,7 +122,9 @@ export async function addLocation(id, name = id, sells = true) {
 
 /** A SKU's units by location, and the details that it has. */
 export async function known(code) {
-  const sku = (await findKnownSkus(context.dbOf(caller.shop), caller.shop.id, [skuKey(code)], true)).get(skuKey(code));
+  const db = context.dbOf(caller.shop);
+  const key = await resolveKey(db, caller.shop.id, code);
+  const sku = (await findKnownSkus(db, caller.shop.id, [key], true)).get(key);
   return { ...sku, units: Object.fromEntries(unitsByLocation(sku)), bins: Object.fromEntries(sku.bins ?? []) };
 }
 

@@ -6,7 +6,7 @@ import { Input } from "@/components/ui/input";
 import { isComposing } from "@/components/ui/keyboard";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { useTimeFormat } from "@/components/ui/time";
-import { skuKey } from "@/lib/stock/records/sku";
+import { namesOf, skuKey } from "@/lib/stock/records/sku";
 import type { AisleSku } from "@/lib/stock/views/aisle";
 import { type Count, countOf } from "./counts";
 import type { AisleCounting } from "./use-counts";
@@ -30,7 +30,7 @@ export function AisleTable({ skus, counting, isBlind }: AisleTableProps): ReactN
   function type(text: string): void {
     const before = visit.current;
     if (!before) return;
-    const isCode = text.length >= MIN_CODE_CHARACTERS && skus.some(({ key }) => key === skuKey(text));
+    const isCode = text.length >= MIN_CODE_CHARACTERS && skus.some((sku) => namesOf(sku).includes(skuKey(text)));
     const doubt = isCode ? "code" : before.doubt === "stray" ? "stray" : undefined;
     counting.put(text === before.text ? before : { sku: before.sku, text, doubt });
   }

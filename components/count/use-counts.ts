@@ -8,7 +8,7 @@ import { useSheetAction } from "@/components/lines/use-sheet-action";
 import { useToast } from "@/components/ui/toast";
 import type { ChangeStock } from "@/lib/stock/commands";
 import { MAX_LINES } from "@/lib/stock/limits";
-import { skuKey } from "@/lib/stock/records/sku";
+import { namesOf, skuKey } from "@/lib/stock/records/sku";
 import type { Refusal } from "@/lib/stock/results";
 import { type AisleSku, atLocation, type BinRange, isInRange, MAX_AISLE_KEYS } from "@/lib/stock/views/aisle";
 import { type Count, countOf, wasJustCounted } from "./counts";
@@ -60,7 +60,7 @@ export function useCounts(location: string, range: BinRange, listed: AisleSku[])
     afterSaving({ tallies, sent }) {
       const saved = new Set(sent?.changes.map(({ sku }) => skuKey(sku)));
       toast(t("saved", { count: saved.size }));
-      return { tallies: tallies.filter(({ sku }) => !saved.has(sku.key)) };
+      return { tallies: tallies.filter(({ sku }) => !namesOf(now(sku)).some((name) => saved.has(name))) };
     },
   });
 
@@ -78,7 +78,9 @@ export function useCounts(location: string, range: BinRange, listed: AisleSku[])
     async save(counts, note) {
       const changes = counts.slice(0, MAX_LINES).flatMap((count) => {
         const actual = countOf(count);
-        return actual === undefined ? [] : { sku: count.sku.code, location, actual, expectedActual: count.sku.units };
+        return actual === undefined
+          ? []
+          : { sku: now(count.sku).code, location, actual, expectedActual: count.sku.units };
       });
       await action.run({ id: newId(), reason: "count", note, changes });
     },

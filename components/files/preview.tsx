@@ -34,7 +34,9 @@ export function Preview(props: PreviewProps): ReactNode {
       {summary.startedAtMs === null && <Cautions summary={summary} />}
       {isFinished(summary) ? <Finished {...props} /> : <ApplyBar {...props} />}
       {applying.refusal?.code !== "unavailable" && <RefusalNotice refusal={applying.refusal} />}
-      {waiting > 0 && <Notice tone="warn">{t("waiting", { count: waiting })}</Notice>}
+      {waiting > 0 && openQuestionOf(findings) !== "codes" && (
+        <Notice tone="warn">{t("waiting", { count: waiting })}</Notice>
+      )}
       {tally.refused > waiting && (
         <Notice tone="warn">
           <div className="flex flex-wrap items-start justify-between gap-2">

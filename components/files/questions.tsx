@@ -5,6 +5,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { useTimeFormat } from "@/components/ui/time";
 import type { ImportSummary } from "@/lib/stock/imports";
+import { nameChange } from "@/lib/stock/views/import-messages";
 import { asMode, type Choices, problemOf, type Upload } from "./use-upload";
 
 interface QuestionsProps {
@@ -35,7 +36,7 @@ export function Questions({ upload, summary, onChange }: QuestionsProps): ReactN
         ([subject, question]) =>
           question && (
             <div key={subject} className="flex flex-wrap items-center gap-2 px-4 py-3">
-              <p className="wrap-anywhere min-w-56 flex-1">{question.text}</p>
+              <p className="wrap-anywhere min-w-56 flex-1 max-sm:basis-full">{question.text}</p>
               {question.links?.map(([label, href]) => (
                 <ButtonLink key={href} href={href} size="sm" className="max-w-full">
                   <span className="truncate">{label}</span>
@@ -102,7 +103,8 @@ function useQuestionsOfRows({ choices, refusal }: Upload, summary: ImportSummary
   const t = useTranslations("files.ask");
   const format = useFormatter();
   const { repeatedRows = 0, codelessRows = 0, ambiguousCount, sumRows = 0 } = summary?.findings ?? {};
-  const { keptSkus = 0, unsureSkus = 0 } = summary?.findings ?? {};
+  const { keptSkus = 0, unsureSkus = 0, changedCodes } = summary?.findings ?? {};
+  const changed = { count: changedCodes?.count ?? 0, names: format.list(changedCodes?.named.map(nameChange) ?? []) };
   const answered = (option: keyof Choices, text: string): Question | undefined =>
     choices[option] ? { text, answers: [[t("undo"), { [option]: undefined }]] } : undefined;
   const ask = (isRaised: boolean, text: string, ...answers: Question["answers"]): Question | false =>
@@ -125,6 +127,14 @@ function useQuestionsOfRows({ choices, refusal }: Upload, summary: ImportSummary
   }
 
   return {
+    changedCodes:
+      answered("changedCodes", t("changedCodes.done", { answer: choices.changedCodes ?? "" })) ??
+      ask(
+        changedCodes?.isCreated === false,
+        t("changedCodes.question", changed),
+        [t("changedCodes.rename", changed), { changedCodes: "rename" }],
+        [t("changedCodes.create", changed), { changedCodes: "create" }],
+      ),
     makeCodes:
       answered("makeCodes", t("makeCodes.done")) ??
       ask(

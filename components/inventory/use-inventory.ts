@@ -50,7 +50,7 @@ export function useInventory({ filter, cursor, select, holdRows }: InventoryRequ
   const skus = select(page.data?.stored.skus ?? []);
   const live = useRead(
     "inventory-live",
-    { codes: skus.map(({ code }) => code) },
+    { keys: skus.map(({ key }) => key) },
     {
       fleeting: true,
       pollMs: (data) => (data?.stored && data.redis ? LIVE_POLL_MS : OUTAGE_POLL_MS),

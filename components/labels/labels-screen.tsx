@@ -63,11 +63,12 @@ export function LabelsScreen(): ReactNode {
     }),
   });
   // Only their keys are kept, since a bin and units are those of the location in view.
-  const keys = [...sheet.tallies.flatMap(({ sku, pinned }) => (pinned ? sku.key : [])).reverse(), ...asked];
+  const keys = sheet.tallies.flatMap(({ sku, pinned }) => (pinned ? sku.key : [])).reverse();
+  const hasNamed = keys.length + asked.length > 0;
   const hasRange = Boolean(aisle.from || aisle.to);
-  const named = useRead("aisle-skus", { location, keys }, { enabled: keys.length > 0 });
+  const named = useRead("aisle-skus", { location, keys, codes: asked }, { enabled: hasNamed });
   const ranged = useRead("aisle", { ...aisle }, { enabled: hasRange });
-  const [byName, inRange] = [keys.length > 0 ? named : undefined, hasRange ? ranged : undefined];
+  const [byName, inRange] = [hasNamed ? named : undefined, hasRange ? ranged : undefined];
   const isBehind = entry.busy || [byName, inRange].some((read) => read && (read.outdated || !read.data));
   const [paperName = "a4", setPaper] = useKept<PaperName>("label-paper", "localStorage");
 

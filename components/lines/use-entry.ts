@@ -14,6 +14,7 @@ import { typedUnits } from "@/lib/stock/numbers/counts";
 import { fullNameOf } from "@/lib/stock/records/sku";
 import type { InventorySku } from "@/lib/stock/views/inventory";
 import { isList, readList } from "./read-list";
+import { useRenames } from "./use-renames";
 import { type Scan, type ScanQueue, type Trouble, useScanQueue } from "./use-scan-queue";
 import { byKey, type LineSku, type Sheet, type Tally } from "./use-sheet";
 
@@ -92,9 +93,11 @@ export function useEntry<Line extends Tally>(options: EntryOptions<Line>): LineE
   const [step, setStep] = useState<{ changes: [before: Line | undefined, after: Line][]; isScan: boolean }>();
   const [report, setReport] = useKept<ListReport>(`list:${name}`);
   const [reading, setReading] = useState(0);
+  const followRenames = useRenames(sheet);
 
   /** Gives, for each, the words that refuse it. */
   function enter(arrivals: Omit<Arrival<Line>, "total" | "earlier">[], how: "scan" | "add" | "replace") {
+    followRenames(arrivals.flatMap(({ stored }) => stored ?? []));
     const lines = byKey(sheet.current().tallies);
     const changes: [Line | undefined, Line][] = [];
     const refusals = arrivals.map((arrival): string | undefined => {

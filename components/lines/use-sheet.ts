@@ -6,6 +6,7 @@ import { type KeptIn, useKept } from "@/components/data/use-kept";
 import { skuKey } from "@/lib/stock/records/sku";
 
 export interface LineSku {
+  /** As in `InventorySku`. */
   key: string;
   code: string;
   name: string;

@@ -6,7 +6,7 @@ import { useRead } from "@/components/data/use-read";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { isComposing } from "@/components/ui/keyboard";
-import { skuKey } from "@/lib/stock/records/sku";
+import { namesOf, skuKey } from "@/lib/stock/records/sku";
 import type { InventorySku } from "@/lib/stock/views/inventory";
 import { useHasMatches } from "./use-has-matches";
 
@@ -31,7 +31,7 @@ export function SkuField({ label, className, ...props }: SkuFieldProps): ReactNo
   const [marked, setMarked] = useState<number | null>(null);
   const read = useRead("inventory", { q });
   const skus = read.data?.stored.skus ?? [];
-  const chosen = skus.find(({ key }) => key === skuKey(text));
+  const chosen = skus.find((sku) => namesOf(sku).includes(skuKey(text)));
   const isArchived = useHasMatches("archived", read.data !== undefined && !read.outdated && skus.length === 0 && q);
   const suggestions = chosen ? [] : skus.slice(0, MAX_SUGGESTIONS);
   const open = marked !== null && suggestions.length > 0;

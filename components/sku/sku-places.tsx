@@ -1,22 +1,30 @@
-import { Ellipsis, Pencil } from "lucide-react";
+import { Ellipsis } from "lucide-react";
 import { useFormatter, useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
-import { EditSkuDialog } from "@/components/inventory/dialogs";
+import { type ReactNode, useEffect } from "react";
+import { useUrlParams } from "@/components/data/use-url-params";
 import { DETAILS } from "@/components/inventory/grid/details";
 import type { SkuLine } from "@/components/inventory/grid/rows";
+import { useSkuEdits } from "@/components/inventory/sku-edits";
 import { StockTaskItems } from "@/components/inventory/stock-tasks";
 import { useLocations } from "@/components/locations/use-locations";
 import { ShopLink } from "@/components/shell/links";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
-import { Menu, MenuItem } from "@/components/ui/menu";
+import { Menu } from "@/components/ui/menu";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { MAIN, unitsByLocation } from "@/lib/stock/records/location";
+import { skuKey } from "@/lib/stock/records/sku";
 
 export function SkuMenu({ line: { sku, stock }, shopThreshold }: { line: SkuLine; shopThreshold: number }): ReactNode {
   const t = useTranslations("inventory.actions");
-  const [editing, setEditing] = useState(false);
+  const edits = useSkuEdits(sku, shopThreshold);
+  const [{ code = "" }, updateParams] = useUrlParams();
+  const isByAlias = skuKey(code) !== skuKey(sku.code);
+  // Or removing that alias here would leave the page without its SKU.
+  useEffect(() => {
+    if (isByAlias) updateParams({ code: sku.code });
+  }, [isByAlias, sku.code, updateParams]);
   const trigger = (
     <Button aria-label={t("menu", { name: sku.code })}>
       <Ellipsis />
@@ -25,13 +33,10 @@ export function SkuMenu({ line: { sku, stock }, shopThreshold }: { line: SkuLine
   return (
     <>
       <Menu trigger={trigger}>
-        <MenuItem onSelect={() => setEditing(true)}>
-          <Pencil />
-          {t("editSku")}
-        </MenuItem>
+        {edits.items}
         <StockTaskItems sku={sku} stock={stock} />
       </Menu>
-      {editing && <EditSkuDialog sku={sku} shopThreshold={shopThreshold} onClose={() => setEditing(false)} />}
+      {edits.dialog}
     </>
   );
 }
@@ -39,8 +44,18 @@ export function SkuMenu({ line: { sku, stock }, shopThreshold }: { line: SkuLine
 /** Only those that the SKU has. Where its locations have a card, the bins are there. */
 export function SkuDetails({ line }: { line: SkuLine }): ReactNode {
   const t = useTranslations("inventory.columns");
-  const names = [...(useHasPlaces(line) ? [] : (["bin"] as const)), "barcodes", "supplier", "cost"] as const;
-  const known = names.map((name) => ({ name, text: DETAILS[name].show(line.sku, MAIN) })).filter(({ text }) => text);
+  const names = [
+    ...(useHasPlaces(line) ? [] : (["bin"] as const)),
+    "barcodes",
+    "supplier",
+    "supplierCode",
+    "packSize",
+    "cost",
+  ] as const;
+  const known = [
+    { name: "aliases" as const, text: line.sku.aliases.join(", ") },
+    ...names.map((name) => ({ name, text: DETAILS[name].show(line.sku, MAIN) })),
+  ].filter(({ text }) => text);
   if (known.length === 0) return null;
   return (
     <dl className="flex flex-wrap gap-x-6 gap-y-1 px-1">

@@ -21,6 +21,8 @@ const OPTIONS_FOR = {
   unknown_location: "--location-map says which location a name means, and --create-locations creates it.",
   no_location: "--location says where rows that name no location are.",
   no_sku: "--make-codes makes a code for each row without one.",
+  changed_code: "--changed-codes rename gives those SKUs the new codes, and --changed-codes create makes new SKUs.",
+  changed_codes: "--changed-codes create says that the new codes are new SKUs.",
   note_skip: "--added-before add adds every row, as for another delivery.",
   note_add: "--added-before skip adds only what differs.",
   count_skip: "--added-before add takes them as a fresh count.",
@@ -67,6 +69,11 @@ export const importCommand = defineCommand("import", "preview a stock file, or a
     "--added-before <what>",
     "skip or add what the file repeats of an earlier note or count",
     checkedBy(ReadOptions.shape.addedBefore),
+  )
+  .option(
+    "--changed-codes <what>",
+    "rename a SKU that the file has under a new code, or create another",
+    checkedBy(ReadOptions.shape.changedCodes),
   )
   .option("--other-goods", "say that the units are not those that an open delivery awaits")
   .option("--take-all-details", "take even the details of an export that nobody touched")

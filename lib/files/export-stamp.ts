@@ -1,6 +1,7 @@
 // An export's last column holds a token for each detail that its row was written with. A cell whose token is there is
 // one that nobody touched, and must not undo what was edited in the shop since. Rows may be sorted, cut and saved anew.
-// A last digit says which cells were filled, so that a detail that was cleared since is known too.
+// A last digit says which cells were filled, so that a detail that was cleared since is known too. The first token
+// stands for the SKU itself, by its key, so a row is known also after its code was changed.
 import { barcodeKey } from "../stock/codes/barcode";
 import { asSeen } from "../stock/codes/codes";
 import type { KeptDetails } from "../stock/imports";
@@ -42,6 +43,15 @@ export function stampOf(key: string, details: DetailCells): string {
   );
   const filled = DETAIL_ROLES.reduce((bits, role) => (details[role] ? bits | FILLED_BITS[role] : bits), 0);
   return START + tokenOf(key) + tokens.join("") + filled.toString(16);
+}
+
+/** The part of a stamp that says which SKU its row was written for. */
+export function ownerOf(stamp: string): string {
+  return stamp.slice(START.length, START.length + TOKEN_LENGTH);
+}
+
+export function ownerOfKey(key: string): string {
+  return tokenOf(key);
 }
 
 /** As an export of it at this location has them. */

@@ -5,7 +5,6 @@ import { ledger } from "../db/schema/ledger";
 import { orders } from "../db/schema/orders";
 import { trialOrders } from "../db/schema/simulations";
 import { unpackLine } from "../stock/records/order";
-import { skuKey } from "../stock/records/sku";
 import type { HeatOutcome, OnSale, Plan, Verdict } from "../stock/simulation";
 import type { Answers } from "./buyers";
 import type { OrderTables, StockReading } from "./types";
@@ -19,7 +18,7 @@ export type Judgement = Pick<
 
 /** The SKUs as they stood before the first buyer. */
 export interface Opening extends OrderTables {
-  skus: (OnSale & { lastSeq: number })[];
+  skus: (OnSale & { key: string; lastSeq: number })[];
 }
 
 export async function readOpening(books: OrderTables, planned: OnSale[]): Promise<Opening> {
@@ -27,10 +26,10 @@ export async function readOpening(books: OrderTables, planned: OnSale[]): Promis
   for (const each of planned) {
     const row =
       books.tables === "trial"
-        ? { available: each.stock, lastSeq: 0 }
+        ? { key: each.sku, available: each.stock, lastSeq: 0 }
         : await findSku(books.db, books.shopId, each.sku);
     if (!row) throw new Error(`${each.sku} is not in MySQL.`);
-    opening.skus.push({ ...each, stock: row.available, lastSeq: row.lastSeq });
+    opening.skus.push({ ...each, key: row.key, stock: row.available, lastSeq: row.lastSeq });
   }
   return opening;
 }
@@ -44,9 +43,10 @@ export async function judge(
   const missing = new Map(answers.accepted);
   const unitsByBuyer = new Map<string | null, number>();
   const [unitsBySku, unpaidBySku] = [new Map<string, number>(), new Map<string, number>()];
-  const promise = (buyer: string | null, sku: string, quantity: number): void => {
+  const keys = new Map(opening.skus.map(({ sku, key }) => [sku, key]));
+  const promise = (buyer: string | null, key: string, quantity: number): void => {
     addTo(unitsByBuyer, buyer, quantity);
-    addTo(unitsBySku, skuKey(sku), quantity);
+    addTo(unitsBySku, key, quantity);
   };
   let recorded = 0;
   let strangers = 0;
@@ -58,7 +58,7 @@ export async function judge(
       promise(buyer, sku, quantity - cancelled);
     }
   }
-  for (const { buyer, sku, unpaid } of missing.values()) if (!unpaid) promise(buyer, sku, units);
+  for (const { buyer, sku, unpaid } of missing.values()) if (!unpaid) promise(buyer, keys.get(sku) ?? sku, units);
   for (const { sku, unpaid } of answers.accepted.values()) if (unpaid) addTo(unpaidBySku, sku, 1);
 
   // Each SKU by itself, so that what one sold too many of cannot hide behind what another has left.
@@ -70,7 +70,7 @@ export async function judge(
   for (const each of opening.skus) {
     const stock = each.stock + (await changedByOthers(opening, each, answers.idPrefix));
     const forSale = Math.min(stock, each.quota ?? stock);
-    const [sold, unpaid] = [unitsBySku.get(skuKey(each.sku)) ?? 0, unpaidBySku.get(each.sku) ?? 0];
+    const [sold, unpaid] = [unitsBySku.get(each.key) ?? 0, unpaidBySku.get(each.sku) ?? 0];
     items.push({ sku: each.sku, sold, forSale });
     totalStock += stock;
     counts.unpaid += unpaid;
@@ -120,7 +120,7 @@ async function* ordersSince({ db, tables, shopId, skus }: Opening): AsyncGenerat
 /** In the demo shop, people may count the SKU or order it while the simulated buyers do. */
 async function changedByOthers(
   opening: Opening,
-  { sku, lastSeq }: Opening["skus"][number],
+  { key, lastSeq }: Opening["skus"][number],
   idPrefix: string,
 ): Promise<number> {
   if (opening.tables === "trial") return 0;
@@ -130,7 +130,7 @@ async function changedByOthers(
     .where(
       and(
         eq(ledger.shopId, opening.shopId),
-        eq(ledger.skuKey, skuKey(sku)),
+        eq(ledger.skuKey, key),
         gt(ledger.seq, lastSeq),
         or(isNull(ledger.orderId), notLike(ledger.orderId, `${idPrefix}%`)),
       ),

@@ -3,7 +3,6 @@ import { and, desc, eq, isNotNull, isNull, lte, ne, type SQL } from "drizzle-orm
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { simulationRuns as runs } from "../db/schema/simulations";
 import type { Actor } from "../stock/records/ledger";
-import { skuKey } from "../stock/records/sku";
 import type { Plan, Run, RunSummary } from "../stock/simulation";
 
 /** Per shop: so many comparisons, and as many flash sales. */
@@ -11,7 +10,14 @@ const KEPT_RUNS = 30;
 
 const SUMMARY = { id: runs.id, status: runs.status, actor: runs.actor, startedAtMs: runs.startedAtMs, plan: runs.plan };
 
-export async function insertRun(db: MySql2Database, shopId: number, actor: Actor, plan: Plan): Promise<Run> {
+/** `key` is that of a flash sale's SKU. */
+export async function insertRun(
+  db: MySql2Database,
+  shopId: number,
+  actor: Actor,
+  plan: Plan,
+  key: string | null,
+): Promise<Run> {
   const run = {
     status: "running",
     actor,
@@ -20,7 +26,6 @@ export async function insertRun(db: MySql2Database, shopId: number, actor: Actor
     heats: [],
     stopRequested: false,
   } satisfies Omit<Run, "id">;
-  const key = plan.sku === undefined ? null : skuKey(plan.sku);
   const [{ insertId }] = await db.insert(runs).values({ ...run, shopId, skuKey: key });
 
   const ofKind = and(eq(runs.shopId, shopId), key === null ? isNull(runs.skuKey) : isNotNull(runs.skuKey));
@@ -65,9 +70,9 @@ export function findRun(db: MySql2Database, shopId: number, id: number): Promise
   return latestWhere(db, shopId, eq(runs.id, id));
 }
 
-/** The latest flash sale on a SKU or, without one, the latest comparison. */
-export function findLatestRun(db: MySql2Database, shopId: number, sku?: string): Promise<Run | undefined> {
-  return latestWhere(db, shopId, sku === undefined ? isNull(runs.skuKey) : eq(runs.skuKey, skuKey(sku)));
+/** The latest flash sale on the SKU of that key or, without one, the latest comparison. */
+export function findLatestRun(db: MySql2Database, shopId: number, key?: string): Promise<Run | undefined> {
+  return latestWhere(db, shopId, key === undefined ? isNull(runs.skuKey) : eq(runs.skuKey, key));
 }
 
 export function listRuns(db: MySql2Database, shopId: number): Promise<RunSummary[]> {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
+import { resolveKey } from "../db/queries/sku-names";
 import type { ShopRef } from "../engine/types";
 import { SIMULATION_SHARD } from "../stock/installation/shards";
 import type { Actor } from "../stock/records/ledger";
@@ -53,10 +54,11 @@ export class Simulator {
     if (plan.inPlace && shop) needed.add(placement.siteOf(shop.shard));
     const healths = await Promise.all([...needed].map(({ name }) => engine.health(name)));
     if (healths.some(({ cause }) => cause)) return { ok: false, code: "store_away" };
+    const key = plan.sku && shop ? await resolveKey(placement.dbOf(shop.shard), shop.id, plan.sku) : null;
     const lock = await takeLock(this.stores.placement.home.url, LOCK_WAIT_SECONDS);
     if (!lock) return { ok: false, code: "simulator_busy" };
     try {
-      const run = await insertRun(lock.db, shop?.id ?? 0, actor, plan);
+      const run = await insertRun(lock.db, shop?.id ?? 0, actor, plan, key);
       return { ok: true, run, ended: this.inBackground(this.conduct(lock, run, shop).finally(lock.release)) };
     } catch (error) {
       lock.release();

@@ -2,6 +2,7 @@ import { useTranslations } from "next-intl";
 import { type Dispatch, useState } from "react";
 import { newId } from "@/components/data/new-id";
 import { useShopAction } from "@/components/data/use-action";
+import { fetchRead } from "@/components/data/use-read";
 import { lookUp } from "@/components/lines/look-up";
 import { useShop } from "@/components/shell/shop";
 import { useToast } from "@/components/ui/toast";
@@ -108,7 +109,9 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
       const named = new Set(
         problems?.map((problem) => `${skuKey(problem.sku)}\n${"location" in problem ? problem.location : ""}`),
       );
-      if (problems) refuse(thawed.filter((draft) => named.has(cellKey(draft)) || named.has(`${draft.sku.key}\n`)));
+      const isNamed = (draft: CellDraft): boolean =>
+        [draft.at.id, ""].some((at) => named.has(`${skuKey((lineOf(draft) ?? draft).sku.code)}\n${at}`));
+      if (problems) refuse(thawed.filter(isNamed));
       else setRefused({ text: wording.refusal(result) });
     } else if (result.code === "unavailable") {
       dispatch({ type: "mark", drafts: frozen });
@@ -133,6 +136,24 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
     const marked = doubtful.flatMap((draft) => (found.find(draft.text) ? { ...draft, namesSku: true } : []));
     if (marked.length > 0) dispatch({ type: "mark", drafts: marked });
     return marked;
+  }
+
+  /** A SKU's code may have changed since its count was typed, and even have passed to another SKU. */
+  async function withCodesNow(edits: CellDraft[]): Promise<CellDraft[] | undefined> {
+    const codes = new Map(lines.map(({ sku }) => [sku.key, sku.code]));
+    for (let keys = [...groupBySku(edits).keys()].filter((key) => !codes.has(key)); keys.length > 0; ) {
+      const live = await fetchRead(shop.id, "inventory-live", { keys });
+      if (!live.ok || !live.stored) return undefined;
+      for (const { key, code } of live.stored.skus) codes.set(key, code);
+      keys = keys.slice(live.codesRead);
+    }
+    const current = edits.map((draft) => {
+      const code = codes.get(draft.sku.key) ?? draft.sku.code;
+      return code === draft.sku.code ? draft : { ...draft, sku: { ...draft.sku, code } };
+    });
+    const recoded = current.filter((draft, at) => draft !== edits[at]);
+    if (recoded.length > 0) dispatch({ type: "mark", drafts: recoded });
+    return current;
   }
 
   async function saveAll(): Promise<void> {
@@ -161,8 +182,10 @@ export function useSave({ drafts, dispatch, lines, refresh, onSaved, onRefused }
     if (!codes) return setRefused({ text: t("save.notSent") });
     if (codes.length > 0) return refuse(codes);
 
+    const current = await withCodesNow(edits);
+    if (!current) return setRefused({ text: t("save.notSent") });
     if (edits.length > 0) {
-      if (!(await sendNew(edits, { reason, note: note.trim() || undefined }))) return;
+      if (!(await sendNew(current, { reason, note: note.trim() || undefined }))) return;
       toast(t("save.saved", { count: edits.length + all.filter(({ sentIn }) => sentIn).length }));
     }
     dispatch({ type: "saved", keys: all.map(cellKey) });

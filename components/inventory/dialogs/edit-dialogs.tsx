@@ -7,13 +7,15 @@ import { QuantityInput } from "@/components/lines/quantity-input";
 import { useLocations } from "@/components/locations/use-locations";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { Input } from "@/components/ui/input";
-import type { SkuEdit } from "@/lib/stock/commands/catalogue";
-import { MAX_BARCODES, MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
+import { Input, Textarea } from "@/components/ui/input";
+import type { WholeSkuEdit } from "@/lib/stock/commands/catalogue";
+import { MAX_BARCODES, MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS } from "@/lib/stock/limits";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import { MAIN } from "@/lib/stock/records/location";
 import type { InventorySku } from "@/lib/stock/views/inventory";
-import { DETAILS, type DetailName } from "../grid/details";
+import { DETAILS, type DetailName, NUMERIC_DETAILS } from "../grid/details";
+
+const ALIAS_ROWS = 5;
 
 interface Closable {
   onClose: () => void;
@@ -38,6 +40,41 @@ export function RenameProductDialog({
   );
 }
 
+export function ChangeCodeDialog({ sku, onClose }: Closable & { sku: InventorySku }): ReactNode {
+  const t = useTranslations("inventory");
+  const [code] = useState(sku.code);
+  return (
+    <EditDialog
+      title={t("form.changeCodeOf", { code })}
+      action="editSku"
+      toInput={({ newCode }) => ({ code, newCode })}
+      onClose={onClose}
+    >
+      <CodeField code={code} isExplained />
+    </EditDialog>
+  );
+}
+
+/** Says what a new code does as soon as one is typed, or from the start. */
+function CodeField({ code, isExplained }: { code: string; isExplained?: boolean }): ReactNode {
+  const t = useTranslations("inventory.form");
+  const [text, setText] = useState(code);
+  return (
+    <Field label={t("code")} hint={(isExplained || text.trim() !== code) && t("newCodeHint", { code })}>
+      <Input
+        name="newCode"
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        pattern=".*\S.*"
+        maxLength={MAX_ID_CHARACTERS}
+        autoComplete="off"
+        spellCheck={false}
+        required
+      />
+    </Field>
+  );
+}
+
 /** Sends only what was changed in it, so that it undoes nobody else's edit. */
 export function EditSkuDialog({
   shopThreshold,
@@ -48,11 +85,18 @@ export function EditSkuDialog({
   const { all, several } = useLocations();
   const [sku] = useState(props.sku);
   const [unreadable, setUnreadable] = useState<DetailName>();
+  const [isSupplied, setSupplied] = useState(Boolean(sku.supplier || sku.supplierCode || sku.packSize));
   const binned = all.filter(({ id, sells }) => sells || sku.bins.some(([location]) => location === id));
 
-  function toInput(fields: Record<string, string>): SkuEdit | undefined {
-    let edit: SkuEdit = { code: sku.code, name: fields.name === sku.name ? undefined : fields.name };
-    for (const [field, typed] of Object.entries(fields).filter(([each]) => each !== "name")) {
+  function toInput({ newCode, aliases = "", name, ...fields }: Record<string, string>): WholeSkuEdit | undefined {
+    const listed = aliases.split("\n").flatMap((line) => line.trim() || []);
+    let edit: WholeSkuEdit = {
+      code: sku.code,
+      newCode: newCode?.trim() === sku.code ? undefined : newCode,
+      aliases: listed.join("\n") === sku.aliases.join("\n") ? undefined : listed,
+      name: name === sku.name ? undefined : name,
+    };
+    for (const [field, typed] of Object.entries(fields)) {
       const [name, location] = field.split("/") as [DetailName, string];
       if (typed === DETAILS[name].show(sku, location)) continue;
       const details = DETAILS[name].read(typed.trim(), sku, location);
@@ -76,29 +120,39 @@ export function EditSkuDialog({
           data-lists-scans={name === "barcodes" || undefined}
           defaultValue={DETAILS[name].show(sku, location)}
           autoComplete="off"
-          inputMode={name === "cost" || name === "threshold" ? "decimal" : undefined}
-          onChange={() => setUnreadable(undefined)}
+          inputMode={NUMERIC_DETAILS.includes(name) ? "decimal" : undefined}
+          onChange={() => {
+            setUnreadable(undefined);
+            if (name === "supplier") setSupplied(true);
+          }}
         />
       </Field>
     );
   }
 
   return (
-    <EditDialog
-      title={sku.code}
-      description={t("form.codeIsFixed")}
-      action="editSku"
-      toInput={toInput}
-      onClose={onClose}
-    >
-      <Field label={t("form.skuName")}>
-        <Input name="name" defaultValue={sku.name} maxLength={MAX_NAME_CHARACTERS} />
-      </Field>
-      {field("threshold", t("form.threshold"), { hint: t("form.ownThresholdHint", { shopThreshold }) })}
+    <EditDialog size="md" title={sku.code} action="editSku" toInput={toInput} onClose={onClose}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label={t("form.skuName")}>
+          <Input name="name" defaultValue={sku.name} maxLength={MAX_NAME_CHARACTERS} />
+        </Field>
+        {field("threshold", t("form.threshold"), { hint: t("form.ownThresholdHint", { shopThreshold }) })}
+        <CodeField code={sku.code} />
+        <Field label={t("columns.aliases")} hint={t("form.aliasesHint")}>
+          <Textarea
+            name="aliases"
+            rows={Math.min(sku.aliases.length + 1, ALIAS_ROWS)}
+            defaultValue={sku.aliases.join("\n")}
+            spellCheck={false}
+          />
+        </Field>
+      </div>
       {field("barcodes", t("columns.barcodes"), { hint: t("form.barcodesHint") })}
       <div className="grid grid-cols-2 gap-4">
         {field("supplier", t("columns.supplier"))}
         {field("cost", t("columns.cost"))}
+        {isSupplied && field("supplierCode", t("columns.supplierCode"))}
+        {isSupplied && field("packSize", t("columns.packSize"), { hint: t("form.packSizeHint") })}
         {binned.map(({ id, name }) =>
           field("bin", several || id !== MAIN ? t("form.binAt", { location: name }) : t("columns.bin"), {
             location: id,
@@ -129,7 +183,7 @@ type Edit = "renameProduct" | "editSku" | "setLowStockDefault";
 
 interface EditDialogProps<Name extends Edit> extends Closable {
   title: string;
-  description?: string;
+  size?: "md";
   action: Name;
   toInput: (fields: Record<string, string>) => WriteInput<Name> | undefined;
   children: ReactNode;
@@ -137,7 +191,7 @@ interface EditDialogProps<Name extends Edit> extends Closable {
 
 function EditDialog<Name extends Edit>({
   title,
-  description,
+  size,
   action,
   toInput,
   onClose,
@@ -146,7 +200,7 @@ function EditDialog<Name extends Edit>({
   const t = useTranslations("common");
   const edit = useShopAction<Edit>(action);
   return (
-    <Dialog title={title} description={description} onClose={onClose}>
+    <Dialog title={title} size={size} onClose={onClose}>
       <WriteForm
         action={edit}
         input={(fields): WriteInput<Edit> | undefined => toInput(fields)}

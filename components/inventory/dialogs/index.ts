@@ -3,6 +3,10 @@ import { lazyDialog } from "@/components/ui/lazy-dialog";
 
 export const AddProductDialog = lazyDialog(async () => (await import("./add-product-dialog")).AddProductDialog);
 export const EditSkuDialog = lazyDialog(async () => (await import("./edit-dialogs")).EditSkuDialog);
+export const ChangeCodeDialog = lazyDialog(async () => (await import("./edit-dialogs")).ChangeCodeDialog);
+export const ChangeProductDialog = lazyDialog(
+  async () => (await import("./change-product-dialog")).ChangeProductDialog,
+);
 export const RenameProductDialog = lazyDialog(async () => (await import("./edit-dialogs")).RenameProductDialog);
 export const LowStockDefaultDialog = lazyDialog(async () => (await import("./edit-dialogs")).LowStockDefaultDialog);
 export const MoveDialog = lazyDialog(async () => (await import("../../locations/move-dialog")).MoveDialog);

@@ -9,6 +9,7 @@ import { COLUMNS, type Column, WIDE_ONLY } from "./columns";
 
 export interface ColumnChoice {
   shown: Column[];
+  offered: Column[];
   toggle: (id: Column["id"]) => void;
 }
 
@@ -24,6 +25,9 @@ export function useColumnChoice(cookie: string, totals: InventoryTotals | undefi
     .join();
   return {
     shown: useMemo(() => COLUMNS.filter(({ id }) => ids.split(",").includes(id)), [ids]),
+    offered: COLUMNS.filter(
+      (column) => !column.fixed && (!column.ofSuppliers || totals?.hasSuppliers || isShown(column)),
+    ),
     toggle(id) {
       const others = choices.filter((choice) => choice !== id && choice !== `with_${id}`);
       const next = [...others, ids.split(",").includes(id) ? id : `with_${id}`];
@@ -33,7 +37,7 @@ export function useColumnChoice(cookie: string, totals: InventoryTotals | undefi
   };
 }
 
-export function ColumnMenu({ shown, toggle }: ColumnChoice): ReactNode {
+export function ColumnMenu({ shown, offered, toggle }: ColumnChoice): ReactNode {
   const t = useTranslations("inventory");
   const trigger = (
     <Button variant="ghost" size="sm" className={WIDE_ONLY}>
@@ -43,7 +47,7 @@ export function ColumnMenu({ shown, toggle }: ColumnChoice): ReactNode {
   );
   return (
     <Menu trigger={trigger}>
-      {COLUMNS.filter(({ fixed }) => !fixed).map((column) => (
+      {offered.map((column) => (
         <MenuToggle key={column.id} checked={shown.includes(column)} onCheckedChange={() => toggle(column.id)}>
           {t(`columns.${column.id}`)}
         </MenuToggle>

@@ -5,7 +5,7 @@ import type { Td } from "@/components/ui/table";
 import type { InventoryTotals, ProductTotals, SortColumn } from "@/lib/stock/views/inventory";
 import { CountedCell, CountedHeading } from "./counted-cell";
 import { detailCell } from "./detail-cell";
-import type { DetailName } from "./details";
+import { type DetailName, NUMERIC_DETAILS } from "./details";
 import { PendingLink } from "./pending-link";
 import { ActualCell, AvailableCell, type CellProps, IncomingCell, PendingCell } from "./stock-cells";
 import { AgreementCell, StoreHeading, StoreNumbers } from "./store-cells";
@@ -19,6 +19,8 @@ export interface Column {
   fixed?: boolean;
   /** Hidden until the seller chooses it or, by this test, the shop uses it. */
   optional?: (totals: InventoryTotals) => boolean;
+  /** Only a shop with suppliers can choose it. */
+  ofSuppliers?: boolean;
   /** A location's row has it too. */
   local?: boolean;
   /** A phone has no room for it. */
@@ -35,7 +37,7 @@ export const WIDE_ONLY = "max-md:hidden";
 const QUIET = "text-[13px] text-muted";
 
 function detail(id: DetailName, width: string, optional: Column["optional"] = () => false): Column {
-  const td = { numeric: id === "threshold" || id === "cost" };
+  const td = { numeric: NUMERIC_DETAILS.includes(id) };
   return { id, optional, local: id === "bin", wideOnly: true, width, td, Cell: detailCell(id) };
 }
 
@@ -86,6 +88,8 @@ export const COLUMNS: Column[] = [
   detail("barcodes", "md:min-w-40"),
   detail("threshold", "md:min-w-20"),
   detail("supplier", "md:min-w-36"),
+  { ...detail("supplierCode", "md:min-w-32"), ofSuppliers: true },
+  { ...detail("packSize", "md:min-w-20"), ofSuppliers: true },
   detail("cost", "md:min-w-24"),
   {
     id: "redis",

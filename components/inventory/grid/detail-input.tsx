@@ -10,7 +10,7 @@ import { useLeaveGuard } from "@/components/ui/use-leave-guard";
 import { useWording } from "@/components/wording/use-wording";
 import { MAX_BARCODES } from "@/lib/stock/limits";
 import type { InventorySku } from "@/lib/stock/views/inventory";
-import { DETAILS, type DetailName } from "./details";
+import { DETAILS, type DetailName, NUMERIC_DETAILS } from "./details";
 
 export interface DetailInputProps {
   name: DetailName;
@@ -74,7 +74,7 @@ export function DetailInput({ name, sku, location }: DetailInputProps): ReactNod
     else void save();
   }
 
-  const isNumber = name === "threshold" || name === "cost";
+  const isNumber = NUMERIC_DETAILS.includes(name);
   return (
     <input
       data-detail={name}

@@ -5,12 +5,20 @@ import type { InventorySku } from "@/lib/stock/views/inventory";
 import { readEntry } from "../counting/entry";
 import { readBarcodes, showBarcodes } from "./barcode-list";
 
-export type DetailName = "bin" | "barcodes" | "threshold" | "supplier" | "cost";
+export type DetailName = "bin" | "barcodes" | "threshold" | "supplier" | "supplierCode" | "packSize" | "cost";
 
 interface Detail {
   show: (sku: InventorySku, location: string) => string;
   /** Gets trimmed text, which clears the detail where it is empty. Undefined for text that cannot be read. */
   read: (text: string, sku: InventorySku, location: string) => SkuDetails | undefined;
+}
+
+export const NUMERIC_DETAILS: DetailName[] = ["threshold", "packSize", "cost"];
+
+/** Null for no text, and undefined for text that is no count. */
+function countIn(text: string): number | null | undefined {
+  const entry = text ? readEntry({ text }) : { count: null };
+  return "count" in entry ? entry.count : undefined;
 }
 
 export const DETAILS: Record<DetailName, Detail> = {
@@ -22,11 +30,19 @@ export const DETAILS: Record<DetailName, Detail> = {
   threshold: {
     show: ({ lowStockThreshold }) => `${lowStockThreshold ?? ""}`,
     read(text) {
-      const entry = text ? readEntry({ text }) : { count: null };
-      return "count" in entry ? { lowStockThreshold: entry.count } : undefined;
+      const lowStockThreshold = countIn(text);
+      return lowStockThreshold === undefined ? undefined : { lowStockThreshold };
     },
   },
   supplier: { show: ({ supplier }) => supplier ?? "", read: (supplier) => ({ supplier }) },
+  supplierCode: { show: ({ supplierCode }) => supplierCode ?? "", read: (supplierCode) => ({ supplierCode }) },
+  packSize: {
+    show: ({ packSize }) => `${packSize ?? ""}`,
+    read(text) {
+      const packSize = countIn(text);
+      return packSize === undefined || packSize === 0 ? undefined : { packSize };
+    },
+  },
   cost: {
     show: ({ unitCost }) => plainAmount(unitCost ?? ""),
     read(text) {

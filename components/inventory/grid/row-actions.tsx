@@ -1,12 +1,12 @@
-import { Archive, ArchiveRestore, Ellipsis, Pencil, Tag } from "lucide-react";
+import { Archive, ArchiveRestore, Ellipsis, Tag } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { FlashSaleButton } from "@/components/flash-sale/flash-sale-button";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem, MenuLink, MenuSeparator } from "@/components/ui/menu";
 import type { InventorySku, PlacedStock } from "@/lib/stock/views/inventory";
-import { EditSkuDialog } from "../dialogs";
+import { useSkuEdits } from "../sku-edits";
 import { StockTaskItems } from "../stock-tasks";
 import { useProductActions } from "./product-actions";
 import { useQuickAction } from "./use-quick-action";
@@ -32,7 +32,7 @@ export function RowActions({
   shopThreshold,
 }: RowActionsProps): ReactNode {
   const t = useTranslations("inventory.actions");
-  const [editing, setEditing] = useState(false);
+  const edits = useSkuEdits(sku, shopThreshold);
   const shop = useShop();
   const { code } = sku;
   const archive = useQuickAction("archiveSku", code, { code });
@@ -47,10 +47,7 @@ export function RowActions({
     <div className="flex items-center justify-end max-sm:*:w-6">
       {!sku.archived && <FlashSaleButton sku={code} />}
       <Menu trigger={trigger}>
-        <MenuItem onSelect={() => setEditing(true)}>
-          <Pencil />
-          {t("editSku")}
-        </MenuItem>
+        {edits.items}
         <StockTaskItems sku={sku} stock={stock} location={location} />
         <MenuLink href={shop.href("/labels", { code })}>
           <Tag />
@@ -63,7 +60,7 @@ export function RowActions({
         {withProduct && <MenuSeparator />}
         {withProduct && product.items}
       </Menu>
-      {editing && <EditSkuDialog sku={sku} shopThreshold={shopThreshold} onClose={() => setEditing(false)} />}
+      {edits.dialog}
       {product.dialog}
     </div>
   );

@@ -8,7 +8,7 @@ import { readSkuLedger } from "../../services/history/read-sku-ledger";
 import { auditShop } from "../../services/sync/audit-shop";
 import { seesCosts } from "../../stock/access/api-key";
 import { ChangeStock, CreateProduct, Id, LocationId, listOf, OptionalName, SkuCode } from "../../stock/commands";
-import { SkuDetails } from "../../stock/commands/catalogue";
+import { SkuPatch } from "../../stock/commands/catalogue";
 import { SEQ_CURSOR_PATTERN } from "../../stock/cursor";
 import { tellsOfSupply } from "../../stock/installation/audit";
 import { MAX_CODES_ASKED, MAX_URL_CHARACTERS } from "../../stock/limits";
@@ -16,7 +16,7 @@ import { type Route, route } from "../route";
 import { Audit, LedgerEntry, Product, Sku, SkuStock } from "../schemas";
 import { cursorLike, Limit, pageSchema, TextCursor } from "./paging";
 
-const SkuPath = z.object({ code: SkuCode.describe("In any letter case, percent-encoded.") });
+const SkuPath = z.object({ code: SkuCode.describe("Its code or an alias, in any letter case, percent-encoded.") });
 
 const ProductPath = z.object({ id: Id });
 
@@ -29,7 +29,9 @@ const ScannedText = z
 
 const SkuQuery = z
   .object({
-    q: OptionalName.describe("Words, each part of a code, a SKU's name or its product's, or a barcode or a bin."),
+    q: OptionalName.describe(
+      "Words, each part of a code, an alias, a SKU's name or its product's, or a barcode or a bin.",
+    ),
     code: listOf(SkuCode, MAX_CODES_ASKED).optional().describe("Repeat it for each SKU."),
     barcode: ScannedText.optional().describe(
       "A unit's or a case's, also as a UPC-E, in a GS1 code or in a Digital Link.",
@@ -109,7 +111,7 @@ export const STOCK_ROUTES: Route[] = [
     path: "/skus",
     summary: "List SKUs",
     description:
-      "In order of code, without archived ones. With `code`, those SKUs in the order asked for, all on one page and of " +
+      "In order of the code that each was created with, without archived ones. With `code`, those SKUs in the order asked for, all on one page and of " +
       "one instant. With `barcode`, the SKU that has it, if any.",
     query: SkuQuery,
     repeatable: ["code"],
@@ -143,16 +145,17 @@ export const STOCK_ROUTES: Route[] = [
     path: "/skus/{code}",
     summary: "Edit a SKU",
     description:
-      "Sets all the fields given, or none. Null clears one. `barcodes` and `cases` are whole lists, while `bins` " +
-      "changes only the locations that it names. A supplier is made on first use.",
+      "Sets all the fields given, or none. Null clears one. `aliases`, `barcodes` and `cases` are whole lists, while `bins` " +
+      "changes only the locations that it names. A supplier is made on first use. After a new `code`, orders and " +
+      "history give that one, and the former one still finds the SKU.",
     params: SkuPath,
-    body: SkuDetails,
+    body: SkuPatch,
     example: { barcodes: ["4006381333931"], supplier: "Kiln & Co", unitCost: "3.20", bins: { main: "A-01-3" } },
     status: 200,
     answer: Sku,
-    refusals: ["sku_not_found", "location_not_found", "barcode_taken"],
+    refusals: ["sku_not_found", "sku_exists", "not_found", "location_not_found", "barcode_taken"],
     useCase: patchSku,
-    input: ({ params, body }) => ({ ...params, ...body }),
+    input: ({ params, body }) => ({ ...body, code: params.code, newCode: body.code }),
     present: ({ sku }) => sku,
   }),
   route({

@@ -1,11 +1,11 @@
 import type { Engine } from "../../engine/engine";
 import type { Caller, LiveSku, NewSku } from "../../engine/types";
 import type { StockChange } from "../../stock/commands";
-import type { ImportRow, RowProblem } from "../../stock/imports";
+import { type ImportRow, keyOfRow as keyOf, type RowProblem } from "../../stock/imports";
 import type { ImportMode } from "../../stock/imports/options";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
 import { type SkuStock, skuKey } from "../../stock/records/sku";
-import type { LineProblem, Result } from "../../stock/results";
+import { type Result, UNAVAILABLE } from "../../stock/results";
 
 export interface Chunk {
   /** The same on every try of this chunk, so that the engine applies its counts once. */
@@ -16,6 +16,8 @@ export interface Chunk {
   rows: ImportRow[];
   /** Called after each such change and before the next send, so that a later try sends exactly what this one did. */
   save(): Promise<void>;
+  /** Gives the key that each of these codes leads to by now. */
+  findKeys(codes: string[]): Promise<(code: string) => string>;
   /** The actual that an earlier try created each of these SKUs with. */
   findCreated(keys: string[]): Promise<Map<string, number>>;
 }
@@ -26,6 +28,22 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
   const isAdding = chunk.mode === "add";
   const reason = isAdding ? "received" : "count";
   const withOutcome = (outcome: ImportRow["outcome"]): ImportRow[] => rows.filter((row) => row.outcome === outcome);
+
+  /** A code may have passed to another SKU since the preview. */
+  async function refuseRecoded(): Promise<void> {
+    const taken = rows.filter(({ problem }) => !problem);
+    const keyNow = await chunk.findKeys(taken.map(({ sku }) => sku));
+    const recoded = taken.filter((row) => keyNow(row.sku) !== keyOf(row));
+    for (const row of recoded) refuse(row, { kind: "recoded" });
+    if (recoded.length > 0) await chunk.save();
+  }
+
+  /** The engine answers with a SKU's code as it is now, which need not be the row's. */
+  async function byKey<Item>(items: Item[], codeOf: (item: Item) => string): Promise<Map<string, Item>> {
+    const sent = new Map(rows.filter(({ problem }) => !problem).map((row) => [skuKey(row.sku), keyOf(row)]));
+    const keyNow = await chunk.findKeys(items.map(codeOf).filter((code) => !sent.has(skuKey(code))));
+    return new Map(items.map((item) => [sent.get(skuKey(codeOf(item))) ?? keyNow(codeOf(item)), item]));
+  }
 
   /** For rows that this call will not write: each stands only if its SKU already has the file's count. */
   async function settle(unsent: ImportRow[]): Promise<Result> {
@@ -71,13 +89,19 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
       if (skus.length === 0) return { ok: true };
       const result = await createInParts(skus);
       if (result.ok || result.code !== "sku_exists") return result;
+      await refuseRecoded();
     }
   }
 
   /** An archived SKU takes a ledger row for each location that it had units at. */
   async function createInParts(skus: NewSku[]): Promise<Result> {
     for (let [first, count] = [0, skus.length]; first < skus.length; ) {
-      const result = await engine.createSkus(caller, { skus: skus.slice(first, first + count), reason, note });
+      const result = await engine.createSkus(caller, {
+        skus: skus.slice(first, first + count),
+        reason,
+        note,
+        reference: id,
+      });
       if (result.ok) first += count;
       else if (result.code === "too_many_rows") count = result.fits;
       else return result;
@@ -92,7 +116,8 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
       if (lines.length === 0) return { ok: true };
       const result = await engine.changeStock(caller, { id, reason, note, changes: lines.flatMap(changesOf) });
       if (result.ok) {
-        if (isAdding && !result.replayed && noteTotals(lines, result.skus)) await chunk.save();
+        const isAdded = isAdding && !result.replayed;
+        if (isAdded && noteTotals(lines, await byKey(result.skus, ({ code }) => code))) await chunk.save();
         return result;
       }
       // Another run of this preview got there first, with other lines dropped.
@@ -106,8 +131,10 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
       }
       if (!("lines" in result) || !result.lines?.length) return result;
 
-      const problems = new Map<string, LineProblem>(result.lines.map((line) => [skuKey(line.sku), line]));
+      const problems = await byKey(result.lines, ({ sku }) => sku);
       const failed = lines.filter((row) => problems.has(keyOf(row)));
+      // A code has changed hands just now. The next try sees that.
+      if (failed.length === 0) return UNAVAILABLE;
       for (const row of failed) {
         const line = problems.get(keyOf(row));
         if (line?.code === "below_pending")
@@ -121,6 +148,7 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
     }
   }
 
+  await refuseRecoded();
   const matching = [...withOutcome("unchanged"), ...withOutcome("changed")].filter(
     (row) => changesOf(row).length === 0,
   );
@@ -153,15 +181,18 @@ function settleRow(row: ImportRow, sku: LiveSku): void {
   const unmet = counts.filter(({ after, actual }) => actual !== after);
   const stale = counts.find(({ before, actual }) => actual !== before) ?? unmet[0];
   if (unmet.length === 0 || !stale) {
-    Object.assign(row, { outcome: row.edit ? "changed" : "unchanged", before: sku.actual, after: sku.actual });
+    Object.assign(row, {
+      outcome: row.edit || row.newCode ? "changed" : "unchanged",
+      before: sku.actual,
+      after: sku.actual,
+    });
     for (const level of row.levels ?? []) level.before = level.after;
   } else if (row.outcome === "created") refuse(row, { kind: "created_since" });
   else refuse(row, { kind: "stale", expected: stale.before, actual: stale.actual });
 }
 
 /** Units are added to whatever the actual has become. True if that differs from the preview's. */
-function noteTotals(lines: ImportRow[], skus: SkuStock[]): boolean {
-  const byKey = new Map(skus.map((sku) => [skuKey(sku.code), sku]));
+function noteTotals(lines: ImportRow[], byKey: Map<string, SkuStock>): boolean {
   const moved = lines.filter((row) => byKey.get(keyOf(row))?.actual !== row.after);
   for (const row of moved) {
     const { actual = 0, levels } = byKey.get(keyOf(row)) ?? {};
@@ -172,10 +203,6 @@ function noteTotals(lines: ImportRow[], skus: SkuStock[]): boolean {
     }
   }
   return moved.length > 0;
-}
-
-function keyOf(row: ImportRow): string {
-  return skuKey(row.sku);
 }
 
 function refuse(row: ImportRow, problem: RowProblem): void {

@@ -1,5 +1,5 @@
 import type { SkuEdit } from "../../stock/commands/catalogue";
-import type { ImportRow, RowProblem } from "../../stock/imports";
+import { type ImportRow, keyOfRow, type RowProblem } from "../../stock/imports";
 import type { DetailEdit } from "../../stock/imports/options";
 import { MAX_BARCODES } from "../../stock/limits";
 import { skuKey } from "../../stock/records/sku";
@@ -20,8 +20,8 @@ export async function applyDetails(rows: ImportRow[], { find, edit, save }: Shop
   const edited = rows.filter((row): row is EditedRow => row.edit !== undefined && !row.problem);
   const replacing = edited.filter(({ replaces }) => replaces);
   if (replacing.length > 0) {
-    const known = await find(replacing.map(({ sku }) => skuKey(sku)));
-    if (replacing.map((row) => dropOvertaken(row, known.get(skuKey(row.sku)))).includes(true)) await save();
+    const known = await find(replacing.map(keyOfRow));
+    if (replacing.map((row) => dropOvertaken(row, known.get(keyOfRow(row)))).includes(true)) await save();
   }
   while (edited.length > 0) {
     const result = await edit(edited.map((row) => ({ ...row.edit, code: row.sku })));
@@ -56,7 +56,7 @@ function dropOvertaken(row: EditedRow, sku: KnownSku | undefined): boolean {
   return leaveOut(row, dropped);
 }
 
-function leaveOut(row: EditedRow, dropped: RowProblem[]): boolean {
+export function leaveOut(row: ImportRow, dropped: RowProblem[]): boolean {
   if (dropped.length > 0) row.leftOut = [...(row.leftOut ?? []), ...dropped];
   return dropped.length > 0;
 }

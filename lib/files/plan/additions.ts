@@ -1,8 +1,7 @@
 // The units that a file would add or count, and those that its plan adds, in the form in which they are remembered.
 import { type Additions, targetOf } from "../../db/queries/imports/additions";
-import type { ImportRow, NoteLine } from "../../stock/imports";
+import { type ImportRow, keyOfRow, type NoteLine } from "../../stock/imports";
 import { MAIN } from "../../stock/records/location";
-import { skuKey } from "../../stock/records/sku";
 import { inBatches } from "../pace";
 import type { FileRow } from "../read/file-row";
 import type { LocationMatch, Site } from "./match-locations";
@@ -62,8 +61,8 @@ export function countsOfFile(rows: FileRow[], placing: LocationMatch): Promise<M
 }
 
 export function additionsOfPlan(rows: ImportRow[]): Additions {
-  const levels = rows.flatMap(({ sku, levels, by }) =>
-    (levels ?? [{ location: MAIN, by }]).map((level) => ({ key: skuKey(sku), ...level })),
+  const levels = rows.flatMap((row) =>
+    (row.levels ?? [{ location: MAIN, by: row.by }]).map((level) => ({ key: keyOfRow(row), ...level })),
   );
   return new Map(levels.flatMap(({ key, location, by = 0 }) => (by > 0 ? [[targetOf(key, location), by]] : [])));
 }

@@ -47,6 +47,8 @@ export const NO_FINDINGS: FileFindings = {
 /** The dashboard asks about each. */
 const ANSWERABLE: RowProblem["kind"][] = [
   "twice",
+  "changed_code",
+  "changed_codes",
   "sum_of_rows",
   "unread_units",
   "ambiguous",
@@ -75,7 +77,7 @@ export function findingsOf(
     unreadUnits,
   };
   const { location, locationMap, createLocations, encoding, addRepeats, decimalMark, makeCodes, sumRows } = options;
-  findings.answers = { encoding, addRepeats, decimalMark, makeCodes, sumRows };
+  findings.answers = { encoding, addRepeats, decimalMark, makeCodes, sumRows, changedCodes: options.changedCodes };
   findings.placedBy = { location, locationMap, createLocations };
   findings.locations = placing.locations.filter(({ how }, at) => at < MAX_LOCATIONS || how === "created");
   const leavesMain = placing.isSplit && mode === "set" && placing.locations.every(({ id }) => id !== MAIN);
@@ -88,6 +90,7 @@ export function findingsOf(
     outcome,
     product,
     edit,
+    newCode,
     leftOut,
     notTaken,
     moved,
@@ -108,7 +111,7 @@ export function findingsOf(
     if (problem?.kind === "added_more") findings.lowerRows += 1;
     if (moved) findings.movedSkus += 1;
     if (notTaken) findings[notTaken.some(({ kind }) => kind === "maybe_untouched") ? "unsureSkus" : "keptSkus"] += 1;
-    if (edit) findings.editedSkus += 1;
+    if (edit || newCode) findings.editedSkus += 1;
     if (leftOut?.some(({ kind }) => kind === "repriced")) findings.repricedRows += 1;
     if (
       (!problem && leftOut?.some(({ kind }) => kind !== "repriced")) ||

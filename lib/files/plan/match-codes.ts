@@ -1,6 +1,6 @@
-// Gives a row the code of the SKU that it means, where the file does not spell that code.
+// Gives a row the key of the SKU that it means, and that SKU's code where the file does not spell one.
 import { barcodeKey } from "../../stock/codes/barcode";
-import { asSeen } from "../../stock/codes/codes";
+import { asSeen, codeProblem } from "../../stock/codes/codes";
 import type { RowProblem } from "../../stock/imports";
 import { skuKey } from "../../stock/records/sku";
 import { inBatches } from "../pace";
@@ -14,6 +14,7 @@ const CODES_NAMED = 5;
 const VARIANT_WORDS = 3;
 const WORD_BREAK = /[\s\-–—/|,;:()，（）]+/g;
 
+type Coded = Pick<SkuNames, "key" | "code">;
 type Names = Pick<FileRow, "product" | "variant">;
 
 export async function matchCodes(
@@ -22,7 +23,17 @@ export async function matchCodes(
   checkWanted: () => Promise<void>,
 ): Promise<void> {
   await matchOddCodes(rows, catalogue);
+  await matchAliases(rows, catalogue, checkWanted);
   await matchStandInCodes(rows, catalogue, checkWanted);
+}
+
+async function matchAliases(rows: FileRow[], catalogue: Catalogue, checkWanted: () => Promise<void>): Promise<void> {
+  for await (const batch of inBatches((await catalogue.hasOtherCodes()) ? rows : [], LOOK_UP_SIZE)) {
+    await checkWanted();
+    const coded = batch.filter(({ sku }) => !codeProblem(`'${sku}`));
+    const keyOf = await catalogue.findKeys(coded.map(({ sku }) => sku));
+    for (const row of coded) row.key = keyOf(row.sku);
+  }
 }
 
 /** A stored code with an invisible character is meant by that spelling, and by its look unless another SKU has that. */
@@ -30,10 +41,11 @@ async function matchOddCodes(rows: FileRow[], catalogue: Catalogue): Promise<voi
   const asWritten = new Map<string, string>();
   const byLook = new Map<string, string>();
   for await (const codes of inBatches(await catalogue.findOddCodes(), LOOK_UP_SIZE)) {
-    const plain = await catalogue.findSkus(codes.map((code) => skuKey(asSeen(code))));
+    const keyOf = await catalogue.findKeys(codes.map(asSeen));
+    const plain = await catalogue.findSkus(codes.map(asSeen).map(keyOf));
     for (const code of codes) {
       asWritten.set(skuKey(code), code);
-      if (!plain.has(skuKey(asSeen(code)))) byLook.set(skuKey(asSeen(code)), code);
+      if (!plain.has(keyOf(asSeen(code)))) byLook.set(skuKey(asSeen(code)), code);
     }
   }
   for await (const batch of inBatches(asWritten.size > 0 ? rows : [])) {
@@ -57,17 +69,18 @@ async function matchStandInCodes(
   const codeless = rows.filter(hasStandInCode);
   if (codeless.length === 0) return;
   const familyOfKey = new Map<string, string>();
-  const codeOfNames = new Map<string, string>();
+  const codeOfNames = new Map<string, Coded>();
   for await (const batch of inBatches(rows)) {
     for (const row of batch) {
       familyOfKey.set(row.key, row.family);
-      if (!hasStandInCode(row) && !row.problem && !row.isUntitled) codeOfNames.set(namesOf(row), row.sku);
+      if (!hasStandInCode(row) && !row.problem && !row.isUntitled)
+        codeOfNames.set(namesOf(row), { code: row.sku, key: row.key });
     }
   }
   /** Two barcodes, or two handles, are two things even under one name. */
-  function isOfAnother(row: FileRow, { code, hasBarcodes }: SkuNames): boolean {
-    if (row.codeNote === "barcode") return hasBarcodes || familyOfKey.has(skuKey(code)) || /^\d{8,14}$/.test(code);
-    const family = familyOfKey.get(skuKey(code)) ?? row.family;
+  function isOfAnother(row: FileRow, { key, code, hasBarcodes }: SkuNames): boolean {
+    if (row.codeNote === "barcode") return hasBarcodes || familyOfKey.has(key) || /^\d{8,14}$/.test(code);
+    const family = familyOfKey.get(key) ?? row.family;
     return hasHandle(family) && family !== row.family;
   }
 
@@ -87,9 +100,9 @@ async function matchStandInCodes(
       const found = barcodeKeysOf(row).flatMap((key) => owners.get(key) ?? []);
       const owner = found.find(({ units }) => units === 1) ?? found[0];
       const namesakes = (readings.get(row) ?? [row]).flatMap(namesakesBy).filter((sku) => !isOfAnother(row, sku));
-      const named = namesakes[0]?.code ?? codeOfNames.get(namesOf(row));
+      const named = namesakes[0] ?? codeOfNames.get(namesOf(row));
       if (owner && owner.units > 1) refuse(row, { kind: "case_barcode", text: owner.code, units: owner.units });
-      else if (owner) recode(row, owner.code, "by_barcode");
+      else if (owner) recode(row, owner, "by_barcode");
       else if (namesakes.length > 1)
         refuse(row, { kind: "which_sku", text: namesakes.map(({ code }) => code).join(", ") });
       else if (named) recode(row, named, "by_names");
@@ -97,13 +110,13 @@ async function matchStandInCodes(
   }
 }
 
-function recode(row: FileRow, sku: string, codeNote: FileRow["codeNote"]): void {
-  Object.assign(row, { sku, key: skuKey(sku), codeNote });
+function recode(row: FileRow, { code: sku, key }: Coded, codeNote: FileRow["codeNote"]): void {
+  Object.assign(row, { sku, key, codeNote });
 }
 
 /** Without its stand-in code, which would make the second SKU if the refused row were imported again. */
 function refuse(row: FileRow, problem: RowProblem): void {
-  recode(row, "", undefined);
+  recode(row, { code: "", key: "" }, undefined);
   if (row.problem?.kind !== "blank" && row.problem?.kind !== "parent") row.problem = problem;
 }
 

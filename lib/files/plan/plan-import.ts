@@ -17,6 +17,8 @@ const WITHOUT_SKU: RowProblem["kind"][] = [
   ...NO_STOCK,
   "no_sku",
   "which_sku",
+  "changed_code",
+  "changed_codes",
   "case_barcode",
   "ruined_code",
   "unprintable_code",

@@ -1,6 +1,7 @@
 import type { Counted, ImportRow, Level, RowOutcome, RowProblem } from "../../stock/imports";
 import { MAX_QUANTITY } from "../../stock/limits";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
+import { skuKey } from "../../stock/records/sku";
 import { type FileRow, NO_STOCK } from "../read/file-row";
 import type { StockFile } from "../read/read-stock-file";
 import { type CountRules, MILD, type PlannedCounts, planCounts, type SiteCount, sumOf } from "./plan-counts";
@@ -12,8 +13,8 @@ export interface PlanRules extends CountRules, DetailRules, Pick<StockFile, "isO
   prices?: Set<string>;
 }
 
-export function priceOf(key: string, price: string | null): string {
-  return `${key}\n${price}`;
+export function priceOf(code: string, price: string | null): string {
+  return `${skuKey(code)}\n${price}`;
 }
 
 /** The rows of one SKU, or one row that names no usable SKU. */
@@ -31,6 +32,7 @@ export function planSku(group: SkuRows, sku: KnownSku | undefined, rules: PlanRu
   const filled = group.filter((row) => !isBlank(row));
   const planned = planCounts(filled, sku, rules);
   const rows = planRows(group, sku, planned, rules);
+  noteRename(group, rows);
   const [first] = rows;
   if (!first) return rows;
   if (kept.length > 0) first.notTaken = kept;
@@ -40,11 +42,19 @@ export function planSku(group: SkuRows, sku: KnownSku | undefined, rules: PlanRu
   return rows;
 }
 
+/** A row that gives no new count still renames its SKU. One that is refused does not. */
+function noteRename(group: SkuRows, rows: ImportRow[]): void {
+  const newCode = group.find(({ isRename }) => isRename)?.sku;
+  const row = newCode && rows.find(({ outcome }) => outcome !== "refused");
+  if (row)
+    Object.assign(row, { newCode, problem: undefined, outcome: row.outcome === "created" ? "created" : "changed" });
+}
+
 /** The units that came before are averaged in at the old price, and some may have been sold since. */
 function noteNewPrice(row: ImportRow, group: SkuRows, sku: KnownSku | undefined, prices: Set<string>): void {
   const wasAdded = row.addedBefore || row.problem?.kind === "added_before" || row.problem?.kind === "added_more";
   const text = group.find(
-    ({ key, cost }) => typeof cost === "string" && cost !== sku?.unitCost && !prices.has(priceOf(key, cost)),
+    ({ sku: code, cost }) => typeof cost === "string" && cost !== sku?.unitCost && !prices.has(priceOf(code, cost)),
   )?.details?.cost;
   if (wasAdded && text && sku?.unitCost) row.leftOut = [...(row.leftOut ?? []), { kind: "repriced", text }];
 }
@@ -196,18 +206,21 @@ export function leftOutRow(
   return row;
 }
 
-/** A SKU that the shop has keeps its names: an import is a stock-take, and renames nothing. */
+/** A SKU that the shop has keeps its names: an import is a stock-take. */
 function plannedRow(
   fileRow: FileRow,
   known: KnownSku | undefined,
   outcome: RowOutcome,
   problem?: RowProblem,
 ): ImportRow {
-  const { row, sku, location, current, quantity } = fileRow;
+  const { row, key, location, current, quantity } = fileRow;
+  const sku = known && skuKey(known.code) !== skuKey(fileRow.sku) ? known.code : fileRow.sku;
   const product = known?.productName ?? fileRow.product;
   const variant = known?.name ?? fileRow.variant;
   const before = known?.actual;
   const planned: ImportRow = { row, sku, product, variant, location, current, quantity, outcome, before, problem };
+  if (key !== skuKey(sku)) planned.key = key;
+  if (sku !== fileRow.sku && !fileRow.isRename) planned.codeSource = "by_alias";
   if (fileRow.heldBack) planned.heldBack = fileRow.heldBack;
   if (fileRow.details) planned.details = fileRow.details;
   if (fileRow.codeNote && fileRow.codeNote !== "list") planned.codeSource = fileRow.codeNote;

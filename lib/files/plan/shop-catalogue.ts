@@ -1,15 +1,19 @@
-import { and, desc, eq, gt, inArray, isNotNull, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
 import { inList, plainRows } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
 import { readBinsOfSlice } from "../../db/queries/bins";
-import { skuOf, skuSlices } from "../../db/queries/skus";
+import { resolveKeys } from "../../db/queries/sku-names";
+import { nameSkus, skuOf, skuSlices } from "../../db/queries/skus";
 import { barcodes, products, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
+import { skuNames } from "../../db/schema/sku-names";
 import type { Levels } from "../../stock/records/location";
+import { namesOf, skuKey, UNNAMED } from "../../stock/records/sku";
 import { newProductId } from "../../util/ids";
 import { inBatches } from "../pace";
 
 export interface KnownSku {
+  code: string;
   name: string;
   productId: string;
   productName: string;
@@ -31,20 +35,30 @@ export interface KnownProduct {
   name: string;
 }
 
-export interface SkuNames extends Pick<KnownSku, "name" | "productName" | "archived"> {
-  code: string;
+export interface SkuNames extends Pick<KnownSku, "code" | "name" | "productName" | "archived" | "actual"> {
+  key: string;
   hasBarcodes: boolean;
 }
 
 interface BarcodeOwner {
+  key: string;
   code: string;
   units: number;
 }
 
 export const LOOK_UP_SIZE = 500;
+const KEYS_AT_ONCE = 2_000;
 
 /** What planning needs to know of a shop. A call names at most `LOOK_UP_SIZE` SKUs or products. */
 export interface Catalogue {
+  /** See `findKeys`. */
+  findKeys(codes: string[]): Promise<(code: string) => string>;
+  /** Whether any SKU has been renamed, or given an alias. */
+  hasOtherCodes(): Promise<boolean>;
+  /** All of the shop's keys, some at a time. */
+  listKeys(): AsyncIterable<string[]>;
+  /** Those of the keys that a SKU has. */
+  findTakenKeys(keys: string[]): Promise<Set<string>>;
   findSkus(keys: string[]): Promise<Map<string, KnownSku>>;
   findProducts(names: string[]): Promise<KnownProduct[]>;
   /** Of the products of these names, archived SKUs last. */
@@ -53,12 +67,15 @@ export interface Catalogue {
   findOwners(keys: string[]): Promise<Map<string, BarcodeOwner>>;
   /** The codes that hold an invisible character or an unusual space. */
   findOddCodes(): Promise<string[]>;
-  /** For each of these new keys that has one, the code of a SKU that differs from it only in punctuation. */
+  /** For each of these new `skuKey`s that has one, the code of a SKU with a code that differs only in punctuation. */
   findLookalikes(keys: string[]): Promise<Map<string, string>>;
   isEmpty(): Promise<boolean>;
   newProductId(): string;
 }
 
+/** A product whose SKUs have all moved away is as good as gone. */
+const HAS_SKUS = sql`EXISTS (SELECT 1 FROM skus FORCE INDEX (by_product)
+  WHERE skus.shop_id = products.shop_id AND skus.product_id = products.id)`;
 const ODD_CHARACTER = String.raw`(?! )[\p{Cf}\p{Zs}]`;
 const PUNCTUATION = [..." -_./:,"];
 
@@ -69,25 +86,50 @@ function withoutPunctuation(key: string): string {
 /** MySQL has every answered write, and Lua checks each count again when it is applied. */
 export function shopCatalogue(db: Database, shopId: number, withBins: boolean): Catalogue {
   return {
+    findKeys: (codes) => findKeys(db, shopId, codes),
+    async hasOtherCodes() {
+      return (await db.select().from(skuNames).where(eq(skuNames.shopId, shopId)).limit(1)).length > 0;
+    },
+    async *listKeys() {
+      for (let after: string | undefined = ""; after !== undefined; ) {
+        const query = db
+          .select({ key: skus.key })
+          .from(skus, { forceIndex: "PRIMARY" })
+          .where(and(eq(skus.shopId, shopId), gt(skus.key, after)))
+          .orderBy(skus.key)
+          .limit(KEYS_AT_ONCE);
+        const keys: string[] = (await plainRows<[Buffer]>(db, query)).map(([key]) => key.toString());
+        yield keys;
+        after = keys[KEYS_AT_ONCE - 1];
+      }
+    },
+    async findTakenKeys(keys) {
+      if (keys.length === 0) return new Set();
+      const query = db
+        .select({ key: skus.key })
+        .from(skus, { forceIndex: "PRIMARY" })
+        .where(and(eq(skus.shopId, shopId), inList(skus.key, keys)));
+      return new Set((await plainRows<[Buffer]>(db, query)).map(([key]) => key.toString()));
+    },
     findSkus: (keys) => findKnownSkus(db, shopId, keys, withBins),
     async findOwners(keys) {
       const owners = new Map<string, BarcodeOwner>();
       for await (const batch of inBatches([...new Set(keys)], LOOK_UP_SIZE)) {
         const found = await db
-          .select({ key: barcodes.key, code: skus.code, units: barcodes.units })
+          .select({ barcode: barcodes.key, key: skus.key, code: skus.code, units: barcodes.units })
           .from(barcodes, { forceIndex: "PRIMARY" })
           .innerJoin(skus, skuOf(barcodes), { forceIndex: "PRIMARY" })
           .where(and(eq(barcodes.shopId, shopId), inList(barcodes.key, batch), eq(skus.archived, false)));
-        for (const { key, ...owner } of found) owners.set(key, owner);
+        for (const { barcode, ...owner } of found) owners.set(barcode, owner);
       }
       return owners;
     },
     async findSkusOfProducts(names) {
       if (names.length === 0) return [];
-      const { code, name, archived } = skus;
+      const { key, code, name, archived, actual } = skus;
       const hasBarcodes = isNotNull(skus.barcodes).mapWith(Boolean);
       return db
-        .select({ code, name, archived, hasBarcodes, productName: products.name })
+        .select({ key, code, name, archived, actual, hasBarcodes, productName: products.name })
         .from(products, { forceIndex: "by_name" })
         .innerJoin(skus, and(eq(skus.shopId, products.shopId), eq(skus.productId, products.id)), {
           forceIndex: "by_product",
@@ -99,7 +141,7 @@ export function shopCatalogue(db: Database, shopId: number, withBins: boolean): 
       db
         .select({ id: products.id, name: products.name })
         .from(products, { forceIndex: "by_name" })
-        .where(and(eq(products.shopId, shopId), inList(products.name, names)))
+        .where(and(eq(products.shopId, shopId), inList(products.name, names), HAS_SKUS))
         .orderBy(desc(products.id)),
     async findOddCodes() {
       // The first test is far cheaper, and spares most codes the second.
@@ -111,12 +153,26 @@ export function shopCatalogue(db: Database, shopId: number, withBins: boolean): 
       return rows.map(({ code }) => code);
     },
     async findLookalikes(keys) {
-      const bare = PUNCTUATION.reduce((rest, mark) => sql`REPLACE(${rest}, ${mark}, '')`, sql`${skus.key}`);
-      const found = await db
-        .select({ key: skus.key, code: skus.code })
-        .from(skus, { forceIndex: "PRIMARY" })
-        .where(and(eq(skus.shopId, shopId), eq(skus.archived, false), inArray(bare, keys.map(withoutPunctuation))));
-      const codes = new Map(found.map(({ key, code }) => [withoutPunctuation(key), code]));
+      const isLike = (name: SQL): SQL =>
+        inArray(
+          PUNCTUATION.reduce((rest, mark) => sql`REPLACE(${rest}, ${mark}, '')`, name),
+          keys.map(withoutPunctuation),
+        );
+      const [names, isActive] = [{ code: skus.code, aliases: skus.aliases }, eq(skus.archived, false)];
+      const found = await Promise.all([
+        db
+          .select(names)
+          .from(skus, { forceIndex: "PRIMARY" })
+          .where(and(eq(skus.shopId, shopId), isActive, isLike(sql`${skus.key}`))),
+        db
+          .select(names)
+          .from(skuNames)
+          .innerJoin(skus, skuOf(skuNames), { forceIndex: "PRIMARY" })
+          .where(and(eq(skuNames.shopId, shopId), isActive, isLike(sql`${skuNames.name}`))),
+      ]);
+      const codes = new Map(
+        found.flat().flatMap((sku) => namesOf(sku).map((name) => [withoutPunctuation(name), sku.code])),
+      );
       return new Map(
         keys.flatMap((key) => {
           const code = codes.get(withoutPunctuation(key));
@@ -129,6 +185,23 @@ export function shopCatalogue(db: Database, shopId: number, withBins: boolean): 
     },
     newProductId,
   };
+}
+
+/**
+ * Gives the key of the SKU that each code finds or, for a new code, the key that its SKU will get, as in
+ * create_skus.lua. What an import remembers of a row is kept by that key.
+ */
+export async function findKeys(db: Database, shopId: number, codes: string[]): Promise<(code: string) => string> {
+  const keyOf = await resolveKeys(db, shopId, codes);
+  const coming = new Map<string, string>();
+  let givenUp = codes.filter((code) => keyOf(code).startsWith(UNNAMED)).map(skuKey);
+  for (let count = 1; givenUp.length > 0; count++) {
+    const keyFor = (name: string): string => (count === 1 ? name : `${name}#K${count}`);
+    const taken = await nameSkus(db, shopId, givenUp.map(keyFor));
+    for (const name of givenUp) coming.set(name, keyFor(name));
+    givenUp = givenUp.filter((name) => taken.has(keyFor(name)));
+  }
+  return coming.size === 0 ? keyOf : (code) => coming.get(skuKey(code)) ?? keyOf(code);
 }
 
 export async function hasStock(db: Database, shopId: number): Promise<boolean> {
@@ -179,7 +252,15 @@ async function findSome(
 ): Promise<Map<string, KnownSku>> {
   const { key, name, productId, actual, available, archived, levels, lowStockThreshold, supplier, unitCost } = skus;
   const elsewhere = sql`${skus.unsellable} + ${skus.inTransit}`;
-  const details = { levels, elsewhere, barcodes: skus.barcodes, lowStockThreshold, supplier, unitCost };
+  const details = {
+    levels,
+    elsewhere,
+    barcodes: skus.barcodes,
+    lowStockThreshold,
+    supplier,
+    unitCost,
+    code: skus.code,
+  };
   // The indexes are named because, just after an import, MySQL's statistics are those of an empty shop.
   const query = db
     .select({ key, name, productId, productName: products.name, actual, available, archived, ...details })
@@ -190,8 +271,9 @@ async function findSome(
   const bins = withBins ? await readBinsOfSlice(db, shopId, keys) : undefined;
   return new Map(
     rows.map(([key, name, productId, productName, actual, available, archived, ...details]) => {
-      const [levels, elsewhere, barcodes, lowStockThreshold, supplier, unitCost] = details;
+      const [levels, elsewhere, barcodes, lowStockThreshold, supplier, unitCost, code] = details;
       const sku: KnownSku = {
+        code,
         name,
         productId: productId.toString(),
         productName,
@@ -219,4 +301,5 @@ type StoredDetails = [
   threshold: number | null,
   supplier: Text,
   cost: string | null,
+  code: string,
 ];

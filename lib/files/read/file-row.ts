@@ -10,7 +10,10 @@ export interface FileRow extends RowNames, RowCounts {
   /** As a spreadsheet numbers it. */
   row: number;
   sku: string;
+  /** The `skuKey` of its code, until `matchCodes` puts its SKU's key here. */
   key: string;
+  /** Its code is new, and it is to be the code of the SKU with that key. */
+  isRename?: boolean;
   /** The code with its invisible characters, if it has some. */
   written: string | undefined;
   /** `list`: the cell seems to hold several codes. */

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { inList } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
 import { findLocations } from "../../db/queries/locations";
+import { resolveKeys } from "../../db/queries/sku-names";
 import { skuOf, skuSlices } from "../../db/queries/skus";
 import { products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { LocationId } from "../../stock/commands";
@@ -29,7 +30,8 @@ export const ReadAisle = AtLocation.extend({
   order: z.enum(AISLE_ORDERS).catch("bin"),
   offset: z.coerce.number().int().min(0).catch(0),
 });
-export const ReadAisleSkus = AtLocation.extend({ keys: z.array(z.string()).max(MAX_AISLE_KEYS) });
+const Listed = z.array(z.string()).max(MAX_AISLE_KEYS).default([]);
+export const ReadAisleSkus = AtLocation.extend({ keys: Listed, codes: Listed });
 
 /** The SKUs in a range of bins or, without a range, all that the location has. */
 export const readAisle = defineRead(
@@ -47,10 +49,11 @@ export const readAisle = defineRead(
 
 export const readAisleSkus = defineRead(
   { input: ReadAisleSkus, role: "viewer", mayBeLarge: true },
-  async (context, { shop }, { location, keys }): Promise<Result<{ skus: AisleSku[] }>> => ({
-    ok: true,
-    skus: await describeSkus(context.dbOf(shop), shop.id, location, keys),
-  }),
+  async (context, { shop }, { location, keys, codes }): Promise<Result<{ skus: AisleSku[] }>> => {
+    const db = context.dbOf(shop);
+    const coded = codes.map(await resolveKeys(db, shop.id, codes));
+    return { ok: true, skus: await describeSkus(db, shop.id, location, [...keys, ...coded]) };
+  },
 );
 
 function placeOfSku(location: string): SQL | undefined {
@@ -105,7 +108,7 @@ async function describeSome(db: Database, shopId: number, location: string, keys
       const { key, code, available, archived, version } = sku;
       const name = fullNameOf({ productName: product, name: sku.name });
       const units = unitsAt(sku, location);
-      const labels = { barcodes: sku.barcodes ?? [], cases: sku.cases ?? [] };
+      const labels = { aliases: sku.aliases ?? [], barcodes: sku.barcodes ?? [], cases: sku.cases ?? [] };
       return [key, { key, code, name, ...labels, bin, units, countedAtMs, available, archived, version }];
     }),
   );

@@ -1,9 +1,9 @@
 import { ChangeStock } from "../../stock/commands";
-import { SkuEdit } from "../../stock/commands/catalogue";
+import { WholeSkuEdit } from "../../stock/commands/catalogue";
 import type { Result, SkusResult } from "../../stock/results";
 import type { CatalogueSku } from "../../stock/views/catalogue";
 import { defineWrite } from "../use-case";
-import { editSkus } from "./edit-skus";
+import { editWholeSku } from "./edit-whole-sku";
 import { readSku } from "./read-sku";
 import type { Reader } from "./sku-views";
 
@@ -19,10 +19,10 @@ export const archiveSkus = defineWrite(
 
 /** For the API, to which an archived SKU is not there. */
 export const patchSku = defineWrite(
-  { input: SkuEdit, key: "write" },
+  { input: WholeSkuEdit, key: "write" },
   async (context, caller: Reader, edit): Promise<Result<{ sku: CatalogueSku }>> => {
     const found = await readSku(context, caller, edit);
-    const edited = found.ok ? await editSkus(context, caller, { skus: [edit] }) : found;
-    return edited.ok ? readSku(context, caller, edit) : edited;
+    const edited = found.ok ? await editWholeSku(context, caller, edit) : found;
+    return edited.ok ? readSku(context, caller, edited) : edited;
   },
 );

@@ -2,9 +2,10 @@ import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import type { MySql2Database } from "drizzle-orm/mysql2";
 import { inList } from "../../db/driver/bulk";
 import { insertRows } from "../../db/driver/rows";
+import { resolveKeys } from "../../db/queries/sku-names";
 import type { SkuRow } from "../../db/queries/skus";
 import { ensureSuppliers } from "../../db/queries/suppliers";
-import { barcodes, skuPlaces, skus } from "../../db/schema/catalogue";
+import { barcodes, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { shopLocations } from "../../db/schema/locations";
 import type { Caller } from "../../engine/types";
 import { setCosts } from "../../engine/value/set-costs";
@@ -13,12 +14,23 @@ import { binOrder } from "../../stock/codes/bin";
 import type { EditSkus, SkuEdit } from "../../stock/commands/catalogue";
 import { MAX_BARCODES } from "../../stock/limits";
 import { describeLocations, FIRST_LOCATIONS } from "../../stock/records/location";
-import { skuKey } from "../../stock/records/sku";
-import { invalidRequest, type LineProblem, type Refusal, type Result } from "../../stock/results";
+import { invalidRequest, type LineProblem, type Result } from "../../stock/results";
+import { newProductId } from "../../util/ids";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
+import { NO_PRODUCT } from "./read-product";
 
-const EDITED = ["name", "lowStockThreshold", "barcodes", "cases", "supplier", "unitCost"] as const;
+const EDITED = [
+  "name",
+  "lowStockThreshold",
+  "barcodes",
+  "cases",
+  "supplier",
+  "supplierCode",
+  "packSize",
+  "unitCost",
+  "productId",
+] as const;
 /** Another edit took a barcode just now, or locked in another order. The next try sees what it did. */
 const RACES = ["ER_DUP_ENTRY", "ER_LOCK_DEADLOCK"];
 const MAX_TRIES = 4;
@@ -29,24 +41,31 @@ interface Change {
 }
 
 /** Thrown only to roll the transaction back. */
-class Refused extends Error {
-  constructor(readonly refusal: Refusal) {
-    super(refusal.code);
+class RolledBack extends Error {
+  constructor(readonly result: Result) {
+    super("Rolled back");
   }
 }
 
-/** All or none, for archived SKUs too. It states values, so sending it twice changes nothing more. */
-export function editSkus(context: Context, caller: Caller, { skus: edits }: EditSkus): Promise<Result> {
+/** All or none, for archived SKUs too. It states values, so sending it twice changes nothing more. A trial changes nothing. */
+export function editSkus(
+  context: Context,
+  caller: Caller,
+  { skus: edits }: EditSkus,
+  { isTrial = false } = {},
+): Promise<Result> {
+  async function apply(tx: MySql2Database): Promise<void> {
+    await applyEdits(tx, caller, edits);
+    if (isTrial) throw new RolledBack({ ok: true });
+  }
   return orUnavailable(context, async () => {
     for (let tries = 1; ; tries++) {
       try {
         // Without gap locks, which would hold up a flush of other SKUs.
-        await context
-          .dbOf(caller.shop)
-          .transaction((tx) => applyEdits(tx, caller, edits), { isolationLevel: "read committed" });
+        await context.dbOf(caller.shop).transaction(apply, { isolationLevel: "read committed" });
         return { ok: true };
       } catch (error) {
-        if (error instanceof Refused) return error.refusal;
+        if (error instanceof RolledBack) return error.result;
         const code = (error as { cause?: { code?: string } }).cause?.code ?? "";
         if (tries === MAX_TRIES || !RACES.includes(code)) throw error;
       }
@@ -55,21 +74,27 @@ export function editSkus(context: Context, caller: Caller, { skus: edits }: Edit
 }
 
 async function applyEdits(tx: MySql2Database, { shop, actor }: Caller, edits: SkuEdit[]): Promise<void> {
-  const places = await placesOf(tx, shop.id, edits);
+  const keyOf = await resolveKeys(
+    tx,
+    shop.id,
+    edits.map(({ code }) => code),
+  );
+  const places = await placesOf(tx, shop.id, edits, keyOf);
   const named = edits.flatMap(({ supplier }) => supplier || []);
   const suppliers = await ensureSuppliers(tx, shop.id, named);
 
   // Orders for these SKUs wait from here on, since the flush locks the same rows.
-  const keys = edits.map(({ code }) => skuKey(code));
+  const keys = edits.map(({ code }) => keyOf(code));
   const stored = new Map((await lockSkus(tx, shop.id, keys)).map((row) => [row.key, row]));
-  const unknown = edits.filter(({ code }) => !stored.has(skuKey(code)));
+  const unknown = edits.filter(({ code }) => !stored.has(keyOf(code)));
   refuseLines(unknown.map(({ code }) => ({ sku: code, code: "sku_not_found" })));
-  const changes = edits
-    .map((edit, index): Change => {
-      const before = stored.get(skuKey(edit.code)) as SkuRow;
-      return { before, after: edited(before, edit, index, suppliers) };
-    })
-    .filter((change) => EDITED.some((field) => differs(change, field)));
+  const changes: Change[] = [];
+  for (const [index, edit] of edits.entries()) {
+    const before = stored.get(keyOf(edit.code)) as SkuRow;
+    const productId = await productFor(tx, before, edit);
+    const change = { before, after: { ...edited(before, edit, index, suppliers), productId } };
+    if (EDITED.some((field) => differs(change, field))) changes.push(change);
+  }
 
   const relabelled = changes.filter((change) => differs(change, "barcodes") || differs(change, "cases"));
   const givenUp = await claimBarcodes(tx, shop.id, relabelled, changes);
@@ -100,10 +125,32 @@ function edited(row: SkuRow, edit: SkuEdit, index: number, suppliers: Map<string
   if (Math.max(barcodes.length, cases.length) > MAX_BARCODES) {
     const [field, what] = cases.length > MAX_BARCODES ? ["addCases", "cases"] : ["addBarcodes", "barcodes"];
     const message = `${row.code} may have at most ${MAX_BARCODES} ${what}`;
-    throw new Refused(invalidRequest([{ path: ["skus", index, field], message }]));
+    throw new RolledBack(invalidRequest([{ path: ["skus", index, field], message }]));
   }
   const supplier = edit.supplier === undefined ? row.supplier : (suppliers.get(edit.supplier ?? "") ?? null);
-  return { ...row, name, lowStockThreshold, unitCost, supplier, barcodes: orNull(barcodes), cases: orNull(cases) };
+  const { supplierCode = row.supplierCode, packSize = row.packSize } = edit;
+  const supply = { supplier, supplierCode: supplierCode || null, packSize, unitCost };
+  return { ...row, name, lowStockThreshold, ...supply, barcodes: orNull(barcodes), cases: orNull(cases) };
+}
+
+/** The product that a SKU leaves stays, so that it can move back. Without SKUs it is shown nowhere. */
+async function productFor(tx: MySql2Database, row: SkuRow, { productId, newProduct }: SkuEdit): Promise<string> {
+  if (productId === undefined && newProduct === undefined) return row.productId;
+  const { shopId } = row;
+  const [product] = await tx
+    .select()
+    .from(products)
+    .where(and(eq(products.shopId, shopId), eq(products.id, productId ?? row.productId)));
+  if (newProduct === undefined) {
+    if (!product) throw new RolledBack(NO_PRODUCT);
+    return product.id;
+  }
+  // As the same edit left it, if it is sent again.
+  const isAlone = (await tx.$count(skus, and(eq(skus.shopId, shopId), eq(skus.productId, row.productId)))) === 1;
+  if (isAlone && product?.name === newProduct) return row.productId;
+  const id = newProductId();
+  await tx.insert(products).values({ shopId, id, name: newProduct });
+  return id;
 }
 
 function orNull<Item>(list: Item[] | undefined): Item[] | null {
@@ -115,18 +162,19 @@ function differs({ before, after }: Change, field: (typeof EDITED)[number]): boo
 }
 
 function refuseLines(lines: Extract<LineProblem, { code: "sku_not_found" | "barcode_taken" }>[]): void {
-  if (lines[0]) throw new Refused({ ok: false, code: lines[0].code, lines });
+  if (lines[0]) throw new RolledBack({ ok: false, code: lines[0].code, lines });
 }
 
 async function placesOf(
   tx: MySql2Database,
   shopId: number,
   edits: SkuEdit[],
+  keyOf: (code: string) => string,
 ): Promise<(typeof skuPlaces.$inferInsert)[]> {
   const places = edits.flatMap(({ code, bins = {} }) =>
     Object.entries(bins).map(([location, bin]) => ({
       shopId,
-      skuKey: skuKey(code),
+      skuKey: keyOf(code),
       location,
       bin: bin || null,
       binOrder: bin ? binOrder(bin) : null,
@@ -136,7 +184,7 @@ async function placesOf(
   const [stored] = await tx.select().from(shopLocations).where(eq(shopLocations.shopId, shopId));
   const known = new Set(describeLocations(stored?.list ?? FIRST_LOCATIONS).map(({ id }) => id));
   const lost = places.find(({ location }) => !known.has(location));
-  if (lost) throw new Refused({ ok: false, code: "location_not_found", id: lost.location });
+  if (lost) throw new RolledBack({ ok: false, code: "location_not_found", id: lost.location });
   return places;
 }
 

@@ -1,5 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import type { Database } from "../../db/driver/database";
+import { resolveKeys } from "../../db/queries/sku-names";
 import { findSkuRows, type SkuRow, skuOf } from "../../db/queries/skus";
 import { barcodes, skus } from "../../db/schema/catalogue";
 import { readBarcode } from "../../stock/codes/barcode";
@@ -36,11 +37,13 @@ export const readSkusByCode = defineRead(
   { mayBeLarge: true },
   async (context, reader: Reader, codes: string[]): Promise<Result<FoundSkus>> => {
     const db = context.dbOf(reader.shop);
-    const asked = new Map(codes.map((code) => [skuKey(code), code]));
-    const rows = (await findSkuRows(db, reader.shop.id, [...asked.keys()])).filter(({ archived }) => !archived);
-    for (const { key } of rows) asked.delete(key);
+    const keyOf = await resolveKeys(db, reader.shop.id, codes);
+    const keys = [...new Set(codes.map(keyOf))];
+    const rows = (await findSkuRows(db, reader.shop.id, keys)).filter(({ archived }) => !archived);
+    const present = new Set(rows.map(({ key }) => key));
+    const missing = new Map(codes.filter((code) => !present.has(keyOf(code))).map((code) => [skuKey(code), code]));
     const found = await describeSkus(context, reader, rows);
-    return found.ok ? { ...found, missing: [...asked.values()] } : found;
+    return found.ok ? { ...found, missing: [...missing.values()] } : found;
   },
 );
 

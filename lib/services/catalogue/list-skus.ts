@@ -16,14 +16,16 @@ export interface ListSkus {
   cursor?: string;
 }
 
-/** In order of code, so that a reader who pages through meets each SKU once, whatever is added meanwhile. */
+/** In order of key, so that a reader who pages through meets each SKU once, whatever is added or renamed meanwhile. */
 export const listSkus = defineRead(
   { mayBeLarge: true },
   async (context, reader: Reader, input: ListSkus): Promise<Result<Page<CatalogueSku>>> => {
     const db = context.dbOf(reader.shop);
     const { shop } = reader;
     const { q = "", limit, cursor } = input;
-    const after = cursor && (await findSku(db, shop.id, Buffer.from(cursor, "base64url").toString()));
+    const last = Buffer.from(cursor ?? "", "base64url").toString();
+    // The cursors of 0.2.0 hold a code.
+    const after = cursor && ((await findSkuRows(db, shop.id, [last]))[0] ?? (await findSku(db, shop.id, last)));
     if (cursor && !after) return invalidRequest([{ path: ["cursor"], message: WRONG_CURSOR }]);
     const found = await db
       .select({ key: skus.key })
@@ -47,7 +49,7 @@ export const listSkus = defineRead(
     const live = await describeSkus(context, reader, await findSkuRows(db, shop.id, keys));
     if (!live.ok) return live;
     const items = withinPage(live.skus);
-    const last = items.length < found.length && items.at(-1);
-    return { ok: true, items, nextCursor: last ? Buffer.from(last.code).toString("base64url") : null };
+    const lastKey = items.length < found.length && keys[items.length - 1];
+    return { ok: true, items, nextCursor: lastKey ? Buffer.from(lastKey).toString("base64url") : null };
   },
 );

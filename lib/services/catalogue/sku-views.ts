@@ -46,11 +46,18 @@ export async function describeSkus(
       ...skuView(row, redis),
       ...placesOf(unitsByLocation(redis ?? row), locations, bins.get(row.key)),
       incoming: (redis ?? row).incoming ?? 0,
+      aliases: row.aliases ?? [],
       barcodes: row.barcodes ?? [],
       cases: row.cases ?? [],
       lowStockThreshold: row.lowStockThreshold,
       sales: live.get(row.key)?.sales?.filter((id) => open.has(id)) ?? [],
-      ...(access && seesCosts(access) && { supplier: row.supplier, unitCost: row.unitCost }),
+      ...(access &&
+        seesCosts(access) && {
+          supplier: row.supplier,
+          supplierCode: row.supplierCode,
+          packSize: row.packSize,
+          unitCost: row.unitCost,
+        }),
     };
   }
   const skus: CatalogueSku[] = [];

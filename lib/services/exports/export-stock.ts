@@ -11,7 +11,6 @@ import { DETAIL_WIDTHS } from "../../files/read/row-details";
 import { OfFormat } from "../../stock/imports";
 import { plainAmount } from "../../stock/numbers/decimal";
 import { describeLocations, MAIN, nameLocation, skusAtOnce, unitsByLocation } from "../../stock/records/location";
-import { skuKey } from "../../stock/records/sku";
 import { inChunks } from "../../util/in-chunks";
 import { InventoryQuery, inventoryOrder, inventoryWhere, productOfSku } from "../inventory/filter";
 import { type Downloader, defineDownload } from "../use-case";
@@ -37,12 +36,12 @@ export const exportStock = defineDownload(
     const db = dbOf(shop);
     // The list is fixed first, so that trade cannot move a SKU past the export, and a slow download holds no connection.
     const query = db
-      .select({ code: skus.code })
+      .select({ key: skus.key })
       .from(skus, { forceIndex: "PRIMARY" })
       .leftJoin(products, productOfSku, { forceIndex: "PRIMARY" })
       .where(inventoryWhere(shop.id, filter))
       .orderBy(...inventoryOrder(filter.sort, filter.location));
-    const listed = await plainRows<[code: string]>(db, query);
+    const listed = (await plainRows<[key: Buffer]>(db, query)).map(([key]) => key.toString());
 
     const stored = await findLocations(db, shop.id);
     const locations = describeLocations(stored);
@@ -53,10 +52,10 @@ export const exportStock = defineDownload(
       find(nameLocation(t, stored, id))?.id === id ? nameLocation(t, stored, id) : id;
     const labels = new Map(locations.map(({ id }) => [id, labelOf(id)]));
 
-    function rowsOf(code: string, sku: KnownSku): Cell[][] {
-      const { actual, available, bins } = sku;
+    function rowsOf(key: string, sku: KnownSku): Cell[][] {
+      const { code, actual, available, bins } = sku;
       const names = [{ exact: code }, sku.productName, sku.name];
-      if (!isPlaced) return [[...names, actual, null, actual - available, available, ...detailsOf(code, sku, MAIN)]];
+      if (!isPlaced) return [[...names, actual, null, actual - available, available, ...detailsOf(key, sku, MAIN)]];
       const units = unitsByLocation(sku);
       const ids = filter.location
         ? [filter.location]
@@ -66,16 +65,16 @@ export const exportStock = defineDownload(
         { exact: labels.get(id) ?? id },
         units.get(id) ?? 0,
         null,
-        ...detailsOf(code, sku, id),
+        ...detailsOf(key, sku, id),
       ]);
     }
 
     async function* batches(): AsyncGenerator<Cell[][]> {
-      for await (const batch of inBatches(listed, skusAtOnce(stored, BATCH_ROWS))) {
-        const known = await findKnownSkus(db, shop.id, batch.flat().map(skuKey), true);
-        const rows = batch.flatMap(([code]) => {
-          const sku = known.get(skuKey(code));
-          return sku ? rowsOf(code, sku) : [];
+      for await (const keys of inBatches(listed, skusAtOnce(stored, BATCH_ROWS))) {
+        const known = await findKnownSkus(db, shop.id, keys, true);
+        const rows = keys.flatMap((key) => {
+          const sku = known.get(key);
+          return sku ? rowsOf(key, sku) : [];
         });
         yield* inChunks(rows, BATCH_ROWS);
       }
@@ -87,11 +86,11 @@ export const exportStock = defineDownload(
   },
 );
 
-function detailsOf(code: string, sku: KnownSku, location: string): Cell[] {
+function detailsOf(key: string, sku: KnownSku, location: string): Cell[] {
   const { lowStockThreshold: threshold, unitCost } = sku;
   const details = detailsOfSku(sku, location);
   const { barcode = "", bin = "", supplier = "" } = details;
   // With three places, an import could not tell the point from a thousands mark.
   const cost = unitCost === null ? null : { decimal: plainAmount(unitCost).replace(/\.\d{3}$/, "$&0") };
-  return [{ exact: barcode }, { exact: bin }, threshold, { exact: supplier }, cost, stampOf(skuKey(code), details)];
+  return [{ exact: barcode }, { exact: bin }, threshold, { exact: supplier }, cost, stampOf(key, details)];
 }

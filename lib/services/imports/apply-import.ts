@@ -13,8 +13,9 @@ import { readChunk, renewPreview, updateChunk } from "../../db/queries/imports/p
 import type { Caller } from "../../engine/types";
 import { applyChunk } from "../../files/apply/apply-chunk";
 import { applyDetails } from "../../files/apply/apply-details";
+import { applyRenames } from "../../files/apply/apply-renames";
 import { additionsOfPlan } from "../../files/plan/additions";
-import { findCreated, findKnownSkus } from "../../files/plan/shop-catalogue";
+import { findCreated, findKeys, findKnownSkus, type KnownSku } from "../../files/plan/shop-catalogue";
 import { type ImportSummary, isFinished, OfPreview } from "../../stock/imports";
 import { importNote, importStepId } from "../../stock/imports/note";
 import type { Result } from "../../stock/results";
@@ -131,15 +132,16 @@ async function applyStoredChunk(
     mode: summary.findings.mode,
     rows,
     save,
+    findKeys: (codes) => findKeys(db, preview.shopId, codes),
     findCreated: (keys) => findCreated(db, preview.shopId, keys, note),
   });
   if (!counted.ok) return counted;
   await deleteAdditions(db, preview, [...additionsOfPlan(rows.filter(({ problem }) => problem)).keys()]);
-  const result = await applyDetails(rows, {
-    find: (keys) => findKnownSkus(db, preview.shopId, keys, summary.layout.columns.bin.length > 0),
-    edit: (skus) => editSkus(context, caller, { skus }),
-    save,
-  });
+  const find = (keys: string[]): Promise<Map<string, KnownSku>> =>
+    findKnownSkus(db, preview.shopId, keys, summary.layout.columns.bin.length > 0);
+  const edited = await applyDetails(rows, { find, edit: (skus) => editSkus(context, caller, { skus }), save });
+  if (!edited.ok) return edited;
+  const result = await applyRenames(rows, { find, rename: (command) => engine.nameSku(caller, command), save });
   if (result.ok) await updateChunk(db, preview, position, { applied: true });
   return result;
 }

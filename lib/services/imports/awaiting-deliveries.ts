@@ -1,9 +1,8 @@
 // Goods that a file adds while their order is open are added again when that order is received.
 import type { Database } from "../../db/driver/database";
 import { findDeliveries } from "../../db/queries/deliveries";
-import type { AwaitingDelivery, ImportRow } from "../../stock/imports";
+import { type AwaitingDelivery, type ImportRow, keyOfRow } from "../../stock/imports";
 import { awaited } from "../../stock/records/delivery";
-import { skuKey } from "../../stock/records/sku";
 
 const READ_AT_ONCE = 100;
 const DELIVERIES_NAMED = 5;
@@ -14,7 +13,7 @@ export async function findAwaiting(db: Database, shopId: number, rows: ImportRow
   for (let beforeSeq: number | undefined, hasMore = true; hasMore; ) {
     const page = await findDeliveries(db, shopId, { status: "open", beforeSeq }, READ_AT_ONCE);
     for (const { id, record } of page.rows) {
-      added ??= new Set(rows.filter(isAdding).map(({ sku }) => skuKey(sku)));
+      added ??= new Set(rows.filter(isAdding).map(keyOfRow));
       const skus = record.lines.filter((line) => awaited(line) > 0 && added?.has(line.sku)).length;
       if (skus > 0) found.push({ id, skus });
     }

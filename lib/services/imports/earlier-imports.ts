@@ -11,7 +11,6 @@ import { type PlanRules, priceOf } from "../../files/plan/plan-sku";
 import type { StockFile } from "../../files/read/read-stock-file";
 import type { EarlierFile, FileFindings } from "../../stock/imports";
 import type { ImportMode, ReadOptions } from "../../stock/imports/options";
-import { skuKey } from "../../stock/records/sku";
 import { findEarlierCount } from "./earlier-count";
 import {
   type DeliveryNote,
@@ -143,7 +142,7 @@ function precedentOfNote(
   const isAssumed = addedBefore === undefined && answer === "skip";
   const earlierFile = { ...describeNote(note), answer, isNamesake, isAssumed };
   if (answer === "add") return { earlierFile };
-  const prices = new Set(linesOf(note).map(([, sku, price]) => priceOf(skuKey(sku), price)));
+  const prices = new Set(linesOf(note).map(([, sku, price]) => priceOf(sku, price)));
   return { earlierFile, rules: { added: note.added, prices }, droppedLines: droppedFrom(note, additions) };
 }
 

@@ -63,7 +63,8 @@ function cellsOf(planned: ImportRow, t: Translator): Record<Column, Cell> {
   // Its cells were shifted, so what stood in the quantity column was not the count.
   const isShifted = kind === "extra_cells" || kind === "swallows_rows";
   // Away from its file, nothing would show what is wrong with the count.
-  const isInDoubt = kind === "sum_of_rows";
+  const isRecoded = kind === "changed_code" || kind === "changed_codes";
+  const isInDoubt = kind === "sum_of_rows" || isRecoded;
   const quantity = isShifted || isInDoubt ? "?" : asTyped(planned.quantity);
   return {
     // A text mark would pass these off as real codes.
@@ -72,7 +73,7 @@ function cellsOf(planned: ImportRow, t: Translator): Record<Column, Cell> {
     variant,
     location,
     // The count that went stale stays beside the new one, so that the seller has to look at it.
-    current: isShifted ? null : asTyped(kind === "stale" ? String(before) : planned.current),
+    current: isShifted || isRecoded ? null : asTyped(kind === "stale" ? String(before) : planned.current),
     quantity,
     received: quantity,
     unavailable: heldBack?.unavailable || null,

@@ -5,12 +5,12 @@ import { findKnownSkus } from "../../files/plan/shop-catalogue";
 import {
   IMPORT_ROWS_SHOWN,
   type ImportRow,
+  keyOfRow,
   type ListedRow,
   ListImportRows,
   outcomesOf,
   type RowOutcome,
 } from "../../stock/imports";
-import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import type { Context } from "../context";
 import { defineRead } from "../use-case";
@@ -51,13 +51,9 @@ export const listImportRows = defineRead(
 async function withLiveNumbers({ dbOf }: Context, { shop }: Caller, rows: ListedRow[]): Promise<ListedRow[]> {
   const short = rows.filter((row) => row.problem?.kind === "below_pending");
   if (short.length === 0) return rows;
-  const skus = await findKnownSkus(
-    dbOf(shop),
-    shop.id,
-    short.map((row) => skuKey(row.sku)),
-  );
+  const skus = await findKnownSkus(dbOf(shop), shop.id, short.map(keyOfRow));
   for (const row of short) {
-    const sku = skus.get(skuKey(row.sku));
+    const sku = skus.get(keyOfRow(row));
     if (sku && !sku.archived) row.now = { actual: sku.actual, pending: sku.actual - sku.available };
   }
   return rows;

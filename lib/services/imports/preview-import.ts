@@ -8,6 +8,7 @@ import { linesOfNote } from "../../files/plan/additions";
 import { findingsOf } from "../../files/plan/findings";
 import { matchCodes } from "../../files/plan/match-codes";
 import { placeFile } from "../../files/plan/match-locations";
+import { matchRenames } from "../../files/plan/match-renames";
 import { planImport } from "../../files/plan/plan-import";
 import { hasStock, shopCatalogue } from "../../files/plan/shop-catalogue";
 import type { RecallPicks } from "../../files/read/find-table";
@@ -86,6 +87,7 @@ export function previewImport(
     }
     const catalogue = shopCatalogue(db, shopId, hasBins);
     await matchCodes(file.rows, catalogue, checkWanted);
+    const changedCodes = await matchRenames(file, { ...options, isWatched }, catalogue, checkWanted);
     const sending = { id, name, isWatched, fileHash, fingerprint, sameFile };
     const {
       replay,
@@ -100,6 +102,7 @@ export function previewImport(
     const noteLines = isAdding ? linesOfNote(file.rows, placing) : [];
     const planned = await planImport(file.rows.splice(0), rules, catalogue, checkWanted);
     const findings = findingsOf(file, planned, options, placing, await hasStock(db, shopId));
+    findings.changedCodes = changedCodes;
     if (isAdding) Object.assign(findings, { title: file.title, noteLines, droppedLines });
     if (isAdding && !options.otherGoods) findings.awaitedBy = await findAwaiting(db, shopId, planned);
     if (isAdding || findings.movedSkus > 0) findings.earlierFile = earlierFile;

@@ -7,6 +7,7 @@ import {
   describeKept,
   describeRowProblem,
   describeWarning,
+  nameChange,
   nameLine,
 } from "../../stock/views/import-messages";
 import { rowsWith } from "./list-import-rows";
@@ -21,9 +22,10 @@ export async function reportOf(
   const { previewId, layout, findings, tally } = summary;
   const headers = COLUMN_ROLES.map((role) => [role, layout.columns[role].map((at) => layout.headers[at] ?? "")]);
   const repeats = findings.mode === "add" ? "note" : "count";
-  const { earlierFile, awaitedBy, droppedLines } = findings;
+  const { earlierFile, awaitedBy, droppedLines, changedCodes } = findings;
   const names: Record<string, string[]> = {
     awaited: awaitedBy.map(({ id }) => id),
+    changed_codes: changedCodes?.named.map(nameChange) ?? [],
     dropped_lines: droppedLines.map(nameLine),
   };
   const warnings = [
@@ -39,6 +41,7 @@ export async function reportOf(
     ...(awaitedBy.length > 0 ? (["awaited"] as const) : []),
     ...(droppedLines.length > 0 ? (["dropped_lines"] as const) : []),
     ...(findings.repricedRows > 0 ? (["repriced_rows"] as const) : []),
+    ...(changedCodes?.isCreated ? (["changed_codes"] as const) : []),
     ...(findings.lookalikes > 0 ? (["lookalikes"] as const) : []),
     ...(findings.lowerRows > 0 ? (["lower_rows"] as const) : []),
     ...(findings.suggestedMode ? ([`suggests_${findings.suggestedMode}`] as const) : []),
@@ -83,7 +86,16 @@ export async function reportOf(
         for (const each of fileRows) list.push({ row: each, sku, kind: problem.kind, message });
       } else if (outcome === "unchanged") for (const each of fileRows) report.unchangedRows.push(each);
       else
-        report.changes.push({ row, otherRows, sku, before, after, levels, note: describeChange(planned) || undefined });
+        report.changes.push({
+          row,
+          otherRows,
+          sku,
+          newCode: planned.newCode,
+          before,
+          after,
+          levels,
+          note: describeChange(planned) || undefined,
+        });
     }
   }
   for (const list of [report.skipped, report.refused]) list.sort((left, right) => left.row - right.row);

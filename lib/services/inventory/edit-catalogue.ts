@@ -1,14 +1,16 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { products, skus } from "../../db/schema/catalogue";
+import { resolveKeys } from "../../db/queries/sku-names";
+import { findSkuRows } from "../../db/queries/skus";
+import { products } from "../../db/schema/catalogue";
 import { shops } from "../../db/schema/shops";
 import type { Caller } from "../../engine/types";
 import { Count, CreateProduct, Id, Name, SkuCode } from "../../stock/commands";
-import { GiveBarcode, SkuEdit } from "../../stock/commands/catalogue";
+import { GiveBarcode, WholeSkuEdit } from "../../stock/commands/catalogue";
 import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import { newProductId } from "../../util/ids";
-import { editSkus } from "../catalogue/edit-skus";
+import { editWholeSku } from "../catalogue/edit-whole-sku";
 import { NO_PRODUCT } from "../catalogue/read-product";
 import type { Context } from "../context";
 import { defineWrite } from "../use-case";
@@ -55,21 +57,26 @@ async function createNewSkus(
   product: { id: string; name: string },
   added: CreateProduct["skus"],
 ): Promise<Result> {
-  const keys = added.map(({ code }) => skuKey(code));
-  const taken = await dbOf(caller.shop)
-    .select({ sku: skus.code })
-    .from(skus)
-    .where(and(eq(skus.shopId, caller.shop.id), inArray(skus.key, keys)));
-  const code = "sku_exists";
-  if (taken.length > 0) return { ok: false, code, lines: taken.map(({ sku }) => ({ sku, code })) };
+  const [db, codes] = [dbOf(caller.shop), added.map(({ code }) => code)];
+  const keyOf = await resolveKeys(db, caller.shop.id, codes);
+  const holders = new Map(
+    (await findSkuRows(db, caller.shop.id, codes.map(keyOf))).map(({ key, code }) => [key, code]),
+  );
+  const code = "sku_exists" as const;
+  const lines = codes.flatMap((sku) => {
+    const takenBy = holders.get(keyOf(sku));
+    if (takenBy === undefined) return [];
+    return skuKey(takenBy) === skuKey(sku) ? { sku: takenBy, code } : { sku, code, takenBy };
+  });
+  if (lines.length > 0) return { ok: false, code, lines };
   return engine.createSkus(caller, {
     skus: added.map(({ name = "", ...sku }) => ({ ...sku, name, productId: product.id, productName: product.name })),
   });
 }
 
 export const editSku = defineWrite(
-  { input: SkuEdit, role: "staff" },
-  (context, caller, edit): Promise<Result> => editSkus(context, caller, { skus: [edit] }),
+  { input: WholeSkuEdit, role: "staff" },
+  (context, caller, edit): Promise<Result> => editWholeSku(context, caller, edit),
 );
 
 export const giveBarcode = defineWrite(

@@ -1,8 +1,10 @@
 import { eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { SelectedFields } from "drizzle-orm/mysql-core";
 import { z } from "zod";
+import { resolveKeys } from "../../db/queries/sku-names";
 import { countAtOnce } from "../../db/queries/skus";
 import { skus } from "../../db/schema/catalogue";
+import { suppliers } from "../../db/schema/suppliers";
 import type { Caller } from "../../engine/types";
 import { MAX_LINES } from "../../stock/limits";
 import { skuKey } from "../../stock/records/sku";
@@ -26,14 +28,24 @@ import { defineRead } from "../use-case";
 import { afterCursor, Cursor, cursorAt } from "./cursor";
 import { InventoryQuery, inView, unitsOf } from "./filter";
 import { findPage } from "./find-page";
-import { findNamedSkus, findSkus, hasBins, readLastSeq, readProductTotals, toStoredSkus } from "./stored-skus";
+import {
+  findNamedSkus,
+  findSkus,
+  hasBins,
+  type NamedSku,
+  readLastSeq,
+  readProductTotals,
+  toStoredSkus,
+} from "./stored-skus";
 
 /** Short, since MySQL's numbers can stand in. */
 const REDIS_WAIT_MS = 1_000;
 
 export const ReadInventory = InventoryQuery.and(z.object({ cursor: Cursor.optional() }));
 export const ReadLiveStock = z.object({
-  codes: z.array(z.string()).max(MAX_LINES),
+  /** For SKUs that a screen has already. They need no MySQL, and hold through a change of code. */
+  keys: z.array(z.string()).max(MAX_LINES).optional(),
+  codes: z.array(z.string()).max(MAX_LINES).default([]),
   /** Each may be a barcode instead. */
   scanned: z.boolean().optional(),
 });
@@ -68,24 +80,26 @@ export const readLiveStock = defineRead(
   { input: ReadLiveStock, role: "viewer", mayBeLarge: true, ownDeadline: true },
   async (context, seller: Seller, { scanned, ...asked }): Promise<Result<LiveStock & { codesRead: number }>> => {
     const db = context.dbOf(seller.shop);
+    const all = asked.keys ?? asked.codes;
     const atOnce =
-      asked.codes.length > 2 * INVENTORY_PAGE_SIZE
+      all.length > 2 * INVENTORY_PAGE_SIZE
         ? await within(REDIS_WAIT_MS, countAtOnce(db, seller.shop.id, MAX_LINES))
         : 0;
-    const codes = asked.codes.slice(0, 2 * Math.max(atOnce ?? 0, INVENTORY_PAGE_SIZE));
-    const keys = codes.map(skuKey);
+    const texts = all.slice(0, 2 * Math.max(atOnce ?? 0, INVENTORY_PAGE_SIZE));
+    async function find(): Promise<NamedSku[]> {
+      if (scanned) return findNamedSkus(db, seller.shop.id, texts);
+      return findSkus(db, seller.shop.id, asked.keys ? texts : texts.map(await resolveKeys(db, seller.shop.id, texts)));
+    }
     const mysql = await orUnavailable<{ stored: StoredSkus }>(context, async () => {
       const lastSeq = await readLastSeq(db, seller.shop.id);
-      const rows = await (scanned ? findNamedSkus(db, seller.shop.id, codes) : findSkus(db, seller.shop.id, keys));
+      const rows = await find();
       return { ok: true, stored: await toStoredSkus(db, seller, rows, lastSeq) };
     });
-    const redis = await readRedis(
-      context,
-      seller,
-      scanned && mysql.ok ? mysql.stored.skus.map(({ key }) => key) : keys,
-    );
+    // Without MySQL a code's key is a guess. That does no harm, as a screen matches these numbers to SKUs by their keys.
+    const keys = asked.keys ? texts : mysql.ok ? mysql.stored.skus.map(({ key }) => key) : texts.map(skuKey);
+    const redis = await readRedis(context, seller, keys);
     return mysql.ok || redis
-      ? { ok: true, stored: mysql.ok ? mysql.stored : null, redis, codesRead: codes.length }
+      ? { ok: true, stored: mysql.ok ? mysql.stored : null, redis, codesRead: texts.length }
       : UNAVAILABLE;
   },
 );
@@ -102,7 +116,11 @@ export const readInventoryTotals = defineRead(
     const total = (value: SQL): SQL<number> => sql`COALESCE(SUM(${value}), 0)`.mapWith(Number);
     const unarchived = (value: SQLWrapper): SQL<number> => total(sql`IF(${skus.archived}, 0, ${value})`);
     const size = (view: InventoryView): SQL<number> => total(inView(shop.id, view, location));
-    const [lastSeq, binned] = await Promise.all([readLastSeq(db, shop.id), hasBins(db, shop.id)]);
+    const [lastSeq, binned, supplierCount] = await Promise.all([
+      readLastSeq(db, shop.id),
+      hasBins(db, shop.id),
+      db.$count(suppliers, eq(suppliers.shopId, shop.id)),
+    ]);
     const scan = <Fields extends SelectedFields>(fields: Fields) =>
       db.select(fields).from(skus, { forceIndex: "PRIMARY" }).where(eq(skus.shopId, shop.id));
     // Side by side, since a location's two sums take as long as all the others.
@@ -125,7 +143,15 @@ export const readInventoryTotals = defineRead(
     ]);
     if (!totals) return UNAVAILABLE;
     const views = { ...totals.views, here: own?.here ?? totals.views.here };
-    return { ok: true, ...totals, units: own?.units ?? totals.actual, views, hasBins: binned, lastSeq };
+    return {
+      ok: true,
+      ...totals,
+      units: own?.units ?? totals.actual,
+      views,
+      hasBins: binned,
+      hasSuppliers: supplierCount > 0,
+      lastSeq,
+    };
   },
 );
 

@@ -1,11 +1,13 @@
-// One search for the inventory, the SKU pickers, exports and the API: every word, in any order, in the code, a name, a
-// barcode or the start of a bin.
-import { and, between, eq, or, type SQL, sql } from "drizzle-orm";
+// One search for the inventory, the SKU pickers, exports and the API: every word, in any order, in the code, an alias,
+// a name, a barcode or the start of a bin.
+
+import { and, between, eq, isNotNull, or, type SQL, sql } from "drizzle-orm";
 import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
 import { plainRows } from "../../db/driver/bulk";
 import { contains } from "../../db/driver/contains";
 import type { Database } from "../../db/driver/database";
 import { barcodes, products, skuPlaces, skus } from "../../db/schema/catalogue";
+import { skuNames } from "../../db/schema/sku-names";
 import { readBarcode } from "../../stock/codes/barcode";
 import { binOrder } from "../../stock/codes/bin";
 import { skuKey } from "../../stock/records/sku";
@@ -58,7 +60,24 @@ function inOwnText(shopId: number, word: string): SQL | undefined {
 }
 
 function inCodeOrName(word: string): SQL | undefined {
-  return or(contains(folded(skus.key), skuKey(word)), contains(folded(skus.name), word));
+  return or(inCode(word), inAliases(word), contains(folded(skus.name), word));
+}
+
+function inCode(word: string): SQL | undefined {
+  // The collation folds less than `skuKey`, as of "ß". The key has the first code folded, which may be given up since.
+  const first = sql`SUBSTRING_INDEX(${skus.key}, '#K', 1)`;
+  const isGivenUp = sql`EXISTS (SELECT 1 FROM ${skuNames} WHERE ${skuNames.shopId} = ${skus.shopId}
+    AND ${skuNames.name} = ${first} AND NOT ${skuNames.skuKey} <=> ${skus.key})`;
+  const inFirst = and(contains(folded(first), skuKey(word)), sql`NOT ${isGivenUp}`);
+  const asTyped = word.toLowerCase() === skuKey(word) ? undefined : contains(folded(skus.code), word);
+  const isBeyondAscii = sql`LENGTH(${skus.code}) > CHAR_LENGTH(${skus.code})`;
+  return or(contains(folded(skus.code), skuKey(word)), asTyped, and(isBeyondAscii, inFirst));
+}
+
+/** In their JSON, less the list's own marks, since parsing it would take longer than the scan. */
+function inAliases(word: string): SQL | undefined {
+  const listed = sql`REPLACE(SUBSTRING(${skus.aliases}, 3, CHAR_LENGTH(${skus.aliases}) - 4), '","', ' ')`;
+  return and(isNotNull(skus.aliases), contains(folded(listed), JSON.stringify(word).slice(1, -1)));
 }
 
 /** Whole, or the 12 of "shirt 12" would match half the shop's barcodes. */
@@ -87,6 +106,6 @@ function inProductName(word: string): SQL {
 }
 
 /** Ignores case and accents, whatever the database's own collation. MySQL and MariaDB both have this one. */
-function folded(column: AnyMySqlColumn): SQL {
+function folded(column: AnyMySqlColumn | SQL): SQL {
   return sql`CONVERT(${column} USING utf8mb4) COLLATE utf8mb4_unicode_520_ci`;
 }

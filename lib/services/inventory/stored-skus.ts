@@ -3,6 +3,7 @@ import { inList, plainRows } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
 import { selection } from "../../db/driver/rows";
 import { findShopSettings } from "../../db/queries/shops";
+import { resolveKeys } from "../../db/queries/sku-names";
 import { type SkuRow, skuSlices } from "../../db/queries/skus";
 import { barcodes, products, skuPlaces, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
@@ -69,11 +70,12 @@ async function readPlaces(db: Database, shopId: number, keys: string[]): Promise
 }
 
 function inventorySku({ sku, productName }: NamedSku, places: SkuPlaceRow[]): InventorySku {
-  const { key, code, name, productId, lowStockThreshold, archived, supplier, unitCost } = sku;
+  const { key, code, name, productId, lowStockThreshold, archived, supplier, supplierCode, packSize, unitCost } = sku;
   const { actual, available, held, version, levels, incoming } = sku;
   return {
     key,
     code,
+    aliases: sku.aliases ?? [],
     name,
     productId,
     productName,
@@ -82,6 +84,8 @@ function inventorySku({ sku, productName }: NamedSku, places: SkuPlaceRow[]): In
     barcodes: sku.barcodes ?? [],
     cases: sku.cases ?? [],
     supplier,
+    supplierCode,
+    packSize,
     unitCost,
     bins: places.flatMap(({ location, bin }) => (bin === null ? [] : [[location, bin]])),
     countedAtMs: places.flatMap(({ location, countedAtMs }) => (countedAtMs === null ? [] : [[location, countedAtMs]])),
@@ -89,7 +93,7 @@ function inventorySku({ sku, productName }: NamedSku, places: SkuPlaceRow[]): In
   };
 }
 
-/** Those that the texts name, as codes or barcodes. */
+/** Those that the texts name, as codes, aliases or barcodes. */
 export async function findNamedSkus(db: Database, shopId: number, texts: string[]): Promise<NamedSku[]> {
   const guesses = texts.flatMap(guessesAt);
   const keysAs = (kind: string): string[] => [...new Set(guesses.flatMap(({ as, key }) => (as === kind ? key : [])))];
@@ -97,7 +101,8 @@ export async function findNamedSkus(db: Database, shopId: number, texts: string[
     .select({ key: barcodes.skuKey })
     .from(barcodes)
     .where(and(eq(barcodes.shopId, shopId), inArray(barcodes.key, keysAs("barcode"))));
-  const find = skuFinder(await findSkus(db, shopId, [...keysAs("code"), ...owners.map(({ key }) => key)]));
+  const coded = keysAs("code").map(await resolveKeys(db, shopId, keysAs("code")));
+  const find = skuFinder(await findSkus(db, shopId, [...coded, ...owners.map(({ key }) => key)]));
   const named = texts.flatMap((text) => find(text) ?? []);
   return [...new Map(named.map((row) => [row.sku.key, row])).values()];
 }

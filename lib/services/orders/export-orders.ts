@@ -6,7 +6,6 @@ import { columnsOf, type Download, writeTable } from "../../files/formats/write-
 import { inBatches } from "../../files/pace";
 import { OfFormat } from "../../stock/imports";
 import { holdsStock, type Order, unshipped } from "../../stock/records/order";
-import { skuKey } from "../../stock/records/sku";
 import { OrdersQuery, sortOf } from "../../stock/views/orders";
 import { type Downloader, defineDownload } from "../use-case";
 import { readOrderPage } from "./read-orders";
@@ -40,10 +39,10 @@ export const exportOrders = defineDownload(
       let cursor: string | undefined;
       do {
         const page = await readOrderPage(db, shop.id, { ...filter, sort: sortOf(filter), cursor }, BATCH_ORDERS);
-        const nameOf = (code: string): string => page.skus.get(skuKey(code))?.name ?? "";
+        const skus = new Map([...page.skus].map(([key, { code, name }]) => [code, { key, name }]));
         const rows: Cell[][] = [];
         for (const [index, order] of page.items.entries()) {
-          rows.push(...rowsOf(order, await trackingOf(db, page.rows[index] as OrderRow), t, nameOf));
+          rows.push(...rowsOf(order, await trackingOf(db, page.rows[index] as OrderRow), t, skus));
         }
         yield* inBatches(rows, BATCH_ROWS);
         cursor = page.nextCursor ?? undefined;
@@ -56,7 +55,7 @@ export const exportOrders = defineDownload(
   },
 );
 
-/** By `skuKey`: the tracking numbers of the shipments that had it. */
+/** By a SKU's key: the tracking numbers of the shipments that had it. */
 async function trackingOf(db: Database, order: OrderRow): Promise<Map<string, Set<string>>> {
   const bySku = new Map<string, Set<string>>();
   for (const shipment of order.shipments ?? []) {
@@ -71,7 +70,7 @@ function rowsOf(
   order: Order,
   tracking: Map<string, Set<string>>,
   t: Translator,
-  nameOf: (code: string) => string,
+  skus: Map<string, { key: string; name: string }>,
 ): Cell[][] {
   const { id, createdAt, status, buyer, channel, note, lines } = order;
   const exact = (text?: string | null): Cell => (text ? { exact: text } : null);
@@ -81,14 +80,14 @@ function rowsOf(
   return lines.map((line) => [
     ...head,
     exact(line.sku),
-    nameOf(line.sku),
+    skus.get(line.sku)?.name ?? "",
     line.quantity,
     line.cancelled,
     line.shipped,
     line.returned,
     holdsStock(status) ? unshipped(line) : 0,
     exact(line.sale),
-    exact([...(tracking.get(skuKey(line.sku)) ?? [])].join(", ")),
+    exact([...(tracking.get(skus.get(line.sku)?.key ?? line.sku) ?? [])].join(", ")),
     note,
   ]);
 }

@@ -2,8 +2,8 @@ import { and, eq, inArray, sql } from "drizzle-orm";
 import type { Database } from "../../db/driver/database";
 import { listChannels } from "../../db/queries/orders/channels";
 import { countOpenOrders, searchOrders, skusOfProduct } from "../../db/queries/orders/search";
+import { resolveKey } from "../../db/queries/sku-names";
 import { products, skus } from "../../db/schema/catalogue";
-import { skuKey } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import {
   isOpen,
@@ -26,16 +26,17 @@ export const listOrders = defineRead(
     const db = dbOf(shop);
     const { q, status, sku, product, sale, channel, from, to, cursor } = query;
     const isNarrowed = Boolean(q || sale || channel || from || to);
-    const [{ stoppedAt, ...found }, counts, channels, ofProduct] = await Promise.all([
+    const [{ stoppedAt, ...found }, counts, channels, ofProduct, key] = await Promise.all([
       searchOrders(db, shop.id, { ...query, sort: sortOf(query) }, SCREEN_ROWS, SEARCHED_AT_ONCE),
       isNarrowed || sku || product ? undefined : countOpenOrders(db, shop.id),
       listChannels(db, shop.id),
       product ? findProduct(db, shop.id, product) : undefined,
+      sku || q ? resolveKey(db, shop.id, sku || (q ?? "")) : "",
     ]);
-    const keys = sku ? [skuKey(sku)] : ofProduct?.keys;
+    const keys = sku ? [key] : ofProduct?.keys;
     const page = pageBySeq(found);
     const listed = page.items.map((row) => ({ row, at: new Date(row.createdAtMs).toISOString() }));
-    const counting = { unitsOf: unitsInStatus, first: keys ?? [skuKey(q ?? "")], only: Boolean(keys) };
+    const counting = { unitsOf: unitsInStatus, first: keys ?? [key], only: Boolean(keys) };
     const behindNumber = isOpen(status) && !isNarrowed && !(sku && product);
     const [items, total] = await Promise.all([
       summarise(db, shop.id, listed, counting),

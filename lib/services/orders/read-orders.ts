@@ -11,8 +11,8 @@ import { defineRead } from "../use-case";
 /** About a tenth of a second, without words to search for. */
 export const FILTERED_AT_ONCE = 50_000;
 
-/** With their rows, and the names of their SKUs by `skuKey`. */
-type OrderPage = Page<Order> & { rows: OrderRow[]; skus: Map<string, { name: string }> };
+/** With their rows, and the names of their SKUs by key. */
+type OrderPage = Page<Order> & { rows: OrderRow[]; skus: Map<string, { code: string; name: string }> };
 
 /** A page of whole orders. */
 export const readOrders = defineRead(

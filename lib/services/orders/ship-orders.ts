@@ -1,8 +1,8 @@
 import PQueue from "p-queue";
 import { findOrderSeqs, findOrdersFitting } from "../../db/queries/orders/orders";
+import { resolveKeys } from "../../db/queries/sku-names";
 import type { Caller } from "../../engine/types";
 import { MAX_ID_CHARACTERS } from "../../stock/limits";
-import { skuKey } from "../../stock/records/sku";
 import { type OrderResult, type Refusal, type Result, UNAVAILABLE } from "../../stock/results";
 import { type OrderSummary, ShipOrders, type ShippedOrders, unitsInStatus } from "../../stock/views/orders";
 import { groupBy } from "../../util/group-by";
@@ -22,8 +22,8 @@ const ORDERS_AT_ONCE = 32;
  */
 export const shipInParts = defineWrite(
   { input: shipOrder.input, role: "staff" },
-  async ({ engine }, caller, { orderId, shipment }): Promise<OrderResult> => {
-    const bySku = [...groupBy(shipment.lines ?? [], ({ sku }) => skuKey(sku)).values()];
+  async (context, caller, { orderId, shipment }): Promise<OrderResult> => {
+    const { engine } = context;
     for (let [part, lines] = [1, shipment.lines]; ; part += 1) {
       const id = part === 1 ? shipment.id : partId(shipment.id, part);
       // Without lines, a later part would also ship what was added since the one before, which raised the version by one.
@@ -32,10 +32,30 @@ export const shipInParts = defineWrite(
       const result = await engine.shipOrder(caller, orderId, { ...shipment, id, lines, expectedVersion, partly: true });
       const left = result.ok && result.order.shipments.find((each) => each.id === id)?.skusLeft;
       if (!left) return result;
-      lines &&= bySku.slice(-left).flat();
+      if (!lines) continue;
+      const rest = await linesOfLastSkus(context, caller, lines, left);
+      if (!rest.ok) return rest;
+      lines = rest.lines;
     }
   },
 );
+
+/** Two codes may be one SKU. */
+function linesOfLastSkus<Line extends { sku: string }>(
+  context: Context,
+  { shop }: Caller,
+  lines: Line[],
+  count: number,
+): Promise<Result<{ lines: Line[] }>> {
+  return orUnavailable<{ lines: Line[] }>(context, async () => {
+    const keyOf = await resolveKeys(
+      context.dbOf(shop),
+      shop.id,
+      lines.map(({ sku }) => sku),
+    );
+    return { ok: true, lines: [...groupBy(lines, ({ sku }) => keyOf(sku)).values()].slice(-count).flat() };
+  });
+}
 
 function partId(first: string, part: number): string {
   const id = `${first}/${part}`;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { resolveKey } from "../../db/queries/sku-names";
 import { findLatestRun } from "../../simulator/runs";
 import { SkuCode } from "../../stock/commands";
 import type { Result } from "../../stock/results";
@@ -14,8 +15,9 @@ export const FlashSaleQuery = z.strictObject({ sku: SkuCode });
 export const readFlashSale = defineRead(
   { input: FlashSaleQuery, role: "viewer" },
   async (context, caller: Pick<Seller, "shop" | "actor">, { sku }): Promise<Result<FlashSaleView>> => {
+    const key = await resolveKey(context.dbOf(caller.shop), caller.shop.id, sku);
     // The run first: once it shows as ended, the numbers read after it are final.
-    const run = (await findLatestRun(context.home, caller.shop.id, sku)) ?? null;
+    const run = (await findLatestRun(context.home, caller.shop.id, key)) ?? null;
     const found = await readSku(context, caller, { code: sku });
     if (!found.ok) return found;
     const isDemo = caller.shop.kind === "demo";

@@ -83,6 +83,19 @@ describe("a flash sale", () => {
     expect(await mug(seller)).toMatchObject({ available: 49, pending: 1 });
   });
 
+  it("in a demo shop stays with its SKU, whose code another had first and which is renamed later", async () => {
+    const seller = await sellerWithMugs("demo", 5);
+    await context.engine.nameSku(seller, { sku: "MUG", code: "CUP" });
+    await context.engine.nameSku(seller, { sku: "CUP", aliases: [] });
+    await createProduct(context, seller, { name: "Mug", skus: [{ code: "MUG", actual: 20 }] });
+    expect((await flashSale(seller)).run.heats[0].outcome).toMatchObject({ verdict: "exact", sold: 20, mysqlStock: 0 });
+    expect(await readFlashSale(context, seller, { sku: "CUP" })).toMatchObject({ run: null, simulatedOrders: 0 });
+
+    await context.engine.nameSku(seller, { sku: "MUG", code: "BEAKER" });
+    expect((await readFlashSale(context, seller, { sku: "BEAKER" })).run.status).toBe("finished");
+    expect(await releaseSimulatedOrders(context, seller, { sku: "BEAKER" })).toEqual({ ok: true, released: 20 });
+  });
+
   it("in a demo shop is not blamed for stock that arrives meanwhile", async () => {
     const seller = await sellerWithMugs("demo", 1);
     const input = FlashSale.parse({ ...MUG, buyers: 2, attempts: 100_000 });

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
 import { inList } from "../../db/driver/bulk";
 import { insertShop } from "../../db/queries/shops";
+import { resolveKeys } from "../../db/queries/sku-names";
 import { skus as skuRows } from "../../db/schema/catalogue";
 import { RETRY_PAUSE_MS } from "../../engine/shard";
 import type { Caller, ShopRef } from "../../engine/types";
 import { MAX_LINES } from "../../stock/limits";
-import { skuKey } from "../../stock/records/sku";
 import type { RefusalCode, Result } from "../../stock/results";
 import { skusOnSale } from "../../stock/simulation";
 import { newProductId } from "../../util/ids";
@@ -62,9 +62,9 @@ export function throughEngine(
       succeeded(await resending(() => engine.cancelOrder(simulatorIn(shopOf(shop)), id)));
     },
     async readStock({ shop, sku }, others = []) {
-      const keys = [sku, ...others].map(skuKey);
-      const rows = await placement
-        .dbOf(shopOf(shop).shard)
+      const [db, codes] = [placement.dbOf(shopOf(shop).shard), [sku, ...others]];
+      const keys = codes.map(await resolveKeys(db, shopOf(shop).id, codes));
+      const rows = await db
         .select({ available: skuRows.available })
         .from(skuRows)
         .where(and(eq(skuRows.shopId, shopOf(shop).id), inList(skuRows.key, keys)));

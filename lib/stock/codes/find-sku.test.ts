@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { skuFinder } from "./find-sku";
 import { asPrinted } from "./keyboard-layout";
 
-const sku = (key, rest = {}) => ({ sku: { key, archived: false, barcodes: [], cases: [], ...rest } });
+const sku = (key, rest = {}) => ({ sku: { key, code: key, archived: false, barcodes: [], cases: [], ...rest } });
 const find = skuFinder([
   sku("mug-blue", { barcodes: ["4006381333931", "tea"], cases: [{ barcode: "14006381333938", units: 12 }] }),
   sku("jam", { barcodes: ["042100005264", "old"] }),
@@ -11,12 +11,16 @@ const find = skuFinder([
   sku("gone", { archived: true }),
   sku("5012345678900"),
   sku("qb"),
+  sku("bleu", { code: "BLUE", aliases: ["AMZ-1"] }),
+  sku("bleu#K2", { code: "BLEU" }),
 ]);
 
 it.each([
   ["a code", " 'Mug-Blue ", "mug-blue", 1],
   ["a code before another's barcode", "TEA", "tea", 1],
   ["a barcode before an archived code", "old", "jam", 1],
+  ["an alias", "amz-1", "bleu", 1],
+  ["a code that another SKU had first", "BLEU", "bleu#K2", 1],
   ["an archived code", "gone", "gone", 1],
   ["a code after a scanner's prefix", "]C0MUG-BLUE", "mug-blue", 1],
   ["a GS1 code", "]d2010400638133393110LOT\x1d217", "mug-blue", 1],

@@ -1,10 +1,12 @@
 // Which SKU a scanned, typed or pasted text names. The server and the browser both decide it here.
+import { namesOf } from "../records/sku";
 import { allBarcodes, barcodeKey, type Case, readBarcode } from "./barcode";
 import { codeKeys, readCode } from "./codes";
 import { asUsKeys } from "./keyboard-layout";
 
 export interface Findable {
-  key: string;
+  code: string;
+  aliases: string[] | null;
   archived: boolean;
   barcodes: string[] | null;
   cases: Case[] | null;
@@ -20,7 +22,7 @@ interface Guess {
 /** `units` is what one scan of the text counts: more than 1 for a case. */
 export type FindSku<Item> = (text: string) => (Item & { units: number }) | undefined;
 
-/** Best first: a code, a barcode, and then a code that is itself a barcode in another form. */
+/** Best first: a code or an alias, a barcode, and then a code that is itself a barcode in another form. */
 export function guessesAt(text: string): Guess[] {
   return [text, asUsKeys(text.trim()) ?? []].flat().flatMap((spelling) => {
     const barcodes = readBarcode(readCode(spelling)).map(({ key, units = 1 }) => ({ key, units }));
@@ -41,7 +43,7 @@ function lengthsOf(key: string): string[] {
 /** An archived SKU is found only where no other is. */
 export function skuFinder<Item extends { sku: Findable }>(items: Item[]): FindSku<Item> {
   const index = {
-    code: new Map(items.map((item) => [item.sku.key, { item, units: 1 }])),
+    code: new Map(items.flatMap((item) => namesOf(item.sku).map((name) => [name, { item, units: 1 }]))),
     barcode: new Map(
       items.flatMap((item) =>
         allBarcodes(item.sku).map(({ barcode, units }) => [barcodeKey(barcode), { item, units }]),

@@ -1,9 +1,17 @@
 import { z } from "zod";
 import { distinctBarcodes, lastingBarcode } from "../codes/barcode";
 import { isRuined } from "../codes/codes";
-import { MAX_BARCODE_CHARACTERS, MAX_BARCODES, MAX_BIN_CHARACTERS, MAX_NAME_CHARACTERS, MAX_QUANTITY } from "../limits";
+import {
+  MAX_ALIASES,
+  MAX_BARCODE_CHARACTERS,
+  MAX_BARCODES,
+  MAX_BIN_CHARACTERS,
+  MAX_ID_CHARACTERS,
+  MAX_NAME_CHARACTERS,
+  MAX_QUANTITY,
+} from "../limits";
 import { Cost } from "../numbers/money";
-import { Count, LocationId, listOf, OptionalName, oncePerSku, printable, SkuCode, wholeNumber } from ".";
+import { Count, Id, LocationId, listOf, Name, OptionalName, oncePerSku, printable, SkuCode, wholeNumber } from ".";
 
 const Barcode = printable(z.string().trim().min(1, "Must not be blank"), MAX_BARCODE_CHARACTERS).refine(
   (barcode) => !isRuined(barcode),
@@ -33,7 +41,10 @@ export const SkuDetails = z.strictObject({
   /** The whole list. */
   cases: Cases.optional(),
   supplier: printable(z.string().trim(), MAX_NAME_CHARACTERS).nullish(),
+  supplierCode: printable(z.string().trim(), MAX_ID_CHARACTERS).nullish(),
+  packSize: wholeNumber(1, MAX_QUANTITY).nullish(),
   unitCost: Cost.nullish(),
+  productId: Id.optional().describe("Moves it to that product."),
   /** By location. Bins at the others stay. */
   bins: z.record(LocationId, Bin.nullable()).optional(),
 });
@@ -44,8 +55,22 @@ export const SkuEdit = SkuDetails.extend({
   code: SkuCode,
   addBarcodes: Barcodes.optional(),
   addCases: Cases.optional(),
+  /** Moves it to a new product of this name, in place of `productId`. */
+  newProduct: Name.optional(),
 });
 export type SkuEdit = z.output<typeof SkuEdit>;
+
+const Aliases = z.array(SkuCode).max(MAX_ALIASES, `Must have at most ${MAX_ALIASES} entries`).nullish();
+
+/** The API's body, in which `code` is the new one. */
+export const SkuPatch = SkuDetails.extend({
+  code: SkuCode.optional().describe("Its new code. The former one joins `aliases`."),
+  aliases: Aliases.describe("The whole list of other codes that find it."),
+});
+
+/** Of one SKU, whose codes may change too. */
+export const WholeSkuEdit = SkuEdit.extend({ newCode: SkuCode.optional(), aliases: Aliases });
+export type WholeSkuEdit = z.output<typeof WholeSkuEdit>;
 
 export const EditSkus = z.strictObject({ skus: listOf(SkuEdit).superRefine(oncePerSku("code")) });
 export type EditSkus = z.output<typeof EditSkus>;

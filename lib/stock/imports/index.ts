@@ -6,6 +6,7 @@ import { Id } from "../commands";
 import { FILE_FORMATS } from "../limits";
 import type { CountProblem } from "../numbers/counts";
 import type { CostProblem } from "../numbers/decimal";
+import { skuKey } from "../records/sku";
 import type { Columns, DetailCells, DetailEdit, DetailRole, HeldRole, ImportMode, ReadOptions } from "./options";
 
 export const OfPreview = z.strictObject({ previewId: Id });
@@ -75,6 +76,15 @@ export interface AwaitingDelivery {
   skus: number;
 }
 
+/** SKUs that a file seems to have under a new code. */
+export interface ChangedCodes {
+  count: number;
+  /** The first few. */
+  named: [former: string, code: string][];
+  /** Nobody is asked, and they are taken as new SKUs. */
+  isCreated: boolean;
+}
+
 /** What a preview has to tell or ask the seller, besides its rows. */
 export interface FileFindings {
   mode: ImportMode;
@@ -120,13 +130,15 @@ export interface FileFindings {
   awaitedBy: AwaitingDelivery[];
   /** New codes that differ from one of the shop's only in punctuation. */
   lookalikes: number;
+  /** Absent where there are none. */
+  changedCodes?: ChangedCodes;
   /** Refused rows that an answer would let in. */
   waitingRows: number;
   /** SKUs whose details differ from an export's and are kept: as the shop's are newer, or as they may be. */
   keptSkus: number;
   unsureSkus: number;
   /** With `mode` and `placedBy`, what it takes to read the file in the same way again. */
-  answers: Pick<ReadOptions, "encoding" | "addRepeats" | "decimalMark" | "makeCodes" | "sumRows">;
+  answers: Pick<ReadOptions, "encoding" | "addRepeats" | "decimalMark" | "makeCodes" | "sumRows" | "changedCodes">;
   placedBy: Pick<ReadOptions, "location" | "locationMap" | "createLocations">;
   /** At most as many as a shop may have. */
   locations: FileLocation[];
@@ -140,9 +152,10 @@ export interface FileFindings {
 }
 
 /** What the seller must say before the dashboard applies a file, as a wrong guess would invent or lose stock. */
-export function openQuestionOf(findings: FileFindings): "mode" | "note" | "count" | "awaited" | undefined {
+export function openQuestionOf(findings: FileFindings): "mode" | "note" | "count" | "codes" | "awaited" | undefined {
   if (findings.suggestedMode === "add") return "mode";
   if (findings.earlierFile?.isAssumed) return findings.mode === "add" ? "note" : "count";
+  if (findings.changedCodes?.isCreated === false && !findings.answers.changedCodes) return "codes";
   return findings.awaitedBy.length > 0 ? "awaited" : undefined;
 }
 
@@ -156,9 +169,12 @@ export interface KeptDetails {
 export type RowProblem =
   | CodeProblem
   | CountProblem
-  | { kind: "blank" | "total" | "archived" | "extra_cells" | "created_since" | "gone" }
+  | { kind: "blank" | "total" | "archived" | "extra_cells" | "created_since" | "gone" | "recoded" }
   | { kind: "title" | "header" | "above_header" | "parent" | "sum_of_rows" | "swallows_rows" | "uncalculated" }
-  | { kind: "several_codes" | "which_sku"; text: string }
+  | {
+      kind: "several_codes" | "which_sku" | "changed_code" | "changed_codes" | "code_taken" | "too_many_codes";
+      text: string;
+    }
   | { kind: "unread_units" | "case_barcode"; text: string; units: number }
   | { kind: "added_before" | "added_more"; units: number }
   | { kind: "edited_since" | "repriced"; text: string }
@@ -216,12 +232,16 @@ export interface Level {
 /** For a SKU at a location, by `targetOf`: the file's number, and the units that agree with it. */
 export type Counted = [target: string, count: number, units: number];
 
-/** A code is made of the row's names or is its barcode, unless a SKU is found by those. */
-export type CodeSource = "made" | "barcode" | "by_names" | "by_barcode";
+/** A code is made of the row's names or is its barcode, unless a SKU is found by those, or by an alias. */
+export type CodeSource = "made" | "barcode" | "by_names" | "by_barcode" | "by_alias";
 
 /** One SKU's planned change, or one row that is left out. */
 export interface ImportRow extends RowCells {
   outcome: RowOutcome;
+  /** See `keyOfRow`. */
+  key?: string;
+  /** The code that the SKU gets in place of `sku`. */
+  newCode?: string;
   /** The SKU's other rows, which this one stands for too. */
   otherRows?: number[];
   /** How many rows are added up into one count. */
@@ -266,6 +286,11 @@ export interface ImportRow extends RowCells {
   /** The created SKU is an archived one coming back. */
   restored?: boolean;
   problem?: RowProblem;
+}
+
+/** Of the SKU that the row was planned for. It is stored only where it does not follow from the code. */
+export function keyOfRow({ key, sku }: ImportRow): string {
+  return key ?? skuKey(sku);
 }
 
 export interface ListedRow extends ImportRow {

@@ -128,6 +128,10 @@ export const ReadOptions = z.strictObject({
     .describe(
       "For what a file repeats of an earlier import: a note's units, or a count whose stock has moved since. `skip` it, or `add` it as new.",
     ),
+  changedCodes: z
+    .enum(["rename", "create"])
+    .optional()
+    .describe("For a row that seems to be a known SKU's under a new code: `rename` that SKU, or `create` another."),
   otherGoods: Switch.describe("Says that the units to add are not those that an open delivery awaits."),
   takeAllDetails: Switch.describe("Takes even those details of Stockade's own export that nobody touched."),
 });

@@ -33,6 +33,7 @@ export const ImportReport = z
           row: z.int(),
           otherRows: z.array(z.int()).optional().describe("The SKU's other rows."),
           sku: z.string(),
+          newCode: z.string().optional().describe("The code that the SKU gets in place of `sku`."),
           before: z.int().nullable(),
           after: z.int(),
           levels: z

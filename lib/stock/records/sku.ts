@@ -7,6 +7,11 @@ export function skuKey(code: string): string {
   return code.trim().toLowerCase().toUpperCase().toLowerCase().normalize("NFC");
 }
 
+/** The `skuKey` of each code that finds the SKU. One that a browser kept before there were aliases has no list. */
+export function namesOf({ code, aliases }: { code: string; aliases?: string[] | null }): string[] {
+  return [code, ...(aliases ?? [])].map(skuKey);
+}
+
 /** Starts the key that stands for a code which its SKU has given up. No SKU has such a key. */
 export const UNNAMED = "NONE:";
 

@@ -18,8 +18,10 @@ export interface BinRange {
 
 /** A SKU as one location has it. */
 export interface AisleSku {
+  /** As in `InventorySku`. */
   key: string;
   code: string;
+  aliases: string[];
   name: string;
   barcodes: string[];
   cases: Case[];
@@ -33,14 +35,14 @@ export interface AisleSku {
 }
 
 export function atLocation(sku: InventorySku, location: string): AisleSku {
-  const { key, code, barcodes, cases, archived, mysql } = sku;
+  const { key, code, aliases, barcodes, cases, archived, mysql } = sku;
   const { available, version } = mysql;
   const place = {
     bin: new Map(sku.bins).get(location) ?? null,
     units: unitsAt(mysql, location),
     countedAtMs: new Map(sku.countedAtMs).get(location) ?? null,
   };
-  return { key, code, name: fullNameOf(sku), barcodes, cases, ...place, available, archived, version };
+  return { key, code, aliases, name: fullNameOf(sku), barcodes, cases, ...place, available, archived, version };
 }
 
 export interface AislePage {

@@ -15,14 +15,17 @@ export interface CatalogueSku extends SkuView {
   incoming: number;
   /** The locations where it has units or a bin, in shipping order. */
   levels: { location: string; units: number; bin: string | null }[];
+  aliases: string[];
   barcodes: string[];
   cases: Case[];
   /** Null follows the shop's default. */
   lowStockThreshold: number | null;
   /** The ids of those that have not ended. */
   sales: string[];
-  /** These two are absent for a reader who may not see costs. */
+  /** These four are absent for a reader who may not see costs. */
   supplier?: string | null;
+  supplierCode?: string | null;
+  packSize?: number | null;
   unitCost?: string | null;
 }
 

@@ -1,6 +1,6 @@
 // The API and the command speak English, in the same words as the screen.
 import messages from "../../../messages/en/file-problems.json" with { type: "json" };
-import type { FileFindings, FileProblem, ImportRow, KeptDetails, RowProblem } from "../imports";
+import type { ChangedCodes, FileFindings, FileProblem, ImportRow, KeptDetails, RowProblem } from "../imports";
 import { DETAIL_ROLES, type DetailCells, type DetailEdit, type DetailRole } from "../imports/options";
 import { MAX_FILE_BYTES, MEGABYTE } from "../limits";
 import { plainAmount } from "../numbers/decimal";
@@ -42,6 +42,7 @@ export function notesOf(row: ImportRow): RowNote[] {
     addedBefore,
   } = row;
   const notes: RowNote[] = [];
+  if (row.newCode && !problem) notes.push(["renamed", { code: row.newCode, former: row.sku }]);
   if (addedUp) notes.push([hasRepeats ? "repeats" : "locations", { count: addedUp }]);
   if (takenOff) {
     const { count, unavailable, committed } = takenOff;
@@ -87,6 +88,10 @@ export function describeChange(row: ImportRow): string {
 
 export function nameLine({ sku, units }: FileFindings["droppedLines"][number]): string {
   return `${units} × ${sku}`;
+}
+
+export function nameChange([former, code]: ChangedCodes["named"][number]): string {
+  return `${former} → ${code}`;
 }
 
 export function describeWarning(kind: keyof typeof messages.warning, names: string[] = []): string {

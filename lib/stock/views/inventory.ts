@@ -47,8 +47,10 @@ export interface PlacedStock extends VersionedStock {
 }
 
 export interface InventorySku {
+  /** It outlasts a change of code, so no code can be compared with it. */
   key: string;
   code: string;
+  aliases: string[];
   name: string;
   productId: string;
   productName: string;
@@ -58,6 +60,8 @@ export interface InventorySku {
   barcodes: string[];
   cases: Case[];
   supplier: string | null;
+  supplierCode: string | null;
+  packSize: number | null;
   unitCost: string | null;
   bins: [location: string, bin: string][];
   countedAtMs: [location: string, atMs: number][];
@@ -104,6 +108,7 @@ export interface InventoryTotals {
   unsellable: number;
   incoming: number;
   hasBins: boolean;
+  hasSuppliers: boolean;
   actual: number;
   available: number;
   /** How many SKUs each view holds. */
