@@ -27,13 +27,21 @@ final class Api {
 		$found = array();
 		foreach ( self::batches( $codes ) as $batch ) {
 			$answer  = self::get( '/skus?code=' . implode( '&code=', array_map( 'rawurlencode', $batch ) ) );
-			$by_code = array_change_key_case( array_column( $answer['items'], null, 'code' ) );
+			$by_code = array();
+			foreach ( $answer['items'] as $sku ) {
+				$by_code += array_change_key_case( array_fill_keys( self::codes_of( $sku ), $sku ) );
+			}
 			foreach ( array_diff( $batch, $answer['missing'] ) as $code ) {
 				// Beyond ASCII, only Stockade knows which spellings are one code.
 				$found[ $code ] = $by_code[ strtolower( $code ) ] ?? self::get( '/skus/-?code=' . rawurlencode( $code ) );
 			}
 		}
 		return $found;
+	}
+
+	/** A SKU's code, and the others that find it. */
+	public static function codes_of( array $sku ): array {
+		return array_merge( array( $sku['code'] ), $sku['aliases'] ?? array() );
 	}
 
 	/** The last failure, as `message` and `at`, unless a call has been answered since. */

@@ -74,7 +74,7 @@ final class Mirror {
 		}
 		$skus = array_column( $page['items'] ?? array(), 'sku' );
 		// Far behind, reading every number is quicker than reading every event.
-		if ( ! $page || count( $page['items'] ) === self::PAGE ) {
+		if ( ! $page || count( $page['items'] ) === self::PAGE || self::hides_link( $page['items'] ) ) {
 			$page             = Api::get( '/events?after=now' );
 			$skus             = array_merge( $skus, $state['stale'], array_column( Products::linked(), 'sku' ) );
 			$state['read_at'] = time();
@@ -83,9 +83,20 @@ final class Mirror {
 		$state['cursor'] = $page['nextCursor'];
 	}
 
+	/** An archived SKU's other codes cannot be read, and a product may be linked by one of them. */
+	private static function hides_link( array $events ): bool {
+		$archived = array_column( array_filter( $events, static fn( array $event ): bool => 'archive' === ( $event['kind'] ?? '' ) ), 'sku' );
+		return (bool) array_diff( $archived, array_column( Products::linked( $archived ), 'sku' ) );
+	}
+
 	private static function show( array $skus ): void {
-		$products = Products::linked( $skus );
-		$found    = Api::skus( array_unique( array_column( $products, 'sku' ) ) );
+		$found = Api::skus( $skus );
+		foreach ( $found as $sku ) {
+			$found += array_fill_keys( Api::codes_of( $sku ), $sku );
+		}
+		$products = Products::linked( array_unique( array_merge( $skus, array_map( 'strval', array_keys( $found ) ) ) ) );
+		// A link may be spelt in another letter case.
+		$found += Api::skus( array_diff( array_column( $products, 'sku' ), $skus, array_keys( $found ) ) );
 		foreach ( $products as $product ) {
 			// An archived SKU cannot be ordered.
 			$available = $found[ $product->sku ]['available'] ?? 0;

@@ -32,7 +32,8 @@ final class Preview {
 		$to_ship = self::completed_since_last_link();
 		foreach ( $products as $product ) {
 			$product->found = $found[ $product->sku ] ?? null;
-			$product->shelf = max( 0, $product->shelf + ( $to_ship[ $product->found['code'] ?? '' ] ?? 0 ) );
+			$codes          = $product->found ? Api::codes_of( $product->found ) : array();
+			$product->shelf = max( 0, $product->shelf + array_sum( array_intersect_key( $to_ship, array_flip( $codes ) ) ) );
 			if ( ! $product->found ) {
 				$this->created[] = $product;
 			} elseif ( $product->found['actual'] === $product->shelf ) {

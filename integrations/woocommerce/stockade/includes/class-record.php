@@ -85,7 +85,31 @@ final class Record {
 				}
 			}
 		}
-		$this->parts = $parts;
+		$this->take_parts( $parts );
+	}
+
+	/** Takes Stockade's answers in this site's codes. A renamed SKU would otherwise look like one line gone and another added. */
+	public function take_parts( array $parts ): void {
+		$fields   = array_intersect( array( 'lines', 'lost', 'restocked' ), array_keys( $this->step ?? array() ) );
+		$own      = array_keys( $this->wanted['lines'] ?? array() );
+		$earlier  = Codes::of( $this->parts );
+		$answered = Codes::of( $parts );
+		foreach ( $fields as $field ) {
+			$own = array_merge( $own, array_keys( $this->step[ $field ] ) );
+		}
+		$spellings = $parts ? Codes::spellings( array_unique( array_merge( $own, $earlier ) ), $answered ) : array();
+
+		// No code finds a SKU that is archived, nor does one that was given up. Their lines are known by their order.
+		$unknown = array_diff( array_intersect( $earlier, array_keys( $spellings, null, true ) ), $answered );
+		$foreign = array_filter( $answered, static fn( string $code ): bool => ! in_array( $spellings[ $code ] ?? $code, $earlier, true ) );
+		if ( $unknown && count( $unknown ) === count( $foreign ) ) {
+			$spellings = array_combine( $foreign, $unknown ) + $spellings;
+		}
+
+		$this->parts = Codes::respell( $parts, $spellings );
+		foreach ( $spellings ? $fields : array() as $field ) {
+			$this->step[ $field ] = Codes::respell_units( $this->step[ $field ], $spellings );
+		}
 	}
 
 	/** The part that can still change. */

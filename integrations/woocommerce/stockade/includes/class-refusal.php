@@ -24,7 +24,7 @@ final class Refusal extends \Exception {
 		}
 		if ( $this->is( 'insufficient_stock', 'sale_sold_out', 'sku_not_found' ) ) {
 			$sentences = array();
-			foreach ( $problem['lines'] as $line ) {
+			foreach ( self::in_own_codes( $problem['lines'], $names ) as $line ) {
 				$name        = $names[ $line['sku'] ] ?? $line['sku'];
 				$left        = ( $line['available'] ?? $line['left'] ?? 0 ) + ( $own[ $line['sku'] ] ?? 0 );
 				$sentences[] = $left > 0
@@ -39,7 +39,7 @@ final class Refusal extends \Exception {
 			return $this->getMessage();
 		}
 
-		$name = implode( ', ', array_intersect_key( $names, self::skus_of_sale( $problem['sale'] ) ) ?: $names );
+		$name = implode( ', ', array_intersect_key( $names, self::skus_of_sale( $problem['sale'], $names ) ) ?: $names );
 		if ( $this->is( 'buyer_limit' ) ) {
 			/* translators: 1: products, 2 and 3: numbers of units */
 			return sprintf( __( '“%1$s” is limited to %2$d per customer, and this email address may buy %3$d more.', 'stockade' ), $name, $problem['limit'], $problem['left'] );
@@ -52,9 +52,19 @@ final class Refusal extends \Exception {
 		return sprintf( __( '“%1$s” goes on sale at %2$s.', 'stockade' ), $name, wp_date( wc_date_format() . ' ' . wc_time_format() . ' T', strtotime( $problem['startsAt'] ) ) );
 	}
 
-	private static function skus_of_sale( string $id ): array {
+	/** A buyer knows a product by its name, which is kept under the code that it was linked by. */
+	private static function in_own_codes( array $lines, array $names ): array {
+		$foreign = array_diff( array_column( $lines, 'sku' ), array_keys( $names ) );
 		try {
-			return array_column( Api::get( '/sales/-?id=' . rawurlencode( $id ) )['items'], 'quota', 'sku' );
+			return $foreign ? Codes::respell( $lines, Codes::spellings( array_keys( $names ), $foreign ) ) : $lines;
+		} catch ( Unavailable $error ) {
+			return $lines;
+		}
+	}
+
+	private static function skus_of_sale( string $id, array $names ): array {
+		try {
+			return array_column( self::in_own_codes( Api::get( '/sales/-?id=' . rawurlencode( $id ) )['items'], $names ), 'quota', 'sku' );
 		} catch ( Refusal | Unavailable $error ) {
 			return array();
 		}

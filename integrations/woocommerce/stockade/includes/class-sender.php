@@ -119,8 +119,7 @@ final class Sender {
 	}
 
 	private static function note_answer( Record $record, array $part ): void {
-		$record->parts = array_values( array_replace( array_column( $record->parts, null, 'id' ), array( $part['id'] => $part ) ) );
-		$body          = $record->call['body'];
+		$body = $record->call['body'];
 		if ( isset( $body['holdSeconds'] ) ) {
 			$record->step['is_timed'] = true;
 		}
@@ -128,6 +127,7 @@ final class Sender {
 			$field                  = $body['restock'] ? 'restocked' : 'lost';
 			$record->step[ $field ] = Units::minus( $record->step[ $field ] ?? array(), Units::of( $body['lines'] ) );
 		}
+		$record->take_parts( array_values( array_replace( array_column( $record->parts, null, 'id' ), array( $part['id'] => $part ) ) ) );
 	}
 
 	/** Whether the refusal only shows that something changed in Stockade, so that another call can succeed. */
