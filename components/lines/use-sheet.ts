@@ -3,17 +3,12 @@
 
 import { useMemo } from "react";
 import { type KeptIn, useKept } from "@/components/data/use-kept";
-import { skuKey } from "@/lib/stock/records/sku";
 
 export interface LineSku {
   /** As in `InventorySku`. */
   key: string;
   code: string;
   name: string;
-}
-
-export function lineSku(code: string, name: string): LineSku {
-  return { key: skuKey(code), code, name };
 }
 
 export interface Tally<Sku extends LineSku = LineSku> {
