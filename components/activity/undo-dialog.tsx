@@ -35,7 +35,12 @@ export function UndoDialog({ step, onClose }: UndoProps): ReactNode {
       description={data && t("made", { who: wording.actor(data.actor), at: formatTime(data.at) })}
       onClose={onClose}
     >
-      <Loaded read={read}>{(preview) => <UndoForm {...{ step, preview, onClose }} />}</Loaded>
+      {/* As of an import that set only details. */}
+      {read.refusal?.code === "not_found" ? (
+        <Notice>{t("nothing")}</Notice>
+      ) : (
+        <Loaded read={read}>{(preview) => <UndoForm {...{ step, preview, onClose }} />}</Loaded>
+      )}
     </Dialog>
   );
 }

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { useFormatter, useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { UndoDialog } from "@/components/activity/undo-dialog";
 import { useLocations } from "@/components/locations/use-locations";
 import { useShop } from "@/components/shell/shop";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -10,6 +11,7 @@ import { Progress } from "@/components/ui/progress";
 import { useTimeFormat } from "@/components/ui/time";
 import { RefusalNotice } from "@/components/wording/refusal-notice";
 import { type ImportSummary, isFinished, openQuestionOf } from "@/lib/stock/imports";
+import { importStepId } from "@/lib/stock/imports/note";
 import { MAIN } from "@/lib/stock/records/location";
 import { nameLine } from "@/lib/stock/views/import-messages";
 import { ExportMenu } from "./export-menu";
@@ -104,20 +106,29 @@ function Finished({
   const time = useTimeFormat();
   const plan = t(findings.editedSkus > 0 ? "planWithDetails" : "plan", tally);
   const isEarlier = applying.startedId !== previewId;
+  const [isUndoing, setUndoing] = useState(false);
   return (
     <Notice tone={isEarlier ? "info" : "good"}>
       <div className="flex flex-wrap items-start justify-between gap-2">
         {isEarlier ? t("already", { plan, at: time(startedAtMs ?? 0) }) : t("done", { plan })}
-        {isEarlier && onImportAgain ? (
-          <Button size="sm" className="text-ink sm:-my-1" onClick={onImportAgain}>
-            {t("anew")}
-          </Button>
-        ) : (
-          <ButtonLink href={shop.href("/inventory")} size="sm" className="text-ink sm:-my-1">
-            {t("view")}
-          </ButtonLink>
-        )}
+        <div className="flex flex-wrap gap-2 text-ink sm:-my-1">
+          {tally.created + tally.changed > 0 && (
+            <Button size="sm" onClick={() => setUndoing(true)}>
+              {t("undo")}
+            </Button>
+          )}
+          {isEarlier && onImportAgain ? (
+            <Button size="sm" onClick={onImportAgain}>
+              {t("anew")}
+            </Button>
+          ) : (
+            <ButtonLink href={shop.href("/inventory")} size="sm">
+              {t("view")}
+            </ButtonLink>
+          )}
+        </div>
       </div>
+      {isUndoing && <UndoDialog step={importStepId(previewId, 0)} onClose={() => setUndoing(false)} />}
     </Notice>
   );
 }

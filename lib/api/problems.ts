@@ -1,3 +1,4 @@
+import { skuKey } from "../stock/records/sku";
 import type { InputIssue, LineProblem, Refusal, RefusalCode } from "../stock/results";
 import { BASE_PATH } from "./route";
 
@@ -142,7 +143,7 @@ function describeLine(line: LineProblem): string {
     case "sku_not_found":
       return `The shop has no SKU ${line.sku}.`;
     case "sku_exists":
-      return line.takenBy && line.takenBy !== line.sku
+      return line.takenBy && skuKey(line.takenBy) !== skuKey(line.sku)
         ? `${line.sku} already stands for the SKU ${line.takenBy}.`
         : `The shop already has a SKU ${line.sku}.`;
     case "below_sold":

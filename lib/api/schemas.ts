@@ -44,7 +44,7 @@ export const Sku = SkuStock.omit({ namedLevelsOnly: true })
     levels: z
       .array(z.object({ location: z.string(), units: z.int(), bin: z.string().nullable() }))
       .describe("The locations where it has units or a bin, in shipping order."),
-    aliases: z.array(z.string()).optional().describe("Other codes that find it, such as those that it had before."),
+    aliases: z.array(z.string()).describe("Other codes that find it, such as those that it had before."),
     barcodes: z.array(z.string()).describe("Those of a single unit."),
     cases: z.array(z.object({ barcode: z.string(), units: z.int() })).describe("A scan of one counts its units."),
     lowStockThreshold: z.int().nullable().describe("Null follows the shop's default."),

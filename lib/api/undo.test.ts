@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { openAuditedShop, startApi } from "../../test/api";
 import { times } from "../../test/trader";
@@ -155,6 +156,23 @@ it("undoes an import that added 20 after 5 have shipped, unless that is below pe
   await post(undo);
   expect(await state()).toBe("5/5");
   expect([(await send("second")).warnings, await state()]).toEqual([[], "25/25"]);
+});
+
+it("books a delivery note at what it cost, and takes just that back with its undo", async () => {
+  const { call, post, latest } = await openShop({ A: 10, B: 50_000 });
+  await call("PATCH /skus/A", { unitCost: "2" });
+  await call("PATCH /skus/B", { unitCost: "0.05" });
+  const from = new Date(Date.now() + 5).toISOString();
+  await sleep(10);
+  const note = "sku,location,qty,cost\nA,Main,7,6\nA,North,3,6\nA,North,2,0\nB,Main,100,0.07\nNEW,Main,3,1.5";
+  expect((await post("/imports?apply=true&mode=add&addRepeats=true&id=note", note)).applied).toBe(true);
+  const figures = async () => {
+    const { totals } = (await call(`GET /valuation/movements?from=${from}&to=2090-01-01T00:00:00Z`)).body;
+    return ["received", "revalued", "closing"].map((name) => Number(totals[name].value));
+  };
+  expect(await figures()).toEqual([71.5, 0, 2_591.5]);
+  await post(await latest());
+  expect([await figures(), (await call("GET /skus/A")).body.unitCost]).toEqual([[0, 0, 2_520], "2.0000"]);
 });
 
 it("takes the same file anew once its import has been undone", async () => {

@@ -101,7 +101,7 @@ export async function readBooks(
     const audit = await callApi(serverUrl, apiKey, "/audit");
     problems.push(...(audit.body.problems ?? [audit]));
     const { body } = await callApi(serverUrl, apiKey, "/skus");
-    for (const { code, aliases = [], actual, available, held } of body.items ?? []) {
+    for (const { code, aliases, actual, available, held } of body.items ?? []) {
       const key = `${shopId} ${code.replace(/~.*/, "")}`;
       redis.set(key, { actual, available, held });
       codes.set(key, [code, ...aliases]);

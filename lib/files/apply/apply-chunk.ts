@@ -1,8 +1,8 @@
 import type { Engine } from "../../engine/engine";
-import type { Caller, LiveSku, NewSku } from "../../engine/types";
-import type { StockChange } from "../../stock/commands";
+import type { Caller, LiveSku, NewSku, PricedChange } from "../../engine/types";
 import { type ImportRow, keyOfRow as keyOf, type RowProblem } from "../../stock/imports";
 import type { ImportMode } from "../../stock/imports/options";
+import type { Lot } from "../../stock/numbers/money";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
 import { type SkuStock, skuKey } from "../../stock/records/sku";
 import { type Result, UNAVAILABLE } from "../../stock/results";
@@ -159,14 +159,37 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
 }
 
 /** A new SKU is created with its units at `main`, and gets the others afterwards. */
-function changesOf({ sku, outcome, problem, levels, before = 0, after = before, by }: ImportRow): StockChange[] {
+function changesOf({
+  sku,
+  outcome,
+  problem,
+  levels,
+  before = 0,
+  after = before,
+  by,
+  paid = [],
+}: ImportRow): PricedChange[] {
   if (problem) return [];
-  return (levels ?? [{ location: undefined, before, after, by }]).flatMap((level): StockChange[] => {
+  const unplaced = paid.map((lot) => ({ ...lot }));
+  return (levels ?? [{ location: undefined, before, after, by }]).flatMap((level): PricedChange[] => {
     const place = level.location === undefined ? { sku } : { sku, location: level.location };
-    if (level.by !== undefined) return level.by === 0 ? [] : [{ ...place, by: level.by }];
+    if (level.by !== undefined)
+      return level.by === 0 ? [] : [{ ...place, by: level.by, lots: takeLots(unplaced, level.by) }];
     const isDone = level.after === level.before || (outcome === "created" && (level.location ?? MAIN) === MAIN);
     return isDone ? [] : [{ ...place, actual: level.after, expectedActual: level.before }];
   });
+}
+
+/** Takes up to so many units out of `lots`. A SKU has one cost, so it does not matter which location gets which. */
+function takeLots(lots: Lot[], most: number): Lot[] | undefined {
+  let left = most;
+  const taken = lots.flatMap((lot) => {
+    const units = Math.min(lot.units, left);
+    if (units <= 0) return [];
+    [lot.units, left] = [lot.units - units, left - units];
+    return { ...lot, units };
+  });
+  return taken.length > 0 ? taken : undefined;
 }
 
 function unitsAtMain(row: ImportRow, when: "before" | "after"): number {

@@ -24,7 +24,9 @@ export async function applyDetails(rows: ImportRow[], { find, edit, save }: Shop
     if (replacing.map((row) => dropOvertaken(row, known.get(keyOfRow(row)))).includes(true)) await save();
   }
   while (edited.length > 0) {
-    const result = await edit(edited.map((row) => ({ ...row.edit, code: row.sku })));
+    const result = await edit(
+      edited.map((row) => ({ ...row.edit, ...(row.paid && { unitCost: undefined }), code: row.sku })),
+    );
     if (result.ok) break;
     if (!edited.map((row, index) => dropRefused(row, index, result)).includes(true)) return result;
     await save();

@@ -9,6 +9,7 @@ import { toMinor } from "../../stock/numbers/decimal";
 import { averageCost, type Lot, meanCost } from "../../stock/numbers/money";
 import { skuKey } from "../../stock/records/sku";
 import { textsOfEdit } from "../../stock/views/import-messages";
+import { groupBy } from "../../util/group-by";
 import { takeOutdated } from "../export-stamp";
 import type { FileRow } from "../read/file-row";
 import type { StockFile } from "../read/read-stock-file";
@@ -16,6 +17,9 @@ import { barcodesIn } from "../read/row-details";
 import type { LocationMatch } from "./match-locations";
 import { type SiteCount, sumOf } from "./plan-counts";
 import type { KnownSku } from "./shop-catalogue";
+
+/** Of one SKU, which its ledger row keeps. More are kept as one, at their average. */
+const MAX_LOTS = 10;
 
 export interface DetailRules
   extends Pick<ReadOptions, "mode" | "takeAllDetails">,
@@ -29,6 +33,8 @@ export interface PlannedDetails {
   edit: DetailEdit;
   /** Cells that are not taken. They do not hold up the row's count. */
   leftOut: RowProblem[];
+  /** What a delivery's units cost. Its `edit.unitCost` is then only the average that they will come to. */
+  paid?: Lot[];
 }
 
 function isUsable(text: string, maxCharacters: number): boolean {
@@ -120,7 +126,8 @@ export function planDetails(
     isDelivery && sku?.unitCost ? undefined : newOf("cost", costs, sku?.unitCost);
   const cost = lots.length > 0 ? costWithLots(lots, counts, sku, isDelivery) : listedCost();
   if (cost !== sku?.unitCost) edit.unitCost = cost;
-  return { edit, leftOut: leftOut.slice(0, MAX_BARCODES) };
+  const paid = isDelivery && lots.length > 0 && cost !== undefined ? paidLots(lots, counts) : undefined;
+  return { edit, leftOut: leftOut.slice(0, MAX_BARCODES), paid };
 }
 
 /** Takes the cells off an export's rows that would undo a later edit. Names those that differ from the shop's. */
@@ -151,6 +158,14 @@ function lotsOf(counts: SiteCount[]): Lot[] {
     .flatMap(({ row: { cost }, count }) =>
       typeof cost === "string" && count !== null && count > 0 ? { units: count, unitCost: cost } : [],
     );
+}
+
+/** A lot for each cost. A mended note adds only some of its units, and those come at its average. */
+function paidLots(lots: Lot[], counts: SiteCount[]): Lot[] {
+  const [added, priced] = [sumOf(counts, ({ units }) => units), sumOf(lots, ({ units }) => units)];
+  const byCost = [...groupBy(lots, ({ unitCost }) => unitCost)];
+  if (priced > added || byCost.length > MAX_LOTS) return [{ units: Math.min(added, priced), unitCost: meanCost(lots) }];
+  return byCost.map(([unitCost, own]) => ({ units: sumOf(own, ({ units }) => units), unitCost }));
 }
 
 /** Lots differ in cost, as where some of the goods are free. Units without one are taken to cost what the SKU does. */

@@ -95,7 +95,8 @@ function planRows(group: SkuRows, sku: KnownSku | undefined, planned: PlannedCou
   if (lead && !problem && (row || isActive)) {
     // An export's cost is out of date once units have come in, since a receipt moves it.
     if (rules.isOwnExport) for (const each of described) keepNewerCost(each, problems.get(each), sku);
-    const { edit, leftOut } = planDetails(described, sku, rules, planned.counts);
+    const { edit, leftOut, paid } = planDetails(described, sku, rules, planned.counts);
+    if (row && paid) row.paid = paid;
     const isEdited = Object.values(edit).some((value) => value !== undefined);
     if (isEdited || leftOut.length > 0 || !rules.hasCounts) {
       row ??= plannedRow(lead, sku, "unchanged");

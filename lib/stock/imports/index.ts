@@ -6,6 +6,7 @@ import { Id } from "../commands";
 import { FILE_FORMATS } from "../limits";
 import type { CountProblem } from "../numbers/counts";
 import type { CostProblem } from "../numbers/decimal";
+import type { Lot } from "../numbers/money";
 import { skuKey } from "../records/sku";
 import type { Columns, DetailCells, DetailEdit, DetailRole, HeldRole, ImportMode, ReadOptions } from "./options";
 
@@ -273,6 +274,8 @@ export interface ImportRow extends RowCells {
   takenOff?: HeldBack & { count: number };
   /** The units to add, where the import adds. */
   by?: number;
+  /** What they cost. The engine then averages it in, and `edit.unitCost` is only a forecast. */
+  paid?: Lot[];
   /** Absent where the file has the code. */
   codeSource?: CodeSource;
   /** The units by which some of the file's locations are below 0. */
