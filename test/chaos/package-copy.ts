@@ -35,7 +35,10 @@ export async function copyPackage(folder: string, bug?: Bug): Promise<string> {
   }
   if (bug === OLD_OWNER.name) await plant(join(folder, "dist", "server"), OLD_OWNER.from, OLD_OWNER.to);
   else if (bug) {
-    const wrapper = `for kind, decide in pairs(operations) do operations[kind] = function(operation) ${BUGS[bug]} end end\n`;
+    const wrapper = `for kind in pairs(definitions) do
+      local decide = operations[kind]
+      operations[kind] = function(operation) ${BUGS[bug]} end
+    end\n`;
     await plant(join(folder, "lua"), BEFORE_THE_BATCH, BEFORE_THE_BATCH + wrapper);
   }
   return join(folder, "bin", "stockade.mjs");
