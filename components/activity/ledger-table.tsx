@@ -30,7 +30,7 @@ export function LedgerTable({
   const wording = useWording();
   const withSku = entries[0]?.sku !== undefined;
   const withPlace = useLocations().several || entries.some(({ location = MAIN }) => location !== MAIN);
-  const mayUndo = useShop().can("staff") && entries.some(isUndoable);
+  const mayUndo = useShop().can("staff");
   const [undoing, setUndoing] = useState<string>();
   return (
     <>
@@ -45,11 +45,6 @@ export function LedgerTable({
             <Th className="max-md:hidden">{t("activity.who")}</Th>
             <Th numeric>{t("stock.actual")}</Th>
             <Th numeric>{t("stock.available")}</Th>
-            {mayUndo && (
-              <Th className="max-md:hidden">
-                <span className="sr-only">{t("activity.undo.submit")}</span>
-              </Th>
-            )}
           </tr>
         </thead>
         <tbody>
@@ -60,12 +55,7 @@ export function LedgerTable({
             const why = <Why entry={entry} />;
             const who = wording.actor(entry.actor);
             const undo = mayUndo && isUndoable(entry) && (
-              <Button
-                variant="ghost"
-                size="sm"
-                className="-mx-2.5 justify-self-start"
-                onClick={() => setUndoing(entry.step)}
-              >
+              <Button variant="ghost" size="sm" className="max-md:-ml-2.5" onClick={() => setUndoing(entry.step)}>
                 <Undo2 />
                 {t(entry.undone ? "activity.undo.review" : "activity.undo.submit")}
               </Button>
@@ -74,22 +64,21 @@ export function LedgerTable({
               <Tr key={index}>
                 <Td className="w-48 text-muted max-md:hidden">{when}</Td>
                 {withSku && <Td className="font-medium max-md:hidden xl:min-w-36">{sku}</Td>}
-                <Td className="max-md:py-2 max-md:pl-4">
+                <Td className="max-md:py-2 max-md:pl-4 md:min-w-32">
                   <What entry={entry} /> <span className="md:hidden">{sku}</span>
                   <div className="wrap-anywhere grid text-muted text-xs md:hidden">
                     {place}
                     {why}
                     <span>{who}</span>
                     {when}
-                    {undo}
                   </div>
+                  {undo}
                 </Td>
                 {withPlace && <Td className="min-w-32 max-md:hidden">{place}</Td>}
                 <Td className="min-w-28 max-w-80 max-md:hidden">{why}</Td>
-                <Td className="wrap-anywhere text-muted max-md:hidden xl:min-w-40">{who}</Td>
+                <Td className="wrap-anywhere text-muted max-md:hidden xl:min-w-32">{who}</Td>
                 <Balance change={entry.actualChange} balance={entry.actual} />
                 <Balance change={entry.availableChange} balance={entry.available} />
-                {mayUndo && <Td className="w-px max-md:hidden">{undo}</Td>}
               </Tr>
             );
           })}
@@ -107,7 +96,7 @@ function What({ entry }: { entry: LedgerEntry }): ReactNode {
   // Such a step, as a payment, has no change to show its size.
   const showsNoSize = quantity > 0 && actualChange === 0 && availableChange === 0;
   return (
-    <span className="max-md:font-medium md:whitespace-nowrap">
+    <span className="max-md:font-medium">
       {kind === "move" ? t(unitsChange < 0 ? "movedOut" : entry.mends ? "movedBack" : "movedIn") : wording.event(entry)}
       {entry.undone && <Badge className="ml-2">{t("undo.badge")}</Badge>}
       {showsNoSize && <span className="font-normal text-muted"> · {t("units", { count: quantity })}</span>}

@@ -122,6 +122,7 @@ function Details({ view, refresh }: { view: DeliveryView; refresh: () => Promise
             />
             {lines.some(({ unitCost }) => unitCost) && <Stat label={t("total")} value={money.sum(totalCost(lines))} />}
           </Stats>
+          {mayAmend && status !== "open" && <p className="text-muted">{t("amend.lateExtra")}</p>}
           {note && <p className="wrap-anywhere whitespace-pre-line text-muted">{note}</p>}
           <Card>
             <DeliveryLines view={view} />

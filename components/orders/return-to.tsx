@@ -66,7 +66,7 @@ export function ReturnTo({ sku, place, back, onChange }: ReturnToProps): ReactNo
   return (
     <Select
       aria-label={t("whereTo", { sku })}
-      className="min-w-0 flex-1"
+      className="min-w-0 flex-1 max-sm:basis-full"
       value={place ?? (back.length > 1 ? SPREAD : back[0]?.location)}
       onChange={({ target: { value } }) => onChange(value === SPREAD ? undefined : value)}
     >

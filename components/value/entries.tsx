@@ -64,7 +64,8 @@ export function EntryTable({ label, entries: { currency, items }, isOneSku }: En
             <Td numeric>
               {entry.value === null ? <span className="text-muted">{t("value.noCost")}</span> : money.sum(entry.value)}
             </Td>
-            {isOneSku && <Td numeric>{entry.unitCost && money.each(entry.unitCost)}</Td>}
+            {/* A correction's own is provisional: the row after it has the cost. */}
+            {isOneSku && <Td numeric>{entry.kind !== "correct" && entry.unitCost && money.each(entry.unitCost)}</Td>}
           </Tr>
         ))}
       </tbody>

@@ -175,6 +175,25 @@ it("books a delivery note at what it cost, and takes just that back with its und
   expect([await figures(), (await call("GET /skus/A")).body.unitCost]).toEqual([[0, 0, 2_520], "2.0000"]);
 });
 
+it("books the first units of a file's new SKUs at their cost, and takes just that back with its undo", async () => {
+  const { call, post, latest } = await openShop({});
+  const file = "sku,location,qty,cost\nA,Main,7,6\nA,North,3,6\nB,North,2,0.5\nC,Main,0,9\nD,Main,4,";
+  expect((await post("/imports?apply=true", file)).applied).toBe(true);
+  const figures = async () => {
+    const { totals } = (await call("GET /valuation/movements?from=2020-01-01T00:00:00Z&to=2090-01-01T00:00:00Z")).body;
+    return ["found", "revalued", "closing"].map((name) => Number(totals[name].value));
+  };
+  expect(await figures()).toEqual([61, 0, 61]);
+  expect((await call("GET /skus")).body.items.map(({ unitCost }) => unitCost)).toEqual([
+    "6.0000",
+    "0.5000",
+    "9.0000",
+    null,
+  ]);
+  await post(await latest());
+  expect(await figures()).toEqual([0, 0, 0]);
+});
+
 it("takes the same file anew once its import has been undone", async () => {
   const { post, state, latest } = await openShop({ A: 10 });
   for (const _ of [1, 2]) {

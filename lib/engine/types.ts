@@ -30,6 +30,8 @@ export interface NewSku {
   code: string;
   name: string;
   actual: number;
+  /** What those units cost. */
+  unitCost?: string;
   /** An existing product of the shop, or a fresh `newProductId()`; `productName` names the latter. */
   productId: string;
   productName: string;
@@ -43,7 +45,7 @@ export interface CreateSkus {
   reference?: string;
 }
 
-/** `lots` say what was paid for units that a delivery note adds. */
+/** `lots` say what was paid for units that an import adds. */
 export type PricedChange = StockChange & { lots?: PaidLot[] };
 export type PricedChanges = Omit<ChangeStock, "changes"> & { changes: PricedChange[] };
 

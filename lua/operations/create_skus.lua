@@ -47,7 +47,9 @@ function operations.create_skus(operation)
       for _, location in ipairs(stocked_elsewhere(shop, sku)) do
         add_units(step, "set", line.sku, 0, location, -units_at(sku, location.id))
       end
-      add_units(step, "create", line.sku, 0, MAIN_LOCATION, line.actual - sku.actual)
+      local change = line.actual - sku.actual
+      local row = add_units(step, "create", line.sku, 0, MAIN_LOCATION, change)
+      if line.unitCost and change > 0 then extras_of(row).lots = { { units = change, unitCost = line.unitCost } } end
     end
   end)
 end

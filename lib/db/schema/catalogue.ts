@@ -100,6 +100,9 @@ export const costChanges = mysqlTable(
     afterSeq: seqColumn("after_seq").notNull().default(0),
     hadCost: boolean("had_cost").notNull().default(false),
     revalued: moneyColumn("revalued"),
+    /** The parts of `revalued` that count in these figures instead, as changes to the worth. */
+    sold: moneyColumn("sold"),
+    returned: moneyColumn("returned"),
     /** The SKU's after it. Both are null before worth was kept. */
     owned: bigint("owned", { mode: "number" }),
     worth: moneyColumn("worth"),

@@ -20,7 +20,7 @@ interface MoveExtras {
   /** Absent while the SKU is all at `main`. */
   level?: { location: string; sells: boolean; change: number; units: number };
   incoming?: { change: number; units: number };
-  /** On `receive`, `correct` and a delivery note's `adjust`: the row's units by what each cost. A correction's are negative where it takes some off. */
+  /** On `receive`, `correct` and an import's rows: the row's units by what each cost. A correction's are negative where it takes some off. */
   lots?: { units: number; unitCost?: string }[];
   /** As the ledger's column. */
   mends?: number;

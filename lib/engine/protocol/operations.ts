@@ -60,7 +60,13 @@ function onSkus(
 }
 
 export function createSkus({ skus, reason, note, reference }: CreateSkus): OperationBody {
-  const lines = skus.map(({ code, actual }) => ({ sku: skuKey(code), name: skuKey(code), code, actual }));
+  const lines = skus.map(({ code, actual, unitCost }) => ({
+    sku: skuKey(code),
+    name: skuKey(code),
+    code,
+    actual,
+    unitCost,
+  }));
   const created: Details["created"] = skus.map((sku) => [sku.code, sku.name, sku.productId, sku.productName]);
   return onSkus("create_skus", lines, { reason, note, reference, created });
 }
@@ -104,7 +110,7 @@ export function changeStock({ id, reason, note, changes }: PricedChanges): Opera
   const lines = changes.map(({ location, lots, ...change }) =>
     "by" in change
       ? { sku: skuKey(change.sku), by: change.by, location, lots }
-      : { sku: skuKey(change.sku), actual: change.actual, expectedActual: change.expectedActual, location },
+      : { sku: skuKey(change.sku), actual: change.actual, expectedActual: change.expectedActual, location, lots },
   );
   return {
     kind: "change_stock",

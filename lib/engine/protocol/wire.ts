@@ -28,8 +28,8 @@ export type UndoneLine = UnitsLine & { mends: number };
 
 export type StockLine = { sku: string; location?: string; mends?: number } & (
   | { code?: undefined }
-  | { code: string; name: string; actual: number }
-  | { actual: number; expectedActual: number }
+  | { code: string; name: string; actual: number; unitCost?: string }
+  | { actual: number; expectedActual: number; lots?: PaidLot[] }
   | { by: number; lots?: PaidLot[] }
 );
 

@@ -4,13 +4,15 @@ import { both, IdsByShop, type Read, readByIds, readRows } from "../../db/driver
 import { selection } from "../../db/driver/rows";
 import { IS_VALUED } from "../../db/queries/ledger/values";
 import { costChanges } from "../../db/schema/catalogue";
-import { toMinorOrNull } from "../../stock/numbers/decimal";
+import { toMinor, toMinorOrNull } from "../../stock/numbers/decimal";
 import { atCost, type Balance, book, type Movement, NOTHING_OWNED, purchaseOf } from "../../stock/numbers/worth";
 import type { DeliveryRecord, ReceiptLine } from "../../stock/records/delivery";
+import type { LedgerKind } from "../../stock/records/ledger";
 import { groupBy } from "../../util/group-by";
 import { readBalance } from "./balances";
 import { paidFor, STORED_ROW, type StoredRow } from "./old-receipts";
 import { looksBack, Origins } from "./origins";
+import type { Traded } from "./set-costs";
 
 export type Ask = <Value>(read: Read<Value>) => Promise<Value>;
 
@@ -27,10 +29,18 @@ export class OutdatedReplay extends Error {}
 
 /** More than a step can have. */
 const SLICE_ROWS = 5_000;
-const COST = selection(costChanges, ["id", "afterSeq", "cause", "owned", "worth", "unitCost"]);
+const COST = selection(costChanges, ["id", "afterSeq", "cause", "owned", "worth", "unitCost", "sold", "returned"]);
+const FIGURE_OF: Partial<Record<LedgerKind, keyof Traded>> = {
+  ship: "sold",
+  unship: "sold",
+  return: "returned",
+  unreturn: "returned",
+};
 
 export class Replay {
   balance: Balance = NOTHING_OWNED;
+  /** What shipments and returns should have changed the worth by, less what has been booked for them. */
+  readonly traded: Traded = { sold: 0n, returned: 0n };
   private afterSeq = 0;
   private afterCostId = 0;
   private costSetSeq = 0;
@@ -97,6 +107,8 @@ export class Replay {
       if (seq > this.afterSeq && seq <= endSeq) events.push([seq, () => this.receive(lines)]);
     for (const { cause, afterSeq, unitCost } of costs)
       if (cause === "person") events.push([afterSeq + 0.5, () => this.setCost(afterSeq, unitCost)]);
+    for (const cost of costs)
+      for (const figure of ["sold", "returned"] as const) this.traded[figure] -= toMinor(cost[figure] ?? "0");
     for (const [, apply] of events.sort(([a], [b]) => a - b)) apply();
     [this.afterSeq, this.afterCostId] = [endSeq, costs.at(-1)?.id ?? this.afterCostId];
     return endSeq === lastSeq;
@@ -119,7 +131,10 @@ export class Replay {
     for (const row of rows) {
       // An old return came back at the average.
       const value = this.apply(isOld ? { change: row.change } : origins.movementOf(row, this.costSetSeq));
-      if (value !== row.value) this.restated.set(row.seq, value);
+      if (value === row.value) continue;
+      this.restated.set(row.seq, value);
+      const figure = FIGURE_OF[row.kind];
+      if (figure) this.traded[figure] += (value ?? 0n) - (row.value ?? 0n);
     }
   }
 

@@ -132,8 +132,9 @@ class Restater {
       const sku = values && SKU_ROW.parse(values);
       while (sku && !(await replay.advance(ask, sku.lastSeq)));
       // The two differ in their units only where the ledger has lost rows.
+      const { balance, traded } = replay;
       const changes = sku
-        ? [{ sku, after: book(replay.balance, { change: ownedOf(sku) - replay.balance.owned }).after }]
+        ? [{ sku, after: book(balance, { change: ownedOf(sku) - balance.owned }).after, traded }]
         : [];
       return run(connection, [
         ...revalue(changes, "restated", "system"),

@@ -11,6 +11,15 @@ import { moneyOf } from "./balances";
 /** Ledger rows have Redis's time, and revaluations a server's. Up to this far apart, they are kept in order. */
 export const CLOCKS_DIFFER_MS = 60_000;
 
+/** The parts of a change in worth that are the cost of goods which shipped, and of those which came back. */
+export type Traded = Record<"sold" | "returned", bigint>;
+
+interface Revaluation {
+  sku: SkuStockRow;
+  after: Balance;
+  traded?: Traded;
+}
+
 /** The statements that book costs which a person has set. `rows` are locked, and have the new `unitCost`. */
 export function setCosts(rows: SkuStockRow[], actor: Actor): string[] {
   const changes = rows.map((sku) => ({ sku, after: atCost(ownedOf(sku), toMinorOrNull(sku.unitCost)) }));
@@ -18,11 +27,11 @@ export function setCosts(rows: SkuStockRow[], actor: Actor): string[] {
 }
 
 /** The statements that take some locked SKUs of one shop to other balances, as of now. */
-export function revalue(changes: { sku: SkuStockRow; after: Balance }[], cause: CostCause, actor: Actor): string[] {
+export function revalue(changes: Revaluation[], cause: CostCause, actor: Actor): string[] {
   const shopId = changes[0]?.sku.shopId;
   if (shopId === undefined) return [];
   const atMs = Date.now();
-  const booked = changes.map(({ sku, after }) => ({
+  const booked = changes.map(({ sku, after, traded }) => ({
     shopId,
     skuKey: sku.key,
     atMs,
@@ -31,6 +40,8 @@ export function revalue(changes: { sku: SkuStockRow; after: Balance }[], cause: 
     afterSeq: sku.lastSeq,
     hadCost: sku.worth !== null,
     revalued: fromMinor((after.worth ?? 0n) - toMinor(sku.worth ?? "0")),
+    sold: traded?.sold ? fromMinor(traded.sold) : null,
+    returned: traded?.returned ? fromMinor(traded.returned) : null,
     owned: after.owned,
     ...moneyOf(after),
   }));

@@ -84,7 +84,7 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
         const { sku: code, variant: name, productId = "", product: productName } = row;
         const owned = row.levels ? unitsAtMain(row, "before") : (live.skus.get(keyOf(row))?.actual ?? 0);
         const actual = isAdding ? owned : unitsAtMain(row, "after");
-        return { code, name, actual, productId, productName };
+        return { code, name, actual, unitCost: firstCostOf(row), productId, productName };
       });
       if (skus.length === 0) return { ok: true };
       const result = await createInParts(skus);
@@ -159,25 +159,24 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
 }
 
 /** A new SKU is created with its units at `main`, and gets the others afterwards. */
-function changesOf({
-  sku,
-  outcome,
-  problem,
-  levels,
-  before = 0,
-  after = before,
-  by,
-  paid = [],
-}: ImportRow): PricedChange[] {
+function changesOf(row: ImportRow): PricedChange[] {
+  const { sku, outcome, problem, levels, before = 0, after = before, by, paid = [] } = row;
   if (problem) return [];
+  const unitCost = firstCostOf(row);
   const unplaced = paid.map((lot) => ({ ...lot }));
   return (levels ?? [{ location: undefined, before, after, by }]).flatMap((level): PricedChange[] => {
     const place = level.location === undefined ? { sku } : { sku, location: level.location };
     if (level.by !== undefined)
       return level.by === 0 ? [] : [{ ...place, by: level.by, lots: takeLots(unplaced, level.by) }];
     const isDone = level.after === level.before || (outcome === "created" && (level.location ?? MAIN) === MAIN);
-    return isDone ? [] : [{ ...place, actual: level.after, expectedActual: level.before }];
+    const lots = unitCost && level.before === 0 ? [{ units: level.after, unitCost }] : undefined;
+    return isDone ? [] : [{ ...place, actual: level.after, expectedActual: level.before, lots }];
   });
+}
+
+/** A new SKU's first units come in at their cost, so that the books do not show them as worthless and then revalued. */
+function firstCostOf({ outcome, restored, edit }: ImportRow): string | undefined {
+  return outcome === "created" && !restored ? (edit?.unitCost ?? undefined) : undefined;
 }
 
 /** Takes up to so many units out of `lots`. A SKU has one cost, so it does not matter which location gets which. */

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { selection } from "../../db/driver/rows";
 import { seqRangesOf } from "../../db/queries/ledger/times";
 import {
+  COST_CHANGE_IN,
   IS_VALUED,
   LOSS_REASON,
   OWNED_CHANGE,
@@ -180,19 +181,21 @@ function describeRow([change, amount, unitCost, ...columns]: unknown[], figure: 
 
 async function findCosts(search: Search, beforeId: number): Promise<Found[]> {
   const { sku, period, count, query } = search;
-  if (isFlow(query.figure)) return [];
+  const part = query.figure && COST_CHANGE_IN[query.figure];
+  if (isFlow(query.figure) && !part) return [];
+  const amount = part ?? "revalued";
   const rows = await selectRows(
     search,
-    `SELECT ${COST.sql} FROM cost_changes FORCE INDEX (${sku ? "by_sku" : "PRIMARY"})
+    `SELECT ${amount}, ${COST.sql} FROM cost_changes FORCE INDEX (${sku ? "by_sku" : "PRIMARY"})
       WHERE ${ofSku(search)} AND id < ${beforeId} AND ${withinPeriod(period)}
-      AND (revalued <> 0 ${query.figure ? "" : "OR cause = 'person'"}) ORDER BY id DESC LIMIT ${count}`,
+      AND (${amount} <> 0 ${query.figure ? "" : "OR cause = 'person'"}) ORDER BY id DESC LIMIT ${count}`,
   );
-  return rows.map((values) => {
-    const { id, atMs, skuKey, cause, afterSeq, actor, revalued, owned, worth, unitCost } = COST.parse(values);
+  return rows.map(([value, ...values]) => {
+    const { id, atMs, skuKey, cause, afterSeq, actor, owned, worth, unitCost } = COST.parse(values);
     return {
       ...{ id: `cost-${id}`, costId: id, place: afterSeq + 0.5, atMs, at: new Date(atMs).toISOString(), sku: skuKey },
       ...{ kind: cause, reason: null, actor, orderId: null, deliveryId: null, lots: null },
-      ...{ units: 0, value: revalued, owned, worth, unitCost },
+      ...{ units: 0, value: value as string | null, owned, worth, unitCost },
     };
   });
 }

@@ -1,6 +1,6 @@
 // A period's figures: what was owned at its end, and the rows that led there.
 import { seqRangesOf } from "../../db/queries/ledger/times";
-import { IS_VALUED, LOSS_REASON, OWNED_CHANGE, ROW_FIGURE } from "../../db/queries/ledger/values";
+import { COST_CHANGE_IN, IS_VALUED, LOSS_REASON, OWNED_CHANGE, ROW_FIGURE } from "../../db/queries/ledger/values";
 import { fromMinorOrNull, toMinorOrNull } from "../../stock/numbers/decimal";
 import { REASONS, type Reason } from "../../stock/records/ledger";
 import { FIGURES, type Figure, type FigureName, type Figures, signOf } from "../../stock/views/movements";
@@ -10,6 +10,7 @@ import { ledgerSlices, type Snapshot, selectRows } from "./snapshot";
 
 const indexOf = (name: FigureName): number => FIGURES.indexOf(name);
 const [OPENING, RECEIVED, LOST] = [indexOf("opening"), indexOf("received"), indexOf("lost")];
+const [SOLD, RETURNED] = [indexOf("sold"), indexOf("returned")];
 const [REVALUED, CLOSING] = [indexOf("revalued"), indexOf("closing")];
 
 /** Either end may be open. `untilMs` itself is outside it. */
@@ -83,7 +84,7 @@ export interface Summary {
 
 type Money = string | null;
 type Flow = [Buffer, FigureName, Reason, oldAtMs: number | null, units: string, value: Money, revalued: Money];
-type CostChange = [key: Buffer, hadCost: number, revalued: Money, received: Money];
+type CostChange = [key: Buffer, hadCost: number, revalued: Money, received: Money, sold: Money, returned: Money];
 
 export async function sumMovements(snapshot: Snapshot, period: Period): Promise<Summary> {
   const { db, shopId } = snapshot;
@@ -112,13 +113,15 @@ export async function sumMovements(snapshot: Snapshot, period: Period): Promise<
       tally.add(REVALUED, 0, toMinorOrNull(revalued));
     }
   }
-  const columns = "sku_key, had_cost, revalued, received";
+  const columns = `sku_key, had_cost, ${COST_CHANGE_IN.revalued}, received, sold, returned`;
   for await (const changes of costChangeSlices<CostChange>(snapshot, columns, withinPeriod(period))) {
-    for (const [, key, hadCost, revalued, received] of changes) {
+    for (const [, key, hadCost, revalued, received, sold, returned] of changes) {
       const tally = tallyOf(`${key}`);
       tally.hadCost ??= hadCost === 1;
       tally.add(REVALUED, 0, toMinorOrNull(revalued));
       tally.add(RECEIVED, 0, toMinorOrNull(received));
+      tally.add(SOLD, 0, toMinorOrNull(sold));
+      tally.add(RETURNED, 0, toMinorOrNull(returned));
     }
   }
 

@@ -34,13 +34,26 @@ describe("a corrected receipt", () => {
     expect(briefly((await shop.movements(before)).totals)).toEqual({
       opening: "105 400.9091",
       received: "-90 -360.00",
-      revalued: "0 4.0909",
+      sold: "0 -4.0909",
       closing: "15 45.00",
     });
 
     await done(shop.takeBack("o", "back", { A: 5 }));
     expect(await shop.worth()).toBe("60.00");
+    expect(briefly((await shop.movements()).totals)).toMatchObject({ sold: "5 15.00", returned: "5 15.00" });
     expect(await shop.problems()).toEqual([]);
+  });
+
+  it("leaves no trace of a mistyped cost in the cost of goods sold, however often it is corrected", async () => {
+    const shop = await tenAtTwo();
+    const from = await moment();
+    await shop.buy("po", [A(10, "400")]);
+    await shop.sell("o", { A: 5 });
+    await done(shop.correct("po", [A(10, "40")]));
+    await shop.sell("next", { A: 5 });
+    await done(shop.correct("po", [A(10, "4")]));
+    expect(briefly((await shop.movements()).totals)).toMatchObject({ sold: "10 30.00", closing: "10 30.00" });
+    await expectToAddUp(shop, from, await moment());
   });
 
   it("can change only the cost, be corrected again, and give or take away a first cost", async () => {

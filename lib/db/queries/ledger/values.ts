@@ -1,5 +1,6 @@
 // SQL for what a row of `ledger` means in money. One from before worth was kept is valued as it was reported then.
 import { TRANSFER_KINDS } from "../../../stock/records/ledger";
+import type { FigureName } from "../../../stock/views/movements";
 
 const TRANSFERS = TRANSFER_KINDS.map((kind) => `'${kind}'`).join();
 
@@ -31,3 +32,10 @@ export const ROW_FIGURE = `CASE WHEN ledger.kind IN ('ship', 'unship') THEN 'sol
   WHEN ledger.reason = 'return' THEN 'returned' ELSE 'found' END`;
 
 export const LOSS_REASON = "COALESCE(ledger.reason, 'correction')";
+
+/** What a row of `cost_changes` counts for in each figure that it can count in. */
+export const COST_CHANGE_IN: Partial<Record<FigureName, string>> = {
+  sold: "-sold",
+  returned: "returned",
+  revalued: "revalued - COALESCE(sold, 0) - COALESCE(returned, 0)",
+};
