@@ -26,7 +26,10 @@ final class Outcome {
 			$order->add_order_note( esc_html( $problem ) );
 		}
 		if ( $refusal && $order->is_paid() ) {
-			$order->update_status( 'on-hold', __( 'Add stock in Stockade and set the status again, or refund the buyer.', 'stockade' ) );
+			$advice = $refusal->is( 'sale_paused' )
+				? __( 'Resume the sale in Stockade and set the status again, or refund the buyer.', 'stockade' )
+				: __( 'Add stock in Stockade and set the status again, or refund the buyer.', 'stockade' );
+			$order->update_status( 'on-hold', $advice );
 		}
 	}
 }

@@ -35,7 +35,7 @@ final class Refusal extends \Exception {
 			}
 			return implode( ' ', $sentences );
 		}
-		if ( ! $this->is( 'buyer_limit', 'sale_not_started', 'sale_ended' ) ) {
+		if ( ! $this->is( 'buyer_limit', 'sale_not_started', 'sale_paused', 'sale_ended' ) ) {
 			return $this->getMessage();
 		}
 
@@ -43,6 +43,10 @@ final class Refusal extends \Exception {
 		if ( $this->is( 'buyer_limit' ) ) {
 			/* translators: 1: products, 2 and 3: numbers of units */
 			return sprintf( __( '“%1$s” is limited to %2$d per customer, and this email address may buy %3$d more.', 'stockade' ), $name, $problem['limit'], $problem['left'] );
+		}
+		if ( $this->is( 'sale_paused' ) ) {
+			/* translators: %s: products */
+			return sprintf( __( 'The sale of “%s” is paused. Please try again later.', 'stockade' ), $name );
 		}
 		if ( $this->is( 'sale_ended' ) ) {
 			/* translators: %s: products */
