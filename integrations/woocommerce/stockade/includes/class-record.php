@@ -15,6 +15,8 @@ final class Record {
 	public array $parts;
 	/** How many ids it has used for parts. */
 	public int $ids_used;
+	/** The units that this site has returned, by SKU. */
+	public array $returned;
 	/** The step under way, less what has been done of it. */
 	public ?array $step;
 	/** A call whose answer has not come. */
@@ -32,6 +34,7 @@ final class Record {
 		$this->problem  = $row->problem ?? '';
 		$this->parts    = $sent['parts'] ?? array();
 		$this->ids_used = $sent['ids_used'] ?? 0;
+		$this->returned = $sent['returned'] ?? $this->total( 'returned' );
 		$this->step     = $sent['step'] ?? null;
 		$this->call     = $sent['call'] ?? null;
 	}
@@ -55,6 +58,7 @@ final class Record {
 		$sent = array(
 			'parts'    => $this->parts,
 			'ids_used' => $this->ids_used,
+			'returned' => $this->returned,
 			'step'     => $this->step,
 			'call'     => $this->call,
 		);
@@ -107,26 +111,43 @@ final class Record {
 		}
 
 		$this->parts = Codes::respell( $parts, $spellings );
+		// A shipment that is undone leaves nothing to return.
+		$this->returned = Units::least( Codes::respell_units( $this->returned, $spellings ), $this->total( 'shipped' ) );
 		foreach ( $spellings ? $fields : array() as $field ) {
 			$this->step[ $field ] = Codes::respell_units( $this->step[ $field ], $spellings );
 		}
 	}
 
-	/** The part that can still change. */
-	public function open_part(): ?array {
-		$last = end( $this->parts );
-		return $last && in_array( $last['status'], array( 'held', 'paid', 'expired' ), true ) ? $last : null;
+	/** The parts that can still change, oldest first. There are several only once a shipment has been undone in Stockade. */
+	public function open_parts(): array {
+		return array_values( array_filter( $this->parts, static fn( array $part ): bool => in_array( $part['status'], array( 'held', 'paid', 'expired' ), true ) ) );
 	}
 
-	public function unshipped(): array {
-		$lines = $this->open_part()['lines'] ?? array();
+	/** The newest of them, which takes whatever the order gains. */
+	public function open_part(): ?array {
+		$parts = $this->open_parts();
+		return array_pop( $parts );
+	}
+
+	public static function unshipped( array $part ): array {
+		$lines = $part['lines'];
 		return Units::minus( Units::of( $lines ), Units::add( Units::of( $lines, 'shipped' ), Units::of( $lines, 'cancelled' ) ) );
 	}
 
 	/** The unshipped units that nobody else can buy. */
 	public function reserved(): array {
-		$expires_at = $this->open_part()['expiresAt'] ?? null;
-		return $expires_at && strtotime( $expires_at ) <= time() ? array() : $this->unshipped();
+		$units = array();
+		foreach ( $this->open_parts() as $part ) {
+			if ( ! $part['expiresAt'] || strtotime( $part['expiresAt'] ) > time() ) {
+				$units = Units::add( $units, self::unshipped( $part ) );
+			}
+		}
+		return $units;
+	}
+
+	/** The units whose return was undone in Stockade, since they never came. */
+	public function unreturned(): array {
+		return Units::minus( $this->returned, $this->total( 'returned' ) );
 	}
 
 	/** Adds up a field of the lines of all parts. */

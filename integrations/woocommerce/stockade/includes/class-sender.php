@@ -126,6 +126,7 @@ final class Sender {
 		if ( isset( $body['restock'] ) ) {
 			$field                  = $body['restock'] ? 'restocked' : 'lost';
 			$record->step[ $field ] = Units::minus( $record->step[ $field ] ?? array(), Units::of( $body['lines'] ) );
+			$record->returned       = Units::add( $record->returned, Units::of( $body['lines'] ) );
 		}
 		$record->take_parts( array_values( array_replace( array_column( $record->parts, null, 'id' ), array( $part['id'] => $part ) ) ) );
 	}

@@ -37,7 +37,13 @@ final class Translator {
 		if ( ! $unsent ) {
 			return self::take_back( $record, $lost, false );
 		}
-		return $is_paid ? self::change( 'shipments', $part, array( 'lines' => Units::to_lines( $unsent ) ) ) : self::call( 'pay', $part['id'] );
+		foreach ( $record->open_parts() as $open ) {
+			$share = Units::least( $unsent, Record::unshipped( $open ) );
+			if ( $share ) {
+				return 'paid' === $open['status'] ? self::change( 'shipments', $open, array( 'lines' => Units::to_lines( $share ) ) ) : self::call( 'pay', $open['id'] );
+			}
+		}
+		return null;
 	}
 
 	/** What was shipped in Stockade itself has really left, so only a refund with restocking says that it is back. */
@@ -49,7 +55,8 @@ final class Translator {
 			}
 		}
 		$allowed = Units::add( $record->step['restocked'] ?? array(), Units::minus( $completed, $record->total( 'returned' ) ) );
-		return self::take_back( $record, Units::least( Units::minus( $record->with_buyer(), $record->step['lines'] ), $allowed ), true );
+		$staying = Units::add( $record->step['lines'], $record->unreturned() );
+		return self::take_back( $record, Units::least( Units::minus( $record->with_buyer(), $staying ), $allowed ), true );
 	}
 
 	/** Returns as many of the units as one part has. Each goes back to the location that it left. */
@@ -76,21 +83,36 @@ final class Translator {
 
 	private static function follow_stage( Record $record ): ?array {
 		$step    = $record->step;
-		$part    = $record->open_part();
+		$parts   = $record->open_parts();
+		$newest  = array_pop( $parts );
 		$is_paid = in_array( $step['stage'], array( 'paid', 'shipped' ), true );
 		$is_over = in_array( $step['stage'], array( 'closed', 'cancelled' ), true );
 		$wanted  = $is_over ? array() : Units::minus( $step['lines'], $record->with_buyer() );
-		if ( ! $part ) {
+		if ( ! $newest ) {
 			return $wanted ? self::place( $record, $wanted, $is_paid ) : null;
 		}
 
+		// An older part keeps what it has, so that no unit is taken twice, or let go in between.
+		foreach ( $parts as $part ) {
+			$share = Units::least( $wanted, Record::unshipped( $part ) );
+			$call  = self::follow_part( $step, $part, $share, $is_paid );
+			if ( $call ) {
+				return $call;
+			}
+			$wanted = Units::minus( $wanted, $share );
+		}
+		return self::follow_part( $step, $newest, $wanted, $is_paid );
+	}
+
+	/** `$wanted` is what the part should have left to ship. */
+	private static function follow_part( array $step, array $part, array $wanted, bool $is_paid ): ?array {
 		$is_hold = 'paid' !== $part['status'];
 		// Limits count by buyer, and an order's buyer cannot change.
 		if ( ! $wanted || ( $is_hold && ! empty( $step['at_checkout'] ) && $step['buyer'] !== $part['buyer'] ) ) {
 			return self::call( 'cancel', $part['id'] );
 		}
 		$hold = $is_hold && ! $is_paid && empty( $step['is_timed'] ) ? array( 'holdSeconds' => $step['hold_seconds'] ) : array();
-		if ( $hold || ! Units::are_equal( $wanted, $record->unshipped() ) ) {
+		if ( $hold || ! Units::are_equal( $wanted, Record::unshipped( $part ) ) ) {
 			$whole = array(
 				'lines'           => Units::to_lines( Units::add( $wanted, Units::of( $part['lines'], 'shipped' ) ) ),
 				'expectedVersion' => $part['version'],
