@@ -12,6 +12,12 @@ interface Stockade extends TestShop {
   address: string;
   /** Every order that the SKU has been in. */
   ordersOf(product: Product): Promise<Order[]>;
+  /** Throws on a refusal. */
+  patch(path: string, change: object): Promise<void>;
+  /** An exclusive sale of five units that is open now. Its id is the product's SKU. */
+  startDrop(product: Product): Promise<void>;
+  /** Of the oldest order that the SKU has been in. */
+  undoFirstShipment(product: Product): Promise<void>;
   kill(): Promise<unknown>;
   start(): Promise<void>;
 }
@@ -34,12 +40,27 @@ export const test = base.extend<object, Fixtures>({
       const start = () => startStockade(env, ["--api-only"]);
       let server = await start();
       const shop = testShop(server.url, await server.json("shop", "create", "--name", "WooCommerce"));
+      async function ordersOf({ sku }: Product): Promise<Order[]> {
+        const { items } = await shop.api(`/skus/${sku}/ledger`);
+        const ids = new Set(items.map(({ orderId }) => orderId).filter(Boolean));
+        return Promise.all([...ids].map((id) => shop.api(`/orders/${id}`)));
+      }
       await use({
         ...shop,
-        async ordersOf({ sku }) {
-          const { items } = await shop.api(`/skus/${sku}/ledger`);
-          const ids = new Set(items.map(({ orderId }) => orderId).filter(Boolean));
-          return Promise.all([...ids].map((id) => shop.api(`/orders/${id}`)));
+        ordersOf,
+        async patch(path, change) {
+          const headers = { authorization: `Bearer ${shop.apiKey}`, "content-type": "application/json" };
+          const body = JSON.stringify(change);
+          const response = await fetch(`${server.url}/api/v1${path}`, { method: "PATCH", headers, body });
+          expect(response.status, await response.text()).toBe(200);
+        },
+        async startDrop({ sku }) {
+          const [startsAt, endsAt] = [-1, 60].map((minutes) => new Date(Date.now() + minutes * 60_000).toISOString());
+          await shop.api("/sales", { id: sku, sku, quota: 5, exclusive: true, startsAt, endsAt });
+        },
+        async undoFirstShipment(product) {
+          const [order] = (await ordersOf(product)).sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+          await shop.api(`/orders/${order.id}/shipments/${order.shipments[0].id}/undo`, {});
         },
         address: server.url,
         kill: () => server.stop("SIGKILL"),
