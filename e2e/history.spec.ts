@@ -22,7 +22,7 @@ test("explains a SKU's numbers, and leads from pending to its orders", async ({ 
       /Paid · 3 units\s+Order paid\s+API key First key\s+36\s+31$/,
       /Ordered\s+Order paid.*36\s+−3 → 31$/s,
       /Ordered\s+Order held.*36\s+−2 → 34$/s,
-      /Written off\s+Damaged\s+Dropped a box.*−4 → 36\s+−4 → 36$/s,
+      /Written off\s+Undo\s+Damaged\s+Dropped a box.*−4 → 36\s+−4 → 36$/s,
       /Created.*\+40 → 40\s+\+40 → 40$/s,
     ],
     { useInnerText: true },

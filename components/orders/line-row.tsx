@@ -33,7 +33,7 @@ export function LineRow({ sku, name, typed, onType, min = 0, required, beside, c
         onChange={(event) => onType(event.target.value)}
       />
       <span className="flex items-center gap-1 whitespace-nowrap text-muted tabular-nums">{beside}</span>
-      {children && <div className="col-span-full flex items-center gap-2 pb-1">{children}</div>}
+      {children && <div className="col-span-full flex flex-wrap items-center gap-2 pb-1">{children}</div>}
     </li>
   );
 }

@@ -194,6 +194,21 @@ it("books the first units of a file's new SKUs at their cost, and takes just tha
   expect(await figures()).toEqual([0, 0, 0]);
 });
 
+it("puts back the costs that an import replaced, once, unless they have changed since", async () => {
+  const { call, post, latest } = await openShop({ A: 10, B: 10, C: 10, D: 10, E: 10 });
+  for (const code of "ABDE") await call(`PATCH /skus/${code}`, { unitCost: "2" });
+  await post("/imports?apply=true&location=main", "sku,qty,cost\nA,30,200\nB,10,200\nC,10,200\nD,10,200\nE,10,200");
+  const undo = await latest();
+  await call("PATCH /skus/D", { unitCost: "3" });
+  await post("/imports?apply=true&mode=add&location=main", "sku,qty,cost\nE,10,100");
+  const costs = async () => (await call("GET /skus")).body.items.map(({ unitCost }) => unitCost && Number(unitCost));
+  await post(undo);
+  expect(await costs()).toEqual([2, 2, null, 3, 150]);
+  await call("PATCH /skus/A", { unitCost: "200" });
+  await post(undo);
+  expect(await costs()).toEqual([200, 2, null, 3, 150]);
+});
+
 it("takes the same file anew once its import has been undone", async () => {
   const { post, state, latest } = await openShop({ A: 10 });
   for (const _ of [1, 2]) {

@@ -103,6 +103,9 @@ export const costChanges = mysqlTable(
     /** The parts of `revalued` that count in these figures instead, as changes to the worth. */
     sold: moneyColumn("sold"),
     returned: moneyColumn("returned"),
+    /** The preview of the import that set it, and the unit cost that an undo of that import puts back. */
+    previewId: exactText("preview_id", 32),
+    replacedCost: costColumn("replaced_cost"),
     /** The SKU's after it. Both are null before worth was kept. */
     owned: bigint("owned", { mode: "number" }),
     worth: moneyColumn("worth"),

@@ -18,11 +18,16 @@ interface Revaluation {
   sku: SkuStockRow;
   after: Balance;
   traded?: Traded;
+  imported?: { previewId: string; replacedCost: string | null };
 }
 
-/** The statements that book costs which a person has set. `rows` are locked, and have the new `unitCost`. */
-export function setCosts(rows: SkuStockRow[], actor: Actor): string[] {
-  const changes = rows.map((sku) => ({ sku, after: atCost(ownedOf(sku), toMinorOrNull(sku.unitCost)) }));
+/** The statements that book costs which a person has set. The rows are locked, and `after` has the new `unitCost`. */
+export function setCosts(edits: Record<"before" | "after", SkuStockRow>[], actor: Actor, previewId?: string): string[] {
+  const changes = edits.map(({ before, after: sku }) => ({
+    sku,
+    after: atCost(ownedOf(sku), toMinorOrNull(sku.unitCost)),
+    imported: previewId === undefined ? undefined : { previewId, replacedCost: before.unitCost },
+  }));
   return revalue(changes, "person", actor);
 }
 
@@ -31,7 +36,7 @@ export function revalue(changes: Revaluation[], cause: CostCause, actor: Actor):
   const shopId = changes[0]?.sku.shopId;
   if (shopId === undefined) return [];
   const atMs = Date.now();
-  const booked = changes.map(({ sku, after, traded }) => ({
+  const booked = changes.map(({ sku, after, traded, imported }) => ({
     shopId,
     skuKey: sku.key,
     atMs,
@@ -42,6 +47,7 @@ export function revalue(changes: Revaluation[], cause: CostCause, actor: Actor):
     revalued: fromMinor((after.worth ?? 0n) - toMinor(sku.worth ?? "0")),
     sold: traded?.sold ? fromMinor(traded.sold) : null,
     returned: traded?.returned ? fromMinor(traded.returned) : null,
+    ...imported,
     owned: after.owned,
     ...moneyOf(after),
   }));

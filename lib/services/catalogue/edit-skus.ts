@@ -52,10 +52,10 @@ export function editSkus(
   context: Context,
   caller: Caller,
   { skus: edits }: EditSkus,
-  { isTrial = false } = {},
+  { isTrial = false, previewId }: { isTrial?: boolean; previewId?: string } = {},
 ): Promise<Result> {
   async function apply(tx: MySql2Database): Promise<void> {
-    await applyEdits(tx, caller, edits);
+    await applyEdits(tx, caller, edits, previewId);
     if (isTrial) throw new RolledBack({ ok: true });
   }
   return orUnavailable(context, async () => {
@@ -73,7 +73,12 @@ export function editSkus(
   });
 }
 
-async function applyEdits(tx: MySql2Database, { shop, actor }: Caller, edits: SkuEdit[]): Promise<void> {
+async function applyEdits(
+  tx: MySql2Database,
+  { shop, actor }: Caller,
+  edits: SkuEdit[],
+  previewId?: string,
+): Promise<void> {
   const keyOf = await resolveKeys(
     tx,
     shop.id,
@@ -98,10 +103,10 @@ async function applyEdits(tx: MySql2Database, { shop, actor }: Caller, edits: Sk
 
   const relabelled = changes.filter((change) => differs(change, "barcodes") || differs(change, "cases"));
   const givenUp = await claimBarcodes(tx, shop.id, relabelled, changes);
-  const recosted = changes.filter((change) => differs(change, "unitCost")).map(({ after }) => after);
+  const recosted = changes.filter((change) => differs(change, "unitCost"));
   const statements = [
     ...insertRows(skus, [...changes.map(({ after }) => after), ...givenUp], { replacing: EDITED }),
-    ...setCosts(recosted, actor),
+    ...setCosts(recosted, actor, previewId),
     ...insertRows(skuPlaces, places, { replacing: ["bin", "binOrder"] }),
   ];
   for (const statement of statements) await tx.execute(sql.raw(statement));

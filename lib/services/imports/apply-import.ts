@@ -16,6 +16,7 @@ import { applyDetails } from "../../files/apply/apply-details";
 import { applyRenames } from "../../files/apply/apply-renames";
 import { additionsOfPlan } from "../../files/plan/additions";
 import { findCreated, findKeys, findKnownSkus, type KnownSku } from "../../files/plan/shop-catalogue";
+import type { SkuEdit } from "../../stock/commands/catalogue";
 import { type ImportSummary, isFinished, OfPreview } from "../../stock/imports";
 import { importNote, importStepId } from "../../stock/imports/note";
 import type { Result } from "../../stock/results";
@@ -139,7 +140,8 @@ async function applyStoredChunk(
   await deleteAdditions(db, preview, [...additionsOfPlan(rows.filter(({ problem }) => problem)).keys()]);
   const find = (keys: string[]): Promise<Map<string, KnownSku>> =>
     findKnownSkus(db, preview.shopId, keys, summary.layout.columns.bin.length > 0);
-  const edited = await applyDetails(rows, { find, edit: (skus) => editSkus(context, caller, { skus }), save });
+  const edit = (skus: SkuEdit[]): Promise<Result> => editSkus(context, caller, { skus }, { previewId: preview.id });
+  const edited = await applyDetails(rows, { find, edit, save });
   if (!edited.ok) return edited;
   const result = await applyRenames(rows, { find, rename: (command) => engine.nameSku(caller, command), save });
   if (result.ok) await updateChunk(db, preview, position, { applied: true });

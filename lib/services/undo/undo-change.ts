@@ -17,6 +17,7 @@ import { nameShortOrders, withShortOrders } from "../orders/short-orders";
 import { SCREEN_ROWS } from "../page";
 import { defineRead, defineWrite } from "../use-case";
 import { type Change, findChange, readStep } from "./changes";
+import { restoreCosts } from "./import-costs";
 import { countSteps, type FittedLeg, legsLeft, refusalOfLegs, TrialStock } from "./legs";
 
 const NO_CHANGE: Refusal = { ok: false, code: "not_found", what: "change" };
@@ -98,9 +99,13 @@ export const undoChange = defineWrite(
           done.units += result.units;
           done.left += result.left;
         }
+        const restored = await restoreCosts(context, caller, change.previewId);
+        if (!restored.ok) return restored;
         if (change.previewId && done.left === 0) await markImportUndone(db, caller.shop.id, change.previewId);
         const emptied = await archiveEmptied(context, caller, archive ? created : []);
-        return emptied.ok ? { ...emptied, ...done, replayed: done.units + emptied.archived === 0 } : emptied;
+        return emptied.ok
+          ? { ...emptied, ...done, replayed: done.units + restored.costs + emptied.archived === 0 }
+          : emptied;
       }),
   ),
 );
