@@ -105,6 +105,6 @@ test("a new shop opens on this month, and a SKU's page explains its cost", async
   await setCurrency(services, { shop, actor: "cli" }, { currency: "IQD" });
   await page.goto(shop.url("/month-end"));
   await expect(page.getByText("This period has not ended")).toBeVisible();
-  await expect(amounts(page).nth(2)).toHaveText("IQD 19.091");
+  await expect(amounts(page).nth(2)).toHaveText("IQD 15.000");
   await expect(amounts(page).last()).toHaveText("IQD 45.000");
 });

@@ -30,6 +30,7 @@ h3 { margin: 0 0 4px; font-size: 17px; }
 section { padding: 28px 0; border-top: 1px solid var(--line); }
 .columns { display: grid; gap: 0 40px; grid-template-columns: minmax(0, 1fr); }
 .method { font-weight: 700; }
+.method + code { overflow-wrap: anywhere; }
 .GET { color: var(--get); } .POST, .PATCH { color: var(--post); } .DELETE { color: var(--delete); }
 .fields { margin: 0; padding: 0; list-style: none; }
 .fields li { padding: 6px 0; border-top: 1px solid var(--line); }
