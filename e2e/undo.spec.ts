@@ -30,7 +30,8 @@ test("undoes a wrong count from a SKU's history, once, though its answer is lost
   expect(await levelOf(shop, "MUG")).toBe("1/1");
   await loseNextAnswer(page);
   await dialog.getByRole("button", { name: "Undo" }).click();
-  await dialog.getByRole("button", { name: "Try again" }).click();
+  await expect(dialog).toContainText("All of it has been undone.");
+  await page.keyboard.press("Escape");
   await expect(rowOf(page, "Count set")).toContainText("Undone");
   expect(await levelOf(shop, "MUG")).toBe("37/37");
   pageProblems.length = 0;

@@ -126,7 +126,7 @@ test("a sale is scheduled once, and not again after it was called off", async ({
   await tryAgain(page);
   await button(page, "Call off").click();
   await button(page, "End sale").click();
-  await expect(page.getByText("Called off")).toBeVisible();
+  await expect(page.getByRole("status").getByText("Called off")).toBeVisible();
 
   await page.goto(shop.url("/sales"));
   await schedule();

@@ -55,7 +55,7 @@ export function LedgerTable({
             const why = <Why entry={entry} />;
             const who = wording.actor(entry.actor);
             const undo = mayUndo && isUndoable(entry) && (
-              <Button variant="ghost" size="sm" className="max-md:-ml-2.5" onClick={() => setUndoing(entry.step)}>
+              <Button variant="ghost" size="sm" className="-ml-2.5" onClick={() => setUndoing(entry.step)}>
                 <Undo2 />
                 {t(entry.undone ? "activity.undo.review" : "activity.undo.submit")}
               </Button>
@@ -72,7 +72,7 @@ export function LedgerTable({
                     <span>{who}</span>
                     {when}
                   </div>
-                  {undo}
+                  <div>{undo}</div>
                 </Td>
                 {withPlace && <Td className="min-w-32 max-md:hidden">{place}</Td>}
                 <Td className="min-w-28 max-w-80 max-md:hidden">{why}</Td>
