@@ -21,6 +21,7 @@ import { SET_ASIDE } from "@/lib/stock/records/location";
 import type { DeliveryView, ListedReceipt } from "@/lib/stock/views/deliveries";
 import { asFarAsAllowed, previewCorrection, type SkuChange } from "@/lib/stock/views/delivery-mends";
 import { groupBy } from "@/lib/util/group-by";
+import { sumOf } from "@/lib/util/sum-of";
 import { CorrectionRows, type Row, rowOf, rowReader } from "./correction-rows";
 import { Effects } from "./effects";
 import { useReceiptLines } from "./use-receipt-lines";
@@ -156,7 +157,7 @@ function Furthest({ delivery, restated, changes, onTake }: FurthestProps): React
   const named = raised
     .slice(0, NAMED)
     .map(({ sku, lines }) =>
-      t("lowestOf", { sku, units: unitsOf(lines), damaged: lines.reduce((units, { damaged }) => units + damaged, 0) }),
+      t("lowestOf", { sku, units: unitsOf(lines), damaged: sumOf(lines, ({ damaged }) => damaged) }),
     );
   return (
     <>

@@ -13,6 +13,7 @@ import { useWording } from "@/components/wording/use-wording";
 import { unitsOfShares } from "@/lib/stock/origins";
 import { MAIN } from "@/lib/stock/records/location";
 import { type OrderStep, type OrderUndoPreview, unitsStanding } from "@/lib/stock/views/orders";
+import { sumOf } from "@/lib/util/sum-of";
 import { LineList } from "./line-list";
 
 export interface Undoing {
@@ -66,7 +67,7 @@ function ReturnForm({ orderId, id, preview, onClose }: UndoFormProps): ReactNode
   const toast = useToast();
   const shop = useShop();
   const units = unitsOfShares(preview.lines);
-  const possible = preview.lines.reduce((sum, line) => sum + line.possible, 0);
+  const possible = sumOf(preview.lines, (line) => line.possible);
   const [unitsWhenSent, setUnitsWhenSent] = useState(units);
   const undo = useShopAction("undoReturn", {
     // A first try that went as far as it could leaves the second nothing but a refusal.
@@ -124,7 +125,7 @@ function Effects({ what, lines, refusal }: OrderUndoPreview & Pick<Undoing, "wha
       )}
       {words.length > 0 && (
         <div className="wrap-anywhere rounded-lg bg-sunken px-3 py-2.5">
-          <LineList lines={words} units={possible.reduce((sum, line) => sum + line.possible, 0)} isStacked />
+          <LineList lines={words} units={sumOf(possible, (line) => line.possible)} isStacked />
         </div>
       )}
     </>

@@ -4,6 +4,7 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { firstOf } from "@/components/wording/first-of";
 import type { SaleItemView } from "@/lib/stock/views/sales";
+import { sumOf } from "@/lib/util/sum-of";
 
 const MAX_NAMED = 5;
 
@@ -20,7 +21,7 @@ export function OpenSaleWarning({ items, offer }: OpenSaleWarningProps): ReactNo
     items.map(({ sku }) => sku),
     MAX_NAMED,
   ).join(t("comma"));
-  const units = items.reduce((sum, { available }) => sum + available, 0);
+  const units = sumOf(items, ({ available }) => available);
   return (
     <Notice tone="warn">
       <div className="grid justify-items-start gap-2">

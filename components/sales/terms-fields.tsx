@@ -7,6 +7,7 @@ import { Input } from "@/components/ui/input";
 import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
 import { MAX_SALE_SKUS } from "@/lib/stock/limits";
 import { unitsIn } from "@/lib/stock/numbers/counts";
+import { sumOf } from "@/lib/util/sum-of";
 import { type QuotaRow, QuotaRows } from "./quota-rows";
 import { type Chosen, SalePicker } from "./sale-picker";
 
@@ -59,7 +60,7 @@ export function useTerms(start: () => TypedTerms, onChange: () => void): Terms {
   const [endProblem, setEndProblem] = useState<EndProblem>(null);
   const { rows, limit } = typed;
   const items = rows.map(({ code, quota }) => ({ sku: code, quota: unitsIn(quota) }));
-  const totalQuota = items.reduce((total, { quota }) => total + quota, 0);
+  const totalQuota = sumOf(items, ({ quota }) => quota);
   const limitTooHigh = limit !== first.limit && totalQuota > 0 && unitsIn(limit) > totalQuota;
 
   function change(changes: Partial<TypedTerms>): void {

@@ -1,4 +1,5 @@
 // Where units came from, so that they can go back there. Units are not told apart, so the oldest are taken first.
+import { sumOf } from "../util/sum-of";
 import { MAIN } from "./records/location";
 
 export interface Share {
@@ -30,7 +31,7 @@ export function byLocation(shares: Share[]): Share[] {
 }
 
 export function unitsOfShares(shares: { units: number }[]): number {
-  return shares.reduce((sum, { units }) => sum + units, 0);
+  return sumOf(shares, ({ units }) => units);
 }
 
 /**

@@ -2,6 +2,7 @@
 import { OLD_RECEIPT_EFFECT } from "../../db/queries/ledger/values";
 import { toMinor } from "../../stock/numbers/decimal";
 import type { Amount } from "../../stock/numbers/worth";
+import { sumOf } from "../../util/sum-of";
 import { BOOKED_ROW } from "./origins";
 
 export const STORED_ROW = {
@@ -23,7 +24,7 @@ export type StoredRow = ReturnType<typeof STORED_ROW.parse>;
 export function paidFor(rows: StoredRow[], orderedCost: string | undefined): Amount | undefined {
   const wasGiven = orderedCost !== undefined || rows.some(({ movedCost }) => movedCost);
   if (!wasGiven || rows.some(({ value }) => value === null)) return undefined;
-  const units = rows.reduce((sum, { change }) => sum + change, 0);
+  const units = sumOf(rows, ({ change }) => change);
   const booked = rows.reduce((sum, { value }) => sum + (value ?? 0n), 0n);
   const ordered = orderedCost === undefined ? booked : BigInt(units) * toMinor(orderedCost);
   const rounding = (units + (rows.at(-1)?.actual ?? 0)) / 2;

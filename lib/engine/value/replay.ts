@@ -9,6 +9,7 @@ import { atCost, type Balance, book, type Movement, NOTHING_OWNED, purchaseOf } 
 import type { DeliveryRecord, ReceiptLine } from "../../stock/records/delivery";
 import type { LedgerKind } from "../../stock/records/ledger";
 import { groupBy } from "../../util/group-by";
+import { sumOf } from "../../util/sum-of";
 import { readBalance } from "./balances";
 import { paidFor, STORED_ROW, type StoredRow } from "./old-receipts";
 import { looksBack, Origins } from "./origins";
@@ -124,7 +125,7 @@ export class Replay {
     if (kind === "correct" && stepSeq > this.corrections.lastSeq) throw new OutdatedReplay();
     if (kind === "correct" || this.corrections.receipts.has(stepSeq)) return;
     if (kind === "receive" && isOld) {
-      const change = rows.reduce((sum, row) => sum + row.change, 0);
+      const change = sumOf(rows, (row) => row.change);
       this.apply({ change, priced: paidFor(rows, orderedAt.get(reference)), isPaid: true });
       return;
     }

@@ -4,6 +4,7 @@ import type { Counted, HeldBack, ImportRow, RowProblem } from "../../stock/impor
 import type { ReadOptions } from "../../stock/imports/options";
 import { MAX_QUANTITY } from "../../stock/limits";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
+import { sumOf } from "../../util/sum-of";
 import type { FileRow } from "../read/file-row";
 import type { LocationMatch, Site } from "./match-locations";
 import type { KnownSku } from "./shop-catalogue";
@@ -188,10 +189,6 @@ function findTwins(entries: CountCell[]): [FileRow, FileRow] | undefined {
     bySource.set(source, row);
   }
   return undefined;
-}
-
-export function sumOf<Item>(items: Item[], of: (item: Item) => number | null | undefined): number {
-  return items.reduce((total, item) => total + (of(item) ?? 0), 0);
 }
 
 function totalsOf(entries: CountCell[]): CountTotals {

@@ -10,12 +10,13 @@ import { averageCost, type Lot, meanCost } from "../../stock/numbers/money";
 import { skuKey } from "../../stock/records/sku";
 import { textsOfEdit } from "../../stock/views/import-messages";
 import { groupBy } from "../../util/group-by";
+import { sumOf } from "../../util/sum-of";
 import { takeOutdated } from "../export-stamp";
 import type { FileRow } from "../read/file-row";
 import type { StockFile } from "../read/read-stock-file";
 import { barcodesIn } from "../read/row-details";
 import type { LocationMatch } from "./match-locations";
-import { type SiteCount, sumOf } from "./plan-counts";
+import type { SiteCount } from "./plan-counts";
 import type { KnownSku } from "./shop-catalogue";
 
 /** Of one SKU, which its ledger row keeps. More are kept as one, at their average. */

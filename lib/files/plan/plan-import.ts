@@ -3,11 +3,11 @@ import { codeProblem } from "../../stock/codes/codes";
 import type { ImportRow, RowProblem } from "../../stock/imports";
 import { skuKey } from "../../stock/records/sku";
 import { leadingWithin } from "../../util/leading-within";
+import { sumOf } from "../../util/sum-of";
 import { inBatches } from "../pace";
 import { type FileRow, NO_STOCK } from "../read/file-row";
 import { barcodesIn } from "../read/row-details";
 import { hasHandle } from "../read/row-names";
-import { sumOf } from "./plan-counts";
 import { leftOutRow, type PlanRules, planSku, type SkuRows } from "./plan-sku";
 import { type Catalogue, type KnownProduct, LOOK_UP_SIZE } from "./shop-catalogue";
 

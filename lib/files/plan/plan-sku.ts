@@ -2,9 +2,10 @@ import type { Counted, ImportRow, Level, RowOutcome, RowProblem } from "../../st
 import { MAX_QUANTITY } from "../../stock/limits";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
 import { skuKey } from "../../stock/records/sku";
+import { sumOf } from "../../util/sum-of";
 import { type FileRow, NO_STOCK } from "../read/file-row";
 import type { StockFile } from "../read/read-stock-file";
-import { type CountRules, MILD, type PlannedCounts, planCounts, type SiteCount, sumOf } from "./plan-counts";
+import { type CountRules, MILD, type PlannedCounts, planCounts, type SiteCount } from "./plan-counts";
 import { type DetailRules, keepNewerDetails, planDetails, replacedBy } from "./plan-details";
 import type { KnownSku } from "./shop-catalogue";
 

@@ -26,6 +26,7 @@ import {
   type ListedReceipt,
   totalsOf,
 } from "../../stock/views/deliveries";
+import { sumOf } from "../../util/sum-of";
 import { skuNotFound } from "../catalogue/read-sku";
 import { pageBySeq, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
@@ -173,7 +174,7 @@ async function readSteps(
     type: facts.missing ?? STEP_TYPES[type as StepType],
     skus: facts.lines.length,
     units: facts.lines.reduce((total, [, units]) => total + units, 0),
-    damaged: (facts.receipt ?? asEntered.get(seq) ?? []).reduce((total, { damaged }) => total + damaged, 0),
+    damaged: sumOf(facts.receipt ?? asEntered.get(seq) ?? [], ({ damaged }) => damaged),
     expectedAt: facts.amended?.expectedAt ?? null,
     turned: facts.reopens ? "open" : facts.closes ? "closed" : null,
   }));

@@ -10,6 +10,7 @@ import { Correction, Receipt } from "../../stock/commands/deliveries";
 import type { DeliveryReceipt, ReceiptLine } from "../../stock/records/delivery";
 import type { Result } from "../../stock/results";
 import { groupBy } from "../../util/group-by";
+import { sumOf } from "../../util/sum-of";
 import { orUnavailable } from "../or-unavailable";
 import { withShortOrders } from "../orders/short-orders";
 import { defineRead, defineWrite } from "../use-case";
@@ -100,7 +101,7 @@ async function restate(
       const before = stored.get(sku) ?? [];
       // One line stands for all that the SKU had. Of several, each stands for the one at its cost.
       const replaced = own.length === 1 ? before : before.filter((line) => line.unitCost === unitCost);
-      const wasDamaged = replaced.reduce((units, line) => units + line.damaged, 0);
+      const wasDamaged = sumOf(replaced, (line) => line.damaged);
       const cost = unitCost === undefined && before.length === 1 ? before[0]?.unitCost : unitCost;
       return { sku, quantity, damaged: damaged ?? Math.min(wasDamaged, quantity), unitCost: cost ?? undefined };
     }),

@@ -10,6 +10,7 @@ import { MAIN } from "../../stock/records/location";
 import type { Refusal, Result, WriteResult } from "../../stock/results";
 import { OfStep, UndoChange, type UndoPreview } from "../../stock/views/undo";
 import { inChunks } from "../../util/in-chunks";
+import { sumOf } from "../../util/sum-of";
 import type { Context } from "../context";
 import { heavy } from "../heavy/heavy-work";
 import { orUnavailable } from "../or-unavailable";
@@ -69,7 +70,7 @@ export const previewUndo = defineRead(
         at: new Date(atMs).toISOString(),
         actor,
         file: importedFileOf(note ?? "") ?? null,
-        ...{ lines, lineCount: legs.length, units: sumOf(legs, "units"), possible: sumOf(legs, "possible") },
+        ...{ lines, lineCount: legs.length, units: unitsIn(legs, "units"), possible: unitsIn(legs, "possible") },
         wasUndone,
         created: (await findUnarchived(db, shopId, created)).length,
       };
@@ -88,7 +89,7 @@ export const undoChange = defineWrite(
     ): Promise<WriteResult<Undone>> =>
       onChange<Undone & { replayed: boolean }>(context, caller, step, async (db, change) => {
         const { legs, created } = await survey(db, caller, change);
-        const refusal = (!partly || sumOf(legs, "possible") === 0) && refusalOfLegs(legs);
+        const refusal = (!partly || unitsIn(legs, "possible") === 0) && refusalOfLegs(legs);
         if (refusal) return withShortOrders(context, caller, refusal);
 
         const done = { units: 0, left: 0 };
@@ -154,7 +155,7 @@ async function undoStep(
     const legs = await new TrialStock(db, shopId).fit(legsLeft(rows, undos));
     const refusal = !partly && refusalOfLegs(legs);
     if (refusal) return refusal;
-    const [units, wanted] = [sumOf(legs, "possible"), sumOf(legs, "units")];
+    const [units, wanted] = [unitsIn(legs, "possible"), unitsIn(legs, "units")];
     if (units === 0) return { ok: true, units, left: wanted };
     const result = await engine.undoStock(caller, commandOf(rows[0] as LedgerRow, countSteps(undos), legs));
     if (result.ok && !result.replayed) return { ok: true, units, left: wanted - units };
@@ -187,8 +188,8 @@ function commandOf(
   return { ...about, lines };
 }
 
-function sumOf(legs: FittedLeg[], field: "units" | "possible"): number {
-  return legs.reduce((sum, leg) => sum + leg[field], 0);
+function unitsIn(legs: FittedLeg[], field: "units" | "possible"): number {
+  return sumOf(legs, (leg) => leg[field]);
 }
 
 async function findUnarchived(

@@ -7,6 +7,7 @@ import { toMinor, toMinorOrNull } from "../../stock/numbers/decimal";
 import { atCost } from "../../stock/numbers/worth";
 import { MAIN, unitsByLocation } from "../../stock/records/location";
 import { IN_TRANSIT } from "../../stock/views/valuation";
+import { sumOf } from "../../util/sum-of";
 import { type LastBalance, LastBalances } from "./last-balances";
 import { LaterChanges } from "./later-changes";
 import { ledgerSlices, type Snapshot, selectRows } from "./snapshot";
@@ -104,6 +105,6 @@ function ownedAt(key: string, all: Owned["levels"], worthOf: (units: number) => 
   const levels = all
     .filter(([, held]) => held > 0)
     .sort(([a], [b]) => Number(b === MAIN) - Number(a === MAIN) || (a < b ? -1 : 1));
-  const units = levels.reduce((sum, [, held]) => sum + held, 0);
+  const units = sumOf(levels, ([, held]) => held);
   return { key, units, levels, worth: worthOf(units) };
 }

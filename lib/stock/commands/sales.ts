@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { sumOf } from "../../util/sum-of";
 import { MAX_QUANTITY, MAX_SALE_SKUS } from "../limits";
 import { Id, Instant, listOf, oncePerSku, Quantity, SkuCode } from ".";
 
 const Items = listOf(z.strictObject({ sku: SkuCode, quota: Quantity }), MAX_SALE_SKUS)
   .superRefine(oncePerSku("sku"))
   .refine(
-    (items) => items.reduce((total, { quota }) => total + quota, 0) <= MAX_QUANTITY,
+    (items) => sumOf(items, ({ quota }) => quota) <= MAX_QUANTITY,
     `Must have quotas that add up to at most ${MAX_QUANTITY}`,
   );
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sumOf } from "../../util/sum-of";
 import { fromMinor, shareOf, toMinor } from "./decimal";
 
 const error = 'Must be a decimal string such as "12.50": not negative, with a dot, and with at most four places';
@@ -15,7 +16,7 @@ export interface Lot {
 /** By units, of which there must be some. Rounded half up. */
 export function meanCost(lots: Lot[]): string {
   const total = lots.reduce((sum, lot) => sum + BigInt(lot.units) * toMinor(lot.unitCost), 0n);
-  const units = lots.reduce((sum, lot) => sum + lot.units, 0);
+  const units = sumOf(lots, (lot) => lot.units);
   return fromMinor(shareOf(total, 1, units));
 }
 

@@ -1,5 +1,6 @@
 // What an amendment or a correction will do, for a screen to say beforehand. Lua decides it.
 import { groupBy } from "../../util/group-by";
+import { sumOf } from "../../util/sum-of";
 import { awaited, type Delivery, type DeliveryStatus, type ReceiptLine } from "../records/delivery";
 import { SET_ASIDE } from "../records/location";
 import { totalsOf } from "./deliveries";
@@ -37,7 +38,7 @@ export function previewAmendment(delivery: Mended, wanted: { sku: string; quanti
   let status: DeliveryStatus = "closed";
   const changes = [...new Set([...after.keys(), ...before.keys()])].map((sku) => {
     const { received, left } = totalsOf(before.get(sku) ?? []);
-    const ordered = (after.get(sku) ?? []).reduce((units, { quantity }) => units + quantity, 0);
+    const ordered = sumOf(after.get(sku) ?? [], ({ quantity }) => quantity);
     const awaits = Math.max(ordered - received, 0);
     if (awaits > 0) status = "open";
     return { sku, there: 0, aside: 0, incoming: awaits - (delivery.status === "open" ? left : 0) };
@@ -70,8 +71,8 @@ export function previewCorrection(delivery: Mended, was: ReceiptLine[], lines: R
 }
 
 function placesOf(lines: ReceiptLine[], to: string): Places {
-  const aside = to === SET_ASIDE ? 0 : lines.reduce((units, { damaged }) => units + damaged, 0);
-  return { there: lines.reduce((units, { quantity }) => units + quantity, 0) - aside, aside };
+  const aside = to === SET_ASIDE ? 0 : sumOf(lines, ({ damaged }) => damaged);
+  return { there: sumOf(lines, ({ quantity }) => quantity) - aside, aside };
 }
 
 /**

@@ -1,5 +1,6 @@
 // Orders as the dashboard lists, shows and ships them.
 import { z } from "zod";
+import { sumOf } from "../../util/sum-of";
 import { Id, Instant, OrderVersion, SkuCode } from "../commands";
 import { SeqCursor } from "../cursor";
 import { MAX_LINES } from "../limits";
@@ -101,7 +102,7 @@ export type OrderStep = { at: string; actor: Actor } & (
 
 /** The units of a step that have not been undone. */
 export function unitsStanding(step: OrderStep): number {
-  return step.kind === "amend" ? 0 : step.lines.reduce((sum, { quantity, undone = 0 }) => sum + quantity - undone, 0);
+  return step.kind === "amend" ? 0 : sumOf(step.lines, ({ quantity, undone = 0 }) => quantity - undone);
 }
 
 export interface OrderUndoPreview {
