@@ -5,6 +5,7 @@ import { correctReceipt } from "../lib/services/deliveries/receipts";
 import { undoReturn, undoShipment } from "../lib/services/undo/order-steps";
 import { undoChange } from "../lib/services/undo/undo-change";
 import { Amendment, ChangeStock, CreateLocation, MoveStock, PlaceOrder, Return, Shipment } from "../lib/stock/commands";
+import { DefineSku } from "../lib/stock/commands/catalogue";
 import { Correction, DeliveryAmendment, Receipt, SendDelivery } from "../lib/stock/commands/deliveries";
 import { CreateSale, EditSale } from "../lib/stock/commands/sales";
 import { skuKey } from "../lib/stock/records/sku";
@@ -104,6 +105,12 @@ export function traderFor(context: TestContext, caller: Caller) {
     },
     closeDelivery: (id: string, missing?) => engine.closeDelivery(caller, id, { missing }),
     rename: (sku: string, code?: string, aliases?: string[]) => engine.nameSku(caller, { sku, code, aliases }),
+    bundle: (code: string, units: Record<string, number> | null) =>
+      engine.defineSku(caller, DefineSku.parse({ code, parts: units && linesOf(units) })),
+    takePreorders: (code: string, limit: number | "incoming" | null, expectedAt?: string) =>
+      engine.defineSku(caller, DefineSku.parse({ code, preorder: limit === null ? null : { limit, expectedAt } })),
+    /** Does at once what the worker does with units that have come for waiting orders. */
+    fill: () => engine.fillWaiting(caller.shop),
     editSale: (id: string, edit) => engine.editSale(caller, id, EditSale.parse(edit)),
     schedule: (terms) =>
       engine.createSale(

@@ -33,6 +33,10 @@ export function useWording(): Wording {
     if (line.code === "barcode_taken" && line.takenBy === line.sku) return t("refusals.unitOrCase", line);
     if (line.code === "sku_exists" && line.takenBy && skuKey(line.takenBy) !== skuKey(line.sku))
       return t("refusals.aliasTaken", { sku: line.sku, takenBy: line.takenBy });
+    if (line.code === "sku_is_part")
+      return t("refusals.line.sku_is_part", { ...line, bundles: (line.bundles ?? ["…"]).join(t("refusals.comma")) });
+    if (line.code === "sku_in_sale" && line.bundle) return t("refusals.partInSale", line);
+    if (line.code === "insufficient_stock" && line.preorderable) return t("refusals.beyondPreorders", line);
     const { orders = [], ...facts } = { orders: undefined, ...line };
     if (orders.length > 0 && line.code === "below_pending") {
       const numbers = { pending: line.pending, requested: Math.max(line.requested, 0), count: orders.length };
@@ -79,6 +83,8 @@ export function useWording(): Wording {
         const { layout: _layout, ...values } = { layout: null, ...details.problem };
         return t(`fileProblems.file.${values.kind}`, values);
       }
+      case "sku_has_open_orders":
+        return t(details.waiting ? "refusals.hasWaitingOrders" : "refusals.sku_has_open_orders", details);
       case "link_invalid":
         return t(`refusals.link.${details.why ?? "unknown"}`);
       case "location_not_found":

@@ -37,6 +37,10 @@ export const PROBLEMS: Record<RefusalCode, { status: number; title: string }> = 
   supplier_exists: { status: 409, title: "Another supplier has that name" },
   order_closed: { status: 409, title: "The order has shipped" },
   sku_in_sale: { status: 409, title: "The SKU is in a sale that has not ended" },
+  sku_is_bundle: { status: 409, title: "The SKU is a bundle, and has no units of its own" },
+  sku_is_part: { status: 409, title: "The SKU is a part of a bundle" },
+  sku_has_stock: { status: 409, title: "The SKU has units or orders of its own" },
+  order_waiting: { status: 409, title: "The order is waiting for units" },
   sku_incoming: { status: 409, title: "The SKU has units on their way" },
   location_required: { status: 409, title: "The count must name its location" },
   location_short: { status: 409, title: "The location has too few units" },
@@ -88,7 +92,7 @@ function detailOf(refusal: Refusal): string {
     case "id_reused":
       return "That id was already used with other content. Repeat the first request exactly, or choose a new id.";
     case "sku_has_open_orders":
-      return `${refusal.sku} has ${units(refusal.pending)} waiting to ship. Ship or cancel those orders first.`;
+      return `${refusal.sku} has ${units(refusal.pending)} waiting to ship${refusal.waiting ? `, and ${refusal.waiting} pre-ordered` : ""}. Ship or cancel those orders first.`;
     case "too_many_rows":
       return `One step can change the units of at most ${refusal.limit} pairs of SKU and location. Send the first ${refusal.fits} SKUs alone, and then the rest in the same way.`;
     case "order_cancelled":
@@ -157,7 +161,17 @@ function describeLine(line: LineProblem): string {
         ? `The barcode ${line.barcode} cannot be both a unit's and a case's of ${line.sku}.`
         : `The barcode ${line.barcode} belongs to ${line.takenBy}, so ${line.sku} cannot have it.`;
     case "sku_in_sale":
-      return `${line.sku} is in the sale ${line.sale}, which has not ended.`;
+      return line.bundle
+        ? `${line.bundle} has ${line.sku} in it, which only the sale ${line.sale} sells until it has ended.`
+        : `${line.sku} is in the sale ${line.sale}, which has not ended.`;
+    case "sku_is_bundle":
+      return `${line.sku} is a bundle, and has no units of its own. Name its parts instead.`;
+    case "sku_is_part":
+      return `${line.sku} is a part of ${line.bundles?.join(", ") ?? "a bundle"}${line.bundleCount > (line.bundles?.length ?? 1) ? " and others" : ""}. Take it out of those parts, or archive the bundle, first.`;
+    case "sku_has_stock":
+      return `${line.sku} has ${units(line.units)}, ${line.incoming} on the way and ${line.waiting} that orders wait for. A bundle has none of its own.`;
+    case "order_waiting":
+      return `The order is waiting for ${units(line.waiting)} of ${line.sku}, so it can ship ${line.left}, and the request names ${line.requested}.`;
     case "sku_incoming":
       return `${line.sku} has ${units(line.incoming)} on the way. Receive or close its deliveries first.`;
     case "location_required":
@@ -167,7 +181,7 @@ function describeLine(line: LineProblem): string {
     case "exceeds_delivery":
       return `The delivery has ${units(line.left)} of ${line.sku} left to receive, and the request names ${line.requested}.`;
     case "insufficient_stock":
-      return `${line.sku} has ${units(line.available)} available, and the order asks for ${line.requested}.`;
+      return `${line.sku} has ${units(line.available)} available${line.preorderable === undefined ? "" : ` and room for ${line.preorderable} to wait`}, and the order asks for ${line.requested}.`;
     case "stale_count":
       return `The actual of ${line.sku}${line.location ? ` at ${line.location}` : ""} is now ${line.actual}, not ${line.expectedActual}. Check the count and send it again.`;
     case "below_pending":

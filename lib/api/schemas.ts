@@ -35,6 +35,9 @@ export const SkuStock = z
   })
   .meta({ id: "SkuStock" });
 
+const Lines = z.array(z.object({ sku: z.string(), quantity: z.int() }));
+const Preorder = z.object({ limit: z.union([z.int(), z.literal("incoming")]), expectedAt: z.string().optional() });
+
 export const Sku = SkuStock.omit({ namedLevelsOnly: true })
   .extend({
     name: z.string(),
@@ -94,16 +97,17 @@ export const LedgerEntry = z
     unitsChange: z.int().optional(),
     units: z.int().optional().describe("The location's, after the change."),
     incomingChange: z.int().optional().describe("Where a delivery changes the units on their way."),
+    waitingChange: z.int().optional().describe("Where the order began or ceased to wait for some of its units."),
   })
   .meta({ id: "LedgerEntry" });
 
-const Lines = z.array(z.object({ sku: z.string(), quantity: z.int() }));
+const bundle = z.string().optional().describe("The bundle that it is a part of.");
 
 export const OrderShipment = z.object({
   id: z.string(),
   at: Time,
   tracking: z.string().nullable(),
-  lines: z.array(Lines.element.extend({ location: z.string() })),
+  lines: z.array(Lines.element.extend({ location: z.string(), bundle })),
 });
 
 export const Order = z
@@ -125,6 +129,11 @@ export const Order = z
         returned: z.int(),
         cancelled: z.int(),
         sale: z.string().optional().describe("The sale that the line counts in, if any."),
+        waiting: z.int().optional().describe("Where it was ordered with `preorder`: its units that have not come."),
+        parts: z
+          .array(Lines.element.extend({ returned: z.int() }))
+          .optional()
+          .describe("Of a bundle, as it was ordered: each part's `quantity` in one, and its units `returned` in all."),
       }),
     ),
     shipments: z.array(
@@ -201,7 +210,7 @@ export const OrderEvent = z
     type: z.enum(Object.values(ORDER_EVENT_TYPES)),
     ...eventBase,
     orderId: z.string(),
-    lines: Lines.describe("The units of this step alone."),
+    lines: z.array(Lines.element.extend({ bundle })).describe("The units of this step alone."),
   })
   .meta({ id: "OrderEvent" });
 
@@ -232,6 +241,16 @@ export const SaleEvent = z
   .object({ type: z.literal("sale.changed"), ...eventBase, saleId: z.string() })
   .meta({ id: "SaleEvent" });
 
+export const SkuEvent = z
+  .object({
+    type: z.literal("sku.changed"),
+    ...eventBase,
+    sku: z.string(),
+    parts: Lines.nullable(),
+    preorder: Preorder.nullable(),
+  })
+  .meta({ id: "SkuEvent" });
+
 export const UndoEvent = z
   .object({
     type: z.literal("stock.undone"),
@@ -254,7 +273,13 @@ export const StockEvent = z
       reference: true,
       quantity: true,
       note: true,
+      waitingChange: true,
     }).shape,
+    waiting: z.int().optional().describe("Where orders wait for it, or did until now: the units that have not come."),
+    bundles: z
+      .array(z.object({ sku: z.string(), available: z.int() }))
+      .optional()
+      .describe("Where its available changed: the bundles that it is in, with what they have as the event is read."),
   })
   .meta({ id: "StockEvent" });
 
@@ -285,6 +310,11 @@ export const Problem = z
           sold: count,
           received: count,
           returned: count,
+          waiting: count,
+          preorderable: count,
+          bundleCount: count,
+          bundle: z.string().optional(),
+          bundles: z.array(z.string()).optional().describe("The first few that it is a part of."),
           orders: z.array(z.string()).optional().describe("The newest that a mend would leave short, up to 20."),
           barcode: z.string().optional(),
           takenBy: z.string().optional(),
@@ -304,6 +334,7 @@ export const Problem = z
     version: count.describe("With `stale_order`, `stale_delivery` and `stale_sale`: the record's own."),
     expectedVersion: count.describe("Likewise."),
     pending: count.describe("With `sku_has_open_orders`."),
+    waiting: count.describe("Likewise, where orders wait for it."),
     orderStatus: z.enum(ORDER_STATUSES).optional().describe("With `order_not_paid`."),
     startsAt: Time.optional().describe("With `sale_not_started`."),
     endsAt: Time.optional().describe("With `sale_ended`."),

@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import { type Pause, run, withConnection } from "../db/driver/plain-mysql";
 import type { Placement } from "../db/placement/placement";
 import type * as Command from "../stock/commands";
+import type { DefineSku } from "../stock/commands/catalogue";
 import type { CloseDelivery, Correction, DeliveryAmendment, Receipt, SendDelivery } from "../stock/commands/deliveries";
 import { type CreateSale, type EditSale, itemsOf } from "../stock/commands/sales";
 import type { AuditReport } from "../stock/installation/audit";
@@ -146,6 +147,12 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
     /** Finds an archived SKU too. It states the names, so sending it twice changes nothing more. */
     nameSku: async (caller: Caller, command: NameSku) =>
       skusResult(await submit(caller, operations.nameSku(command)), [command]),
+    /** Likewise, for its parts and its terms for pre-orders. */
+    defineSku: async (caller: Caller, command: DefineSku) =>
+      skusResult(await submit(caller, operations.defineSku(command)), [
+        { sku: command.code },
+        ...(command.parts ?? []),
+      ]),
     /** All or none, up to 1,000 codes. */
     archiveSkus: onCodes("archive_skus"),
     restoreSkus: onCodes("restore_skus"),

@@ -2,9 +2,11 @@ import type { Cluster, Redis } from "ioredis";
 import type { Pause } from "../db/driver/plain-mysql";
 import type { ChangeStock, Line, StockChange } from "../stock/commands";
 import type { PaidLot } from "../stock/numbers/worth";
+import type { StoredPart } from "../stock/records/bundle";
 import type { ReceiptLine } from "../stock/records/delivery";
 import type { Actor, Reason } from "../stock/records/ledger";
 import type { Levels } from "../stock/records/location";
+import type { WaitingStock } from "../stock/records/preorder";
 import type { VersionedStock } from "../stock/records/sku";
 import type { WriteResult } from "../stock/results";
 import type { UndoneLine } from "./protocol/wire";
@@ -95,12 +97,11 @@ export interface CheckoutRequest {
 
 export type CheckoutResult = WriteResult<{ orders: { shopId: number; id: string }[] }>;
 
-export interface LiveSku extends VersionedStock {
+export interface LiveSku extends VersionedStock, WaitingStock {
   archived: boolean;
+  parts?: StoredPart[];
   /** Absent while all its units are at `main`. */
   levels?: Levels;
-  /** Absent for none. */
-  incoming?: number;
   /** The ids of its sales. Some may have ended. */
   sales?: string[];
 }

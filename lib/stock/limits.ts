@@ -22,6 +22,10 @@ export const MAX_SALES_OF_SKU = 100;
 export const RESTART_WITHIN_MS = 12 * 60 * 60 * 1000;
 /** Of one SKU, with its former codes. */
 export const MAX_ALIASES = 20;
+/** Of one bundle. */
+export const MAX_PARTS = 50;
+/** That one SKU is a part of. An event of that SKU lists them. */
+export const MAX_BUNDLES_OF_PART = 1_000;
 /** In a delivery's answer. An earlier one is read by its id. */
 export const MAX_RECEIPTS_LISTED = 1_000;
 export const MAX_CODES_ASKED = 250;

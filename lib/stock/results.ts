@@ -12,12 +12,21 @@ export type LineProblem = { sku: string /** In a checkout. */; shopId?: string }
   /** With `takenBy`, that SKU has `sku` as its code or as an alias. */
   | { code: "sku_exists"; takenBy?: string }
   | { code: "barcode_taken"; barcode: string; takenBy: string }
-  | { code: "sku_in_sale"; sale: string }
+  /** With `bundle`, the order wants that, and `sku` is a part of it which only the sale sells. */
+  | { code: "sku_in_sale"; sale: string; bundle?: string }
+  /** It has no units of its own, and so cannot be counted, moved, bought in or made a part. */
+  | { code: "sku_is_bundle" }
+  /** `bundles` are the first few of its `bundleCount`. */
+  | { code: "sku_is_part"; bundleCount: number; bundles?: string[] }
+  /** Why it cannot be a bundle. `units` are at any location. */
+  | { code: "sku_has_stock"; units: number; incoming: number; waiting: number }
+  | { code: "order_waiting"; requested: number; waiting: number; left: number }
   | { code: "sku_incoming"; incoming: number }
   | { code: "location_required" }
   | { code: "location_short"; location: string; requested: number; units: number }
   | { code: "exceeds_delivery"; requested: number; left: number }
-  | { code: "insufficient_stock"; requested: number; available: number }
+  /** `requested` is with what the order's bundles take of it. `preorderable` where the order would have waited. */
+  | { code: "insufficient_stock"; requested: number; available: number; preorderable?: number }
   /** With `location`, both actuals are its units. */
   | { code: "stale_count"; expectedActual: number; actual: number; pending: number; location?: string }
   /** `requested` and `actual` are the whole SKU's, also with `location`. A mend names the newest `orders` that it would leave short. */
@@ -25,7 +34,7 @@ export type LineProblem = { sku: string /** In a checkout. */; shopId?: string }
   | { code: "below_sold"; requested: number; sold: number }
   | { code: "below_received"; requested: number; received: number }
   | { code: "shipment_returned"; returned: number }
-  | { code: "exceeds_order"; requested: number; left: number }
+  | { code: "exceeds_order"; requested: number; left: number; bundle?: string }
   /** The SKU's actual would pass `max`. */
   | { code: "invalid_request"; requested: number; actual: number; max: number }
 );
@@ -55,7 +64,7 @@ export type Refusal = { ok: false } & (
   | { code: "invalid_request"; issues: InputIssue[]; lines?: LineProblem[] }
   /** The step would change over `limit` pairs of SKU and location. Its first `fits` SKUs would not. */
   | { code: "too_many_rows"; limit: number; fits: number }
-  | { code: "sku_has_open_orders"; sku: string; pending: number }
+  | { code: "sku_has_open_orders"; sku: string; pending: number; waiting?: number }
   | { code: "order_not_paid"; status: OrderStatus }
   | { code: "stale_order" | "stale_delivery" | "stale_sale"; expectedVersion: number; version: number }
   | { code: "sale_not_started"; sale: string; startsAt: string }

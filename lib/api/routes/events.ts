@@ -3,7 +3,7 @@ import { awaitEvents } from "../../services/history/await-events";
 import { MAX_WAIT_SECONDS } from "../../stock/limits";
 import { EVENT_TYPES } from "../../stock/records/events";
 import { type Route, route } from "../route";
-import { AmendmentEvent, DeliveryEvent, OrderEvent, SaleEvent, StockEvent, UndoEvent } from "../schemas";
+import { AmendmentEvent, DeliveryEvent, OrderEvent, SaleEvent, SkuEvent, StockEvent, UndoEvent } from "../schemas";
 import { cursorLike, Limit } from "./paging";
 
 const error = `Must be a number of seconds from 0 to ${MAX_WAIT_SECONDS}`;
@@ -29,7 +29,7 @@ export const EVENT_ROUTES: Route[] = [
     repeatable: ["type"],
     status: 200,
     answer: z.object({
-      items: z.array(z.union([OrderEvent, AmendmentEvent, DeliveryEvent, SaleEvent, UndoEvent, StockEvent])),
+      items: z.array(z.union([OrderEvent, AmendmentEvent, DeliveryEvent, SaleEvent, SkuEvent, UndoEvent, StockEvent])),
       nextCursor: z.string().describe("Where to resume. Never null."),
     }),
     refusals: ["busy"],

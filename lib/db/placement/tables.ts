@@ -2,7 +2,7 @@
 import type { MySqlTable } from "drizzle-orm/mysql-core";
 import * as accounts from "../schema/accounts";
 import { apiKeys } from "../schema/api-keys";
-import { barcodes, costChanges, products, restatements, skuPlaces, skus } from "../schema/catalogue";
+import { barcodes, bundleParts, costChanges, products, restatements, skuPlaces, skus } from "../schema/catalogue";
 import { deliveries } from "../schema/deliveries";
 import { demand, demandCursors } from "../schema/demand";
 import { deliveryDrafts } from "../schema/drafts";
@@ -11,7 +11,7 @@ import { liveness } from "../schema/installation";
 import { clockResets, ledger, skippedSeqs, stepHeaders } from "../schema/ledger";
 import { invitations, signInLinks } from "../schema/links";
 import { shopLocations } from "../schema/locations";
-import { checkouts, operations, orderChannels, orders, unsettledParts } from "../schema/orders";
+import { checkouts, operations, orderChannels, orders, unsettledParts, waitingLines } from "../schema/orders";
 import { publishedEvents } from "../schema/published-events";
 import { queueOutcomes } from "../schema/queue-outcomes";
 import { repairs } from "../schema/repairs";
@@ -74,6 +74,7 @@ const OUTSIDE_ENGINE = [
   suppliers,
 ];
 const COMPARED_WHOLE = [
+  bundleParts,
   clockResets,
   costChanges,
   products,
@@ -87,6 +88,7 @@ const COMPARED_WHOLE = [
   skuPlaces,
   skus,
   unsettledParts,
+  waitingLines,
 ];
 
 /** `shops` is copied first and deleted last, since it alone tells which shard the other rows belong to. */

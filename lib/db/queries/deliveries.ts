@@ -69,7 +69,7 @@ export async function findDeliveries(
 }
 
 /** JSON escapes the quotes of any text, so only a line can hold these bytes. */
-function hasLine(key: string): SQL {
+export function hasLine(key: string): SQL {
   return sql`INSTR(CAST(${deliveries.record} AS BINARY), CAST(${`"sku":${JSON.stringify(key)}`} AS BINARY)) > 0`;
 }
 

@@ -1,8 +1,21 @@
 import { sql } from "drizzle-orm";
-import { bigint, boolean, check, index, int, mysqlEnum, mysqlTable, primaryKey, varchar } from "drizzle-orm/mysql-core";
+import {
+  bigint,
+  boolean,
+  check,
+  index,
+  int,
+  mysqlEnum,
+  mysqlTable,
+  primaryKey,
+  smallint,
+  varchar,
+} from "drizzle-orm/mysql-core";
 import type { Case } from "../../stock/codes/barcode";
+import type { StoredPart } from "../../stock/records/bundle";
 import type { Actor } from "../../stock/records/ledger";
 import type { Levels } from "../../stock/records/location";
+import type { PreorderTerms } from "../../stock/records/preorder";
 import { COST_CAUSES } from "../../stock/views/movements";
 import {
   costColumn,
@@ -30,7 +43,7 @@ export const products = mysqlTable(
   (table) => [primaryKey({ columns: [table.shopId, table.id] }), index("by_name").on(table.shopId, table.name)],
 );
 
-/** `editSkus` writes a SKU's details and its product. Only the engine writes its code, its aliases and its numbers. */
+/** `editSkus` writes a SKU's details and its product. Only the engine writes its codes, its parts, its terms and its numbers. */
 export const skus = mysqlTable(
   "skus",
   {
@@ -73,11 +86,35 @@ export const skus = mysqlTable(
     supplierCode: varchar("supplier_code", { length: 128 }),
     /** Its supplier sells it in multiples of this. */
     packSize: int("pack_size"),
+    /** Null unless it is a bundle, whose own numbers stay 0. The table `bundle_parts` is their index. */
+    parts: jsonText<StoredPart[]>("parts"),
+    /** These three are as in `WaitingStock`. */
+    preorder: jsonText<PreorderTerms>("preorder"),
+    waiting: unitsColumn("waiting"),
+    earmarked: unitsColumn("earmarked"),
   },
   (table) => [
     primaryKey({ columns: [table.shopId, table.key] }),
     index("by_product").on(table.shopId, table.productId, table.firstSeq),
+    index("by_earmarked").on(table.earmarked),
     check("never_oversold", sql`0 <= available AND available <= actual`),
+  ],
+);
+
+/** What the SKUs' `parts` come to, those of archived bundles too. Only the engine writes it. */
+export const bundleParts = mysqlTable(
+  "bundle_parts",
+  {
+    shopId: shopIdColumn(),
+    bundleKey: skuKeyColumn("bundle_key").notNull(),
+    /** Its place in the bundle's list. Two keys together would be too long for an index. */
+    position: smallint("position").notNull(),
+    skuKey: skuKeyColumn().notNull(),
+    quantity: int("quantity").notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.shopId, table.bundleKey, table.position] }),
+    index("by_part").on(table.shopId, table.skuKey),
   ],
 );
 

@@ -4,6 +4,7 @@ import type { DeliveryLine, DeliveryRecord, ReceiptLine } from "../../stock/reco
 import { STEP_HEADER_TYPES } from "../../stock/records/events";
 import { type Actor, ALERTS, LEDGER_KINDS, REASONS } from "../../stock/records/ledger";
 import type { SaleRules } from "../../stock/records/sale";
+import type { SkuDefinition } from "../../stock/records/sku";
 import {
   costColumn,
   exactText,
@@ -68,6 +69,13 @@ export const ledgerTable = (name: string) =>
       worth: moneyColumn("worth"),
       unitCost: costColumn("unit_cost"),
       lots: jsonText<PaidLot[]>("lots"),
+      /** The next three are there where orders wait for the SKU, before the row or after it. See `WaitingStock`. */
+      waitingChange: int("waiting_change"),
+      waiting: int("waiting"),
+      earmarked: int("earmarked"),
+      /** The bundle that the order has these units in, and how many whole ones the step concerned, if any. */
+      bundleKey: skuKeyColumn("bundle_key"),
+      bundles: int("bundles"),
     },
     (table) => [
       primaryKey({ columns: [table.shopId, table.seq] }),
@@ -100,6 +108,8 @@ export interface StepHeaderFacts {
   /** A delivery as an amendment left it. */
   amended?: { lines: DeliveryLine[]; expectedAt?: string };
   sale?: { before: SaleRules; after: SaleRules; ends?: true };
+  /** A SKU as the step left it. */
+  sku?: SkuDefinition;
 }
 
 /** What a step did that its ledger rows, if it has any, do not say. It takes the `seq` before theirs. Never changed. */
@@ -110,7 +120,7 @@ export const stepHeaders = mysqlTable(
     seq: seqColumn("seq").notNull(),
     atMs: timeColumn("at_ms").notNull(),
     type: mysqlEnum("type", STEP_HEADER_TYPES).notNull(),
-    /** The order, the delivery or the sale; or the `seq` of the step that was undone. */
+    /** The order, the delivery or the sale; or the `seq` of the step that was undone. Empty for a SKU. */
     subjectId: idColumn("subject_id").notNull(),
     actor: exactText("actor", 1024).$type<Actor>().notNull(),
     reference: idColumn("reference"),

@@ -1,6 +1,6 @@
 import { index, int, mysqlEnum, mysqlTable, primaryKey, unique, varchar } from "drizzle-orm/mysql-core";
 import { ORDER_STATUSES, type PackedLine, type StepPlace, type StoredShipment } from "../../stock/records/order";
-import { exactText, idColumn, jsonText, seqColumn, shopIdColumn, timeColumn } from "./columns";
+import { exactText, idColumn, jsonText, seqColumn, shopIdColumn, skuKeyColumn, timeColumn } from "./columns";
 
 /** A function of the name, so that the simulator's rival strategies can write the very same rows elsewhere. */
 export const ordersTable = (name: string) =>
@@ -49,6 +49,18 @@ export const orderChannels = mysqlTable(
   "order_channels",
   { shopId: shopIdColumn(), channel: idColumn("channel").notNull(), seq: seqColumn("seq").notNull() },
   (table) => [primaryKey({ columns: [table.shopId, table.channel, table.seq] })],
+);
+
+/** The queue for each SKU: a row for each order that waits for it, by the order's `seq`. Only the engine writes it. */
+export const waitingLines = mysqlTable(
+  "waiting_lines",
+  {
+    shopId: shopIdColumn(),
+    skuKey: skuKeyColumn().notNull(),
+    seq: seqColumn("seq").notNull(),
+    units: int("units").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.shopId, table.skuKey, table.seq] })],
 );
 
 /** The ids of applied writes that make no record of their own, such as stock changes and shipments. */

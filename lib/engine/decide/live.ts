@@ -59,9 +59,8 @@ export async function readLiveSkus(
 
 function parseLiveSku(shard: Shard, text: string): LiveSku | undefined {
   try {
-    const { actual, available, held, version, archived, levels, incoming, sales }: SkuRecord = JSON.parse(text);
-    const extras = { ...(levels && { levels }), ...(incoming && { incoming }), ...(sales && { sales }) };
-    return { actual, available, held, version, archived, ...extras };
+    const { code, names, inBundles, queueChangedAt, fillsFromMs, ...sku }: SkuRecord = JSON.parse(text);
+    return sku;
   } catch (error) {
     // A record that cannot be read is as good as lost, and the audit reports it so.
     shard.failures.add("read", error, { shard: shard.number });

@@ -3,12 +3,14 @@
 import type {
   Amendment,
   CreateLocation,
+  Line,
   MoveStock,
   OrderPart,
   PlaceOrder,
   Return,
   Shipment,
 } from "../../stock/commands";
+import type { DefineSku } from "../../stock/commands/catalogue";
 import type { Correction, DeliveryAmendment, Receipt, SendDelivery } from "../../stock/commands/deliveries";
 import { type CreateSale, type EditSale, itemsOf } from "../../stock/commands/sales";
 import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
@@ -30,18 +32,27 @@ export function mergeLines(lines: UnitsLine[]): UnitsLine[] {
   return [...merged.values()];
 }
 
-/** The same, for each location apart. */
-function mergeByLocation(lines: UnitsLine[]): UnitsLine[] {
+type RequestLine = Line & { location?: string; bundle?: string };
+
+/** The same, with each bundle's parts apart. */
+function mergeByBundle(lines: RequestLine[]): UnitsLine[] {
+  return [...groupBy(lines, ({ bundle }) => bundle && skuKey(bundle))].flatMap(([of, own]) =>
+    mergeLines(own).map((line) => (of ? { ...line, of } : line)),
+  );
+}
+
+/** And for each location apart. */
+function mergeByLocation(lines: RequestLine[]): UnitsLine[] {
   return [...groupBy(lines, ({ location }) => location)].flatMap(([location, own]) =>
-    mergeLines(own).map((line) => ({ ...line, location })),
+    mergeByBundle(own).map((line) => ({ ...line, location })),
   );
 }
 
 /** The same lines in another order are the same content. */
-export function sortedBySku<Item extends { sku: string; location?: string; unitCost?: string | null }>(
+export function sortedBySku<Item extends { sku: string; location?: string; unitCost?: string | null; of?: string }>(
   lines: Item[],
 ): Item[] {
-  const tie = ({ location, unitCost }: Item): string => `${location ?? unitCost}`;
+  const tie = ({ location, unitCost, of }: Item): string => `${location ?? unitCost}${of ? `\n${of}` : ""}`;
   return lines.toSorted((a, b) => (a.sku < b.sku || (a.sku === b.sku && tie(a) < tie(b)) ? -1 : 1));
 }
 
@@ -75,6 +86,15 @@ export function nameSku({ sku, code, aliases }: NameSku): OperationBody {
   const [by, pairOf] = [skuKey(sku), (text: string): NamePair => [skuKey(text), text]];
   const names = { code: code === undefined ? undefined : pairOf(code), aliases: aliases?.map(pairOf) };
   return { kind: "name_sku", lines: [{ sku: by }], by, ...names };
+}
+
+export function defineSku({ code, parts, preorder }: DefineSku): OperationBody {
+  return {
+    kind: "define_sku",
+    lines: [{ sku: skuKey(code) }],
+    parts: parts === null ? false : parts && mergeLines(parts),
+    preorder: preorder === null ? false : preorder && { ...preorder, expectedAt: preorder.expectedAt ?? undefined },
+  };
 }
 
 /** Whoever undoes a step for the same time is a replay, even if they had worked out other lines. */
@@ -129,15 +149,16 @@ export function moveStock({ id, from, to, reason, note, ...command }: MoveStock)
 }
 
 export function reserve(command: PlaceOrder): NewOrder {
-  const { id, holdSeconds, paid, buyer, sale, channel, note } = command;
+  const { id, holdSeconds, paid, buyer, sale, channel, note, preorder } = command;
   const lines = mergeLines(command.lines);
   return {
     kind: "reserve",
     orderId: id,
-    fingerprint: fingerprintWith([sortedBySku(lines), holdSeconds, paid, buyer, sale], { channel, note }),
+    fingerprint: fingerprintWith([sortedBySku(lines), holdSeconds, paid, buyer, sale], { channel, note, preorder }),
     lines,
     holdMs: holdSeconds * 1000,
     paid: paid || undefined,
+    preorder: preorder || undefined,
     about: aboutOf({ buyer, saleId: sale, channel, note }),
   };
 }
@@ -146,11 +167,11 @@ export function reserve(command: PlaceOrder): NewOrder {
 function partOf<Kind extends string>(
   kind: Kind,
   orderId: string,
-  part: { id: string; lines?: UnitsLine[]; expectedVersion?: number },
+  part: { id: string; lines?: RequestLine[]; expectedVersion?: number },
   optional: Record<string, unknown> = {},
 ): Once & { kind: Kind; orderId: string; lines?: UnitsLine[]; expectedVersion?: number } {
   const { id, expectedVersion } = part;
-  const lines = part.lines && mergeLines(part.lines);
+  const lines = part.lines && mergeByBundle(part.lines);
   const fingerprint = fingerprintWith([kind, lines && sortedBySku(lines)], { ...optional, expectedVersion });
   return {
     kind,
@@ -167,10 +188,12 @@ export function cancelPart(orderId: string, part: OrderPart): OperationBody {
   return partOf("cancel_part", orderId, part);
 }
 
-export function amend(orderId: string, { id, lines, holdSeconds, expectedVersion }: Amendment): OperationBody {
+export function amend(orderId: string, amendment: Amendment): OperationBody {
+  const { id, lines, holdSeconds, preorder, expectedVersion } = amendment;
   const wanted = lines?.filter(({ quantity }) => quantity > 0);
   return {
-    ...partOf("amend", orderId, { id, lines: wanted, expectedVersion }, { holdSeconds }),
+    ...partOf("amend", orderId, { id, lines: wanted, expectedVersion }, { holdSeconds, preorder }),
+    preorder: preorder || undefined,
     holdMs: (holdSeconds ?? DEFAULT_HOLD_SECONDS) * 1000,
     extends: holdSeconds !== undefined,
   };
@@ -192,9 +215,9 @@ export function ship(orderId: string, shipment: Shipment & { partly?: true }): O
 }
 
 export function takeBack(orderId: string, command: Return): OperationBody {
-  const placed = command.lines.map(({ sku, quantity, ...own }) => {
+  const placed = command.lines.map(({ sku, quantity, bundle, ...own }) => {
     const isRestocked = own.restock ?? (own.location !== undefined || command.restock !== false);
-    return { sku, quantity, location: isRestocked ? (own.location ?? command.location ?? MAIN) : undefined };
+    return { sku, quantity, bundle, location: isRestocked ? (own.location ?? command.location ?? MAIN) : undefined };
   });
   const parts = mergeByLocation(placed);
   const isPlain = parts.every(({ location }) => location === MAIN);

@@ -1,6 +1,8 @@
 // Records as Redis keeps them. Orders go by position, and only `packOrder` and `unpackOrder` know which is where.
+import type { StoredPart } from "../../stock/records/bundle";
 import type { Levels, StoredLocation } from "../../stock/records/location";
 import type { OrderRecord, OrderStatus, PackedLine, StoredShipment } from "../../stock/records/order";
+import type { WaitingStock } from "../../stock/records/preorder";
 import { buyerKey, type SaleTerms } from "../../stock/records/sale";
 
 /** Lua cannot tell an empty list from an empty object, and sends `{}` for both. */
@@ -17,7 +19,7 @@ export interface NameRecord {
   sku: string | false;
 }
 
-export interface SkuRecord {
+export interface SkuRecord extends WaitingStock {
   code: string;
   /** Its code and then its aliases. Absent while it has only the code that goes with its key. */
   names?: NamePair[];
@@ -27,7 +29,13 @@ export interface SkuRecord {
   version: number;
   archived: boolean;
   levels?: Levels;
-  incoming?: number;
+  parts?: StoredPart[];
+  /** How many bundles that are not archived it is a part of. */
+  inBundles?: number;
+  /** Only Redis keeps these two. Its `version` when its queue last changed other than by a new order or a cancellation. */
+  queueChangedAt?: number;
+  /** Until then, its earmarked units are kept for a mend to take. */
+  fillsFromMs?: number;
   /** The sales that it is in. Some may have ended; an exclusive one that has not comes last. */
   sales?: string[];
 }

@@ -2,6 +2,7 @@
 
 import {
   MAX_ALIASES,
+  MAX_BUNDLES_OF_PART,
   MAX_LINES,
   MAX_LOCATIONS,
   MAX_LOCATIONS_EVER,
@@ -71,6 +72,17 @@ const INVALID: Record<InvalidRule, InputIssue> = {
   ends_too_early: { path: "endsAt", message: "Must be after startsAt" },
   ends_in_past: { path: "endsAt", message: "Must be in the future. Give a later one, or end the sale" },
   transfer_amended: { path: "lines", message: "A transfer's units have left, so only its date can change" },
+  part_of_itself: { path: "parts", message: "A bundle cannot be a part of itself" },
+  bundle_waits: {
+    path: "preorder",
+    message: "A bundle takes no pre-orders, so a SKU cannot have both parts and those",
+  },
+  too_many_bundles: { path: "parts", message: `A SKU can be a part of at most ${MAX_BUNDLES_OF_PART} bundles` },
+  bundle_split: { path: "lines", message: "A bundle ships as a whole, so its parts must come to whole bundles" },
+  no_longer_bundle: {
+    path: "lines",
+    message: "The order has as a bundle a SKU that no longer is one. Order more of it in a new order",
+  },
 };
 
 export function orderResult(reply: Reply, id: string, typed: Typed = []): OrderResult {
@@ -122,6 +134,7 @@ const NOT_REFUSALS: Record<Exclude<Reply["code"], Refused["code"]>, true> = {
   possible: true,
   not_due: true,
   expired: true,
+  queue_changed: true,
 };
 
 export function isRefused(reply: Reply): reply is Reply & Refused {

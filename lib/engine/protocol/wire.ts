@@ -4,6 +4,7 @@ import type { DeliveryRecord, MissingFate, ReceiptLine } from "../../stock/recor
 import type { Actor, Reason } from "../../stock/records/ledger";
 import type { Levels, StoredLocation } from "../../stock/records/location";
 import type { OrderRecord, OrderStatus } from "../../stock/records/order";
+import type { PreorderTerms } from "../../stock/records/preorder";
 import type { LineProblem } from "../../stock/results";
 import type { LuaList, NamePair, OrderAbout, SaleRecord } from "./packed";
 
@@ -21,7 +22,12 @@ export interface UnitsLine {
   sku: string;
   quantity: number;
   location?: string;
+  /** The bundle that it is a part of. */
+  of?: string;
 }
+
+/** `seen` is the SKU's version from before its queue was read. */
+type QueueRead = { sku: string; seen: number };
 
 /** Of an undo: `mends` is the ledger row that it reverses. */
 export type UndoneLine = UnitsLine & { mends: number };
@@ -55,6 +61,8 @@ export type OperationBody = { byKey?: true } & (
         | { kind: "move_stock"; from: string; to: string; lines: UnitsLine[] }
       ))
   | { kind: "name_sku"; lines: [{ sku: string }]; by: string; code?: NamePair; aliases?: NamePair[] }
+  | { kind: "define_sku"; lines: [{ sku: string }]; parts?: UnitsLine[] | false; preorder?: PreorderTerms | false }
+  | { kind: "fill" | "unfill"; lines: QueueRead[]; orders: { id: string; lines: UnitsLine[] }[] }
   | NewOrder
   | { kind: "pay"; orderId: string; expectedVersion?: number }
   | { kind: "cancel" | "expire"; orderId: string }
@@ -62,7 +70,7 @@ export type OperationBody = { byKey?: true } & (
   | ({ orderId: string; lines?: UnitsLine[]; expectedVersion?: number } & Once &
       (
         | { kind: "cancel_part" }
-        | { kind: "amend"; holdMs: number; extends: boolean }
+        | { kind: "amend"; holdMs: number; extends: boolean; preorder?: true }
         | { kind: "ship"; picks?: UnitsLine[]; location?: string; tracking?: string; partly?: true }
         | { kind: "take_back"; parts: UnitsLine[] }
         | { kind: "unship" | "unreturn"; lines: UndoneLine[] }
@@ -96,6 +104,7 @@ export interface NewOrder {
   lines: UnitsLine[];
   holdMs: number;
   paid?: true;
+  preorder?: true;
   about?: OrderAbout;
   /** Positions at which MySQL is known to have had no order with this id, and none by this buyer. */
   newAt?: number;
@@ -142,13 +151,18 @@ export type InvalidRule =
   | "too_many_aliases"
   | "ends_too_early"
   | "ends_in_past"
-  | "transfer_amended";
+  | "transfer_amended"
+  | "part_of_itself"
+  | "bundle_waits"
+  | "too_many_bundles"
+  | "bundle_split"
+  | "no_longer_bundle";
 
 export type Refused =
   | { code: LineProblem["code"]; lines: (Omit<LineProblem, "sku"> & { key: string; sku?: string })[] }
   | { code: "invalid"; rule: InvalidRule }
   | { code: "too_many_rows"; limit: number; fits: number }
-  | { code: "sku_has_open_orders"; sku: string; pending: number }
+  | { code: "sku_has_open_orders"; sku: string; pending: number; waiting?: number }
   | { code: "order_not_paid"; status: OrderStatus }
   | { code: "stale_order" | "stale_delivery" | "stale_sale"; expectedVersion: number; version: number }
   | { code: "sale_not_started" | "sale_ended"; sale: string; atMs: number }
@@ -165,7 +179,10 @@ export type Refused =
   | { code: "write_rejected" };
 
 /** Of the operations that only the engine sends. */
-type Finding = { code: "known" | "possible" | "not_due" } | { code: "expired"; lineCount: number };
+type Finding =
+  | { code: "known" | "possible" | "not_due" }
+  | { code: "expired"; lineCount: number }
+  | { code: "queue_changed"; units: number };
 
 /** `final`: it may go to the caller without waiting for MySQL. */
 export type Reply = { final?: boolean } & (Success | Refused | Finding);
@@ -184,5 +201,6 @@ export function lineCountOf(operation: OperationBody): number {
   if (operation.kind === "create_sale") return operation.terms.items.length;
   if (operation.kind === "edit_sale") return operation.items?.length ?? 1;
   if (operation.kind === "send_delivery") return operation.delivery.lines.length;
+  if ("orders" in operation) return operation.orders.length;
   return ("lines" in operation && operation.lines?.length) || 1;
 }

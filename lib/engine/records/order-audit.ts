@@ -7,6 +7,7 @@ import { ledger } from "../../db/schema/ledger";
 import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
 import {
   holdsStock,
+  linesById,
   linesBySku,
   type OrderLine,
   type OrderRecord,
@@ -29,8 +30,10 @@ const COMPARED_AT_ONCE = 100;
 export function describeOrderFields({ lines, shipments, ...order }: OrderRecord): Fields {
   const { status, version, fingerprint, expiresAtMs, buyer, saleId, checkoutId, channel, note } = order;
   const fields: Fields = { status, version, fingerprint, expiresAtMs, buyer, saleId, checkoutId, channel, note };
-  for (const { sku, ...numbers } of linesBySku(lines).values()) {
-    for (const [name, value] of Object.entries(numbers)) fields[`${sku} ${name}`] = value;
+  for (const { sku, of, waiting, ...numbers } of linesById(lines).values()) {
+    const line = of ? `${sku} in ${of}` : sku;
+    for (const [name, value] of Object.entries({ ...numbers, ...(waiting && { waiting }) }))
+      fields[`${line} ${name}`] = value;
   }
   return { ...fields, shipments: shipments?.length ?? 0 };
 }

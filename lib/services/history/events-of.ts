@@ -67,6 +67,10 @@ export function eventsOfStepHeader(row: StepHeaderRow, codeOf: (key: string) => 
     ];
   }
   if (type === "sale.changed") return [{ cursor, type, ...baseOf(row), saleId: subjectId }];
+  if (type === "sku.changed") {
+    const { key = "", parts, preorder = null } = facts.sku ?? {};
+    return [{ cursor, type, ...baseOf(row), sku: codeOf(key), parts: parts ? lines : null, preorder }];
+  }
   if (type === "stock.undone") return [{ cursor, type, ...baseOf(row), undone: facts.mended ?? null }];
   const about = { ...baseOf(row), deliveryId: subjectId };
   const event = { cursor, type, ...about, lines, ...(facts.mended !== undefined && { receiptId: facts.mended }) };

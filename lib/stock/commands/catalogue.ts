@@ -8,10 +8,24 @@ import {
   MAX_BIN_CHARACTERS,
   MAX_ID_CHARACTERS,
   MAX_NAME_CHARACTERS,
+  MAX_PARTS,
   MAX_QUANTITY,
 } from "../limits";
 import { Cost } from "../numbers/money";
-import { Count, Id, LocationId, listOf, Name, OptionalName, oncePerSku, printable, SkuCode, wholeNumber } from ".";
+import {
+  Count,
+  Id,
+  Line,
+  LocationId,
+  listOf,
+  Name,
+  OptionalName,
+  oncePerSku,
+  printable,
+  SkuCode,
+  wholeNumber,
+} from ".";
+import { ExpectedAt } from "./deliveries";
 
 const Barcode = printable(z.string().trim().min(1, "Must not be blank"), MAX_BARCODE_CHARACTERS).refine(
   (barcode) => !isRuined(barcode),
@@ -62,14 +76,35 @@ export type SkuEdit = z.output<typeof SkuEdit>;
 
 const Aliases = z.array(SkuCode).max(MAX_ALIASES, `Must have at most ${MAX_ALIASES} entries`).nullish();
 
+const definition = {
+  parts: listOf(Line, MAX_PARTS)
+    .superRefine(oncePerSku("sku"))
+    .nullish()
+    .describe("Makes it a bundle of these. Orders that have been placed keep the parts that they had."),
+  preorder: z
+    .strictObject({
+      limit: z
+        .union([Count, z.literal("incoming")], { error: 'Must be a whole number, or "incoming"' })
+        .describe("The most units that may wait at once. `incoming` is what suppliers owe."),
+      expectedAt: ExpectedAt.nullish(),
+    })
+    .nullish()
+    .describe("Null takes no more pre-orders. Those that wait go on waiting."),
+};
+
+/** What is left out stays as it is, and null clears. */
+export const DefineSku = z.strictObject({ code: SkuCode, ...definition });
+export type DefineSku = z.output<typeof DefineSku>;
+
 /** The API's body, in which `code` is the new one. */
 export const SkuPatch = SkuDetails.extend({
   code: SkuCode.optional().describe("Its new code. The former one joins `aliases`."),
   aliases: Aliases.describe("The whole list of other codes that find it."),
+  ...definition,
 });
 
 /** Of one SKU, whose codes may change too. */
-export const WholeSkuEdit = SkuEdit.extend({ newCode: SkuCode.optional(), aliases: Aliases });
+export const WholeSkuEdit = SkuEdit.extend({ newCode: SkuCode.optional(), aliases: Aliases, ...definition });
 export type WholeSkuEdit = z.output<typeof WholeSkuEdit>;
 
 export const EditSkus = z.strictObject({ skus: listOf(SkuEdit).superRefine(oncePerSku("code")) });

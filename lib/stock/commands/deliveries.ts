@@ -3,7 +3,7 @@ import { Cost } from "../numbers/money";
 import { MISSING_FATES } from "../records/delivery";
 import { Count, Id, Line, LocationId, listOf, Name, Note, oncePerSku, Quantity } from ".";
 
-const ExpectedAt = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
+export const ExpectedAt = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
   error: "Must be a day, as 2030-01-31, or an ISO 8601 time with a zone",
 });
 

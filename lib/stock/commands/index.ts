@@ -136,6 +136,11 @@ export const EditLocation = z.strictObject({
 });
 export type EditLocation = z.output<typeof EditLocation>;
 
+const preorder = z
+  .boolean()
+  .optional()
+  .describe("Lets units that are not there wait, up to each SKU's limit. A bundle never waits.");
+
 export const PlaceOrder = z.strictObject({
   id: Id,
   lines: listOf(Line),
@@ -145,6 +150,7 @@ export const PlaceOrder = z.strictObject({
   sale: Id.nullish(),
   channel: Id.nullish(),
   note: Note.nullish(),
+  preorder,
 });
 export type PlaceOrder = z.output<typeof PlaceOrder>;
 
@@ -161,6 +167,7 @@ export const Amendment = z
       )
       .optional(),
     holdSeconds: wholeNumber(1, MAX_HOLD_SECONDS).optional(),
+    preorder,
     expectedVersion,
   })
   .refine(({ lines, holdSeconds }) => lines || holdSeconds, "Must have lines, holdSeconds or both");
@@ -173,7 +180,12 @@ export type OrderPart = z.output<typeof OrderPart>;
 /** A line's own `location` goes before the whole's. */
 export const Shipment = z.strictObject({
   id: Id,
-  lines: listOf(Line.extend({ location })).optional(),
+  lines: listOf(
+    Line.extend({
+      location,
+      bundle: SkuCode.optional().describe("The line is a part of that bundle. Such lines must come to whole bundles."),
+    }),
+  ).optional(),
   tracking: Name.nullish(),
   location,
   expectedVersion,
@@ -189,7 +201,12 @@ const NOT_RESTOCKED = { path: ["location"], error: "Must be left out where `rest
 export const Return = z
   .strictObject({
     id: Id,
-    lines: listOf(Line.extend(destination).refine(goesOnePlace, NOT_RESTOCKED)),
+    lines: listOf(
+      Line.extend({
+        ...destination,
+        bundle: SkuCode.optional().describe("The line is a part of that bundle, and comes back alone."),
+      }).refine(goesOnePlace, NOT_RESTOCKED),
+    ),
     ...destination,
     expectedVersion,
   })

@@ -1,4 +1,6 @@
+import type { Part } from "./bundle";
 import type { Actor, LedgerEntry, LedgerKind, Reason } from "./ledger";
+import type { PreorderTerms } from "./preorder";
 
 export const ORDER_EVENT_TYPES = {
   reserve: "order.held",
@@ -9,6 +11,8 @@ export const ORDER_EVENT_TYPES = {
   return: "order.returned",
   unship: "order.shipment_undone",
   unreturn: "order.return_undone",
+  fill: "order.filled",
+  unfill: "order.fill_undone",
 } as const satisfies Partial<Record<LedgerKind, string>>;
 
 /** Steps that say more than their ledger rows do. Add only at the end, or MySQL copies their table. */
@@ -21,6 +25,7 @@ export const STEP_HEADER_TYPES = [
   "delivery.corrected",
   "sale.changed",
   "stock.undone",
+  "sku.changed",
 ] as const;
 export type StepHeaderType = (typeof STEP_HEADER_TYPES)[number];
 
@@ -45,8 +50,8 @@ interface EventBase {
 export interface OrderEvent extends EventBase {
   type: (typeof ORDER_EVENT_TYPES)[keyof typeof ORDER_EVENT_TYPES];
   orderId: string;
-  /** The units of this step alone. */
-  lines: { sku: string; quantity: number }[];
+  /** The units of this step alone. A part of a bundle that came back by itself has its `bundle`. */
+  lines: { sku: string; quantity: number; bundle?: string }[];
 }
 
 interface AmendmentEvent extends EventBase {
@@ -74,13 +79,22 @@ interface SaleEvent extends EventBase {
   saleId: string;
 }
 
+interface SkuEvent extends EventBase {
+  type: "sku.changed";
+  sku: string;
+  parts: Part[] | null;
+  preorder: PreorderTerms | null;
+}
+
 interface UndoEvent extends EventBase {
   type: "stock.undone";
   /** The id of the change or the move that it reverses, if that had one. */
   undone: string | null;
 }
 
-interface StockEvent extends EventBase, Pick<LedgerEntry, "location" | "unitsChange" | "units" | "incomingChange"> {
+export interface StockEvent
+  extends EventBase,
+    Pick<LedgerEntry, "location" | "unitsChange" | "units" | "incomingChange"> {
   type: (typeof STOCK_EVENT_TYPES)[number];
   sku: string;
   kind: LedgerKind;
@@ -90,6 +104,10 @@ interface StockEvent extends EventBase, Pick<LedgerEntry, "location" | "unitsCha
   available: number;
   actualChange: number;
   availableChange: number;
+  /** Where orders wait for it, or did before the step: the units that have not come. */
+  waiting?: number;
+  /** Where its available changed: those that it is a part of, with what they have available as the event is read. */
+  bundles?: { sku: string; available: number }[];
 }
 
-export type ShopEvent = OrderEvent | AmendmentEvent | DeliveryEvent | SaleEvent | UndoEvent | StockEvent;
+export type ShopEvent = OrderEvent | AmendmentEvent | DeliveryEvent | SaleEvent | SkuEvent | UndoEvent | StockEvent;

@@ -6,7 +6,8 @@ export const WRITE_OFF_REASONS: readonly Reason[] = ["damaged", "lost", "promoti
 /**
  * `reconcile` records a MySQL number that was changed behind the engine's back. A purchase order's rows are `expect`,
  * `receive`, `correct` and `withdraw`; a transfer's are `send`, `arrive`, `correct_arrival`, `send_back` and `lose`.
- * `undo` reverses a `create`, a `set` or an `adjust`, and has its reason. Add only at the end of these lists, or MySQL
+ * `undo` reverses a `create`, a `set` or an `adjust`, and has its reason. `define` sets a SKU's parts or its terms for
+ * pre-orders. `fill` gives an order units that it waited for, and `unfill` has it wait for them again. Add only at the end of these lists, or MySQL
  * copies the whole ledger.
  */
 export const LEDGER_KINDS = [
@@ -36,6 +37,9 @@ export const LEDGER_KINDS = [
   "correct",
   "correct_arrival",
   "rename",
+  "define",
+  "fill",
+  "unfill",
 ] as const;
 export type LedgerKind = (typeof LEDGER_KINDS)[number];
 
@@ -76,6 +80,8 @@ export interface LedgerEntry {
   units?: number;
   /** Where a delivery changed the units that are on their way. */
   incomingChange?: number;
+  /** Where the order began or ceased to wait for some of its units. */
+  waitingChange?: number;
 }
 
 /** Whether the row is of a count, an adjustment, a move or an import, and changed some units. */

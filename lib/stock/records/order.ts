@@ -1,3 +1,4 @@
+import type { Part } from "./bundle";
 import { MAIN } from "./location";
 
 export const ORDER_STATUSES = ["held", "paid", "shipped", "cancelled", "expired"] as const;
@@ -12,14 +13,26 @@ export interface OrderLine {
   cancelled: number;
   /** The sale that its units count in, if any. The latest, where an amendment took more under another. */
   sale?: string;
+  /** Only on a line that was ordered with `preorder`: its unshipped units that are not there yet. */
+  waiting?: number;
+  /** Only on a bundle's line, whose `returned` then counts those of which every part is back. */
+  parts?: OrderedPart[];
+}
+
+/** `quantity` go into one bundle. `returned` is the part's own units, over all the line's bundles. */
+interface OrderedPart extends Part {
+  returned: number;
 }
 
 export interface OrderShipment {
   id: string;
   at: string;
   tracking: string | null;
-  /** Left out of the early shipments of an order that has shipped very many lines. */
-  lines?: { sku: string; quantity: number; location: string }[];
+  /**
+   * The units that left the shelves, so a bundle's parts, each with its `bundle`. Left out of the early shipments of an
+   * order that has shipped very many lines.
+   */
+  lines?: { sku: string; quantity: number; location: string; bundle?: string }[];
   /** Of one that was divided: how many SKUs it left to the next part. */
   skusLeft?: number;
 }
@@ -41,18 +54,34 @@ export interface Order {
   shipments: OrderShipment[];
 }
 
-/** How both stores keep a line: positional, because there are millions. There is one for each SKU and sale. */
+/** What few lines have. */
+interface LineExtras {
+  waiting?: number;
+  /** It takes no stock itself. Its parts have lines of their own. */
+  isBundle?: true;
+  /** The bundle that it is a part of, and its units in one. `per` is 0 once the order has that bundle without it. */
+  of?: string;
+  per?: number;
+}
+
+export type StoredLine = Omit<OrderLine, "parts"> & LineExtras;
+
+/**
+ * How both stores keep a line: positional, because there are millions. There is one for each SKU and sale, and one for
+ * each part of each bundle.
+ */
 export type PackedLine = [
   skuKey: string,
   quantity: number,
   shipped: number,
   returned: number,
   cancelled: number,
-  sale?: string,
+  sale?: string | false,
+  extras?: LineExtras,
 ];
 
 /** No location means `main`. */
-type ShippedLine = [skuKey: string, quantity: number, location?: string];
+type ShippedLine = [skuKey: string, quantity: number, location?: string, bundleKey?: string];
 
 export interface StoredShipment {
   id: string;
@@ -89,35 +118,89 @@ export interface OrderRecord {
 }
 
 /** Its `sku` is a `skuKey`. */
-export function unpackLine([sku, quantity, shipped, returned, cancelled, sale]: PackedLine): OrderLine {
-  return sale === undefined
-    ? { sku, quantity, shipped, returned, cancelled }
-    : { sku, quantity, shipped, returned, cancelled, sale };
+export function unpackLine([sku, quantity, shipped, returned, cancelled, sale, extras]: PackedLine): StoredLine {
+  const line: StoredLine = { sku, quantity, shipped, returned, cancelled };
+  if (sale) line.sale = sale;
+  return extras ? Object.assign(line, extras) : line;
 }
 
-export function packLine({ sku, quantity, shipped, returned, cancelled, sale }: OrderLine): PackedLine {
+export function packLine({ sku, quantity, shipped, returned, cancelled, sale, ...extras }: StoredLine): PackedLine {
+  if (Object.values(extras).some((value) => value !== undefined))
+    return [sku, quantity, shipped, returned, cancelled, sale ?? false, extras];
   return sale === undefined
     ? [sku, quantity, shipped, returned, cancelled]
     : [sku, quantity, shipped, returned, cancelled, sale];
 }
 
-/** A line for each SKU, by `skuKey`. */
-export function linesBySku(packed: PackedLine[]): Map<string, OrderLine> {
-  const lines = new Map<string, OrderLine>();
-  for (const each of packed) {
-    const line = unpackLine(each);
-    const earlier = lines.get(line.sku);
+/** Tells a bundle's part from the same SKU on its own. */
+export function lineIdOf({ sku, of }: { sku: string; of?: string | null }): string {
+  return of ? `${sku}\n${of}` : sku;
+}
+
+/** Adds up the lines that have one id, and leaves out those that have none. */
+function addUp(lines: StoredLine[], idOf: (line: StoredLine) => string | undefined): Map<string, StoredLine> {
+  const sums = new Map<string, StoredLine>();
+  for (const line of lines) {
+    const id = idOf(line);
+    if (id === undefined) continue;
+    const earlier = sums.get(id);
     if (earlier) {
       for (const field of ["quantity", "shipped", "returned", "cancelled"] as const) line[field] += earlier[field];
+      if (earlier.waiting !== undefined) line.waiting = earlier.waiting + (line.waiting ?? 0);
     }
-    lines.set(line.sku, earlier ? { ...earlier, ...line } : line);
+    sums.set(id, earlier ? { ...earlier, ...line } : line);
+  }
+  return sums;
+}
+
+/** The order as the shelves see it: a line for each SKU that has units, by `skuKey`, so with parts in place of bundles. */
+export function linesBySku(packed: PackedLine[]): Map<string, OrderLine> {
+  return addUp(packed.map(unpackLine), ({ sku, isBundle }) => (isBundle ? undefined : sku));
+}
+
+/** Every kind of line, by `lineIdOf`. */
+export function linesById(packed: PackedLine[]): Map<string, StoredLine> {
+  return addUp(packed.map(unpackLine), lineIdOf);
+}
+
+/** The order as its buyer sees it. `codeOf` is given each `skuKey`. */
+export function orderedLines(packed: PackedLine[], codeOf: (key: string) => string = (key) => key): OrderLine[] {
+  const lines: OrderLine[] = [];
+  let partsOf: Map<string, OrderedPart[]> | undefined;
+  const stored = linesById(packed);
+  for (const { sku, of, per, returned } of stored.values()) {
+    if (!of || !per) continue;
+    partsOf ??= new Map();
+    partsOf.set(of, [...(partsOf.get(of) ?? []), { sku: codeOf(sku), quantity: per, returned }]);
+  }
+  for (const line of stored.values()) {
+    if (line.of) continue;
+    const parts = line.isBundle && (partsOf?.get(line.sku) ?? []);
+    line.sku = codeOf(line.sku);
+    lines.push(parts ? bundleLine(line, parts) : line);
   }
   return lines;
 }
 
+function bundleLine({ isBundle: _, ...line }: StoredLine, parts: OrderedPart[]): OrderLine {
+  const wholes = parts.map(({ quantity, returned }) => Math.floor(returned / quantity));
+  return { ...line, returned: Math.min(line.shipped, ...wholes), parts };
+}
+
+/** As `linesBySku`, of the lines that an `Order` has, and by code. */
+export function stockLinesOf(lines: OrderLine[]): Map<string, OrderLine> {
+  const expanded = lines.flatMap(
+    ({ parts, ...line }) =>
+      parts?.map(({ sku, quantity: per, returned }) => {
+        const [quantity, shipped, cancelled] = [line.quantity * per, line.shipped * per, line.cancelled * per];
+        return { sku, quantity, shipped, returned, cancelled };
+      }) ?? line,
+  );
+  return addUp(expanded, ({ sku }) => sku);
+}
+
 export function describeOrder(id: string, record: OrderRecord, codeOf: (key: string) => string): Order {
-  const lines = [...linesBySku(record.lines).values()];
-  for (const line of lines) line.sku = codeOf(line.sku);
+  const lines = orderedLines(record.lines, codeOf);
   return {
     id,
     status: record.status,
@@ -139,7 +222,12 @@ export function describeShipment(
 ): OrderShipment {
   const shipment: OrderShipment = { id, at: isoTime(atMs), tracking: tracking ?? null };
   if (lines)
-    shipment.lines = lines.map(([key, quantity, location = MAIN]) => ({ sku: codeOf(key), quantity, location }));
+    shipment.lines = lines.map(([key, quantity, location = MAIN, bundle]) => ({
+      sku: codeOf(key),
+      quantity,
+      location,
+      ...(bundle && { bundle: codeOf(bundle) }),
+    }));
   if (left) shipment.skusLeft = left;
   return shipment;
 }
@@ -148,7 +236,12 @@ export function unshipped(line: Pick<OrderLine, "quantity" | "shipped" | "cancel
   return line.quantity - line.shipped - line.cancelled;
 }
 
-/** Whether its unshipped units are pending. */
+/** Its unshipped units that are on the shelves for it, and so pending while the order `holdsStock`. */
+export function inStock(line: Pick<OrderLine, "quantity" | "shipped" | "cancelled" | "waiting">): number {
+  return unshipped(line) - (line.waiting ?? 0);
+}
+
+/** Whether its units are pending or waiting. */
 export function holdsStock(status: OrderStatus): boolean {
   return status === "held" || status === "paid";
 }

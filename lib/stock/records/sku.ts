@@ -1,3 +1,6 @@
+import type { StoredPart } from "./bundle";
+import type { PreorderTerms } from "./preorder";
+
 /**
  * What two spellings of one SKU code have in common. A SKU's key is that of its first code, and stays when it is
  * renamed, so only `resolveKeys` can tell which SKU a code means.
@@ -14,6 +17,13 @@ export function namesOf({ code, aliases }: { code: string; aliases?: string[] | 
 
 /** Starts the key that stands for a code which its SKU has given up. No SKU has such a key. */
 export const UNNAMED = "NONE:";
+
+/** How a SKU sells, if not simply from its own units. It never has both. */
+export interface SkuDefinition {
+  key: string;
+  parts?: StoredPart[];
+  preorder?: PreorderTerms;
+}
 
 export interface StockLevel {
   /** Units on the shelf. */

@@ -24,6 +24,7 @@ export function ledgerEntry(row: LedgerRow): LedgerEntry {
     orderId,
     reference,
     ...placeOf(row),
+    ...(row.waitingChange && { waitingChange: row.waitingChange }),
   };
 }
 

@@ -36,8 +36,12 @@ export function hasLine(key: string): SQL {
 
 /** Whether or not the order named the sale. */
 export function countsInSale(saleId: string): SQL {
-  return linesHave(`,${JSON.stringify(saleId)}]`);
+  const id = JSON.stringify(saleId);
+  return sql`(${linesHave(`,${id}]`)} OR ${linesHave(`,${id},{`)})`;
 }
+
+/** Some line waits for units. Only an open order's can. */
+export const WAITS = sql`IF(${linesHave('{"waiting":')}, ${orders.lines} REGEXP '"waiting":[1-9]', FALSE)`;
 
 /** Each `PackedLine` of an order, as a row. */
 const LINES = sql`JSON_TABLE(${orders.lines}, '$[*]' COLUMNS (
