@@ -52,6 +52,16 @@ export const Sku = SkuStock.omit({ namedLevelsOnly: true })
     cases: z.array(z.object({ barcode: z.string(), units: z.int() })).describe("A scan of one counts its units."),
     lowStockThreshold: z.int().nullable().describe("Null follows the shop's default."),
     sales: z.array(z.string()).describe("The ids of its sales that have not ended."),
+    parts: Lines.nullable().describe(
+      "Null unless it is a bundle. `actual` and `available` are then what its parts make.",
+    ),
+    preorder: Preorder.nullable().describe("Null where it takes no pre-orders."),
+    waiting: z.int().describe("Units that orders wait for. They are not pending."),
+    preorderable: z.int().describe("How many more may wait."),
+    expectedAt: z
+      .string()
+      .nullable()
+      .describe("When a unit that is pre-ordered now should come: the seller's date, or else its purchase order's."),
     supplier: z.string().nullish().describe("Only for a read-write key."),
     supplierCode: z.string().nullish().describe("What its supplier calls it. Only for a read-write key."),
     packSize: z.int().nullish().describe("Its supplier sells it in multiples of this. Only for a read-write key."),

@@ -130,8 +130,12 @@ function combinedRefusal(parts: Part[], replies: Reply[]): Refusal | undefined {
     return problems.map((problem) => ({ shopId: `${parts[index]?.shop.id}`, ...problem }));
   });
   if (lines.some((line) => line.code === "sku_not_found")) return { ok: false, code: "sku_not_found", lines };
-  const bySale = refusals.find((refusal) => refusal && ("sale" in refusal || refusal.code === "invalid_request"));
-  return bySale || (lines.length > 0 ? { ok: false, code: "insufficient_stock", lines } : undefined);
+  if (lines.some((line) => line.code === "sku_in_sale")) return { ok: false, code: "sku_in_sale", lines };
+  const ofWhole = refusals.find(
+    (refusal) =>
+      refusal && ("sale" in refusal || refusal.code === "invalid_request" || refusal.code === "too_many_rows"),
+  );
+  return ofWhole || (lines.length > 0 ? { ok: false, code: "insufficient_stock", lines } : undefined);
 }
 
 function answer(request: CheckoutRequest, fingerprint: string, outcome: Decision, replayed: boolean): CheckoutResult {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { type Pause, run, withConnection } from "../db/driver/plain-mysql";
 import type { Placement } from "../db/placement/placement";
+import { findBundlesOf } from "../db/queries/bundles";
 import type * as Command from "../stock/commands";
 import type { DefineSku } from "../stock/commands/catalogue";
 import type { CloseDelivery, Correction, DeliveryAmendment, Receipt, SendDelivery } from "../stock/commands/deliveries";
@@ -9,6 +10,7 @@ import { type CreateSale, type EditSale, itemsOf } from "../stock/commands/sales
 import type { AuditReport } from "../stock/installation/audit";
 import { HOME } from "../stock/installation/shards";
 import { type DeliveryResult, type OrderResult, type Result, type SkusResult, UNAVAILABLE } from "../stock/results";
+import { within } from "../util/within";
 import { Checkouts, type Submit } from "./checkout";
 import { readLiveSkus } from "./decide/live";
 import { SaleRefusals } from "./decide/sale-refusals";
@@ -18,9 +20,9 @@ import { type MoveRequest, moveShards } from "./move/move-shards";
 import { shardKey } from "./protocol/keys";
 import type { LogEntry } from "./protocol/log";
 import * as operations from "./protocol/operations";
-import { deliveryResult, locationsResult, orderResult, saleResult, skusResult } from "./protocol/replies";
+import { deliveryResult, locationsResult, orderResult, refusalOf, saleResult, skusResult } from "./protocol/replies";
 import { defineScripts } from "./protocol/scripts";
-import type { OperationBody } from "./protocol/wire";
+import type { OperationBody, QueueChange, Reply } from "./protocol/wire";
 import { auditShop, repairShop } from "./recover/audit";
 import { type Stores, WAIT_MS } from "./shard";
 import { Shards } from "./shards";
@@ -38,6 +40,7 @@ import type {
   ShopRef,
   StockUndo,
 } from "./types";
+import { Filling } from "./worker/filling";
 import { Worker } from "./worker/worker";
 
 /**
@@ -63,6 +66,8 @@ interface Backlog {
 
 /** A request's lines, so that a refusal can spell each SKU as the caller did. */
 type Typed = { sku: string }[] | undefined;
+
+const MAX_NAMED = 10;
 
 export async function createEngine({ placement, redis, luaFolder, log }: EngineOptions) {
   await refuseEviction(redis, log);
@@ -90,13 +95,34 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
     shards.get(shop.shard).decider.admission.submit(Object.assign(operation, { shop: `${shop.id}`, actor }), waitMs);
   const checkouts = new Checkouts(placement.home.db, submit, failures);
   const saleRefusals = new SaleRefusals(placement, failures);
+  const filling = new Filling();
+  let isClosing = false;
   let workers: Worker[] | undefined;
+
+  /** Redis only counts the bundles that a part is in. */
+  async function namingBundles({ shop }: Caller, reply: Reply): Promise<Reply> {
+    const parts = "lines" in reply ? reply.lines.filter(({ code }) => code === "sku_is_part") : [];
+    if (parts.length === 0) return reply;
+    const keys = parts.slice(0, MAX_NAMED).map(({ key }) => key);
+    const found = await failures.within("read", WAIT_MS, findBundlesOf(placement.siteOf(shop.shard).db, shop.id, keys));
+    for (const part of parts)
+      Object.assign(part, {
+        bundles: found
+          ?.get(part.key)
+          ?.slice(0, MAX_NAMED)
+          .map(({ code }) => code),
+      });
+    return reply;
+  }
 
   const onCodes =
     (kind: "archive_skus" | "restore_skus") =>
     async (caller: Caller, codes: string[]): Promise<SkusResult> => {
       const typed = codes.map((sku) => ({ sku }));
-      return skusResult(await submit(caller, operations.archiveOrRestore(kind, codes)), typed);
+      return skusResult(
+        await namingBundles(caller, await submit(caller, operations.archiveOrRestore(kind, codes))),
+        typed,
+      );
     };
 
   async function onOrder(
@@ -149,7 +175,7 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
       skusResult(await submit(caller, operations.nameSku(command)), [command]),
     /** Likewise, for its parts and its terms for pre-orders. */
     defineSku: async (caller: Caller, command: DefineSku) =>
-      skusResult(await submit(caller, operations.defineSku(command)), [
+      skusResult(await namingBundles(caller, await submit(caller, operations.defineSku(command))), [
         { sku: command.code },
         ...(command.parts ?? []),
       ]),
@@ -187,6 +213,20 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
       onOrder(caller, orderId, operations.takeBack(orderId, part), part.lines),
     undoOrderStep: (caller: Caller, orderId: string, undo: OrderUndo) =>
       onOrder(caller, orderId, operations.undoOrderStep(orderId, undo)),
+    /** Does now what the worker would. `unavailable` if it is not through in time, and then it goes on. */
+    async fillWaiting(shop: ShopRef, waitMs = WAIT_MS): Promise<Result> {
+      const running = filling
+        .run(shards.get(shop.shard), shop.id, () => !isClosing)
+        .catch((error: unknown) => {
+          failures.add("worker", error, { job: `filling ${shop.id}` });
+        });
+      return (await within(waitMs, running)) ? { ok: true } : UNAVAILABLE;
+    },
+    /** Has orders wait again, so that a mend can take the units that they were given. */
+    async unfill(caller: Caller, change: QueueChange): Promise<Result<{ units: number }>> {
+      const reply = await submit(caller, { kind: "unfill", byKey: true, ...change });
+      return reply.code === "queue_changed" ? { ok: true, units: reply.units } : refusalOf(reply, []);
+    },
     checkout(request: CheckoutRequest) {
       counters.orders += 1;
       return checkouts.run(request);
@@ -244,10 +284,11 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
 
     /** Servers call this once; a short-lived command need not. */
     startWorker() {
-      workers ??= placement.named.map((site) => new Worker(shards.storesOf(site), shards, checkouts));
+      workers ??= placement.named.map((site) => new Worker(shards.storesOf(site), shards, checkouts, filling));
     },
     /** Finishes what is in flight. */
     async close() {
+      isClosing = true;
       await Promise.all(workers?.map((worker) => worker.stop()) ?? []);
       while (counters.inFlight > 0) await sleep(10);
       await failures.within("close", WAIT_MS, Promise.all([shards.idFilters.stop(), saleRefusals.save()]));

@@ -14,7 +14,7 @@ import {
 } from "./auth/entrances";
 import { changePassword } from "./auth/passwords";
 import { signIn, signOut } from "./auth/sessions";
-import { changeStock } from "./catalogue/commands";
+import { changeStock, defineSku } from "./catalogue/commands";
 import { readSkuDetail } from "./catalogue/read-sku-detail";
 import { amendDelivery, closeDelivery } from "./deliveries/commands";
 import { discardDraft, saveOrSendDraft } from "./deliveries/drafts";
@@ -180,6 +180,7 @@ export const WRITES = {
   cancelOrder,
   changeRole,
   changeStock,
+  defineSku,
   closeDelivery,
   continueImport,
   correctReceipt,

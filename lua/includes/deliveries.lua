@@ -42,11 +42,18 @@ local function share_by_cost(own_lines, units, cost, room_of)
   return shares
 end
 
+-- As in ledger.ts.
+local TRANSFER_KINDS = { send = true, arrive = true, correct_arrival = true, send_back = true, lose = true }
+
 local function change_incoming(step, row, key, change)
   local sku = skus.get(step.shop, key)
   local units = (sku.incoming or 0) + change
   assert(units >= 0, "incoming out of range")
   sku.incoming = units > 0 and units or nil
+  if TRANSFER_KINDS[row[1]] then
+    local in_transit = (sku.inTransit or 0) + change
+    sku.inTransit = in_transit > 0 and in_transit or nil
+  end
   extras_of(row).incoming = { change = change, units = units }
 end
 

@@ -18,6 +18,7 @@ end
 
 -- Why the location could not hold `units` more, or nil.
 local function no_room(sku, location, units)
+  if sku.parts then return { code = "sku_is_bundle" } end
   local before = location.sells and sku.actual or units_at(sku, location.id)
   return overflow(before, before + units)
 end

@@ -29,7 +29,7 @@ end
 local function merge_lines(lines)
   local merged, seen = {}, {}
   for _, line in ipairs(lines) do
-    local id = line.sku .. "\n" .. (line.location or line.quantity and "" or MAIN) .. "\n" .. (line.unitCost or "")
+    local id = line.sku .. "\n" .. (line.location or line.quantity and "" or MAIN) .. "\n" .. (line.unitCost or line.of or "")
     local first = seen[id]
     if not first then
       merged[#merged + 1], seen[id] = line, line
@@ -49,6 +49,7 @@ local function resolve_list(shop, owner, field)
     local line = lines[index]
     local key = key_named(shop, line.sku)
     if key ~= line.sku then line.sku, has_alias = key, true end
+    if line.of then line.of, has_alias = key_named(shop, line.of), true end
   end
   if has_alias then owner[field] = merge_lines(lines) end
   return owner[field]

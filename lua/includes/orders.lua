@@ -4,27 +4,44 @@
 --include includes/sales
 
 -- Orders are stored by position, as `PackedOrder` in packed.ts. An order has a line for each SKU and sale, so a SKU can
--- have two. `about` has the fields that most orders lack.
+-- have two. A bundle's line `is_bundle`, and each of its parts has a line `of` it, with its units `per` bundle. `about`
+-- has the fields that most orders lack, and `waiting` the units that have not come, by each SKU that may wait.
 local NOTHING = {}
 local PEEK_THEN_GET = { "peek", "get" }
 -- As MAX_ORDER_CHANGES in limits.ts. MySQL's row of an order lists its steps, and each rewrites it.
 local MAX_ORDER_CHANGES = 5000
 
 local function unpack_order(text)
-  local packed, lines = cjson.decode(text), {}
+  local packed, lines, waiting = cjson.decode(text), {}, nil
   for index, line in ipairs(packed[6]) do
-    lines[index] = { sku = line[1], quantity = line[2], shipped = line[3], returned = line[4], cancelled = line[5], sale = line[6] }
+    local own = { sku = line[1], quantity = line[2], shipped = line[3], returned = line[4], cancelled = line[5], sale = line[6] or nil }
+    local extras = line[7]
+    if extras then own.is_bundle, own.of, own.per = extras.isBundle, extras.of, extras.per end
+    if extras and extras.waiting then
+      waiting = waiting or {}
+      waiting[own.sku] = extras.waiting
+    end
+    lines[index] = own
   end
   return {
     status = packed[1], version = packed[2], fingerprint = packed[3], created_at_ms = packed[4], expires_at_ms = packed[5],
-    lines = lines, about = packed[7] or NOTHING, packed = packed,
+    lines = lines, about = packed[7] or NOTHING, waiting = waiting, packed = packed,
   }
 end
 
 local function pack_order(order)
-  local lines = {}
+  local lines, waiting, noted = {}, order.waiting, order.waiting and {}
   for index, line in ipairs(order.lines) do
-    lines[index] = { line.sku, line.quantity, line.shipped, line.returned, line.cancelled, line.sale }
+    local key, extras = line.sku, nil
+    if line.of then
+      extras = { of = line.of, per = line.per }
+    elseif line.is_bundle then
+      extras = { isBundle = true }
+    elseif waiting and waiting[key] and not noted[key] then
+      extras, noted[key] = { waiting = waiting[key] }, true
+    end
+    lines[index] = extras and { key, line.quantity, line.shipped, line.returned, line.cancelled, line.sale or false, extras }
+      or { key, line.quantity, line.shipped, line.returned, line.cancelled, line.sale }
   end
   local about = next(order.about) and order.about or nil
   return { order.status, order.version, order.fingerprint, order.created_at_ms, order.expires_at_ms, lines, about }
@@ -59,8 +76,11 @@ local function new_order(operation)
   }
 end
 
-local function new_line(key, quantity, sale)
-  return { sku = key, quantity = quantity, shipped = 0, returned = 0, cancelled = 0, sale = sale }
+-- The order's own line for one that a request comes to.
+local function new_line(line, quantity, sale)
+  local own = { sku = line.sku, quantity = quantity, shipped = 0, returned = 0, cancelled = 0, sale = sale }
+  if line.of then own.of, own.per = line.of, line.per elseif line.is_bundle then own.is_bundle = true end
+  return own
 end
 
 -- Gives `about` to change, apart from the one that earlier replies hold.

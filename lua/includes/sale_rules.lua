@@ -1,6 +1,8 @@
 -- Whether sales let an order take units.
 
+--include includes/bundles
 --include includes/sales
+--include includes/shortage
 
 -- What an order asks of one sale. `beyond` is its first line that the quota has no room for.
 local function new_claim(shop, id)
@@ -17,7 +19,8 @@ local function claims_of(shop, order, lines, is_whole)
   end
   for index = 1, #lines do
     local line = lines[index]
-    local id, item = sale_for(shop, order, line.sku)
+    local id, item
+    if not line.of then id, item = sale_for(shop, order, line.sku) end
     if id then
       local claim = claims and claims[id]
       if not claim then
@@ -59,17 +62,34 @@ local function limit_refusal(shop, order, claim, given_back)
   return { code = "buyer_limit", sale = claim.id, requested = claim.units, limit = limit, left = math.max(limit - used + own, 0) }
 end
 
-local function shortage_of(line, sku)
-  return sku.available < line.quantity and { code = "insufficient_stock", requested = line.quantity, available = sku.available }
+-- A bundle is no way round the sale that alone sells one of its parts, unless it is in that sale itself.
+local function parts_sale_refusal(shop, order, lines)
+  return check_lines(shop, lines, function(line)
+    local sale = line.of and exclusive_sale_of(shop, line.sku)
+    if not sale or sale == sale_for(shop, order, line.of) then return nil end
+    return { code = "sku_in_sale", sale = sale, bundle = skus.get(shop, line.of).code }
+  end)
 end
 
--- Why the order could not take these lines now, or nil. Without `given_back` they are all that it wants.
-local function taking_refusal(operation, order, lines, given_back)
+local function units_by_sale(order, lines)
+  local units = {}
+  each_share(order, lines, unshipped, NEWEST_FIRST, function(own, share)
+    if own.sale then units[own.sale] = (units[own.sale] or 0) + share end
+  end)
+  return units
+end
+
+-- Why the order could not take these lines now, or nil. They have their parts among them. Without the lines that it
+-- gives up, which are `fewer`, they are all that it wants.
+local function taking_refusal(operation, order, lines, fewer)
   local shop = operation.shop
-  local shortage = check_skus(shop, lines, shortage_of)
-  if shortage and shortage.code == "sku_not_found" then return shortage end
-  local claims = claims_of(shop, order, lines, not given_back)
+  local shortage = stock_refusal(shop, order, lines, fewer)
+  if shortage and shortage.code ~= "insufficient_stock" then return shortage end
+  local in_sale = lines.has_bundles and parts_sale_refusal(shop, order, lines)
+  if in_sale then return in_sale end
+  local claims = claims_of(shop, order, lines, not fewer)
   if not claims then return shortage end
+  local given_back = fewer and units_by_sale(order, fewer)
 
   for index = 1, #claims do
     local refusal = window_or_quota_refusal(shop, order, claims[index])
@@ -87,4 +107,11 @@ local function taking_refusal(operation, order, lines, given_back)
     if refusal then return refusal end
   end
   return shortage
+end
+
+-- Gives the lines that a new order comes to; or nil, and why it could not have them.
+local function lines_of_new(operation, order)
+  local lines, refusal = with_parts(operation.shop, operation.lines, MAX_ORDER_LINES)
+  refusal = refusal or taking_refusal(operation, order, operation.preorder and let_wait(lines, true) or lines)
+  return not refusal and lines or nil, refusal
 end

@@ -20,7 +20,7 @@ local function joining_refusal(shop, id, sale, items)
   local refusal = check_skus(shop, items, function(_, sku)
     local other = unended_sales(shop, sku)[1]
     return other and (sale.exclusive or sales.get(shop, other).exclusive) and { code = "sku_in_sale", sale = other }
-  end)
+  end, true)
   if refusal then return refusal end
   for _, item in ipairs(items) do
     if #other_sales(shop, item.sku, id) >= MAX_SALES_OF_SKU then return invalid("too_many_sales") end

@@ -60,20 +60,25 @@ local function unended_sales(shop, sku, at_ms)
   return ids
 end
 
--- The id of the sale in which units of this SKU count, if the order takes them now, and its item for the SKU.
+-- The id of the sale that alone sells this SKU now, and its item for the SKU.
+local function exclusive_sale_of(shop, key)
+  -- No sale can follow an exclusive one until that has ended, so only the latest can be one.
+  local ids = skus.get(shop, key).sales
+  local id = ids and ids[#ids]
+  local sale = id and current_sales.get(shop, id)
+  local item = sale and sale.exclusive and not is_over(sale) and items_by_sale[sale][key]
+  if item then return id, item end
+  return nil
+end
+
+-- Likewise, of the sale in which units of this SKU count if the order takes them now.
 local function sale_for(shop, order, key)
   local id = order.about.sale
   local sale = id and sales.get(shop, id)
   local item = sale and items_by_sale[sale][key]
   -- A paid order can still swap a size when its sale is over, and then takes an ordinary line.
   if item and not (order.status == "paid" and is_over(sale)) then return id, item end
-  -- No sale can follow an exclusive one until that has ended, so only the latest can be one.
-  local ids = skus.get(shop, key).sales
-  id = ids and ids[#ids]
-  sale = id and current_sales.get(shop, id)
-  item = sale and sale.exclusive and not is_over(sale) and items_by_sale[sale][key]
-  if item then return id, item end
-  return nil
+  return exclusive_sale_of(shop, key)
 end
 
 -- Keeps the quota and the buyer's allowance in step with one line of an order.

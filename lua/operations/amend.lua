@@ -2,20 +2,21 @@
 -- order could be.
 --
 -- Replies  first match wins: order_not_found, id_reused, replayed, order_cancelled, order_closed, unsettled,
---          stale_order, exceeds_order (fewer than have shipped), any refusal of a new order, invalid (too many lines or
---          changes), applied
+--          stale_order, exceeds_order (fewer than have shipped), invalid (no longer a bundle), any refusal of a new
+--          order, sku_is_bundle (since it was ordered), invalid (too many lines or changes), applied
 
 --include includes/holds
 --include includes/sale_rules
 
--- Each rewrites the whole order, so both must have an end.
-local MAX_ORDER_LINES, MAX_AMENDED_VERSION = 1000, 1000
+-- Each rewrites the whole order, so they must have an end.
+local MAX_AMENDED_VERSION = 1000
 
+-- Parts follow their bundle.
 local function wanted(line)
-  return line.quantity - line.cancelled
+  return line.of and 0 or line.quantity - line.cancelled
 end
 
--- Gives the units to add and the units to cancel.
+-- Gives the units to add, the units to cancel, and by SKU what the order wanted before.
 local function differences(order, lines)
   local more, fewer, asked = {}, {}, {}
   local before, by_sku = sum_lines(order, wanted)
@@ -28,25 +29,30 @@ local function differences(order, lines)
     local dropped = line.quantity - (asked[line.sku] or 0)
     if dropped > 0 then fewer[#fewer + 1] = { sku = line.sku, quantity = dropped } end
   end
-  return more, fewer
+  return more, fewer, by_sku
 end
 
-local function units_by_sale(order, lines)
-  local units = {}
-  each_share(order, lines, unshipped, NEWEST_FIRST, function(own, share)
-    if own.sale then units[own.sale] = (units[own.sale] or 0) + share end
-  end)
-  return units
+-- The order keeps its own parts for a bundle while it wants any. Gives them with those of the bundles that it now
+-- starts to want, and which those are; or nil if it wants more of one that has ceased to be a bundle.
+local function recipes_after(shop, order, more, before)
+  local recipes, is_plain, is_fresh = recipes_of(order), {}, {}
+  for _, own in ipairs(order.lines) do is_plain[line_id(own)] = not own.is_bundle end
+  for _, line in ipairs(more) do
+    local key, sku = line.sku, skus.get(shop, line.sku)
+    if sku and recipes[key] and not sku.parts then return nil end
+    if sku and sku.parts and not before[key] and not is_plain[key] then recipes[key], is_fresh[key] = sku.parts, true end
+  end
+  return recipes, is_fresh
 end
 
 -- Finds for each addition the order's line that takes it, or a new one. Gives how many lines the order will have.
 local function assign_lines(shop, order, more)
   local own_lines, count = {}, #order.lines
-  for _, own in ipairs(order.lines) do own_lines[own.sku .. "\n" .. (own.sale or "")] = own end
+  for _, own in ipairs(order.lines) do own_lines[line_id(own) .. "\n" .. (own.sale or "")] = own end
   for _, line in ipairs(more) do
-    local sale = sale_for(shop, order, line.sku)
-    line.own = own_lines[line.sku .. "\n" .. (sale or "")]
-    if not line.own then line.own, line.is_new, count = new_line(line.sku, 0, sale), true, count + 1 end
+    local sale = not line.of and sale_for(shop, order, line.sku) or nil
+    line.own = own_lines[line_id(line) .. "\n" .. (sale or "")]
+    if not line.own then line.own, line.is_new, count = new_line(line, 0, sale), true, count + 1 end
   end
   return count
 end
@@ -58,27 +64,41 @@ local function status_refusal(operation, order)
   return stale_order(operation, order)
 end
 
+-- Gives the lines to add, to cancel and to hold, each with its parts; or nil and a refusal.
+local function plan_amendment(operation, order)
+  local shop, lapsed, lines = operation.shop, order.status == "expired", operation.lines or sum_lines(order, wanted)
+  local more, fewer, before = differences(order, lines)
+  local recipes, is_fresh = recipes_after(shop, order, more, before)
+  local refusal = check_against_order(shop, order, fewer, unshipped) or not recipes and invalid("no_longer_bundle")
+  if refusal then return nil, refusal end
+  lines, refusal = with_parts(shop, lines, MAX_ORDER_LINES, recipes)
+  if refusal then return nil, refusal end
+
+  more, fewer = with_parts(shop, more, MAX_ORDER_LINES, recipes), with_parts(shop, fewer, MAX_ORDER_LINES, recipes)
+  local taken = let_wait(lapsed and lines or more, operation.preorder, lapsed and order.waiting)
+  refusal = taking_refusal(operation, order, taken, not lapsed and fewer or nil)
+    or (assign_lines(shop, order, more) > MAX_ORDER_LINES and invalid("too_many_lines"))
+    or (order.version >= MAX_AMENDED_VERSION and invalid("too_many_amendments"))
+  return { more = more, fewer = fewer, taken = taken, is_fresh = is_fresh }, refusal
+end
+
 function operations.amend(operation)
-  local shop = operation.shop
   return change_order_once(operation, function(order)
-    local lines = operation.lines or sum_lines(order, wanted)
-    local more, fewer = differences(order, lines)
-    local lapsed, paid = order.status == "expired", order.status == "paid"
-    local refusal = status_refusal(operation, order)
-      or check_against_order(shop, order, fewer, unshipped)
-      or taking_refusal(operation, order, lapsed and lines or more, not lapsed and units_by_sale(order, fewer) or nil)
-      or (assign_lines(shop, order, more) > MAX_ORDER_LINES and invalid("too_many_lines"))
-      or (order.version >= MAX_AMENDED_VERSION and invalid("too_many_amendments"))
+    local plan, refusal = nil, status_refusal(operation, order)
+    if not refusal then plan, refusal = plan_amendment(operation, order) end
     if refusal then return refusal end
 
-    local step = begin_step_once(operation)
-    give_back(step, "cancel", order, fewer)
-    hold_lines(step, lapsed and lines or more)
-    for _, line in ipairs(more) do
+    local step, lapsed, paid = begin_step_once(operation), order.status == "expired", order.status == "paid"
+    give_back(step, "cancel", order, plan.fewer)
+    hold_lines(step, order, plan.taken)
+    for _, own in ipairs(order.lines) do
+      if own.of and plan.is_fresh[own.of] then own.per = 0 end
+    end
+    for _, line in ipairs(plan.more) do
       if line.is_new then order.lines[#order.lines + 1] = line.own end
-      line.own.quantity = line.own.quantity + line.quantity
+      line.own.quantity, line.own.per = line.own.quantity + line.quantity, line.per
       if not lapsed then count_in_sale(step, order, line.own, line.quantity, paid and line.quantity or 0) end
-      if paid then move(step, "pay", line.sku, line.quantity, 0, 0, -line.quantity) end
+      if paid then move_line(step, "pay", order, line, 0, (line.waiting or 0) - line.quantity, 0) end
     end
     if lapsed then join_sales(step, order) end
     if not paid and (lapsed or operation.extends) then order.status, order.expires_at_ms = "held", now_ms + operation.holdMs end

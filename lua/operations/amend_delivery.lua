@@ -2,7 +2,7 @@
 -- units are awaited. A line that `keepsCost` has the cost that its SKU was ordered at.
 --
 -- Replies  first match wins: delivery_not_found, id_reused, replayed, stale_delivery, invalid (a transfer's lines),
---          sku_not_found, below_received, invalid_request (too many units), location_not_found, applied
+--          sku_not_found, sku_is_bundle, below_received, invalid_request (too many units), location_not_found, applied
 
 --include includes/deliveries
 
@@ -48,6 +48,7 @@ function operations.amend_delivery(operation)
     local refusal = check_lines(shop, changes, function(line)
       local key, sku = line.sku, skus.get(shop, line.sku)
       if not sku or (sku.archived and line.by > 0) then return { code = "sku_not_found" } end
+      if sku.parts and line.by > 0 then return { code = "sku_is_bundle" } end
       -- A supplier may have sent more than was ordered.
       if wanted(key) < math.min(received(key), ordered(key)) then
         return { code = "below_received", requested = wanted(key), received = received(key) }

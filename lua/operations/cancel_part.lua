@@ -12,6 +12,7 @@ function operations.cancel_part(operation)
       or too_many_changes(order)
     if refusal then return refusal end
 
-    cancel_lines(begin_step_once(operation), operation.orderId, order, operation.lines)
+    local lines = with_parts(operation.shop, operation.lines, MAX_ORDER_LINES, recipes_of(order))
+    cancel_lines(begin_step_once(operation), operation.orderId, order, lines)
   end)
 end

@@ -1,7 +1,7 @@
 -- Counts or adjusts the units of every line at its location, or of none. Available moves with actual.
 --
--- Replies  first match wins: id_reused, replayed, location_not_found, sku_not_found, location_required, stale_count,
---          location_short, below_pending, invalid_request (too many units), applied
+-- Replies  first match wins: id_reused, replayed, location_not_found, sku_not_found, sku_is_bundle, location_required,
+--          stale_count, location_short, below_pending, invalid_request (too many units), applied
 
 --include includes/levels
 

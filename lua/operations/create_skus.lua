@@ -1,7 +1,9 @@
 -- Creates SKUs, with all that they sell at `main`. An archived code comes back with its history.
 --
--- Replies  first match wins: replayed, sku_exists, too_many_rows, applied
+-- Replies  first match wins: replayed, sku_is_bundle (archived, and given units), sku_exists, what is wrong with its
+--          parts, too_many_rows, applied
 
+--include includes/bundles
 --include includes/levels
 --include includes/names
 
@@ -30,8 +32,9 @@ function operations.create_skus(operation)
   local shop = operation.shop
   local function check()
     local refusal = check_lines(shop, operation.lines, function(line)
-      return active_sku(shop, line.sku) and { code = "sku_exists" }
-    end)
+      local sku = skus.get(shop, line.sku)
+      return sku and (not sku.archived and { code = "sku_exists" } or sku.parts and line.actual > 0 and { code = "sku_is_bundle" })
+    end) or restoring_refusal(shop, operation.lines)
     if refusal then return refusal end
     local rows = 0
     for index, line in ipairs(operation.lines) do
@@ -44,6 +47,7 @@ function operations.create_skus(operation)
       local sku = skus.get(shop, line.sku) or new_sku(step, line)
       sku.archived = false
       skus.put(shop, line.sku, sku)
+      count_in_bundles(shop, sku.parts, 1)
       for _, location in ipairs(stocked_elsewhere(shop, sku)) do
         add_units(step, "set", line.sku, 0, location, -units_at(sku, location.id))
       end

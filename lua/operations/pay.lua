@@ -12,10 +12,10 @@ function operations.pay(operation)
   if order.status == "cancelled" then return { code = "order_cancelled" } end
   if order.about.checkout then return { code = "unsettled", checkout = order.about.checkout } end
   if order.status == "paid" or order.status == "shipped" then return order_reply("replayed", shop, order) end
-  local refusal = stale_order(operation, order)
-    or (order.status == "expired" and taking_refusal(operation, order, unshipped_lines(order)))
+  local retaken = order.status == "expired" and let_wait(unshipped_lines(order), false, order.waiting) or nil
+  local refusal = stale_order(operation, order) or (retaken and taking_refusal(operation, order, retaken))
   if refusal then return refusal end
 
-  mark_paid(begin_step(operation), operation.orderId, order)
+  mark_paid(begin_step(operation), operation.orderId, order, retaken)
   return order_reply("applied", shop, order)
 end

@@ -7,7 +7,8 @@
 
 function operations.probe(operation)
   if find_order(operation) then return { code = "known", final = true } end
-  local reply = taking_refusal(operation, new_order(operation), operation.lines) or { code = "possible" }
+  local _, refusal = lines_of_new(operation, new_order(operation))
+  local reply = refusal or { code = "possible" }
   reply.final = reply.code ~= "sku_not_found"
   return reply
 end

@@ -1,8 +1,9 @@
--- Holds stock for every line of a new order, or for none. An order that arrives paid is then paid in the same call.
+-- Holds stock for every line of a new order, or for none. With `preorder`, what is not there may wait. An order that
+-- arrives paid is then paid in the same call.
 --
--- Replies  first match wins: order_cancelled, id_reused, replayed, sku_not_found, not_found (the sale), invalid (no line
---          in the sale, or no buyer), sale_ended, sale_paused, sale_not_started, sale_sold_out, buyer_limit,
---          insufficient_stock, applied
+-- Replies  first match wins: order_cancelled, id_reused, replayed, too_many_rows (with its bundles' parts),
+--          sku_not_found, sku_in_sale (a bundle's part), not_found (the sale), invalid (no line in the sale, or no
+--          buyer), sale_ended, sale_paused, sale_not_started, sale_sold_out, buyer_limit, insufficient_stock, applied
 
 --include includes/holds
 --include includes/sale_rules
@@ -10,7 +11,7 @@
 -- These go to the buyer without waiting for MySQL. The id is known to be new by then.
 local FINAL = {
   insufficient_stock = true, sale_ended = true, sale_not_started = true, sale_paused = true, sale_sold_out = true,
-  buyer_limit = true,
+  buyer_limit = true, sku_in_sale = true,
 }
 
 function operations.reserve(operation)
@@ -22,7 +23,7 @@ function operations.reserve(operation)
   end
 
   order = new_order(operation)
-  local refusal = taking_refusal(operation, order, operation.lines)
+  local lines, refusal = lines_of_new(operation, order)
   if refusal then
     refusal.final = FINAL[refusal.code]
     return refusal
@@ -33,8 +34,8 @@ function operations.reserve(operation)
   end
 
   local step = begin_step(operation)
-  for index, line in ipairs(operation.lines) do order.lines[index] = new_line(line.sku, line.quantity) end
-  hold_lines(step, operation.lines)
+  for index, line in ipairs(lines) do order.lines[index] = new_line(line, line.quantity) end
+  hold_lines(step, order, lines)
   join_sales(step, order)
   order.expires_at_ms = now_ms + operation.holdMs
   save_order(step, operation.orderId, order)

@@ -1,5 +1,5 @@
 import { and, eq, isNotNull } from "drizzle-orm";
-import { bundlesMade, type StoredPart } from "../../stock/records/bundle";
+import { bundlesMade, type Part, type StoredPart } from "../../stock/records/bundle";
 import { inChunks } from "../../util/in-chunks";
 import { inList } from "../driver/bulk";
 import type { Database } from "../driver/database";
@@ -65,4 +65,8 @@ export function availableOf(
   parts: Map<string, { available: number }>,
 ): number {
   return sku.parts ? bundlesMade(sku.parts, (key) => parts.get(key)?.available).available : sku.available;
+}
+
+export function spellParts(stored: StoredPart[] | null, parts: Map<string, { code: string }>): Part[] | null {
+  return stored?.map(([key, quantity]) => ({ sku: parts.get(key)?.code ?? key, quantity })) ?? null;
 }

@@ -151,3 +151,22 @@ export function describeReceipt(
   }));
   return spelt ? { ...about, lines: spelt } : about;
 }
+
+/** Of its step header. */
+export async function findReceiptSeq(
+  db: Database,
+  shopId: number,
+  deliveryId: string,
+  id: string,
+): Promise<number | undefined> {
+  const { subjectId, type, reference, seq } = stepHeaders;
+  const [row] = await db
+    .select({ seq })
+    .from(stepHeaders, { forceIndex: "by_subject" })
+    .where(
+      and(eq(stepHeaders.shopId, shopId), eq(subjectId, deliveryId), eq(type, "delivery.received"), eq(reference, id)),
+    )
+    .orderBy(desc(seq))
+    .limit(1);
+  return row?.seq;
+}

@@ -4,6 +4,7 @@ import type { DeliveryStepType } from "../../stock/records/events";
 import type { Actor, LedgerKind } from "../../stock/records/ledger";
 import type { OrderRecord } from "../../stock/records/order";
 import type { SaleRules } from "../../stock/records/sale";
+import type { SkuDefinition } from "../../stock/records/sku";
 import {
   type LocationsRecord,
   type LuaList,
@@ -24,6 +25,10 @@ interface MoveExtras {
   lots?: { units: number; unitCost?: string }[];
   /** As the ledger's column. */
   mends?: number;
+  /** Where orders wait for the SKU, before the row or after it. */
+  waits?: [waitingChange: number, waiting: number, earmarkedChange: number, earmarked: number];
+  /** As the ledger's `bundleKey` and `bundles`. */
+  bundle?: [key: string, count?: number];
 }
 
 /** One ledger row. The numbers without "change" are the SKU's after it. */
@@ -46,7 +51,7 @@ function unpackMove(packed: PackedMove): Move {
   const [kind, key, quantity, actualChange, availableChange, heldChange, actual, available, held, version, extras] =
     packed;
   const move = { kind, key, quantity, actualChange, availableChange, heldChange, actual, available, held, version };
-  return extras ? { ...move, ...extras } : move;
+  return extras ? Object.assign(move, extras) : move;
 }
 
 /** What one line of an order did to a sale. `sold` is the item's after it. */
@@ -85,6 +90,7 @@ export interface Step extends Partial<Once> {
   header?:
     | { type: "order.amended" }
     | { type: "sale.changed"; before: SaleRules; ends?: true }
+    | { type: "sku.changed"; sku: SkuDefinition }
     | DeliveryHeader
     | UndoHeader;
   /** The SKU whose code or aliases it changed, and the names that it pointed elsewhere. */

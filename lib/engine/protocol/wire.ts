@@ -26,8 +26,11 @@ export interface UnitsLine {
   of?: string;
 }
 
-/** `seen` is the SKU's version from before its queue was read. */
-type QueueRead = { sku: string; seen: number };
+/** `seen` is each SKU's version from before its queue was read. */
+export interface QueueChange {
+  lines: { sku: string; seen: number }[];
+  orders: { id: string; lines: UnitsLine[] }[];
+}
 
 /** Of an undo: `mends` is the ledger row that it reverses. */
 export type UndoneLine = UnitsLine & { mends: number };
@@ -62,7 +65,7 @@ export type OperationBody = { byKey?: true } & (
       ))
   | { kind: "name_sku"; lines: [{ sku: string }]; by: string; code?: NamePair; aliases?: NamePair[] }
   | { kind: "define_sku"; lines: [{ sku: string }]; parts?: UnitsLine[] | false; preorder?: PreorderTerms | false }
-  | { kind: "fill" | "unfill"; lines: QueueRead[]; orders: { id: string; lines: UnitsLine[] }[] }
+  | ({ kind: "fill" | "unfill" } & QueueChange)
   | NewOrder
   | { kind: "pay"; orderId: string; expectedVersion?: number }
   | { kind: "cancel" | "expire"; orderId: string }

@@ -4,23 +4,34 @@ import { eachRow, eachRowBySeq, IdsByShop, run } from "../../db/driver/plain-mys
 import { selection } from "../../db/driver/rows";
 import { rowsOfSteps } from "../../db/queries/orders/orders";
 import { ledger } from "../../db/schema/ledger";
-import { DEFAULT_HOLD_SECONDS } from "../../stock/limits";
+import { DEFAULT_HOLD_SECONDS, MAX_LINES } from "../../stock/limits";
 import {
   holdsStock,
+  lineIdOf,
   linesById,
-  linesBySku,
-  type OrderLine,
   type OrderRecord,
   type OrderStatus,
   packLine,
   type StepPlace,
+  type StoredLine,
   unshipped,
 } from "../../stock/records/order";
 import { type Books, NO_LEDGER, NO_ORDERS, ORDER_UNITS } from "../recover/books";
 import { type Fields, type Findings, StaleAudit } from "../recover/findings";
 import { ORDER_ROW, type OrderRow, orderRow, updateOrders } from "./order-rows";
 
-const MOVE = selection(ledger, ["seq", "stepSeq", "atMs", "kind", "skuKey", "quantity", "orderId"]);
+const MOVE = selection(ledger, [
+  "seq",
+  "stepSeq",
+  "atMs",
+  "kind",
+  "skuKey",
+  "quantity",
+  "orderId",
+  "waitingChange",
+  "bundleKey",
+  "bundles",
+]);
 type OrderMove = ReturnType<typeof MOVE.parse>;
 
 /** No request has it, so a retry of an order that was brought back is told that its id is taken. */
@@ -38,8 +49,9 @@ export function describeOrderFields({ lines, shipments, ...order }: OrderRecord)
   return { ...fields, shipments: shipments?.length ?? 0 };
 }
 
-export async function auditOrders(books: Books, findings: Findings): Promise<void> {
-  if (await totalsAgree(books)) return;
+/** Gives whether any order is wrong. */
+export async function auditOrders(books: Books, findings: Findings): Promise<boolean> {
+  if (await totalsAgree(books)) return false;
   const rights: OrderRow[] = [];
   const found = new Map<string, number>();
   const check = (stored: OrderRow | undefined, right: OrderRow): void => {
@@ -77,17 +89,20 @@ export async function auditOrders(books: Books, findings: Findings): Promise<voi
     });
     await run(connection, updateOrders(rights));
   });
+  return rights.length > 0;
 }
 
 async function totalsAgree({ connection, shopId, ledger, orders }: Books): Promise<boolean> {
-  const held = new Map<string, unknown>();
-  await eachRow(connection, `SELECT sku_key, held FROM skus WHERE shop_id = ${shopId} AND held <> 0`, ([key, units]) =>
-    held.set(`${key}`, units),
-  );
+  const stored = new Map<string, unknown[]>();
+  const select = `SELECT sku_key, held, earmarked FROM skus WHERE shop_id = ${shopId} AND (held <> 0 OR earmarked <> 0)`;
+  await eachRow(connection, select, ([key, ...units]) => stored.set(`${key}`, units));
   return [...ledger.keys(), ...orders.skus.keys()].every((key) => {
     const [rows, lines] = [ledger.get(key) ?? NO_LEDGER, orders.skus.get(key) ?? NO_ORDERS];
-    const isSame = (["shipped", "returned", "cancelled"] as const).every((field) => rows[field] === lines[field]);
-    return isSame && rows.actual - rows.available === lines.pending && (held.get(key) ?? 0) === lines.held;
+    const [held = 0, earmarked = 0] = stored.get(key)?.map(Number) ?? [];
+    const isSame = (["shipped", "returned", "cancelled", "waiting"] as const).every(
+      (field) => rows[field] === lines[field],
+    );
+    return isSame && rows.actual - rows.available - earmarked === lines.pending && held === lines.held;
   });
 }
 
@@ -110,11 +125,20 @@ function collect(byOrder: Map<string, OrderMove[]>, move: OrderMove): void {
   else byOrder.set(move.orderId ?? "", [move]);
 }
 
-async function readMoves(connection: PoolConnection, page: OrderRow[]): Promise<Map<string, OrderMove[]>> {
+/** An order that has lost lines has longer steps than it says, so each is read with `beyond` more rows. */
+async function readMoves(connection: PoolConnection, page: OrderRow[], beyond = 1): Promise<Map<string, OrderMove[]>> {
   const byOrder = new Map<string, OrderMove[]>();
-  const select = `SELECT ${MOVE.sql} FROM ledger FORCE INDEX (PRIMARY) WHERE ${rowsOfSteps(page)} ORDER BY seq`;
+  const widened = page.map((order) => ({
+    ...order,
+    steps: order.steps.map(
+      (step): StepPlace => (typeof step === "number" ? [step, step + order.lines.length - 1 + beyond] : step),
+    ),
+  }));
+  const select = `SELECT ${MOVE.sql} FROM ledger FORCE INDEX (PRIMARY) WHERE ${rowsOfSteps(widened)} ORDER BY seq`;
   await eachRow(connection, select, (row) => collect(byOrder, MOVE.parse(row)));
-  return byOrder;
+  const isCut = ({ id, steps, lines }: OrderRow): boolean | undefined =>
+    byOrder.get(id)?.some(({ seq, stepSeq }) => seq - stepSeq >= lines.length && steps.includes(stepSeq));
+  return beyond === 1 && page.some(isCut) ? readMoves(connection, page, MAX_LINES) : byOrder;
 }
 
 /** The rows of orders that have been deleted. */
@@ -128,29 +152,44 @@ async function readOrphanedMoves({ connection, shopId }: Books): Promise<Map<str
   return new Map([...byOrder].filter(([, [first]]) => first?.kind === "reserve"));
 }
 
+/** Puts a row of a bundle's own before those of its parts. Its returns follow from theirs. */
+function withBundles(moves: OrderMove[]): (OrderMove & { isBundle?: true })[] {
+  const seen = new Set<string>();
+  return moves.flatMap((move) => {
+    const { stepSeq, kind, bundleKey, bundles } = move;
+    const id = `${stepSeq} ${kind} ${bundleKey}`;
+    if (bundleKey === null || bundles === null || kind === "return" || seen.has(id)) return move;
+    seen.add(id);
+    return [
+      { ...move, skuKey: bundleKey, quantity: bundles, bundleKey: null, waitingChange: null, isBundle: true },
+      move,
+    ];
+  });
+}
+
 /** The ledger has no buyers or sales, so an order that was deleted comes back without them. */
 function replay(shopId: number, moves: OrderMove[], stored?: OrderRow): OrderRow {
-  const sales = linesBySku(stored?.lines ?? []);
-  const lines = new Map<string, OrderLine>();
+  const storedLines = linesById(stored?.lines ?? []);
+  const lines = new Map<string, StoredLine>();
   const steps = new Map<number, StepPlace>();
   let [status, lapsedStep] = ["held" as OrderStatus, 0];
-  for (const { seq, stepSeq, kind, skuKey: sku, quantity } of moves) {
-    const line = lines.get(sku) ?? {
-      sku,
-      quantity: 0,
-      shipped: 0,
-      returned: 0,
-      cancelled: 0,
-      sale: sales.get(sku)?.sale,
-    };
-    lines.set(sku, line);
+  for (const { seq, stepSeq, kind, skuKey: sku, quantity, isBundle, ...move } of withBundles(moves)) {
+    const of = move.bundleKey ?? undefined;
+    const id = lineIdOf({ sku, of });
+    const { sale, waiting } = storedLines.get(id) ?? {};
+    const about = { sale, waiting: waiting === undefined ? undefined : 0, ...(isBundle && { isBundle }), of };
+    const line = lines.get(id) ?? { sku, quantity: 0, shipped: 0, returned: 0, cancelled: 0, ...about };
+    lines.set(id, line);
     steps.set(stepSeq, [stepSeq, seq]);
+    if (move.waitingChange) line.waiting = (line.waiting ?? 0) + move.waitingChange;
     if (kind === "reserve" && status === "expired") [status, lapsedStep] = ["held", stepSeq];
+    if (kind === "reserve" && isBundle) for (const part of lines.values()) if (part.of === sku) part.per = 0;
+    if (kind === "reserve" && move.bundles && of) line.per = quantity / move.bundles;
     const [field, sign = 0] = ORDER_UNITS[kind] ?? [];
     // An order that is held again reserves what it had wanted before, too.
     if (kind === "reserve") line.quantity += quantity - (stepSeq === lapsedStep ? unshipped(line) : 0);
     else if (field) line[field] += sign * quantity;
-    else status = kind === "pay" ? "paid" : "expired";
+    else if (kind === "pay" || kind === "expire") status = kind === "pay" ? "paid" : "expired";
   }
   const all = [...lines.values()];
   if (all.every((line) => unshipped(line) === 0))

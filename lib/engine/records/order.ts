@@ -4,7 +4,14 @@ import { insertRows, selection } from "../../db/driver/rows";
 import { ORDER_BYTES, withShipments } from "../../db/queries/orders/orders";
 import { stepHeaders } from "../../db/schema/ledger";
 import { orders, unsettledParts } from "../../db/schema/orders";
-import { holdsStock, linesBySku, type OrderRecord, type StepPlace, unshipped } from "../../stock/records/order";
+import {
+  holdsStock,
+  inStock,
+  linesBySku,
+  type OrderRecord,
+  orderedLines,
+  type StepPlace,
+} from "../../stock/records/order";
 import { fieldOf } from "../protocol/keys";
 import type { Step } from "../protocol/log";
 import { type PackedOrder, packOrder, unpackOrder } from "../protocol/packed";
@@ -19,6 +26,7 @@ import {
 } from "./kind";
 import { auditOrders, describeOrderFields } from "./order-audit";
 import { insertOrders, ORDER_ROW, type OrderRow, orderRow, updateOrders } from "./order-rows";
+import { auditWaitingLines, WaitingChanges } from "./waiting-lines";
 
 const EARLIER = selection(orders, [
   "shopId",
@@ -55,7 +63,7 @@ export const orderKind: CachedKind<PackedOrder> = {
 
   sizes: sizesIn("orders FORCE INDEX (by_id)", ORDER_BYTES),
   describe: (packed) => describeOrderFields(unpackOrder(packed)),
-  audit: auditOrders,
+  audit: async (books, findings) => auditWaitingLines(books, findings, await auditOrders(books, findings)),
 };
 
 function writer(steps: Step[]): Writer {
@@ -63,6 +71,7 @@ function writer(steps: Step[]): Writer {
   const [placed, changed] = [new Map<string, OrderRow>(), new Map<string, OrderRow>()];
   const amendments: NewStepHeader[] = [];
   const checkoutChanges: string[] = [];
+  const waiting = new WaitingChanges();
 
   // A new order has nothing to read: its unique id guards it.
   const ids = new IdsByShop();
@@ -91,6 +100,7 @@ function writer(steps: Step[]): Writer {
       const row = orderRow(stamp.shopId, before?.seq ?? stamp.seq, id, order, before?.steps ?? []);
       if (step.header || step.moves.length > 0) row.steps.push(placeOf(step, stamp, order));
       if (!holdsStock(order.status)) row.closedAtMs = before?.status === order.status ? before.closedAtMs : stamp.atMs;
+      waiting.add(before, row);
       latest.set(field, row);
       (!before || placed.has(field) ? placed : changed).set(field, row);
 
@@ -102,6 +112,7 @@ function writer(steps: Step[]): Writer {
       ...insertOrders([...placed.values()]),
       ...updateOrders([...changed.values()]),
       ...insertRows(stepHeaders, amendments),
+      ...waiting.statements(),
       ...checkoutChanges,
     ],
   };
@@ -116,9 +127,15 @@ function movesAsItChanged(before: Earlier, after: OrderRecord, { moves }: Step):
     [after, 1],
   ] as const) {
     if (!holdsStock(order.status)) continue;
-    for (const line of linesBySku(order.lines).values()) add(line.sku, sign * unshipped(line));
+    for (const line of linesBySku(order.lines).values()) {
+      add(line.sku, sign * inStock(line));
+      if (line.waiting) add(`${line.sku}\nwaiting`, sign * line.waiting);
+    }
   }
-  for (const { key, actualChange, availableChange } of moves) add(key, availableChange - actualChange);
+  for (const { key, actualChange, availableChange, waits } of moves) {
+    add(key, availableChange + (waits?.[2] ?? 0) - actualChange);
+    if (waits) add(`${key}\nwaiting`, -waits[0]);
+  }
   return [...unexplained.values()].every((units) => units === 0);
 }
 
@@ -127,10 +144,7 @@ function placeOf({ header, moves }: Step, { seq, firstRowSeq }: Stamp, { lines }
 }
 
 function amendmentRow(step: Step, stamp: Stamp, { id, lines, expiresAtMs }: OrderRow, before?: Earlier): NewStepHeader {
-  const wanted = [...linesBySku(lines).values()].map((line): [string, number] => [
-    line.sku,
-    line.quantity - line.cancelled,
-  ]);
+  const wanted = orderedLines(lines).map((line): [string, number] => [line.sku, line.quantity - line.cancelled]);
   const hold = { expiresAtMs, earlierExpiresAtMs: before?.expiresAtMs };
   return stepHeaderRow(step, stamp, "order.amended", id, { lines: wanted.filter(([, units]) => units > 0), ...hold });
 }

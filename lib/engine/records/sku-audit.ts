@@ -32,7 +32,7 @@ export async function auditSkus(books: Books, findings: Findings): Promise<void>
 
   const unseen = new Set([
     ...ledger.keys(),
-    ...[...orders.skus].filter(([, { pending }]) => pending > 0).map(([key]) => key),
+    ...[...orders.skus].filter(([, { pending, waiting }]) => pending + waiting > 0).map(([key]) => key),
   ]);
   const shortOfRows: [code: string, row: SkuStockRow][] = [];
   await eachRow(
@@ -78,14 +78,17 @@ function hasLostRows({ ledger }: Books, { key, version }: SkuStockRow): boolean 
 
 function rightSku(books: Books, found: SkuStockRow, balance: Balance | undefined): SkuStockRow {
   const totals = books.ledger.get(found.key) ?? NO_LEDGER;
-  const { pending, held } = books.orders.skus.get(found.key) ?? NO_ORDERS;
+  const { pending, held, waiting } = books.orders.skus.get(found.key) ?? NO_ORDERS;
   const { incoming = 0, inTransit = 0 } = books.incoming.get(found.key) ?? {};
   // A sum with rows missing means nothing, but the last row's balance still does.
   const isDamaged = hasLostRows(books, found);
   const history = isDamaged ? atBalance(found, balance) : totals;
-  const available = Math.max(Math.min(history.available, history.actual - pending), 0);
-  const archived = (totals.statusSeq > 0 && !isDamaged ? totals.archived : found.archived) && pending === 0;
-  const right = { ...found, actual: available + pending, available, held, archived, incoming, inTransit };
+  // The units that no order has.
+  const free = Math.max(Math.min(history.available + waiting, history.actual - pending), 0);
+  const earmarked = Math.min(free, waiting);
+  const archived = (totals.statusSeq > 0 && !isDamaged ? totals.archived : found.archived) && pending + waiting === 0;
+  const numbers = { actual: free + pending, available: free - earmarked, held, waiting, earmarked };
+  const right = { ...found, ...numbers, archived, incoming, inTransit };
   return withBalance(
     isDamaged && right.actual === found.actual ? right : withLedgerLevels(right, books),
     isDamaged ? skuBalance(found) : historyBalance(totals, found),
@@ -95,7 +98,7 @@ function rightSku(books: Books, found: SkuStockRow, balance: Balance | undefined
 function numberProblems(
   { ledger, orders }: Books,
   code: string,
-  { key, actual, available, held }: SkuStockRow,
+  { key, actual, available, held, earmarked }: SkuStockRow,
 ): SkuProblem[] {
   const about = { sku: code, mysql: { actual, available } };
   const [sums, ordered] = [ledger.get(key) ?? NO_LEDGER, orders.skus.get(key) ?? NO_ORDERS];
@@ -104,15 +107,15 @@ function numberProblems(
   if (sums.actual !== actual || sums.available !== available) {
     problems.push({ ...about, kind: "ledger_differs", ledger: { actual: sums.actual, available: sums.available } });
   }
-  if (ordered.pending !== actual - available || ordered.held !== held) {
+  if (ordered.pending !== actual - available - earmarked || ordered.held !== held) {
     problems.push({ ...about, kind: "orders_differ", held, orders: { pending: ordered.pending, held: ordered.held } });
   }
   return problems;
 }
 
 function describeRow(sku: SkuStockRow): Fields {
-  const { unsellable, inTransit, worth, unitCost } = sku;
-  return { ...describeStock(sku), unsellable, "in transit": inTransit, worth, "unit cost": unitCost };
+  const { unsellable, worth, unitCost } = sku;
+  return { ...describeStock(sku), unsellable, worth, "unit cost": unitCost };
 }
 
 function describeHistory({ actual, available, incoming, worth }: SkuFix["ledger"]): Fields {
@@ -132,7 +135,16 @@ function withLaterTrade(fix: SkuFix, now: SkuStockRow | undefined): SkuFix {
     { ...now, archived: now.archived === found.archived ? fix.right.archived : now.archived },
     { ...fix.ledger },
   ];
-  for (const field of ["actual", "available", "held", "unsellable", "incoming", "inTransit"] as const) {
+  for (const field of [
+    "actual",
+    "available",
+    "held",
+    "unsellable",
+    "incoming",
+    "inTransit",
+    "waiting",
+    "earmarked",
+  ] as const) {
     right[field] = Math.max(now[field] + fix.right[field] - found[field], 0);
   }
   right.actual = right.available + Math.max(now.actual - now.available + pendingOf(fix.right) - pendingOf(found), 0);

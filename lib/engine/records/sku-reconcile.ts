@@ -14,7 +14,7 @@ import { historyBalance, withBalance } from "../value/history";
 import { readSkuRows, type SkuFix, withLedgerLevels, writeSkuFixes } from "./sku-repair";
 import { emptySku, type SkuStockRow } from "./sku-rows";
 
-const BALANCE = selection(ledger, ["skuKey", "seq", "actual", "available", "held"]);
+const BALANCE = selection(ledger, ["skuKey", "seq", "actual", "available", "held", "waiting", "earmarked"]);
 export type Balance = ReturnType<typeof BALANCE.parse>;
 
 export async function reconcileSkus(repair: RepairContext, isThorough: boolean): Promise<void> {
@@ -57,7 +57,8 @@ export async function reconcileSkus(repair: RepairContext, isThorough: boolean):
 async function findSuspects(connection: PoolConnection, shopId: number, isThorough: boolean): Promise<string[]> {
   const suspects = new Set<string>();
   const isBalanced = `ledger.sku_key <=> skus.sku_key AND ledger.actual <=> skus.actual AND ledger.available <=> skus.available
-    AND skus.held = COALESCE(ledger.held, skus.held)`;
+    AND skus.held = COALESCE(ledger.held, skus.held)
+    AND skus.waiting = COALESCE(ledger.waiting, 0) AND skus.earmarked = COALESCE(ledger.earmarked, 0)`;
   const select = `SELECT skus.sku_key, ${isBalanced} AS balanced, skus.actual, unsellable, levels FROM skus FORCE INDEX (PRIMARY)
     LEFT JOIN ledger FORCE INDEX (PRIMARY) ON ledger.shop_id = skus.shop_id AND ledger.seq = skus.last_seq
     WHERE skus.shop_id = ${shopId} HAVING NOT balanced OR levels IS NOT NULL OR unsellable <> 0`;
@@ -101,5 +102,13 @@ export function atBalance(sku: SkuStockRow, balance: Balance | undefined): SkuSt
     return { ...sku, available, actual: available + sku.actual - sku.available };
   }
   const { actual, available } = balance;
-  return { ...sku, actual, available, held: balance.held ?? Math.min(sku.held, actual - available) };
+  const [waiting, earmarked] = [balance.waiting ?? 0, balance.earmarked ?? 0];
+  return {
+    ...sku,
+    actual,
+    available,
+    waiting,
+    earmarked,
+    held: balance.held ?? Math.min(sku.held, actual - available),
+  };
 }

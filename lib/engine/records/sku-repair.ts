@@ -8,6 +8,7 @@ import { ledger } from "../../db/schema/ledger";
 import { MAX_ID_CHARACTERS } from "../../stock/limits";
 import { levelsOf, MAIN, unitsByLocation } from "../../stock/records/location";
 import { takeSeqs } from "../commit/checkpoint";
+import type { Move } from "../protocol/log";
 import { type Books, type LedgerTotals, NO_LEDGER } from "../recover/books";
 import type { RepairContext } from "../recover/findings";
 import { bookReconciliation } from "../value/history";
@@ -57,13 +58,14 @@ export async function writeSkuFixes(
   const reconciliations: NewLedgerRow[] = [];
   const rows = fixes.map(({ found, right, ledger: sums }): SkuStockRow => {
     const { seq, atMs } = takeSeqs(checkpoint, 1, clockMs);
-    const { key, actual, available, held, incoming } = right;
+    const { key, actual, available, held, incoming, waiting, earmarked } = right;
     const [actualChange, availableChange] = [actual - sums.actual, available - sums.available];
     const note = `MySQL ${found ? `${found.actual}/${found.available}` : "had no row"}, ledger ${sums.actual}/${sums.available}`;
     const atMain = { location: MAIN, sells: true, change: actualChange, units: unitsByLocation(right).get(MAIN) ?? 0 };
     const extras = {
       level: right.levels && actualChange !== 0 ? atMain : undefined,
       incoming: incoming === sums.incoming ? undefined : { change: incoming - sums.incoming, units: incoming },
+      waits: waiting > 0 ? ([0, waiting, 0, earmarked] satisfies Move["waits"]) : undefined,
     };
     const move = {
       kind: "reconcile",

@@ -21,6 +21,8 @@ export const NUMBERS = [
   "unsellable",
   "incoming",
   "inTransit",
+  "waiting",
+  "earmarked",
 ] as const;
 export const VALUE = ["worth", "unitCost", "costedAtMs"] as const;
 const STOCK = [...NUMBERS, ...VALUE, "levels"] as const;
@@ -33,7 +35,16 @@ export type SkuStockRow = ReturnType<typeof SKU_ROW.parse> & { isCreated?: true 
 export type NewLedgerRow = typeof ledger.$inferInsert;
 
 export function emptySku(shopId: number, key: string): SkuStockRow {
-  const units = { actual: 0, available: 0, held: 0, unsellable: 0, incoming: 0, inTransit: 0 };
+  const units = {
+    actual: 0,
+    available: 0,
+    held: 0,
+    unsellable: 0,
+    incoming: 0,
+    inTransit: 0,
+    waiting: 0,
+    earmarked: 0,
+  };
   return {
     shopId,
     key,
@@ -73,7 +84,7 @@ export function ledgerRow(
   seq: number,
   alert: Alert | null,
 ): NewLedgerRow {
-  const { level } = move;
+  const { level, waits, bundle } = move;
   return {
     shopId: stamp.shopId,
     seq,
@@ -99,14 +110,23 @@ export function ledgerRow(
     unsellableChange: level?.sells === false ? level.change : undefined,
     incomingChange: move.incoming?.change,
     mends: move.mends,
+    waitingChange: waits?.[0],
+    waiting: waits?.[1],
+    earmarked: waits?.[3],
+    bundleKey: bundle?.[0],
+    bundles: bundle?.[1],
   };
 }
 
-type Stock = Pick<SkuRecord, "actual" | "available" | "held" | "archived" | "incoming"> &
+type Stock = Pick<
+  SkuRecord,
+  "actual" | "available" | "held" | "archived" | "incoming" | "inTransit" | "waiting" | "earmarked"
+> &
   Pick<Partial<SkuStockRow>, "levels">;
 
-export function describeStock({ actual, available, held, archived, incoming = 0, levels }: Stock): Fields {
-  const fields: Fields = { actual, available, held, archived, incoming };
+export function describeStock(sku: Stock): Fields {
+  const { actual, available, held, archived, incoming = 0, inTransit = 0, waiting = 0, earmarked = 0, levels } = sku;
+  const fields: Fields = { actual, available, held, archived, incoming, "in transit": inTransit, waiting, earmarked };
   for (const [location, units] of levels ? unitsByLocation({ actual, levels }) : [])
     fields[`units at ${location}`] = units;
   return fields;

@@ -8,11 +8,13 @@ import { importedFileOf } from "../../stock/imports/note";
 import { LARGE_BYTES } from "../../stock/limits";
 import { type Alert, TRANSFER_KINDS } from "../../stock/records/ledger";
 import { type Levels, MAIN, unitsAt } from "../../stock/records/location";
+import type { SkuDefinition } from "../../stock/records/sku";
 import { inChunks } from "../../util/in-chunks";
 import { fieldOf } from "../protocol/keys";
 import type { Move, Step } from "../protocol/log";
 import { changesValue, ValueWriter } from "../value/value-writer";
 import { type Stamp, StoresDiffer, type Writer } from "./kind";
+import { recordDefinitions } from "./sku-definitions";
 import { emptySku, ledgerRow, type NewLedgerRow, NUMBERS, type SkuStockRow, upsertSkus, VALUE } from "./sku-rows";
 
 type Stored = SkuStockRow & { threshold: number };
@@ -23,6 +25,7 @@ interface Changes {
   newProducts: Map<string, typeof products.$inferInsert>;
   values: ValueWriter;
   counts: (typeof skuPlaces.$inferInsert)[];
+  defined: [Step, Stamp, SkuDefinition][];
   /** The SKUs whose units change. No other's levels or worth are read or written. */
   placed: Map<string, { text?: string; moves: Move[] }>;
 }
@@ -35,7 +38,7 @@ const PLACED_AT_ONCE = 50;
 const THRESHOLD = "COALESCE(low_stock_threshold, (SELECT low_stock_threshold FROM shops WHERE id = shop_id))";
 const JOINED_THRESHOLD = "COALESCE(skus.low_stock_threshold, shops.low_stock_threshold)";
 /** All that a new order changes. */
-const TAKEN = ["available", "held", "version", "lastSeq"] as const;
+const TAKEN = ["available", "held", "version", "lastSeq", "waiting", "earmarked"] as const;
 
 /**
  * What each column must hold for a move to follow from the row, or undefined where any value will do. Both the check of
@@ -48,6 +51,8 @@ const REQUIRED = {
   held: (move) => move.held - move.heldChange,
   archived: (move) => (isOrdering(move) ? false : undefined),
   incoming: ({ incoming }) => incoming && incoming.units - incoming.change,
+  waiting: ({ waits }) => (waits ? waits[1] - waits[0] : 0),
+  earmarked: ({ waits }) => (waits ? waits[3] - waits[2] : 0),
 } satisfies { [Column in keyof SkuStockRow]?: (move: Move) => SkuStockRow[Column] | undefined };
 const CHECKED = Object.keys(REQUIRED) as (keyof typeof REQUIRED)[];
 
@@ -66,6 +71,7 @@ export function skuWriter(steps: Step[]): Writer {
     newProducts: new Map(),
     values: new ValueWriter(),
     counts: [],
+    defined: [],
     placed: new Map(),
   };
   const { stored, rows, newProducts, values, counts, placed } = changes;
@@ -145,6 +151,7 @@ export function skuWriter(steps: Step[]): Writer {
       return isAssumed ? assumeRows(steps, keys, stored) : undefined;
     },
     add(step, stamp) {
+      if (step.header?.type === "sku.changed") changes.defined.push([step, stamp, step.header.sku]);
       let creations = 0;
       for (const [index, move] of step.moves.entries()) {
         const sku = addMove(step, stamp, move, stamp.firstRowSeq + index);
@@ -161,7 +168,7 @@ export function skuWriter(steps: Step[]): Writer {
 
 /** Not inside the writer: a generator made for each flush keeps all that it can see from dying young. */
 function* statementsOf(
-  { stored, rows, newProducts, values, counts, placed }: Changes,
+  { stored, rows, newProducts, values, counts, defined, placed }: Changes,
   isAssumed: boolean,
 ): Generator<string> {
   for (const some of inChunks(rows)) yield* insertRows(ledger, some);
@@ -178,6 +185,7 @@ function* statementsOf(
       })),
     );
   }
+  yield* recordDefinitions(defined);
   yield* values.statements();
   yield* insertRows(skuPlaces, counts, { replacing: ["countedAtMs"] });
 }
@@ -210,7 +218,8 @@ function assumeRows(steps: Step[], keys: IdsByShop, into: Map<string, Stored>): 
     WHERE ${keys.match("sku_key")}) <=> ${into.size}`;
 }
 
-function applyMove(sku: SkuStockRow, { kind, actual, available, held, version, level, incoming }: Move): void {
+function applyMove(sku: SkuStockRow, { kind, actual, available, held, version, level, incoming, waits }: Move): void {
+  if (waits) [, sku.waiting, , sku.earmarked] = waits;
   if (level && !level.sells) sku.unsellable += level.change;
   if (incoming) {
     sku.incoming = incoming.units;

@@ -10,6 +10,7 @@ import { readLocations } from "./locations";
 import { namesOf } from "./name";
 import { readSalesBySku } from "./sale-rows";
 import { auditSkus } from "./sku-audit";
+import { auditDefinitions, countBundles, describeDefinition, reconcileDefinitions } from "./sku-definitions";
 import { reconcileSkus } from "./sku-reconcile";
 import { describeStock } from "./sku-rows";
 
@@ -27,6 +28,11 @@ const LIVE = selection(skus, [
   "archived",
   "levels",
   "incoming",
+  "inTransit",
+  "parts",
+  "preorder",
+  "waiting",
+  "earmarked",
 ]);
 const PAGE_ROWS = 2_000;
 
@@ -37,17 +43,12 @@ export const skuKind: ResidentKind<SkuRecord> = {
 
   async select(connection, ids) {
     const [rows] = await run<[unknown[][]]>(connection, [`SELECT ${LIVE.sql} FROM skus WHERE ${ids.match("sku_key")}`]);
-    return recordsOf(
-      rows,
-      await readSalesBySku(
-        connection,
-        [...ids].map(([shop]) => Number(shop)),
-      ),
-    );
+    const shopIds = [...ids].map(([shop]) => Number(shop));
+    return recordsOf(rows, await readUses(connection, shopIds));
   },
 
   async *readAll(connection: PoolConnection, shopId: number) {
-    const sales = await readSalesBySku(connection, [shopId]);
+    const uses = await readUses(connection, [shopId]);
     const limit = skusAtOnce((await readLocations(connection, shopId)).list, PAGE_ROWS);
     for (let after = "", count = limit; count === limit; ) {
       const [rows] = await run<[unknown[][]]>(connection, [
@@ -57,7 +58,7 @@ export const skuKind: ResidentKind<SkuRecord> = {
       count = rows.length;
       if (count === 0) return;
       after = LIVE.parse(rows[count - 1] as unknown[]).key;
-      yield recordsOf(rows, sales);
+      yield recordsOf(rows, uses);
     }
   },
 
@@ -70,6 +71,8 @@ export const skuKind: ResidentKind<SkuRecord> = {
         .join(", ") || null,
     version: sku.version,
     ...describeStock(sku),
+    ...describeDefinition(sku),
+    "in bundles": sku.inBundles ?? 0,
     // Redis may list more, which have ended.
     sales: stored?.sales?.filter((id) => sku.sales?.includes(id)).join(", ") || null,
   }),
@@ -79,24 +82,51 @@ export const skuKind: ResidentKind<SkuRecord> = {
     mysql: { actual, available },
     redis: live ? { actual: live.actual, available: live.available } : null,
   }),
-  reconcile: reconcileSkus,
-  audit: auditSkus,
+  async reconcile(repair, isThorough) {
+    await reconcileSkus(repair, isThorough);
+    await reconcileDefinitions(repair);
+  },
+  async audit(books, findings) {
+    await auditSkus(books, findings);
+    await auditDefinitions(books, findings);
+  },
 };
 
-function recordsOf(rows: unknown[][], sales: Map<string, string[]>): Records<SkuRecord> {
+/** What other records name each SKU, by `fieldOf`. */
+interface Uses {
+  sales: Map<string, string[]>;
+  bundles: Map<string, number>;
+}
+
+async function readUses(connection: PoolConnection, shopIds: number[]): Promise<Uses> {
+  return { sales: await readSalesBySku(connection, shopIds), bundles: await countBundles(connection, shopIds) };
+}
+
+function recordsOf(rows: unknown[][], uses: Uses): Records<SkuRecord> {
   const records: Records<SkuRecord> = new Map();
-  for (const row of rows) {
-    const { shopId, key, code, aliases, actual, available, held, version, archived, levels, incoming } =
-      LIVE.parse(row);
-    const field = fieldOf(shopId, key);
-    const numbers = { actual, available, held, version, archived };
+  for (const values of rows) {
+    const row = LIVE.parse(values);
+    const { code, actual, available, held, version, archived } = row;
+    const field = fieldOf(row.shopId, row.key);
     records.set(field, {
       code,
-      names: namesOf({ key, code, aliases }),
-      ...numbers,
-      levels: levels ?? undefined,
-      incoming: incoming || undefined,
-      sales: sales.get(field),
+      names: namesOf(row),
+      actual,
+      available,
+      held,
+      version,
+      archived,
+      levels: row.levels ?? undefined,
+      incoming: row.incoming || undefined,
+      inTransit: row.inTransit || undefined,
+      parts: row.parts ?? undefined,
+      preorder: row.preorder ?? undefined,
+      waiting: row.waiting || undefined,
+      earmarked: row.earmarked || undefined,
+      // Nothing says when it was, so a queue that was read before now must be read again.
+      queueChangedAt: row.waiting || row.preorder ? version : undefined,
+      sales: uses.sales.get(field),
+      inBundles: uses.bundles.get(field),
     });
   }
   return records;

@@ -8,7 +8,14 @@ import { toMinor } from "../../stock/numbers/decimal";
 import { UnitSums } from "../../stock/numbers/unit-sums";
 import { type LedgerKind, TRANSFER_KINDS } from "../../stock/records/ledger";
 import { MAIN } from "../../stock/records/location";
-import { holdsStock, type OrderRecord, unpackLine, unshipped } from "../../stock/records/order";
+import {
+  holdsStock,
+  inStock,
+  type OrderRecord,
+  type OrderStatus,
+  type StoredLine,
+  unpackLine,
+} from "../../stock/records/order";
 import { buyerKey, countsForBuyer, type SaleTerms } from "../../stock/records/sale";
 import { addCostChanges } from "../value/history";
 
@@ -38,6 +45,7 @@ export const NO_LEDGER = {
   shipped: 0,
   returned: 0,
   cancelled: 0,
+  waiting: 0,
   archived: false,
   /** Of the last row that created, archived or restored it. */
   statusSeq: 0,
@@ -68,14 +76,14 @@ export async function sumLedger(
   const locations = new Map<string, boolean>();
   for (let afterSeq = 0, count = SUMMED_ROWS; count === SUMMED_ROWS; ) {
     count = 0;
-    const select = `SELECT sku_key, kind, location, SUM(worth_change), SUM(old_units), COUNT(*), MAX(seq), SUM(quantity), SUM(actual_change),
+    const select = `SELECT sku_key, kind, location, SUM(worth_change), SUM(old_units), SUM(waiting_change), COUNT(*), MAX(seq), SUM(quantity), SUM(actual_change),
         SUM(available_change), SUM(COALESCE(units_change, actual_change)), SUM(incoming_change), SUM(unsellable_change)
       FROM (SELECT sku_key, kind, location, seq, quantity, actual_change, available_change, units_change, incoming_change,
-          unsellable_change, COALESCE(value + COALESCE(revalued, 0), revalued) AS worth_change,
+          unsellable_change, waiting_change, COALESCE(value + COALESCE(revalued, 0), revalued) AS worth_change,
           IF(owned IS NULL, ${OWNED_CHANGE}, 0) AS old_units FROM ledger FORCE INDEX (PRIMARY)
         WHERE shop_id = ${shopId} AND seq > ${afterSeq} ORDER BY seq LIMIT ${SUMMED_ROWS}) slice
       GROUP BY sku_key, kind, location`;
-    await eachRow(connection, select, ([key, kindName, place, worth, oldUnits, ...sums]) => {
+    await eachRow(connection, select, ([key, kindName, place, worth, oldUnits, waiting, ...sums]) => {
       const [rows = 0, lastSeq = 0, quantity = 0, actual = 0, available = 0, units = 0, incoming = 0, unsellable = 0] =
         sums.map(Number);
       const [kind, location] = [kindName as LedgerKind, `${place ?? MAIN}`];
@@ -87,6 +95,7 @@ export async function sumLedger(
       totals.lastSeq = Math.max(totals.lastSeq, lastSeq);
       totals.oldUnits += Number(oldUnits);
       if (worth !== null) totals.worth = (totals.worth ?? 0n) + toMinor(`${worth}`);
+      totals.waiting += Number(waiting);
       totals.actual += actual;
       totals.available += available;
       totals.unsellable += unsellable;
@@ -106,7 +115,7 @@ export async function sumLedger(
   return { ledger, units: elsewhere, locations };
 }
 
-export const NO_ORDERS = { pending: 0, held: 0, shipped: 0, returned: 0, cancelled: 0 };
+export const NO_ORDERS = { pending: 0, held: 0, waiting: 0, shipped: 0, returned: 0, cancelled: 0 };
 const COUNTED = selection(orders, ["status", "lines", "buyer", "createdAtMs"]);
 
 export class OrderTotals {
@@ -135,11 +144,7 @@ export class OrderTotals {
     sign: 1 | -1,
   ): void {
     for (const line of lines.map(unpackLine)) {
-      const totals = this.skus.get(line.sku) ?? { ...NO_ORDERS };
-      this.skus.set(line.sku, totals);
-      if (holdsStock(status)) totals.pending += sign * unshipped(line);
-      if (status === "held") totals.held += sign * unshipped(line);
-      for (const field of ["shipped", "returned", "cancelled"] as const) totals[field] += sign * line[field];
+      if (!line.isBundle) this.addUnits(status, line, sign);
       if (line.sale === undefined || status === "expired") continue;
 
       const units = sign * (line.quantity - line.cancelled);
@@ -153,5 +158,14 @@ export class OrderTotals {
       if (buyer && terms && countsForBuyer(terms, createdAtMs))
         buyers?.set(buyerKey(buyer), (buyers.get(buyerKey(buyer)) ?? 0) + units);
     }
+  }
+
+  private addUnits(status: OrderStatus, line: StoredLine, sign: 1 | -1): void {
+    const totals = this.skus.get(line.sku) ?? { ...NO_ORDERS };
+    this.skus.set(line.sku, totals);
+    if (holdsStock(status)) totals.pending += sign * inStock(line);
+    if (status === "held") totals.held += sign * inStock(line);
+    for (const field of ["shipped", "returned", "cancelled", "waiting"] as const)
+      totals[field] += sign * (line[field] ?? 0);
   }
 }

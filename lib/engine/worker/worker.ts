@@ -11,6 +11,7 @@ import { type Stores, WAIT_MS } from "../shard";
 import type { OpenShard, Shards } from "../shards";
 import { restateCosts } from "../value/restate";
 import { Expiry, readFirstExpiries } from "./expiry";
+import { Filling, readShopsToFill } from "./filling";
 
 const ROUND_MS = 500;
 const SLOW_ROUND_MS = 5 * 60 * 1000;
@@ -26,11 +27,11 @@ interface DueWork {
   unsettled: { shopId: number; checkoutId: string; sinceMs: number }[];
 }
 
-/** Does for one database what no request asks for: expiry, flushes that nobody waits for, and noticing that Redis is wrong. */
+/** Does for one database what no request asks for: expiry, filling, flushes that nobody waits for, and noticing that Redis is wrong. */
 export class Worker {
   private readonly lease: Lease;
   private readonly expiry = new Expiry();
-  private readonly jobs = new Map<string, Promise<void>>();
+  private readonly jobs = new Map<string, Promise<unknown>>();
   private readonly timers = [
     setInterval(() => this.start("round", () => this.round()), ROUND_MS),
     setInterval(() => this.start("slow round", () => this.slowRound()), SLOW_ROUND_MS),
@@ -41,6 +42,7 @@ export class Worker {
     private readonly stores: Stores,
     private readonly shards: Shards,
     private readonly checkouts: Checkouts,
+    private readonly filling = new Filling(),
   ) {
     this.lease = new Lease(stores.redis, () => `${stores.keyspace.prefix}worker`);
   }
@@ -58,7 +60,7 @@ export class Worker {
   }
 
   /** Jobs run side by side, so that one slow shard holds up no other, and never twice at once. */
-  private start(name: string, job: () => Promise<void>): void {
+  private start(name: string, job: () => Promise<unknown>): void {
     if (!this.onDuty || this.jobs.has(name)) return;
     const running = job()
       .catch((error: unknown) => this.stores.failures.add("worker", error, { job: name }))
@@ -97,6 +99,8 @@ export class Worker {
       due.get(shard)?.unsettled.push({ shopId, checkoutId: `${checkoutId}`, sinceMs });
     }
     for (const [number, own] of due) this.start(`shard ${number}`, () => this.tend(this.shards.get(number), own));
+    for (const [id, shard] of await readShopsToFill(this.stores))
+      this.start(`filling ${id}`, () => this.filling.run(this.shards.get(shard), id, () => this.onDuty));
     const provisional = await this.select<[number, number]>(
       "SELECT id, shard FROM shops JOIN checkpoints USING (shard) WHERE id IN (SELECT shop_id FROM restatements)",
     );

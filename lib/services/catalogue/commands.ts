@@ -1,5 +1,5 @@
 import { ChangeStock } from "../../stock/commands";
-import { WholeSkuEdit } from "../../stock/commands/catalogue";
+import { DefineSku, WholeSkuEdit } from "../../stock/commands/catalogue";
 import type { Result, SkusResult } from "../../stock/results";
 import type { CatalogueSku } from "../../stock/views/catalogue";
 import { defineWrite } from "../use-case";
@@ -15,6 +15,12 @@ export const changeStock = defineWrite(
 export const archiveSkus = defineWrite(
   { key: "write" },
   ({ engine }, caller, input: { codes: string[] }): Promise<SkusResult> => engine.archiveSkus(caller, input.codes),
+);
+
+/** States a SKU's parts, or its terms for pre-orders. */
+export const defineSku = defineWrite(
+  { input: DefineSku, role: "staff" },
+  ({ engine }, caller, input): Promise<SkusResult> => engine.defineSku(caller, input),
 );
 
 /** For the API, to which an archived SKU is not there. */

@@ -1,7 +1,9 @@
 import { and, eq, gt } from "drizzle-orm";
 import { inList } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
+import { findArrivals } from "../../db/queries/arrivals";
 import { readBins } from "../../db/queries/bins";
+import { findParts, type PartRow, spellParts } from "../../db/queries/bundles";
 import { findLocations } from "../../db/queries/locations";
 import type { SkuRow } from "../../db/queries/skus";
 import { sales } from "../../db/schema/sales";
@@ -10,7 +12,9 @@ import type { Caller, LiveSkus, ShopRef } from "../../engine/types";
 import { inBatches } from "../../files/pace";
 import { type KeyAccess, seesCosts } from "../../stock/access/api-key";
 import { MAX_LINES } from "../../stock/limits";
+import { bundlesMade, type StoredPart } from "../../stock/records/bundle";
 import { type StoredLocation, skusAtOnce, unitsByLocation } from "../../stock/records/location";
+import { expectedAtOf, preorderable, stillWaiting } from "../../stock/records/preorder";
 import { compareStores, stockLevel, type VersionedStock } from "../../stock/records/sku";
 import type { Result } from "../../stock/results";
 import type { CatalogueSku, SkuView } from "../../stock/views/catalogue";
@@ -29,10 +33,13 @@ export async function describeSkus(
   const db = dbOf(shop);
   if (rows.length === 0) return { ok: true, skus: [] };
   const keys = rows.map(({ key }) => key);
-  const [bins, locations, read] = await Promise.all([
+  const preordered = rows.filter(({ preorder }) => preorder).map(({ key }) => key);
+  const parts = await findParts(db, shop.id, rows);
+  const [bins, locations, arrivals, read] = await Promise.all([
     readBins(db, shop.id, keys),
     findLocations(db, shop.id),
-    readLive(engine, shop, keys),
+    findArrivals(db, shop.id, preordered),
+    readLive(engine, shop, [...new Set([...keys, ...parts.keys()])]),
   ]);
   if (!read.ok) return read;
   const { skus: live, isOneInstant } = read;
@@ -42,10 +49,18 @@ export async function describeSkus(
   function describe(row: SkuRow): CatalogueSku {
     // MySQL's one statement is an instant too.
     const redis = isOneInstant ? live.get(row.key) : row;
+    const stock = redis ?? row;
+    const waiting = stillWaiting(stock);
     return {
       ...skuView(row, redis),
-      ...placesOf(unitsByLocation(redis ?? row), locations, bins.get(row.key)),
-      incoming: (redis ?? row).incoming ?? 0,
+      ...(row.parts && bundleNumbers(row.parts, parts, isOneInstant ? live : undefined)),
+      parts: spellParts(row.parts, parts),
+      preorder: row.preorder,
+      waiting,
+      preorderable: preorderable(stock),
+      expectedAt: expectedAtOf(row.preorder, arrivals.get(row.key) ?? [], waiting + 1),
+      ...placesOf(unitsByLocation(stock), locations, bins.get(row.key)),
+      incoming: stock.incoming ?? 0,
       aliases: row.aliases ?? [],
       barcodes: row.barcodes ?? [],
       cases: row.cases ?? [],
@@ -63,6 +78,16 @@ export async function describeSkus(
   const skus: CatalogueSku[] = [];
   for await (const some of inBatches(rows, skusAtOnce(locations, MAX_LINES))) skus.push(...some.map(describe));
   return { ok: true, skus };
+}
+
+function bundleNumbers(
+  parts: StoredPart[],
+  stored: Map<string, PartRow>,
+  live: LiveSkus["skus"] | undefined,
+): Pick<SkuView, "actual" | "available" | "mysql"> {
+  const { available } = bundlesMade(parts, (key) => (live?.get(key) ?? stored.get(key))?.available);
+  const inMysql = bundlesMade(parts, (key) => stored.get(key)?.available).available;
+  return { actual: available, available, mysql: { actual: inMysql, available: inMysql } };
 }
 
 async function readLive(engine: Engine, shop: ShopRef, keys: string[]): Promise<Result<LiveSkus>> {

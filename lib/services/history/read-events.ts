@@ -14,6 +14,7 @@ import type { Context } from "../context";
 import type { Asker, Paced } from "../heavy/heavy-work";
 import { orUnavailable } from "../or-unavailable";
 import { WRONG_CURSOR, withinPage } from "../page";
+import { readBundleFacts } from "./bundle-facts";
 import { eventsOfRows, eventsOfStepHeader, type NamedRow, ORDER_TYPES, SLOTS, type StepHeaderRow } from "./events-of";
 import { skipUnwanted } from "./skip-unwanted";
 
@@ -161,8 +162,9 @@ async function readStretch(db: Database, shopId: number, reach: Reach): Promise<
   const lastSeq = isCut ? (heads.at(-1) as StepHeaderRow).seq : rowsEnd;
   const keys = new Set(heads.flatMap(({ facts }) => facts.lines.map(([key]) => key)));
   const named = keys.size > 0 ? await nameSkus(db, shopId, [...keys]) : undefined;
+  const own = rows.filter(({ entry }) => entry.seq <= lastSeq);
   const events = [
-    ...eventsOfRows(rows.filter(({ entry }) => entry.seq <= lastSeq)),
+    ...eventsOfRows(own, await readBundleFacts(db, shopId, own)),
     ...heads.flatMap((row) => eventsOfStepHeader(row, (key) => named?.get(key)?.code ?? key)),
   ];
   if (heads.length > 0) events.sort((a, b) => Number(a.cursor) - Number(b.cursor));
@@ -228,7 +230,7 @@ async function readStepHeaders(
 function readRows(db: Database, shopId: number, fromSeq: number, toSeq: number, count: number): Promise<NamedRow[]> {
   // A left join, so that MySQL walks the ledger in order and never starts from the SKUs.
   return db
-    .select({ entry: ledger, sku: skus.code })
+    .select({ entry: ledger, sku: skus.code, parts: skus.parts })
     .from(ledger, { forceIndex: "PRIMARY" })
     .leftJoin(skus, skuOf(ledger))
     .where(and(eq(ledger.shopId, shopId), between(ledger.seq, fromSeq, toSeq)))

@@ -29,7 +29,9 @@ export const readShipment = defineRead(
     const stored = row.shipments?.find(({ id }) => id === shipmentId);
     if (!stored) return { ok: false, code: "not_found", what: "shipment" };
     const whole = await wholeShipment(db, row, stored);
-    const skus = await nameSkus(db, shop.id, [...new Set(whole.lines.map(([key]) => key))]);
+    const skus = await nameSkus(db, shop.id, [
+      ...new Set(whole.lines.flatMap(([key, , , bundle]) => [key, bundle ?? key])),
+    ]);
     const { id, at, tracking, lines = [] } = describeShipment(whole, (key) => skus.get(key)?.code ?? key);
     return { ok: true, shipment: { id, at, tracking, lines } };
   },

@@ -1,5 +1,6 @@
 // What is left to undo of some ledger rows, and how much of that the stock allows.
 import type { Database } from "../../db/driver/database";
+import { findFilledSince } from "../../db/queries/fills";
 import { type LedgerRow, placeOf } from "../../db/queries/ledger/ledger";
 import { findLocations } from "../../db/queries/locations";
 import { findSkuRows, skuSlices } from "../../db/queries/skus";
@@ -14,6 +15,8 @@ export interface Leg {
   units: number;
   from?: string;
   to?: string;
+  /** The key of the bundle that an order had them in. */
+  of?: string;
 }
 
 export interface FittedLeg extends Leg {
@@ -31,7 +34,7 @@ export function legsLeft(rows: LedgerRow[], undos: LedgerRow[]): Leg[] {
     const [{ location }, change] = [placeOf(row), changeOf(row)];
     const units = unitsOf(row) - (undone.get(row.seq) ?? 0);
     if (units <= 0 || (row.kind === "move" && change < 0)) return [];
-    const leg = { key: row.skuKey, mends: row.seq, units };
+    const leg = { key: row.skuKey, mends: row.seq, units, ...(row.bundleKey && { of: row.bundleKey }) };
     if (row.kind === "move") return { ...leg, from: location, to: placeOf(rows[index - 1] ?? row).location };
     return change < 0 ? { ...leg, to: location } : { ...leg, from: location };
   });
@@ -54,6 +57,7 @@ export function countSteps(rows: LedgerRow[]): number {
 interface Stock {
   code: string;
   archived: boolean;
+  isBundle: boolean;
   actual: number;
   pending: number;
   units: Map<string, number>;
@@ -76,15 +80,24 @@ export class TrialStock {
     );
     const unread = [...new Set(legs.map(({ key }) => key))].filter((key) => !this.skus.has(key));
     for (const some of await skuSlices(this.db, this.shopId, unread)) {
-      for (const { key, code, archived, actual, available, levels } of await findSkuRows(this.db, this.shopId, some))
+      for (const row of await findSkuRows(this.db, this.shopId, some)) {
+        const { key, code, archived, actual, available, earmarked } = row;
+        const pending = actual - available - earmarked;
         this.skus.set(key, {
           code,
           archived,
+          isBundle: row.parts !== null,
           actual,
-          pending: actual - available,
-          units: unitsByLocation({ actual, levels }),
+          pending,
+          units: unitsByLocation(row),
         });
+      }
     }
+    // Orders that were given units since the step can wait for them again.
+    const owed = unread.filter((key) => this.skus.get(key)?.pending);
+    const firstSeq = Math.min(...legs.map(({ mends }) => mends));
+    for (const { sku, quantity } of await findFilledSince(this.db, this.shopId, owed, firstSeq))
+      (this.skus.get(sku) as Stock).pending -= quantity;
     return legs
       .map((leg) => (leg.to && !this.locations?.has(leg.to) ? { ...leg, to: MAIN } : leg))
       .filter(({ from, to }) => from === undefined || from !== to)
@@ -97,6 +110,7 @@ export class TrialStock {
     if (!stock || (stock.archived && !archivedToo))
       return { ...leg, possible: 0, problem: { sku: stock?.code ?? leg.key, code: "sku_not_found" } };
     const { code: sku, actual, pending } = stock;
+    if (stock.isBundle && (from || to)) return { ...leg, possible: 0, problem: { sku, code: "sku_is_bundle" } };
     const sells = (id?: string): number => Number(this.locations?.get(id ?? "")?.sells ?? false);
     const onSale = sells(to) - sells(from);
     const [there, free] = [from ? (stock.units.get(from) ?? 0) : units, onSale < 0 ? actual - pending : units];

@@ -12,6 +12,7 @@ import { orUnavailable } from "../or-unavailable";
 import { TRADE } from "../orders/commands";
 import { readOrder } from "../orders/read-order";
 import { withShortOrders } from "../orders/short-orders";
+import { withOrdersWaitingAgain } from "../orders/wait-again";
 import { defineWrite } from "../use-case";
 import { countSteps, type Leg, legsLeft, refusalOfLegs, TrialStock } from "./legs";
 
@@ -43,7 +44,9 @@ async function undo(context: Context, caller: Caller, asked: Asked): Promise<Ord
     const read = await readOrder(context, caller, asked);
     return read.ok ? { ...read, replayed: true } : read;
   }
-  const result = await context.engine.undoOrderStep(caller, asked.orderId, planned.undo);
+  const result = await withOrdersWaitingAgain(context, caller, planned.undo.step, () =>
+    context.engine.undoOrderStep(caller, asked.orderId, planned.undo),
+  );
   return result.ok ? result : withShortOrders(context, caller, result);
 }
 
@@ -80,7 +83,13 @@ async function plan(db: Database, shopId: number, asked: Asked): Promise<Result<
   const fitted = asked.partly ? await new TrialStock(db, shopId).fit(legs, true) : undefined;
   const lines = (fitted ?? legs.map((leg) => ({ ...leg, possible: leg.units })))
     .filter(({ possible }) => possible > 0)
-    .map(({ key, possible, from, to, mends }) => ({ sku: key, quantity: possible, location: from ?? to, mends }));
+    .map(({ key, possible, from, to, mends, of }) => ({
+      sku: key,
+      of,
+      quantity: possible,
+      location: from ?? to,
+      mends,
+    }));
   const refusal = lines.length === 0 && fitted && refusalOfLegs(fitted);
   return refusal || { ok: true, undo: { kind: UNDOING[asked.what][1], id: asked.id, step, earlierUndos, lines } };
 }

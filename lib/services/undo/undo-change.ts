@@ -15,6 +15,7 @@ import type { Context } from "../context";
 import { heavy } from "../heavy/heavy-work";
 import { orUnavailable } from "../or-unavailable";
 import { nameShortOrders, withShortOrders } from "../orders/short-orders";
+import { withOrdersWaitingAgain } from "../orders/wait-again";
 import { SCREEN_ROWS } from "../page";
 import { defineRead, defineWrite } from "../use-case";
 import { type Change, findChange, readStep } from "./changes";
@@ -144,12 +145,12 @@ async function survey(db: Database, { shop, pause }: Caller, { steps, previewId 
 }
 
 async function undoStep(
-  { dbOf, engine }: Context,
+  context: Context,
   caller: Caller,
   step: number,
   partly: boolean | undefined,
 ): Promise<Result<Omit<Undone, "archived">>> {
-  const [db, shopId] = [dbOf(caller.shop), caller.shop.id];
+  const [db, shopId] = [context.dbOf(caller.shop), caller.shop.id];
   for (let tries = 1; ; tries++) {
     const { rows, undos } = await readStep(db, shopId, step);
     const legs = await new TrialStock(db, shopId).fit(legsLeft(rows, undos));
@@ -157,7 +158,8 @@ async function undoStep(
     if (refusal) return refusal;
     const [units, wanted] = [unitsIn(legs, "possible"), unitsIn(legs, "units")];
     if (units === 0) return { ok: true, units, left: wanted };
-    const result = await engine.undoStock(caller, commandOf(rows[0] as LedgerRow, countSteps(undos), legs));
+    const command = commandOf(rows[0] as LedgerRow, countSteps(undos), legs);
+    const result = await withOrdersWaitingAgain(context, caller, step, () => context.engine.undoStock(caller, command));
     if (result.ok && !result.replayed) return { ok: true, units, left: wanted - units };
     // After a replay, someone else has undone it just now, and perhaps only in part.
     if (!result.ok && (!("lines" in result) || tries >= MAX_TRIES)) return result;

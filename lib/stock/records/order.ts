@@ -81,7 +81,7 @@ export type PackedLine = [
 ];
 
 /** No location means `main`. */
-type ShippedLine = [skuKey: string, quantity: number, location?: string, bundleKey?: string];
+export type ShippedLine = [skuKey: string, quantity: number, location?: string, bundleKey?: string];
 
 export interface StoredShipment {
   id: string;

@@ -1,4 +1,6 @@
 import type { Case } from "../codes/barcode";
+import type { Part } from "../records/bundle";
+import type { PreorderTerms } from "../records/preorder";
 import type { Agreement, SkuStock } from "../records/sku";
 
 /** A SKU as both stores have it. The top-level numbers are Redis's. */
@@ -22,6 +24,13 @@ export interface CatalogueSku extends SkuView {
   lowStockThreshold: number | null;
   /** The ids of those that have not ended. */
   sales: string[];
+  /** Null unless it is a bundle. Its `actual` and `available` are then what they make. */
+  parts: Part[] | null;
+  preorder: PreorderTerms | null;
+  waiting: number;
+  preorderable: number;
+  /** When a unit that is pre-ordered now should come. */
+  expectedAt: string | null;
   /** These four are absent for a reader who may not see costs. */
   supplier?: string | null;
   supplierCode?: string | null;
@@ -41,6 +50,7 @@ export interface ProductView {
 }
 
 export function productView(id: string, name: string, skus: CatalogueSku[]): ProductView {
-  const total = (field: "actual" | "available" | "pending"): number => skus.reduce((sum, sku) => sum + sku[field], 0);
+  const total = (field: "actual" | "available" | "pending"): number =>
+    skus.reduce((sum, sku) => sum + (sku.parts ? 0 : sku[field]), 0);
   return { id, name, actual: total("actual"), available: total("available"), pending: total("pending"), skus };
 }

@@ -1,7 +1,9 @@
 import { and, between, eq, type SQL, sql } from "drizzle-orm";
+import { MAIN } from "../../../stock/records/location";
 import {
   describeOrder,
   type Order,
+  type ShippedLine,
   type StepPlace,
   type StoredShipment,
   unpackLine,
@@ -82,7 +84,25 @@ export function selectOn(db: Database): Select {
   return async (sql) => (await db.$client.query({ sql, rowsAsArray: true }))[0] as unknown[][];
 }
 
-const SHIPPED = selection(ledger, ["shopId", "orderId", "kind", "reference", "atMs", "skuKey", "quantity", "location"]);
+const SHIPPED = selection(ledger, [
+  "shopId",
+  "orderId",
+  "kind",
+  "reference",
+  "atMs",
+  "skuKey",
+  "quantity",
+  "location",
+  "bundleKey",
+]);
+
+function shippedLine(
+  row: Pick<ReturnType<typeof SHIPPED.parse>, "skuKey" | "quantity" | "location" | "bundleKey">,
+): ShippedLine {
+  const { skuKey, quantity, location, bundleKey } = row;
+  if (bundleKey) return [skuKey, quantity, location ?? MAIN, bundleKey];
+  return location ? [skuKey, quantity, location] : [skuKey, quantity];
+}
 
 /** With its lines, which the ledger has where the order has dropped them. */
 export async function wholeShipment(
@@ -100,7 +120,13 @@ export async function wholeShipment(
   );
   const select = (where: SQL) =>
     db
-      .select({ seq: ledger.seq, key: ledger.skuKey, quantity: ledger.quantity, location: ledger.location })
+      .select({
+        seq: ledger.seq,
+        skuKey: ledger.skuKey,
+        quantity: ledger.quantity,
+        location: ledger.location,
+        bundleKey: ledger.bundleKey,
+      })
       .from(ledger, { forceIndex: "PRIMARY" })
       .where(and(own, where))
       .orderBy(ledger.seq);
@@ -108,7 +134,7 @@ export async function wholeShipment(
   const rows = first ? await select(between(ledger.seq, first.seq, spans.get(first.seq) ?? 0)) : [];
   return {
     ...shipment,
-    lines: rows.map(({ key, quantity, location }) => (location ? [key, quantity, location] : [key, quantity])),
+    lines: rows.map(shippedLine),
   };
 }
 
@@ -127,13 +153,11 @@ export async function withShipments(rows: OrderRow[], select: Select): Promise<O
   const parsed = moves.map((row) => SHIPPED.parse(row));
   // Only in an order that Repair has brought back.
   const undone = new Set(parsed.filter(({ kind }) => kind === "unship").map(shipmentOf));
-  for (const { shopId, orderId, reference, atMs, skuKey, quantity, location } of parsed.filter(
-    (row) => !undone.has(shipmentOf(row)),
-  )) {
+  for (const { shopId, orderId, reference, atMs, ...line } of parsed.filter((row) => !undone.has(shipmentOf(row)))) {
     const shipments = found.get(`${shopId} ${orderId}`);
     const id = reference ?? "";
     if (shipments?.at(-1)?.id !== id) shipments?.push({ id, atMs, lines: [] });
-    shipments?.at(-1)?.lines?.push(location ? [skuKey, quantity, location] : [skuKey, quantity]);
+    shipments?.at(-1)?.lines?.push(shippedLine(line));
   }
   return rows.map((row) => {
     const shipments = found.get(`${row.shopId} ${row.id}`);
