@@ -67,6 +67,13 @@ test("a restored copy says that it is quiet, and its owner makes it live and tak
     await row.getByRole("button", { name: "Send a test" }).click();
     await expect(page.getByText("The test was delivered.")).toBeVisible();
 
+    // The page's own script comes only once its layout has read what the page reads too.
+    const layoutHasRead = page.waitForResponse(/data\/liveness/);
+    await page.route("**/_next/static/**/*.js", async (route) => {
+      const response = await route.fetch();
+      if ((await response.text()).includes("SettingsScreen")) await layoutHasRead.then((read) => read.finished());
+      await route.fulfill({ response });
+    });
     await page.goto(there("/settings"));
     await expect(page.getByText("This is the live Stockade")).toBeVisible();
     await page.getByRole("button", { name: "Mark as a copy" }).click();

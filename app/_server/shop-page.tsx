@@ -1,6 +1,7 @@
-import { dehydrate, HydrationBoundary, QueryClient } from "@tanstack/react-query";
+import { dehydrate, QueryClient } from "@tanstack/react-query";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
+import { Prefetched } from "@/components/data/prefetched";
 import { type ReadParams, readKey, toSearchParams } from "@/components/data/urls";
 import type { QueryOf, Reads, ValueOf } from "@/components/data/use-cases";
 import { type PageRead, sharedCalls } from "@/lib/dashboard/shared-calls";
@@ -42,7 +43,7 @@ export function shopPage(
       if (answer.ok) client.setQueryData(readKey(shopId, name, input), answer);
       else if (answer.code === "forbidden") notFound();
     }
-    return <HydrationBoundary state={dehydrate(client)}>{screen}</HydrationBoundary>;
+    return <Prefetched state={dehydrate(client)}>{screen}</Prefetched>;
   };
 }
 

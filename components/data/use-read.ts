@@ -1,8 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useRef } from "react";
 import { useShop } from "@/components/shell/shop";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import { MAX_FILE_BYTES, MEGABYTE } from "@/lib/stock/limits";
 import { type Refusal, type Result, UNAVAILABLE } from "@/lib/stock/results";
+import { usePrefetched } from "./prefetched";
 import { dataUrl, hasList, readKey } from "./urls";
 import type { QueryOf, Reads, Uploads, ValueOf } from "./use-cases";
 
@@ -35,8 +37,10 @@ export function useRead<Name extends keyof Reads>(
   { pollMs, enabled, held, fleeting }: ReadOptions<ValueOf<Reads[Name]>> = {},
 ): Read<ValueOf<Reads[Name]>> {
   const shopId = useShop().id;
+  const queryKey = readKey(shopId, name, params);
+  const [isHydrated, prefetched] = [useHydrated(), usePrefetched(queryKey)];
   const query = useQuery<ValueOf<Reads[Name]>, Refusal>({
-    queryKey: readKey(shopId, name, params),
+    queryKey,
     queryFn: async () => {
       const result = await fetchRead(shopId, name, params);
       if (!result.ok) throw result;
@@ -55,11 +59,14 @@ export function useRead<Name extends keyof Reads>(
   const last = useRef({ at: 0, refusal: UNAVAILABLE as Refusal });
   if (query.error) last.current = { at: query.errorUpdatedAt, refusal: query.error };
   const forgotten = last.current.at === query.errorUpdatedAt ? last.current.refusal : UNAVAILABLE;
+  const refetch = (): Promise<unknown> => query.refetch();
+  // A page can hydrate after its layout has read the same, and must still start from what the server drew.
+  if (!isHydrated) return { data: prefetched() as typeof query.data, refusal: null, outdated: false, refetch };
   return {
     data: query.data,
     refusal: query.error ?? (query.errorUpdatedAt > query.dataUpdatedAt ? forgotten : null),
     outdated: query.isPlaceholderData,
-    refetch: () => query.refetch(),
+    refetch,
   };
 }
 
