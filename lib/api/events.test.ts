@@ -203,6 +203,11 @@ it("finds each type among rows that it skips", async () => {
     if (n === 0) await expect.poll(async () => (await call("GET /orders/lapsed")).body.status).toBe("expired");
     await call("POST /stock-changes", { id: `${n}`, changes: codes.map((sku) => ({ sku, by: 1 })) });
   }
+  await call("PATCH /skus/MUG", { preorder: { limit: 100 } });
+  await call("POST /orders", { id: "waits", lines: mugs(50), preorder: true });
+  await call("POST /deliveries", { id: "po2", to: "main", supplier: "Acme", lines: mugs(2) });
+  await call("POST /deliveries/po2/receipts", { id: "box" });
+  await call("POST /deliveries/po2/receipts/box/corrections", { id: "fewer", lines: mugs(1) });
   const whole = await readFeed(call, 1_000);
   for (const type of EVENT_TYPES) {
     const events = whole.events.filter((event) => event.type === type);

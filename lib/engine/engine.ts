@@ -125,6 +125,14 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
       );
     };
 
+  /** Does now what the worker would. `unavailable` if it is not through in time, and then it goes on. */
+  async function fillWaiting(shop: ShopRef, waitMs = WAIT_MS): Promise<Result> {
+    const running = filling
+      .run(shards.get(shop.shard), shop.id, () => !isClosing)
+      .catch((error: unknown) => failures.add("worker", error, { job: `filling ${shop.id}` }));
+    return (await within(waitMs, running)) ? { ok: true } : UNAVAILABLE;
+  }
+
   async function onOrder(
     caller: Caller,
     orderId: string,
@@ -134,6 +142,9 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
     let reply = await submit(caller, operation);
     if (reply.code === "unsettled" && (await checkouts.settleIfDecided(caller, reply.checkout))) {
       reply = await submit(caller, operation);
+    } else if (reply.code === "order_waiting") {
+      // Its units may have come a moment ago.
+      reply = (await fillWaiting(caller.shop)).ok ? await submit(caller, operation) : { code: "unavailable" };
     }
     return orderResult(reply, orderId, typed);
   }
@@ -213,15 +224,7 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
       onOrder(caller, orderId, operations.takeBack(orderId, part), part.lines),
     undoOrderStep: (caller: Caller, orderId: string, undo: OrderUndo) =>
       onOrder(caller, orderId, operations.undoOrderStep(orderId, undo)),
-    /** Does now what the worker would. `unavailable` if it is not through in time, and then it goes on. */
-    async fillWaiting(shop: ShopRef, waitMs = WAIT_MS): Promise<Result> {
-      const running = filling
-        .run(shards.get(shop.shard), shop.id, () => !isClosing)
-        .catch((error: unknown) => {
-          failures.add("worker", error, { job: `filling ${shop.id}` });
-        });
-      return (await within(waitMs, running)) ? { ok: true } : UNAVAILABLE;
-    },
+    fillWaiting,
     /** Has orders wait again, so that a mend can take the units that they were given. */
     async unfill(caller: Caller, change: QueueChange): Promise<Result<{ units: number }>> {
       const reply = await submit(caller, { kind: "unfill", byKey: true, ...change });

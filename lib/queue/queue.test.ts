@@ -134,6 +134,28 @@ describe.skipIf(!BROKER_AT_HAND)("RabbitMQ", { timeout: 300_000 }, () => {
     expect((await shop.call("GET /skus/MUG")).body).toMatchObject({ actual: 9, available: 6, incoming: 2 });
   });
 
+  it("sells a bundle, and takes a pre-order to its parcel, each once", async () => {
+    const shop = await openApiShop(server, { MUG: 2, BOX: 0 });
+    await shop.call("PATCH /skus/BOX", { parts: mugs(2) });
+    await shop.call("PATCH /skus/MUG", { preorder: { limit: 3 } });
+    const results = await collectResults(shop);
+    await consumeHere();
+    const commands = [
+      { messageId: "1", type: "place", order: { id: "box", lines: [{ sku: "BOX", quantity: 1 }] } },
+      { messageId: "2", type: "place", order: { id: "o", lines: mugs(3), paid: true, preorder: true } },
+      { messageId: "3", type: "change", change: { id: "found", changes: [{ sku: "MUG", by: 3 }] } },
+      step("ship", "o", { shipment: { id: "parcel" } }),
+    ];
+    await send(shop, [...commands, ...commands]);
+    await expect.poll(() => results.length, PATIENTLY).toBe(8);
+    expect(results.map(({ replayed }) => replayed).toSorted()).toEqual([
+      ...Array(4).fill(false),
+      ...Array(4).fill(true),
+    ]);
+    expect(results.find(({ messageId }) => messageId === "2").order.lines).toMatchObject([{ waiting: 3 }]);
+    expect((await shop.call("GET /skus/MUG")).body).toMatchObject({ actual: 2, held: 2, waiting: 0 });
+  });
+
   it("changes and moves stock once each, in turn with the shop's orders", async () => {
     const shop = await openApiShop(server, { MUG: 5 });
     const results = await collectResults(shop);

@@ -93,7 +93,7 @@ export const LOCATION_ROUTES: Route[] = [
     },
     status: 201,
     answer: z.object({ skus: z.array(SkuStock) }),
-    refusals: ["location_not_found", "sku_not_found", "location_short", "below_pending", "id_reused"],
+    refusals: ["location_not_found", "sku_not_found", "location_short", "below_pending", "id_reused", "sku_is_bundle"],
     useCase: moveStock,
     input: ({ body }) => body,
     present: ({ skus }) => ({ skus }),

@@ -27,6 +27,8 @@ const RESERVE_REFUSALS: RefusalCode[] = [
   "sale_paused",
   "sale_sold_out",
   "buyer_limit",
+  "sku_in_sale",
+  "too_many_rows",
 ];
 
 // Many clients send `{}` with a POST that has no body.
@@ -40,7 +42,8 @@ export const PLACE_ORDER: Route = route({
   description:
     "Holds stock for every line or for none. Unless it is paid within `holdSeconds`, the order expires and its " +
     "stock comes back. With `sale`, that sale's window, quota and limit per `buyer` apply too, as do those of " +
-    "any exclusive sale that a SKU is in. `channel` and `note` are yours, and are shown and searched on screen.",
+    "any exclusive sale that a SKU is in. `channel` and `note` are yours, and are shown and searched on screen. " +
+    "A bundle takes its parts.",
   body: PlaceOrder,
   example: { id: "order-1001", lines: [{ sku: "MUG-BLUE", quantity: 3 }] },
   status: 201,
@@ -102,7 +105,7 @@ export const ORDER_ROUTES: Route[] = [
     params: OrderPath,
     status: 200,
     answer: Order,
-    refusals: ["order_not_found", ...RESERVE_REFUSALS],
+    refusals: ["order_not_found", ...RESERVE_REFUSALS, "sku_is_bundle"],
     useCase: payOrder,
     input: ({ params }) => ({ orderId: params.id }),
     present: ({ order }) => order,
@@ -121,7 +124,15 @@ export const ORDER_ROUTES: Route[] = [
     example: { id: "change-1", lines: [{ sku: "MUG-BLUE", quantity: 3 }] },
     status: 201,
     answer: Order,
-    refusals: ["order_not_found", "order_closed", "stale_order", "exceeds_order", ...RESERVE_REFUSALS, "id_reused"],
+    refusals: [
+      "order_not_found",
+      "order_closed",
+      "stale_order",
+      "exceeds_order",
+      ...RESERVE_REFUSALS,
+      "id_reused",
+      "sku_is_bundle",
+    ],
     useCase: amendOrder,
     input: ({ params, body }) => ({ orderId: params.id, amendment: body }),
     present: ({ order }) => order,
@@ -168,6 +179,7 @@ export const ORDER_ROUTES: Route[] = [
       "location_short",
       "too_many_rows",
       "id_reused",
+      "order_waiting",
     ],
     useCase: shipOrder,
     input: ({ params, body }) => ({ orderId: params.id, shipment: body }),
@@ -200,7 +212,15 @@ export const ORDER_ROUTES: Route[] = [
     example: { id: "return-1", lines: [{ sku: "MUG-BLUE", quantity: 1 }] },
     status: 201,
     answer: Order,
-    refusals: ["order_not_found", "stale_order", "exceeds_order", "location_not_found", "id_reused"],
+    refusals: [
+      "order_not_found",
+      "stale_order",
+      "exceeds_order",
+      "location_not_found",
+      "id_reused",
+      "sku_is_bundle",
+      "too_many_rows",
+    ],
     useCase: returnOrder,
     input: ({ params, body }) => ({ orderId: params.id, part: body }),
     present: ({ order }) => order,
@@ -216,7 +236,7 @@ export const ORDER_ROUTES: Route[] = [
     params: OrderPath.extend({ shipmentId: Id.describe("The shipment's id, percent-encoded.") }),
     status: 200,
     answer: Order,
-    refusals: ["order_not_found", "not_found", "shipment_returned", "sku_not_found"],
+    refusals: ["order_not_found", "not_found", "shipment_returned", "sku_not_found", "sku_is_bundle"],
     useCase: undoShipment,
     input: ({ params }) => ({ orderId: params.id, shipmentId: params.shipmentId }),
     present: ({ order }) => order,

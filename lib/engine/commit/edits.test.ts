@@ -47,10 +47,18 @@ const CASES = {
     next: order("next"),
     takesOneTrip: true,
     // The next order takes it down to 98.
-    edits: { lowStockThreshold: "98", levels: `'{"main":7}'`, barcodes: "'[]'", cases: "'[]'", aliases: "'[]'" },
+    edits: {
+      lowStockThreshold: "98",
+      levels: `'{"main":7}'`,
+      barcodes: "'[]'",
+      cases: "'[]'",
+      aliases: "'[]'",
+      parts: "'[]'",
+      preorder: "'{}'",
+    },
     // An order changes none of these but `lastSeq`, which it sets anew.
     exempt:
-      "code productId name lowStockThreshold firstSeq lastSeq levels unsellable incoming inTransit worth unitCost costedAtMs supplier barcodes cases aliases supplierCode packSize",
+      "code productId name lowStockThreshold firstSeq lastSeq levels unsellable incoming inTransit worth unitCost costedAtMs supplier barcodes cases aliases supplierCode packSize parts preorder",
   },
   sale: {
     table: sales,

@@ -39,7 +39,7 @@ export class Filling {
   /** MySQL refuses these shops' fills, and each try costs their shard a rebuild. */
   private readonly rejected = new LRUCache<number, true>({ max: 1_000, ttl: SKIP_REJECTED_MS });
 
-  /** Goes on while it gets anywhere. Gives false if a store gave no answer. */
+  /** Goes on while it gets anywhere. Gives false if it was stopped, or a store gave no answer. */
   async run(open: OpenShard, shopId: number, isWanted: () => boolean): Promise<boolean> {
     // One that is under way may have read the shop before the caller's units came.
     while (this.running.has(shopId)) await this.running.get(shopId)?.catch(() => {});
@@ -49,7 +49,8 @@ export class Filling {
   }
 
   private async fill(open: OpenShard, shopId: number, isWanted: () => boolean): Promise<boolean> {
-    for (let afterKey = ""; isWanted() && !this.rejected.has(shopId); ) {
+    for (let afterKey = ""; isWanted(); ) {
+      if (this.rejected.has(shopId)) return true;
       const turn = await readTurn(open.shard, shopId, afterKey);
       const last = turn.lines.at(-1);
       if (!last) return true;

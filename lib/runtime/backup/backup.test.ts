@@ -4,7 +4,7 @@ import { afterEach, beforeEach, expect, it, onTestFinished } from "vitest";
 import { Wiretap } from "../../../test/chaos/wiretap";
 import { freshDatabaseUrl, openTestContext } from "../../../test/context";
 import { temporaryFolder } from "../../../test/throwaway-stores";
-import { openTrader } from "../../../test/trader";
+import { codeOf, openTrader, traderFor } from "../../../test/trader";
 import { migrateDatabase } from "../../db/driver/migrate";
 import { editSkus } from "../../services/catalogue/edit-skus";
 import { withOwnConnection } from "../database";
@@ -51,6 +51,30 @@ it("brings back a SKU's cases, and their units in the index of barcodes", async 
   expect(await query(target, "SELECT cases, units FROM skus JOIN barcodes USING (shop_id, sku_key)")).toEqual([
     { cases: JSON.stringify(cases), units: 12 },
   ]);
+});
+
+it("brings back a bundle, and a queue whose units have come", async () => {
+  const before = await openTestContext({ databaseUrl: source });
+  const shop = await openTrader(before, { A: 0, B: 2, BOX: 0 });
+  await shop.bundle("BOX", { B: 2 });
+  await shop.takePreorders("A", 2);
+  for (const id of ["first", "second"]) await shop.place(id, { A: 1 }, { preorder: true, paid: true });
+  await shop.change([{ sku: "A", by: 1 }]);
+  await before.close();
+  await writeBackup({ databaseUrl: source }, file);
+
+  const databaseUrl = await freshDatabaseUrl();
+  await restoreIntoEmpty(databaseUrl, file);
+  const after = await openTestContext({ databaseUrl });
+  onTestFinished(() => after.close());
+  const restored = traderFor(after, shop.caller);
+  const results = [
+    await restored.ship("second", "s"),
+    await restored.ship("first", "s"),
+    await restored.place("o", { BOX: 1 }),
+  ];
+  expect(results.map(codeOf)).toEqual(["order_waiting", "ok", "ok"]);
+  expect([await restored.level("B"), await restored.problems()]).toEqual(["2/0", []]);
 });
 
 it("leaves no file when the connection is lost in mid-table", async () => {
