@@ -33,4 +33,7 @@ ALTER TABLE `trial_ledger` ADD `earmarked` int;--> statement-breakpoint
 ALTER TABLE `trial_ledger` ADD `bundle_key` varbinary(1536);--> statement-breakpoint
 ALTER TABLE `trial_ledger` ADD `bundles` int;--> statement-breakpoint
 CREATE INDEX `by_part` ON `bundle_parts` (`shop_id`,`sku_key`);--> statement-breakpoint
-CREATE INDEX `by_earmarked` ON `skus` (`earmarked`);
+CREATE INDEX `by_earmarked` ON `skus` (`earmarked`);--> statement-breakpoint
+-- Earlier imports read no column of parts.
+UPDATE `import_previews` SET `layout` = REPLACE(`layout`, '"columns":{', '"columns":{"parts":[],');--> statement-breakpoint
+UPDATE `imports` SET `summary` = REPLACE(`summary`, '"columns":{', '"columns":{"parts":[],');
