@@ -3,6 +3,7 @@ import { listCauses, newestSeqs } from "../../db/queries/ledger/causes";
 import { isAtLocation, ledgerEntry, readLedgerRows } from "../../db/queries/ledger/ledger";
 import { newestStretch } from "../../db/queries/ledger/stretch";
 import { type SeqRange, seqRangesOf, withinRanges } from "../../db/queries/ledger/times";
+import { nameSkus } from "../../db/queries/skus";
 import { ledger } from "../../db/schema/ledger";
 import type { Caller } from "../../engine/types";
 import type { Actor } from "../../stock/records/ledger";
@@ -50,10 +51,15 @@ export const readActivity = defineRead(
       seqs = inArray(ledger.seq, await newestSeqs(db, shop.id, wanted, ranges, limit + 1));
     }
     const page = pageOf(await readLedgerRows(db, shop.id, seqs, limit + 1), limit, ({ row }) => String(row.seq));
+    const bundles = await nameSkus(db, shop.id, [...new Set(page.items.flatMap(({ row }) => row.bundleKey ?? []))]);
     const items = await markUndone(
       db,
       shop.id,
-      page.items.map(({ row, sku }) => ({ ...ledgerEntry(row), sku })),
+      page.items.map(({ row, sku }) => ({
+        ...ledgerEntry(row),
+        sku,
+        ...(row.bundleKey && { bundle: bundles.get(row.bundleKey)?.code }),
+      })),
     );
     return {
       ok: true,

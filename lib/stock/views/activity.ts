@@ -19,6 +19,8 @@ export type ActivityQuery = z.output<typeof ActivityQuery>;
 
 interface ActivityEntry extends LedgerEntry {
   sku: string;
+  /** The code of the bundle that an order has these units in. */
+  bundle?: string;
 }
 
 export interface Activity {
