@@ -199,12 +199,13 @@ async function findUnarchived(
   shopId: number,
   keys: string[],
 ): Promise<{ code: string; isEmpty: boolean }[]> {
-  const found: { code: string; isEmpty: boolean }[] = [];
+  const found: { code: string; isEmpty: boolean; isBundle: boolean }[] = [];
   for (const some of await skuSlices(db, shopId, keys)) {
-    for (const { code, archived, actual, unsellable, incoming } of await findSkuRows(db, shopId, some))
-      if (!archived) found.push({ code, isEmpty: actual + unsellable + incoming === 0 });
+    for (const { code, archived, actual, unsellable, incoming, parts } of await findSkuRows(db, shopId, some))
+      if (!archived) found.push({ code, isEmpty: actual + unsellable + incoming === 0, isBundle: Boolean(parts) });
   }
-  return found;
+  // A part cannot be archived before its bundle.
+  return found.sort((a, b) => Number(b.isBundle) - Number(a.isBundle));
 }
 
 /** One that the engine will not archive, such as a sale's, stays. */
