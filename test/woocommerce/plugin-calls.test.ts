@@ -129,3 +129,26 @@ it("applies a drop to an order that names none", async () => {
   expect((await call("POST /orders", hold(4))).body).toMatchObject({ code: "sale_sold_out", sku: "MUG", left: 3 });
   expect((await call("GET /sales/-?id=a%2Fb")).body.items).toMatchObject([{ sku: "MUG", quota: 3 }]);
 });
+
+it("tells a bundle by its parts, names it in a part's event, and takes it back whole or part by part", async () => {
+  const { call } = await openApiShop(server, { MUG: 6, BOX: 0 });
+  await call("PATCH /skus/BOX", { parts: mugs(2) });
+  expect((await call("GET /skus?code=box")).body.items).toMatchObject([{ available: 3, parts: mugs(2) }]);
+  const boxes = (quantity, more = {}) => [{ sku: "BOX", quantity, ...more }];
+  expect((await call("POST /orders", { ...hold(1), lines: boxes(4) })).body.lines).toMatchObject([
+    { sku: "MUG", available: 6 },
+  ]);
+
+  const { nextCursor } = (await call("GET /events?after=now")).body;
+  await call("POST /orders", { ...hold(1), lines: boxes(2), paid: true });
+  const { items } = (await call(`GET /events?limit=1000&after=${nextCursor}`)).body;
+  expect(items.flatMap(({ bundles = [] }) => bundles)).toEqual([{ sku: "BOX", available: 1 }]);
+
+  await call(`POST /orders/${ID}/shipments`, { id: "woo-1" });
+  await call(`POST /orders/${ID}/returns`, { id: "woo-2", lines: boxes(1, { location: "main" }), restock: true });
+  const parts = { id: "woo-3", lines: mugs(2, { bundle: "BOX", location: "main" }), restock: true };
+  expect((await call(`POST /orders/${ID}/returns`, parts)).body).toMatchObject({
+    lines: boxes(2, { shipped: 2, returned: 2, parts: mugs(2, { returned: 4 }) }),
+    shipments: [{ lines: mugs(4, { bundle: "BOX", location: "main" }) }],
+  });
+});

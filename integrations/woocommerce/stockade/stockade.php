@@ -2,7 +2,7 @@
 /**
  * Plugin Name: Stockade for WooCommerce
  * Description: Holds stock in Stockade before payment, so that the shop cannot oversell.
- * Version: 1.1.0
+ * Version: 1.2.0
  * Requires at least: 6.9
  * Requires PHP: 7.4
  * Requires Plugins: woocommerce

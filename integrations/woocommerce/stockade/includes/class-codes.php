@@ -33,12 +33,12 @@ final class Codes {
 		return array_values( array_unique( array_column( array_merge( array(), ...array_column( $orders, 'lines' ) ), 'sku' ) ) );
 	}
 
-	/** Anything of the API's, with each `sku` in it spelt anew. */
+	/** Anything of the API's, with each `sku` and `bundle` in it spelt anew. */
 	public static function respell( array $answer, array $spellings ): array {
 		array_walk_recursive(
 			$answer,
 			static function ( &$value, $field ) use ( $spellings ): void {
-				$value = 'sku' === $field ? $spellings[ $value ] ?? $value : $value;
+				$value = 'sku' === $field || 'bundle' === $field ? $spellings[ $value ] ?? $value : $value;
 			}
 		);
 		return $answer;

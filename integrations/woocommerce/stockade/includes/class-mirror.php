@@ -72,9 +72,11 @@ final class Mirror {
 			// The cursor is of another shop, so every number is read.
 			$page = null;
 		}
-		$skus = array_column( $page['items'] ?? array(), 'sku' );
+		$events = $page['items'] ?? array();
+		// A bundle has no event of its own when the stock of a part changes.
+		$skus = array_column( array_merge( $events, ...array_column( $events, 'bundles' ) ), 'sku' );
 		// Far behind, reading every number is quicker than reading every event.
-		if ( ! $page || count( $page['items'] ) === self::PAGE || self::hides_link( $page['items'] ) ) {
+		if ( ! $page || count( $events ) === self::PAGE || self::hides_link( $events ) ) {
 			$page             = Api::get( '/events?after=now' );
 			$skus             = array_merge( $skus, $state['stale'], array_column( Products::linked(), 'sku' ) );
 			$state['read_at'] = time();

@@ -7,6 +7,7 @@ final class Preview {
 	/** Products by what happens to them. Each has `id`, `parent`, `name`, `sku` and `shelf`, and if matched `found`. */
 	public array $matched    = array();
 	public array $differing  = array();
+	public array $bundles    = array();
 	public array $created    = array();
 	public array $no_sku     = array();
 	public array $bad_sku    = array();
@@ -36,6 +37,8 @@ final class Preview {
 			$product->shelf = max( 0, $product->shelf + array_sum( array_intersect_key( $to_ship, array_flip( $codes ) ) ) );
 			if ( ! $product->found ) {
 				$this->created[] = $product;
+			} elseif ( ! empty( $product->found['parts'] ) ) {
+				$this->bundles[] = $product;
 			} elseif ( $product->found['actual'] === $product->shelf ) {
 				$this->matched[] = $product;
 			} else {
@@ -45,7 +48,7 @@ final class Preview {
 	}
 
 	public function to_link(): array {
-		return array_merge( $this->matched, $this->differing, $this->created );
+		return array_merge( $this->matched, $this->differing, $this->bundles, $this->created );
 	}
 
 	/** One total cannot say which location's count is wrong. */

@@ -23,17 +23,12 @@ final class Refusal extends \Exception {
 			$problem['lines'] = array( $problem );
 		}
 		if ( $this->is( 'insufficient_stock', 'sale_sold_out', 'sku_not_found' ) ) {
-			$sentences = array();
-			foreach ( self::in_own_codes( $problem['lines'], $names ) as $line ) {
-				$name        = $names[ $line['sku'] ] ?? $line['sku'];
-				$left        = ( $line['available'] ?? $line['left'] ?? 0 ) + ( $own[ $line['sku'] ] ?? 0 );
-				$sentences[] = $left > 0
-					/* translators: 1: a product, 2: a number of units */
-					? sprintf( __( '“%1$s” has only %2$d left.', 'stockade' ), $name, $left )
-					/* translators: %s: a product */
-					: sprintf( __( '“%s” is sold out: 0 left.', 'stockade' ), $name );
-			}
-			return implode( ' ', $sentences );
+			return self::explain_shortage( self::in_own_codes( $problem['lines'], $names ), $names, $own, $this->is( 'insufficient_stock' ) );
+		}
+		if ( $this->is( 'sku_in_sale' ) && isset( $problem['lines'][0]['bundle'] ) ) {
+			$sku = self::in_own_codes( array( array( 'sku' => $problem['lines'][0]['bundle'] ) ), $names )[0]['sku'];
+			/* translators: %s: a product */
+			return sprintf( __( '“%s” cannot be ordered while one of its items is in a sale.', 'stockade' ), $names[ $sku ] ?? $sku );
 		}
 		if ( ! $this->is( 'buyer_limit', 'sale_not_started', 'sale_paused', 'sale_ended' ) ) {
 			return $this->getMessage();
@@ -54,6 +49,49 @@ final class Refusal extends \Exception {
 		}
 		/* translators: 1: products, 2: a date and time */
 		return sprintf( __( '“%1$s” goes on sale at %2$s.', 'stockade' ), $name, wp_date( wc_date_format() . ' ' . wc_time_format() . ' T', strtotime( $problem['startsAt'] ) ) );
+	}
+
+	/** Where a part is short, the buyer is told of the bundle that they chose. */
+	private static function explain_shortage( array $lines, array $names, array $own, bool $may_be_parts ): string {
+		$takers    = $may_be_parts ? self::bundles_by_part( $names ) : array();
+		$left      = array();
+		$sentences = array();
+		foreach ( $lines as $line ) {
+			$takes = $takers[ $line['sku'] ] ?? array();
+			if ( ! $takes || isset( $names[ $line['sku'] ] ) ) {
+				$takes[ $line['sku'] ] = 1;
+			}
+			$sku = array_key_first( $takes );
+			if ( count( $takes ) > 1 ) {
+				/* translators: %s: products */
+				$sentences[] = sprintf( __( '“%s” share stock, and there is not enough for all of them.', 'stockade' ), implode( ', ', array_intersect_key( $names, $takes ) ) );
+			} else {
+				$left[ $sku ] = min( $left[ $sku ] ?? PHP_INT_MAX, intdiv( $line['available'] ?? $line['left'] ?? 0, $takes[ $sku ] ) + ( $own[ $sku ] ?? 0 ) );
+			}
+		}
+		foreach ( $left as $sku => $units ) {
+			$sentences[] = $units > 0
+				/* translators: 1: a product, 2: a number of units */
+				? sprintf( __( '“%1$s” has only %2$d left.', 'stockade' ), $names[ $sku ] ?? $sku, $units )
+				/* translators: %s: a product */
+				: sprintf( __( '“%s” is sold out: 0 left.', 'stockade' ), $names[ $sku ] ?? $sku );
+		}
+		return implode( ' ', array_unique( $sentences ) );
+	}
+
+	/** By the code of a part: how many of it each of the order's bundles takes. */
+	private static function bundles_by_part( array $names ): array {
+		$takers = array();
+		try {
+			foreach ( Api::skus( array_keys( $names ) ) as $code => $sku ) {
+				foreach ( self::in_own_codes( $sku['parts'] ?? array(), $names ) as $part ) {
+					$takers[ $part['sku'] ][ $code ] = $part['quantity'];
+				}
+			}
+		} catch ( Refusal | Unavailable $error ) {
+			return array();
+		}
+		return $takers;
 	}
 
 	/** A buyer knows a product by its name, which is kept under the code that it was linked by. */

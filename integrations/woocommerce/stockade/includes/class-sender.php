@@ -124,9 +124,11 @@ final class Sender {
 			$record->step['is_timed'] = true;
 		}
 		if ( isset( $body['restock'] ) ) {
+			// A call that an earlier version stored has only its lines.
+			$units                  = $record->call['units'] ?? Units::of( $body['lines'] );
 			$field                  = $body['restock'] ? 'restocked' : 'lost';
-			$record->step[ $field ] = Units::minus( $record->step[ $field ] ?? array(), Units::of( $body['lines'] ) );
-			$record->returned       = Units::add( $record->returned, Units::of( $body['lines'] ) );
+			$record->step[ $field ] = Units::minus( $record->step[ $field ] ?? array(), $units );
+			$record->returned       = Units::add( $record->returned, $units );
 		}
 		$record->take_parts( array_values( array_replace( array_column( $record->parts, null, 'id' ), array( $part['id'] => $part ) ) ) );
 	}

@@ -4,6 +4,7 @@ namespace Stockade;
 
 /**
  * Gives the next call that brings Stockade in line with a step, as `verb`, `part` (the Stockade order's id) and `body`.
+ * A return also has its `units`, since its lines may be the parts of a bundle.
  *
  * A step has a `stage`, and as `lines` the units that the buyer is to have in the end. One that comes from a refund also
  * has its units as `restocked` or `lost`.
@@ -49,9 +50,11 @@ final class Translator {
 	/** What was shipped in Stockade itself has really left, so only a refund with restocking says that it is back. */
 	private static function restock( Record $record ): ?array {
 		$completed = array();
-		foreach ( array_merge( array(), ...array_column( $record->parts, 'shipments' ) ) as $shipment ) {
-			if ( 0 === strpos( $shipment['id'], self::OWN_PREFIX ) ) {
-				$completed = Units::add( $completed, Units::of( $shipment['lines'] ) );
+		foreach ( $record->parts as $part ) {
+			foreach ( $part['shipments'] as $shipment ) {
+				if ( 0 === strpos( $shipment['id'], self::OWN_PREFIX ) ) {
+					$completed = Units::add( $completed, Returns::units_in( $part, $shipment ) );
+				}
 			}
 		}
 		$allowed = Units::add( $record->step['restocked'] ?? array(), Units::minus( $completed, $record->total( 'returned' ) ) );
@@ -62,20 +65,9 @@ final class Translator {
 	/** Returns as many of the units as one part has. Each goes back to the location that it left. */
 	private static function take_back( Record $record, array $units, bool $restock ): ?array {
 		foreach ( $record->parts as $part ) {
-			$lines    = array();
-			$returned = Units::of( $part['lines'], 'returned' );
-			foreach ( array_merge( array(), ...array_column( $part['shipments'], 'lines' ) ) as $line ) {
-				$shipped  = Units::of( array( $line ) );
-				$share    = Units::least( Units::minus( $shipped, $returned ), $units );
-				$returned = Units::minus( $returned, $shipped );
-				$units    = Units::minus( $units, $share );
-				if ( $share ) {
-					$place   = $restock && empty( $record->step['to_main'] ) ? array( 'location' => $line['location'] ) : array();
-					$lines[] = Units::to_lines( $share )[0] + $place;
-				}
-			}
+			list( 'lines' => $lines, 'units' => $taken ) = Returns::plan( $part, $units, $restock && empty( $record->step['to_main'] ) );
 			if ( $lines ) {
-				return self::change( 'returns', $part, compact( 'lines', 'restock' ) );
+				return self::change( 'returns', $part, compact( 'lines', 'restock' ) ) + array( 'units' => $taken );
 			}
 		}
 		return null;

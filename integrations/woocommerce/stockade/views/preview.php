@@ -12,6 +12,7 @@ $groups    = array(
 	'differing'  => __( 'Matched by SKU, with counts that differ', 'stockade' ),
 	'created'    => __( 'To be created in Stockade with their present stock', 'stockade' ),
 	'matched'    => __( 'Matched by SKU, with the same count', 'stockade' ),
+	'bundles'    => __( 'Matched to a bundle, whose stock is what its parts make in Stockade', 'stockade' ),
 	'no_sku'     => __( 'Left with WooCommerce: no SKU', 'stockade' ),
 	'bad_sku'    => __( 'Left with WooCommerce: the SKU is used twice, or is not one line of up to 128 characters', 'stockade' ),
 	'backorders' => __( 'Left with WooCommerce: backorders are allowed', 'stockade' ),
