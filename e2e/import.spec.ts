@@ -354,3 +354,22 @@ test("a count below pending stops the SKU selling in one click", async ({ page, 
   await expect(rowOf(page, "MUG")).toContainText("Actual is now 6, and none are on sale");
   expect(await shop.api("/skus/MUG")).toMatchObject({ actual: 6, available: 0 });
 });
+
+test("a seller makes bundles by file, and is told which rows cannot be one", async ({ page, shop }) => {
+  await shop.addProduct("Coffee", { BEAN: 7, DUO: 0, TRIO: 0 });
+  await page.goto(shop.url("/import"));
+  await choose(page, csv("SKU,Parts\nDUO,BEAN*2\nTRIO,BEAN*3"));
+  await apply(page, "0 new SKUs and 2 changed SKUs");
+  const rows = 'BOX,Gift box,,"2 x BEAN, 1 x MUG"\nMUG,Mug,5,\nDUO,,,BEAN×2+MUG×2\nTRIO,,2,\nSET,Tea set,,TEAA*2; MUG';
+  await choose(page, csv(`SKU,Product,Quantity,Parts\n${rows}`));
+
+  await expect(rowOf(page, "Gift box")).toContainText("A bundle of 2 × BEAN, 1 × MUG.");
+  await expect(rowOf(page, "DUO")).toContainText("Parts: 2 × BEAN → 2 × BEAN, 2 × MUG.");
+  await expect(rowOf(page, "Tea set")).toContainText("The part “TEAA” is neither in the shop nor in this file.");
+  await expect(page.getByText("1 SKU becomes a bundle.")).toBeVisible();
+  await press(page, /^All/);
+  await expect(rowOf(page, "TRIO")).toContainText("its count is left out");
+  await expectAccessible(page);
+  await apply(page, "2 new SKUs and 1 changed SKU");
+  expect(await stockOf(shop)).toEqual({ BEAN: 7, MUG: 5, BOX: 3, DUO: 2, TRIO: 2 });
+});

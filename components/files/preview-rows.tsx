@@ -134,8 +134,9 @@ function RowTable({ rows, locations }: { rows: ListedRow[]; locations: FileLocat
   );
 }
 
-function Change({ row: { outcome, before, after = before ?? 0 } }: { row: ListedRow }): ReactNode {
+function Change({ row: { outcome, isBundle, before, after = before ?? 0 } }: { row: ListedRow }): ReactNode {
   const format = useFormatter();
+  if (isBundle) return null;
   const was = <span className="text-muted">{before !== undefined && format.number(before)}</span>;
   const becomes = <span className="inline-block min-w-[3ch] font-semibold">{format.number(after)}</span>;
   if (outcome === "created") return becomes;

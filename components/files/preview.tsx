@@ -65,7 +65,7 @@ function Cautions({
   const { mode, isMostlyNew, restored, unitsTakenOff, unitsLeftAtMain, skusWithCellsLeftOut } = findings;
   const { nameOf } = useLocations();
   const format = useFormatter();
-  const { earlierFile, droppedLines } = findings;
+  const { earlierFile, droppedLines, bundles } = findings;
   const isMended = earlierFile?.answer === "skip" && !earlierFile.isAssumed;
   const again = mode === "set" && layout.columns.current.length > 0 ? "checked" : mode;
   const effect = (sameFileMode ?? mode) === mode ? again : (`now_${mode}` as const);
@@ -90,6 +90,17 @@ function Cautions({
       )}
       {skusWithCellsLeftOut > 0 && (
         <Notice tone="warn">{t("files.findings.cellsLeftOut", { count: skusWithCellsLeftOut })}</Notice>
+      )}
+      {findings.isPartsUnread && <Notice tone="warn">{t("fileProblems.warning.parts_unread")}</Notice>}
+      {bundles && bundles.made + bundles.changed > 0 && (
+        <Notice>
+          {bundles.made > 0 && <p>{t("files.findings.bundlesMade", { count: bundles.made })}</p>}
+          {bundles.changed > 0 && <p>{t("files.findings.bundlesChanged", { count: bundles.changed })}</p>}
+          <p>{t("files.findings.partsStay")}</p>
+        </Notice>
+      )}
+      {bundles && bundles.counted > 0 && (
+        <Notice>{t("files.findings.bundlesCounted", { count: bundles.counted })}</Notice>
       )}
       {unitsTakenOff > 0 && <Notice>{t("files.findings.takenOff", { units: unitsTakenOff })}</Notice>}
     </>

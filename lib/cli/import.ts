@@ -33,6 +33,7 @@ const OPTIONS_FOR = {
   unstamped_export: "--take-all-details takes them.",
   sum_of_rows:
     "--sum-rows skip leaves out a row that adds up its variants' rows, and --sum-rows count takes it as a SKU.",
+  parts_unread: "--parts-column reads that column as the parts of bundles all the same.",
   unread_units:
     "--available-column, --committed-column or --unavailable-column reads that column. Give - to leave it unread.",
 };
@@ -114,9 +115,11 @@ function describe(report: ImportReport): string {
       report.locations,
       ({ name, id, how }) => `${name}: ${how.replace("_", " ")}${id ? ` (${id})` : ""}`,
     ),
-    ...section("Counts", report.changes, ({ row, sku, before, after, levels = [], note }) => {
+    ...section("Counts", report.changes, ({ row, sku, before, after, levels = [], parts, note }) => {
       const places = levels.map((level) => `${level.location} ${level.before} → ${level.after}`);
-      return [`row ${row}`, sku, `${before ?? "new"} → ${after}`, ...places, note].join("  ").trimEnd();
+      return [`row ${row}`, sku, `${before ?? "new"} → ${parts ? "bundle" : after}`, ...places, note]
+        .join("  ")
+        .trimEnd();
     }),
     ...section("Cells left out", report.cellsLeftOut, why),
     ...section("Skipped", skipped, why),

@@ -1,6 +1,6 @@
 // An export's last column holds a token for each detail that its row was written with. A cell whose token is there is
 // one that nobody touched, and must not undo what was edited in the shop since. Rows may be sorted, cut and saved anew.
-// A last digit says which cells were filled, so that a detail that was cleared since is known too. The first token
+// A last number says which cells were filled, so that a detail that was cleared since is known too. The first token
 // stands for the SKU itself, by its key, so a row is known also after its code was changed.
 import { barcodeKey } from "../stock/codes/barcode";
 import { asSeen } from "../stock/codes/codes";
@@ -11,6 +11,7 @@ import { fingerprintOf } from "../util/ids";
 import type { LocationMatch } from "./plan/match-locations";
 import type { KnownSku } from "./plan/shop-catalogue";
 import type { FileRow } from "./read/file-row";
+import { writeParts } from "./read/parts-cell";
 import { barcodesIn } from "./read/row-details";
 
 const TOKEN_LENGTH = 6;
@@ -18,7 +19,7 @@ const TOKENS = new RegExp(`.{1,${TOKEN_LENGTH}}`, "g");
 /** A letter, so that no spreadsheet takes the cell for a number or a formula. */
 const START = "v";
 /** Barcodes are only ever added, so they replace nothing. */
-const FILLED_BITS: Record<DetailRole, number> = { barcode: 0, bin: 1, threshold: 2, supplier: 4, cost: 8 };
+const FILLED_BITS: Record<DetailRole, number> = { barcode: 0, bin: 1, threshold: 2, supplier: 4, cost: 8, parts: 16 };
 
 /** What a spreadsheet leaves of a value, however it writes it. A cost is an amount of four places. */
 const SPELLINGS: Record<DetailRole, (text: string) => string> = {
@@ -27,6 +28,7 @@ const SPELLINGS: Record<DetailRole, (text: string) => string> = {
   threshold: (text) => String(readCount(text)),
   supplier: asSeen,
   cost: String,
+  parts: asSeen,
 };
 
 function tokenOf(...parts: string[]): string {
@@ -62,6 +64,7 @@ export function detailsOfSku(sku: KnownSku, location: string): DetailCells {
     threshold: sku.lowStockThreshold?.toString(),
     supplier: sku.supplier ?? undefined,
     cost: sku.unitCost ?? undefined,
+    parts: sku.parts ? writeParts(sku.parts) : undefined,
   };
 }
 

@@ -65,10 +65,17 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
   /** Creating takes no id, so a look at each SKU tells what is left to do. Each round leaves less, so this ends. */
   async function createSkus(): Promise<Result> {
     for (;;) {
-      const planned = withOutcome("created");
+      // A bundle comes back from the archive once it has its new parts.
+      const planned = withOutcome("created").filter(({ restored, recipe }) => !(restored && recipe));
       if (planned.length === 0) return { ok: true };
       const live = await engine.readSkus(caller.shop, planned.map(keyOf));
       if (!live.ok) return live;
+      const bundled = planned.filter((row) => !row.recipe && live.skus.get(keyOf(row))?.parts);
+      if (bundled.length > 0) {
+        for (const row of bundled) refuse(row, { kind: "bundle_count" });
+        await chunk.save();
+        continue;
+      }
       const isToDo = (row: ImportRow): boolean => {
         const sku = live.skus.get(keyOf(row));
         // An archived SKU comes back only where the preview said so.
@@ -139,6 +146,7 @@ export async function applyChunk(engine: Engine, caller: Caller, chunk: Chunk): 
         const line = problems.get(keyOf(row));
         if (line?.code === "below_pending")
           refuse(row, { kind: line.code, requested: line.requested, pending: line.pending });
+        if (line?.code === "sku_is_bundle") refuse(row, { kind: "bundle_count" });
         if (line?.code === "location_required") refuse(row, { kind: "no_location" });
         if (line?.code === "invalid_request") refuse(row, { kind: "too_big", max: line.max });
       }
@@ -204,7 +212,7 @@ function settleRow(row: ImportRow, sku: LiveSku): void {
   const stale = counts.find(({ before, actual }) => actual !== before) ?? unmet[0];
   if (unmet.length === 0 || !stale) {
     Object.assign(row, {
-      outcome: row.edit || row.newCode ? "changed" : "unchanged",
+      outcome: row.edit || row.newCode || row.recipe ? "changed" : "unchanged",
       before: sku.actual,
       after: sku.actual,
     });

@@ -82,6 +82,7 @@ export function findingsOf(
   findings.locations = placing.locations.filter(({ how }, at) => at < MAX_LOCATIONS || how === "created");
   const leavesMain = placing.isSplit && mode === "set" && placing.locations.every(({ id }) => id !== MAIN);
   let newLessKnown = 0;
+  const bundles = { made: 0, changed: 0, counted: 0 };
   for (const {
     problem,
     before,
@@ -95,9 +96,10 @@ export function findingsOf(
     notTaken,
     moved,
     looksLike,
+    recipe,
   } of rows) {
     if (before !== undefined) newLessKnown -= 1;
-    else if (outcome === "created") newLessKnown += 1;
+    else if (outcome === "created" && !recipe) newLessKnown += 1;
     if (restored) findings.restored += 1;
     if (takenOff && !problem) findings.unitsTakenOff += takenOff.unavailable + takenOff.committed;
     if (problem?.kind === "twice") findings.repeatedRows += 1;
@@ -111,15 +113,18 @@ export function findingsOf(
     if (problem?.kind === "added_more") findings.lowerRows += 1;
     if (moved) findings.movedSkus += 1;
     if (notTaken) findings[notTaken.some(({ kind }) => kind === "maybe_untouched") ? "unsureSkus" : "keptSkus"] += 1;
-    if (edit || newCode) findings.editedSkus += 1;
+    if (edit || newCode || recipe) findings.editedSkus += 1;
+    if (recipe) bundles[recipe.replaces && !restored ? "changed" : "made"] += 1;
+    if ([problem, ...(leftOut ?? [])].some((each) => each?.kind === "bundle_count")) bundles.counted += 1;
     if (leftOut?.some(({ kind }) => kind === "repriced")) findings.repricedRows += 1;
     if (
-      (!problem && leftOut?.some(({ kind }) => kind !== "repriced")) ||
+      (!problem && leftOut?.some(({ kind }) => kind !== "repriced" && kind !== "bundle_count")) ||
       notTaken?.some(({ kind }) => kind === "overtaken")
     )
       findings.skusWithCellsLeftOut += 1;
     if (problem?.kind === "ambiguous" || problem?.kind === "cost_ambiguous") findings.ambiguousCount ??= problem.text;
   }
+  if (Object.values(bundles).some(Boolean)) findings.bundles = bundles;
   findings.waitingRows += findings.codelessRows;
   findings.isMostlyNew = shopHasStock && newLessKnown > 0;
   return findings;

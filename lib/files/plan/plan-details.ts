@@ -7,11 +7,12 @@ import { MAX_BARCODE_CHARACTERS, MAX_BARCODES, MAX_BIN_CHARACTERS, MAX_NAME_CHAR
 import { readCount } from "../../stock/numbers/counts";
 import { toMinor } from "../../stock/numbers/decimal";
 import { averageCost, type Lot, meanCost } from "../../stock/numbers/money";
+import { MAIN } from "../../stock/records/location";
 import { skuKey } from "../../stock/records/sku";
 import { textsOfEdit } from "../../stock/views/import-messages";
 import { groupBy } from "../../util/group-by";
 import { sumOf } from "../../util/sum-of";
-import { takeOutdated } from "../export-stamp";
+import { detailsOfSku, takeOutdated } from "../export-stamp";
 import type { FileRow } from "../read/file-row";
 import type { StockFile } from "../read/read-stock-file";
 import { barcodesIn } from "../read/row-details";
@@ -140,6 +141,8 @@ export function keepNewerDetails(rows: FileRow[], sku: KnownSku, rules: DetailRu
     const { edit, leftOut } = planDetails(ofKind, sku, { ...rules, mode: "set", owners: new Map() }, []);
     const details = textsOfEdit(edit);
     for (const cell of leftOut) if (cell.kind === "rows_disagree") details[cell.role] = cell.text;
+    const parts = ofKind.find((each) => each.details?.parts)?.details?.parts;
+    if (parts !== detailsOfSku(sku, MAIN).parts) details.parts = parts;
     return Object.values(details).some(Boolean) ? { kind, details } : [];
   });
 }

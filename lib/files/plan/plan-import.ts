@@ -8,11 +8,15 @@ import { inBatches } from "../pace";
 import { type FileRow, NO_STOCK } from "../read/file-row";
 import { barcodesIn } from "../read/row-details";
 import { hasHandle } from "../read/row-names";
+import { type FileSkus, findNameable } from "./match-parts";
+import { type BundleLookUps, hasPartsCell, planBundle } from "./plan-bundle";
 import { leftOutRow, type PlanRules, planSku, type SkuRows } from "./plan-sku";
 import { type Catalogue, type KnownProduct, LOOK_UP_SIZE } from "./shop-catalogue";
 
 /** A SKU may have a count for each of 200 locations. */
 const PLANNED_AT_ONCE = 2_000;
+/** Each is read in many ways, and all of them are looked up. */
+const PARTS_CELLS_AT_ONCE = 50;
 const WITHOUT_SKU: RowProblem["kind"][] = [
   ...NO_STOCK,
   "no_sku",
@@ -25,7 +29,10 @@ const WITHOUT_SKU: RowProblem["kind"][] = [
   "long_code",
 ];
 
-/** Decides what each row would do to the shop. Changes nothing. */
+/**
+ * Decides what each row would do to the shop. Changes nothing. Rows with parts come last, so that the SKUs which the
+ * file makes are there when they are applied.
+ */
 export async function planImport(
   rows: FileRow[],
   fileRules: Omit<PlanRules, "owners">,
@@ -37,10 +44,7 @@ export async function planImport(
   const homes = new Map<string, KnownProduct>();
   const homeless: { row: ImportRow; family: string }[] = [];
 
-  const all = await groupBySku(rows);
-  for (let done = 0; done < all.length; ) {
-    const groups = leadingWithin(all.slice(done, done + LOOK_UP_SIZE), PLANNED_AT_ONCE, countsIn);
-    done += groups.length;
+  async function planGroups(groups: SkuRows[], lookUps?: BundleLookUps): Promise<void> {
     await checkWanted();
     const known = await catalogue.findSkus(groups.map(([first]) => first.key));
     const barcodes = groups.flat().flatMap(({ details }) => barcodesIn(details?.barcode).map(barcodeKey));
@@ -53,15 +57,47 @@ export async function planImport(
       if (sku && !homes.has(family)) homes.set(family, { id: sku.productId, name: sku.productName });
       for (const row of problem && isLoose(first)
         ? [leftOutRow(first, sku, problem, rules)]
-        : planSku(group, sku, rules)) {
+        : lookUps || sku?.parts
+          ? planBundle(group, sku, rules, lookUps)
+          : planSku(group, sku, rules)) {
         planned.push(row);
         if (row.outcome === "created" && !sku) homeless.push({ row, family });
       }
     }
   }
+
+  const all = await groupBySku(rows);
+  const hasParts = (group: SkuRows): boolean => group.some(hasPartsCell) && !isLoose(group[0]);
+  const [plain, withParts] = [all.filter((group) => !hasParts(group)), all.filter(hasParts)];
+  for (let done = 0; done < plain.length; ) {
+    const groups = leadingWithin(plain.slice(done, done + LOOK_UP_SIZE), PLANNED_AT_ONCE, countsIn);
+    done += groups.length;
+    await planGroups(groups);
+  }
+  const inFile = await skusOfFile(withParts.length > 0 ? planned : [], withParts);
+  const uses = withParts.length > 0 ? await catalogue.countBundlesByPart() : new Map<string, number>();
+  for await (const groups of inBatches(withParts, PARTS_CELLS_AT_ONCE)) {
+    const cells = groups.flat().flatMap(({ details }) => details?.parts ?? []);
+    const find = await findNameable(cells, inFile, catalogue);
+    const bundles = await catalogue.findBundlesOf(groups.map(([first]) => first.key));
+    await planGroups(groups, { find, uses, bundleOf: (key) => bundles.get(key)?.[0]?.code });
+  }
   await placeInProducts(homeless, homes, catalogue);
   await markLookalikes(homeless, catalogue);
   return planned;
+}
+
+async function skusOfFile(planned: ImportRow[], withParts: SkuRows[]): Promise<FileSkus> {
+  const rows = new Map<string, ImportRow>();
+  for await (const batch of inBatches(planned)) {
+    for (const row of batch) {
+      const isNoSku = row.problem && row.problem.kind !== "blank" && NO_STOCK.includes(row.problem.kind);
+      for (const code of isNoSku ? [] : [row.sku, row.newCode ?? row.sku].map(skuKey))
+        if (!row.problem || !rows.has(code)) rows.set(code, row);
+    }
+  }
+  const keys = new Set(withParts.map(([{ key }]) => key));
+  return { rows, bundles: { keys, codes: new Set(withParts.map(([{ sku }]) => skuKey(sku))) } };
 }
 
 /** It takes a look at every SKU of the shop. A file with more new codes than one look-up holds means them. */

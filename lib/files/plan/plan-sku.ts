@@ -26,8 +26,12 @@ const SKIPPED: RowProblem["kind"][] = [...NO_STOCK, ...MILD, "archived"];
 const IDLE: (RowProblem["kind"] | undefined)[] = ["blank", "left_differs", "added_before", "moved_since"];
 
 /** Gives one row for all that the SKU takes from the file, and one for each row of the file that is left out. */
-export function planSku(group: SkuRows, sku: KnownSku | undefined, rules: PlanRules): ImportRow[] {
-  const kept = sku ? keepNewerDetails(group, sku, rules) : [];
+export function planSku(
+  group: SkuRows,
+  sku: KnownSku | undefined,
+  rules: PlanRules,
+  kept = sku ? keepNewerDetails(group, sku, rules) : [],
+): ImportRow[] {
   // Our own export's pending units are these very orders, and its count is the actual whatever became of them.
   if (sku && rules.isOwnExport) for (const row of group) row.heldBack = undefined;
   const filled = group.filter((row) => !isBlank(row));
@@ -44,7 +48,7 @@ export function planSku(group: SkuRows, sku: KnownSku | undefined, rules: PlanRu
 }
 
 /** A row that gives no new count still renames its SKU. One that is refused does not. */
-function noteRename(group: SkuRows, rows: ImportRow[]): void {
+export function noteRename(group: SkuRows, rows: ImportRow[]): void {
   const newCode = group.find(({ isRename }) => isRename)?.sku;
   const row = newCode && rows.find(({ outcome }) => outcome !== "refused");
   if (row)
@@ -209,7 +213,7 @@ export function leftOutRow(
 }
 
 /** A SKU that the shop has keeps its names: an import is a stock-take. */
-function plannedRow(
+export function plannedRow(
   fileRow: FileRow,
   known: KnownSku | undefined,
   outcome: RowOutcome,

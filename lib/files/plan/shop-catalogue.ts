@@ -2,11 +2,14 @@ import { and, desc, eq, gt, inArray, isNotNull, type SQL, sql } from "drizzle-or
 import { inList, plainRows } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
 import { readBinsOfSlice } from "../../db/queries/bins";
+import { availableOf, type BundleRow, findBundlesOf, findParts } from "../../db/queries/bundles";
 import { resolveKeys } from "../../db/queries/sku-names";
 import { nameSkus, skuOf, skuSlices } from "../../db/queries/skus";
-import { barcodes, products, skus } from "../../db/schema/catalogue";
+import { barcodes, bundleParts, products, skus } from "../../db/schema/catalogue";
 import { ledger } from "../../db/schema/ledger";
 import { skuNames } from "../../db/schema/sku-names";
+import type { KeyedPart } from "../../stock/imports";
+import type { StoredPart } from "../../stock/records/bundle";
 import type { Levels } from "../../stock/records/location";
 import { namesOf, skuKey, UNNAMED } from "../../stock/records/sku";
 import { newProductId } from "../../util/ids";
@@ -19,6 +22,14 @@ export interface KnownSku {
   productName: string;
   actual: number;
   available: number;
+  /** Null unless it is a bundle, whose own numbers are 0. */
+  parts: KeyedPart[] | null;
+  /** How many of it those parts make. */
+  made: number | null;
+  incoming: number;
+  /** See `stillWaiting`. */
+  waiting: number;
+  takesPreorders: boolean;
   archived: boolean;
   levels: Levels | null;
   /** Selling, unsellable and in transit. */
@@ -60,6 +71,11 @@ export interface Catalogue {
   /** Those of the keys that a SKU has. */
   findTakenKeys(keys: string[]): Promise<Set<string>>;
   findSkus(keys: string[]): Promise<Map<string, KnownSku>>;
+  /** Of archived bundles too. */
+  findBundleKeys(): Promise<Set<string>>;
+  findBundlesOf(keys: string[]): Promise<Map<string, BundleRow[]>>;
+  /** By key, how many bundles that are not archived each part is in. */
+  countBundlesByPart(): Promise<Map<string, number>>;
   findProducts(names: string[]): Promise<KnownProduct[]>;
   /** Of the products of these names, archived SKUs last. */
   findSkusOfProducts(names: string[]): Promise<SkuNames[]>;
@@ -112,6 +128,23 @@ export function shopCatalogue(db: Database, shopId: number, withBins: boolean): 
       return new Set((await plainRows<[Buffer]>(db, query)).map(([key]) => key.toString()));
     },
     findSkus: (keys) => findKnownSkus(db, shopId, keys, withBins),
+    async findBundleKeys() {
+      const query = db
+        .selectDistinct({ key: bundleParts.bundleKey })
+        .from(bundleParts)
+        .where(eq(bundleParts.shopId, shopId));
+      return new Set((await plainRows<[Buffer]>(db, query)).map(([key]) => key.toString()));
+    },
+    findBundlesOf: (keys) => findBundlesOf(db, shopId, keys),
+    async countBundlesByPart() {
+      const query = db
+        .select({ key: bundleParts.skuKey, bundles: sql`COUNT(*)`.mapWith(Number) })
+        .from(bundleParts)
+        .innerJoin(skus, and(eq(skus.shopId, shopId), eq(skus.key, bundleParts.bundleKey)), { forceIndex: "PRIMARY" })
+        .where(and(eq(bundleParts.shopId, shopId), eq(skus.archived, false)))
+        .groupBy(bundleParts.skuKey);
+      return new Map((await query).map(({ key, bundles }) => [key, bundles]));
+    },
     async findOwners(keys) {
       const owners = new Map<string, BarcodeOwner>();
       for await (const batch of inBatches([...new Set(keys)], LOOK_UP_SIZE)) {
@@ -260,6 +293,10 @@ async function findSome(
     supplier,
     unitCost,
     code: skus.code,
+    parts: skus.parts,
+    incoming: skus.incoming,
+    waiting: sql`${skus.waiting} - ${skus.earmarked}`,
+    takesPreorders: isNotNull(skus.preorder),
   };
   // The indexes are named because, just after an import, MySQL's statistics are those of an empty shop.
   const query = db
@@ -269,9 +306,12 @@ async function findSome(
     .where(and(eq(skus.shopId, shopId), inList(key, keys)));
   const rows = await plainRows<[Buffer, string, Buffer, string, number, number, number, ...StoredDetails]>(db, query);
   const bins = withBins ? await readBinsOfSlice(db, shopId, keys) : undefined;
-  return new Map(
+  const recipes = new Map<string, { parts: StoredPart[] }>();
+  const known = new Map(
     rows.map(([key, name, productId, productName, actual, available, archived, ...details]) => {
-      const [levels, elsewhere, barcodes, lowStockThreshold, supplier, unitCost, code] = details;
+      const [levels, elsewhere, barcodes, lowStockThreshold, supplier, unitCost, code, ...selling] = details;
+      const [parts, incoming, waiting, takesPreorders] = selling;
+      if (parts !== null) recipes.set(key.toString(), { parts: JSON.parse(parts.toString()) });
       const sku: KnownSku = {
         code,
         name,
@@ -279,6 +319,11 @@ async function findSome(
         productName,
         actual,
         available,
+        parts: null,
+        made: null,
+        incoming: Number(incoming),
+        waiting: Number(waiting),
+        takesPreorders: Number(takesPreorders) === 1,
         archived: archived === 1,
         levels: levels === null ? null : JSON.parse(levels.toString()),
         owned: actual + Number(elsewhere),
@@ -291,6 +336,14 @@ async function findSome(
       return [key.toString(), sku];
     }),
   );
+  const found = await findParts(db, shopId, [...recipes.values()]);
+  for (const [key, { parts }] of recipes) {
+    Object.assign(known.get(key) as KnownSku, {
+      parts: parts.map(([key, quantity]) => ({ key, sku: found.get(key)?.code ?? key, quantity })),
+      made: availableOf({ available: 0, parts }, found),
+    });
+  }
+  return known;
 }
 
 type Text = Buffer | string | null;
@@ -302,4 +355,8 @@ type StoredDetails = [
   supplier: Text,
   cost: string | null,
   code: string,
+  parts: Text,
+  incoming: number,
+  waiting: number,
+  takesPreorders: number,
 ];

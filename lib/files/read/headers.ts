@@ -61,6 +61,9 @@ const HEADER_NAMES: Record<Meaning, string> = {
   vendor: "vendor",
   cost: `unit cost, cost per item, cost per unit, cost price, cost, variant cost, default unit cost, purchase price,
     purchase rate, supply price, 单位成本, 成本价, 成本价格, 成本单价, 成本, 进价, 进货价, 采购价, 采购单价`,
+  parts: `parts, bundle parts, kit parts, bundle components, kit components, bundle contents, kit contents, bundle items,
+    kit items, components, bill of materials, bom, 组成商品, 组合明细, 组合装明细, 组合商品明细, 套装明细, 套装内容, 组成,
+    組成商品, 組合明細, 套裝明細`,
   price: "net unit price, unit price, 单价",
   handle: "handle, url handle, product handle, slug",
   parent: "parent",
@@ -160,6 +163,7 @@ export function recogniseColumns(headers: string[], mode: ImportMode = "set"): R
     supplier: all("handle").length > 0 ? best("supplier") : best("supplier", "vendor"),
     // On a delivery note it is what was paid. Anywhere else it is what the shop asks.
     cost: mode === "add" ? best("cost", "price") : best("cost"),
+    parts: best("parts"),
     handle: best("handle"),
     parent: best("parent"),
     id: best("id"),

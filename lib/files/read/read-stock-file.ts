@@ -89,7 +89,7 @@ export async function readStockFile(
     const problem: RowProblem | undefined =
       outside ??
       shiftProblem(cells, table) ??
-      (isBlank && (hasCounts || !details || !codeProblem(cell)) ? { kind: "blank" } : undefined) ??
+      (isBlank && ((hasCounts && !details?.parts) || !details || !codeProblem(cell)) ? { kind: "blank" } : undefined) ??
       skuProblem(cell, cells, table, options);
     const fileRow: FileRow = {
       row,
@@ -120,7 +120,8 @@ export async function readStockFile(
     markParent(fileRow, cells);
     unread?.see(fileRow, sheetRow);
     if (details?.cost) costProofs.set(costMark([details.cost]), details.cost);
-    const isStock = !problem || !NO_STOCK.includes(problem.kind) || (problem.kind === "blank" && details?.bin);
+    const isPlaced = problem?.kind === "blank" && (details?.bin || details?.parts);
+    const isStock = !problem || !NO_STOCK.includes(problem.kind) || isPlaced;
     for (const name of isStock ? (table.columnLocations ?? [named.location]) : []) {
       if (name && !locations.has(skuKey(name))) locations.set(skuKey(name), name);
     }

@@ -6,7 +6,7 @@ import { readRoundedCost } from "../../stock/numbers/decimal";
 import type { SheetRow } from "../formats/sheet";
 
 /** Of their columns in an export. */
-export const DETAIL_WIDTHS = { barcode: 18, bin: 12, threshold: 20, supplier: 22, cost: 12 };
+export const DETAIL_WIDTHS = { barcode: 18, bin: 12, threshold: 20, supplier: 22, cost: 12, parts: 36 };
 
 /** How people and marketplaces write "none". */
 const PLACEHOLDER = /^([-–—/]+|n\/?a|none|null|does not apply|无)$/i;

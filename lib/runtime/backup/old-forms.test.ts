@@ -78,7 +78,10 @@ describe.each(MARIADB_AT_HAND ? ["MySQL", "MariaDB"] : ["MySQL"])("migrating on 
     expect(JSON.parse((await query("SELECT findings FROM import_previews"))[0].findings)).toEqual(findings);
     const withParts = { ...layout, columns: { ...columns, parts: [] } };
     const summaries = await query("SELECT summary FROM imports ORDER BY import_key");
-    expect(summaries.map((row) => JSON.parse(row.summary))).toEqual([{ ...summary, layout: withParts, findings }, null]);
+    expect(summaries.map((row) => JSON.parse(row.summary))).toEqual([
+      { ...summary, layout: withParts, findings },
+      null,
+    ]);
   });
 
   it("finds the maker of a webhook whatever their name, unless two keys bear it", async () => {

@@ -1,3 +1,4 @@
+import { listCauses } from "../../db/queries/ledger/causes";
 import { findLocations } from "../../db/queries/locations";
 import type { Cell } from "../../files/formats/sheet";
 import { columnsOf, type Download, writeTable } from "../../files/formats/write-table";
@@ -8,6 +9,7 @@ import { ActivityFilter } from "../../stock/views/activity";
 import { describeActor, describeEvent, describeNote } from "../../stock/views/activity-words";
 import { readActivity } from "../history/read-activity";
 import { type Downloader, defineDownload } from "../use-case";
+import { findFeaturesInUse, withoutUnused } from "./optional-columns";
 
 const BATCH_ROWS = 500;
 /** Wording a row takes long enough that orders must get a turn within a batch. */
@@ -28,6 +30,8 @@ const WIDTHS = {
   unitsChange: 18,
   unitsAfter: 18,
   incomingChange: 17,
+  waitingChange: 16,
+  bundle: 24,
 };
 
 /** The ledger under the Activity page's filter, newest first. Rows written meanwhile are left out. */
@@ -35,7 +39,11 @@ export const exportLedger = defineDownload(
   { input: ActivityFilter.extend(OfFormat.shape), role: "viewer" },
   async (context, caller: Downloader, { format, ...filter }): Promise<Download> => {
     const { t } = caller;
-    const locations = await findLocations(context.dbOf(caller.shop), caller.shop.id);
+    const [db, shopId] = [context.dbOf(caller.shop), caller.shop.id];
+    const locations = await findLocations(db, shopId);
+    const { hasBundles, hasPreorders } = await findFeaturesInUse(db, shopId, true);
+    const hasFilled = (await listCauses(db, shopId)).some(({ kind }) => kind === "fill");
+    const inUse = { waitingChange: hasPreorders || hasFilled, bundle: hasBundles };
     async function* batches(): AsyncGenerator<Cell[][]> {
       let cursor: string | undefined;
       do {
@@ -58,14 +66,16 @@ export const exportLedger = defineDownload(
             entry.unitsChange ?? null,
             entry.units ?? null,
             entry.incomingChange ?? null,
+            ...(inUse.waitingChange ? [entry.waitingChange ?? null] : []),
+            ...(inUse.bundle ? [{ exact: entry.bundle ?? "" }] : []),
           ]);
         }
         cursor = page.nextCursor ?? undefined;
       } while (cursor);
     }
-    return writeTable(
-      { name: "ledger", columns: columnsOf(WIDTHS, (name) => t(`activity.header.${name}`)), batches: batches() },
-      format,
+    const columns = columnsOf(withoutUnused(WIDTHS, inUse), (name) =>
+      name === "waitingChange" || name === "bundle" ? t(`files.header.${name}`) : t(`activity.header.${name}`),
     );
+    return writeTable({ name: "ledger", columns, batches: batches() }, format);
   },
 );

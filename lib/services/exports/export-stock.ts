@@ -14,10 +14,11 @@ import { describeLocations, MAIN, nameLocation, skusAtOnce, unitsByLocation } fr
 import { inChunks } from "../../util/in-chunks";
 import { InventoryQuery, inventoryOrder, inventoryWhere, productOfSku } from "../inventory/filter";
 import { type Downloader, defineDownload } from "../use-case";
+import { findFeaturesInUse, withoutUnused } from "./optional-columns";
 
 const BATCH_ROWS = 500;
 const NAMES = { sku: 24, product: 36, variant: 20 };
-const DETAILS = { ...DETAIL_WIDTHS, stamp: 20 };
+const DETAILS = { waiting: 12, ...DETAIL_WIDTHS, stamp: 20 };
 const COUNTS = { current: 18, quantity: 16 };
 /** Pending and available belong to a SKU as a whole, so a location's row has neither. */
 const WIDTHS = {
@@ -43,6 +44,8 @@ export const exportStock = defineDownload(
       .orderBy(...inventoryOrder(filter.sort, filter.location));
     const listed = (await plainRows<[key: Buffer]>(db, query)).map(([key]) => key.toString());
 
+    const { hasBundles, hasWaiting } = await findFeaturesInUse(db, shop.id, filter.view === "archived");
+    const inUse = { parts: hasBundles, waiting: hasWaiting };
     const stored = await findLocations(db, shop.id);
     const locations = describeLocations(stored);
     const isPlaced = filter.location !== undefined || locations.filter(({ sells }) => sells).length > 1;
@@ -53,19 +56,26 @@ export const exportStock = defineDownload(
     const labels = new Map(locations.map(({ id }) => [id, labelOf(id)]));
 
     function rowsOf(key: string, sku: KnownSku): Cell[][] {
-      const { code, actual, available, bins } = sku;
+      const { code, actual, available, bins, parts, made, waiting } = sku;
       const names = [{ exact: code }, sku.productName, sku.name];
-      if (!isPlaced) return [[...names, actual, null, actual - available, available, ...detailsOf(key, sku, MAIN)]];
+      // A bundle's units are its parts', and would count twice in a sum.
+      const own = (units: number): Cell => (parts ? null : units);
+      const rest = (location: string, isFirst: boolean): Cell[] => [
+        ...(inUse.waiting ? [isFirst ? own(waiting) : null] : []),
+        ...detailsOf(key, sku, location, inUse.parts),
+      ];
+      if (!isPlaced)
+        return [[...names, own(actual), null, own(actual - available), made ?? available, ...rest(MAIN, true)]];
       const units = unitsByLocation(sku);
       const ids = filter.location
         ? [filter.location]
         : [...labels.keys()].filter((id) => units.has(id) || bins?.has(id));
-      return (ids.length > 0 ? ids : [MAIN]).map((id) => [
+      return (ids.length > 0 ? ids : [MAIN]).map((id, at) => [
         ...names,
         { exact: labels.get(id) ?? id },
-        units.get(id) ?? 0,
+        own(units.get(id) ?? 0),
         null,
-        ...detailsOf(key, sku, id),
+        ...rest(id, at === 0),
       ]);
     }
 
@@ -79,18 +89,18 @@ export const exportStock = defineDownload(
         yield* inChunks(rows, BATCH_ROWS);
       }
     }
-    const columns = columnsOf(WIDTHS[isPlaced ? "placed" : "whole"] as Record<Column, number>, (name) =>
-      t(`files.header.${name}`),
-    );
+    const widths = withoutUnused(WIDTHS[isPlaced ? "placed" : "whole"] as Record<Column, number>, inUse);
+    const columns = columnsOf(widths, (name) => t(`files.header.${name}`));
     return writeTable({ name: "stock", columns, batches: batches() }, format);
   },
 );
 
-function detailsOf(key: string, sku: KnownSku, location: string): Cell[] {
+function detailsOf(key: string, sku: KnownSku, location: string, withParts: boolean): Cell[] {
   const { lowStockThreshold: threshold, unitCost } = sku;
   const details = detailsOfSku(sku, location);
   const { barcode = "", bin = "", supplier = "" } = details;
   // With three places, an import could not tell the point from a thousands mark.
   const cost = unitCost === null ? null : { decimal: plainAmount(unitCost).replace(/\.\d{3}$/, "$&0") };
-  return [{ exact: barcode }, { exact: bin }, threshold, { exact: supplier }, cost, stampOf(key, details)];
+  const parts = withParts ? [details.parts ?? null] : [];
+  return [{ exact: barcode }, { exact: bin }, threshold, { exact: supplier }, cost, ...parts, stampOf(key, details)];
 }

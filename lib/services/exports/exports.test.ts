@@ -1,7 +1,9 @@
 import { buffer } from "node:stream/consumers";
+import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { CATALOGUE } from "../../../messages/catalogue";
 import { createTestShop, openTestContext, type TestContext } from "../../../test/context";
+import { openTrader } from "../../../test/trader";
 import { speaking } from "../../../test/words";
 import type { Caller } from "../../engine/types";
 import { readStockFile } from "../../files/read/read-stock-file";
@@ -66,4 +68,23 @@ it("a ledger export has each matching row once, newest first", async () => {
     /^[\d-]{10} [\d:]{8},'001099,Created,1099,1099,1099,1099,API key test,Stock count,Import: =first.csv,,Main,1099,1099,$/,
   );
   expect(await lines({ kind: "ship" })).toEqual([]);
+});
+
+it("a ledger export says which units were a bundle's, and which waited", async () => {
+  const trader = await openTrader(context, { BEAN: 2, BOX: 0, TEA: 0 });
+  await trader.bundle("BOX", { BEAN: 2 });
+  await trader.takePreorders("TEA", 5);
+  await trader.place("o1", { BOX: 1 });
+  await trader.place("o2", { TEA: 3 }, { preorder: true });
+  await importFile(context, trader.caller, { bytes: Buffer.from("sku,qty\nTEA,3"), name: "x", apply: true });
+  await trader.fill();
+  const file = await buffer((await exportLedger(context, speaking(trader.caller), { format: "csv" })).bytes);
+  const rows = parse(file, { bom: true, columns: true }).slice(0, 5);
+  expect(rows.map((row) => [row.SKU, row.Event, row.Order, row["Waiting change"], row.Bundle])).toEqual([
+    ["TEA", "Given to a waiting order", "o2", "-3", ""],
+    ["TEA", expect.any(String), "", "", ""],
+    ["TEA", expect.any(String), "o2", "3", ""],
+    ["BEAN", expect.any(String), "o1", "", "BOX"],
+    ["TEA", "Parts or pre-orders changed", "", "", ""],
+  ]);
 });

@@ -13,6 +13,7 @@ import { readChunk, renewPreview, updateChunk } from "../../db/queries/imports/p
 import type { Caller } from "../../engine/types";
 import { applyChunk } from "../../files/apply/apply-chunk";
 import { applyDetails } from "../../files/apply/apply-details";
+import { applyParts } from "../../files/apply/apply-parts";
 import { applyRenames } from "../../files/apply/apply-renames";
 import { additionsOfPlan } from "../../files/plan/additions";
 import { findCreated, findKeys, findKnownSkus, type KnownSku } from "../../files/plan/shop-catalogue";
@@ -125,6 +126,7 @@ async function applyStoredChunk(
   const rows = await readChunk(db, preview, position);
   const note = importNote(summary.name);
   const save = (): Promise<void> => updateChunk(db, preview, position, { rows });
+  const keysNow = (codes: string[]): ReturnType<typeof findKeys> => findKeys(db, preview.shopId, codes);
   // Recorded first, since an answer may be lost after the units are in.
   await insertAdditions(db, preview, additionsOfPlan(rows.filter(({ problem }) => !problem)));
   const counted = await applyChunk(engine, caller, {
@@ -133,13 +135,21 @@ async function applyStoredChunk(
     mode: summary.findings.mode,
     rows,
     save,
-    findKeys: (codes) => findKeys(db, preview.shopId, codes),
+    findKeys: keysNow,
     findCreated: (keys) => findCreated(db, preview.shopId, keys, note),
   });
   if (!counted.ok) return counted;
   await deleteAdditions(db, preview, [...additionsOfPlan(rows.filter(({ problem }) => problem)).keys()]);
   const find = (keys: string[]): Promise<Map<string, KnownSku>> =>
     findKnownSkus(db, preview.shopId, keys, summary.layout.columns.bin.length > 0);
+  const defined = await applyParts(rows, {
+    find,
+    findKeys: keysNow,
+    define: (sku) => engine.defineSku(caller, sku),
+    restore: (code) => engine.restoreSkus(caller, [code]),
+    save,
+  });
+  if (!defined.ok) return defined;
   const edit = (skus: SkuEdit[]): Promise<Result> => editSkus(context, caller, { skus }, { previewId: preview.id });
   const edited = await applyDetails(rows, { find, edit, save });
   if (!edited.ok) return edited;

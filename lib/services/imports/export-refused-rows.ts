@@ -83,6 +83,7 @@ function cellsOf(planned: ImportRow, t: Translator): Record<Column, Cell> {
     threshold: asTyped(details.threshold ?? ""),
     supplier: details.supplier ?? null,
     cost: { exact: details.cost ?? "" },
+    parts: { exact: details.parts ?? "" },
     row,
     problem: problem ? t(`fileProblems.row.${problem.kind}`, problem) : null,
   };

@@ -6,6 +6,7 @@ import type { Caller } from "../../engine/types";
 import { UnreadableFile } from "../../files/formats/sheet";
 import { linesOfNote } from "../../files/plan/additions";
 import { findingsOf } from "../../files/plan/findings";
+import { dropOtherPartsColumn, setBundleCountsAside } from "../../files/plan/match-bundles";
 import { matchCodes } from "../../files/plan/match-codes";
 import { placeFile } from "../../files/plan/match-locations";
 import { matchRenames } from "../../files/plan/match-renames";
@@ -88,6 +89,8 @@ export function previewImport(
     const catalogue = shopCatalogue(db, shopId, hasBins);
     await matchCodes(file.rows, catalogue, checkWanted);
     const changedCodes = await matchRenames(file, { ...options, isWatched }, catalogue, checkWanted);
+    const isPartsUnread = await dropOtherPartsColumn(file, catalogue, checkWanted);
+    await setBundleCountsAside(file.rows, catalogue);
     const sending = { id, name, isWatched, fileHash, fingerprint, sameFile };
     const {
       replay,
@@ -103,6 +106,7 @@ export function previewImport(
     const planned = await planImport(file.rows.splice(0), rules, catalogue, checkWanted);
     const findings = findingsOf(file, planned, options, placing, await hasStock(db, shopId));
     findings.changedCodes = changedCodes;
+    if (isPartsUnread) findings.isPartsUnread = true;
     if (isAdding) Object.assign(findings, { title: file.title, noteLines, droppedLines });
     if (isAdding && !options.otherGoods) findings.awaitedBy = await findAwaiting(db, shopId, planned);
     if (isAdding || findings.movedSkus > 0) findings.earlierFile = earlierFile;

@@ -7,6 +7,7 @@ import { FILE_FORMATS } from "../limits";
 import type { CountProblem } from "../numbers/counts";
 import type { CostProblem } from "../numbers/decimal";
 import type { Lot } from "../numbers/money";
+import type { Part } from "../records/bundle";
 import { skuKey } from "../records/sku";
 import type { Columns, DetailCells, DetailEdit, DetailRole, HeldRole, ImportMode, ReadOptions } from "./options";
 
@@ -133,6 +134,10 @@ export interface FileFindings {
   lookalikes: number;
   /** Absent where there are none. */
   changedCodes?: ChangedCodes;
+  /** SKUs that become bundles, bundles that get other parts, and bundles with a count. Absent where all are 0. */
+  bundles?: { made: number; changed: number; counted: number };
+  /** A column is headed as one of parts, and names none. */
+  isPartsUnread?: true;
   /** Refused rows that an answer would let in. */
   waitingRows: number;
   /** SKUs whose details differ from an export's and are kept: as the shop's are newer, or as they may be. */
@@ -187,7 +192,24 @@ export type RowProblem =
   | { kind: `cost_${CostProblem["kind"] | "stale"}`; text: string }
   | { kind: "bad_barcode" | "bad_bin" | "bad_supplier" | "too_many_barcodes"; text: string; max: number }
   | { kind: "barcode_taken"; text: string; takenBy: string }
-  | { kind: "below_pending"; requested: number; pending: number };
+  | { kind: "below_pending"; requested: number; pending: number }
+  | BundleProblem;
+
+type BundleProblem =
+  | { kind: "bundle_count" | "bundle_archived" | "part_of_itself" | "takes_preorders" }
+  | { kind: "part_unknown" | "part_twice" | "part_changed" | "is_part"; text: string }
+  | { kind: "part_quantity"; text: string; part: string }
+  | { kind: "parts_ambiguous"; text: string; other: string }
+  | { kind: "parts_disagree"; row: number; otherRow: number }
+  | { kind: "too_many_parts"; max: number }
+  | { kind: "part_too_common"; text: string; max: number }
+  | { kind: "has_units"; units: number; incoming: number; waiting: number }
+  | UnfitPart;
+
+/** Why a SKU that the shop or the file has can be no part. */
+export type UnfitPart =
+  | { kind: "part_is_bundle" | "part_archived"; text: string }
+  | { kind: "part_not_made"; text: string; otherRow: number };
 
 /** Why a whole file is refused. */
 export type FileProblem =
@@ -236,6 +258,16 @@ export type Counted = [target: string, count: number, units: number];
 /** A code is made of the row's names or is its barcode, unless a SKU is found by those, or by an alias. */
 export type CodeSource = "made" | "barcode" | "by_names" | "by_barcode" | "by_alias";
 
+export interface KeyedPart extends Part {
+  key: string;
+}
+
+/** The parts that a SKU gets, and those that it had at the preview. */
+export interface Recipe {
+  parts: KeyedPart[];
+  replaces?: KeyedPart[];
+}
+
 /** One SKU's planned change, or one row that is left out. */
 export interface ImportRow extends RowCells {
   outcome: RowOutcome;
@@ -258,6 +290,9 @@ export interface ImportRow extends RowCells {
   /** What the shop has in place of each that is not a barcode. */
   replaces?: DetailEdit;
   notTaken?: KeptDetails[];
+  /** It is one, or becomes one, and so has no actual to show. */
+  isBundle?: true;
+  recipe?: Recipe;
   /** The shop's code from which this new one differs only in punctuation. */
   looksLike?: string;
   /** The units of it that an earlier import of the note added. */

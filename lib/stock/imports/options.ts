@@ -5,7 +5,7 @@ import type { SkuEdit } from "../commands/catalogue";
 import { DECIMAL_MARKS } from "../numbers/counts";
 
 /** What a file may say of a SKU besides its units. */
-export const DETAIL_ROLES = ["barcode", "bin", "threshold", "supplier", "cost"] as const;
+export const DETAIL_ROLES = ["barcode", "bin", "threshold", "supplier", "cost", "parts"] as const;
 export type DetailRole = (typeof DETAIL_ROLES)[number];
 export type DetailCells = Partial<Record<DetailRole, string>>;
 export type DetailEdit = Pick<SkuEdit, "addBarcodes" | "bins" | "lowStockThreshold" | "supplier" | "unitCost">;
@@ -105,6 +105,7 @@ export const ReadOptions = z.strictObject({
   thresholdColumn: ColumnChoice,
   supplierColumn: ColumnChoice,
   costColumn: ColumnChoice,
+  partsColumn: ColumnChoice,
   location: Name.optional().describe(
     "The id or name of the location of rows that name none. Needed where several sell.",
   ),

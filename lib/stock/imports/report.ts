@@ -34,6 +34,10 @@ export const ImportReport = z
           otherRows: z.array(z.int()).optional().describe("The SKU's other rows."),
           sku: z.string(),
           newCode: z.string().optional().describe("The code that the SKU gets in place of `sku`."),
+          parts: z
+            .array(z.object({ sku: z.string(), quantity: z.int() }))
+            .optional()
+            .describe("Those that the SKU gets, as a bundle. Its own units, `before` and `after`, are none."),
           before: z.int().nullable(),
           after: z.int(),
           levels: z

@@ -1,9 +1,10 @@
 // The API and the command speak English, in the same words as the screen.
 import messages from "../../../messages/en/file-problems.json" with { type: "json" };
-import type { ChangedCodes, FileFindings, FileProblem, ImportRow, KeptDetails, RowProblem } from "../imports";
+import type { ChangedCodes, FileFindings, FileProblem, ImportRow, KeptDetails, Recipe, RowProblem } from "../imports";
 import { DETAIL_ROLES, type DetailCells, type DetailEdit, type DetailRole } from "../imports/options";
 import { MAX_FILE_BYTES, MEGABYTE } from "../limits";
 import { plainAmount } from "../numbers/decimal";
+import type { Part } from "../records/bundle";
 import type { Refusal } from "../results";
 
 function fill(message: string, values: Record<string, unknown>): string {
@@ -43,6 +44,7 @@ export function notesOf(row: ImportRow): RowNote[] {
   } = row;
   const notes: RowNote[] = [];
   if (row.newCode && !problem) notes.push(["renamed", { code: row.newCode, former: row.sku }]);
+  if (row.recipe && !problem) notes.push(recipeNote(row.recipe));
   if (addedUp) notes.push([hasRepeats ? "repeats" : "locations", { count: addedUp }]);
   if (takenOff) {
     const { count, unavailable, committed } = takenOff;
@@ -57,6 +59,13 @@ export function notesOf(row: ImportRow): RowNote[] {
   if (restored && !problem) notes.push(["restored", {}]);
   if (levels && problem?.kind === "below_pending") notes.push(["in_all", {}]);
   return edit && !problem ? [...notes, ...editNotes(edit, replaces)] : notes;
+}
+
+function recipeNote({ parts, replaces }: Recipe): RowNote {
+  const listed = (each: Part[]): string =>
+    each.map(({ sku, quantity }) => nameLine({ sku, units: quantity })).join(", ");
+  const [text, former] = [listed(parts), listed(replaces ?? parts)];
+  return former === text ? ["bundle", { text }] : ["parts", { text: `${former} → ${text}` }];
 }
 
 export function textsOfEdit(edit: DetailEdit): DetailCells {
