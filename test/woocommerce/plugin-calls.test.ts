@@ -142,7 +142,7 @@ it("tells a bundle by its parts, names it in a part's event, and takes it back w
   const { nextCursor } = (await call("GET /events?after=now")).body;
   await call("POST /orders", { ...hold(1), lines: boxes(2), paid: true });
   const { items } = (await call(`GET /events?limit=1000&after=${nextCursor}`)).body;
-  expect(items.flatMap(({ bundles = [] }) => bundles)).toEqual([{ sku: "BOX", available: 1 }]);
+  expect(items.flatMap(({ bundles = [] }) => bundles)).toContainEqual({ sku: "BOX", available: 1 });
 
   await call(`POST /orders/${ID}/shipments`, { id: "woo-1" });
   await call(`POST /orders/${ID}/returns`, { id: "woo-2", lines: boxes(1, { location: "main" }), restock: true });

@@ -18,6 +18,7 @@ const OF_A_COUNT: RowProblem["kind"][] = [
   "unread_units",
 ];
 const HAS_QUANTITY = /\d\s?[*×]|[*×]\s?\d|\d\s?x\s|\sx\s?\d/i;
+const CELLS_LOOKED_UP = 200;
 
 /** So that no count of a bundle is taken for units, or is compared with an earlier file's. */
 export async function setBundleCountsAside(rows: FileRow[], catalogue: Catalogue): Promise<void> {
@@ -45,12 +46,14 @@ export async function dropOtherPartsColumn(
   if (columns.parts.length === 0 || file.picks.parts || file.isOwnExport || !file.hasCounts) return false;
   const cells = [...new Set(file.rows.flatMap(({ details }) => details?.parts ?? []))];
   if (cells.length === 0) return false;
+  const isBundleRow = ({ problem, details }: FileRow): boolean =>
+    problem?.kind === "blank" && HAS_QUANTITY.test(details?.parts ?? "");
+  if (file.rows.some(isBundleRow)) return false;
   const listed = new Set(file.rows.map(({ sku }) => skuKey(sku)));
   // A bare number is no sign, even where the shop's codes are numbers.
   const worded = cells.filter((text) => !/^\d{1,3}$/.test(text));
-  for await (const some of inBatches(worded, 50)) {
+  for await (const some of inBatches(worded.slice(0, CELLS_LOOKED_UP), 5)) {
     await checkWanted();
-    if (some.some((text) => HAS_QUANTITY.test(text))) return false;
     for await (const codes of inBatches(codesIn(some), LOOK_UP_SIZE)) {
       const keyOf = await catalogue.findKeys(codes);
       const isKnown = (await catalogue.findTakenKeys(codes.map(keyOf))).size > 0;

@@ -20,6 +20,11 @@ export function hasPartsCell({ details }: FileRow): boolean {
   return details?.parts !== undefined;
 }
 
+/** A SKU's rows may repeat its parts. Two texts are enough to refuse it. */
+export function partsCellsOf(group: SkuRows): string[] {
+  return [...new Set(group.flatMap(({ details }) => details?.parts ?? []))].slice(0, 2);
+}
+
 /** `lookUps` are needed where a row has a Parts cell. */
 export function planBundle(
   group: SkuRows,
@@ -56,15 +61,13 @@ function partsOf(
   { find, uses, bundleOf }: BundleLookUps,
 ): KeyedPart[] | RowProblem | undefined {
   const { key } = group[0];
-  let first: { row: number; parts: KeyedPart[] } | undefined;
-  for (const [text, row] of new Map(group.filter(hasPartsCell).map(({ details, row }) => [details?.parts, row]))) {
-    const parts = matchParts(text ?? "", key, find);
-    if ("kind" in parts) return parts;
-    if (first && !areSameParts(first.parts, parts)) return { kind: "parts_disagree", row: first.row, otherRow: row };
-    first ??= { row, parts };
-  }
-  if (!first) return undefined;
-  return (sku && ownProblemOf(sku, bundleOf(key))) ?? claimParts(first.parts, sku, uses) ?? first.parts;
+  const [text, otherText] = partsCellsOf(group);
+  if (text === undefined) return undefined;
+  const rowOf = (cell: string): number => group.find(({ details }) => details?.parts === cell)?.row ?? 0;
+  if (otherText !== undefined) return { kind: "parts_disagree", row: rowOf(text), otherRow: rowOf(otherText) };
+  const parts = matchParts(text, key, find);
+  if ("kind" in parts) return parts;
+  return (sku && ownProblemOf(sku, bundleOf(key))) ?? claimParts(parts, sku, uses) ?? parts;
 }
 
 function ownProblemOf(sku: KnownSku, bundle: string | undefined): RowProblem | undefined {

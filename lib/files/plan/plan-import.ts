@@ -9,14 +9,14 @@ import { type FileRow, NO_STOCK } from "../read/file-row";
 import { barcodesIn } from "../read/row-details";
 import { hasHandle } from "../read/row-names";
 import { type FileSkus, findNameable } from "./match-parts";
-import { type BundleLookUps, hasPartsCell, planBundle } from "./plan-bundle";
+import { type BundleLookUps, hasPartsCell, partsCellsOf, planBundle } from "./plan-bundle";
 import { leftOutRow, type PlanRules, planSku, type SkuRows } from "./plan-sku";
 import { type Catalogue, type KnownProduct, LOOK_UP_SIZE } from "./shop-catalogue";
 
 /** A SKU may have a count for each of 200 locations. */
 const PLANNED_AT_ONCE = 2_000;
-/** Each is read in many ways, and all of them are looked up. */
-const PARTS_CELLS_AT_ONCE = 50;
+/** A Parts cell is read in many ways, and orders wait meanwhile. */
+const PARTS_CHARACTERS_AT_ONCE = 4_000;
 const WITHOUT_SKU: RowProblem["kind"][] = [
   ...NO_STOCK,
   "no_sku",
@@ -69,22 +69,25 @@ export async function planImport(
   const all = await groupBySku(rows);
   const hasParts = (group: SkuRows): boolean => group.some(hasPartsCell) && !isLoose(group[0]);
   const [plain, withParts] = [all.filter((group) => !hasParts(group)), all.filter(hasParts)];
-  for (let done = 0; done < plain.length; ) {
-    const groups = leadingWithin(plain.slice(done, done + LOOK_UP_SIZE), PLANNED_AT_ONCE, countsIn);
-    done += groups.length;
-    await planGroups(groups);
-  }
+  for (const groups of slicesOf(plain, PLANNED_AT_ONCE, countsIn)) await planGroups(groups);
   const inFile = await skusOfFile(withParts.length > 0 ? planned : [], withParts);
   const uses = withParts.length > 0 ? await catalogue.countBundlesByPart() : new Map<string, number>();
-  for await (const groups of inBatches(withParts, PARTS_CELLS_AT_ONCE)) {
-    const cells = groups.flat().flatMap(({ details }) => details?.parts ?? []);
-    const find = await findNameable(cells, inFile, catalogue);
+  for (const groups of slicesOf(withParts, PARTS_CHARACTERS_AT_ONCE, (group) => partsCellsOf(group).join().length)) {
+    const find = await findNameable(groups.flatMap(partsCellsOf), inFile, catalogue);
     const bundles = await catalogue.findBundlesOf(groups.map(([first]) => first.key));
     await planGroups(groups, { find, uses, bundleOf: (key) => bundles.get(key)?.[0]?.code });
   }
   await placeInProducts(homeless, homes, catalogue);
   await markLookalikes(homeless, catalogue);
   return planned;
+}
+
+function* slicesOf(all: SkuRows[], most: number, weightOf: (group: SkuRows) => number): Generator<SkuRows[]> {
+  for (let done = 0; done < all.length; ) {
+    const groups = leadingWithin(all.slice(done, done + LOOK_UP_SIZE), most, weightOf);
+    done += groups.length;
+    yield groups;
+  }
 }
 
 async function skusOfFile(planned: ImportRow[], withParts: SkuRows[]): Promise<FileSkus> {

@@ -8,7 +8,7 @@ const MAX_SEPARATORS_IN_CODE = 5;
 /** A code of surrogate pairs, with its quantity. */
 const MAX_ITEM_LENGTH = 2 * MAX_ID_CHARACTERS + 32;
 
-const QUOTED = `"(?:[^"]|"")+"|“[^”]+”`;
+const QUOTED = `"(?:[^"]|""){1,${MAX_ITEM_LENGTH}}"|“[^”]{1,${MAX_ITEM_LENGTH}}”`;
 const SEPARATOR = String.raw`[,;+|&\r\n，；、＋]|\s(?:and|\/)\s|\s(?<=[*×＊]\d{1,10}\s)`;
 const QUOTED_OR_SEPARATOR = new RegExp(String.raw`(?<![\p{L}\p{N}])(?:${QUOTED})|(${SEPARATOR})`, "giu");
 const IS_QUOTED = new RegExp(`^(?:${QUOTED})$`);

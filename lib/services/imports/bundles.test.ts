@@ -147,11 +147,12 @@ it("finds a part by an alias, and by the code that the file gives it", async () 
 });
 
 it("leaves another system's column of that name unread, unless it is picked", async () => {
-  const file = "sku,qty,components\nPUZZLE,3,500\nSHELF,2,Oak boards and screws\n500,1,";
+  const file = "sku,qty,components\nPUZZLE,3,500\nSHELF,2,4 x boards and 16 x screws\n500,1,";
   const report = await send(file);
   expect(report).toMatchObject({ created: 3, refused: [], ignoredColumns: ["components"], columns: { parts: [] } });
   expect(warnings(report)).toEqual(["parts_unread"]);
   expect((await send(file, { partsColumn: "components", id: "picked" })).refused).toHaveLength(2);
+  expect(kinds((await send("sku,qty,parts\nBOX,,2 x BEEN")).refused)).toEqual(["2 part_unknown"]);
 });
 
 it.each([
