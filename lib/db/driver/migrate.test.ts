@@ -77,6 +77,7 @@ it("lists 0.2.0's shops in the directory, and gives no deleted shop's id again, 
       await expect(migrateDatabase(url, MIGRATIONS_FOLDER)).rejects.toThrow("user-defined exception");
       await rows("UPDATE allowed SET done = done + 1");
     }
+    await rows("DROP TRIGGER cut");
     await migrateDatabase(url, MIGRATIONS_FOLDER);
 
     await rows("INSERT INTO shop_directory (name, kind, shard, created_at_ms) VALUES ('New', 'real', 1, 3)");

@@ -23,6 +23,7 @@ it("gives no refusal that callers do not know", () => {
     "possible",
     "not_due",
     "expired",
+    "queue_changed",
     "unsettled",
     "invalid",
   ];
