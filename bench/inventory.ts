@@ -1,4 +1,5 @@
 // Times the inventory's reads on throwaway stores: npx tsx bench/inventory.ts [--skus 10000,100000] [--locations 5]
+// [--bundles 0]
 import { parseArgs } from "node:util";
 import { insertShop } from "../lib/db/queries/shops";
 import type { SkuRow } from "../lib/db/queries/skus";
@@ -17,10 +18,15 @@ import { MAX_LINES } from "../lib/stock/limits";
 import type { Result } from "../lib/stock/results";
 import { INVENTORY_PAGE_SIZE } from "../lib/stock/views/inventory";
 import { newProductId } from "../lib/util/ids";
+import { inChunks } from "../lib/util/in-chunks";
 import { startThrowawayMysql, startThrowawayRedis } from "../test/throwaway-stores";
 
 const { values: options } = parseArgs({
-  options: { skus: { type: "string", default: "10000,100000" }, locations: { type: "string", default: "5" } },
+  options: {
+    skus: { type: "string", default: "10000,100000" },
+    locations: { type: "string", default: "5" },
+    bundles: { type: "string", default: "0" },
+  },
 });
 const SIZES = options.skus.split(",").map(Number);
 const SITES = Array.from({ length: Number(options.locations) - 1 }, (_, index) => `site-${index + 1}`);
@@ -91,7 +97,28 @@ async function seedShop(size: number): Promise<Seller> {
     }));
     await mustSucceed(editSkus(context, seller, { skus: details }));
   }
+  for (const some of inChunks(
+    Array.from({ length: Number(options.bundles) }, (_, index) => index),
+    MAX_LINES,
+  ))
+    await seedBundles(seller, size, some);
   return seller;
+}
+
+/** Each of three parts, from all over the shop. */
+async function seedBundles(seller: Seller, size: number, indexes: number[]): Promise<void> {
+  const product = (index: number) => ({ productId: newProductId(), productName: `Gift box ${index}` });
+  const skus = indexes.map((index) => ({ code: `BOX-${index}`, name: "", actual: 0, ...product(index) }));
+  await mustSucceed(context.engine.createSkus(seller, { skus }));
+  await Promise.all(
+    indexes.map((index) => {
+      const parts = [1, 2, 3].map((quantity) => ({
+        sku: `SKU-${(index * 37 + quantity * 1_009) % size}-XL`,
+        quantity,
+      }));
+      return mustSucceed(context.engine.defineSku(seller, { code: `BOX-${index}`, parts }));
+    }),
+  );
 }
 
 async function mustSucceed(work: Promise<Result>): Promise<void> {

@@ -92,14 +92,22 @@ export function LedgerTable({
 function What({ entry }: { entry: LedgerEntry }): ReactNode {
   const t = useTranslations("activity");
   const wording = useWording();
-  const { kind, quantity, actualChange, availableChange, unitsChange = 0 } = entry;
+  const { kind, quantity, actualChange, availableChange, unitsChange = 0, waitingChange = 0 } = entry;
   // Such a step, as a payment, has no change to show its size.
   const showsNoSize = quantity > 0 && actualChange === 0 && availableChange === 0;
+  const showsWaiting = waitingChange !== 0 && kind !== "fill" && kind !== "unfill";
   return (
     <span className="max-md:font-medium">
       {kind === "move" ? t(unitsChange < 0 ? "movedOut" : entry.mends ? "movedBack" : "movedIn") : wording.event(entry)}
       {entry.undone && <Badge className="ml-2">{t("undo.badge")}</Badge>}
-      {showsNoSize && <span className="font-normal text-muted"> · {t("units", { count: quantity })}</span>}
+      {(showsNoSize || waitingChange !== 0) && (
+        <span className="font-normal text-muted"> · {t("units", { count: quantity || Math.abs(waitingChange) })}</span>
+      )}
+      {showsWaiting && (
+        <span className="block font-normal text-muted text-xs">
+          {t(waitingChange > 0 ? "waits" : "waitsNoMore", { count: Math.abs(waitingChange) })}
+        </span>
+      )}
     </span>
   );
 }

@@ -40,6 +40,7 @@ export function AddLines({ name, entry }: { name: string; entry: LineEntry<FormL
           >
             <SkuField
               name="sku"
+              withoutBundles
               label={t("search")}
               placeholder={t("search")}
               className="*:first:sr-only"

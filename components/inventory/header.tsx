@@ -80,6 +80,16 @@ export function InventoryHeader({ filter, totals }: HeaderProps): ReactNode {
             }
           />
         )}
+        {Boolean(totals?.waiting) && (
+          <Stat
+            label={t("sku.preorder.waiting")}
+            value={
+              <ShopLink path="/orders" params={{ status: "waiting" }}>
+                {show(totals?.waiting)}
+              </ShopLink>
+            }
+          />
+        )}
       </Stats>
     </>
   );

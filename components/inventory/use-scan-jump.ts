@@ -54,7 +54,8 @@ export function useScanJump({ focus, search, report, ...options }: ScanJumpOptio
     const answer = await asked.answer;
     if (typeof answer === "object" && enterCount(answer, text)) return;
     signalScan(false);
-    warn(t("early.notTaken", { text, code: typeof answer === "object" ? answer.sku.code : asked.code }));
+    const sku = typeof answer === "object" ? answer.sku : undefined;
+    warn(t(sku?.bundle ? "bundleScan" : "early.notTaken", { text, code: sku?.code ?? asked.code }));
   }
 
   /** Undefined once a count has been typed for it, or another scan has come. */
@@ -80,7 +81,7 @@ export function useScanJump({ focus, search, report, ...options }: ScanJumpOptio
       if (!answer) return;
       const isBin =
         answer === "unknown" && target.matches("[data-detail=bin]") && !TRADE_NUMBER.test(lastingBarcode(code));
-      signalScan(isBin || (typeof answer === "object" && !answer.sku.archived));
+      signalScan(isBin || (typeof answer === "object" && !answer.sku.archived && !answer.sku.bundle));
       if (isBin && target instanceof HTMLInputElement) {
         target.focus();
         fill(target, code);
@@ -90,6 +91,7 @@ export function useScanJump({ focus, search, report, ...options }: ScanJumpOptio
         if (target === focus.searchRef.current) search(lastingBarcode(code));
         warn(t("unknownScan", { code }), code);
       } else if (answer.sku.archived) warn(t("archivedScan", { code: answer.sku.code }));
+      else if (answer.sku.bundle) warn(t("bundleScan", { code: answer.sku.code }));
     },
   });
 

@@ -56,6 +56,7 @@ export function LabelsScreen(): ReactNode {
     sheet,
     skuOf: slimSku,
     lists: "replace",
+    takesBundles: true,
     lineOf: ({ sku, total, stored }) => ({
       sku,
       text: `${perUnit && stored ? unitsAt(stored.mysql, location) : total}`,

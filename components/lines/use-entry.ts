@@ -46,6 +46,8 @@ interface EntryOptions<Line extends Tally> {
   takeUnknown?: (scan: Scan) => boolean;
   /** What a list does to a SKU that is on the sheet. Without it, nothing can be pasted. */
   lists?: "add" | "replace";
+  /** Most sheets are of units on a shelf, of which a bundle has none. */
+  takesBundles?: boolean;
   maxLines?: number;
   enabled?: boolean;
 }
@@ -83,6 +85,7 @@ export function useEntry<Line extends Tally>(options: EntryOptions<Line>): LineE
     modeOf,
     takeUnknown,
     lists,
+    takesBundles,
     maxLines = MAX_LINES,
     enabled = true,
   } = options;
@@ -101,6 +104,7 @@ export function useEntry<Line extends Tally>(options: EntryOptions<Line>): LineE
     const lines = byKey(sheet.current().tallies);
     const changes: [Line | undefined, Line][] = [];
     const refusals = arrivals.map((arrival): string | undefined => {
+      if (arrival.stored?.bundle && !takesBundles) return t("bundle", { code: arrival.sku.code });
       const earlier = lines.get(arrival.sku.key);
       const before = how === "replace" ? 0 : typedUnits(earlier?.text);
       if (before === undefined) return t("unreadable", { code: arrival.sku.code, text: earlier?.text ?? "" });

@@ -6,6 +6,7 @@ import { useRead } from "@/components/data/use-read";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { isComposing } from "@/components/ui/keyboard";
+import { preorderable } from "@/lib/stock/records/preorder";
 import { namesOf, skuKey } from "@/lib/stock/records/sku";
 import type { InventorySku } from "@/lib/stock/views/inventory";
 import { useHasMatches } from "./use-has-matches";
@@ -19,10 +20,13 @@ interface SkuFieldProps {
   autoFocus?: boolean;
   placeholder?: string;
   className?: string;
+  withoutBundles?: boolean;
+  /** Takes a suggestion, or the text at Enter, at once. The field is then not required. */
+  onPick?: (text: string) => void;
 }
 
 /** Takes a SKU's code, and suggests what the inventory's search finds. A `datalist` would filter that again by itself. */
-export function SkuField({ label, className, ...props }: SkuFieldProps): ReactNode {
+export function SkuField({ label, className, withoutBundles, onPick, ...props }: SkuFieldProps): ReactNode {
   const t = useTranslations("sku");
   const listId = useId();
   const [text, setText] = useState("");
@@ -33,7 +37,9 @@ export function SkuField({ label, className, ...props }: SkuFieldProps): ReactNo
   const skus = read.data?.stored.skus ?? [];
   const chosen = skus.find((sku) => namesOf(sku).includes(skuKey(text)));
   const isArchived = useHasMatches("archived", read.data !== undefined && !read.outdated && skus.length === 0 && q);
-  const suggestions = chosen ? [] : skus.slice(0, MAX_SUGGESTIONS);
+  const offered = skus.filter(({ bundle }) => !(withoutBundles && bundle));
+  const suggestions = chosen ? [] : offered.slice(0, MAX_SUGGESTIONS);
+  const pick = onPick ?? setText;
   const open = marked !== null && suggestions.length > 0;
   const active = open ? suggestions[marked] : undefined;
 
@@ -42,15 +48,18 @@ export function SkuField({ label, className, ...props }: SkuFieldProps): ReactNo
     return () => clearTimeout(timer);
   }, [text]);
 
-  function describe({ productName, name, mysql }: InventorySku): string {
-    return [productName, name, t("availableCount", { count: mysql.available })].filter(Boolean).join(" · ");
+  function describe({ productName, name, mysql, bundle }: InventorySku): string {
+    const available = t("availableCount", { count: (bundle ?? mysql).available });
+    const room = preorderable(mysql) > 0 && t("preorder.toPreorder", { units: preorderable(mysql) });
+    return [productName, name, bundle && t("bundle.badge"), available, room].filter(Boolean).join(" · ");
   }
 
   function onKeyDown(event: KeyboardEvent): void {
     if (isComposing(event)) return;
     if (event.key === "ArrowDown") setMarked(Math.min((marked ?? -1) + 1, suggestions.length - 1));
     else if (event.key === "ArrowUp") setMarked(Math.max((marked ?? 0) - 1, -1));
-    else if (event.key === "Enter" && active) setText(active.code);
+    else if (event.key === "Enter" && active) pick(active.code);
+    else if (event.key === "Enter" && onPick) onPick(text);
     else return;
     event.preventDefault();
   }
@@ -65,7 +74,7 @@ export function SkuField({ label, className, ...props }: SkuFieldProps): ReactNo
             aria-expanded={open}
             aria-controls={open ? listId : undefined}
             aria-activedescendant={active && `${listId}-${marked}`}
-            required
+            required={!onPick}
             autoComplete="off"
             autoCapitalize="none"
             spellCheck={false}
@@ -105,7 +114,7 @@ export function SkuField({ label, className, ...props }: SkuFieldProps): ReactNo
               role="option"
               tabIndex={-1}
               aria-selected={sku === active}
-              onClick={() => setText(sku.code)}
+              onClick={() => pick(sku.code)}
               className={clsx(
                 "grid w-full rounded-md px-2 py-1 text-left hover:bg-ink/8",
                 sku === active && "bg-ink/8",

@@ -21,6 +21,7 @@ import { Segmented } from "@/components/ui/segmented";
 import { CostCard } from "@/components/value/cost-card";
 import { SkuStats, SkuStores } from "./sku-numbers";
 import { SkuDetails, SkuMenu, SkuPlaces, useHasPlaces } from "./sku-places";
+import { BundleStock, InBundles, PreorderStats } from "./sku-selling";
 import { StockChart } from "./stock-chart";
 
 const POLL_MS = 2_000;
@@ -38,6 +39,9 @@ export function SkuScreen(): ReactNode {
   const stored = placed.outdated ? undefined : placed.data?.stored;
   const [line] = placed.data && stored ? withLiveStock(stored.skus, placed.data) : [];
   const hasPlaces = useHasPlaces(line);
+  const links = useRead("sku-links", { code }, { pollMs: POLL_MS });
+  const linked = links.outdated ? undefined : links.data;
+  const parts = linked?.parts ?? [];
   return (
     <StockTaskHost>
       <PageHeader
@@ -60,17 +64,27 @@ export function SkuScreen(): ReactNode {
         {({ sku, live, fault, archived }) => (
           <>
             {archived && <ArchivedNotice code={sku.code} />}
-            <SkuStats sku={sku} archived={archived} incoming={line?.stock.incoming ?? 0} />
+            {parts.length > 0 ? (
+              <BundleStock parts={parts} archived={archived} />
+            ) : (
+              <SkuStats sku={sku} archived={archived} incoming={line?.stock.incoming ?? 0} />
+            )}
+            {line && <PreorderStats line={line} />}
             {line && <SkuDetails line={line} />}
-            <div className="grid gap-4 xl:grid-cols-[1fr_20rem]">
-              <ChartCard code={code} />
-              <div className="grid min-w-0 content-start gap-4 max-xl:contents">
-                {line && <SkuPlaces line={line} />}
-                <SkuStores sku={sku} live={live} fault={fault} />
-              </div>
-            </div>
-            {line && <CostCard key={code} code={code} unitCost={line.sku.unitCost} />}
-            <HistoryCard code={code} hasPlaces={hasPlaces} />
+            {linked && <InBundles {...linked} />}
+            {parts.length === 0 && (
+              <>
+                <div className="grid gap-4 xl:grid-cols-[1fr_20rem]">
+                  <ChartCard code={code} />
+                  <div className="grid min-w-0 content-start gap-4 max-xl:contents">
+                    {line && <SkuPlaces line={line} />}
+                    <SkuStores sku={sku} live={live} fault={fault} />
+                  </div>
+                </div>
+                {line && <CostCard key={code} code={code} unitCost={line.sku.unitCost} />}
+              </>
+            )}
+            <HistoryCard code={code} hasPlaces={hasPlaces && parts.length === 0} />
           </>
         )}
       </Loaded>

@@ -44,6 +44,7 @@ export function concernOf(
   const onSale = draft.at.sells ? actual + gainOf(ofSku, line.stock) : requested;
   const pending = draft.at.sells ? actual - available : 0;
   if (line.sku.archived) return { kind: "refused", problem: { sku, code: "sku_not_found" } };
+  if (line.sku.bundle) return { kind: "refused", problem: { sku, code: "sku_is_bundle" } };
   if ("count" in entry && units !== draft.seenActual) return { kind: "stale", requested };
   if (requested < 0 && location) {
     return { kind: "refused", problem: { sku, code: "location_short", location, units, requested: units - requested } };

@@ -36,6 +36,7 @@ it("accounts for every row", () => {
     noCode: ["5", "7"],
     unknown: ["NEW"],
     archived: ["OLD"],
+    bundle: [],
   });
 });
 

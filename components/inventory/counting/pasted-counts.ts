@@ -17,16 +17,19 @@ export function columnOf(pasted: string): string[] | undefined {
 }
 
 /** The codes of the rows that were left out for each reason, or the rows' numbers where they have none. */
-export type LeftOut = Record<"headings" | "repeated" | "noCount" | "noCode" | "unknown" | "archived", string[]>;
+export type LeftOut = Record<
+  "headings" | "repeated" | "noCount" | "noCode" | "unknown" | "archived" | "bundle",
+  string[]
+>;
 
 export type PastedCounts<Line> = { counts: [Line, text: string][]; leftOut: LeftOut } | { conflict: string };
 
-export function countsOf<Line extends { sku: { key: string; code: string; archived: boolean } }>(
+export function countsOf<Line extends { sku: { key: string; code: string; archived: boolean; bundle?: object } }>(
   table: LineTable,
   find: FindSku<Line>,
 ): PastedCounts<Line> {
   const headings = table.headings ? [table.headings] : [];
-  const leftOut: LeftOut = { headings, repeated: [], noCount: [], noCode: [], unknown: [], archived: [] };
+  const leftOut: LeftOut = { headings, repeated: [], noCount: [], noCode: [], unknown: [], archived: [], bundle: [] };
   const rows = matchRows(table, find);
   const mark = settledMark(rows.map(({ quantity = "" }) => quantity));
   const counts = new Map<string, [Line, string]>();
@@ -40,6 +43,7 @@ export function countsOf<Line extends { sku: { key: string; code: string; archiv
     else if (count === null) leftOut.noCount.push(code);
     else if (!found) leftOut[index === 0 && !table.headings && mayBeHeadings(row) ? "headings" : "unknown"].push(code);
     else if (found.sku.archived) leftOut.archived.push(code);
+    else if (found.sku.bundle) leftOut.bundle.push(code);
     else if (earlier === text) leftOut.repeated.push(code);
     else if (earlier !== undefined) return { conflict: found.sku.code };
     else counts.set(found.sku.key, [found, text]);

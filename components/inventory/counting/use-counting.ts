@@ -112,13 +112,14 @@ export function useCounting(listing: Listing): Counting {
       const own = shelfOfRow(stock, place);
       setReport((shown) => (shown?.unknownBarcode ? null : shown));
       listing.jumpTo(sku, q);
+      if (sku.bundle) return focus.toSearch();
       if (!own) setOpen(sku.key, true);
       const at = own ?? selling.find(({ id }) => unitsAt(stock, id) > 0) ?? MAIN_SHELF;
       if (isFocused && !sku.archived) focus.toCell(cellKey({ sku, at }));
     },
     enterCount({ sku, stock }, text) {
       const at = shelfOfRow(stock, place);
-      if (!at || sku.archived || save.saving || drafts.get(cellKey({ sku, at }))?.sentIn) return false;
+      if (!at || sku.archived || sku.bundle || save.saving || drafts.get(cellKey({ sku, at }))?.sentIn) return false;
       dispatch({ type: "paste", inputs: [{ sku, at, text, actual: unitsAt(stock, at.id) }] });
       return true;
     },

@@ -73,11 +73,10 @@ export function usePaste({ enabled, asking, place, lines, drafts, dispatch, onPa
     const below = first < 0 ? [] : editable.slice(first);
     if (texts.length > below.length) return warn(t("pastEnd", { counts: texts.length, rows: below.length }));
     const entries = below.map((line, row): [SkuLine, string] => [line, texts[row] ?? ""]);
-    return apply(
-      at,
-      entries.filter(([, text]) => readCount(text) !== null),
-      () => null,
-    );
+    const counts = entries.filter(([, text]) => readCount(text) !== null);
+    // The column may have no line for the bundle, and then every count below it would go to the wrong SKU.
+    const [bundle] = counts.find(([{ sku }]) => sku.bundle) ?? [];
+    return bundle ? warn(t("onBundle", { code: bundle.sku.code })) : apply(at, counts, () => null);
   }
 
   async function pasteTable(text: string, at: Shelf): Promise<GridReport | null> {
@@ -94,8 +93,8 @@ export function usePaste({ enabled, asking, place, lines, drafts, dispatch, onPa
       const list = firstOf(rows, MAX_ROWS_NAMED).join(", ");
       return rows.length > 0 ? t(`leftOut.${why as keyof LeftOut}`, { count: rows.length, list }) : [];
     });
-    const { noCount, noCode, unknown, archived } = leftOut;
-    const tone = [noCount, noCode, unknown, archived].some((rows) => rows.length > 0) ? "warn" : "info";
+    const { noCount, noCode, unknown, archived, bundle } = leftOut;
+    const tone = [noCount, noCode, unknown, archived, bundle].some((rows) => rows.length > 0) ? "warn" : "info";
     return apply(at, counts, (done) => ({ tone, sentences: [done, ...sentences] }));
   }
 

@@ -7,6 +7,9 @@ export const ChangeCodeDialog = lazyDialog(async () => (await import("./edit-dia
 export const ChangeProductDialog = lazyDialog(
   async () => (await import("./change-product-dialog")).ChangeProductDialog,
 );
+export const PartsDialog = lazyDialog(async () => (await import("./bundle-dialogs")).PartsDialog);
+export const StopBundleDialog = lazyDialog(async () => (await import("./bundle-dialogs")).StopBundleDialog);
+export const PreorderDialog = lazyDialog(async () => (await import("./preorder-dialog")).PreorderDialog);
 export const RenameProductDialog = lazyDialog(async () => (await import("./edit-dialogs")).RenameProductDialog);
 export const LowStockDefaultDialog = lazyDialog(async () => (await import("./edit-dialogs")).LowStockDefaultDialog);
 export const MoveDialog = lazyDialog(async () => (await import("../../locations/move-dialog")).MoveDialog);

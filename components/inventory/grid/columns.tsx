@@ -23,6 +23,8 @@ export interface Column {
   ofSuppliers?: boolean;
   /** A location's row has it too. */
   local?: boolean;
+  /** It is of units on a shelf, and so empty for a bundle. */
+  ofUnits?: boolean;
   /** A phone has no room for it. */
   wideOnly?: boolean;
   /** Classes for its heading. */
@@ -38,7 +40,8 @@ const QUIET = "text-[13px] text-muted";
 
 function detail(id: DetailName, width: string, optional: Column["optional"] = () => false): Column {
   const td = { numeric: NUMERIC_DETAILS.includes(id) };
-  return { id, optional, local: id === "bin", wideOnly: true, width, td, Cell: detailCell(id) };
+  const ofUnits = id !== "barcodes" && id !== "threshold";
+  return { id, optional, ofUnits, local: id === "bin", wideOnly: true, width, td, Cell: detailCell(id) };
 }
 
 export const COLUMNS: Column[] = [
@@ -46,6 +49,7 @@ export const COLUMNS: Column[] = [
   {
     id: "actual",
     sort: "actual",
+    ofUnits: true,
     fixed: true,
     local: true,
     width: "sm:w-40",
@@ -56,6 +60,7 @@ export const COLUMNS: Column[] = [
   {
     id: "pending",
     sort: "pending",
+    ofUnits: true,
     td: { numeric: true, "data-number": "pending" },
     Cell: PendingCell,
     Total: ({ id, actual, available }) => <PendingLink units={actual - available} of={{ product: id }} />,
@@ -70,6 +75,7 @@ export const COLUMNS: Column[] = [
   },
   {
     id: "incoming",
+    ofUnits: true,
     optional: ({ incoming }) => incoming > 0,
     wideOnly: true,
     td: { numeric: true, "data-number": "incoming" },
@@ -77,6 +83,7 @@ export const COLUMNS: Column[] = [
   },
   {
     id: "counted",
+    ofUnits: true,
     heading: (location) => <CountedHeading location={location} />,
     optional: () => false,
     local: true,
@@ -93,6 +100,7 @@ export const COLUMNS: Column[] = [
   detail("cost", "md:min-w-24"),
   {
     id: "redis",
+    ofUnits: true,
     heading: () => <StoreHeading store="redis" />,
     wideOnly: true,
     width: "md:w-24",
@@ -101,6 +109,7 @@ export const COLUMNS: Column[] = [
   },
   {
     id: "mysql",
+    ofUnits: true,
     heading: () => <StoreHeading store="mysql" />,
     wideOnly: true,
     width: "md:w-24",

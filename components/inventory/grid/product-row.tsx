@@ -13,10 +13,12 @@ interface ProductRowProps extends ProductTotals {
   name: string;
   /** How many of its SKUs are beneath it. */
   shown: number;
+  /** It then has nothing to add up. */
+  onlyBundles: boolean;
   columns: Column[];
 }
 
-export function ProductRow({ name, shown, columns, ...totals }: ProductRowProps): ReactNode {
+export function ProductRow({ name, shown, onlyBundles, columns, ...totals }: ProductRowProps): ReactNode {
   const { id, skuCount } = totals;
   const t = useTranslations("inventory");
   const actions = useProductActions({ id, name, archived: false });
@@ -35,7 +37,7 @@ export function ProductRow({ name, shown, columns, ...totals }: ProductRowProps)
       </Td>
       {columns.map(({ id: column, wideOnly, Total }) => (
         <Td key={column} numeric className={wideOnly ? WIDE_ONLY : "max-sm:text-xs"}>
-          {Total && <Total {...totals} />}
+          {Total && !onlyBundles && <Total {...totals} />}
         </Td>
       ))}
       <Td className="text-right max-sm:pr-1.5! max-sm:pl-0 max-sm:*:w-6">

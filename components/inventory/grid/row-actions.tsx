@@ -45,7 +45,7 @@ export function RowActions({
   );
   return (
     <div className="flex items-center justify-end max-sm:*:w-6">
-      {!sku.archived && <FlashSaleButton sku={code} />}
+      {!sku.archived && !sku.bundle && <FlashSaleButton sku={code} />}
       <Menu trigger={trigger}>
         {edits.items}
         <StockTaskItems sku={sku} stock={stock} location={location} />

@@ -23,10 +23,14 @@ export function withLiveStock(skus: InventorySku[], { stored, redis }: LiveStock
   });
 }
 
+export function availableIn({ sku, stock }: Pick<SkuLine, "sku" | "stock">): number {
+  return sku.bundle?.available ?? stock.available;
+}
+
 export interface LineGroup {
   lines: SkuLine[];
   /** Set where the lines come under a product's own row. */
-  product?: ProductTotals & { name: string };
+  product?: ProductTotals & { name: string; onlyBundles: boolean };
 }
 
 /** Puts neighbours of one product together. A product with one SKU needs no row of its own. */
@@ -46,9 +50,17 @@ export function groupByProduct(lines: SkuLine[], products: ProductTotals[], loca
       run.length === totals.skuCount
         ? run.reduce((total, { stock }) => total + { ...stock, units: unitsInView(stock, location) }[field], 0)
         : totals[field];
+    const onlyBundles = run.length === totals.skuCount && run.every(({ sku }) => sku.bundle);
     return {
       lines: run,
-      product: { ...totals, name, units: sum("units"), actual: sum("actual"), available: sum("available") },
+      product: {
+        ...totals,
+        name,
+        onlyBundles,
+        units: sum("units"),
+        actual: sum("actual"),
+        available: sum("available"),
+      },
     };
   });
 }

@@ -7,7 +7,7 @@ import { CountCell } from "../counting/count-cell";
 import { type CellDraft, type DraftAction, gainOf, previewOf } from "../counting/drafts";
 import { readEntry } from "../counting/entry";
 import { PendingLink } from "./pending-link";
-import { type SkuLine, unitsInView } from "./rows";
+import { availableIn, type SkuLine, unitsInView } from "./rows";
 import type { Shelf } from "./shelves";
 
 export interface CellProps {
@@ -82,10 +82,11 @@ export function PendingCell({ line: { sku, stock } }: CellProps): ReactNode {
   return <PendingLink units={pending} of={{ sku: sku.code }} title={title} />;
 }
 
-export function AvailableCell({ line: { stock }, drafts }: CellProps): ReactNode {
+export function AvailableCell({ line, drafts }: CellProps): ReactNode {
   const format = useFormatter();
+  const { sku, stock } = line;
   const available = stock.available + gainOf(drafts, stock);
-  if (available === stock.available) return format.number(available);
+  if (sku.bundle || available === stock.available) return format.number(availableIn(line));
   return (
     <>
       <span className="font-normal text-muted text-xs max-sm:block">{format.number(stock.available)} → </span>

@@ -33,7 +33,7 @@ export const ReadAisle = AtLocation.extend({
 const Listed = z.array(z.string()).max(MAX_AISLE_KEYS).default([]);
 export const ReadAisleSkus = AtLocation.extend({ keys: Listed, codes: Listed });
 
-/** The SKUs in a range of bins or, without a range, all that the location has. */
+/** The SKUs in a range of bins or, without a range, all that the location has. A bundle is on no shelf. */
 export const readAisle = defineRead(
   { input: ReadAisle, role: "viewer", mayBeLarge: true },
   async ({ dbOf }, { shop }, query): Promise<Result<AislePage>> => {
@@ -65,7 +65,7 @@ function findKeys(db: Database, shopId: number, query: z.output<typeof ReadAisle
   const { location, from, to, order, offset } = query;
   // Null comes first, and so what was never counted.
   const first = order === "uncounted" ? [skuPlaces.countedAtMs] : [];
-  const isActive = and(eq(skus.shopId, shopId), eq(skus.archived, false));
+  const isActive = and(eq(skus.shopId, shopId), eq(skus.archived, false), isNull(skus.parts));
   const isHere = or(
     isNotNull(skuPlaces.bin),
     location === MAIN ? isNull(skus.levels) : undefined,

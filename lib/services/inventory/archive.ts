@@ -32,10 +32,9 @@ export const archiveProduct = defineWrite(
   async ({ dbOf, engine }, caller, { productId }): Promise<Result> => {
     const rows = await skusOfProduct(dbOf(caller.shop), caller.shop.id, productId);
     if (rows.length === 0) return NO_PRODUCT;
-    // Those that would be refused go first, before any has moved.
-    const onSale = rows
-      .filter((row) => !row.archived)
-      .sort((a, b) => b.actual - b.available - (a.actual - a.available));
+    // Those that would be refused go first, before any has moved. Bundles go before their parts.
+    const owed = ({ actual, available, waiting }: SkuRow): number => actual - available + waiting;
+    const onSale = rows.filter((row) => !row.archived).sort((a, b) => owed(b) - owed(a) || bundlesLast(b, a));
     return inSteps(onSale, (codes) => engine.archiveSkus(caller, codes));
   },
 );
@@ -49,11 +48,15 @@ export const restoreProduct = defineWrite(
     if (rows.length === 0) return NO_PRODUCT;
     const keys = await archivedLast(db, caller.shop.id, productId);
     const archived = rows.filter((row) => row.archived);
-    const wanted = archived.filter(({ key }) => keys.has(key));
+    const wanted = archived.filter(({ key }) => keys.has(key)).sort(bundlesLast);
     const result = await inSteps(wanted, (codes) => engine.restoreSkus(caller, codes));
     return result.ok ? { ok: true, stillArchived: archived.length - wanted.length } : result;
   },
 );
+
+function bundlesLast(a: SkuRow, b: SkuRow): number {
+  return Number(a.parts !== null) - Number(b.parts !== null);
+}
 
 function skusOfProduct(db: Database, shopId: number, productId: string): Promise<SkuRow[]> {
   return db

@@ -28,14 +28,15 @@ export const Cursor = z
   })
   .pipe(Position);
 
-export function cursorAt(sku: SkuRow, productName: string, location?: string): string {
-  const { productId, available, firstSeq } = sku;
+/** A bundle is sorted by the `available` that its parts make. */
+export function cursorAt(sku: SkuRow, productName: string, location?: string, available = sku.available): string {
+  const { productId, firstSeq } = sku;
   const actual = location ? unitsAt(sku, location) : sku.actual;
   const position: Position = {
     name: productName,
     productId,
     actual,
-    pending: sku.actual - available,
+    pending: sku.actual - sku.available,
     available,
     firstSeq,
   };

@@ -22,6 +22,13 @@ export const InventoryQuery = z
 
 export const productOfSku = and(eq(products.shopId, skus.shopId), eq(products.id, skus.productId));
 
+/** As `availableOf`. The tables are named in full, since Drizzle leaves them out in a query of one table. */
+export const AVAILABLE = sql<number>`IF(${skus.parts} IS NULL, ${skus.available}, ${sql.raw(`(
+  SELECT COALESCE(MIN(part.available DIV link.quantity), 0)
+  FROM bundle_parts link FORCE INDEX (PRIMARY) STRAIGHT_JOIN skus part FORCE INDEX (PRIMARY)
+    ON part.shop_id = link.shop_id AND part.sku_key = link.sku_key
+  WHERE link.shop_id = skus.shop_id AND link.bundle_key = skus.sku_key)`)})`;
+
 const LEVELS = sql`CAST(${skus.levels} AS BINARY)`;
 
 /** Parsing each SKU's JSON would take longer than the scan. Its bytes can be searched, as an id has no quotation mark. */
@@ -47,7 +54,7 @@ function hasUnitsAt(location: string | undefined): SQL {
 
 export function sortValue(column: Exclude<SortColumn, "name">, location: string | undefined): SQL<number> {
   if (column === "actual") return unitsOf(location);
-  return column === "pending" ? sql`(${skus.actual} - ${skus.available})` : sql`${skus.available}`;
+  return column === "pending" ? sql`(${skus.actual} - ${skus.available})` : AVAILABLE;
 }
 
 export function inView(shopId: number, view: InventoryView, location?: string): SQL {
@@ -55,8 +62,8 @@ export function inView(shopId: number, view: InventoryView, location?: string): 
   const conditions = {
     all: undefined,
     here: hasUnitsAt(location),
-    low: sql`${skus.available} BETWEEN 1 AND COALESCE(${skus.lowStockThreshold}, ${shopDefault})`,
-    out: eq(skus.available, 0),
+    low: sql`${AVAILABLE} BETWEEN 1 AND COALESCE(${skus.lowStockThreshold}, ${shopDefault})`,
+    out: sql`${AVAILABLE} = 0`,
     pending: sql`${skus.actual} > ${skus.available}`,
     archived: undefined,
   };

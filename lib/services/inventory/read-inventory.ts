@@ -56,9 +56,7 @@ export const readInventory = defineRead(
     const db = context.dbOf(seller.shop);
     const lastSeq = await readLastSeq(db, seller.shop.id);
     const rows = await findPage(db, seller.shop.id, filter, cursor && afterCursor(cursor, filter));
-    const { items, nextCursor } = pageOf(rows, INVENTORY_PAGE_SIZE, (last) =>
-      cursorAt(last.sku, last.productName, filter.location),
-    );
+    const items = rows.slice(0, INVENTORY_PAGE_SIZE);
     const [stored, products, redis] = await Promise.all([
       toStoredSkus(db, seller, items, lastSeq),
       readProductTotals(db, seller.shop.id, items, filter.location),
@@ -68,6 +66,9 @@ export const readInventory = defineRead(
         items.map(({ sku }) => sku.key),
       ),
     ]);
+    const { nextCursor } = pageOf(rows, INVENTORY_PAGE_SIZE, (last) =>
+      cursorAt(last.sku, last.productName, filter.location, stored.skus.at(-1)?.bundle?.available),
+    );
     return { ok: true, stored, redis, products, nextCursor };
   },
 );
@@ -130,6 +131,7 @@ export const readInventoryTotals = defineRead(
         available: unarchived(skus.available),
         unsellable: unarchived(skus.unsellable),
         incoming: unarchived(skus.incoming),
+        waiting: total(sql`${skus.waiting} - ${skus.earmarked}`),
         views: {
           all: size("all"),
           here: total(inView(shop.id, "here")),

@@ -11,6 +11,7 @@ import { guessesAt, skuFinder } from "../../stock/codes/find-sku";
 import type { InventorySku, ProductTotals, StoredSkus } from "../../stock/views/inventory";
 import type { Seller } from "../shops/membership";
 import { productOfSku, unitsOf } from "./filter";
+import { describeSelling } from "./selling";
 
 export interface NamedSku {
   sku: SkuRow;
@@ -41,8 +42,15 @@ export async function toStoredSkus(
   lastSeq: number,
 ): Promise<StoredSkus> {
   const keys = rows.map(({ sku }) => sku.key);
-  const places = await readPlaces(db, shop.id, keys);
-  const described = rows.map((row) => inventorySku(row, places.get(row.sku.key) ?? []));
+  const [places, sellingOf] = await Promise.all([
+    readPlaces(db, shop.id, keys),
+    describeSelling(
+      db,
+      shop.id,
+      rows.map(({ sku }) => sku),
+    ),
+  ]);
+  const described = rows.map((row) => ({ ...inventorySku(row, places.get(row.sku.key) ?? []), ...sellingOf(row.sku) }));
   return { skus: described, lowStockThreshold: (await findShopSettings(db, shop.id)).lowStockThreshold, lastSeq };
 }
 
@@ -71,7 +79,7 @@ async function readPlaces(db: Database, shopId: number, keys: string[]): Promise
 
 function inventorySku({ sku, productName }: NamedSku, places: SkuPlaceRow[]): InventorySku {
   const { key, code, name, productId, lowStockThreshold, archived, supplier, supplierCode, packSize, unitCost } = sku;
-  const { actual, available, held, version, levels, incoming } = sku;
+  const { actual, available, held, version, levels, incoming, inTransit, waiting, earmarked, preorder } = sku;
   return {
     key,
     code,
@@ -89,7 +97,16 @@ function inventorySku({ sku, productName }: NamedSku, places: SkuPlaceRow[]): In
     unitCost,
     bins: places.flatMap(({ location, bin }) => (bin === null ? [] : [[location, bin]])),
     countedAtMs: places.flatMap(({ location, countedAtMs }) => (countedAtMs === null ? [] : [[location, countedAtMs]])),
-    mysql: { actual, available, held, version, levels, incoming },
+    mysql: {
+      actual,
+      available,
+      held,
+      version,
+      levels,
+      incoming,
+      ...((preorder || waiting > 0) && { preorder, waiting, earmarked }),
+      ...(inTransit > 0 && { inTransit }),
+    },
   };
 }
 

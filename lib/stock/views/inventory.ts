@@ -1,5 +1,6 @@
 import type { Case } from "../codes/barcode";
 import { type Levels, LOCATION_ID } from "../records/location";
+import type { WaitingStock } from "../records/preorder";
 import type { VersionedStock } from "../records/sku";
 
 /** `here` has units at the filter's location. The others go by the SKU as a whole. */
@@ -40,10 +41,9 @@ export function parseFilter({ q, view, sort, location }: Record<string, unknown>
   };
 }
 
-export interface PlacedStock extends VersionedStock {
+export interface PlacedStock extends VersionedStock, WaitingStock {
   /** Absent while all its units are at `main`. */
   levels?: Levels | null;
-  incoming?: number;
 }
 
 export interface InventorySku {
@@ -66,6 +66,10 @@ export interface InventorySku {
   bins: [location: string, bin: string][];
   countedAtMs: [location: string, atMs: number][];
   mysql: PlacedStock;
+  /** What its parts make, and the code of the one that runs out first. Its own numbers are all 0. */
+  bundle?: { available: number; limitedBy: string };
+  /** With pre-orders: when the last waiting unit should come or, if none waits, the first. */
+  expectedAt?: string | null;
 }
 
 /** Over all of a product's SKUs that are not archived, on screen or not. */
@@ -107,6 +111,7 @@ export interface InventoryTotals {
   units: number;
   unsellable: number;
   incoming: number;
+  waiting: number;
   hasBins: boolean;
   hasSuppliers: boolean;
   actual: number;

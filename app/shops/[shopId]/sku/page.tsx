@@ -6,5 +6,9 @@ export const generateMetadata = titled("stock.sku");
 
 export default shopPage(({ code, cursor, location }) => ({
   screen: <SkuScreen />,
-  reads: [prefetch("sku", { code }), prefetch("sku-ledger", { code, cursor, location })],
+  reads: [
+    prefetch("sku", { code }),
+    prefetch("sku-links", { code }),
+    prefetch("sku-ledger", { code, cursor, location }),
+  ],
 }));

@@ -1,0 +1,166 @@
+import { cell, chooseAction, openInventory, paste, row, save, scan, unsaved } from "./support/inventory";
+import { expect, expectAccessible, test } from "./support/seller";
+
+test.use({ permissions: ["clipboard-read", "clipboard-write"] });
+
+const available = (page, code) => row(page, code).locator('[data-number="available"]');
+const order = (shop, id, sku, quantity, rest = {}) =>
+  shop.api("/orders", { id, lines: [{ sku, quantity }], paid: true, ...rest });
+
+test("a hand-counted gift box becomes a bundle, follows its parts, and is a plain SKU again", async ({
+  page,
+  shop,
+}) => {
+  await shop.addProduct("Beans", { BEAN: 7 });
+  await shop.addProduct("Gift box", { BOX: 4 });
+  await shop.addProduct("Mug", { MUG: 5 });
+  await openInventory(page, shop);
+  await expect(page.getByRole("main")).not.toContainText(/bundle|pre-order|waiting/i);
+  const dialog = page.getByRole("dialog");
+
+  await chooseAction(page, "BOX", "Make it a bundle");
+  await expect(dialog).toContainText("Set its count of 4 to 0.");
+  //SHOT has-stock
+  await dialog.getByRole("link", { name: "Go to its count" }).click();
+  await expect(row(page, "MUG")).toBeHidden();
+  await cell(page, "BOX").fill("0");
+  await save(page);
+  await openInventory(page, shop);
+
+  await chooseAction(page, "BOX", "Make it a bundle");
+  const field = dialog.getByLabel("Add a part");
+  await dialog.getByRole("button", { name: "Save parts" }).click();
+  await expect(dialog).toContainText("Add at least one part.");
+  await field.fill("box");
+  await field.press("Enter");
+  await expect(dialog).toContainText("BOX cannot be a part of itself.");
+  await field.fill("bea");
+  await page.getByRole("option", { name: "BEAN" }).click();
+  await dialog.getByLabel("Units of BEAN in one bundle").fill("2");
+  await field.fill("mug");
+  await field.press("Enter");
+  await expect(dialog.getByLabel("Units of MUG in one bundle")).toHaveValue("1");
+  await expect(dialog).toContainText("These parts make 3 bundles now. BEAN runs out first.");
+  await expectAccessible(page);
+  //SHOT parts
+  await dialog.getByRole("button", { name: "Save parts" }).click();
+
+  await expect(available(page, "BOX")).toHaveText("3");
+  await expect(row(page, "BOX")).toContainText("BEAN runs out first");
+  await expect(cell(page, "BOX")).toBeHidden();
+  await order(shop, "1", "MUG", 4);
+  await expect(available(page, "BOX")).toHaveText("1");
+  await expect(row(page, "BOX")).toContainText("MUG runs out first");
+  //SHOT inventory
+
+  await row(page, "BOX").getByRole("link", { name: "BOX" }).click();
+  const parts = page.getByRole("table", { name: "Parts" });
+  await expect(parts.getByRole("row")).toHaveText([/^Part/, /^BEAN.*273$/, /^MUG.*111$/]);
+  await expectAccessible(page);
+  //SHOT bundle-page
+  await chooseAction(page, "BOX", "Edit parts");
+  await expect(dialog).toContainText("Orders that have been placed keep the parts that they had.");
+  await dialog.getByRole("button", { name: "Remove MUG" }).click();
+  await dialog.getByRole("button", { name: "Save parts" }).click();
+  await expect(parts.getByRole("row")).toHaveCount(2);
+  await parts.getByRole("link", { name: "BEAN" }).click();
+  await page.getByRole("table", { name: "Part of these bundles" }).getByRole("link", { name: "BOX" }).click();
+  await chooseAction(page, "BOX", "Stop being a bundle");
+  await dialog.getByRole("button", { name: "Stop being a bundle" }).click();
+  await expect(parts).toBeHidden();
+  expect(await shop.api("/skus/BOX")).toMatchObject({ actual: 0, available: 0 });
+});
+
+test("a bundle takes no count and no place on a purchase order, and its sale knows what its parts make", async ({
+  page,
+  shop,
+  services,
+}) => {
+  await shop.addProduct("Beans", { BEAN: 7 });
+  await shop.addProduct("Gift box", { "GIFT-BOX": 0 });
+  await services.engine.defineSku({ shop, actor: "cli" }, { code: "GIFT-BOX", parts: [{ sku: "BEAN", quantity: 2 }] });
+  await openInventory(page, shop);
+
+  await cell(page, "BEAN").focus();
+  await paste(page, "9\n4");
+  await expect(page.getByText("Nothing was pasted: a count falls on GIFT-BOX")).toBeVisible();
+  await expect(unsaved(page)).toBeHidden();
+  await paste(page, "BEAN\t9\nGIFT-BOX\t4");
+  await expect(page.getByText("Left out 1 bundle, which has no count of its own: GIFT-BOX")).toBeVisible();
+  await save(page);
+  await scan(page, "GIFT-BOX");
+  await expect(page.getByText("GIFT-BOX is a bundle, and has no count of its own.")).toBeVisible();
+
+  await page.goto(shop.url("/deliveries"));
+  await page.getByRole("button", { name: "New purchase order" }).first().click();
+  await expect(page.getByRole("button", { name: "Paste" })).toBeVisible();
+  await scan(page, "GIFT-BOX");
+  await expect(page.getByText("GIFT-BOX is a bundle, and has no units of its own")).toBeVisible();
+
+  await shop.api("/sales", {
+    id: "drop",
+    sku: "GIFT-BOX",
+    quota: 6,
+    startsAt: "2020-01-01T00:00:00Z",
+    endsAt: "2100-01-01T00:00:00Z",
+  });
+  await page.goto(shop.url("/sale?id=drop"));
+  await expect(page.getByText("The parts of GIFT-BOX make 4, and its quota has 6 left.")).toBeVisible();
+  //SHOT sale
+  await page.getByRole("button", { name: "Rehearse" }).click();
+  await page.getByRole("button", { name: "Start the rehearsal" }).click();
+  await expect(page.getByRole("dialog").locator("dt:text-is('Sold') + dd")).toHaveText("4");
+  expect(await shop.api("/skus/BEAN")).toMatchObject({ available: 9 });
+});
+
+test("pre-orders are turned on, shown as waiting until they are covered, and turned off", async ({ page, shop }) => {
+  await shop.addProduct("Kettle", { KETTLE: 2 });
+  await shop.api("/deliveries", {
+    id: "PO-1",
+    to: "main",
+    expectedAt: "2099-03-01",
+    lines: [{ sku: "KETTLE", quantity: 4 }],
+  });
+  await openInventory(page, shop);
+  const dialog = page.getByRole("dialog");
+  await chooseAction(page, "KETTLE", "Take pre-orders");
+  await expect(dialog).toContainText("2 can be sold from stock now, and 4 more as pre-orders.");
+  await expect(dialog).toContainText("The next is PO-1, on Mar 1, 2099.");
+  await dialog.getByRole("radio", { name: "Up to a number" }).check();
+  await dialog.getByLabel("Most units waiting at once").fill("10");
+  await expectAccessible(page);
+  //SHOT preorder-dialog
+  await dialog.getByRole("button", { name: "Save" }).click();
+  await expect(row(page, "KETTLE")).toContainText("Expected Mar 1, 2099");
+
+  await order(shop, "1", "KETTLE", 9, { preorder: true });
+  await expect(row(page, "KETTLE").getByRole("link", { name: "7 waiting" })).toHaveAttribute(
+    "href",
+    /\/orders\?sku=KETTLE&status=waiting$/,
+  );
+  await expect(row(page, "KETTLE")).toContainText("Room for 3 more");
+  await expect(row(page, "KETTLE")).not.toContainText("Expected");
+  //SHOT preorder-row
+
+  await page.goto(shop.url());
+  await expect(page.getByText("KETTLE has 7 waiting and 4 on the way, so it is 3 short.")).toBeVisible();
+  //SHOT overview
+  await page.getByRole("link", { name: "See what to reorder" }).click();
+  await expect(
+    page.getByRole("cell", { name: "Orders are waiting for 7 more. Less 0 available and 4 incoming, order 12." }),
+  ).toBeVisible();
+  //SHOT reorder
+
+  await shop.api("/deliveries/PO-1/receipts", { id: "r1" });
+  await page.goto(shop.url("/sku?code=KETTLE"));
+  const history = page.getByRole("table", { name: "History" });
+  await expect(history).toContainText("Given to a waiting order · 4 units");
+  await expect(history).toContainText("7 are waiting for stock");
+  await expectAccessible(page);
+  //SHOT preorder-page
+  await chooseAction(page, "KETTLE", "Change or stop pre-orders");
+  await dialog.getByRole("radio", { name: "The 3 units that are waiting go on waiting." }).check();
+  await dialog.getByRole("button", { name: "Stop pre-orders" }).click();
+  await expect(page.getByText("It takes no more pre-orders")).toBeVisible();
+  expect(await shop.api("/skus/KETTLE")).toMatchObject({ waiting: 3, preorderable: 0 });
+});
