@@ -42,6 +42,7 @@ import {
   setLowStockDefault,
 } from "./inventory/edit-catalogue";
 import { readInventory, readInventoryTotals, readLiveStock } from "./inventory/read-inventory";
+import { readSkuLinks } from "./inventory/selling";
 import { createKey } from "./keys/create-key";
 import { listKeys } from "./keys/list-keys";
 import { revokeKey } from "./keys/revoke-key";
@@ -143,6 +144,7 @@ export const READS = {
   shipment: readShipment,
   sku: readSkuDetail,
   "sku-ledger": readSkuLedger,
+  "sku-links": readSkuLinks,
   sold: listSold,
   "stock-chart": readStockChart,
   suppliers: listSuppliers,
