@@ -18,6 +18,7 @@ import { FirstSteps } from "./first-steps";
 import { PaceTable } from "./pace-table";
 import { SeeAll } from "./see-all";
 import { SoldCard } from "./sold-card";
+import { Uncovered } from "./uncovered";
 
 export function OverviewScreen(): ReactNode {
   const t = useTranslations("overview");
@@ -57,6 +58,7 @@ function Trade({ overview }: { overview: Overview }): ReactNode {
   return (
     <>
       <Attention overview={overview} />
+      <Uncovered {...overview.uncovered} />
       <LateCard due={overview.due} nowMs={nowMs} />
       {sales.length > 0 && (
         <Card>

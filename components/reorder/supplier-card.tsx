@@ -7,6 +7,7 @@ import { WriteForm } from "@/components/data/write-form";
 import { SkuName } from "@/components/deliveries/parts";
 import { ShopLink } from "@/components/shell/links";
 import { useShop } from "@/components/shell/shop";
+import { WaitingLink } from "@/components/sku/waiting-link";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
@@ -57,12 +58,13 @@ export function SupplierCard({ group, settings, currency, onSeeAll }: SupplierCa
   }
 
   function needIn(row: ReorderRow): string {
-    if (row.sold === 0) return t("noPace", { days: settings.window });
+    const numbers = { ...row, waiting: row.waiting ?? 0 };
+    if (row.sold === 0) return t(row.waiting ? "onlyWaiting" : "noPace", { ...numbers, days: settings.window });
     const days = row.inStockTenths / 10;
-    if (row.thin) return t("thinSum", { ...row, evidence: t(`thin.${row.thin}`, { sold: row.sold, days }) });
+    if (row.thin) return t("thinSum", { ...numbers, evidence: t(`thin.${row.thin}`, { sold: row.sold, days }) });
     const pace = format.number(row.sold / days, { maximumFractionDigits: 2 });
     const sold = t(days < settings.window ? "soldInStock" : "sold", { sold: row.sold, days, pace });
-    return t("sum", { ...row, sold, lead, cover: settings.cover });
+    return t("sum", { ...numbers, sold, lead, cover: settings.cover });
   }
 
   return (
@@ -127,6 +129,11 @@ export function SupplierCard({ group, settings, currency, onSeeAll }: SupplierCa
             <Tr>
               <Td className="py-2">
                 <SkuName sku={row.sku} name={row.name} />
+                {row.waiting && (
+                  <div className="text-xs">
+                    <WaitingLink code={row.sku} units={row.waiting} />
+                  </div>
+                )}
                 {row.thin && (
                   <Badge tone="warn" className="mt-1">
                     {t("thin.badge")}

@@ -9,12 +9,13 @@ import type { Result } from "../../stock/results";
 import { DRIFT_DAYS, type Overview } from "../../stock/views/overview";
 import { within } from "../../util/within";
 import { findDue } from "../deliveries/read-screens";
-import { inView } from "../inventory/filter";
+import { AVAILABLE, inView } from "../inventory/filter";
 import { readLastSeq } from "../inventory/stored-skus";
 import { readSaleViews } from "../sales/list-sales";
 import { defineRead, NO_INPUT } from "../use-case";
 import { findLastCorrection } from "./drift";
 import { readSoldSummary } from "./read-sold";
+import { findUncovered } from "./uncovered";
 
 const HOME_WAIT_MS = 1_000;
 
@@ -28,16 +29,18 @@ export const readOverview = defineRead(
       lt(sales.startsAtMs, nowMs + DAY_MS),
       lt(sales.startsAtMs, sales.endsAtMs),
     );
-    const [shortages, sold, orders, currentSales, driftAtMs, lastSeq, due, pausedWebhooks] = await Promise.all([
-      countShortages(db, shop.id),
-      readSoldSummary(context, shop),
-      countOpenOrders(db, shop.id),
-      readSaleViews(db, shop.id, { where: current }),
-      findLastCorrection(db, shop, nowMs - DRIFT_DAYS * DAY_MS),
-      readLastSeq(db, shop.id),
-      findDue(db, shop.id, nowMs),
-      countPausedWebhooks(context.home, shop.id),
-    ]);
+    const [shortages, sold, orders, currentSales, driftAtMs, lastSeq, due, pausedWebhooks, uncovered] =
+      await Promise.all([
+        countShortages(db, shop.id),
+        readSoldSummary(context, shop),
+        countOpenOrders(db, shop.id),
+        readSaleViews(db, shop.id, { where: current }),
+        findLastCorrection(db, shop, nowMs - DRIFT_DAYS * DAY_MS),
+        readLastSeq(db, shop.id),
+        findDue(db, shop.id, nowMs),
+        countPausedWebhooks(context.home, shop.id),
+        findUncovered(db, shop.id),
+      ]);
     return {
       ok: true,
       empty: lastSeq === 0,
@@ -49,6 +52,7 @@ export const readOverview = defineRead(
       ...sold,
       due,
       pausedWebhooks,
+      uncovered,
     };
   },
 );
@@ -62,7 +66,7 @@ async function countPausedWebhooks(home: Database, shopId: number): Promise<numb
 /** The sizes of the inventory's two views, in one scan. */
 async function countShortages(db: Database, shopId: number): Promise<Pick<Overview, "outOfStock" | "lowStock">> {
   const [row] = await db
-    .select({ both: count(), out: count(sql`IF(${skus.available} = 0, 1, NULL)`) })
+    .select({ both: count(), out: count(sql`IF(${AVAILABLE} = 0, 1, NULL)`) })
     .from(skus, { forceIndex: "PRIMARY" })
     .where(and(eq(skus.shopId, shopId), or(inView(shopId, "out"), inView(shopId, "low"))));
   const { both = 0, out = 0 } = row ?? {};

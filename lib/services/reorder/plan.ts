@@ -17,7 +17,9 @@ import { readUnsellableIncoming } from "./unsellable-incoming";
 const DAY_HOURS = DAY_MS / HOUR_MS;
 const TENTH_SECONDS = DAY_MS / 1000 / 10;
 const SLOW_DAYS_PER_UNIT = 10;
-const SUPPLY = sql`(${skus.available} + ${skus.incoming})`;
+const SUPPLY = sql`(${skus.available} + ${skus.incoming} - ${skus.waiting} + ${skus.earmarked})`;
+/** Nobody supplies a bundle, and its sales count for its parts. */
+const IS_STOCKED = and(eq(skus.archived, false), isNull(skus.parts));
 
 export interface PlannedLine extends Need {
   key: string;
@@ -38,6 +40,9 @@ type Row = [
   available: number,
   incoming: number,
   packSize: number | null,
+  owed: number | string,
+  earmarked: number | string,
+  takesPreorders: number | string,
   sold: string | null,
   inStockTenths: string | null,
   hoursOfSales: number | string | null,
@@ -49,6 +54,9 @@ const STOCK = {
   available: skus.available,
   incoming: skus.incoming,
   packSize: skus.packSize,
+  waiting: skus.waiting,
+  earmarked: skus.earmarked,
+  takesPreorders: sql`${skus.preorder} IS NOT NULL`,
 };
 
 /** What to order from whom. A supplier is as urgent as its first line. */
@@ -83,17 +91,22 @@ async function planBySupplier(db: Database, shopId: number, settings: ReorderSet
 
   const plans = new Map<string | null, SupplierPlan>();
   const seen = new Set<string>();
-  for (const [keyBytes, name, unitCost, available, incoming, packSize, sold, tenths, hours] of found.flat()) {
+  for (const row of found.flat()) {
+    const [keyBytes, name, unitCost, available, incoming, packSize, owed, earmarked, takesPreorders, ...sales] = row;
+    const [[sold, tenths, hours], waiting] = [sales, Number(owed) - Number(earmarked)];
     const [key, supplier] = [`${keyBytes}`, supplierOf(name && `${name}`)];
     if (seen.has(key)) continue;
     seen.add(key);
     const leadTimeDays = leadTimes.get(supplier ?? "") ?? null;
     const hasSold = Number(sold) > 0;
+    // Pre-orders sell with nothing in stock, so it was on sale at least from its first sale to its last.
+    const onSaleTenths = Number(takesPreorders) || waiting ? Math.round((Number(hours) * 10) / DAY_HOURS) : 0;
     const facts = {
       sold: hasSold ? Number(sold) : 0,
-      inStockTenths: hasSold ? Number(tenths) : 10,
+      inStockTenths: hasSold ? Math.max(Number(tenths), onSaleTenths) : 10,
       soldWithinADay: Number(hours) < DAY_HOURS,
       available,
+      waiting: waiting || undefined,
       packSize: packSize ?? 1,
       incoming: Math.max(incoming - (unsellable.get(key) ?? 0), 0),
     };
@@ -107,7 +120,10 @@ async function planBySupplier(db: Database, shopId: number, settings: ReorderSet
   return [...plans.values()].sort((a, b) => byUrgency(a.lines[0] as PlannedLine, b.lines[0] as PlannedLine));
 }
 
-/** By the days that are left, so sold-out SKUs lead, the fastest first. Those with no sales to go by come last. */
+/**
+ * By the days that are left, so sold-out SKUs lead, the fastest first, after those whose waiting orders nothing on its way will fill.
+ * Those with no sales to go by come last.
+ */
 function byUrgency(a: PlannedLine, b: PlannedLine): number {
   return daysLeft(a) - daysLeft(b) || paceOf(b) - paceOf(a) || (a.key < b.key ? -1 : 1);
 }
@@ -117,6 +133,7 @@ function paceOf({ sold, inStockTenths }: Need): number {
 }
 
 function daysLeft(need: Need): number {
+  if (need.waiting) return need.incoming < need.waiting ? -1 : 0;
   return need.sold === 0 ? Number.MAX_SAFE_INTEGER : need.available / paceOf(need);
 }
 
@@ -159,7 +176,7 @@ function readFast(db: Database, shopId: number, pace: Pace, days: number): Promi
     .select({ ...STOCK, sold: paces.sold, tenths: paces.tenths, hours: paces.hours })
     .from(paces)
     .innerJoin(skus, and(eq(skus.shopId, shopId), eq(skus.key, paces.skuKey)), { forceIndex: "PRIMARY" })
-    .where(and(eq(skus.archived, false), sql`${paces.sold} * ${days * 10} > ${SUPPLY} * ${paces.tenths}`));
+    .where(and(IS_STOCKED, sql`${paces.sold} * ${days * 10} > ${SUPPLY} * ${paces.tenths}`));
   // Starting from the SKUs, MySQL would first have to index the sums.
   const { sql: text, params } = query.toSQL();
   return plainRows<Row>(db, { toSQL: () => ({ sql: text.replace(/^select/, "select straight_join"), params }) });
@@ -167,7 +184,7 @@ function readFast(db: Database, shopId: number, pace: Pace, days: number): Promi
 
 /** Of the SKUs with so few units that even slow sales matter, those that would run short or have. */
 function readScarce(db: Database, shopId: number, pace: Pace, days: number): Promise<Row[]> {
-  const isShort = sql`${SUPPLY} = 0 OR sold * ${days * 10} > ${SUPPLY} * tenths`;
+  const isShort = sql`${SUPPLY} <= 0 OR sold * ${days * 10} > ${SUPPLY} * tenths`;
   return readWithSales(db, shopId, pace, sql`${SUPPLY} < ${days / SLOW_DAYS_PER_UNIT}`, isShort);
 }
 
@@ -177,7 +194,7 @@ function readWithSales(db: Database, shopId: number, pace: Pace, which: SQL, hav
     .select({ ...STOCK, ...columnsOf(pace) })
     .from(skus, { forceIndex: "PRIMARY" })
     .leftJoin(demand, ownSales, { forceIndex: "PRIMARY" })
-    .where(and(eq(skus.shopId, shopId), eq(skus.archived, false), which))
+    .where(and(eq(skus.shopId, shopId), IS_STOCKED, which))
     .groupBy(skus.shopId, skus.key)
     .having(having);
   return plainRows<Row>(db, query);

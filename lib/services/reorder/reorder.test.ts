@@ -247,3 +247,13 @@ it("groups by supplier, pages, and drafts a supplier's rows once", async () => {
   expect(await draft(60)).toEqual(first);
   expect((await listOf(trader)).groups[0].draft).toEqual({ draftId: "d", id: "PO-1001" });
 });
+
+it("counts the days on which a SKU sold as pre-orders as days on sale", async () => {
+  const trader = await openTrader(context, { A: 10 });
+  await trader.takePreorders("A", 100);
+  await pass(trader, 5);
+  await sell(trader, { A: 10 });
+  await pass(trader, 20);
+  await sell(trader, { A: 30 }, { preorder: true });
+  expect((await rowsOf(trader)).A).toMatchObject({ sold: 40, inStockTenths: 200, needed: 74, quantity: 104 });
+});

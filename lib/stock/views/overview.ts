@@ -45,6 +45,8 @@ export interface Overview {
   /** Open deliveries that may be late, as the viewer's time zone has it. */
   due: DeliverySummary[];
   pausedWebhooks: number;
+  /** How many SKUs have more waiting than is on its way, and the first few. */
+  uncovered: { count: number; skus: { code: string; waiting: number; incoming: number }[] };
   /** When the stores last had to be brought back in line, within `DRIFT_DAYS`. */
   driftAtMs: number | null;
   /** Null while a backlog of sales is being counted. */

@@ -52,6 +52,8 @@ export interface Need {
   thin?: "fewDays" | "oneDay";
   /** What would sell through the lead time and the days of cover. On thin evidence, no more than has sold. */
   needed: number;
+  /** What orders wait for, if any do. It is wanted on top of `needed`. */
+  waiting?: number;
   available: number;
   /** To locations that sell. */
   incoming: number;
@@ -91,22 +93,25 @@ export interface ReorderList {
   currency: string;
 }
 
-type Facts = Pick<Need, "sold" | "inStockTenths" | "available" | "incoming" | "packSize"> & { soldWithinADay: boolean };
+type Facts = Pick<Need, "sold" | "inStockTenths" | "waiting" | "available" | "incoming" | "packSize"> & {
+  soldWithinADay: boolean;
+};
 
 /**
  * In whole numbers, so that the sum which a row shows comes out exactly. `days` is lead time and cover together.
  * Undefined for a SKU that would last even if its pace held.
  */
 export function needOf(facts: Facts, days: number): Need | undefined {
-  const { sold, inStockTenths, soldWithinADay, available, incoming, packSize } = facts;
+  const { sold, inStockTenths, soldWithinADay, waiting, available, incoming, packSize } = facts;
+  const supply = available + incoming - (waiting ?? 0);
   const atPace = Math.ceil((sold * days * 10) / inStockTenths);
-  if (available + incoming >= Math.max(atPace, 1)) return undefined;
+  if (supply >= Math.max(atPace, 1)) return undefined;
   const thin =
     sold === 0 ? undefined : inStockTenths < MIN_PACE_DAYS * 10 ? "fewDays" : soldWithinADay ? "oneDay" : undefined;
   const needed = thin ? Math.min(atPace, sold) : atPace;
   // It will last until there is more to go by.
-  if (thin === "fewDays" && (available + incoming) * inStockTenths >= sold * MIN_PACE_DAYS * 10) return undefined;
-  const lacking = Math.min(Math.max(needed - available - incoming, 0), MAX_QUANTITY);
+  if (thin === "fewDays" && supply * inStockTenths >= sold * MIN_PACE_DAYS * 10) return undefined;
+  const lacking = Math.min(Math.max(needed - supply, 0), MAX_QUANTITY);
   const quantity = Math.min(Math.ceil(lacking / packSize), Math.floor(MAX_QUANTITY / packSize)) * packSize;
-  return { sold, inStockTenths, thin, available, incoming, needed, lacking, packSize, quantity };
+  return { sold, inStockTenths, thin, waiting, available, incoming, needed, lacking, packSize, quantity };
 }
