@@ -54,6 +54,8 @@ function FlashSale({ sku, sale, view }: FlashSaleProps & { view: FlashSaleView }
   return (
     <div className="grid grid-cols-1 gap-4">
       {keptFor && <KeptForSale sku={sku} sale={keptFor} />}
+      {sale?.items.some(({ isBundle }) => isBundle) && <Notice>{t("bundles")}</Notice>}
+      {sale?.items.some(({ preorderable }) => preorderable) && <Notice>{t("preorders")}</Notice>}
       <Form onSubmit={() => draft.values && void start.run({ sku, ...draft.values, saleId: sale?.id })}>
         <div className="grid grid-cols-3 items-start gap-3 sm:grid-cols-[1fr_1fr_1fr_auto]">
           <WorkloadFields draft={draft} />

@@ -106,8 +106,8 @@ export function EditDialog({
   );
 }
 
-function rowOf({ sku, productName, name, available, quota, sold }: SaleItemView): QuotaRow {
-  return { code: sku, productName, name, available, sold, quota: `${quota}` };
+function rowOf({ sku, productName, name, available, preorderable, isBundle, quota, sold }: SaleItemView): QuotaRow {
+  return { code: sku, productName, name, available, preorderable, isBundle, sold, quota: `${quota}` };
 }
 
 function laterEnd({ startsAt }: SaleView, plannedEndMs = 0): string {

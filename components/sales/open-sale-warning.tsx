@@ -22,10 +22,11 @@ export function OpenSaleWarning({ items, offer }: OpenSaleWarningProps): ReactNo
     MAX_NAMED,
   ).join(t("comma"));
   const units = sumOf(items, ({ available }) => available);
+  const preorderable = sumOf(items, (item) => item.preorderable ?? 0);
   return (
     <Notice tone="warn">
       <div className="grid justify-items-start gap-2">
-        {t("openSale", { skus, units })}
+        {t("openSale", { skus, units, preorderable })}
         {offer && (
           <Button size="sm" className="text-ink" onClick={offer.onClick}>
             {offer.label}

@@ -5,6 +5,7 @@ import { QuantityInput } from "@/components/lines/quantity-input";
 import { Button } from "@/components/ui/button";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import { fullNameOf } from "@/lib/stock/records/sku";
+import { sellable } from "@/lib/stock/views/sale-stock";
 import type { Chosen } from "./sale-picker";
 
 /** `quota` is as typed. A SKU that the sale has `sold` cannot leave it. */
@@ -20,8 +21,8 @@ export function QuotaRows({ rows, onChange }: { rows: QuotaRow[]; onChange: (row
       </div>
       <ul className="max-h-80 overflow-y-auto">
         {rows.map((row) => {
-          const { code, productName, name, available, quota, sold = 0 } = row;
-          const isShort = (available === 0 && sold === 0) || unitsIn(quota) - sold > available;
+          const { code, productName, name, available, preorderable, isBundle, quota, sold = 0 } = row;
+          const isShort = (sellable(row) === 0 && sold === 0) || unitsIn(quota) - sold > sellable(row);
           return (
             <li key={code} className="grid grid-cols-[1fr_6rem_auto] items-center gap-2 border-t px-3 py-1.5">
               <div className="wrap-anywhere">
@@ -31,7 +32,9 @@ export function QuotaRows({ rows, onChange }: { rows: QuotaRow[]; onChange: (row
                   {" · "}
                   {sold > 0 && `${t("sold", { count: sold })} · `}
                   <span className={isShort ? "text-warn" : undefined}>
-                    {t(isShort ? "onlyAvailable" : "available", { count: available })}
+                    {preorderable
+                      ? t("withPreorders", { count: available, preorderable })
+                      : t(isBundle ? "partsMake" : isShort ? "onlyAvailable" : "available", { count: available })}
                   </span>
                 </p>
               </div>

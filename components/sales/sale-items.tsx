@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { SkuLink } from "@/components/shell/links";
 import { Progress } from "@/components/ui/progress";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { sellable } from "@/lib/stock/views/sale-stock";
 import type { SaleItemView, SaleView } from "@/lib/stock/views/sales";
 import { isOver, PhaseBadge } from "./sale-phase";
 
@@ -29,18 +30,21 @@ export function ItemsTable({ sale }: { sale: SaleView }): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {sale.items.map(({ sku, name, quota, sold, paid, available }) => (
+        {sale.items.map(({ sku, name, quota, sold, paid, available, preorderable = 0 }) => (
           <Tr key={sku}>
             <Td className="py-2">
               <div className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
                 <SkuLink code={sku} />
                 {name && <span className="wrap-anywhere text-muted">{name}</span>}
                 {sold === quota && <PhaseBadge phase="soldOut" />}
-                {sold < quota && available === 0 && !isOver(sale.phase) && <PhaseBadge phase="noStock" />}
+                {sold < quota && sellable({ available, preorderable }) === 0 && !isOver(sale.phase) && (
+                  <PhaseBadge phase="noStock" />
+                )}
               </div>
             </Td>
             <Td numeric className="text-muted max-md:hidden">
               {format.number(available)}
+              {preorderable > 0 && <div className="text-xs">{t("sales.andPreorders", { preorderable })}</div>}
             </Td>
             <Td numeric className="max-md:hidden">
               {format.number(paid)}
@@ -61,8 +65,8 @@ export function ItemsTable({ sale }: { sale: SaleView }): ReactNode {
 export function ItemChips({ sale: { items, productName, phase } }: { sale: SaleView }): ReactNode {
   const t = useTranslations("sales");
   const labelOf = ({ name, sku }: SaleItemView): string => (productName && name) || sku;
-  const stateOf = ({ sold, quota, available }: SaleItemView): "soldOut" | "sold" | "noStock" | "left" =>
-    sold === quota ? "soldOut" : isOver(phase) ? "sold" : available === 0 ? "noStock" : "left";
+  const stateOf = ({ sold, quota, ...stock }: SaleItemView): "soldOut" | "sold" | "noStock" | "left" =>
+    sold === quota ? "soldOut" : isOver(phase) ? "sold" : sellable(stock) === 0 ? "noStock" : "left";
   return (
     <ul className="mt-1 flex max-w-sm flex-wrap gap-1 text-xs">
       {items.slice(0, MAX_CHIPS).map((item) => (

@@ -7,6 +7,7 @@ import { Input } from "@/components/ui/input";
 import { fromLocalInput, toLocalInput } from "@/components/ui/local-time";
 import { MAX_SALE_SKUS } from "@/lib/stock/limits";
 import { unitsIn } from "@/lib/stock/numbers/counts";
+import { sellable } from "@/lib/stock/views/sale-stock";
 import { sumOf } from "@/lib/util/sum-of";
 import { type QuotaRow, QuotaRows } from "./quota-rows";
 import { type Chosen, SalePicker } from "./sale-picker";
@@ -74,7 +75,7 @@ export function useTerms(start: () => TypedTerms, onChange: () => void): Terms {
   function add(skus: Chosen[]): void {
     const added = skus
       .filter(({ code }) => !rows.some((row) => row.code === code))
-      .map((sku) => first.rows.find(({ code }) => code === sku.code) ?? { ...sku, quota: `${sku.available || ""}` });
+      .map((sku) => first.rows.find(({ code }) => code === sku.code) ?? { ...sku, quota: `${sellable(sku) || ""}` });
     change({ rows: [...rows, ...added] });
   }
 

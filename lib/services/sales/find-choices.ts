@@ -1,12 +1,15 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, type SQL } from "drizzle-orm";
 import { z } from "zod";
+import { inList } from "../../db/driver/bulk";
+import type { Database } from "../../db/driver/database";
 import { skus } from "../../db/schema/catalogue";
 import { MAX_NAME_CHARACTERS, MAX_SALE_SKUS } from "../../stock/limits";
 import type { Result } from "../../stock/results";
 import { parseFilter } from "../../stock/views/inventory";
-import type { SaleChoices } from "../../stock/views/sales";
+import type { SaleChoice, SaleChoices } from "../../stock/views/sales";
 import { findPage } from "../inventory/find-page";
 import { defineRead } from "../use-case";
+import { SALE_STOCK, saleStockOf } from "./sale-stock";
 
 const MAX_PRODUCTS = 4;
 
@@ -20,17 +23,24 @@ export const findSaleChoices = defineRead(
     const found = await findPage(db, shop.id, parseFilter({ q }));
     const names = new Map(found.map(({ sku, productName }) => [sku.productId, productName]));
     const products = [...names].slice(0, MAX_PRODUCTS).map(async ([id, name]) => {
-      const all = await db
-        .select({ code: skus.code, name: skus.name, available: skus.available })
-        .from(skus, { forceIndex: "by_product" })
-        .where(and(eq(skus.shopId, shop.id), eq(skus.productId, id), eq(skus.archived, false)))
-        .orderBy(skus.firstSeq)
-        .limit(MAX_SALE_SKUS + 1);
-      const matches = found
-        .filter(({ sku }) => sku.productId === id)
-        .map(({ sku: { code, name, available } }) => ({ code, name, available }));
+      const matching = found.flatMap(({ sku }) => (sku.productId === id ? sku.key : []));
+      const [all, matches] = await Promise.all([
+        findChoices(db, shop.id, "by_product", eq(skus.productId, id)),
+        findChoices(db, shop.id, "PRIMARY", inList(skus.key, matching)),
+      ]);
       return { id, name, matches, all: all.length > MAX_SALE_SKUS ? null : all };
     });
     return { ok: true, products: await Promise.all(products) };
   },
 );
+
+/** One more than a sale can have, at most. */
+async function findChoices(db: Database, shopId: number, forceIndex: string, which: SQL): Promise<SaleChoice[]> {
+  const rows = await db
+    .select({ code: skus.code, name: skus.name, ...SALE_STOCK })
+    .from(skus, { forceIndex })
+    .where(and(eq(skus.shopId, shopId), which, eq(skus.archived, false)))
+    .orderBy(skus.firstSeq)
+    .limit(MAX_SALE_SKUS + 1);
+  return rows.map((sku) => ({ code: sku.code, name: sku.name, ...saleStockOf(sku) }));
+}

@@ -11,6 +11,7 @@ import { type SaleList, SalesQuery, type SaleView, salePhase } from "../../stock
 import { productOfSku } from "../inventory/filter";
 import { type Page, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
+import { SALE_STOCK, saleStockOf } from "./sale-stock";
 
 export const listSales = defineRead(
   { input: SalesQuery, role: "viewer", mayBeLarge: true },
@@ -40,9 +41,9 @@ export async function readSaleViews(
     listed.slice(0, SCREEN_ROWS).map(({ id }) => id),
   );
   const keys = new Set(found.flatMap(({ record }) => record.items.map(({ sku }) => sku)));
-  const { key, code, name, available, archived, productId } = skus;
+  const { key, code, name, archived, productId } = skus;
   const stock = await db
-    .select({ key, code, name, available, archived, productId, productName: products.name })
+    .select({ key, code, name, archived, productId, productName: products.name, ...SALE_STOCK })
     .from(skus)
     .innerJoin(products, productOfSku)
     .where(and(eq(skus.shopId, shopId), keys.size > 0 ? inList(key, [...keys]) : sql`FALSE`));
@@ -51,8 +52,8 @@ export async function readSaleViews(
     const sale = describeSale(id, record, (key) => byKey.get(key)?.code ?? key);
     const own = record.items.map(({ sku }) => byKey.get(sku));
     const items = sale.items.map((item, index) => {
-      const { productName = "", name = "", available = 0, archived = true } = own[index] ?? {};
-      return { ...item, productName, name, available, archived };
+      const { productName = "", name = "", archived = true } = own[index] ?? {};
+      return { ...item, productName, name, archived, ...saleStockOf(own[index] ?? { available: 0 }) };
     });
     const isOneProduct = own.every((sku) => sku?.productId === own[0]?.productId);
     return {

@@ -3,16 +3,15 @@ import { z } from "zod";
 import { Id } from "../commands";
 import type { Actor } from "../records/ledger";
 import type { Sale, SaleItem, SaleRules } from "../records/sale";
+import { type SaleStock, sellable } from "./sale-stock";
 
 /** `archived`: its SKU is, so it refuses every order until that is restored. */
 export type SalePhase = "scheduled" | "paused" | "live" | "soldOut" | "noStock" | "archived" | "ended" | "calledOff";
 
-export interface SaleItemView extends SaleItem {
+export interface SaleItemView extends SaleItem, SaleStock {
   productName: string;
   /** The SKU's own. */
   name: string;
-  /** The SKU's available units, which may run out before its quota does. */
-  available: number;
   archived: boolean;
 }
 
@@ -51,10 +50,9 @@ export interface SaleChange {
   ends: boolean;
 }
 
-export interface SaleChoice {
+export interface SaleChoice extends SaleStock {
   code: string;
   name: string;
-  available: number;
 }
 
 export interface SaleChoices {
@@ -75,5 +73,5 @@ export function salePhase(sale: Sale, items: SaleItemView[], nowMs: number): Sal
   if (items.every(({ archived }) => archived)) return "archived";
   if (nowMs < startsAtMs) return "scheduled";
   if (sale.sold === sale.quota) return "soldOut";
-  return items.some(({ sold, quota, available }) => sold < quota && available > 0) ? "live" : "noStock";
+  return items.some((item) => item.sold < item.quota && sellable(item) > 0) ? "live" : "noStock";
 }
