@@ -37,6 +37,7 @@ export const DEMO_CATALOGUE: DemoCatalogue = {
         ["GUJI-1000", "1 kg", 86],
       ],
     ],
+    ["Gift box", [["GIFT-BOX", "Beans, dripper and mug", 0]]],
     [
       "House espresso beans",
       [

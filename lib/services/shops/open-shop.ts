@@ -6,6 +6,7 @@ import { newProductId } from "../../util/ids";
 import type { Context } from "../context";
 import { defineWrite } from "../use-case";
 import { DEMO_CATALOGUE } from "./demo-catalogue";
+import { sellDemoExtras } from "./demo-selling";
 import { supplyDemoShop } from "./demo-supply";
 import { createOwnShop, findSeller, listMemberShops, mayOpenShop } from "./membership";
 
@@ -45,5 +46,6 @@ async function openDemoShop(context: Context, user: User, name: string): Promise
     }),
   );
   await supplyDemoShop(context, seller);
+  await sellDemoExtras(context, seller);
   return opened;
 }

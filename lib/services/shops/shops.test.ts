@@ -9,6 +9,7 @@ import { withOwnConnection } from "../../runtime/database";
 import { insertUser } from "../auth/users";
 import { listDeliveries } from "../deliveries/read-deliveries";
 import { importFile } from "../imports/import-file";
+import { readLiveStock } from "../inventory/read-inventory";
 import { readValuation } from "../value/read-valuation";
 import { createWebhook } from "../webhooks/create-webhook";
 import { deleteEmptyShop } from "./delete-shop";
@@ -82,11 +83,13 @@ it("deletes a shop whose previews are more than MySQL takes in one transaction",
   expect(await own.dbOf(seller.shop).$count(importChunks)).toBe(0);
 });
 
-it("gives the demo shop costs, a second location and open deliveries", async () => {
+it("gives the demo shop costs, a second location, open deliveries, a bundle and pre-orders", async () => {
   const user = await newUser("demo@example.com");
   await createOwnShop(context, user, "Tea", "real");
   const seller = await findSeller(context, user, (await openShop(context, user, { name: "Demo", demo: true })).shopId);
   expect(await readValuation(context, seller, {})).toMatchObject({ skusWithoutCost: 0, locations: { length: 2 } });
   expect((await listDeliveries(context, seller, { status: "open", limit: 9 })).items).toHaveLength(2);
+  const { stored } = await readLiveStock(context, seller, { codes: ["GIFT-BOX", "MUG-MOSS"] });
+  expect(stored.skus).toMatchObject([{ bundle: { available: 51 } }, { mysql: { waiting: 5 } }]);
   expect(await context.engine.audit(seller.shop)).toMatchObject({ problems: [] });
 });
