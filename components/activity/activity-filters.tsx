@@ -9,15 +9,18 @@ import { type Actor, LEDGER_KINDS, REASONS } from "@/lib/stock/records/ledger";
 import { FIRST_LOCATIONS } from "@/lib/stock/records/location";
 import { DayInput } from "./day-input";
 
+const DEFINED_KINDS = ["define", "fill", "unfill"];
+
 type Filter = Record<string, string | undefined>;
 
 interface ActivityFiltersProps {
   filter: Filter;
   actors: Actor[];
+  hasDefined: boolean;
   onChange: (changes: Filter) => void;
 }
 
-export function ActivityFilters({ filter, actors, onChange }: ActivityFiltersProps): ReactNode {
+export function ActivityFilters({ filter, actors, hasDefined, onChange }: ActivityFiltersProps): ReactNode {
   const t = useTranslations("activity");
   const wording = useWording();
   const { everKept, nameOf } = useLocations();
@@ -25,6 +28,7 @@ export function ActivityFilters({ filter, actors, onChange }: ActivityFiltersPro
   const hydrated = useHydrated();
   // A link may name someone who has changed nothing yet.
   const people = [...new Set(filter.actor ? [...actors, filter.actor as Actor] : actors)];
+  const kinds = LEDGER_KINDS.filter((kind) => hasDefined || kind === filter.kind || !DEFINED_KINDS.includes(kind));
 
   function choice<Value extends string>(
     name: "actor" | "location" | "kind" | "reason",
@@ -56,7 +60,7 @@ export function ActivityFilters({ filter, actors, onChange }: ActivityFiltersPro
     <div className="grid grid-cols-2 gap-3 border-b p-3 md:auto-cols-fr md:grid-flow-col md:grid-cols-none">
       {choice("actor", people, wording.actor)}
       {hasLocations && choice("location", everKept, nameOf)}
-      {choice("kind", LEDGER_KINDS, (kind) => (kind === "adjust" ? t("adjustments") : wording.kind(kind)))}
+      {choice("kind", kinds, (kind) => (kind === "adjust" ? t("adjustments") : wording.kind(kind)))}
       {choice("reason", REASONS, wording.reason)}
       <Field label={t("filter.from")}>
         <DayInput at={filter.from} edge="start" onPick={(from) => onChange({ from })} />

@@ -43,6 +43,7 @@ export function ActivityScreen(): ReactNode {
         <ActivityFilters
           filter={filter}
           actors={read.data?.actors ?? []}
+          hasDefined={read.data?.hasDefined ?? false}
           onChange={(changes) => update({ ...changes, cursor: null })}
         />
         <Loaded read={read}>

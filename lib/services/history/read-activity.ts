@@ -65,6 +65,7 @@ export const readActivity = defineRead(
       ok: true,
       ...resumeAt(stoppedAt, { ...page, items }, limit),
       actors: [...new Set(causes.map((cause) => cause.actor))].sort(),
+      hasDefined: causes.some((cause) => cause.kind === "define"),
     };
   },
 );

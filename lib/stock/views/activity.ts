@@ -30,4 +30,6 @@ export interface Activity {
   roomLeft?: number;
   /** Everyone who has ever changed the shop's stock, whatever the filter. */
   actors: Actor[];
+  /** Some SKU has been given parts or pre-orders. */
+  hasDefined: boolean;
 }
