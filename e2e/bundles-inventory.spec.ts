@@ -20,7 +20,6 @@ test("a hand-counted gift box becomes a bundle, follows its parts, and is a plai
 
   await chooseAction(page, "BOX", "Make it a bundle");
   await expect(dialog).toContainText("Set its count of 4 to 0.");
-  //SHOT has-stock
   await dialog.getByRole("link", { name: "Go to its count" }).click();
   await expect(row(page, "MUG")).toBeHidden();
   await cell(page, "BOX").fill("0");
@@ -42,7 +41,6 @@ test("a hand-counted gift box becomes a bundle, follows its parts, and is a plai
   await expect(dialog.getByLabel("Units of MUG in one bundle")).toHaveValue("1");
   await expect(dialog).toContainText("These parts make 3 bundles now. BEAN runs out first.");
   await expectAccessible(page);
-  //SHOT parts
   await dialog.getByRole("button", { name: "Save parts" }).click();
 
   await expect(available(page, "BOX")).toHaveText("3");
@@ -51,13 +49,11 @@ test("a hand-counted gift box becomes a bundle, follows its parts, and is a plai
   await order(shop, "1", "MUG", 4);
   await expect(available(page, "BOX")).toHaveText("1");
   await expect(row(page, "BOX")).toContainText("MUG runs out first");
-  //SHOT inventory
 
   await row(page, "BOX").getByRole("link", { name: "BOX" }).click();
   const parts = page.getByRole("table", { name: "Parts" });
   await expect(parts.getByRole("row")).toHaveText([/^Part/, /^BEAN.*273$/, /^MUG.*111$/]);
   await expectAccessible(page);
-  //SHOT bundle-page
   await chooseAction(page, "BOX", "Edit parts");
   await expect(dialog).toContainText("Orders that have been placed keep the parts that they had.");
   await dialog.getByRole("button", { name: "Remove MUG" }).click();
@@ -106,7 +102,6 @@ test("a bundle takes no count and no place on a purchase order, and its sale kno
   });
   await page.goto(shop.url("/sale?id=drop"));
   await expect(page.getByText("The parts of GIFT-BOX make 4, and its quota has 6 left.")).toBeVisible();
-  //SHOT sale
   await page.getByRole("button", { name: "Rehearse" }).click();
   await page.getByRole("button", { name: "Start the rehearsal" }).click();
   await expect(page.getByRole("dialog").locator("dt:text-is('Sold') + dd")).toHaveText("4");
@@ -118,6 +113,7 @@ test("pre-orders are turned on, shown as waiting until they are covered, and tur
   await shop.api("/deliveries", {
     id: "PO-1",
     to: "main",
+    supplier: "Acme",
     expectedAt: "2099-03-01",
     lines: [{ sku: "KETTLE", quantity: 4 }],
   });
@@ -129,7 +125,6 @@ test("pre-orders are turned on, shown as waiting until they are covered, and tur
   await dialog.getByRole("radio", { name: "Up to a number" }).check();
   await dialog.getByLabel("Most units waiting at once").fill("10");
   await expectAccessible(page);
-  //SHOT preorder-dialog
   await dialog.getByRole("button", { name: "Save" }).click();
   await expect(row(page, "KETTLE")).toContainText("Expected Mar 1, 2099");
 
@@ -140,16 +135,13 @@ test("pre-orders are turned on, shown as waiting until they are covered, and tur
   );
   await expect(row(page, "KETTLE")).toContainText("Room for 3 more");
   await expect(row(page, "KETTLE")).not.toContainText("Expected");
-  //SHOT preorder-row
 
   await page.goto(shop.url());
   await expect(page.getByText("KETTLE has 7 waiting and 4 on the way, so it is 3 short.")).toBeVisible();
-  //SHOT overview
   await page.getByRole("link", { name: "See what to reorder" }).click();
   await expect(
     page.getByRole("cell", { name: "Orders are waiting for 7 more. Less 0 available and 4 incoming, order 12." }),
   ).toBeVisible();
-  //SHOT reorder
 
   await shop.api("/deliveries/PO-1/receipts", { id: "r1" });
   await page.goto(shop.url("/sku?code=KETTLE"));
@@ -157,7 +149,6 @@ test("pre-orders are turned on, shown as waiting until they are covered, and tur
   await expect(history).toContainText("Given to a waiting order · 4 units");
   await expect(history).toContainText("7 are waiting for stock");
   await expectAccessible(page);
-  //SHOT preorder-page
   await chooseAction(page, "KETTLE", "Change or stop pre-orders");
   await dialog.getByRole("radio", { name: "The 3 units that are waiting go on waiting." }).check();
   await dialog.getByRole("button", { name: "Stop pre-orders" }).click();

@@ -7,6 +7,8 @@ import { ReadAisle, readAisle } from "../aisles/read-aisle";
 import { editSkus } from "../catalogue/edit-skus";
 import { readOverview } from "../overview/read-overview";
 import { ReorderQuery, readReorder } from "../reorder/read-reorder";
+import { DEMAND } from "../roll-ups/demand";
+import { rollUp } from "../roll-ups/roll-up";
 import { findSaleChoices } from "../sales/find-choices";
 import { findSaleView } from "../sales/list-sales";
 import { readMovements } from "../value/read-movements";
@@ -31,8 +33,10 @@ async function openSeller(stock: Record<string, number>) {
     page,
     codes: async (query) => (await page(query)).stored.skus.map(({ code }) => code),
     live: async (code: string) => (await readLiveStock(context, seller, { codes: [code] })).stored.skus[0],
-    reorder: async () =>
-      (await readReorder(context, seller, ReorderQuery.parse({}))).groups.flatMap(({ rows }) => rows),
+    async reorder() {
+      await rollUp(context.dbOf(seller.shop), DEMAND, seller.shop.id, 1_000);
+      return (await readReorder(context, seller, ReorderQuery.parse({}))).groups.flatMap(({ rows }) => rows);
+    },
     sale: (id: string) => findSaleView(context.dbOf(seller.shop), seller.shop.id, id),
   };
 }
@@ -148,9 +152,9 @@ describe("a SKU that takes pre-orders", () => {
   it("is expected when its last waiting unit is, unless the seller has given a date", async () => {
     const shop = await withWaiting();
     const expected = async () => (await shop.live("A")).expectedAt;
-    await shop.send("PO-1", { A: 6 }, { to: "main", expectedAt: "2099-01-01" });
+    await shop.send("PO-1", { A: 6 }, { supplier: "Acme", to: "main", expectedAt: "2099-01-01" });
     expect(await expected()).toBeNull();
-    await shop.send("PO-2", { A: 6 }, { to: "main", expectedAt: "2099-02-01" });
+    await shop.send("PO-2", { A: 6 }, { supplier: "Acme", to: "main", expectedAt: "2099-02-01" });
     expect(await expected()).toBe("2099-02-01");
     await shop.takePreorders("A", 30, "2099-03-01");
     expect(await expected()).toBe("2099-03-01");
@@ -163,8 +167,8 @@ describe("a SKU that takes pre-orders", () => {
     const shop = await withWaiting();
     const uncovered = async () => (await readOverview(context, shop.seller, {})).uncovered;
     expect(await shop.reorder()).toMatchObject([{ sku: "A", sold: 0, waiting: 10, quantity: 10 }]);
-    await shop.send("PO-1", { A: 4 }, { to: "main" });
-    await shop.send("PO-2", { A: 50 }, { to: "set-aside" });
+    await shop.send("PO-1", { A: 4 }, { supplier: "Acme", to: "main" });
+    await shop.send("PO-2", { A: 50 }, { supplier: "Acme", to: "set-aside" });
     expect(await uncovered()).toEqual({ count: 1, skus: [{ code: "A", waiting: 10, incoming: 4 }] });
     expect(await shop.reorder()).toMatchObject([{ sku: "A", incoming: 4, quantity: 6 }]);
     await shop.pay("1");

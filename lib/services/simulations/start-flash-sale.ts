@@ -37,7 +37,9 @@ async function ofSku(
 ): Promise<Result<{ subject: Subject }>> {
   const found = await readSku(context, seller, { code });
   if (!found.ok) return found;
-  const subject = { sku: found.sku.code, stock: found.sku.available, inPlace: seller.shop.kind === "demo" };
+  // A bundle has no numbers of its own to judge a run by.
+  const inPlace = seller.shop.kind === "demo" && !found.sku.parts;
+  const subject = { sku: found.sku.code, stock: found.sku.available, inPlace };
   return orUnavailable<{ subject: Subject }>(context, async () => {
     const sale = subject.inPlace && (await findExclusiveSale(context.dbOf(seller.shop), seller.shop.id, code));
     if (!sale) return { ok: true, subject };
