@@ -141,6 +141,7 @@ function Obstacle({ line: { problem } }: { line: UndoLine }): ReactNode {
     <p className="text-warn text-xs">
       {problem.code === "location_short" && t("gone", { location: nameOf(problem.location), units: problem.units })}
       {problem.code === "sku_not_found" && t("archived")}
+      {problem.code === "sku_is_bundle" && t("bundle")}
       {problem.code === "below_pending" && (
         <>
           {t("pending", { pending: problem.pending, orders: problem.orders?.length ?? 0 })}

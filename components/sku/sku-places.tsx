@@ -55,7 +55,7 @@ export function SkuDetails({ line }: { line: SkuLine }): ReactNode {
   const known = [
     { name: "aliases" as const, text: line.sku.aliases.join(", ") },
     ...names.map((name) => ({ name, text: DETAILS[name].show(line.sku, MAIN) })),
-  ].filter(({ text }) => text);
+  ].filter(({ name, text }) => text && (!line.sku.bundle || name === "aliases" || name === "barcodes"));
   if (known.length === 0) return null;
   return (
     <dl className="flex flex-wrap gap-x-6 gap-y-1 px-1">

@@ -148,17 +148,19 @@ export function EditSkuDialog({
         </Field>
       </div>
       {field("barcodes", t("columns.barcodes"), { hint: t("form.barcodesHint") })}
-      <div className="grid grid-cols-2 gap-4">
-        {field("supplier", t("columns.supplier"))}
-        {field("cost", t("columns.cost"))}
-        {isSupplied && field("supplierCode", t("columns.supplierCode"))}
-        {isSupplied && field("packSize", t("columns.packSize"), { hint: t("form.packSizeHint") })}
-        {binned.map(({ id, name }) =>
-          field("bin", several || id !== MAIN ? t("form.binAt", { location: name }) : t("columns.bin"), {
-            location: id,
-          }),
-        )}
-      </div>
+      {!sku.bundle && (
+        <div className="grid grid-cols-2 gap-4">
+          {field("supplier", t("columns.supplier"))}
+          {field("cost", t("columns.cost"))}
+          {isSupplied && field("supplierCode", t("columns.supplierCode"))}
+          {isSupplied && field("packSize", t("columns.packSize"), { hint: t("form.packSizeHint") })}
+          {binned.map(({ id, name }) =>
+            field("bin", several || id !== MAIN ? t("form.binAt", { location: name }) : t("columns.bin"), {
+              location: id,
+            }),
+          )}
+        </div>
+      )}
     </EditDialog>
   );
 }
