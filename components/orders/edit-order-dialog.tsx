@@ -12,6 +12,7 @@ import type { OrderStory } from "@/lib/stock/views/orders";
 import { LineRow, LineRows } from "./line-row";
 import { NewLineFields, newLinesOf } from "./new-line-fields";
 import { OrderForm } from "./order-form";
+import { usePreorderOffer } from "./use-preorder-offer";
 
 interface EditOrderDialogProps {
   story: OrderStory;
@@ -24,8 +25,10 @@ export function EditOrderDialog({ story, onClose }: EditOrderDialogProps): React
   const amend = useShopAction("amendOrder");
   const { order, skus } = story;
   const [id] = useState(newId);
+  const offer = usePreorderOffer(amend.refusal);
+  const names = new Map(skus.map(({ code, name }) => [code, name]));
   const own = order.lines
-    .map((line, index) => ({ ...line, name: skus[index]?.name ?? "", wanted: line.quantity - line.cancelled }))
+    .map((line) => ({ ...line, name: names.get(line.sku) ?? "", wanted: line.quantity - line.cancelled }))
     .filter(({ wanted }) => wanted > 0);
   const [typed, setTyped] = useState(() => own.map(({ wanted }) => `${wanted}`));
   const [added, setAdded] = useState<number[]>([]);
@@ -46,10 +49,16 @@ export function EditOrderDialog({ story, onClose }: EditOrderDialogProps): React
       onClose={onClose}
     >
       <OrderForm
+        ref={offer.ref}
+        explained={Boolean(offer.notice)}
         action={amend}
         input={(fields) => ({
           orderId: order.id,
-          amendment: { id, lines: [...kept, ...newLinesOf(added, fields)], expectedVersion: order.version },
+          amendment: {
+            id,
+            ...offer.withLines([...kept, ...newLinesOf(added, fields)]),
+            expectedVersion: order.version,
+          },
         })}
         onDone={finish}
         submitLabel={t("edit.submit")}
@@ -57,11 +66,12 @@ export function EditOrderDialog({ story, onClose }: EditOrderDialogProps): React
         onCancel={onClose}
       >
         <LineRows>
-          {own.map(({ sku, name, shipped }, index) => (
+          {own.map(({ sku, name, shipped, parts, waiting }, index) => (
             <LineRow
               key={sku}
               sku={sku}
               name={shipped > 0 ? t("edit.shipped", { name, count: shipped }) : name}
+              {...{ parts, waiting }}
               min={shipped}
               required
               typed={typed[index] ?? ""}
@@ -82,6 +92,7 @@ export function EditOrderDialog({ story, onClose }: EditOrderDialogProps): React
         </LineRows>
         <NewLineFields rows={added} onChange={setAdded} after={own.length} />
         {isEmptied && <Notice>{t("edit.emptied")}</Notice>}
+        {offer.notice}
       </OrderForm>
     </Dialog>
   );

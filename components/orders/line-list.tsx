@@ -1,5 +1,7 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
+import { gatherBundles, type MovedLine, recipesOf } from "@/lib/stock/order-bundles";
+import type { Order } from "@/lib/stock/records/order";
 
 const MAX_UNFOLDED = 12;
 
@@ -44,6 +46,36 @@ export function AllLines({ lines }: { lines: string[] }): ReactNode {
       {lines.join("\n")}
     </p>
   );
+}
+
+/** Tells a bundle's part from the same SKU on its own. */
+export function usePieceName(): (piece: { sku: string; bundle?: string }) => string {
+  const t = useTranslations("orders");
+  return ({ sku, bundle }) => (bundle ? t("partOf", { sku, bundle }) : sku);
+}
+
+/**
+ * Words the lines of a step, with a bundle in place of its parts. `word` says where a line's units left from or went to,
+ * which is said of each part where it differs among them.
+ */
+export function useStepWording(
+  order: Pick<Order, "lines">,
+): (lines: MovedLine[], word: (line: MovedLine) => string) => string[] {
+  const t = useTranslations("orders");
+  const nameOf = usePieceName();
+  const recipes = recipesOf(order.lines);
+  return (lines, word) =>
+    gatherBundles(lines, recipes).map(({ pieces, ...line }) =>
+      pieces
+        ? t("lineOfPieces", { sku: line.sku, quantity: line.quantity, pieces: pieces.map(word).join(t("comma")) })
+        : word({ ...line, sku: nameOf(line) }),
+    );
+}
+
+/** "2 × BEAN, 1 × MUG". */
+export function useLinesWording(): (lines: { sku: string; quantity: number }[]) => string {
+  const t = useTranslations("orders");
+  return (lines) => lines.map(({ sku, quantity }) => t("line", { sku, quantity })).join(t("comma"));
 }
 
 export function unitsOf(lines: { quantity: number }[]): number {

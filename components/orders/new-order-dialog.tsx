@@ -13,6 +13,7 @@ import { useToast } from "@/components/ui/toast";
 import { MAX_ID_CHARACTERS, MAX_NOTE_CHARACTERS } from "@/lib/stock/limits";
 import { HoldOptions } from "./hold-options";
 import { NewLineFields, newLinesOf } from "./new-line-fields";
+import { usePreorderOffer } from "./use-preorder-offer";
 
 export function NewOrderDialog({ channels = [], onClose }: { channels?: string[]; onClose: () => void }): ReactNode {
   const t = useTranslations();
@@ -23,6 +24,7 @@ export function NewOrderDialog({ channels = [], onClose }: { channels?: string[]
   const [suggestedId] = useState(() => `M-${newId().slice(0, 10).toUpperCase()}`);
   const channelsId = useId();
   const [rows, setRows] = useState([0]);
+  const offer = usePreorderOffer(place.refusal);
   const idTaken = place.refusal?.code === "id_reused" || place.refusal?.code === "order_cancelled";
 
   function orderFrom(fields: Record<string, string>): WriteInput<"placeOrder"> {
@@ -31,7 +33,7 @@ export function NewOrderDialog({ channels = [], onClose }: { channels?: string[]
       buyer: fields.buyer?.trim() || undefined,
       channel: fields.channel?.trim() || undefined,
       note: fields.note?.trim() || undefined,
-      lines: newLinesOf(rows, fields),
+      ...offer.withLines(newLinesOf(rows, fields)),
       ...(fields.hold ? { holdSeconds: Number(fields.hold) } : { paid: true }),
     };
   }
@@ -39,13 +41,14 @@ export function NewOrderDialog({ channels = [], onClose }: { channels?: string[]
   return (
     <Dialog size="md" title={t("orders.new.title")} description={t("orders.new.help")} onClose={onClose}>
       <WriteForm
+        ref={offer.ref}
         action={place}
         input={orderFrom}
         onDone={({ order: { id }, replayed }, _sent, resent) => {
           toast(t(replayed && !resent ? "orders.new.existed" : "orders.new.done", { id }));
           router.push(shop.href("/order", { id }));
         }}
-        explained={idTaken}
+        explained={idTaken || Boolean(offer.notice)}
         submitLabel={t("orders.new.submit")}
         onCancel={onClose}
       >
@@ -82,6 +85,7 @@ export function NewOrderDialog({ channels = [], onClose }: { channels?: string[]
             <Input name="note" autoComplete="off" maxLength={MAX_NOTE_CHARACTERS} />
           </Field>
         </div>
+        {offer.notice}
       </WriteForm>
     </Dialog>
   );

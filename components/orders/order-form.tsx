@@ -29,7 +29,7 @@ export function AsSeen({ story, isOffered, onClose, children }: AsSeenProps): Re
         {t("refused")}
         {since.length > 0 && (
           <div className="w-full rounded-md bg-surface p-3 text-ink">
-            <Timeline steps={since} earlierSteps={0} />
+            <Timeline order={story.order} steps={since} earlierSteps={0} />
           </div>
         )}
         <Button size="sm" className="text-ink" disabled={!isNewer} onClick={isOffered ? () => setSeen(story) : onClose}>
@@ -51,12 +51,13 @@ export function AsSeen({ story, isOffered, onClose, children }: AsSeenProps): Re
 export function OrderForm<Input, Sent extends Input>({
   children,
   disabled,
+  explained,
   ...props
 }: ComponentProps<typeof WriteForm<Input, Sent, OrderResult>>): ReactNode {
   const whatChanged = use(WhatChanged);
   const isStale = props.action.refusal?.code === "stale_order";
   return (
-    <WriteForm {...props} disabled={disabled || isStale} explained={isStale}>
+    <WriteForm {...props} disabled={disabled || isStale} explained={explained || isStale}>
       {children}
       {isStale && whatChanged}
     </WriteForm>

@@ -1,26 +1,32 @@
+import clsx from "clsx";
 import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { SkuLink } from "@/components/shell/links";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
-import { unshipped } from "@/lib/stock/records/order";
+import { inStock, type OrderLine, stockLinesOf } from "@/lib/stock/records/order";
 import { isOpen, type OrderStory } from "@/lib/stock/views/orders";
 
 // What is to be packed comes first, where a phone shows it without scrolling.
-const COLUMNS = ["pending", "quantity", "shipped", "cancelled", "returned"] as const;
+const COLUMNS = ["pending", "waiting", "quantity", "shipped", "cancelled", "returned"] as const;
 
 export function OrderLines({ order, skus }: OrderStory): ReactNode {
   const t = useTranslations();
   const format = useFormatter();
-  const lines = order.lines.map((line) => ({ ...line, pending: isOpen(order.status) ? unshipped(line) : 0 }));
+  const names = new Map(skus.map(({ code, name }) => [code, name]));
+  const rows = order.lines
+    .flatMap(withParts)
+    .map((row) => ({ ...row, waiting: row.waiting ?? 0, pending: isOpen(order.status) ? inStock(row) : 0 }));
+  const telling = new Set(COLUMNS.filter((column) => rows.some((row) => row[column] > 0)));
+  const columns = COLUMNS.filter((column) => column !== "waiting" || telling.has(column));
   // A phone has room only for the columns that say something.
   const look = (column: (typeof COLUMNS)[number]): string | undefined =>
-    lines.some((line) => line[column] > 0) ? undefined : "max-sm:hidden";
+    telling.has(column) ? undefined : "max-sm:hidden";
   return (
     <Table label={t("orders.items")}>
       <thead>
         <tr>
           <Th>{t("stock.sku")}</Th>
-          {COLUMNS.map((column) => (
+          {columns.map((column) => (
             <Th key={column} numeric className={look(column)}>
               {t(`orders.columns.${column}`)}
             </Th>
@@ -28,17 +34,24 @@ export function OrderLines({ order, skus }: OrderStory): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {lines.map((line, index) => (
-          <Tr key={line.sku}>
+        {rows.map(({ sku, bundle, parts, ...units }) => (
+          <Tr key={`${sku}\n${bundle}`} className={bundle && "bg-sunken/60 text-[13px]"}>
             <Td className="min-w-28 py-2">
-              <span className="font-medium">
-                <SkuLink code={line.sku} />
-              </span>
-              <p className="wrap-anywhere text-muted text-xs">{skus[index]?.name}</p>
+              <div className={clsx(bundle && "ml-1 border-l-2 pl-3")}>
+                <span className={bundle ? undefined : "font-medium"}>
+                  <SkuLink code={sku} />
+                </span>
+                {bundle && <span className="sr-only"> {t("orders.inBundle", { bundle })}</span>}
+                <p className="wrap-anywhere text-muted text-xs">
+                  {parts ? t("orders.bundleNamed", { name: names.get(sku) ?? "" }) : names.get(sku)}
+                </p>
+              </div>
             </Td>
-            {COLUMNS.map((column) => (
+            {columns.map((column) => (
               <Td key={column} numeric className={look(column)}>
-                <span className={line[column] === 0 ? "text-muted" : undefined}>{format.number(line[column])}</span>
+                <span className={clsx((bundle || units[column] === 0) && "text-muted")}>
+                  {format.number(units[column])}
+                </span>
               </Td>
             ))}
           </Tr>
@@ -46,4 +59,10 @@ export function OrderLines({ order, skus }: OrderStory): ReactNode {
       </tbody>
     </Table>
   );
+}
+
+/** A bundle is followed by its parts, in their own units. */
+function withParts(line: OrderLine): (OrderLine & { bundle?: string })[] {
+  const parts = line.parts ? [...stockLinesOf([line]).values()] : [];
+  return [line, ...parts.map((part) => ({ ...part, bundle: line.sku }))];
 }

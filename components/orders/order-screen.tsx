@@ -23,9 +23,11 @@ import { OrderFacts } from "./order-facts";
 import { AsSeen } from "./order-form";
 import { OrderLines } from "./order-lines";
 import { Shipments } from "./shipments";
-import { STEPS, type Step, StepDialog } from "./step-dialog";
+import { StepDialog } from "./step-dialog";
+import { rowsOf, type Step } from "./step-rows";
 import { Timeline } from "./timeline";
 import { UndoDialog, type Undoing } from "./undo-dialog";
+import { Waits } from "./waits";
 
 const POLL_MS = 3_000;
 
@@ -46,6 +48,7 @@ export function OrderScreen(): ReactNode {
 
   const isPayable = order?.status === "held" || (order?.status === "expired" && !paymentRefusal);
   const steps = order ? stepsOpenTo(order) : [];
+  const isWaiting = order?.lines.some(({ waiting }) => waiting);
   const isEditable = order !== undefined && (holdsStock(order.status) || order.status === "expired");
   const isOffered = (each: Task): boolean =>
     each === "edit" ? isEditable : each === "extend" ? isPayable : steps.includes(each);
@@ -78,12 +81,16 @@ export function OrderScreen(): ReactNode {
               {isPayable && (
                 <Button onClick={() => open("extend")}>{t("extend.open", { status: order.status })}</Button>
               )}
-              {order.status === "paid" && (
+              {order.status === "paid" && !isWaiting && (
                 <ButtonLink href={shop.href("/pick", { order: order.id })}>{t("pick")}</ButtonLink>
               )}
               {steps.map((each) => (
-                <Button key={each} variant={each === "ship" ? "primary" : "secondary"} onClick={() => open(each)}>
-                  {t(`${each}.open`)}
+                <Button
+                  key={each}
+                  variant={each === "ship" && !isWaiting ? "primary" : "secondary"}
+                  onClick={() => open(each)}
+                >
+                  {t(each === "ship" && isWaiting ? "waiting.ship" : `${each}.open`)}
                 </Button>
               ))}
               {isPayable && (
@@ -124,7 +131,7 @@ export function OrderScreen(): ReactNode {
 
 function stepsOpenTo({ status, lines }: Order): Step[] {
   return (["cancel", "return", "ship"] as const).filter(
-    (step) => lines.some((line) => STEPS[step].left(line) > 0) && (step !== "ship" || status === "paid"),
+    (step) => lines.some((line) => rowsOf(step, line).length > 0) && (step !== "ship" || status === "paid"),
   );
 }
 
@@ -134,8 +141,18 @@ function Story({ onUndo, ...story }: OrderStory & { onUndo?: (undoing: Undoing) 
   const wording = useWording();
   const { status, expiresAt, lines, note, shipments } = story.order;
   if (lines.length === 0) return <Notice>{t("neverArrived")}</Notice>;
+  const dates = new Map(story.skus.map(({ code, expectedAt }) => [code, expectedAt]));
+  const waits = lines.flatMap(({ sku, waiting }) =>
+    waiting ? { sku, quantity: waiting, expectedAt: dates.get(sku) } : [],
+  );
   return (
     <>
+      {waits.length > 0 && (
+        <Notice>
+          {t("waiting.notice")}
+          <Waits waits={waits} />
+        </Notice>
+      )}
       {expiresAt && (
         <Notice>
           {story.paymentRefusal

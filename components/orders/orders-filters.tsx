@@ -8,10 +8,9 @@ import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { SearchInput } from "@/components/ui/search-input";
 import { Segmented } from "@/components/ui/segmented";
-import { ORDER_STATUSES } from "@/lib/stock/records/order";
 import { ORDER_SORTS, type OrderList, sortOf } from "@/lib/stock/views/orders";
 
-const TABS = ["all", "open", ...ORDER_STATUSES] as const;
+const TABS = ["all", "open", "held", "paid", "ready", "waiting", "shipped", "cancelled", "expired"] as const;
 
 interface OrdersFiltersProps {
   list: OrderList | undefined;
@@ -22,7 +21,11 @@ interface OrdersFiltersProps {
 export function OrdersFilters({ filter, list, onChange }: OrdersFiltersProps): ReactNode {
   const t = useTranslations("orders");
   const { counts, productName } = list ?? {};
-  const countOf: Record<string, number> = counts ? { ...counts, open: counts.held + counts.paid } : {};
+  // While nothing waits, every paid order is ready.
+  const tabs = TABS.filter(
+    (tab) => list?.hasWaiting || tab === filter.status || (tab !== "ready" && tab !== "waiting"),
+  );
+  const countOf: Record<string, number | undefined> = counts ? { ...counts, open: counts.held + counts.paid } : {};
   const isFurtherFiltered = Boolean(filter.channel || filter.from || filter.to || filter.sort);
   const [isUnfolded, setUnfolded] = useState(isFurtherFiltered);
   return (
@@ -37,7 +40,7 @@ export function OrdersFilters({ filter, list, onChange }: OrdersFiltersProps): R
         <Segmented
           label={t("statusLabel")}
           value={filter.status ?? "all"}
-          options={TABS.map((value) => ({ value, label: t(`status.${value}`), count: countOf[value] }))}
+          options={tabs.map((value) => ({ value, label: t(`status.${value}`), count: countOf[value] }))}
           onChange={(status) => onChange({ status: status === "all" ? null : status })}
         />
         {(["sku", "product", "sale"] as const).map((name) => {

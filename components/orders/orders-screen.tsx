@@ -67,7 +67,13 @@ export function OrdersScreen(): ReactNode {
                   list={list}
                   headings={{
                     at: t("orders.placed"),
-                    units: t(isOpen(params.status) ? "stock.pending" : "orders.units"),
+                    units: t(
+                      params.status === "waiting"
+                        ? "orders.columns.waiting"
+                        : isOpen(params.status)
+                          ? "stock.pending"
+                          : "orders.units",
+                    ),
                   }}
                   selection={canWrite ? ticks : undefined}
                 />

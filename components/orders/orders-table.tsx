@@ -5,7 +5,9 @@ import { OrderLink } from "@/components/shell/links";
 import { Checkbox } from "@/components/ui/input";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
+import { piecesOf } from "@/lib/stock/order-bundles";
 import type { OrderList, OrderSummary } from "@/lib/stock/views/orders";
+import { useLinesWording } from "./line-list";
 import { OrderBadges } from "./order-status";
 import type { Ticks } from "./use-ticked-orders";
 
@@ -24,7 +26,9 @@ export function OrdersTable({ list, headings, selection }: OrdersTableProps): Re
   const { items: orders, nextCursor, total } = list;
   const sum = orders.reduce((units, order) => units + order.units, 0);
   const sums = cursor || nextCursor ? { pageTotal: sum, total } : { total: sum };
-  const tickable = orders.filter(({ id, status }) => status === "paid" || selection?.ids.has(id));
+  const tickable = orders.filter(
+    ({ id, status, totals }) => (status === "paid" && !totals.waiting) || selection?.ids.has(id),
+  );
 
   function checkbox(some: OrderSummary[], label: string): ReactNode {
     return (
@@ -117,21 +121,30 @@ function Extras({ order: { channel, note, shipments } }: { order: OrderSummary }
 
 export function Items({ order: { lines, lineCount } }: { order: OrderSummary }): ReactNode {
   const t = useTranslations("orders");
+  const wordLines = useLinesWording();
   const more = lineCount - lines.length;
   return (
     <span className="wrap-anywhere flex flex-wrap gap-x-3">
-      {lines.map(({ sku, units, quantity }) => (
+      {lines.map(({ sku, units, quantity, waiting, parts }) => (
         <span key={sku}>
           {t("line", { sku, quantity: units })}
-          {units < quantity && (
-            <>
-              {" "}
-              <span className="whitespace-nowrap text-muted text-xs">{t("ofOrdered", { count: quantity })}</span>
-            </>
+          {units < quantity && <Aside>{t("ofOrdered", { count: quantity })}</Aside>}
+          {parts?.[0] && (
+            <Aside>{t("withParts", { parts: wordLines(piecesOf({ sku, quantity: units, parts })) })}</Aside>
           )}
+          {waiting ? <Aside className="text-warn">{t("waitsFor", { count: waiting })}</Aside> : null}
         </span>
       ))}
       {more > 0 && <span className="text-muted">{t("moreLines", { count: more })}</span>}
     </span>
+  );
+}
+
+function Aside({ className = "text-muted", children }: { className?: string; children: ReactNode }): ReactNode {
+  return (
+    <>
+      {" "}
+      <span className={`inline-block text-xs ${className}`}>{children}</span>
+    </>
   );
 }

@@ -3,10 +3,12 @@ import type { ReactNode } from "react";
 import { useLocations } from "@/components/locations/use-locations";
 import { SPREAD, useSpreadWording } from "@/components/locations/use-spread-wording";
 import { Select } from "@/components/ui/input";
+import type { Return } from "@/lib/stock/commands";
 import { MAX_LINES } from "@/lib/stock/limits";
 import { type Share, sendBack, traceReturns } from "@/lib/stock/origins";
 import { MAIN, SET_ASIDE } from "@/lib/stock/records/location";
 import { groupBy } from "@/lib/util/group-by";
+import type { PlacedPiece } from "./ship-fields";
 
 /** No location has an empty id. */
 export const NOT_RESTOCKED = "";
@@ -25,28 +27,38 @@ export function useReturnWording(): (place: string) => string {
   };
 }
 
-interface ReturnRow {
-  sku: string;
-  quantity: number;
-  place?: string;
-}
-
-/** For each row: where its units go back to, unless the seller has chosen a `place` for them. */
-export function waysBack(rows: ReturnRow[], originsOf: (sku: string) => Share[], selling: { id: string }[]): Share[][] {
-  const ways = new Map<ReturnRow, Share[]>();
-  for (const [sku, own] of groupBy(rows, (row) => row.sku)) {
+/** Each with where its units go `back` to, unless the seller has chosen a `place` for them. */
+export function withWaysBack<Piece extends PlacedPiece>(
+  pieces: Piece[],
+  originsOf: (sku: string) => Share[],
+  selling: { id: string }[],
+): (Piece & { back: Share[] })[] {
+  const ways = new Map<Piece, Share[]>();
+  for (const [sku, own] of groupBy(pieces, (piece) => piece.sku)) {
     const { origins } = traceReturns(
       originsOf(sku),
       own.map(({ place, quantity }) => ({ location: place, units: quantity })),
     );
-    for (const [index, row] of own.entries()) ways.set(row, sendBack(origins[index] ?? [], row.quantity, selling));
+    for (const [index, piece] of own.entries())
+      ways.set(piece, sendBack(origins[index] ?? [], piece.quantity, selling));
   }
   const fits = [...ways.values()].flat().length <= MAX_LINES;
   // A return has only so many lines.
-  return rows.map((row) => {
-    const way = ways.get(row) ?? [];
-    return fits ? way : way.slice(-1).map(({ location }) => ({ location, units: row.quantity }));
+  return pieces.map((piece) => {
+    const way = ways.get(piece) ?? [];
+    return { ...piece, back: fits ? way : way.slice(-1).map(({ location }) => ({ location, units: piece.quantity })) };
   });
+}
+
+/** Of one row. Bundles are named as such unless their parts go to several locations. */
+export function returnLines(row: PlacedPiece, pieces: (PlacedPiece & { back: Share[] })[]): Return["lines"] {
+  const { sku, quantity, bundle, place } = row;
+  if (place === NOT_RESTOCKED) return [{ sku, quantity, bundle, restock: false }];
+  const lines = pieces.flatMap(({ sku, bundle, back }) =>
+    back.map(({ location, units }) => ({ sku, quantity: units, bundle, location })),
+  );
+  const location = place ?? lines[0]?.location;
+  return place || lines.every((line) => line.location === location) ? [{ sku, quantity, bundle, location }] : lines;
 }
 
 interface ReturnToProps {

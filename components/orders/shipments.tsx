@@ -7,27 +7,29 @@ import { useLocations } from "@/components/locations/use-locations";
 import { useShop } from "@/components/shell/shop";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
+import type { MovedLine } from "@/lib/stock/order-bundles";
 import { MAIN } from "@/lib/stock/records/location";
 import type { Order } from "@/lib/stock/records/order";
-import { AllLines, Fold, LineList, unitsOf } from "./line-list";
+import { AllLines, Fold, LineList, unitsOf, useStepWording } from "./line-list";
 import type { Undoing } from "./undo-dialog";
 
 /** Words a shipped line, with where it left from unless that goes without saying. */
-export function useShippedWording(): (line: { sku: string; quantity: number; location?: string }) => string {
+export function useShippedWording(): (line: MovedLine) => string {
   const t = useTranslations("orders");
   const { several, nameOf } = useLocations();
-  return ({ location = MAIN, ...line }) =>
-    several || location !== MAIN ? t("lineFrom", { ...line, location: nameOf(location) }) : t("line", line);
+  return ({ sku, quantity, location = MAIN }) =>
+    t(several || location !== MAIN ? "lineFrom" : "line", { sku, quantity, location: nameOf(location) });
 }
 
-interface ShipmentsProps extends Pick<Order, "id" | "shipments"> {
+interface ShipmentsProps extends Pick<Order, "id" | "lines" | "shipments"> {
   /** Left out for someone who may not undo. */
   onUndo?: (undoing: Undoing) => void;
 }
 
-export function Shipments({ id: orderId, shipments, onUndo }: ShipmentsProps): ReactNode {
+export function Shipments({ id: orderId, shipments, onUndo, ...order }: ShipmentsProps): ReactNode {
   const t = useTranslations("orders");
-  const word = useShippedWording();
+  const [wordStep, wordShipped] = [useStepWording(order), useShippedWording()];
+  const word = (lines: MovedLine[]): string[] => wordStep(lines, wordShipped);
   const shop = useShop();
   const slip = useTranslations("picking")("slip");
   return (
@@ -57,10 +59,10 @@ export function Shipments({ id: orderId, shipments, onUndo }: ShipmentsProps): R
               </span>
             </p>
             {lines ? (
-              <LineList lines={lines.map(word)} units={unitsOf(lines)} />
+              <LineList lines={word(lines)} units={unitsOf(lines)} />
             ) : (
               <Fold label={t("folded.unread")}>
-                <EarlyLines orderId={orderId} shipmentId={id} />
+                <EarlyLines orderId={orderId} shipmentId={id} word={word} />
               </Fold>
             )}
             {skusLeft && <p className="text-muted text-xs">{t("continued")}</p>}
@@ -71,9 +73,14 @@ export function Shipments({ id: orderId, shipments, onUndo }: ShipmentsProps): R
   );
 }
 
+interface EarlyLinesProps {
+  orderId: string;
+  shipmentId: string;
+  word: (lines: MovedLine[]) => string[];
+}
+
 /** An order that has shipped very many lines comes without its earliest. */
-function EarlyLines(params: { orderId: string; shipmentId: string }): ReactNode {
-  const word = useShippedWording();
+function EarlyLines({ word, ...params }: EarlyLinesProps): ReactNode {
   const read = useRead("shipment", params, { held: true });
-  return <Loaded read={read}>{({ shipment }) => <AllLines lines={shipment.lines.map(word)} />}</Loaded>;
+  return <Loaded read={read}>{({ shipment }) => <AllLines lines={word(shipment.lines)} />}</Loaded>;
 }

@@ -6,36 +6,23 @@ import type { WriteInput } from "@/components/data/use-cases";
 import { useLocations } from "@/components/locations/use-locations";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { Notice } from "@/components/ui/notice";
 import { useToast } from "@/components/ui/toast";
-import type { Line, Return } from "@/lib/stock/commands";
-import { MAX_LINES } from "@/lib/stock/limits";
 import { unitsIn } from "@/lib/stock/numbers/counts";
+import { piecesOf } from "@/lib/stock/order-bundles";
+import { byLocation } from "@/lib/stock/origins";
 import type { PickSource } from "@/lib/stock/picking";
 import { SET_ASIDE } from "@/lib/stock/records/location";
-import { type OrderLine, unshipped } from "@/lib/stock/records/order";
 import type { OrderStory } from "@/lib/stock/views/orders";
-import { unitsOf } from "./line-list";
+import { groupBy } from "@/lib/util/group-by";
+import { unitsOf, usePieceName } from "./line-list";
 import { LineRow, LineRows } from "./line-row";
 import { OrderForm } from "./order-form";
-import { NOT_RESTOCKED, ReturnTo, waysBack } from "./return-to";
-import { ShipFrom, shipmentLines, TrackingField } from "./ship-fields";
+import { ReturnTo, returnLines, withWaysBack } from "./return-to";
+import { ShipFrom, shipmentLines, TrackingField, withShelves } from "./ship-fields";
+import { partRowsOf, rowsOf, type Step, type StepRow } from "./step-rows";
 
-/** What can be done to some of an order's units, and to how many of a line's. */
-export const STEPS = {
-  ship: { action: "shipInParts", left: unshipped },
-  cancel: { action: "cancelOrder", left: unshipped },
-  return: { action: "returnOrder", left: (line: OrderLine): number => line.shipped - line.returned },
-} as const;
-export type Step = keyof typeof STEPS;
-
-interface Row {
-  sku: string;
-  name: string;
-  left: number;
-  typed: string;
-  /** Where its units leave from or go to, once the seller has said. */
-  place?: string;
-}
+const ACTIONS = { ship: "shipInParts", cancel: "cancelOrder", return: "returnOrder" } as const;
 
 interface StepDialogProps {
   step: Step;
@@ -46,59 +33,101 @@ interface StepDialogProps {
 export function StepDialog({ step, story: { order, skus }, onClose }: StepDialogProps): ReactNode {
   const t = useTranslations("orders");
   const toast = useToast();
+  const nameOf = usePieceName();
   const { several, selling } = useLocations();
-  const { action, left } = STEPS[step];
+  const action = ACTIONS[step];
   const write = useShopAction(action);
   // Both stay as they were on opening: a second try is then the same request, whatever the first one did.
   const [id] = useState(newId);
-  const [rows, setRows] = useState<Row[]>(() =>
-    order.lines
-      .map((line, index) => ({
-        sku: line.sku,
-        name: skus[index]?.name ?? "",
-        left: left(line),
-        typed: `${left(line)}`,
-      }))
-      .filter((row) => row.left > 0),
+  const [rows, setRows] = useState(() => order.lines.flatMap((line) => rowsOf(step, line)));
+  const chosen = rows
+    .map((row, index) => ({ ...row, index, quantity: unitsIn(row.typed) }))
+    .filter(({ quantity }) => quantity > 0);
+  const pieces = chosen.flatMap(({ index, bundle, place, from, ...row }) =>
+    piecesOf(row).map((piece) => ({ bundle, ...piece, index, place: place ?? from?.get(piece.sku) })),
   );
-  const counted = rows.map((row) => ({ ...row, quantity: unitsIn(row.typed) }));
-  const chosen = counted.filter(({ quantity }) => quantity > 0);
-  const count = unitsOf(chosen);
+  const count = unitsOf(pieces);
   const byCode = new Map(skus.map((sku) => [sku.code, sku]));
   const shelvesOf = (sku: string): PickSource[] => byCode.get(sku)?.shelves ?? [];
-  const back = step === "return" ? waysBack(counted, (sku) => byCode.get(sku)?.shippedFrom ?? [], selling) : [];
+  const leaving = step === "ship" && several ? withShelves(pieces, shelvesOf) : [];
+  const coming = step === "return" ? withWaysBack(pieces, (sku) => byCode.get(sku)?.shippedFrom ?? [], selling) : [];
+  const [leavingOf, comingOf] = [groupBy(leaving, ({ index }) => index), groupBy(coming, ({ index }) => index)];
+  const isWaiting = step !== "return" && order.lines.some(({ waiting }) => waiting);
 
   function commandFrom(fields: Record<string, string>): WriteInput<typeof action> {
-    const lineOf = ({ sku, quantity }: Line): Line => ({ sku, quantity });
     const orderId = order.id;
-    const request = { id, expectedVersion: order.version };
-    if (step === "cancel") return { orderId, part: { ...request, lines: chosen.map(lineOf) } };
+    const request = {
+      id,
+      expectedVersion: order.version,
+      lines: chosen.map(({ sku, quantity }) => ({ sku, quantity })),
+    };
+    if (step === "cancel") return { orderId, part: request };
     if (step === "ship") {
-      const drawn = chosen.flatMap((row) =>
-        several ? shipmentLines(row, shelvesOf(row.sku), row.place) : lineOf(row),
-      );
-      // Too many to spell out. The engine draws on the locations in the same order.
-      const lines = drawn.length <= MAX_LINES ? drawn : chosen.flatMap((row) => shipmentLines(row, [], row.place));
+      const lines = several ? shipmentLines(leaving) : request.lines;
       return { orderId, shipment: { ...request, lines, tracking: fields.tracking?.trim() || undefined } };
     }
-    const lines = counted.flatMap(({ sku, quantity, place }, index): Return["lines"] => {
-      if (quantity === 0) return [];
-      if (place === NOT_RESTOCKED) return [{ sku, quantity, restock: false }];
-      const shares = place ? [{ location: place, units: quantity }] : (back[index] ?? []);
-      return shares.map(({ location, units }) => ({ sku, quantity: units, location }));
-    });
+    const lines = chosen.flatMap((row) => returnLines(row, comingOf.get(row.index) ?? []));
     return { orderId, part: { ...request, lines } };
   }
 
   /** For a line of which only some units are damaged. */
-  function split(row: Row, index: number): void {
+  function split(row: StepRow, index: number): void {
     const place = row.place === SET_ASIDE ? undefined : SET_ASIDE;
     setRows(rows.toSpliced(index, 1, { ...row, typed: `${unitsIn(row.typed) - 1}` }, { ...row, typed: "1", place }));
+  }
+
+  function takeApart({ sku }: StepRow): void {
+    const isOwn = (row: StepRow): boolean => row.sku === sku && row.parts !== undefined;
+    const parts = order.lines.filter((line) => line.sku === sku).flatMap(partRowsOf);
+    setRows(rows.toSpliced(rows.findIndex(isOwn), 0, ...parts).filter((row) => !isOwn(row)));
+    write.reset();
   }
 
   function finish(): void {
     toast(t(`${step}.done`, { count }));
     onClose();
+  }
+
+  function whereFrom(row: StepRow, index: number): ReactNode {
+    return leavingOf.get(index)?.map(({ sku, bundle, quantity, place, shelves }) => (
+      <div key={sku} className="flex min-w-0 basis-full items-center gap-2">
+        {bundle && <span className="wrap-anywhere w-1/3 text-[13px]">{t("line", { sku, quantity })}</span>}
+        <ShipFrom
+          {...{ quantity, place }}
+          sku={nameOf({ sku, bundle })}
+          shelves={shelvesOf(sku)}
+          planned={shelves}
+          onChange={(next) => setRows(rows.with(index, { ...row, from: new Map(row.from).set(sku, next) }))}
+        />
+      </div>
+    ));
+  }
+
+  function whereTo(row: StepRow, index: number): ReactNode {
+    const [sku, own] = [nameOf(row), comingOf.get(index)];
+    if (!own && !row.parts) return undefined;
+    return (
+      <>
+        {own && (
+          <ReturnTo
+            sku={sku}
+            place={row.place}
+            back={byLocation(own.flatMap(({ back }) => back))}
+            onChange={(place) => setRows(rows.with(index, { ...row, place }))}
+          />
+        )}
+        {unitsIn(row.typed) > 1 && (
+          <Button aria-label={t("return.splitOf", { sku })} onClick={() => split(row, index)}>
+            {t("return.split")}
+          </Button>
+        )}
+        {row.parts && (
+          <Button aria-label={t("return.partsOf", { sku })} onClick={() => takeApart(row)}>
+            {t("return.parts")}
+          </Button>
+        )}
+      </>
+    );
   }
 
   return (
@@ -117,32 +146,19 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
         onCancel={onClose}
         cancelLabel={t("back")}
       >
+        {isWaiting && <Notice>{t(step === "ship" ? "waiting.shipHelp" : "waiting.cancelHelp")}</Notice>}
         <LineRows>
           {rows.map((row, index) => {
-            const { sku, name, typed, place } = row;
-            const quantity = unitsIn(typed);
-            const onPlace = (next?: string): void => setRows(rows.with(index, { ...row, place: next }));
+            const { sku, parts, bundle, waiting, typed } = row;
             return (
               <LineRow
                 key={index}
-                {...{ sku, name, typed }}
+                {...{ sku, parts, bundle, waiting, typed }}
+                name={byCode.get(sku)?.name ?? ""}
                 onType={(next) => setRows(rows.with(index, { ...row, typed: next }))}
                 beside={t("outOf", { count: row.left })}
               >
-                {quantity > 0 &&
-                  (step === "return" ? (
-                    <>
-                      <ReturnTo sku={sku} place={place} back={back[index] ?? []} onChange={onPlace} />
-                      {quantity > 1 && (
-                        <Button aria-label={t("return.splitOf", { sku })} onClick={() => split(row, index)}>
-                          {t("return.split")}
-                        </Button>
-                      )}
-                    </>
-                  ) : (
-                    step === "ship" &&
-                    several && <ShipFrom {...{ sku, quantity, place }} shelves={shelvesOf(sku)} onChange={onPlace} />
-                  ))}
+                {step === "return" ? whereTo(row, index) : whereFrom(row, index)}
               </LineRow>
             );
           })}

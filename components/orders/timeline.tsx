@@ -3,7 +3,9 @@ import {
   Ban,
   CreditCard,
   Eraser,
+  Hourglass,
   type LucideIcon,
+  PackageCheck,
   Pencil,
   ShoppingBag,
   Timer,
@@ -20,7 +22,7 @@ import { useWording } from "@/components/wording/use-wording";
 import type { LedgerKind } from "@/lib/stock/records/ledger";
 import { MAIN } from "@/lib/stock/records/location";
 import { type OrderStep, type OrderStory, unitsStanding } from "@/lib/stock/views/orders";
-import { LineList, unitsOf } from "./line-list";
+import { LineList, unitsOf, useStepWording } from "./line-list";
 import { NOT_RESTOCKED, useReturnWording } from "./return-to";
 import { useShippedWording } from "./shipments";
 import type { Undoing } from "./undo-dialog";
@@ -33,19 +35,22 @@ const ICONS: Partial<Record<LedgerKind, LucideIcon>> = {
   return: Undo2,
   unship: Eraser,
   unreturn: Eraser,
+  fill: PackageCheck,
+  unfill: Hourglass,
 };
 
-interface TimelineProps extends Pick<OrderStory, "steps" | "earlierSteps"> {
+interface TimelineProps extends Pick<OrderStory, "order" | "steps" | "earlierSteps"> {
   /** Offers to undo its returns. */
   onUndo?: (undoing: Undoing) => void;
 }
 
-export function Timeline({ steps, earlierSteps, onUndo }: TimelineProps): ReactNode {
+export function Timeline({ order, steps, earlierSteps, onUndo }: TimelineProps): ReactNode {
   const t = useTranslations("orders");
   const wording = useWording();
   const { several, nameOf } = useLocations();
   const formatTime = useTimeFormat();
   const [wordShipped, wordReturned] = [useShippedWording(), useReturnWording()];
+  const wordStep = useStepWording(order);
 
   function tell(step: OrderStep): { Icon: LucideIcon; title: string; details: string[]; units?: number } {
     if (step.kind === "amend") {
@@ -58,7 +63,7 @@ export function Timeline({ steps, earlierSteps, onUndo }: TimelineProps): ReactN
         : { Icon: Pencil, title: t(details.length > 0 ? "timelineOf.edited" : "timelineOf.unchanged"), details };
     }
     const { kind, lines } = step;
-    const words = lines.map(({ location, sku, quantity }) => {
+    const words = wordStep(lines, ({ location, sku, quantity, waiting }) => {
       const line = { sku, quantity };
       if (kind === "ship") return wordShipped({ ...line, location });
       if (kind === "return") return t("lineTo", { ...line, where: wordReturned(location ?? NOT_RESTOCKED) });
@@ -66,10 +71,11 @@ export function Timeline({ steps, earlierSteps, onUndo }: TimelineProps): ReactN
         if (!location || (location === MAIN && !several)) return t("line", line);
         return t(kind === "unship" ? "lineBack" : "lineFrom", { ...line, location: nameOf(location) });
       }
-      return t("line", line);
+      return waiting ? t("lineWaiting", { ...line, waiting }) : t("line", line);
     });
+    const title = kind === "fill" || kind === "unfill" ? t(`timelineOf.${kind}`) : wording.kind(kind);
     const details = kind === "pay" ? [] : words;
-    return { Icon: ICONS[kind] ?? ShoppingBag, title: wording.kind(kind), details, units: unitsOf(lines) };
+    return { Icon: ICONS[kind] ?? ShoppingBag, title, details, units: unitsOf(lines) };
   }
 
   return (

@@ -3,9 +3,7 @@ import type { ReactNode } from "react";
 import { useShop } from "@/components/shell/shop";
 import { Card } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
-import type { PickLine, PickOrder } from "@/lib/stock/picking";
-
-type SlipLine = Pick<PickLine, "sku" | "name" | "quantity">;
+import type { PickOrder, SlipLine } from "@/lib/stock/picking";
 
 export interface Slip extends Pick<PickOrder, "id" | "createdAt" | "buyer" | "note" | "later"> {
   /** In the parcel. */
@@ -67,13 +65,23 @@ function Items({ heading, lines }: { heading: string; lines: SlipLine[] }): Reac
         </tr>
       </thead>
       <tbody>
-        {lines.map(({ sku, name, quantity }) => (
-          <tr key={sku} className="break-inside-avoid border-t">
+        {lines.map(({ sku, name, quantity, parts }) => (
+          <tr key={sku} className="break-inside-avoid border-t align-top">
             <td className="py-2">
               <p className="font-medium">{name}</p>
               <p className="text-muted text-xs">{sku}</p>
+              {parts && (
+                <ul className="mt-1.5 ml-1 grid gap-0.5 border-l-2 pl-3 text-[13px]">
+                  {parts.map((part) => (
+                    <li key={part.sku}>
+                      {t("orders.line", { sku: part.name, quantity: part.quantity * quantity })}{" "}
+                      <span className="text-muted text-xs">{part.sku}</span>
+                    </li>
+                  ))}
+                </ul>
+              )}
             </td>
-            <td className="whitespace-nowrap text-right font-semibold tabular-nums">{format.number(quantity)}</td>
+            <td className="whitespace-nowrap py-2 text-right font-semibold tabular-nums">{format.number(quantity)}</td>
           </tr>
         ))}
       </tbody>

@@ -8,17 +8,19 @@ import { MissesAbove } from "@/components/lines/misses";
 import { ScanDesk } from "@/components/lines/scan-desk";
 import { useSheetAction } from "@/components/lines/use-sheet-action";
 import { useLocations } from "@/components/locations/use-locations";
-import { unitsOf } from "@/components/orders/line-list";
+import { useLinesWording } from "@/components/orders/line-list";
 import { LineRow, LineRows } from "@/components/orders/line-row";
-import { ShipFrom, shipmentLines, TrackingField } from "@/components/orders/ship-fields";
+import { ShipFrom, shipmentLines, TrackingField, withShelves } from "@/components/orders/ship-fields";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { useToast } from "@/components/ui/toast";
-import type { Line } from "@/lib/stock/commands";
 import { unitsIn } from "@/lib/stock/numbers/counts";
-import type { PickLine, PickOrder, ShelvedSku } from "@/lib/stock/picking";
+import { fillParcel, piecesOf } from "@/lib/stock/order-bundles";
+import type { PickLine, PickOrder, ShelvedSku, SlipLine } from "@/lib/stock/picking";
+import { sumOf } from "@/lib/util/sum-of";
+import { TakeOut } from "./left-box";
 import { PackingSlips } from "./packing-slips";
 import { type ParcelRequest, useParcel } from "./use-parcel";
 
@@ -44,6 +46,7 @@ export interface ParcelProps {
 export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps): ReactNode {
   const t = useTranslations();
   const toast = useToast();
+  const list = useLinesWording();
   const { several } = useLocations();
   const { sheet, entry, details, change } = useParcel(order);
   const ship = useSheetAction(sheet, useShopAction("shipInParts"), { refresh });
@@ -54,8 +57,19 @@ export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps
     const typed = sheet.byKey.get(line.key)?.text ?? "0";
     return { ...line, typed, packed: unitsIn(typed) };
   });
-  const inBox = lines.flatMap((line) => (line.packed > 0 ? { ...line, quantity: line.packed } : []));
-  const count = unitsOf(inBox);
+  const count = sumOf(lines, ({ packed }) => packed);
+  const { items, over } = fillParcel<SlipLine>(
+    order.items ?? order.lines,
+    new Map(lines.map(({ sku, packed, quantity }) => [sku, Math.min(packed, quantity)])),
+  );
+  const inBox = items.flatMap((item) => (item.packed > 0 ? { ...item, quantity: item.packed } : []));
+  const toFollow = items.flatMap((item) =>
+    item.packed < item.quantity ? { ...item, quantity: item.quantity - item.packed } : [],
+  );
+  // Parts of a bundle that is not whole.
+  const strays = lines
+    .map((line) => ({ ...line, quantity: over.get(line.sku) ?? 0 }))
+    .filter(({ quantity }) => quantity > 0);
   const owed = new Map(lines.map(({ key, quantity }) => [key, quantity]));
   const missing = lines.flatMap((line) =>
     line.packed < line.quantity ? { ...line, quantity: line.quantity - line.packed } : [],
@@ -69,18 +83,25 @@ export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps
       quantity: unitsIn(text) - (owed.get(sku.key) ?? 0),
     }))
     .filter(({ quantity }) => quantity > 0);
-  const list = (some: Line[]): string =>
-    some.map(({ sku, quantity }) => t("orders.line", { sku, quantity })).join(", ");
-  const isReady = count > 0 && extra.length === 0 && entry.isSettled && (missing.length === 0 || shipsShort);
+  const isReady =
+    count > 0 && extra.length + strays.length === 0 && entry.isSettled && (missing.length === 0 || shipsShort);
 
   function pack({ key, sku: code, name }: Pick<PickLine, "key" | "sku" | "name">, units: string | number): void {
     sheet.put([{ sku: { key, code, name }, text: `${units}` }]);
   }
 
+  function takeOut(some: Omit<PickLine, "picks">[]): void {
+    for (const line of some) pack(line, unitsIn(sheet.byKey.get(line.key)?.text) - line.quantity);
+  }
+
   function request(): ParcelRequest {
-    const shipped = inBox.flatMap(({ key, sku, quantity, picks }) =>
-      several ? shipmentLines({ sku, quantity }, picks, places.get(key)) : { sku, quantity },
-    );
+    const byCode = new Map(lines.map((line) => [line.sku, line]));
+    const pieces = inBox
+      .flatMap(piecesOf)
+      .map((piece) => ({ ...piece, place: places.get(byCode.get(piece.sku)?.key ?? "") }));
+    const shipped = several
+      ? shipmentLines(withShelves(pieces, (sku) => byCode.get(sku)?.picks ?? []))
+      : inBox.map(({ sku, quantity }) => ({ sku, quantity }));
     const shipment = { id: newId(), lines: shipped, tracking: tracking.trim() || undefined };
     return { orderId: order.id, shipment };
   }
@@ -121,6 +142,7 @@ export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps
           disabled={!isReady && ship.unanswered === undefined}
           onlyByButton
         >
+          {order.items && <Bundles items={order.items} />}
           <LineRows>
             {lines.map(({ key, sku, name, quantity, typed, packed, picks }) => (
               <LineRow
@@ -159,21 +181,7 @@ export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps
             ))}
           </LineRows>
           {extra.length > 0 && (
-            <Notice
-              tone="bad"
-              action={
-                <Button
-                  size="sm"
-                  onClick={() => {
-                    for (const line of extra) pack(line, owed.get(line.sku) ?? 0);
-                  }}
-                >
-                  {t("picking.takenOut")}
-                </Button>
-              }
-            >
-              {t("picking.extra", { lines: list(extra) })}
-            </Notice>
+            <TakeOut onDone={() => takeOut(extra)}>{t("picking.extra", { lines: list(extra) })}</TakeOut>
           )}
           {count > 0 && missing.length > 0 && (
             <Notice tone="warn">
@@ -184,7 +192,7 @@ export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps
                 checked={shipsShort}
                 onChange={({ target }) => change({ shipsShort: target.checked })}
               />
-              {shipsShort && (
+              {shipsShort && strays.length === 0 && (
                 <Button size="sm" className="mt-2 flex! text-ink" onClick={() => window.print()}>
                   <Printer />
                   {t("picking.printOwn")}
@@ -192,15 +200,31 @@ export function Parcel({ order, skus, heading, refresh, onShipped }: ParcelProps
               )}
             </Notice>
           )}
+          {shipsShort && strays.length > 0 && (
+            <TakeOut onDone={() => takeOut(strays)}>{t("picking.strays", { lines: list(strays) })}</TakeOut>
+          )}
           <TrackingField value={tracking} onChange={({ target }) => change({ tracking: target.value })} />
           <MissesAbove misses={entry.misses} />
         </WriteForm>
       </Card>
       {shipsShort && (
         <div className="not-print:hidden">
-          <PackingSlips slips={[{ ...order, lines: inBox, toFollow: missing }]} />
+          <PackingSlips slips={[{ ...order, lines: inBox, toFollow }]} />
         </div>
       )}
     </>
+  );
+}
+
+/** Which of the units below go together. */
+function Bundles({ items }: { items: SlipLine[] }): ReactNode {
+  const t = useTranslations("picking");
+  const list = useLinesWording();
+  return (
+    <ul className="wrap-anywhere grid gap-1 rounded-lg bg-sunken px-3 py-2.5">
+      {items.map(
+        ({ sku, quantity, parts }) => parts && <li key={sku}>{t("bundle", { sku, quantity, parts: list(parts) })}</li>,
+      )}
+    </ul>
   );
 }

@@ -54,7 +54,7 @@ function OrdersToShip(): ReactNode {
     ? { href: shop.href("/order", { id: params.order }), label: t("backToOrder", { id: params.order }) }
     : { href: shop.href("/orders", { status: "paid" }), label: t("backToOrders") };
   const hasWork = orderIds.length > 0 && read.data?.orders.length !== 0;
-  const leftBox = useLeftBox(view === "pack" ? (read.data?.leftOut ?? []) : []);
+  const leftBox = useLeftBox(view === "pack" ? read.data : undefined);
 
   return (
     <>
@@ -83,6 +83,9 @@ function OrdersToShip(): ReactNode {
         />
         {hasWork && !read.outdated && read.data && read.data.leftOut.length > 0 && (
           <Notice tone="warn">{t("leftOut", { ids: read.data.leftOut.join(", ") })}</Notice>
+        )}
+        {orderIds.length > 0 && !read.outdated && read.data && read.data.waiting.length > 0 && (
+          <Notice tone="warn">{t("waiting", { ids: read.data.waiting.join(", ") })}</Notice>
         )}
         {short && view === "pack" && (
           <Notice className="max-w-2xl">
@@ -118,7 +121,7 @@ function OrdersToShip(): ReactNode {
                 }}
               />
             ) : view === "slips" ? (
-              <PackingSlips slips={picking.orders} />
+              <PackingSlips slips={picking.orders.map((order) => ({ ...order, lines: order.items ?? order.lines }))} />
             ) : (
               <PickList {...picking} />
             )

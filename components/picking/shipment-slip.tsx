@@ -6,6 +6,9 @@ import { useRead } from "@/components/data/use-read";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
+import type { Line } from "@/lib/stock/commands";
+import { gatherBundles, recipesOf } from "@/lib/stock/order-bundles";
+import type { SlipLine } from "@/lib/stock/picking";
 import { type OrderShipment, unshipped } from "@/lib/stock/records/order";
 import type { OrderStory } from "@/lib/stock/views/orders";
 import { PackingSlips, type Slip } from "./packing-slips";
@@ -44,14 +47,16 @@ export function ShipmentSlip({ orderId, shipmentId }: ShipmentSlipProps): ReactN
 
 function slipOf({ order, skus }: OrderStory, shipment: Required<Pick<OrderShipment, "lines">>): Slip {
   const names = new Map(skus.map(({ code, name }) => [code, name]));
-  const lineOf = (sku: string, quantity: number): Slip["lines"][number] => ({
-    sku,
-    name: names.get(sku) ?? "",
-    quantity,
+  const recipes = recipesOf(order.lines);
+  const named = ({ sku, quantity }: Line): Omit<SlipLine, "parts"> => ({ sku, name: names.get(sku) ?? "", quantity });
+  const lineOf = (sku: string, quantity: number): SlipLine => ({
+    ...named({ sku, quantity }),
+    parts: recipes.get(sku)?.map(named),
   });
   // A shipment has a line for each location.
   const units = new Map<string, number>();
-  for (const { sku, quantity } of shipment.lines) units.set(sku, quantity + (units.get(sku) ?? 0));
+  for (const { sku, quantity } of gatherBundles(shipment.lines, recipes))
+    units.set(sku, quantity + (units.get(sku) ?? 0));
   const owed = order.status === "paid" ? order.lines.map((line) => lineOf(line.sku, unshipped(line))) : [];
   return {
     ...order,

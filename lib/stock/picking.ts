@@ -1,4 +1,5 @@
 // Where an order's units are fetched from.
+import type { Part } from "./records/bundle";
 import type { Order } from "./records/order";
 
 export interface PickSource {
@@ -25,6 +26,22 @@ export function drawOn(shelves: PickSource[], quantity: number): PickSource[] {
   });
 }
 
+/** What the shelves have left once that has been taken. */
+export function afterTaking(shelves: PickSource[], picks: Pick<PickSource, "location" | "units">[]): PickSource[] {
+  const picked = new Map(picks.map(({ location, units }) => [location, units]));
+  return shelves.map((shelf) => ({ ...shelf, units: shelf.units - (picked.get(shelf.location) ?? 0) }));
+}
+
+/** A line as the buyer ordered it. */
+export interface SlipLine {
+  sku: string;
+  name: string;
+  quantity: number;
+  /** Of a bundle. */
+  parts?: (Part & { name: string })[];
+}
+
+/** All that a parcel takes of one SKU, on its own and in bundles. */
 export interface PickLine {
   key: string;
   sku: string;
@@ -37,6 +54,8 @@ export interface PickLine {
 
 export interface PickOrder extends Pick<Order, "id" | "createdAt" | "buyer" | "note"> {
   lines: PickLine[];
+  /** The same units as the buyer ordered them. Only where that differs, since there are bundles among them. */
+  items?: SlipLine[];
   /** Of an order with too many picks for one parcel: the keys of the SKUs that follow it. */
   later: string[];
   shipmentIds: string[];
@@ -50,12 +69,14 @@ export interface PickStop extends PickSource {
 }
 
 export interface Picking {
-  /** The paid ones, oldest first. */
+  /** The paid ones that wait for nothing, oldest first. */
   orders: PickOrder[];
   /** By location in shipping order, then by bin, with the SKUs that have no bin last. */
   stops: PickStop[];
   /** Of those asked for, the ones that have nothing to ship. */
   leftOut: string[];
+  /** And the paid ones that are not whole yet. */
+  waiting: string[];
   /** How many paid ones there was no room for. They come once these have shipped. */
   ordersLeft: number;
   /** Each that the orders have. */

@@ -2,6 +2,7 @@ import { findOrder, orderOf, skuKeysOf } from "../../db/queries/orders/orders";
 import type { Result } from "../../stock/results";
 import { OfOrder, type OrderStory } from "../../stock/views/orders";
 import { defineRead } from "../use-case";
+import { findExpected } from "./expected";
 import { foreseeRefusal } from "./late-payment";
 import { stillOut } from "./origins";
 import { readShelves } from "./read-shelves";
@@ -15,15 +16,24 @@ export const readOrderStory = defineRead(
     const row = await findOrder(db, shop.id, orderId);
     if (!row) return { ok: false, code: "order_not_found" };
     const keys = skuKeysOf(row);
-    const [byKey, { steps, earlierSteps }] = await Promise.all([readShelves(db, shop.id, keys), readTimeline(db, row)]);
+    const [byKey, { steps, earlierSteps }, expected] = await Promise.all([
+      readShelves(db, shop.id, keys),
+      readTimeline(db, row),
+      findExpected(db, row),
+    ]);
     const sources = stillOut(row, steps);
-    for (const { lines } of steps) for (const line of lines ?? []) line.sku = byKey.get(line.sku)?.code ?? line.sku;
+    const codeOf = (key: string): string => byKey.get(key)?.code ?? key;
+    for (const line of steps.flatMap(({ lines }): { sku: string; bundle?: string }[] => lines ?? [])) {
+      line.sku = codeOf(line.sku);
+      line.bundle &&= codeOf(line.bundle);
+    }
     const skus = keys.map((key) => ({
       code: key,
       name: "",
       shelves: [],
       ...byKey.get(key),
       shippedFrom: sources.get(key) ?? [],
+      expectedAt: expected.get(key),
     }));
     const paymentRefusal = row.status === "expired" ? await foreseeRefusal(db, row) : undefined;
     return { ok: true, order: orderOf(row, byKey), skus, steps, earlierSteps, paymentRefusal };

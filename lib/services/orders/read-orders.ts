@@ -1,6 +1,6 @@
 import type { Database } from "../../db/driver/database";
 import { type OrderRow, orderOf, selectOn, skuKeysOf, withShipments } from "../../db/queries/orders/orders";
-import { searchOrders } from "../../db/queries/orders/search";
+import { type OrderSearch, searchOrders } from "../../db/queries/orders/search";
 import { nameSkus } from "../../db/queries/skus";
 import type { Order } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
@@ -19,14 +19,14 @@ export const readOrders = defineRead(
   { key: "read", mayBeLarge: true },
   async (context, { shop }, { limit, ...query }: OrdersQuery & { limit: number }): Promise<Result<OrderPage>> => ({
     ok: true,
-    ...(await readOrderPage(context.dbOf(shop), shop.id, query, limit)),
+    ...(await readOrderPage(context.dbOf(shop), shop.id, { ...query, waitingToo: true }, limit)),
   }),
 );
 
 export async function readOrderPage(
   db: Database,
   shopId: number,
-  query: OrdersQuery,
+  query: OrderSearch,
   limit: number,
 ): Promise<OrderPage> {
   const found = await searchOrders(db, shopId, query, limit, FILTERED_AT_ONCE);

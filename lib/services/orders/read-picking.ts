@@ -1,22 +1,27 @@
-import { eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import type { Database } from "../../db/driver/database";
 import { findLocations } from "../../db/queries/locations";
+import { WAITS } from "../../db/queries/orders/conditions";
 import { findOrderSeqs, findOrdersFitting, type OrderRow } from "../../db/queries/orders/orders";
 import { countAtOnce } from "../../db/queries/skus";
 import { orders } from "../../db/schema/orders";
 import { binOrder } from "../../stock/codes/bin";
 import { MAX_LINES } from "../../stock/limits";
+import { type Item, piecesOf } from "../../stock/order-bundles";
 import {
+  afterTaking,
   drawOn,
   type Picking,
   type PickLine,
   type PickOrder,
   type PickStop,
   type ShelvedSku,
+  type SlipLine,
 } from "../../stock/picking";
-import { linesBySku, unshipped } from "../../stock/records/order";
+import { orderedLines, unshipped } from "../../stock/records/order";
 import type { Result } from "../../stock/results";
 import { OfOrders } from "../../stock/views/orders";
+import { sumOf } from "../../util/sum-of";
 import { defineRead } from "../use-case";
 import { readShelves } from "./read-shelves";
 
@@ -28,11 +33,14 @@ export const readPicking = defineRead(
   { input: OfOrders, role: "viewer", mayBeLarge: true },
   async ({ dbOf }, { shop }, { orderIds }): Promise<Result<Picking>> => {
     const db = dbOf(shop);
-    const [paid, locations] = await Promise.all([
-      findOrderSeqs(db, shop.id, orderIds, eq(orders.status, "paid")),
+    const isPaid = eq(orders.status, "paid");
+    const [paid, waiting, locations] = await Promise.all([
+      findOrderSeqs(db, shop.id, orderIds, isPaid),
+      findOrderSeqs(db, shop.id, orderIds, and(isPaid, WAITS)),
       findLocations(db, shop.id),
     ]);
-    const rows = await findOrdersFitting(db, shop.id, [...paid.values()]);
+    const ready = [...paid].flatMap(([id, seq]) => (waiting.has(id) ? [] : seq));
+    const rows = await findOrdersFitting(db, shop.id, ready);
     const plan = new Plan(db, shop.id, rows);
     const planned: PickOrder[] = [];
     for (const row of rows) if (plan.picks < MAX_PICKS) planned.push(await plan.add(row));
@@ -44,7 +52,8 @@ export const readPicking = defineRead(
         locations.map(({ id }) => id),
       ),
       leftOut: orderIds.filter((id) => !paid.has(id)),
-      ordersLeft: paid.size - planned.length,
+      waiting: [...waiting.keys()],
+      ordersLeft: ready.length - planned.length,
       skus: [...plan.planned],
     };
   },
@@ -64,34 +73,62 @@ class Plan {
     private readonly shopId: number,
     rows: OrderRow[],
   ) {
-    for (const { sku, quantity } of rows.flatMap(owedBy)) this.units.set(sku, (this.units.get(sku) ?? 0) + quantity);
+    for (const item of rows.flatMap(owedBy)) {
+      // A bundle is read for its name.
+      if (item.parts) this.units.set(item.sku, this.units.get(item.sku) ?? 0);
+      for (const { sku, quantity } of piecesOf(item)) this.units.set(sku, (this.units.get(sku) ?? 0) + quantity);
+    }
   }
 
   /** A parcel has as many picks as a shipment may have lines. The order's other lines wait until it has shipped. */
   async add(row: OrderRow): Promise<PickOrder> {
-    const [owed, lines] = [owedBy(row), [] as PickLine[]];
+    const [owed, lines] = [owedBy(row), new Map<string, PickLine>()];
     let [count, taken] = [0, 0];
-    for (const { sku: key, quantity } of owed) {
-      if (!this.skus.has(key)) await this.readFrom(key);
-      const [sku, shelves = []] = [this.skus.get(key), this.unclaimed.get(key)];
-      const picks = drawOn(shelves, quantity);
-      count += Math.max(picks.length, 1);
-      if (count > MAX_LINES) break;
+    for (const item of owed) {
+      const pieces = piecesOf(item);
+      for (const { sku: key } of [item, ...pieces]) if (!this.skus.has(key)) await this.readFrom(key);
+      count += sumOf(pieces, ({ sku, quantity }) => drawOn(this.unclaimed.get(sku) ?? [], quantity).length || 1);
+      if (count > MAX_LINES && taken > 0) break;
       taken += 1;
-      if (!sku) continue;
-      const picked = new Map(picks.map(({ location, units }) => [location, units]));
-      this.unclaimed.set(
-        key,
-        shelves.map((shelf) => ({ ...shelf, units: shelf.units - (picked.get(shelf.location) ?? 0) })),
-      );
-      this.planned.add(sku);
-      this.picks += picks.length;
-      lines.push({ key, sku: sku.code, name: sku.name, quantity, picks });
+      for (const piece of pieces) this.claim(piece, lines);
     }
     const { id, buyer, note } = row;
-    const later = owed.slice(taken).map(({ sku }) => sku);
-    const shipmentIds = (row.shipments ?? []).map((shipment) => shipment.id);
-    return { id, createdAt: new Date(row.createdAtMs).toISOString(), buyer, note, lines, later, shipmentIds };
+    const inParcel = owed.slice(0, taken);
+    return {
+      id,
+      createdAt: new Date(row.createdAtMs).toISOString(),
+      buyer,
+      note,
+      lines: [...lines.values()],
+      items: inParcel.some(({ parts }) => parts)
+        ? inParcel.map((item) => ({ ...this.named(item), parts: item.parts?.map((part) => this.named(part)) }))
+        : undefined,
+      later: [...new Set(owed.slice(taken).flatMap((item) => piecesOf(item).map(({ sku }) => sku)))],
+      shipmentIds: (row.shipments ?? []).map((shipment) => shipment.id),
+    };
+  }
+
+  /** Adds the units to the parcel's line of their SKU. */
+  private claim({ sku: key, quantity }: Item, lines: Map<string, PickLine>): void {
+    const [sku, shelves = []] = [this.skus.get(key), this.unclaimed.get(key)];
+    if (!sku) return;
+    const line = lines.get(key) ?? { key, sku: sku.code, name: sku.name, quantity: 0, picks: [] };
+    const picks = drawOn(shelves, quantity);
+    this.unclaimed.set(key, afterTaking(shelves, picks));
+    this.planned.add(sku);
+    this.picks += picks.length;
+    line.quantity += quantity;
+    for (const pick of picks) {
+      const last = line.picks.at(-1);
+      if (last?.location === pick.location) last.units += pick.units;
+      else line.picks.push(pick);
+    }
+    lines.set(key, line);
+  }
+
+  private named({ sku: key, quantity }: Item): Omit<SlipLine, "parts"> {
+    const { code = key, name = "" } = this.skus.get(key) ?? {};
+    return { sku: code, name, quantity };
   }
 
   private async readFrom(first: string): Promise<void> {
@@ -105,9 +142,9 @@ class Plan {
   }
 }
 
-function owedBy({ lines }: OrderRow): { sku: string; quantity: number }[] {
-  return [...linesBySku(lines).values()]
-    .map((line) => ({ sku: line.sku, quantity: unshipped(line) }))
+function owedBy({ lines }: OrderRow): Item[] {
+  return orderedLines(lines)
+    .map((line) => ({ sku: line.sku, quantity: unshipped(line), parts: line.parts }))
     .filter(({ quantity }) => quantity > 0);
 }
 

@@ -3,7 +3,7 @@ import { findOrderSeqs, findOrdersFitting } from "../../db/queries/orders/orders
 import { resolveKeys } from "../../db/queries/sku-names";
 import type { Caller } from "../../engine/types";
 import { MAX_ID_CHARACTERS } from "../../stock/limits";
-import { type OrderResult, type Refusal, type Result, UNAVAILABLE } from "../../stock/results";
+import { type LineProblem, type OrderResult, type Refusal, type Result, UNAVAILABLE } from "../../stock/results";
 import { type OrderSummary, ShipOrders, type ShippedOrders, unitsInStatus } from "../../stock/views/orders";
 import { groupBy } from "../../util/group-by";
 import { fingerprintOf } from "../../util/ids";
@@ -84,6 +84,7 @@ export const shipOrders = defineWrite(
     for (const { orderId, refusal } of outcomes) {
       const order = now.get(orderId);
       if (!refusal) tally.shipped += 1;
+      else if (order?.totals.waiting) tally.refused.push({ orderId, refusal: refusalToShip(order) });
       else if (order?.status === "paid") tally.changed.push(order);
       else if (order?.status === "shipped")
         tally.refused.push({ orderId, refusal: { ok: false, code: "order_closed" } });
@@ -104,6 +105,14 @@ async function readAsTheyAre(context: Context, { shop }: Caller, ids: string[]):
     return { ok: true, orders: await summarise(db, shop.id, listed, { unitsOf: unitsInStatus }) };
   });
   return new Map(read.ok ? read.orders.map((order) => [order.id, order]) : []);
+}
+
+/** As the engine would refuse an order that waits, were it sent as it is now. */
+function refusalToShip(order: OrderSummary): Refusal {
+  const lines = order.lines.flatMap(({ sku, units, waiting }): LineProblem | [] =>
+    waiting ? { sku, code: "order_waiting", requested: units, waiting, left: units - waiting } : [],
+  );
+  return { ok: false, code: "order_waiting", lines };
 }
 
 /** An order that has shipped already is refused for each of its lines alike. */

@@ -2,7 +2,7 @@ import type { Database } from "../../db/driver/database";
 import { searchOrders } from "../../db/queries/orders/search";
 import { resolveKey } from "../../db/queries/sku-names";
 import type { Caller } from "../../engine/types";
-import { linesBySku, unshipped } from "../../stock/records/order";
+import { inStock, linesBySku } from "../../stock/records/order";
 import type { LineProblem, Refusal } from "../../stock/results";
 import type { Context } from "../context";
 import { orUnavailable } from "../or-unavailable";
@@ -35,7 +35,7 @@ export async function nameShortOrders(db: Database, shopId: number, problems: Li
     let short = problem.pending - problem.requested;
     const orders = rows.filter(({ lines }) => {
       const [isShort, line] = [short > 0, linesBySku(lines).get(key)];
-      short -= line ? unshipped(line) : 0;
+      short -= line ? inStock(line) : 0;
       return isShort;
     });
     named.push({ ...problem, orders: orders.map(({ id }) => id) });

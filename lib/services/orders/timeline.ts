@@ -5,6 +5,7 @@ import { selection } from "../../db/driver/rows";
 import { type LedgerRow, placeOf } from "../../db/queries/ledger/ledger";
 import { type OrderRow, rowsOfSteps, seqsOfStep } from "../../db/queries/orders/orders";
 import { ledger, stepHeaders } from "../../db/schema/ledger";
+import { gatherBundles } from "../../stock/order-bundles";
 import { formatExpiry } from "../../stock/records/order";
 import type { OrderStep } from "../../stock/views/orders";
 import { leadingWithin } from "../../util/leading-within";
@@ -69,13 +70,19 @@ function plainStep(rows: LedgerRow[], wanted: Units, undone: Map<number, number>
   if (!first) return [];
   const { atMs, kind, actor, reference } = first;
   const sign = kind === "reserve" ? 1 : kind === "cancel" ? -1 : 0;
-  for (const { skuKey, quantity } of rows) wanted.set(skuKey, (wanted.get(skuKey) ?? 0) + sign * quantity);
+  // Only the rows can tell how many bundles it was, since the order may have had them with other parts since.
+  const isCounted = sign !== 0 || kind === "expire" || kind === "pay";
   const lines = rows.map((row) => ({
     sku: row.skuKey,
     quantity: row.quantity,
     location: placeOf(row).location,
     undone: undone.get(row.seq),
+    bundle: row.bundleKey ?? undefined,
+    bundles: (isCounted && row.bundles) || undefined,
+    waiting: (kind === "reserve" && row.waitingChange) || undefined,
   }));
+  for (const { sku, quantity } of gatherBundles(lines, new Map()))
+    wanted.set(sku, (wanted.get(sku) ?? 0) + sign * quantity);
   return { at: new Date(atMs).toISOString(), kind, actor, id: reference ?? undefined, lines };
 }
 

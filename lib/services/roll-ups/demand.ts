@@ -54,12 +54,12 @@ export const DEMAND: RollUp = {
 
 async function readDemand(step: RollUpStep, range: SeqRange): Promise<DemandRow[]> {
   const { tx, shopId } = step;
-  const { seq, skuKey, atMs, quantity, orderId, actor, available, availableChange } = ledger;
+  const { seq, skuKey, bundleKey, atMs, quantity, orderId, actor, available, availableChange } = ledger;
   // From the balances, since a SKU's first units raise no alert. So the time before it was listed is time out of stock.
   const turn = sql`((${available} > 0) - (${available} - ${availableChange} > 0))`;
   const isPayment = sql`${IS_PAYMENT}`.mapWith((flag) => Number(flag) === 1);
   const rows = await tx
-    .select({ seq, skuKey, atMs, isPayment, units: quantity, orderId, actor, turn: turn.mapWith(Number) })
+    .select({ seq, skuKey, bundleKey, atMs, isPayment, units: quantity, orderId, actor, turn: turn.mapWith(Number) })
     .from(ledger, { forceIndex: "PRIMARY" })
     .where(and(eq(ledger.shopId, shopId), withinRanges(seq, [range]), or(IS_PAYMENT, sql`${turn} <> 0`)))
     .orderBy(seq);
@@ -92,7 +92,8 @@ async function readDemand(step: RollUpStep, range: SeqRange): Promise<DemandRow[
 async function findSaleLines({ tx, shopId }: RollUpStep, sold: SoldUnits[]): Promise<(units: SoldUnits) => boolean> {
   const terms = await tx.select({ record: sales.record }).from(sales).where(eq(sales.shopId, shopId));
   const saleKeys = new Set(terms.flatMap(({ record }) => record.items.map(({ sku }) => sku)));
-  const ids = new Set(sold.flatMap(({ skuKey, orderId }) => (saleKeys.has(skuKey) && orderId) || []));
+  const orderedAs = ({ skuKey, bundleKey }: SoldUnits): string => bundleKey ?? skuKey;
+  const ids = new Set(sold.flatMap((units) => (saleKeys.has(orderedAs(units)) && units.orderId) || []));
   const found =
     ids.size === 0
       ? []
@@ -101,7 +102,9 @@ async function findSaleLines({ tx, shopId }: RollUpStep, sold: SoldUnits[]): Pro
           .from(orders, { forceIndex: "by_id" })
           .where(and(eq(orders.shopId, shopId), inList(orders.id, [...ids])));
   const saleLines = new Set(
-    found.flatMap(({ id, lines }) => lines.map(unpackLine).flatMap(({ sku, sale }) => (sale ? `${id}\n${sku}` : []))),
+    found.flatMap(({ id, lines }) =>
+      lines.map(unpackLine).flatMap(({ sku, sale, of }) => (sale && !of ? `${id}\n${sku}` : [])),
+    ),
   );
-  return ({ skuKey, orderId, actor }) => actor === "simulator" || saleLines.has(`${orderId}\n${skuKey}`);
+  return (units) => units.actor === "simulator" || saleLines.has(`${units.orderId}\n${orderedAs(units)}`);
 }

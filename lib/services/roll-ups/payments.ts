@@ -9,6 +9,8 @@ import type { RollUpStep } from "./roll-up";
 /** Units of an order, at the time of their payment. Negative where they were cancelled since. */
 export interface SoldUnits {
   skuKey: string;
+  /** They were sold in that. */
+  bundleKey: string | null;
   atMs: number;
   units: number;
   orderId: string | null;
@@ -25,9 +27,9 @@ export const IS_PAYMENT = sql`(${ledger.kind} = 'pay' AND ${ledger.reference} IS
  */
 export async function readChangesAfterPayment({ tx, shopId }: RollUpStep, range: SeqRange): Promise<SoldUnits[]> {
   const inShop = eq(ledger.shopId, shopId);
-  const { seq, kind, skuKey, quantity, orderId } = ledger;
+  const { seq, kind, skuKey, bundleKey, quantity, orderId } = ledger;
   const changes = await tx
-    .select({ seq, kind, skuKey, quantity, orderId })
+    .select({ seq, kind, skuKey, bundleKey, quantity, orderId })
     .from(ledger, { forceIndex: "PRIMARY" })
     .where(and(inShop, withinRanges(seq, [range]), inArray(kind, ["cancel", "pay"]), not(IS_PAYMENT)));
   if (changes.length === 0) return [];
@@ -44,9 +46,9 @@ export async function readChangesAfterPayment({ tx, shopId }: RollUpStep, range:
     .where(and(inShop, inArray(ledger.seq, steps), IS_PAYMENT));
 
   const paymentOf = new Map(payments.map((payment) => [payment.orderId, payment]));
-  return changes.flatMap(({ seq, kind, skuKey, quantity, orderId }) => {
-    const payment = paymentOf.get(orderId);
+  return changes.flatMap(({ seq, kind, quantity, ...change }) => {
+    const payment = paymentOf.get(change.orderId);
     if (!payment || payment.seq > seq) return [];
-    return { skuKey, atMs: payment.atMs, units: kind === "pay" ? quantity : -quantity, orderId, actor: payment.actor };
+    return { ...change, atMs: payment.atMs, units: kind === "pay" ? quantity : -quantity, actor: payment.actor };
   });
 }

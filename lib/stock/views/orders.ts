@@ -4,18 +4,27 @@ import { sumOf } from "../../util/sum-of";
 import { Id, Instant, OrderVersion, SkuCode } from "../commands";
 import { SeqCursor } from "../cursor";
 import { MAX_LINES } from "../limits";
+import type { MovedLine } from "../order-bundles";
 import type { Share } from "../origins";
 import type { ShelvedSku } from "../picking";
 import type { Actor, LedgerKind } from "../records/ledger";
-import { ORDER_STATUSES, type Order, type OrderLine, type OrderStatus, unshipped } from "../records/order";
+import {
+  ORDER_STATUSES,
+  type Order,
+  type OrderLine,
+  type OrderStatus,
+  stockLinesOf,
+  unshipped,
+} from "../records/order";
 import type { Refusal } from "../results";
 
-/** `open` is held or paid: the orders behind "pending". */
-const STATUS_FILTERS = ["open", ...ORDER_STATUSES] as const;
+/** `open` is held or paid: the orders behind "pending". Those that lack units are `waiting`, and other paid ones `ready`. */
+const STATUS_FILTERS = ["open", ...ORDER_STATUSES, "waiting", "ready"] as const;
 export type StatusFilter = (typeof STATUS_FILTERS)[number];
 
+/** Whether its list counts pending units. */
 export function isOpen(status: string | undefined): boolean {
-  return status === "open" || status === "held" || status === "paid";
+  return status === "open" || status === "held" || status === "paid" || status === "ready";
 }
 
 /** The units that an order's status speaks of: of a paid order, those that are still to be packed. */
@@ -43,15 +52,19 @@ export const OrdersQuery = z.object({
 });
 export type OrdersQuery = z.output<typeof OrdersQuery>;
 
-/** On screen, paid orders are a queue: those who have waited longest come first. */
+/** On screen, paid and waiting orders are a queue: those who have waited longest come first. */
 export function sortOf({ status, sort }: { status?: string; sort?: string }): (typeof ORDER_SORTS)[number] {
-  return ORDER_SORTS.find((each) => each === sort) ?? (status === "paid" ? "oldest" : "newest");
+  const isQueue = status === "paid" || status === "ready" || status === "waiting";
+  return ORDER_SORTS.find((each) => each === sort) ?? (isQueue ? "oldest" : "newest");
 }
 
 export interface OrderSummary extends Order {
   /** When it was placed or, in a list of sales, paid. */
   at: string;
-  /** The first few that have units in this list, starting with the SKUs that were asked for. `units` is how many. */
+  /**
+   * The first few that have units in this list, starting with the SKUs that were asked for, and then those that wait.
+   * `units` is how many. A bundle has only the parts that were asked for.
+   */
   lines: (OrderLine & { units: number })[];
   /** How many lines have such units. */
   lineCount: number;
@@ -61,11 +74,22 @@ export interface OrderSummary extends Order {
   totals: LineTotals;
 }
 
-export type LineTotals = Pick<OrderLine, "shipped" | "returned" | "cancelled">;
+export type LineTotals = Pick<OrderLine, "shipped" | "returned" | "cancelled" | "waiting">;
 
+/** In the shelves' units, so that a part that came back alone counts. */
 export function totalsOf(lines: OrderLine[]): LineTotals {
-  const total = (name: keyof LineTotals): number => lines.reduce((sum, line) => sum + line[name], 0);
-  return { shipped: total("shipped"), returned: total("returned"), cancelled: total("cancelled") };
+  const units = [...stockLinesOf(lines).values()];
+  const total = (name: keyof LineTotals): number => sumOf(units, (line) => line[name] ?? 0);
+  const waiting = total("waiting") || undefined;
+  return { shipped: total("shipped"), returned: total("returned"), cancelled: total("cancelled"), waiting };
+}
+
+export interface OpenCounts {
+  held: number;
+  paid: number;
+  /** These two are there only while some order waits. */
+  waiting?: number;
+  ready?: number;
 }
 
 export interface OrderList {
@@ -76,7 +100,9 @@ export interface OrderList {
   /** The units of all pages, where that is known without reading them. */
   total?: number;
   /** The shop's open orders. Left out under any filter but the status, which they would not describe. */
-  counts?: { held: number; paid: number };
+  counts?: OpenCounts;
+  /** Whether any of the shop's orders waits, whatever the filter. */
+  hasWaiting?: boolean;
   /** The shop's, whatever the filter. */
   channels?: string[];
   /** Of the filter's product. */
@@ -89,7 +115,7 @@ export type OrderStep = { at: string; actor: Actor } & (
       /** Of a shipment or a return, and of what undid one. */
       id?: string;
       /** `location` is where units left from or came back to. A return without one was not restocked. */
-      lines: { sku: string; quantity: number; location?: string; undone?: number }[];
+      lines: (MovedLine & { undone?: number })[];
     }
   | {
       kind: "amend";
@@ -114,8 +140,11 @@ export interface OrderUndoPreview {
 
 export interface OrderStory {
   order: Order;
-  /** In the lines' order, with where the units that have shipped and not come back left from. */
-  skus: (ShelvedSku & { shippedFrom: Share[] })[];
+  /**
+   * Of its lines and their parts, with where the units that have shipped and not come back left from. `expectedAt` is
+   * when the last unit that it waits for should come, if that is known.
+   */
+  skus: (ShelvedSku & { shippedFrom: Share[]; expectedAt?: string })[];
   /** Oldest first. Empty for an order that was cancelled before it arrived. */
   steps: OrderStep[];
   /** Of a very long history: how many are left out. */

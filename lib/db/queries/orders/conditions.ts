@@ -48,7 +48,8 @@ const LINES = sql`JSON_TABLE(${orders.lines}, '$[*]' COLUMNS (
   sku_key VARCHAR(1536) CHARACTER SET utf8mb4 PATH '$[0]',
   quantity BIGINT PATH '$[1]',
   shipped BIGINT PATH '$[2]',
-  cancelled BIGINT PATH '$[4]'
+  cancelled BIGINT PATH '$[4]',
+  waiting BIGINT PATH '$[6].waiting'
 ))`;
 
 /** With more, parsing an order takes less time than searching its bytes for each. */
@@ -64,8 +65,9 @@ export function hasAnyLine(keys: string[]): SQL {
 }
 
 /** An order can be open for its other lines alone. Of a few SKUs, only one that names any is parsed. */
-export function owes(keys: string[]): SQL {
+export function owes(keys: string[], waitingToo = false): SQL {
   if (keys.length === 0) return sql`FALSE`;
-  const isOwed = someUnits(sql`line.quantity - line.shipped - line.cancelled`, keys);
+  const unshipped = sql`line.quantity - line.shipped - line.cancelled`;
+  const isOwed = someUnits(waitingToo ? unshipped : sql`${unshipped} - COALESCE(line.waiting, 0)`, keys);
   return keys.length > MAX_KEYS_SEARCHED ? isOwed : sql`IF(${hasAnyLine(keys)}, ${isOwed}, FALSE)`;
 }

@@ -1,5 +1,5 @@
 // Orders have no index by SKU or sale, as each index slows every order. The ledger's says where to look instead.
-import { and, between, eq, gt, inArray, isNotNull, lte, type SQL, sql } from "drizzle-orm";
+import { and, between, eq, gt, gte, inArray, isNotNull, lte, type SQL, sql } from "drizzle-orm";
 import { inList } from "../../driver/bulk";
 import type { Database } from "../../driver/database";
 import { ledger, stepHeaders } from "../../schema/ledger";
@@ -26,14 +26,9 @@ export type ScopedSku = Pick<SkuRow, "key" | "firstSeq" | "lastSeq">;
 
 export async function scopeOfSkus(db: Database, shopId: number, skus: ScopedSku[]): Promise<Scope> {
   if (skus.length === 0) return NO_ORDERS;
-  const listed = await listIfFew(
-    db,
-    shopId,
-    inList(
-      ledger.skuKey,
-      skus.map(({ key }) => key),
-    ),
-  );
+  const keys = skus.map(({ key }) => key);
+  const hasBundle = await hasBeenBundle(db, shopId, keys);
+  const listed = !hasBundle && (await listIfFew(db, shopId, inList(ledger.skuKey, keys)));
   if (listed) return listed;
   const firstSeq = skus.reduce((seq, sku) => Math.min(seq, sku.firstSeq), Number.POSITIVE_INFINITY);
   const lastSeq = skus.reduce((seq, sku) => Math.max(seq, sku.lastSeq), 0);
@@ -45,7 +40,7 @@ export async function scopeOfSkus(db: Database, shopId: number, skus: ScopedSku[
     .where(and(eq(stepHeaders.shopId, shopId), gt(stepHeaders.seq, firstSeq)))
     .limit(FEW_ROWS);
   const first = amended.length < FEW_ROWS ? Math.min(firstSeq, ...amended.map(({ seq }) => seq ?? firstSeq)) : 0;
-  return { where: between(orders.seq, first, lastSeq) };
+  return { where: hasBundle ? gte(orders.seq, first) : between(orders.seq, first, lastSeq) };
 }
 
 /** An order joins a sale by a step on one of its SKUs while it is on, but may have been placed long before. */
@@ -58,8 +53,29 @@ export async function scopeOfSale(db: Database, shopId: number, saleId: string):
   const { items, startsAtMs, endsAtMs } = sale.record;
   const ranges = await seqRangesOf(db, shopId, startsAtMs - CLOCK_SLACK_MS, endsAtMs + CLOCK_SLACK_MS);
   const keys = items.map(({ sku }) => sku);
-  const listed = await listIfFew(db, shopId, and(inArray(ledger.skuKey, keys), withinRanges(ledger.seq, ranges)));
+  const ofItems = and(inArray(ledger.skuKey, keys), withinRanges(ledger.seq, ranges));
+  const listed = (await hasBeenBundle(db, shopId, keys)) ? undefined : await listIfFew(db, shopId, ofItems);
   return listed ?? { where: lte(orders.seq, ranges.at(-1)?.[1] ?? 0) };
+}
+
+/** Whether any of them is or was one. Its orders have ledger rows only under its parts, which may have changed since. */
+async function hasBeenBundle(db: Database, shopId: number, keys: string[]): Promise<boolean> {
+  const found = await db
+    .select({ seq: ledger.seq })
+    .from(ledger, { forceIndex: "by_cause" })
+    .innerJoin(stepHeaders, and(eq(stepHeaders.shopId, shopId), eq(stepHeaders.seq, ledger.stepSeq)), {
+      forceIndex: "PRIMARY",
+    })
+    .where(
+      and(
+        eq(ledger.shopId, shopId),
+        eq(ledger.kind, "define"),
+        inList(ledger.skuKey, keys),
+        sql`JSON_EXTRACT(${stepHeaders.facts}, '$.sku.parts[0][0]') IS NOT NULL`,
+      ),
+    )
+    .limit(1);
+  return found.length > 0;
 }
 
 async function listIfFew(db: Database, shopId: number, ofSkus: SQL | undefined): Promise<Scope | undefined> {
