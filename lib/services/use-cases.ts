@@ -53,6 +53,7 @@ import { listLocations } from "./locations/list-locations";
 import { putBack } from "./locations/put-back";
 import { readOrigins } from "./locations/read-origins";
 import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder } from "./orders/commands";
+import { offerPreorder } from "./orders/expected";
 import { exportOrders } from "./orders/export-orders";
 import { listOrders } from "./orders/list-orders";
 import { previewOrderUndo } from "./orders/preview-undo";
@@ -132,6 +133,7 @@ export const READS = {
   pace: listPace,
   "pause-preview": previewPause,
   picking: readPicking,
+  "preorder-offer": offerPreorder,
   receipt: readReceipt,
   reorder: readReorder,
   runs: readRuns,
