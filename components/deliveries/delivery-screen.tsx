@@ -7,6 +7,7 @@ import { Loaded } from "@/components/data/loaded";
 import { useRead } from "@/components/data/use-read";
 import { useUrlParams } from "@/components/data/use-url-params";
 import { ExportMenu } from "@/components/files/export-menu";
+import { type Filled, OrdersFilled } from "@/components/orders/orders-filled";
 import { useShop } from "@/components/shell/shop";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
@@ -57,6 +58,7 @@ function Details({ view, refresh }: { view: DeliveryView; refresh: () => Promise
   const money = useMoney(view.currency);
   const [{ receive, amend }, update] = useUrlParams();
   const [closing, setClosing] = useState(false);
+  const [filled, setFilled] = useState<Filled>();
   const { delivery, steps } = view;
   const { id, from, status, lines, expectedAt, note } = delivery;
   const totals = totalsOf(lines);
@@ -107,10 +109,17 @@ function Details({ view, refresh }: { view: DeliveryView; refresh: () => Promise
           )
         }
       />
+      {/* A later correction may have made it untrue. */}
+      {filled && delivery.version <= filled.delivery.version && <OrdersFilled {...filled} />}
       {amending ? (
         <AmendForm view={view} refresh={refresh} onClose={() => update({ amend: undefined })} />
       ) : receiving ? (
-        <ReceiveForm view={view} refresh={refresh} onClose={() => update({ receive: undefined })} />
+        <ReceiveForm
+          view={view}
+          refresh={refresh}
+          onReceived={setFilled}
+          onClose={() => update({ receive: undefined })}
+        />
       ) : (
         <>
           <Stats>

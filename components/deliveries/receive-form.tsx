@@ -8,6 +8,7 @@ import { MissesAbove } from "@/components/lines/misses";
 import { ScanDesk } from "@/components/lines/scan-desk";
 import { useSheetAction } from "@/components/lines/use-sheet-action";
 import { unitsOf } from "@/components/orders/line-list";
+import type { Filled } from "@/components/orders/orders-filled";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Switch } from "@/components/ui/input";
@@ -25,10 +26,11 @@ import { useWhenApplied } from "./use-when-applied";
 interface ReceiveFormProps {
   view: DeliveryView;
   refresh: () => Promise<unknown>;
+  onReceived: (filled: Filled) => void;
   onClose: () => void;
 }
 
-export function ReceiveForm({ view, refresh, onClose }: ReceiveFormProps): ReactNode {
+export function ReceiveForm({ view, refresh, onReceived, onClose }: ReceiveFormProps): ReactNode {
   const t = useTranslations("deliveries.receive");
   const toast = useToast();
   const { delivery } = view;
@@ -165,7 +167,10 @@ export function ReceiveForm({ view, refresh, onClose }: ReceiveFormProps): React
         action={receive}
         input={input}
         explained={wasOvertaken && (hasQuestions || isClosed)}
-        onDone={(_, { receipt }) => finish(receipt.id, units)}
+        onDone={(answer, { receipt }) => {
+          onReceived(answer);
+          finish(receipt.id, units);
+        }}
         submitLabel={t("submit", { units })}
         disabled={!locked && (isUnsettled || isClosed)}
         onlyByButton

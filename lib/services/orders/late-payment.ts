@@ -3,9 +3,12 @@ import type { Database } from "../../db/driver/database";
 import { type OrderRow, skuKeysOf } from "../../db/queries/orders/orders";
 import { skus } from "../../db/schema/catalogue";
 import { saleBuyers, sales } from "../../db/schema/sales";
-import { linesBySku, unshipped } from "../../stock/records/order";
+import { linesById, unshipped } from "../../stock/records/order";
+import { preorderable } from "../../stock/records/preorder";
 import { buyerKey, type SaleTerms } from "../../stock/records/sale";
 import { invalidRequest, type LineProblem, type Refusal } from "../../stock/results";
+import { groupBy } from "../../util/group-by";
+import { sumOf } from "../../util/sum-of";
 
 interface Wanted {
   key: string;
@@ -22,39 +25,69 @@ interface Claim {
 
 /**
  * What paying an expired order would be told now, so that its page promises nothing else. The engine still decides, in
- * lua/includes/sale_rules.lua.
+ * lua/includes/sale_rules.lua and shortage.lua.
  */
 export async function foreseeRefusal(db: Database, row: OrderRow): Promise<Refusal | undefined> {
-  const stock = await db
-    .select({ key: skus.key, code: skus.code, available: skus.available, archived: skus.archived })
+  const { key, code, available, archived, preorder, waiting, earmarked, incoming, inTransit } = skus;
+  const rows = await db
+    .select({ key, code, available, archived, preorder, waiting, earmarked, incoming, inTransit })
     .from(skus)
     .where(and(eq(skus.shopId, row.shopId), inArray(skus.key, skuKeysOf(row))));
-  const own = linesBySku(row.lines);
-  const wanted = stock.flatMap(({ key, code, available, archived }) => {
-    const line = own.get(key);
-    return line && unshipped(line) > 0 ? { key, sku: code, requested: unshipped(line), available, archived } : [];
+  const stock = new Map(rows.map((sku) => [sku.key, sku]));
+  const wanted = [...linesById(row.lines).values()].flatMap((line) => {
+    const [sku, requested] = [stock.get(line.sku), unshipped(line)];
+    return sku && requested > 0 ? { ...line, key: sku.key, sku: sku.code, requested, stock: sku } : [];
   });
-  const gone = wanted
-    .filter(({ archived }) => archived)
-    .map(({ sku }): LineProblem => ({ sku, code: "sku_not_found" }));
+  const bySku = [...groupBy(wanted, (line) => line.key).values()];
+  const gone = bySku.flatMap(([line]): LineProblem | [] =>
+    line?.stock.archived ? { sku: line.sku, code: "sku_not_found" } : [],
+  );
   if (gone.length > 0) return { ok: false, code: "sku_not_found", lines: gone };
 
-  for (const claim of await claimsOf(db, row, wanted)) {
+  const current = await findSales(db, row);
+  const claims = claimsOf(
+    current,
+    row,
+    wanted.filter((line) => !line.of),
+  );
+  const saleOf = new Map(claims.flatMap(({ sale, lines }) => lines.map((line) => [line.key, sale])));
+  const onlyIn = new Map(
+    current.flatMap(({ sale, terms }) =>
+      terms.exclusive && terms.endsAtMs > Date.now() ? terms.items.map(({ sku }) => [sku, sale] as const) : [],
+    ),
+  );
+  const barred = wanted.flatMap(({ key, sku, of }): LineProblem | [] => {
+    const sale = onlyIn.get(key);
+    return of && sale && sale !== saleOf.get(of) ? { sku, code: "sku_in_sale", sale, bundle: stock.get(of)?.code } : [];
+  });
+  if (barred.length > 0) return { ok: false, code: "sku_in_sale", lines: barred };
+
+  for (const claim of claims) {
     const refusal = windowOrQuotaRefusal(claim) ?? (await limitRefusal(db, row, claim));
     if (refusal) return refusal;
   }
-  const lines = wanted.flatMap(({ sku, requested, available }): LineProblem[] =>
-    requested > available ? [{ sku, code: "insufficient_stock", requested, available }] : [],
-  );
+  const lines = bySku.flatMap((all): LineProblem | [] => {
+    const own = all.filter(({ isBundle }) => !isBundle);
+    if (!own[0]) return [];
+    const [{ sku, stock }, requested] = [own[0], sumOf(own, (line) => line.requested)];
+    const patient = own.find((line) => line.waiting !== undefined);
+    const room = patient && Math.min(preorderable(stock), patient.requested);
+    if (requested <= stock.available + (room ?? 0)) return [];
+    return { sku, code: "insufficient_stock", requested, available: stock.available, preorderable: room };
+  });
   return lines.length > 0 ? { ok: false, code: "insufficient_stock", lines } : undefined;
 }
 
-/** A line counts in the sale that the order named if that has its SKU, and otherwise in an exclusive one that has. */
-async function claimsOf(db: Database, { shopId, saleId }: OrderRow, wanted: Wanted[]): Promise<Claim[]> {
-  const rows = await db
+/** Those that have not ended, and the one that the order named. */
+function findSales(db: Database, { shopId, saleId }: OrderRow): Promise<Omit<Claim, "lines">[]> {
+  return db
     .select({ sale: sales.id, terms: sales.record })
     .from(sales)
     .where(and(eq(sales.shopId, shopId), or(gt(sales.endsAtMs, Date.now()), eq(sales.id, saleId ?? ""))));
+}
+
+/** A line counts in the sale that the order named if that has its SKU, and otherwise in an exclusive one that has. */
+function claimsOf(rows: Omit<Claim, "lines">[], { saleId }: OrderRow, wanted: Wanted[]): Claim[] {
   const named = rows.filter(({ sale }) => sale === saleId);
   const exclusive = rows.filter(({ sale, terms }) => sale !== saleId && terms.exclusive);
   const unclaimed = new Map(wanted.map((line) => [line.key, line]));

@@ -99,7 +99,7 @@ it("exports the list under its filter, with a row for each line and no formula",
   await shop.ship("007", "s", { A: 1 }, { tracking: "JD1" });
   await shop.place("unpaid", { A: 1 });
   await times(205, (number) => shop.place(`o${number}`, { B: 1 }, { paid: true }));
-  const { bytes } = exportOrders(context, inKeys(shop.caller), { format: "csv", status: "paid" });
+  const { bytes } = await exportOrders(context, inKeys(shop.caller), { format: "csv", status: "paid" });
   const rows = parse(await buffer(bytes), { bom: true, columns: true });
   expect([rows.length, new Set(rows.map(({ order }) => order)).size]).toEqual([207, 206]);
   expect(rows.slice(0, 2)).toMatchObject([

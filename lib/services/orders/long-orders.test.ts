@@ -61,7 +61,7 @@ it("ships some of an order in parts, and after a lost answer goes on and ships n
   expect([await shop.status("o"), await shop.level("S1089"), await shop.problems()]).toEqual(["shipped", "0/0", []]);
 
   // The first SKU's lines are in the ledger alone by now.
-  const csv = await text(exportOrders(context, inKeys(shop.caller), { format: "csv" }).bytes);
+  const csv = await text((await exportOrders(context, inKeys(shop.caller), { format: "csv" })).bytes);
   expect(csv.split("\n").filter((row) => row.includes("JD1"))).toHaveLength(90);
 });
 

@@ -40,20 +40,17 @@ export const shipInParts = defineWrite(
   },
 );
 
-/** Two codes may be one SKU. */
-function linesOfLastSkus<Line extends { sku: string }>(
+/** Two codes may be one SKU, and a bundle counts as one with its parts. */
+function linesOfLastSkus<Line extends { sku: string; bundle?: string }>(
   context: Context,
   { shop }: Caller,
   lines: Line[],
   count: number,
 ): Promise<Result<{ lines: Line[] }>> {
+  const orderedAs = ({ sku, bundle }: Line): string => bundle ?? sku;
   return orUnavailable<{ lines: Line[] }>(context, async () => {
-    const keyOf = await resolveKeys(
-      context.dbOf(shop),
-      shop.id,
-      lines.map(({ sku }) => sku),
-    );
-    return { ok: true, lines: [...groupBy(lines, ({ sku }) => keyOf(sku)).values()].slice(-count).flat() };
+    const keyOf = await resolveKeys(context.dbOf(shop), shop.id, lines.map(orderedAs));
+    return { ok: true, lines: [...groupBy(lines, (line) => keyOf(orderedAs(line))).values()].slice(-count).flat() };
   });
 }
 

@@ -58,7 +58,7 @@ it("keeps an undone shipment in the timeline, and nowhere else", async () => {
     ["unship", "s2", "north", undefined],
   ]);
   expect(await readShipment(context, caller, { orderId, shipmentId: "s2" })).toMatchObject({ code: "not_found" });
-  const csv = await text(exportOrders(context, inKeys(caller), { format: "csv" }).bytes);
+  const csv = await text((await exportOrders(context, inKeys(caller), { format: "csv" })).bytes);
   expect(csv).toContain(",3,0,2,0,1,,KEPT,");
   expect((await listOrders(context, caller, { q: "WRONG" })).items).toEqual([]);
   expect((await listOrders(context, caller, { status: "paid" })).items).toMatchObject([{ totals: { shipped: 2 } }]);
