@@ -17,9 +17,9 @@ export interface TestShop {
   apiKey: string;
   /** `shop.url("/inventory?view=low")`, for `page.goto`. */
   url(path?: string): string;
-  /** Calls /api/v1 with the shop's key: a POST if there is a body. Throws on a refusal. */
+  /** Calls /api/v1 with the shop's key: by default a POST if there is a body. Throws on a refusal. */
   // biome-ignore lint/suspicious/noExplicitAny: each call has its own answer.
-  api(path: string, body?: object): Promise<any>;
+  api(path: string, body?: object, method?: string): Promise<any>;
   /** `addProduct("Mug", { "MUG-BLUE": 40 })`. */
   addProduct(name: string, actualByCode: Record<string, number>): Promise<void>;
 }
@@ -107,9 +107,9 @@ export async function createOwner(page: Page, ownerLink: string): Promise<void> 
 
 /** From what `stockade shop create --json` prints. */
 export function testShop(serverUrl: string, { shopId, apiKey }: Record<string, string>): TestShop {
-  async function api(path: string, body?: object) {
+  async function api(path: string, body?: object, method = body ? "POST" : "GET") {
     const response = await fetch(`${serverUrl}/api/v1${path}`, {
-      method: body ? "POST" : "GET",
+      method,
       headers: { authorization: `Bearer ${apiKey}`, "content-type": "application/json" },
       body: body && JSON.stringify(body),
     });
