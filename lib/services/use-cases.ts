@@ -55,6 +55,7 @@ import { readOrigins } from "./locations/read-origins";
 import { amendOrder, cancelOrder, payOrder, placeOrder, returnOrder } from "./orders/commands";
 import { offerPreorder } from "./orders/expected";
 import { exportOrders } from "./orders/export-orders";
+import { readGivenUnits } from "./orders/given-units";
 import { listOrders } from "./orders/list-orders";
 import { previewOrderUndo } from "./orders/preview-undo";
 import { readShipment } from "./orders/read-order";
@@ -116,6 +117,7 @@ export const READS = {
   draft: readDraftView,
   drift: readDrift,
   "flash-sale": readFlashSale,
+  "given-units": readGivenUnits,
   health: readHealth,
   import: readImport,
   "import-rows": listImportRows,
