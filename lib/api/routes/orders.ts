@@ -61,9 +61,11 @@ export const ORDER_ROUTES: Route[] = [
     method: "GET",
     path: "/orders",
     summary: "List orders",
-    description: "By when they were placed, newest first. `status=paid&sort=oldest` is a warehouse's queue.",
+    description: "By when they were placed, newest first. `status=ready&sort=oldest` is a warehouse's queue.",
     query: z.object({
-      status: filter.status.describe("`open` is held or paid."),
+      status: filter.status.describe(
+        "`open` is held or paid. Of those, `waiting` lack pre-ordered units, and `ready` are paid and lack none.",
+      ),
       sku: filter.sku.describe(
         "Orders with a line for it. Of open, held or paid ones, those that have yet to ship it.",
       ),
