@@ -38,11 +38,11 @@ export function Attention({
         hint={t("lowHint")}
       />
       <Tile
-        href={href("/orders", { status: "paid" })}
+        href={href("/orders", { status: orders.waiting ? "ready" : "paid" })}
         icon={Truck}
-        tone={orders.paid > 0 ? "info" : "neutral"}
+        tone={(orders.ready ?? orders.paid) > 0 ? "info" : "neutral"}
         label={t("toShip")}
-        value={format.number(orders.paid)}
+        value={format.number(orders.ready ?? orders.paid)}
         hint={t("toShipHint", { count: orders.held })}
       />
       <DriftTile correctedAtMs={driftAtMs} />

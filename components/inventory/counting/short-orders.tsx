@@ -2,7 +2,6 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
 import { OrderLink, ShopLink } from "@/components/shell/links";
-import { unshipped } from "@/lib/stock/records/order";
 
 const MAX_ORDERS_NAMED = 5;
 
@@ -12,8 +11,8 @@ export function ShortOrders({ sku, short }: { sku: string; short: number }): Rea
   const filter = { sku, status: "open" };
   const newestFirst = useRead("orders", filter).data?.items ?? [];
   let left = short;
-  const named = newestFirst.slice(0, MAX_ORDERS_NAMED).flatMap(({ id, lines: [line] }) => {
-    const units = Math.min(left, line ? unshipped(line) : 0);
+  const named = newestFirst.slice(0, MAX_ORDERS_NAMED).flatMap(({ id, units: pending }) => {
+    const units = Math.min(left, pending);
     left -= units;
     return units > 0 ? { id, units } : [];
   });

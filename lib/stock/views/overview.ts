@@ -1,5 +1,7 @@
 // "Sold" is units paid for, counted at the time of payment, less those of them that were then cancelled.
+
 import type { DeliverySummary } from "./deliveries";
+import type { OpenCounts } from "./orders";
 import type { SaleView } from "./sales";
 
 /** Every time zone's midnight falls on a quarter of an hour, so slots add up to anyone's days. */
@@ -39,7 +41,7 @@ export interface Overview {
   nowMs: number;
   outOfStock: number;
   lowStock: number;
-  orders: { held: number; paid: number };
+  orders: OpenCounts;
   /** Running now, or starting within a day. */
   sales: SaleView[];
   /** Open deliveries that may be late, as the viewer's time zone has it. */
