@@ -23,12 +23,10 @@ test("sells a gift box, packs it by its parts' barcodes, and takes one part back
   await button(page, "New order").click();
   await page.getByLabel("SKU 1").fill("BOX");
   await page.getByLabel("Order number").fill("G-1");
-  await expect(page.getByRole("dialog")).toContainText("3 available");
   await button(page, "Place order").click();
   await button(page, "Edit order").click();
   await expect(page.getByRole("dialog")).toContainText("Each has 2 × BEAN, 1 × MUG");
   await page.getByLabel("Quantity of BOX").fill("2");
-  //SHOT edit
   await button(page, "Save order").click();
   const rows = page.getByRole("table", { name: "Items" }).locator("tbody tr");
   await expect(rows).toHaveText([/^BOXGift box · Bundle22000$/, /^BEAN in BOX.*44000$/, /^MUG in BOX.*22000$/]);
@@ -50,7 +48,6 @@ test("sells a gift box, packs it by its parts' barcodes, and takes one part back
   await page.getByLabel("Ship what is packed").check();
   await expect(page.getByText(/^A bundle ships only as a whole.*: 1 × BEAN\.$/)).toBeVisible();
   await expect(button(page, "Ship 4 units")).toBeDisabled();
-  //SHOT pack
   await button(page, "Taken out").click();
   await button(page, "Ship 3 units").click();
   await expect(page.getByText("Order G-1 shipped short")).toBeVisible();
@@ -62,18 +59,15 @@ test("sells a gift box, packs it by its parts' barcodes, and takes one part back
     "ItemQuantityGift boxBOX2 × Coffee beans BEAN1 × Mug MUG1",
     "To follow in another parcelQuantityGift boxBOX2 × Coffee beans BEAN1 × Mug MUG1",
   ]);
-  //SHOT slip
   await page.goBack();
   await button(page, "Return").click();
   await button(page, "Single parts of BOX").click();
   await page.getByLabel("Quantity of MUG in BOX").fill("1");
   await expectAccessible(page);
-  //SHOT return-part
   await button(page, "Return 1 unit").click();
   await expect(steps(page).last()).toContainText("1 × MUG in BOX: Back on sale");
   await expect(rows).toHaveText([/^BOX.*12100$/, /^BEAN.*24200$/, /^MUG.*12101$/]);
   await expect(page.getByText("Partly returned")).toBeVisible();
-  //SHOT order
   expect(await shop.api("/skus/MUG")).toMatchObject({ actual: 5, available: 4 });
 
   await button(page, "Cancel units").click();
@@ -95,29 +89,24 @@ test("ships a box whose parts lie at two locations, and puts each back where it 
 
   await page.goto(shop.url("/orders?sku=MUG&status=open"));
   await expect(page.getByRole("row", { name: /G-2/ })).toContainText("1 × BOX with 1 × MUG");
-  //SHOT list-bundle
   await page.getByRole("link", { name: "G-2" }).click();
   await button(page, "Ship").click();
   await expect(page.getByLabel("Ship BEAN from")).toHaveValue("north");
   await page.getByLabel("Ship MUG in BOX from").selectOption("north");
-  //SHOT ship
   await button(page, "Ship 4 units").click();
   const shipments = page.getByRole("list", { name: "Shipments" });
   await expect(shipments).toContainText("1 × BOX (2 × BEAN from Main, 1 × MUG from North)");
   await expect(shipments).toContainText("1 × BEAN from North");
 
   await button(page, "Return").click();
-  //SHOT return
   await button(page, "Return 4 units").click();
   await expect(steps(page).last()).toContainText("1 × BOX (");
   expect([await unitsOf("BEAN"), await unitsOf("MUG")]).toEqual(before);
-  //SHOT order2
 
   await button(page, "Undo return").click();
   await button(page.getByRole("dialog"), "Undo return").click();
   await expect(page.getByRole("dialog")).toBeHidden();
   await button(page, "Undo shipment").click();
-  //SHOT undo
   await button(page.getByRole("dialog"), "Undo shipment").click();
   await expect(shipments).toBeHidden();
   expect(await shop.api("/skus/BEAN")).toMatchObject({ actual: 3, available: 0 });

@@ -7,7 +7,13 @@ const lamps = (quantity: number) => [{ sku: "LAMP", quantity }];
 
 async function awaitLamps(shop) {
   await shop.addProduct("Lamp", { LAMP: 2, BULB: 1 });
-  await shop.api("/deliveries", { id: "PO-1", supplier: "Acme", expectedAt: "2099-02-01", lines: lamps(6) });
+  await shop.api("/deliveries", {
+    id: "PO-1",
+    to: "main",
+    supplier: "Acme",
+    expectedAt: "2099-02-01",
+    lines: lamps(6),
+  });
   await shop.api("/skus/LAMP", { preorder: { limit: "incoming" } }, "PATCH");
 }
 
@@ -27,20 +33,17 @@ test("takes a pre-order from purchase order to parcel", async ({ page, shop }) =
   await page.getByLabel("Order number").focus();
   await button(page, "Place order").click();
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("2 × LAMP, expected Feb 1, 2099");
-  //SHOT offer
   await button(page, "Pre-order these").click();
   await expect(page.getByRole("main").getByRole("status")).toContainText("2 × LAMP, expected Feb 1, 2099");
   await expect(steps(page).first()).toContainText("4 × LAMP (2 pre-ordered)");
   await expect(page.getByRole("link", { name: "Pick and pack" })).toBeHidden();
   await expectAccessible(page);
-  //SHOT waiting-order
 
   await shop.api("/orders", { id: "P-2", paid: true, preorder: true, lines: lamps(3) });
   await page.goto(shop.url("/orders"));
   await button(tabs, /^Waiting\s*2$/).click();
   await expect(rows(page)).toHaveText([/^P-1.*4 × LAMP waits for 2/, /^P-2.*3 × LAMP waits for 3/]);
   await expect(page.getByRole("checkbox")).toHaveCount(0);
-  //SHOT waiting-list
   await page.goto(shop.url("/pick?order=P-1"));
   await expect(page.getByText("Left out, as they still wait for units: P-1")).toBeVisible();
 
@@ -49,7 +52,6 @@ test("takes a pre-order from purchase order to parcel", async ({ page, shop }) =
   for (let unit = 0; unit < 4; unit++) await page.keyboard.type("LAMP\n");
   await button(page, "Receive 4 units").click();
   await expect(page.getByText("This receipt made 1 waiting order whole.")).toBeVisible();
-  //SHOT receipt
   await page.getByRole("link", { name: "See the orders that are ready to ship" }).click();
   await expect(rows(page)).toHaveText([/^P-1/]);
   await page.getByLabel("Select order P-1").check();
@@ -62,7 +64,6 @@ test("takes a pre-order from purchase order to parcel", async ({ page, shop }) =
 
   await page.goto(shop.url("/order?id=P-2"));
   await button(page, "Ship what is there").click();
-  //SHOT ship-there
   await button(page, "Ship 2 units").click();
   await expect(steps(page).getByRole("heading")).toContainText(["Pre-ordered units came", "Shipped"]);
   await expect(button(page, "Ship what is there")).toBeHidden();
@@ -89,7 +90,6 @@ test("an edit may pre-order, and a corrected receipt says that orders go back to
   await expect(dialog).not.toContainText("waiting");
   await arrived.fill("1");
   await expect(dialog).toContainText("LAMP: orders that were given 2 of these units go back to waiting");
-  //SHOT correct
   await dialog.locator("[type=submit]").click();
   await expect(dialog).toBeHidden();
   await page.goto(shop.url("/order?id=P-1"));

@@ -20,10 +20,12 @@ import type { ReceiptLine } from "@/lib/stock/records/delivery";
 import { SET_ASIDE } from "@/lib/stock/records/location";
 import type { DeliveryView, ListedReceipt } from "@/lib/stock/views/deliveries";
 import { asFarAsAllowed, previewCorrection, type SkuChange } from "@/lib/stock/views/delivery-mends";
+import type { GivenUnits } from "@/lib/stock/views/orders";
 import { groupBy } from "@/lib/util/group-by";
 import { sumOf } from "@/lib/util/sum-of";
 import { CorrectionRows, type Row, rowOf, rowReader } from "./correction-rows";
 import { Effects } from "./effects";
+import { useGivenUnits } from "./use-given-units";
 import { useReceiptLines } from "./use-receipt-lines";
 import { useWhenApplied } from "./use-when-applied";
 
@@ -61,6 +63,7 @@ export function CorrectDialog({ view, receipt, onClose }: CorrectDialogProps): R
   const lines = [...restated.values()].flat();
   const after = [...was.filter(({ sku }) => !restated.has(sku)), ...lines];
   const preview = previewCorrection(delivery, was, lines);
+  const { given, again } = useGivenUnits(delivery, receipt.id, preview.changes);
   const hasCosts = [...was, ...after].every(({ unitCost, quantity }) => unitCost || quantity === 0);
 
   function edit(changed: [sku: string, rows: Row[]][]): void {
@@ -110,11 +113,14 @@ export function CorrectDialog({ view, receipt, onClose }: CorrectDialogProps): R
           {isShort && refusal ? (
             <Notice tone="bad">
               <p>{wording.refusal(refusal)}</p>
-              <Furthest delivery={delivery} restated={restated} changes={preview.changes} onTake={edit} />
+              <Furthest delivery={delivery} restated={restated} changes={preview.changes} given={given} onTake={edit} />
             </Notice>
           ) : (
             lines.length > 0 && (
               <Effects delivery={delivery} preview={preview}>
+                {again.map((text) => (
+                  <li key={text}>{text}</li>
+                ))}
                 {hasCosts && totalCost(was) !== totalCost(after) && (
                   <li>{t("paid", { was: money.sum(totalCost(was)), now: money.sum(totalCost(after)) })}</li>
                 )}
@@ -131,11 +137,12 @@ interface FurthestProps {
   delivery: DeliveryView["delivery"];
   restated: Map<string, ReceiptLine[]>;
   changes: SkuChange[];
+  given: GivenUnits[];
   onTake: (rows: [sku: string, rows: Row[]][]) => void;
 }
 
 /** From the stock, since a refusal gives only the first limit that each SKU meets. */
-function Furthest({ delivery, restated, changes, onTake }: FurthestProps): ReactNode {
+function Furthest({ delivery, restated, changes, given, onTake }: FurthestProps): ReactNode {
   const t = useTranslations("deliveries.correct");
   const format = useFormatter();
   const sells = useLocations().selling.some(({ id }) => id === delivery.to);
@@ -144,8 +151,12 @@ function Furthest({ delivery, restated, changes, onTake }: FurthestProps): React
   const there = useRead("aisle-skus", { location: delivery.to, keys }, { fleeting: true }).data;
   const aside = useRead("aisle-skus", { location: SET_ASIDE, keys }, { fleeting: true }).data;
   if (!there || !aside) return null;
+  const regained = new Map(given.map(({ sku, units, free }) => [sku, units + free]));
   const spareThere = new Map(
-    there.skus.map(({ key, units, available }) => [key, sells ? Math.min(units, available) : units]),
+    there.skus.map(({ key, code, units, available }) => [
+      key,
+      sells ? Math.min(units, regained.get(code) ?? available) : units,
+    ]),
   );
   const spareAside = new Map(aside.skus.map(({ key, units }) => [key, units]));
   const raised = changes.flatMap((change) => {

@@ -12,7 +12,8 @@ import { useToast } from "@/components/ui/toast";
 import { useWording } from "@/components/wording/use-wording";
 import { unitsOfShares } from "@/lib/stock/origins";
 import { MAIN } from "@/lib/stock/records/location";
-import { type OrderStep, type OrderUndoPreview, unitsStanding } from "@/lib/stock/views/orders";
+import { type OrderStep, type OrderUndoPreview, unitsStanding, waitingAgain } from "@/lib/stock/views/orders";
+import { groupBy } from "@/lib/util/group-by";
 import { sumOf } from "@/lib/util/sum-of";
 import { LineList } from "./line-list";
 
@@ -104,17 +105,24 @@ function ReturnForm({ orderId, id, preview, onClose }: UndoFormProps): ReactNode
 }
 
 /** What the undo will do to the stock, and what stands in its way. */
-function Effects({ what, lines, refusal }: OrderUndoPreview & Pick<Undoing, "what">): ReactNode {
+function Effects({ what, lines, given, refusal }: OrderUndoPreview & Pick<Undoing, "what">): ReactNode {
   const t = useTranslations("orders.undo");
   const wording = useWording();
   const { selling, several, nameOf } = useLocations();
   if (lines.length === 0) return <Notice>{t("already")}</Notice>;
   const possible = what === "shipment" && refusal ? [] : lines.filter((line) => line.possible > 0);
+  const sells = (location?: string): boolean => selling.some(({ id }) => id === location);
+  const offSale = groupBy(
+    possible.filter(({ location }) => sells(location)),
+    ({ sku }) => sku,
+  );
+  const again = waitingAgain(given, (sku) => sumOf(offSale.get(sku) ?? [], (line) => line.possible));
   const words = possible.map(({ sku, location, possible: units }) => {
     if (location === undefined) return t("return.notRestocked", { sku, units });
     const facts = { sku, units, location: nameOf(location), named: `${several || location !== MAIN}` };
     if (what === "shipment") return t("shipment.line", facts);
-    return t(selling.some(({ id }) => id === location) ? "return.onSale" : "return.aside", facts);
+    if (!sells(location)) return t("return.aside", facts);
+    return t(again.some((line) => line.sku === sku) ? "return.given" : "return.onSale", facts);
   });
   return (
     <>
@@ -126,6 +134,7 @@ function Effects({ what, lines, refusal }: OrderUndoPreview & Pick<Undoing, "wha
       {words.length > 0 && (
         <div className="wrap-anywhere rounded-lg bg-sunken px-3 py-2.5">
           <LineList lines={words} units={sumOf(possible, (line) => line.possible)} isStacked />
+          <LineList lines={again.map((line) => t("waitAgain", line))} isStacked />
         </div>
       )}
     </>

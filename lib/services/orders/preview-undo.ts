@@ -6,6 +6,7 @@ import { OfOrder, type OrderUndoPreview } from "../../stock/views/orders";
 import { refusalOfLegs, TrialStock } from "../undo/legs";
 import { findLegs } from "../undo/order-steps";
 import { defineRead } from "../use-case";
+import { findGivenUnits } from "./given-units";
 import { nameShortOrders } from "./short-orders";
 
 /** What undoing a shipment or a return would do to the stock now. */
@@ -16,7 +17,11 @@ export const previewOrderUndo = defineRead(
     const found = await findLegs(db, shop.id, asked);
     if (!found.ok) return found;
     const legs = await new TrialStock(db, shop.id).fit(found.legs, asked.what === "return");
-    const named = await nameSkus(db, shop.id, [...new Set(legs.map(({ key }) => key))]);
+    const keys = [...new Set(legs.map(({ key }) => key))];
+    const [named, given] = await Promise.all([
+      nameSkus(db, shop.id, keys),
+      asked.what === "return" ? findGivenUnits(db, shop.id, keys, found.step) : [],
+    ]);
     const lines = legs.map(({ key, from, to, units, possible }) => {
       return { sku: named.get(key)?.code ?? key, location: from ?? to, units, possible };
     });
@@ -25,6 +30,7 @@ export const previewOrderUndo = defineRead(
     return {
       ok: true,
       lines,
+      given,
       refusal: problems
         ? ({ ...refusal, lines: await nameShortOrders(db, shop.id, problems) } as typeof refusal)
         : undefined,

@@ -1,8 +1,11 @@
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { codeOf, linesOf, openTrader, times } from "../../../test/trader";
+import { waitingAgain } from "../../stock/views/orders";
 import { offerPreorder } from "./expected";
+import { readGivenUnits } from "./given-units";
 import { listOrders } from "./list-orders";
+import { previewOrderUndo } from "./preview-undo";
 import { readOrderStory } from "./read-order-story";
 import { readOrders } from "./read-orders";
 import { readPicking } from "./read-picking";
@@ -84,8 +87,8 @@ it("keeps an order off the pick list and out of Ship many until it is whole", as
 
 it("dates an order by its place in the queue, and tells of its fills", async () => {
   const shop = await openShop();
-  await shop.send("late", { A: 2 }, { expectedAt: "2099-02-01" });
-  await shop.send("soon", { A: 2 }, { expectedAt: "2099-01-01" });
+  await shop.send("late", { A: 2 }, { to: "main", expectedAt: "2099-02-01" });
+  await shop.send("soon", { A: 2 }, { to: "main", expectedAt: "2099-01-01" });
   const dateOf = async (id) => (await storyOf(shop, id)).skus.find(({ code }) => code === "A").expectedAt;
   expect([await dateOf("X"), await dateOf("Y")]).toEqual(["2099-01-01", undefined]);
   await shop.cancelPart("Y", "c", { A: 1 });
@@ -94,6 +97,12 @@ it("dates an order by its place in the queue, and tells of its fills", async () 
   await shop.receive("soon", "r");
   await shop.fill();
   expect([await dateOf("X"), await dateOf("Y")]).toEqual([undefined, "2099-02-01"]);
+  const { given } = await readGivenUnits(context, shop.caller, {
+    deliveryId: "soon",
+    receiptId: "r",
+    keys: ["a", "b"],
+  });
+  expect([0, 1, 3].map((taken) => waitingAgain(given, () => taken))).toEqual([[], linesOf({ A: 1 }), []]);
   expect(codeOf(await shop.correct("soon", "r", "fix", { A: 1 }))).toBe("ok");
   expect((await storyOf(shop, "X")).steps).toMatchObject([
     { kind: "reserve", lines: [{ sku: "C" }, { sku: "A", quantity: 4, waiting: 2 }] },
@@ -101,6 +110,15 @@ it("dates an order by its place in the queue, and tells of its fills", async () 
     { kind: "fill", lines: [{ sku: "A", quantity: 2 }] },
     { kind: "unfill", lines: [{ sku: "A", quantity: 1 }] },
   ]);
+});
+
+it("foretells that undoing a return has an order wait again", async () => {
+  const shop = await openShop();
+  await shop.ship("X", "s", { A: 2 });
+  await shop.takeBack("X", "r", { A: 1 });
+  await shop.fill();
+  const preview = await previewOrderUndo(context, shop.caller, { orderId: "X", what: "return", id: "r" });
+  expect(preview).toMatchObject({ lines: [{ possible: 1 }], given: [{ sku: "A", units: 1, free: 0 }] });
 });
 
 it("offers a pre-order only if all that is short could wait", async () => {

@@ -1,7 +1,7 @@
 // Orders as the dashboard lists, shows and ships them.
 import { z } from "zod";
 import { sumOf } from "../../util/sum-of";
-import { Id, Instant, OrderVersion, SkuCode } from "../commands";
+import { Id, Instant, type Line, OrderVersion, SkuCode } from "../commands";
 import { SeqCursor } from "../cursor";
 import { MAX_LINES } from "../limits";
 import type { MovedLine } from "../order-bundles";
@@ -131,9 +131,27 @@ export function unitsStanding(step: OrderStep): number {
   return step.kind === "amend" ? 0 : sumOf(step.lines, ({ quantity, undone = 0 }) => quantity - undone);
 }
 
+/** Of one SKU: `units` that waiting orders were given since some step and have not shipped, and those that no order has. */
+export interface GivenUnits {
+  sku: string;
+  units: number;
+  free: number;
+}
+
+/** What orders would wait for again, if a mend of that step took so many units off sale. */
+export function waitingAgain(given: GivenUnits[], takenOf: (sku: string) => number): Line[] {
+  return given.flatMap(({ sku, units, free }) => {
+    const quantity = takenOf(sku) - free;
+    // Beyond those, the mend is refused.
+    return quantity > 0 && quantity <= units ? { sku, quantity } : [];
+  });
+}
+
 export interface OrderUndoPreview {
   /** What is left to undo, and how much of it is `possible`. Without a `location`, no units move. */
   lines: { sku: string; location?: string; units: number; possible: number }[];
+  /** Since a return. */
+  given: GivenUnits[];
   /** Why not all of it is. */
   refusal?: Refusal;
 }
