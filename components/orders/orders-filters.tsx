@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { SlidersHorizontal, X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
@@ -30,7 +31,9 @@ export function OrdersFilters({ filter, list, onChange }: OrdersFiltersProps): R
   const [isUnfolded, setUnfolded] = useState(isFurtherFiltered);
   return (
     <div className="grid grid-cols-1 gap-3 border-b p-3">
-      <div className="flex flex-wrap items-center gap-2">
+      <div
+        className={clsx("flex flex-wrap items-center gap-2", tabs.length === TABS.length && "*:[fieldset]:flex-wrap")}
+      >
         <SearchInput
           label={t("search")}
           value={filter.q ?? ""}

@@ -91,7 +91,7 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
   function whereFrom(row: StepRow, index: number): ReactNode {
     return leavingOf.get(index)?.map(({ sku, bundle, quantity, place, shelves }) => (
       <div key={sku} className="flex min-w-0 basis-full items-center gap-2">
-        {bundle && <span className="wrap-anywhere w-1/3 text-[13px]">{t("line", { sku, quantity })}</span>}
+        {bundle && <span className="wrap-anywhere w-1/4 text-[13px]">{t("line", { sku, quantity })}</span>}
         <ShipFrom
           {...{ quantity, place }}
           sku={nameOf({ sku, bundle })}
