@@ -86,5 +86,9 @@ it("foretells how far a return can be undone, and names the orders in the way", 
   await undoReturn(context, caller, { orderId, returnId: "r", partly: true });
   expect((await story()).steps.at(-2)).toMatchObject({ kind: "return", lines: [{ quantity: 3, undone: 1 }] });
   await shop.cancel("next");
-  expect(await preview()).toEqual({ ok: true, lines: [{ sku: "A", location: "main", units: 2, possible: 2 }] });
+  expect(await preview()).toEqual({
+    ok: true,
+    given: [],
+    lines: [{ sku: "A", location: "main", units: 2, possible: 2 }],
+  });
 });

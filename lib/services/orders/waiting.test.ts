@@ -87,8 +87,8 @@ it("keeps an order off the pick list and out of Ship many until it is whole", as
 
 it("dates an order by its place in the queue, and tells of its fills", async () => {
   const shop = await openShop();
-  await shop.send("late", { A: 2 }, { to: "main", expectedAt: "2099-02-01" });
-  await shop.send("soon", { A: 2 }, { to: "main", expectedAt: "2099-01-01" });
+  await shop.send("late", { A: 2 }, { to: "main", supplier: "Acme", expectedAt: "2099-02-01" });
+  await shop.send("soon", { A: 2 }, { to: "main", supplier: "Acme", expectedAt: "2099-01-01" });
   const dateOf = async (id) => (await storyOf(shop, id)).skus.find(({ code }) => code === "A").expectedAt;
   expect([await dateOf("X"), await dateOf("Y")]).toEqual(["2099-01-01", undefined]);
   await shop.cancelPart("Y", "c", { A: 1 });
