@@ -108,6 +108,7 @@ test("ships a box whose parts lie at two locations, and puts each back where it 
   await expect(page.getByRole("dialog")).toBeHidden();
   await button(page, "Undo shipment").click();
   await button(page.getByRole("dialog"), "Undo shipment").click();
+  await expect(page.getByText("Shipment undone").first()).toBeVisible();
   await expect(shipments).toBeHidden();
   expect(await shop.api("/skus/BEAN")).toMatchObject({ actual: 3, available: 0 });
 });
