@@ -35,6 +35,7 @@ describe("a bundle", () => {
     ];
     expect(await shop.sku("box")).toMatchObject({ actual: 3, available: 3, pending: 0, parts, stores: "agree" });
     expect(codeOf(await shop.bundle("BOX", { BEAN: 2, MUG: 1 }))).toBe("replayed");
+    expect((await shop.ledger()).at(-1)).toMatchObject({ kind: "define", note: "2 × BEAN, 1 × MUG" });
     await shop.addLocation("back");
     const refusals = [
       await shop.change([{ sku: "BOX", actual: 3, expectedActual: 0 }]),

@@ -140,9 +140,9 @@ describe("a receipt", () => {
     await shop.takePreorders("B", 5);
     await shop.send("po", { A: 9 }, { supplier: "Kiln", to: "main" });
     for (const [id, units] of Object.entries({ W: { A: 1, B: 2 }, X: { A: 2 }, Y: { A: 1 }, Z: { A: 3 } }))
-      await shop.preorder(id, units);
-    expect(await shop.receiveAndFill("po", "r1", { A: 5 })).toMatchObject({ ordersReady: 2 });
-    expect(await shop.receiveAndFill("po", "r1", { A: 5 })).toMatchObject({ replayed: true, ordersReady: 2 });
+      await shop.preorder(id, units, { paid: id !== "Y" });
+    expect(await shop.receiveAndFill("po", "r1", { A: 5 })).toMatchObject({ ordersReady: 1 });
+    expect(await shop.receiveAndFill("po", "r1", { A: 5 })).toMatchObject({ replayed: true, ordersReady: 1 });
     expect(await shop.receiveAndFill("po", "r2", { A: 3 })).toMatchObject({ ordersReady: 1 });
     expect(await shop.receiveAndFill("po", "r3", { A: 1 })).not.toHaveProperty("ordersReady");
     const { items } = await readEvents(context, shop.caller, { limit: 100, types: ["order.filled"] });

@@ -17,6 +17,17 @@ local function text_of(parts, preorder)
   return cjson.encode({ parts or false, preorder and preorder.limit or false, preorder and preorder.expectedAt or false })
 end
 
+-- For the history, so that earlier parts can be looked up. Well within MAX_NOTE_CHARACTERS in limits.ts.
+local function note_of(shop, parts)
+  local note = ""
+  for index, part in ipairs(parts) do
+    local longer = note .. (index > 1 and ", " or "") .. part[2] .. " × " .. skus.get(shop, part[1]).code
+    if #longer > 480 then return note .. " …" end
+    note = longer
+  end
+  return note
+end
+
 local function own_problem(sku)
   if sku.inBundles then return { code = "sku_is_part", bundleCount = sku.inBundles } end
   local units, incoming, waiting = sku.levels and 0 or sku.actual, sku.incoming or 0, (sku.waiting or 0) - (sku.earmarked or 0)
@@ -52,7 +63,7 @@ function operations.define_sku(operation)
     count_in_bundles(shop, sku.parts, -1)
     count_in_bundles(shop, parts, 1)
   end
-  sku.parts, sku.preorder = parts, preorder
+  sku.parts, sku.preorder, step.details = parts, preorder, parts and { note = note_of(shop, parts) }
   step.headline = { type = "sku.changed", sku = { key = key, parts = parts, preorder = preorder } }
   move(step, "define", key, 0, 0, 0, 0)
   return skus_reply("applied", operation)

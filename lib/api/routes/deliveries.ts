@@ -152,7 +152,7 @@ export const DELIVERY_ROUTES: Route[] = [
     example: { id: "box-1", lines: [{ sku: "MUG-BLUE", quantity: 30, damaged: 1 }] },
     status: 201,
     answer: Delivery.extend({
-      ordersReady: z.int().optional().describe("Where orders waited for its units: how many now wait for nothing."),
+      ordersReady: z.int().optional().describe("Where orders waited for its units: how many paid ones it made whole."),
       isFilling: z.literal(true).optional().describe("Its units are still being given out, so more may be ready soon."),
     }),
     refusals: [

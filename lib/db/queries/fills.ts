@@ -86,7 +86,7 @@ export async function findEarmarkings(db: Database, shopId: number, stepSeq: num
   return rows.flatMap(({ key, seq, to, taken }) => (to && taken > 0 ? { key, seq, from: to - taken, to } : []));
 }
 
-/** How many orders have been given some of those units, and wait for nothing now. */
+/** How many paid orders have been given some of those units, and wait for nothing now. */
 export async function countMadeReady(db: Database, shopId: number, earmarkings: Earmarking[]): Promise<number> {
   const bySku = new Map(earmarkings.map((each) => [each.key, { ...each, given: 0 }]));
   const fills = await db
@@ -110,7 +110,7 @@ export async function countMadeReady(db: Database, shopId: number, earmarkings: 
         and(
           eq(orders.shopId, shopId),
           inList(orders.id, some),
-          inArray(orders.status, ["held", "paid", "shipped"]),
+          inArray(orders.status, ["paid", "shipped"]),
           not(WAITS),
         ),
       );
