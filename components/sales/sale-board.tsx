@@ -40,12 +40,14 @@ export function SaleBoard({ sale, pace }: SaleWatch): ReactNode {
         <Notice tone="warn">
           {short.slice(0, MAX_WARNINGS).map((item) => (
             <p key={item.sku}>
-              {t(item.isBundle ? "sales.shortBundle" : item.preorderable ? "sales.shortPreorders" : "sales.short", {
-                sku: item.sku,
-                available: item.available,
-                preorderable: item.preorderable ?? 0,
-                left: item.quota - item.sold,
-              })}
+              {item.heldPart
+                ? t("sales.partHeld", { bundle: item.sku, ...item.heldPart })
+                : t(item.isBundle ? "sales.shortBundle" : item.preorderable ? "sales.shortPreorders" : "sales.short", {
+                    sku: item.sku,
+                    available: item.available,
+                    preorderable: item.preorderable ?? 0,
+                    left: item.quota - item.sold,
+                  })}
             </p>
           ))}
           {short.length > MAX_WARNINGS && <p>{t("sales.moreShort", { count: short.length - MAX_WARNINGS })}</p>}

@@ -1,9 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { openTestContext, type TestContext } from "../../test/context";
-import { codeOf, openTrader, tally, times } from "../../test/trader";
+import { codeOf, linesOf, openTrader, tally, times } from "../../test/trader";
 import { readSku } from "../services/catalogue/read-sku";
 import { readEvents } from "../services/history/read-events";
 import { readOrder } from "../services/orders/read-order";
+import { shipInParts } from "../services/orders/ship-orders";
+import { watchSale } from "../services/sales/watch-sale";
 import { Return, Shipment } from "../stock/commands";
 
 let context: TestContext;
@@ -11,6 +13,9 @@ beforeAll(async () => {
   context = await openTestContext();
 });
 afterAll(() => context.close());
+
+const named = (prefix, count, units) =>
+  Object.fromEntries(Array.from({ length: count }, (_, at) => [`${prefix}${at}`, units]));
 
 async function openGiftShop(stock = {}) {
   const shop = await openTrader(context, { BEAN: 7, MUG: 5, BOX: 0, ...stock });
@@ -156,8 +161,6 @@ describe("a bundle", () => {
   });
 
   test("with more parts than an order may have lines is refused, and says how many fit", async () => {
-    const named = (prefix, count, units) =>
-      Object.fromEntries(Array.from({ length: count }, (_, at) => [`${prefix}${at}`, units]));
     const shop = await openTrader(context, { ...named("P", 50, 100), ...named("B", 20, 0) });
     await times(20, (at) => shop.bundle(`B${at}`, named("P", 50, 1)));
     expect(await shop.place("o", named("B", 20, 1))).toMatchObject({ code: "too_many_rows", limit: 1000, fits: 19 });
@@ -165,6 +168,24 @@ describe("a bundle", () => {
     expect(codeOf(await shop.amend("o", "a", named("B", 20, 1)))).toBe("too_many_rows");
     expect((await shop.ship("o", "s")).order.status).toBe("shipped");
     expect(await shop.level("P49")).toBe("81/81");
+  });
+
+  test("stays whole where a shipment from many locations must be divided", async () => {
+    const shop = await openTrader(context, { ...named("P", 50, 60), ...named("B", 2, 0) });
+    await times(2, (at) => shop.bundle(`B${at}`, named("P", 50, 30)));
+    for (let at = 0; at < 59; at++) {
+      await shop.addLocation(`at${at}`);
+      await shop.move(`m${at}`, "main", `at${at}`, named("P", 50, 1));
+    }
+    await shop.place("o", named("B", 2, 1), { paid: true });
+    expect(await shop.ship("o", "s")).toMatchObject({ code: "too_many_rows", fits: 1 });
+    const shipment = { id: "s", lines: linesOf(named("B", 2, 1)) };
+    const { order } = await shipInParts(context, shop.caller, { orderId: "o", shipment });
+    expect(order.shipments.map(({ lines }) => [...new Set(lines.map(({ bundle }) => bundle))])).toEqual([
+      ["B0"],
+      ["B1"],
+    ]);
+    expect([order.status, await shop.problems()]).toEqual(["shipped", []]);
   });
 });
 
@@ -179,7 +200,11 @@ describe("in a drop", () => {
     expect(await shop.amend("early", "a", { BOX: 1 })).toMatchObject(refusal);
     const parts = [{ shop: shop.shop, lines: [{ sku: "BOX", quantity: 1 }] }];
     expect(await context.engine.checkout({ id: "cart", holdSeconds: 60, actor: "cli", parts })).toMatchObject(refusal);
+    await shop.schedule({ id: "boxes", sku: "BOX", quota: 1 });
+    const board = async () => (await watchSale(context, shop.caller, { saleId: "boxes" })).sale;
+    expect(await board()).toMatchObject({ phase: "noStock", items: [{ heldPart: { sku: "MUG", sale: "drop" } }] });
     await context.engine.endSale(shop.caller, "drop");
+    expect((await board()).phase).toBe("live");
     expect(codeOf(await shop.place("o", { BOX: 1 }))).toBe("ok");
   });
 

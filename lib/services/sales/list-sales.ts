@@ -11,7 +11,7 @@ import { type SaleList, SalesQuery, type SaleView, salePhase } from "../../stock
 import { productOfSku } from "../inventory/filter";
 import { type Page, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
-import { SALE_STOCK, saleStockOf } from "./sale-stock";
+import { findHeldParts, SALE_STOCK, saleStockOf } from "./sale-stock";
 
 export const listSales = defineRead(
   { input: SalesQuery, role: "viewer", mayBeLarge: true },
@@ -43,17 +43,26 @@ export async function readSaleViews(
   const keys = new Set(found.flatMap(({ record }) => record.items.map(({ sku }) => sku)));
   const { key, code, name, archived, productId } = skus;
   const stock = await db
-    .select({ key, code, name, archived, productId, productName: products.name, ...SALE_STOCK })
+    .select({ key, code, name, archived, productId, productName: products.name, parts: skus.parts, ...SALE_STOCK })
     .from(skus)
     .innerJoin(products, productOfSku)
     .where(and(eq(skus.shopId, shopId), keys.size > 0 ? inList(key, [...keys]) : sql`FALSE`));
   const byKey = new Map(stock.map((sku) => [sku.key, sku]));
+  const heldBy = await findHeldParts(db, shopId, stock);
   const views = found.map(({ id, record, refused }) => {
     const sale = describeSale(id, record, (key) => byKey.get(key)?.code ?? key);
     const own = record.items.map(({ sku }) => byKey.get(sku));
     const items = sale.items.map((item, index) => {
       const { productName = "", name = "", archived = true } = own[index] ?? {};
-      return { ...item, productName, name, archived, ...saleStockOf(own[index] ?? { available: 0 }) };
+      const heldPart = own[index]?.parts?.map(([part]) => heldBy.get(part)).find((held) => held && held.sale !== id);
+      return {
+        ...item,
+        productName,
+        name,
+        archived,
+        ...saleStockOf(own[index] ?? { available: 0 }),
+        ...(heldPart && { heldPart }),
+      };
     });
     const isOneProduct = own.every((sku) => sku?.productId === own[0]?.productId);
     return {

@@ -1,7 +1,11 @@
-import { sql } from "drizzle-orm";
+import { and, eq, gt, sql } from "drizzle-orm";
+import type { Database } from "../../db/driver/database";
+import { findParts } from "../../db/queries/bundles";
 import { skus } from "../../db/schema/catalogue";
+import { sales } from "../../db/schema/sales";
+import type { StoredPart } from "../../stock/records/bundle";
 import { preorderable, type WaitingStock } from "../../stock/records/preorder";
-import type { SaleStock } from "../../stock/views/sale-stock";
+import type { HeldPart, SaleStock } from "../../stock/views/sale-stock";
 import { AVAILABLE } from "../inventory/filter";
 
 /** The columns that `saleStockOf` needs. */
@@ -21,4 +25,25 @@ export function saleStockOf(sku: WaitingStock & { available: number; isBundle?: 
     ...(sku.preorder && { preorderable: preorderable(sku) }),
     ...(sku.isBundle && { isBundle: true }),
   };
+}
+
+/** By key: those of the bundles' parts that only an exclusive sale sells for now. */
+export async function findHeldParts(
+  db: Database,
+  shopId: number,
+  bundles: { parts: StoredPart[] | null }[],
+): Promise<Map<string, HeldPart>> {
+  const [parts, held] = [await findParts(db, shopId, bundles), new Map<string, HeldPart>()];
+  if (parts.size === 0) return held;
+  const unended = await db
+    .select({ id: sales.id, record: sales.record })
+    .from(sales)
+    .where(and(eq(sales.shopId, shopId), gt(sales.endsAtMs, Date.now())));
+  for (const { id, record } of unended.filter(({ record }) => record.exclusive)) {
+    for (const { sku: key } of record.items) {
+      const part = parts.get(key);
+      if (part) held.set(key, { sku: part.code, sale: id });
+    }
+  }
+  return held;
 }

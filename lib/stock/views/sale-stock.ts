@@ -5,8 +5,15 @@ export interface SaleStock {
   /** Where it takes pre-orders: how many more may wait. */
   preorderable?: number;
   isBundle?: true;
+  heldPart?: HeldPart;
 }
 
-export function sellable({ available, preorderable = 0 }: SaleStock): number {
-  return available + preorderable;
+/** A bundle cannot be ordered while another, exclusive sale has this part of it. */
+export interface HeldPart {
+  sku: string;
+  sale: string;
+}
+
+export function sellable({ available, preorderable = 0, heldPart }: SaleStock): number {
+  return heldPart ? 0 : available + preorderable;
 }
