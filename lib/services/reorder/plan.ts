@@ -121,8 +121,8 @@ async function planBySupplier(db: Database, shopId: number, settings: ReorderSet
 }
 
 /**
- * By the days that are left, so sold-out SKUs lead, the fastest first, after those whose waiting orders nothing on its way will fill.
- * Those with no sales to go by come last.
+ * By the days that are left, so sold-out SKUs lead, the fastest first. Before them come those of which more is waiting
+ * than is on its way. Those with no sales to go by come last.
  */
 function byUrgency(a: PlannedLine, b: PlannedLine): number {
   return daysLeft(a) - daysLeft(b) || paceOf(b) - paceOf(a) || (a.key < b.key ? -1 : 1);

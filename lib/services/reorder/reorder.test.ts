@@ -257,3 +257,14 @@ it("counts the days on which a SKU sold as pre-orders as days on sale", async ()
   await sell(trader, { A: 30 }, { preorder: true });
   expect((await rowsOf(trader)).A).toMatchObject({ sold: 40, inStockTenths: 200, needed: 74, quantity: 104 });
 });
+
+it("goes on counting those days once it has stopped taking pre-orders", async () => {
+  const trader = await openTrader(context, { A: 0 });
+  await trader.takePreorders("A", 100);
+  await sell(trader, { A: 40 }, { preorder: true });
+  await pass(trader, 20);
+  await trader.change([{ sku: "A", by: 41 }]);
+  await trader.fill();
+  await trader.takePreorders("A", null);
+  expect((await rowsOf(trader)).A).toMatchObject({ sold: 40, inStockTenths: 200 });
+});

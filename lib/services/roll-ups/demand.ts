@@ -56,7 +56,9 @@ async function readDemand(step: RollUpStep, range: SeqRange): Promise<DemandRow[
   const { tx, shopId } = step;
   const { seq, skuKey, bundleKey, atMs, quantity, orderId, actor, available, availableChange } = ledger;
   // From the balances, since a SKU's first units raise no alert. So the time before it was listed is time out of stock.
-  const turn = sql`((${available} > 0) - (${available} - ${availableChange} > 0))`;
+  // While orders wait for it, it is on sale with none available.
+  const after = sql`${available} + COALESCE(${ledger.waiting}, 0)`;
+  const turn = sql`((${after} > 0) - (${after} - ${availableChange} - COALESCE(${ledger.waitingChange}, 0) > 0))`;
   const isPayment = sql`${IS_PAYMENT}`.mapWith((flag) => Number(flag) === 1);
   const rows = await tx
     .select({ seq, skuKey, bundleKey, atMs, isPayment, units: quantity, orderId, actor, turn: turn.mapWith(Number) })
