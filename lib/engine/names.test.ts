@@ -99,6 +99,13 @@ it("frees a first code that is given up, for a new SKU or for another's", async 
   expect(await shop.rebuildCauses()).toEqual(["keys_missing"]);
 });
 
+it("replays a change whose only code has been given up since", async () => {
+  const shop = await openRenamed();
+  await shop.change([{ sku: "BLEU", by: 1 }], "once");
+  await shop.rename("BLUE", undefined, []);
+  expect(await shop.change([{ sku: "BLEU", by: 1 }], "once")).toEqual({ ok: true, replayed: true, skus: [] });
+});
+
 it("renames back, changes only the letter case, and bounds the aliases", async () => {
   const shop = await openRenamed();
   await shop.rename("BLUE", "Bleu");

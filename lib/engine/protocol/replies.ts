@@ -94,7 +94,7 @@ export function orderResult(reply: Reply, id: string, typed: Typed = []): OrderR
 
 export function skusResult(reply: Reply, typed: Typed, namesLocations = false): SkusResult {
   if (!("skus" in reply)) return refusalOf(reply, typed);
-  const skus = reply.skus.map(([code, actual, available, held, levels]): SkuStock => {
+  const skus = listOf(reply.skus).map(([code, actual, available, held, levels]): SkuStock => {
     const sku = { code, ...stockLevel(actual, available, held) };
     if (!levels && !namesLocations) return sku;
     const places = [...unitsByLocation({ actual, levels })].map(([location, units]) => ({ location, units }));

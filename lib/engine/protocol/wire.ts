@@ -130,7 +130,7 @@ type Done<Value> = { code: "applied" | "replayed" } & Value;
 type Success =
   | Done<{ order: OrderRecord; codes: LuaList<string> }>
   | Done<{
-      skus: [code: string, actual: number, available: number, held: number, levels?: Levels][];
+      skus: LuaList<[code: string, actual: number, available: number, held: number, levels?: Levels]>;
       namedLevelsOnly?: true;
     }>
   | Done<{ sale: SaleRecord; codes: string[] }>
