@@ -1,8 +1,11 @@
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { startThrowawayMysql, type ThrowawayStore } from "../throwaway-stores";
+import { select } from "./books";
+import { Clients } from "./clients";
 import { FAULTS } from "./faults";
-import type { Topology } from "./installation";
-import { type Plan, runChaos, saveFailure } from "./run";
+import { install, type Topology } from "./installation";
+import { checkAtRest, type Plan, runChaos, saveFailure, stockShops } from "./run";
+import { orderRequest } from "./trade";
 
 const RUN_TIMEOUT_MS = 600_000;
 
@@ -35,12 +38,36 @@ it.each([
   expect(outcome.faults).toHaveLength(count);
 });
 
-it.each([
-  ["answers before the flush", /wiped/, "lost"],
-  ["applies a retry twice", /Redis reply lost/, "applied twice"],
-] as const)("catches an engine that %s", { timeout: RUN_TIMEOUT_MS }, async (bug, names, rule) => {
-  const { violations } = await runChaos(planOf("standalone", names, { bug, minFaults: 3, minOperations: 1_500 }));
-  expect(violations.map((violation) => violation.rule)).toContain(rule);
+// No crowd: on an engine that loses writes its requests can go unanswered, and a stuck run is never checked.
+it("catches an engine that answers before the flush", { timeout: RUN_TIMEOUT_MS }, async () => {
+  const bug = "answers before the flush";
+  const site = await install({ mysqlUrl: mysql.url, topology: "standalone", serverCount: 1, bug });
+  onTestFinished(site.close);
+  const clients = new Clients(site);
+  const order = () => orderRequest(site.shops[0].shopId, [{ sku: "PLENTY", quantity: 1 }]);
+  const lost = async () => (await checkAtRest(site, clients)).filter(({ rule }) => rule === "lost");
+  await stockShops(site, clients);
+  await clients.send(clients.record(order()), [0]);
+  await expect.poll(lost).toEqual([]);
+
+  // Nothing can be committed from before the answer until both Redis and the server have forgotten the order.
+  const doomed = order();
+  await select(mysql.url, "SET GLOBAL read_only = ON");
+  try {
+    expect(await clients.send(clients.record(doomed), [0])).toBe(true);
+    await site.servers[0].stop("SIGKILL");
+    await site.redis.nodes[0].call("FLUSHALL");
+  } finally {
+    await select(mysql.url, "SET GLOBAL read_only = OFF");
+  }
+  await site.restart(0);
+  expect(await lost()).toEqual([{ rule: "lost", detail: expect.stringContaining(doomed.orderId) }]);
+});
+
+it("catches an engine that applies a retry twice", { timeout: RUN_TIMEOUT_MS }, async () => {
+  const rest = { bug: "applies a retry twice", minFaults: 3, minOperations: 1_500 } as const;
+  const { violations } = await runChaos(planOf("standalone", /Redis reply lost/, rest));
+  expect(violations).toContainEqual(expect.objectContaining({ rule: "applied twice" }));
 });
 
 it("catches a move that lets the old owner commit", { timeout: RUN_TIMEOUT_MS }, async () => {
