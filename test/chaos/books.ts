@@ -13,6 +13,7 @@ export interface Level {
 export interface LedgerRow {
   shopId: string;
   seq: number;
+  step?: number;
   kind: string;
   sku: string;
   quantity: number;
@@ -25,13 +26,28 @@ export interface LedgerRow {
   /** The next two are null while the SKU is all at `main`. */
   location?: string | null;
   unitsChange?: number | null;
+  waitingChange?: number | null;
+  /** The bundle that these units are in, and how many whole ones the step had. */
+  bundle?: string | null;
+  bundles?: number | null;
+  /** Not in MySQL: the checker's own row for a bundle. */
+  isBundle?: boolean;
+}
+
+/** A SKU's recipe, or its limit for pre-orders, from this place in the ledger on. */
+export interface Definition {
+  shopId: string;
+  sku: string;
+  seq: number;
+  parts?: Record<string, number>;
+  limit?: number | "incoming";
 }
 
 interface OrderRow {
   shopId: string;
   id: string;
   status: string;
-  /** JSON: [sku, quantity, shipped, returned, cancelled, sale?] for each. */
+  /** JSON: [sku, quantity, shipped, returned, cancelled, sale?, {waiting?, of?}?] for each. */
   lines: string;
 }
 
@@ -39,8 +55,9 @@ export interface Books {
   ledger: LedgerRow[];
   orders: OrderRow[];
   /** `levels` is JSON. */
-  skus: ({ shopId: string; sku: string; levels?: string | null; incoming?: number } & Level)[];
+  skus: ({ shopId: string; sku: string; levels?: string | null; incoming?: number; waiting?: number } & Level)[];
   amendments: { shopId: string; id: string }[];
+  definitions: Definition[];
   /** What the product's own audit finds. */
   problems: unknown[];
   sales: { shopId: string; id: string; sold: number }[];
@@ -83,10 +100,38 @@ async function readHolders({ furtherDatabases }: Required<Databases>): Promise<B
   return [...holders].map(([shard, databases]) => ({ shard, databases }));
 }
 
-/** Orders that the worker has yet to expire, or to settle for their checkout. */
+async function readDefinitions(databases: Required<Databases>): Promise<Definition[]> {
+  const rows = await selectOwned<{ shopId: string; seq: number; facts: string }>(
+    databases,
+    `SELECT ${SHOP}, seq, facts FROM headlines`,
+    "AND type = 'sku.changed' ORDER BY shop_id, seq",
+  );
+  return rows.map(({ facts, ...place }) => {
+    const { key, parts, preorder } = JSON.parse(facts).sku;
+    const recipe =
+      parts && Object.fromEntries(parts.map(([part, each]: [string, number]) => [part.toUpperCase(), each]));
+    return { ...place, sku: key.toUpperCase(), parts: recipe, limit: preorder?.limit };
+  });
+}
+
+/** How many ledger rows there are of each kind, with those of bundles apart. */
+export async function countRows(databases: Required<Databases>): Promise<Record<string, number>> {
+  const kind = "CONCAT(kind, IF(bundle_key IS NULL, '', ' in a bundle'))";
+  const counts: Record<string, number> = {};
+  const rows = await selectOwned<{ name: string; count: number }>(
+    databases,
+    `SELECT ${kind} AS name, COUNT(*) AS count FROM ledger`,
+    "GROUP BY name",
+  );
+  for (const { name, count } of rows) counts[name] = (counts[name] ?? 0) + count;
+  return counts;
+}
+
+/** What the worker has yet to do: orders to expire or to settle for their checkout, and SKUs with orders to fill. */
 export async function countLooseEnds(databases: Required<Databases>): Promise<number> {
   const dueSoon = `status = 'held' AND expires_at_ms < ${Date.now() + 60_000}`;
-  return (await selectOwned(databases, "SELECT 1 FROM orders", `AND (checkout_id IS NOT NULL OR ${dueSoon})`)).length;
+  const orders = await selectOwned(databases, "SELECT 1 FROM orders", `AND (checkout_id IS NOT NULL OR ${dueSoon})`);
+  return orders.length + (await selectOwned(databases, "SELECT 1 FROM skus", "AND earmarked > 0")).length;
 }
 
 /** Call it at rest. */
@@ -116,16 +161,21 @@ export async function readBooks(
       `SELECT ${SHOP}, CAST(reference AS CHAR) AS id FROM headlines`,
       "AND type = 'order.amended'",
     ),
+    definitions: await readDefinitions(databases),
     ledger: await selectOwned(
       databases,
       `SELECT ${SHOP}, seq, kind, ${SKU}, quantity, actual_change AS actualChange, available_change AS availableChange,
         actual, available, CAST(order_id AS CHAR) AS orderId, CAST(reference AS CHAR) AS reference,
-        CAST(location AS CHAR) AS location, units_change AS unitsChange
+        CAST(location AS CHAR) AS location, units_change AS unitsChange, waiting_change AS waitingChange,
+        step_seq AS step, UPPER(CAST(bundle_key AS CHAR)) AS bundle, bundles
         FROM ledger`,
       "ORDER BY shop_id, seq",
     ),
     orders: await selectOwned(databases, `SELECT ${SHOP}, CAST(id AS CHAR) AS id, status, \`lines\` FROM orders`),
-    skus: await selectOwned(databases, `SELECT ${SHOP}, ${SKU}, actual, available, held, levels, incoming FROM skus`),
+    skus: await selectOwned(
+      databases,
+      `SELECT ${SHOP}, ${SKU}, actual, available, held, levels, incoming, waiting FROM skus`,
+    ),
     sales: await selectOwned(databases, `SELECT ${SHOP}, CAST(id AS CHAR) AS id, sold FROM sales`),
     holders: await readHolders(databases),
     checkouts: await select(databases.databaseUrl, "SELECT CAST(id AS CHAR) AS id, outcome FROM checkouts"),

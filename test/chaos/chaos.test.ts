@@ -36,6 +36,9 @@ it.each([
   const outcome = await runChaos(plan);
   if (outcome.violations.length > 0) throw new Error(await saveFailure(plan, outcome));
   expect(outcome.faults).toHaveLength(count);
+  // Only the longest run is sure to meet them all.
+  if (topology === "standalone")
+    expect(Object.keys(outcome.ledgerRows)).toEqual(expect.arrayContaining(["ship in a bundle", "fill"]));
 });
 
 // No crowd: on an engine that loses writes its requests can go unanswered, and a stuck run is never checked.

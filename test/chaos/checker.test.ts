@@ -44,6 +44,7 @@ function soldThree(stock = 5): { history: Operation[]; books: Books } {
       codes: new Map(),
       sales: [],
       amendments: [],
+      definitions: [],
       problems: [],
       checkouts: [],
       holders: [{ shard: 0, databases: ["east"] }],
@@ -77,4 +78,85 @@ it.each([
   const run = soldThree();
   tamper(run);
   expect(rulesBroken(run)).toContain(rule);
+});
+
+type Row = [kind: string, orderId: string | null, quantity: number, level: string, rest?: object];
+
+/** Rows of the SKU A, which leave it at "actual/available". Only the ledger is true to them. */
+function withRows(definition: object, rows: Row[]) {
+  const run = soldThree();
+  let [actualBefore, availableBefore] = [0, 0];
+  run.books.definitions = [{ shopId: "1", sku: "A", seq: 0, ...definition }];
+  run.books.ledger = rows.map(([kind, orderId, quantity, level, rest], index) => {
+    const [actual, available] = level.split("/").map(Number);
+    const changes = { actualChange: actual - actualBefore, availableChange: available - availableBefore };
+    [actualBefore, availableBefore] = [actual, available];
+    const place = { shopId: "1", sku: "A", seq: index + 1, step: index + 1, reference: null };
+    return { ...place, kind, orderId, quantity, actual, available, ...changes, ...rest };
+  });
+  for (const id of ["x", "y"])
+    run.history.push({
+      kind: "reserve",
+      ...units(1),
+      orderId: id,
+      body: { id, preorder: true },
+      attempts: answered(201),
+    });
+  return run;
+}
+
+/** Those that name a row, and so owe nothing to the tables that `withRows` leaves as they were. */
+const rulesBrokenByRows = ({ history, books }) => [
+  ...new Set(check(history, books).flatMap(({ rule, detail }) => (detail.includes('"seq"') ? rule : []))),
+];
+
+/** X waits for 2 and then Y for 1, and 2 come. */
+const QUEUE: Row[] = [
+  ["reserve", "x", 2, "0/0", { waitingChange: 2 }],
+  ["reserve", "y", 1, "0/0", { waitingChange: 1 }],
+  ["adjust", null, 0, "2/0"],
+];
+
+it.each<[string, string[], object, Row[]]>([
+  ["the oldest is filled", [], { limit: 3 }, [...QUEUE, ["fill", "x", 2, "2/0", { waitingChange: -2 }]]],
+  ["a later one is filled", ["out of turn"], { limit: 3 }, [...QUEUE, ["fill", "y", 1, "2/0", { waitingChange: -1 }]]],
+  ["a newcomer gets a unit", ["out of turn"], { limit: 3 }, [...QUEUE, ["reserve", "z", 1, "2/0"]]],
+  [
+    "units that come are on sale",
+    ["available too soon", "unexplained"],
+    { limit: 3 },
+    [QUEUE[0], ["adjust", null, 0, "2/1"]],
+  ],
+  ["more wait than the limit", ["over the limit"], { limit: 2 }, QUEUE],
+  ["as many wait as are owed", [], { limit: "incoming" }, [["expect", null, 3, "0/0"], ...QUEUE]],
+  ["more wait than are owed", ["over the limit"], { limit: "incoming" }, [["expect", null, 2, "0/0"], ...QUEUE]],
+  ["an order waits unasked", ["unexplained"], { limit: 3 }, [["reserve", "z", 1, "0/0", { waitingChange: 1 }]]],
+  ["a cancellation keeps its place", ["unexplained"], { limit: 3 }, [...QUEUE, ["cancel", "y", 1, "2/0"]]],
+])("judges a queue where %s", (_what, rules, definition, rows) => {
+  expect(rulesBrokenByRows(withRows(definition, rows))).toEqual(rules);
+});
+
+it("holds a bundle's rows to the recipe that its order was placed by", () => {
+  const broken = (reserved: number, cancelled: number) => {
+    const one = { bundle: "BOX", bundles: 1 };
+    const run = withRows({ sku: "BOX", parts: { A: 2 } }, [
+      ["adjust", null, 0, "9/9"],
+      ["reserve", "x", reserved, `9/${9 - reserved}`, one],
+      ["cancel", "x", cancelled, `9/${9 - reserved + cancelled}`, one],
+    ]);
+    run.books.definitions.push({ shopId: "1", sku: "BOX", seq: 2.5, parts: { A: 1 } });
+    return rulesBrokenByRows(run);
+  };
+  expect([broken(2, 2), broken(1, 1), broken(2, 1)]).toEqual([[], ["wrong parts"], ["wrong parts"]]);
+});
+
+it("wants each recipe that was accepted to be stored, and no other", () => {
+  const run = soldThree();
+  const body = { parts: [{ sku: "A", quantity: 2 }] };
+  run.history.push({ kind: "define", shopId: "1", path: "/skus/BOX", lines: [], body, attempts: answered(200) });
+  expect(rulesBroken(run)).toEqual(["lost"]);
+  run.books.definitions.push({ shopId: "1", sku: "BOX", seq: 3, parts: { A: 2 } });
+  expect(rulesBroken(run)).toEqual([]);
+  run.books.definitions.push({ shopId: "1", sku: "BOX", seq: 4, parts: { A: 3 } });
+  expect(rulesBroken(run)).toEqual(["never accepted"]);
 });

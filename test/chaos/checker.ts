@@ -1,7 +1,9 @@
 // Holds the clients' records against the stores. It imports nothing from the product, and knows only the API's rules.
 import type { Books } from "./books";
+import { checkDefinitions, withBundleRows } from "./definitions";
 import { isSuccess, isUnknown, type Line, type Operation, wasAccepted } from "./history";
-import { Replay, type Report, type Violation } from "./replay";
+import { Replay } from "./replay";
+import type { Report, Violation } from "./violation";
 
 /** Every operation must have been accepted or refused by now, and the stores must be at rest. */
 export function check(history: Operation[], books: Books): Violation[] {
@@ -13,10 +15,12 @@ export function check(history: Operation[], books: Books): Violation[] {
   );
   for (const operation of history) checkAnswers(operation, cancelledMs.get(orderOf(operation)), report);
   const rolledBack = checkCheckouts(accepted, books, report);
-  matchLedger(accepted, books, rolledBack, report);
+  const ledger = withBundleRows(books, report);
+  matchLedger(accepted, { ...books, ledger }, rolledBack, report);
+  checkDefinitions(accepted, books, report);
   checkCodes(history, books, report);
-  const replay = new Replay(accepted, report);
-  for (const row of books.ledger) replay.apply(row);
+  const replay = new Replay(accepted, books.definitions, report);
+  for (const row of ledger) replay.apply(row);
   replay.compareWith(books);
   for (const problem of books.problems) report("stores differ", `The audit says ${JSON.stringify(problem)}`);
   for (const { shard, databases } of books.holders) {
@@ -39,7 +43,7 @@ const FAIR_REFUSALS: Partial<Record<Operation["kind"], string[]>> = {
   correction: ["below_pending", "location_short"],
   undo: ["below_pending", "location_short"],
   unreturn: ["below_pending", "location_short"],
-  ship: ["location_short"],
+  ship: ["location_short", "order_waiting"],
   amend: SOLD_OUT,
   set: ["stale_count"],
   reserve: SOLD_OUT,
@@ -100,6 +104,9 @@ function checkCodes(history: Operation[], books: Books, report: Report): void {
   }
 }
 
+/** Nobody asks for these, or asks without an id, so that a late copy makes them again. */
+const UNMATCHED = ["expire", "fill", "unfill", "rename", "define"];
+
 /** The ledger must have the rows of each request that was accepted, and no others. */
 function matchLedger(accepted: Operation[], books: Books, rolledBack: Set<string>, report: Report): void {
   const nameOf = (
@@ -124,17 +131,11 @@ function matchLedger(accepted: Operation[], books: Books, rolledBack: Set<string
     return effects.map((effect) => nameOf(shopId, effect.kind, orderId, reference, effect));
   });
 
+  const asOrdered = books.ledger.filter(({ bundle, bundles }) => !(bundle && bundles));
   const amendments = new Set(books.amendments.map(({ id }) => id));
   const found = books.amendments.map(({ shopId, id }) => `shop ${shopId}: amendment ${id}`);
-  for (const { shopId, kind, orderId, reference, sku, ...row } of withShipmentsWhole(books.ledger)) {
-    // A renaming has no id, and a late copy renames again.
-    if (
-      kind === "expire" ||
-      kind === "rename" ||
-      rolledBack.has(`${shopId} ${orderId}`) ||
-      amendments.has(reference ?? "")
-    )
-      continue;
+  for (const { shopId, kind, orderId, reference, sku, ...row } of withShipmentsWhole(asOrdered)) {
+    if (UNMATCHED.includes(kind) || rolledBack.has(`${shopId} ${orderId}`) || amendments.has(reference ?? "")) continue;
     const change = row.unitsChange ?? row.actualChange;
     const quantity = row.quantity || (["adjust", "undo", "move"].includes(kind) ? change : row.actual);
     found.push(nameOf(shopId, kind, orderId, reference, { sku, quantity }));

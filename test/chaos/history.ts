@@ -19,7 +19,7 @@ export interface Attempt {
   code?: string;
 }
 
-type ShelfKind = "create" | "adjust" | "set" | "move" | "sale" | "location" | "rename" | "undo";
+type ShelfKind = "create" | "adjust" | "set" | "move" | "sale" | "location" | "rename" | "define" | "undo";
 type OrderKind = "reserve" | "amend" | "pay" | "cancel" | "ship" | "return" | "unship" | "unreturn";
 export type DeliveryKind = "deliver" | "receipt" | "correction" | "close";
 

@@ -44,6 +44,7 @@ for (const topology of topologies) {
   console.log(
     `${topology}: ${outcome.history.length} operations, ${outcome.handOvers} hand-overs, ${outcome.violations.length} violations`,
   );
+  console.log(`Ledger rows: ${JSON.stringify(outcome.ledgerRows)}`);
   outcomes.push(outcome);
   if (outcome.violations.length > 0) console.error(await saveFailure(plan, outcome));
   await Promise.all([mysql.close(), west?.close()]);

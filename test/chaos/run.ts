@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../../lib/runtime/paths";
-import { countLooseEnds, readBooks } from "./books";
+import { countLooseEnds, countRows, readBooks } from "./books";
 import { check } from "./checker";
 import { Clients } from "./clients";
 import { Crowd } from "./crowd";
@@ -11,8 +11,8 @@ import type { Operation } from "./history";
 import { type Installation, install, type Topology } from "./installation";
 import type { Bug } from "./package-copy";
 import { Random } from "./random";
-import type { Violation } from "./replay";
 import { openingRequests, orderRequest } from "./trade";
+import type { Violation } from "./violation";
 
 /** A fault that misses so often cannot happen at all: perhaps the engine no longer says what its moment waits for. */
 const MAX_MISSES = 12;
@@ -44,6 +44,8 @@ export interface Outcome {
   faults: FaultRecord[];
   history: Operation[];
   violations: (Violation | { rule: "stuck"; detail: string })[];
+  /** By kind, where the run came to its check. */
+  ledgerRows: Record<string, number>;
   handOvers: number;
   logs: string;
 }
@@ -54,8 +56,13 @@ export async function runChaos(plan: Plan): Promise<Outcome> {
   const installation = await install({ mysqlUrl: mysql.url, westUrl: west?.url, topology, bug });
   const clients = new Clients(installation);
   const faults: FaultRecord[] = [];
+  let ledgerRows = {};
   const violations = await tradeThroughFaults(plan, installation, clients, faults)
-    .then(() => checkAtRest(installation, clients))
+    .then(async () => {
+      const found = await checkAtRest(installation, clients);
+      ledgerRows = await countRows(installation.databases);
+      return found;
+    })
     .catch((error: Error) => [{ rule: "stuck" as const, detail: error.stack ?? error.message }]);
   clients.close();
   await installation.close();
@@ -63,6 +70,7 @@ export async function runChaos(plan: Plan): Promise<Outcome> {
     faults,
     history: clients.history,
     violations,
+    ledgerRows,
     handOvers: installation.mover.handOvers,
     logs: installation.logs(),
   };
@@ -76,7 +84,7 @@ export async function stockShops({ shops }: Installation, clients: Clients): Pro
 export async function checkAtRest({ databases, servers, shops }: Installation, clients: Clients): Promise<Violation[]> {
   await clients.settleDoubts();
   if (!(await eventually(async () => (await countLooseEnds(databases)) === 0, 30_000))) {
-    throw new Error("Some holds never expired, or some checkouts were never settled.");
+    throw new Error("Some holds never expired, some checkouts were never settled, or some orders were never filled.");
   }
   return check(clients.history, await readBooks(databases, servers[0]?.url as string, shops));
 }

@@ -3,16 +3,28 @@ import { MAX_SALES_OF_SKU } from "../../lib/stock/limits";
 import type { Clients, Request } from "./clients";
 import { type Line, type Operation, wasSurelyRefused } from "./history";
 import { newId, type Random } from "./random";
-import { adjustment, deliver, move, rename, undoAdjustment } from "./warehouse";
+import { adjustment, define, deliver, move, rename, undoAdjustment } from "./warehouse";
 
 /** PLENTY never sells out. The others do all the time, and are restocked. */
-const STOCK = { PLENTY: 100_000_000, RARE: 30, SCARCE: 30, FLASH: 1_000, COUNTED: 10, SMALL: 1_000, LARGE: 1_000 };
+const STOCK = {
+  PLENTY: 100_000_000,
+  RARE: 30,
+  SCARCE: 30,
+  FLASH: 1_000,
+  COUNTED: 10,
+  SMALL: 1_000,
+  LARGE: 1_000,
+  AWAITED: 4,
+  GIFT: 0,
+};
+const ON_SALE = ["PLENTY", "RARE", "SCARCE"];
 const LONG_HOLD_SECONDS = 3_600;
 /** Nothing of the drop ships, and its holds are short, so that its quota keeps coming back. */
 const DROP_HOLD_SECONDS = 20;
+const WORKER_ROUND_MS = 500;
 const WINDOW = { startsAt: "2020-01-01T00:00:00Z", endsAt: "2100-01-01T00:00:00Z" };
 
-/** A shop's SKUs, its second location, and an exclusive drop of two sizes. */
+/** A shop's SKUs, its second location, a bundle, a SKU that takes pre-orders, and an exclusive drop of two sizes. */
 export function openingRequests(shopId: string): Request[] {
   const lines = Object.entries(STOCK).map(([sku, quantity]) => ({ sku, quantity }));
   const goods = { name: "Goods", skus: lines.map(({ sku, quantity }) => ({ code: sku, actual: quantity })) };
@@ -20,6 +32,8 @@ export function openingRequests(shopId: string): Request[] {
   return [
     { kind: "create", shopId, lines, path: "/products", body: goods },
     { kind: "location", shopId, lines: [], path: "/locations", body: { id: "north", name: "North" } },
+    define(shopId, "GIFT", 0),
+    define(shopId, "AWAITED", 0),
     {
       kind: "sale",
       shopId,
@@ -79,7 +93,10 @@ export class Trader {
       const market = this.random.pick(this.markets);
       const roll = this.random.between(1, 100);
       const ask = (request: Request): Promise<Operation | undefined> => this.ask(request);
-      if (roll <= 38) await this.buy(market);
+      if (roll <= 22) await this.buy(market);
+      else if (roll <= 30)
+        await this.buy(market, [{ sku: "GIFT", quantity: this.random.between(1, 2) }, ...this.someLines().slice(1)]);
+      else if (roll <= 38) await this.preorder(market);
       else if (roll <= 48) await this.buyInSale(market);
       else if (roll <= 56) await this.buyInDrop(market);
       else if (roll <= 62) await this.checkOut();
@@ -89,6 +106,8 @@ export class Trader {
       else if (roll <= 86) await deliver(market.shopId, this.random, ask);
       else if (roll <= 90) await this.count(market);
       else if (roll <= 91) await this.scheduleSale(market);
+      else if (roll <= 93)
+        await ask(define(market.shopId, this.random.pick(["GIFT", "AWAITED"]), this.random.between(0, 2)));
       else if (this.repeatable.length > 0) await this.turn().then(() => this.send(this.random.pick(this.repeatable)));
     }
   }
@@ -134,7 +153,7 @@ export class Trader {
     return lines;
   }
 
-  private someLines(from = ["PLENTY", "RARE", "SCARCE"]): Line[] {
+  private someLines(from = ON_SALE): Line[] {
     const skus = this.random.shuffled(from).slice(0, this.random.between(1, 2));
     return skus.map((sku) => ({ sku, quantity: this.random.between(1, 3) }));
   }
@@ -172,9 +191,40 @@ export class Trader {
     }
     const isAmended = !("sale" in terms) && this.random.percent(30);
     const wanted = isAmended
-      ? await this.amend(shopId, request.orderId, lines, this.someLines(), { holdSeconds })
+      ? await this.amend(shopId, request.orderId, lines, this.someLines([...ON_SALE, "GIFT"]), { holdSeconds })
       : lines;
     if (wanted) await this.fulfil(shopId, request.orderId, wanted, paid);
+  }
+
+  /** Tries to ship until its units have come, and then gives up its place. */
+  private async preorder({ shopId }: Market): Promise<void> {
+    const { random } = this;
+    const some = (): Line[] => [{ sku: "AWAITED", quantity: random.between(1, 3) }];
+    const terms = { preorder: true, holdSeconds: random.percent(25) ? 1 : LONG_HOLD_SECONDS };
+    const request = orderRequest(shopId, some(), terms);
+    if (!(await this.ask(request))) return;
+    const { orderId } = request;
+    // A late payment and an amendment both put an old order before newer ones.
+    if (terms.holdSeconds === 1) await sleep(random.between(800, 1_500));
+    const lines = random.percent(30) ? await this.amend(shopId, orderId, request.lines, some(), terms) : request.lines;
+    if (!lines) return;
+    const step = (kind: "pay" | "ship" | "cancel", path: string, body = {}): Request => ({
+      kind,
+      shopId,
+      orderId,
+      lines,
+      path: `/orders/${orderId}/${path}`,
+      body,
+    });
+    if (!(await this.ask(step("pay", "pay")))) return;
+    for (let tries = random.between(1, 3); tries > 0; tries--) {
+      await sleep(WORKER_ROUND_MS);
+      await this.turn();
+      const shipment = this.clients.record(step("ship", "shipments", { id: newId("shipment") }));
+      await this.send(shipment);
+      if (!wasSurelyRefused(shipment)) return;
+    }
+    await this.ask(step("cancel", "cancel"));
   }
 
   /** Names no sale, and spells the buyer in either case. */
@@ -228,7 +278,7 @@ export class Trader {
     if (random.percent(5)) return;
     if (random.percent(15)) return void (await step("cancel", left));
     const [shipmentId, returnId, lines] = [newId("shipment"), newId("return"), left];
-    const undo = (kind: "unship" | "unreturn", path: string, reference: string): Promise<unknown> =>
+    const undo = (kind: "unship" | "unreturn", path: string, reference: string, lines: Line[]): Promise<unknown> =>
       this.ask({
         kind,
         shopId,
@@ -240,12 +290,14 @@ export class Trader {
       });
     if (!(await step("ship", lines, { id: shipmentId, ...(random.percent(2) && { location: "north" }) }))) return;
     if (random.percent(8)) {
-      if (await undo("unship", "shipments", shipmentId)) await step("ship", lines, { id: newId("shipment") });
+      if (await undo("unship", "shipments", shipmentId, lines)) await step("ship", lines, { id: newId("shipment") });
       return;
     }
     const destination = random.pick([{}, {}, { location: "north" }, { location: "set-aside" }, { restock: false }]);
-    const isReturned = random.percent(15) && (await step("return", lines, { id: returnId, lines, ...destination }));
-    if (isReturned && random.percent(30)) await undo("unreturn", "returns", returnId);
+    const back = first.sku === "GIFT" && random.percent(50) ? [{ sku: "PLENTY", quantity: 1, bundle: "GIFT" }] : lines;
+    const isReturned =
+      random.percent(15) && (await step("return", back, { id: returnId, lines: back, ...destination }));
+    if (isReturned && random.percent(30)) await undo("unreturn", "returns", returnId, back);
   }
 
   /** Two traders who start from the same count race, and one must be refused. */

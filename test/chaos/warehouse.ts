@@ -5,9 +5,22 @@ import { newId, type Random } from "./random";
 
 const SELLING = ["main", "north"];
 const CONTESTED = ["RARE", "SCARCE"];
+/** Each has PLENTY, so that a buyer can send that part back without knowing which recipe the order got. */
+const RECIPES = [
+  { RARE: 2, PLENTY: 1 },
+  { RARE: 1, SCARCE: 1, PLENTY: 2 },
+  { AWAITED: 1, PLENTY: 1 },
+];
+const LIMITS = [12, 30, "incoming"];
+
+export function define(shopId: string, sku: "GIFT" | "AWAITED", choice: number): Request {
+  const parts = Object.entries(RECIPES[choice] ?? {}).map(([sku, quantity]) => ({ sku, quantity }));
+  const body = sku === "GIFT" ? { parts } : { preorder: { limit: LIMITS[choice] } };
+  return { kind: "define", shopId, lines: [], method: "PATCH", path: `/skus/${sku}`, body };
+}
 
 export function adjustment(shopId: string, random: Random): Request & { shopId: string } {
-  const [sku, by] = [random.pick([...CONTESTED, ...CONTESTED, "FLASH"]), random.between(-4, 12)];
+  const [sku, by] = [random.pick([...CONTESTED, ...CONTESTED, "FLASH", "AWAITED"]), random.between(-4, 12)];
   const body = { id: newId("change"), changes: [{ sku, by, location: random.pick([...SELLING, undefined]) }] };
   return { kind: "adjust", shopId, lines: [{ sku, quantity: by }], path: "/stock-changes", body };
 }
@@ -55,7 +68,7 @@ export async function deliver(
   random: Random,
   ask: (request: Request) => Promise<unknown>,
 ): Promise<void> {
-  const [deliveryId, sku, isTransfer] = [newId("delivery"), random.pick(CONTESTED), random.percent(50)];
+  const [deliveryId, sku, isTransfer] = [newId("delivery"), random.pick([...CONTESTED, "AWAITED"]), random.percent(50)];
   const [from, to] = random.shuffled(SELLING);
   const step = (
     kind: DeliveryKind,
