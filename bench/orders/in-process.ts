@@ -12,8 +12,8 @@ import type { SkuRef, Strategy, TrialOrder } from "../../lib/simulator/types";
 import { MAIN } from "../../lib/stock/records/location";
 import type { StrategyName } from "../../lib/stock/simulation";
 import { seedHistory } from "./history";
-import { audit, CALLERS, HOT_SKU, install, must, PLENTY, type Rig, stockShop } from "./rig";
-import { type Contender, type Findings, percentile, type Standing, takeTurns } from "./turns";
+import { addSkus, audit, CALLERS, HOT_SKU, install, must, PLENTY, type Rig, stockShop } from "./rig";
+import { type Contender, type Findings, percentile, ratioOf, type Standing, takeTurns } from "./turns";
 
 interface Workload {
   callers: number;
@@ -21,6 +21,8 @@ interface Workload {
   nextOrder(): TrialOrder;
   /** What the engine's first shop needs beyond its SKUs. */
   prepare?(engine: Engine, caller: Caller): Promise<void>;
+  /** That an order takes, if not one for each line. */
+  units?: number;
 }
 
 interface Entrant extends Contender {
@@ -83,6 +85,22 @@ const AT_LOCATIONS: Workload = {
   },
 };
 
+const PARTS = ["beans", "mug", "card"].map((sku) => ({ sku, quantity: 1 }));
+const THREE_LINES: Workload = {
+  callers: CALLERS,
+  skus: PARTS.map(({ sku }) => ({ shop: 0, sku })),
+  nextOrder: () => ({ id: randomUUID(), shop: 0, lines: PARTS }),
+};
+const BUNDLE: Workload = {
+  ...THREE_LINES,
+  units: PARTS.length,
+  nextOrder: () => ({ id: randomUUID(), shop: 0, lines: [{ sku: "box", quantity: 1 }] }),
+  async prepare(engine, caller) {
+    await addSkus({ engine }, caller.shop, ["box"], 0);
+    must(await engine.defineSku(caller, { code: "box", parts: PARTS }));
+  },
+};
+
 /** Each caller sends its next order when its last has been answered. */
 export function callers(name: string, count: number, buy: () => Promise<number>): Contender {
   return {
@@ -115,7 +133,8 @@ function buyers(name: string, strategy: Strategy, workload: Workload): Contender
   });
 }
 
-const unitsOf = (workload: Workload, { answers }: Standing): number => answers * workload.nextOrder().lines.length;
+const unitsOf = (workload: Workload, { answers }: Standing): number =>
+  answers * (workload.units ?? workload.nextOrder().lines.length);
 
 /** In real shops, each on its own shard, with the worker running. */
 async function engine(rig: Rig, workload: Workload, name = "engine", storedOrders = 0): Promise<Entrant & Context> {
@@ -230,4 +249,12 @@ export function drop(rig: Rig): Promise<Findings> {
 
 export function locations(rig: Rig): Promise<Findings> {
   return againstHot(rig, "ten locations", AT_LOCATIONS);
+}
+
+export async function bundle(rig: Rig): Promise<Findings> {
+  const standings = await race(rig, [
+    await engine(rig, BUNDLE, "bundle"),
+    await engine(rig, THREE_LINES, "three lines"),
+  ]);
+  return { standings, figures: [{ what: "rate ÷ the three lines'", value: ratioOf(...standings) }] };
 }

@@ -1,9 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { Argument, Command } from "commander";
-import { alone, drop, history, hot, locations, spread } from "./in-process";
+import { alone, bundle, drop, history, hot, locations, spread } from "./in-process";
 import { life } from "./life";
 import { http, memory, soldOut, twoServers } from "./over-http";
+import { fill, preorder } from "./preorders";
 import { chart, middleRun, report } from "./report";
 import { type Rig, withRig } from "./rig";
 import type { Findings } from "./turns";
@@ -12,6 +13,9 @@ const SCENARIOS: Record<string, [title: string, run: (rig: Rig) => Promise<Findi
   hot: ["One hot SKU, 256 callers, in process", hot],
   drop: ["An exclusive drop of five sizes with a limit per buyer", drop],
   locations: ["A SKU that is at ten locations", locations],
+  bundle: ["A hot bundle of three parts", bundle],
+  preorder: ["A hot pre-order", preorder],
+  fill: ["From a receipt until its waiting orders are filled", fill],
   http: ["One hot SKU, 256 connections, over HTTP", http],
   "sold-out": ["Sold-out answers over HTTP", soldOut],
   alone: ["One caller alone", alone],

@@ -119,7 +119,12 @@ export async function stockShop(context: Context, codes: string[], actual: numbe
   return shop;
 }
 
-export async function addSkus({ engine }: Context, shop: ShopRef, codes: string[], actual: number): Promise<void> {
+export async function addSkus(
+  { engine }: Pick<Context, "engine">,
+  shop: ShopRef,
+  codes: string[],
+  actual: number,
+): Promise<void> {
   const product = { name: "", productId: newProductId(), productName: "Benchmark" };
   must(await engine.createSkus({ shop, actor: "cli" }, { skus: codes.map((code) => ({ ...product, code, actual })) }));
 }
@@ -130,7 +135,7 @@ export async function audit({ dbOf, engine }: Context, shops: ShopRef[], answere
   for (const shop of shops) {
     const { problems } = must(await engine.audit(shop));
     if (problems.length > 0) throw new Error(`The audit failed: ${JSON.stringify(problems[0])}`);
-    const sql = `SELECT SUM(actual - available) FROM skus WHERE shop_id = ${shop.id}`;
+    const sql = `SELECT SUM(actual - available + waiting - earmarked) FROM skus WHERE shop_id = ${shop.id}`;
     units += Number(`${(await dbOf(shop).$client.query({ sql, rowsAsArray: true }))[0]}`);
   }
   if (units < answeredUnits) throw new Error(`MySQL holds ${units} of ${answeredUnits} answered units.`);
