@@ -80,6 +80,7 @@ async function play({ stock, sales, opening }, steps): Promise<string[]> {
   const [seen, mendable, story] = [[], [], []];
   for (const [index, step] of steps.entries()) {
     let [name, ...args] = step[0] === "retry" ? steps[step[1] % (index + 1)] : step;
+    if (typeof name === "function") [name, ...args] = name(model, ...args);
     if (name === "mend") {
       const [earlier, ...its] = mendable.at(-1 - (args[0] % Math.min(mendable.length, 3))) ?? ["takeBack", "o1", "p1"];
       [name, ...args] = MENDS[earlier](its, ...args.slice(1), model);
@@ -112,10 +113,8 @@ it.each(Object.entries(SCENES))(
   "agrees with a plain model through random operations, mends, retries and wipes: %s",
   async (_name, scene) => {
     const seen: string[] = [];
-    await fc.assert(
-      fc.asyncProperty(scene.steps, async (steps) => void seen.push(...(await play(scene, steps)))),
-      { seed: Number(process.env.SEED ?? 20_261), numRuns: Number(process.env.RUNS ?? scene.runs), endOnFailure: true },
-    );
+    const [seed, numRuns] = [Number(process.env.SEED ?? 20_261), Number(process.env.RUNS ?? scene.runs)];
+    for (const steps of fc.sample(scene.steps, { seed, numRuns })) seen.push(...(await play(scene, steps)));
     expect(scene.wanted.filter((each) => !seen.includes(each))).toEqual([]);
   },
 );

@@ -348,6 +348,7 @@ export class StockModel extends Shelves {
       // Where an allowance would have to be looked up, an order that is short of stock is told only that.
       ...(refusal === "buyer_limit" && { insufficient_stock: isShort }),
       sku_in_sale: added.some(isWayRound),
+      invalid_request: added.some((sku) => order.recipes[sku] && !recipes[sku]),
     });
     if (refusals) return refusals;
     for (const sku of added) {

@@ -28,7 +28,6 @@ const change = fc.oneof(
 );
 const action = (weight, name, ...args) => ({ weight, arbitrary: fc.tuple(fc.constant(name), ...args) });
 const way = (weight, from, to) => action(weight, "move", partId, fc.constant(from), fc.constant(to), units(4));
-const UPSETS = [action(3, "expire", orderId), action(3, "retry", fc.nat()), action(1, "wipe"), action(2, "forget")];
 
 const PLAIN = [
   action(10, "place", orderId, anyCodes(4), options),
@@ -52,65 +51,126 @@ const PLAIN = [
   action(1, "closeDelivery", deliveryId, fc.constantFrom("lost", "back")),
   action(2, "amendDelivery", deliveryId, partId, units(4)),
   action(10, "mend", fc.nat(), partId, fc.record({ A: fc.nat(3), B: fc.nat(3) }, { requiredKeys: ["A"] })),
-  ...UPSETS,
+  action(3, "expire", orderId),
+  action(3, "retry", fc.nat()),
+  action(1, "wipe"),
+  action(2, "forget"),
 ];
 
 const paid = fc.constantFrom(true, true, false);
 const named = (max, ...sets) => unitsOf(max, ...sets.map((set) => set.split(", ")));
 const recipe = (...sets) => named(2, ...sets);
 const giftCart = named(2, "BOX", "BOX", "BOX", "BOX, A", "BOX, KIT", "KIT", "SET", "SET, S", "B");
-const giftPart = named(1, "BOX", "BOX", "BOX, A", "KIT", "SET", "A");
+const giftPart = named(1, "BOX", "A in BOX", "B in BOX", "BOX, B in BOX", "A");
 const destination = fc.constantFrom({}, {}, { location: "set-aside" }, { restock: false });
 const origin = fc.constantFrom({}, {}, {}, { location: "north" });
 const restock = (weight, skus, min, max) =>
   action(weight, "change", fc.tuple(fc.record({ sku: fc.constantFrom(...skus), by: fc.integer({ min, max }) })), newId);
 const mend = (weight) => action(weight, "mend", fc.nat(), newId, fc.record({ A: fc.nat(2) }));
 
+const anyOrderId = count(12).map((n) => `o${n}`);
+const mayWait = fc.constantFrom({ preorder: true }, { preorder: true }, { preorder: true }, {});
+
+/** A step on an order that it suits, since few would by chance. `stepOf` gets that order's unshipped units. */
+function aimed(weight, statuses: string, stepOf, ...args) {
+  const aim = (model, pick, ...rest) => {
+    const suited = [...model.orders].filter(([, order]) => order.content && statuses.includes(order.status));
+    const [id, order] = suited[pick % suited.length] ?? ["o1", { left: { A: 1 }, recipes: {} }];
+    const left = Object.fromEntries(Object.entries<number>(order.left).filter(([, units]) => units > 0));
+    return stepOf({ ...order, id, left, first: Object.keys(left)[0] }, ...rest);
+  };
+  return action(weight, aim, fc.nat(), ...args);
+}
+
+/** One of its first line, with a bundle's parts named in place of it. */
+function partsOfFirst({ first, recipes }) {
+  const parts = Object.entries(recipes[first] ?? {}).map(([sku, each]) => [`${sku} in ${first}`, each]);
+  return recipes[first] ? Object.fromEntries(parts) : { [first]: 1 };
+}
+
+/** Steps that seldom follow one another by chance. */
+const series = (weight, stepsOf, ...args) => ({ weight, arbitrary: fc.tuple(...args).map((each) => stepsOf(...each)) });
+
+const orderSteps = (cart, terms) => [
+  aimed(3, "held paid expired", ({ id }, ...rest) => ["amend", id, ...rest], newId, cart, terms),
+  aimed(
+    3,
+    "held paid expired",
+    ({ id, left, first }, partId, terms) => ["amend", id, partId, { ...left, [first]: left[first] + 1 }, terms],
+    newId,
+    terms,
+  ),
+  aimed(3, "held", ({ id }) => ["expire", id]),
+  aimed(2, "held", ({ id }) => ["pay", id]),
+  aimed(3, "expired", ({ id }) => ["pay", id]),
+  aimed(1, "held paid expired", ({ id }) => ["cancel", id]),
+  aimed(2, "held paid expired", ({ id, first }, partId) => ["cancelPart", id, partId, { [first]: 1 }], newId),
+  aimed(3, "paid", ({ id }, partId, from) => ["ship", id, partId, undefined, from], newId, origin),
+  aimed(2, "paid", ({ id, first }, partId) => ["ship", id, partId, { [first]: 1 }, {}], newId),
+  aimed(2, "paid", (order, partId) => ["ship", order.id, partId, partsOfFirst(order), {}], newId),
+  action(2, "retry", fc.nat()),
+  action(1, "wipe"),
+  action(1, "forget"),
+];
+
 /** KIT is a plain SKU at first, and may be one again. S is in the drop, and so is SET. */
 const BUNDLES = [
-  action(9, "place", orderId, giftCart, fc.record({ paid, buyer })),
-  action(1, "place", orderId, giftCart, fc.record({ paid, buyer, sale: fc.constant("sale") })),
-  action(3, "bundle", fc.constant("BOX"), recipe("A", "A, B", "A, B", "B", "A, B", "A, S", "BOX", "A, KIT")),
-  action(2, "bundle", fc.constantFrom("KIT", "KIT", "KIT", "A"), fc.option(recipe("B", "A, B", "BOX"), { freq: 3 })),
-  action(1, "takePreorders", fc.constantFrom("BOX", "KIT"), fc.constantFrom(2, null)),
+  action(9, "place", anyOrderId, giftCart, fc.record({ paid, buyer })),
+  action(1, "place", anyOrderId, giftCart, fc.record({ paid, buyer, sale: fc.constant("sale") })),
+  action(4, "bundle", fc.constant("BOX"), recipe("A", "A, B", "A, B", "B", "A, B", "A, S", "BOX", "A, KIT")),
+  action(2, "bundle", fc.constant("KIT"), fc.option(recipe("B", "A, B", "BOX"), { freq: 3 })),
+  action(1, "bundle", sku, recipe("S")),
+  action(1, "takePreorders", fc.constantFrom("BOX", "KIT"), fc.constantFrom(2, null, null)),
   action(1, "rename", sku, fc.constantFrom("X", "Y")),
-  action(6, "amend", orderId, newId, giftCart),
-  action(3, "pay", orderId),
-  action(1, "cancel", orderId),
-  action(2, "cancelPart", orderId, newId, giftPart),
-  action(6, "ship", orderId, newId, maybe(giftPart), origin),
-  action(2, "ship", orderId, newId, fc.constantFrom({ "A in BOX": 2, "B in BOX": 1 }, { "A in BOX": 1 }), origin),
-  action(2, "takeBack", orderId, newId, named(1, "BOX", "A in BOX", "BOX, B in BOX", "A"), destination),
+  aimed(2, "paid", ({ id }, partId, units) => ["ship", id, partId, units, {}], newId, named(2, "A in BOX", "B in BOX")),
+  aimed(2, "paid shipped", ({ id }, ...rest) => ["takeBack", id, ...rest], newId, giftPart, destination),
   restock(3, ["A", "B", "BOX", "KIT"], -2, 3),
-  action(1, "move", newId, fc.constant("main"), fc.constant("north"), named(4, "A", "A, B", "BOX")),
+  action(1, "move", newId, fc.constant("main"), fc.constant("north"), named(6, "A", "A, B", "BOX")),
   action(1, "send", deliveryId, named(2, "BOX", "KIT"), fc.constant({ supplier: "Kiln", to: "main" })),
-  mend(12),
-  ...UPSETS,
+  series(
+    2,
+    (id, kept, parts) => [
+      ["place", id, { BOX: 1, B: 1 }, { paid: false, buyer: "b1" }],
+      ["amend", id, "less", kept],
+      ["bundle", "BOX", parts],
+      ["amend", id, "more", { BOX: 2 }],
+    ],
+    newId,
+    fc.constantFrom({ B: 1 }, { BOX: 1 }),
+    fc.oneof(recipe("A", "B", "A, B"), fc.constant(null)),
+  ),
+  mend(10),
+  ...orderSteps(giftCart, fc.constant({})),
 ];
 
 const waitingCart = named(3, "A", "A", "A", "A", "A, B", "B", "BOX, A", "BOX", "S");
-const mayWait = fc.constantFrom({ preorder: true }, { preorder: true }, { preorder: true }, {});
 const terms = fc.tuple(fc.record({ paid: fc.boolean(), buyer }), mayWait).map(([own, wait]) => ({ ...own, ...wait }));
 const source = fc.constantFrom({ supplier: "Kiln", to: "main" }, { from: "set-aside", to: "north" });
 
 const PREORDERS = [
-  action(10, "place", orderId, waitingCart, terms),
-  action(2, "takePreorders", sku, fc.constantFrom(3, 9, "incoming", null)),
-  action(4, "amend", orderId, newId, waitingCart, mayWait),
-  action(4, "pay", orderId),
-  action(1, "cancel", orderId),
-  action(2, "cancelPart", orderId, newId, units(1)),
-  action(4, "ship", orderId, newId, maybe(units(1)), fc.constant({})),
-  restock(4, ["A", "A", "B"], -1, 2),
+  action(14, "place", anyOrderId, waitingCart, terms),
+  action(1, "takePreorders", sku, fc.constantFrom(3, 9, "incoming", null)),
+  restock(3, ["A", "A", "B"], -2, 2),
   way(1, "set-aside", "main"),
   action(1, "send", deliveryId, units(4), source),
-  action(5, "receive", fc.constantFrom("po", "po", "d1"), newId, unitsOf(2, "A", "A", "AB")),
+  action(5, "receive", fc.constantFrom("po", "po", "po", "d1"), newId, unitsOf(2, "A", "A", "AB")),
   action(9, "fill"),
-  mend(8),
-  ...UPSETS,
+  series(
+    3,
+    (id, A, right) => [["receive", "po", id, { A }], ["fill"], ["correct", "po", id, id, { A: right }]],
+    newId,
+    count(4),
+    fc.nat(1),
+  ),
+  series(1, (id, by) => [["change", [{ sku: "A", by }], id], ["fill"], ["undo", "change", id]], newId, count(3)),
+  mend(7),
+  ...orderSteps(waitingCart, mayWait),
 ];
 
-const steps = (actions) => fc.array(fc.oneof(...actions), { minLength: 60, maxLength: 70, size: "max" });
+const steps = (actions) =>
+  fc
+    .array(fc.oneof(...actions), { minLength: 60, maxLength: 70, size: "max" })
+    .map((drawn) => drawn.flatMap((step) => (Array.isArray(step[0]) ? step : [step])));
 const done = (...names) => names.map((name) => `${name} ok`);
 
 export const SCENES = {
@@ -132,7 +192,7 @@ export const SCENES = {
     ],
   },
   bundles: {
-    stock: { A: 14, B: 9, S: 6, BOX: 0, KIT: 0, SET: 0 },
+    stock: { A: 24, B: 16, S: 6, BOX: 0, KIT: 0, SET: 0 },
     sales: [
       { id: "sale", quotas: { BOX: 2 }, perBuyerLimit: 2 },
       { id: "drop", quotas: { S: 3, SET: 2 }, perBuyerLimit: 3, exclusive: true },
@@ -142,7 +202,7 @@ export const SCENES = {
       ["bundle", "SET", { S: 2, B: 1 }],
     ],
     steps: steps(BUNDLES),
-    runs: 12,
+    runs: 8,
     wanted: [
       ...["place insufficient_stock", "place sale_sold_out", "place sku_in_sale", "change sku_is_bundle"],
       ...["bundle sku_is_part", "bundle sku_is_bundle", "bundle sku_has_stock", "bundle invalid_request"],
@@ -153,18 +213,18 @@ export const SCENES = {
     ],
   },
   "pre-orders": {
-    stock: { A: 2, B: 2, S: 1, BOX: 0 },
+    stock: { A: 1, B: 2, S: 1, BOX: 0 },
     sales: [{ id: "drop", quotas: { S: 4 }, perBuyerLimit: 3, exclusive: true }],
     opening: [
       ["bundle", "BOX", { A: 1, B: 1 }],
       ["takePreorders", "A", 7],
       ["takePreorders", "B", "incoming"],
       ["takePreorders", "S", 5],
-      ["send", "po", { A: 12, B: 4 }, { supplier: "Kiln", to: "main" }],
+      ["send", "po", { A: 20, B: 4 }, { supplier: "Kiln", to: "main" }],
       ["change", [{ sku: "A", by: 6, location: "set-aside" }], "spare"],
     ],
     steps: steps(PREORDERS),
-    runs: 12,
+    runs: 8,
     wanted: [
       ...["place insufficient_stock", "ship order_waiting", "change below_pending", "a drop sells a pre-order"],
       ...["a line is filled", "a line is filled in part", "a later order waits on", "a waiting order expires"],
