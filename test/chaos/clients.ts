@@ -3,7 +3,7 @@ import { type Attempt, isSuccess, isUnknown, type Operation, wasAccepted } from 
 import { callApi } from "./http";
 import type { Installation } from "./installation";
 
-/** A client that has heard nothing for this long tries the next server. It still records the late answer. */
+/** A client that has heard nothing for this long tries the next server. It still takes the late answer. */
 const PATIENCE_MS = 1_500;
 const RETRY_MS = 50;
 const WEDGED_MS = 90_000;
@@ -27,12 +27,15 @@ export class Clients {
   /** Tries these servers in turn until one accepts or refuses it. True if it is accepted. */
   async send(operation: Operation, servers: number[]): Promise<boolean> {
     const startedMs = Date.now();
-    for (let turn = 0; !this.closed; turn++) {
+    let isAnswered = false;
+    // On a slow machine every answer can be late, and a client that ignored those would keep the servers slow.
+    for (let turn = 0; !this.closed && !isAnswered; turn++) {
       if (Date.now() - startedMs > WEDGED_MS) throw new Error(`No answer in 90 s to ${JSON.stringify(operation.body)}`);
-      const attempt = this.attempt(operation, servers[turn % servers.length] as number);
-      const answered = await (servers.length > 1 ? Promise.race([attempt, sleep(PATIENCE_MS)]) : attempt);
-      if (answered && !isUnknown(answered)) break;
-      if ((turn + 1) % servers.length === 0) await sleep(RETRY_MS);
+      const attempt = this.attempt(operation, servers[turn % servers.length] as number).then((answer) => {
+        isAnswered ||= !isUnknown(answer);
+      });
+      await (servers.length > 1 ? Promise.race([attempt, sleep(PATIENCE_MS)]) : attempt);
+      if (!isAnswered && (turn + 1) % servers.length === 0) await sleep(RETRY_MS);
     }
     return wasAccepted(operation);
   }
