@@ -129,7 +129,11 @@ export class StockModel extends Shelves {
       const skus = Object.keys(this.units);
       const left = Object.fromEntries(skus.map((sku) => [sku, (units[sku] ?? 0) - (order.shipped[sku] ?? 0)]));
       if (Object.values(left).some((count) => count < 0)) return "exceeds_order";
-      const refusal = this.hold(order, positive(left), () => preorder);
+      const refusal = this.hold(
+        order,
+        positive(left),
+        (sku) => preorder || (order.status === "expired" && sku in order.waiting),
+      );
       return refusal ?? this.close(Object.assign(order, { status: order.status === "paid" ? "paid" : "held" }));
     });
   }
@@ -348,7 +352,11 @@ export class StockModel extends Shelves {
       // Where an allowance would have to be looked up, an order that is short of stock is told only that.
       ...(refusal === "buyer_limit" && { insufficient_stock: isShort }),
       sku_in_sale: added.some(isWayRound),
-      invalid_request: added.some((sku) => order.recipes[sku] && !recipes[sku]),
+      // A code stays what it was to the order, a bundle or a plain SKU.
+      invalid_request: added.some(
+        (sku) => left[sku] > (order.left[sku] ?? 0) && order.recipes[sku] && !this.recipes[sku],
+      ),
+      sku_is_bundle: added.some((sku) => order.recipes[sku] === null && this.recipes[sku]),
     });
     if (refusals) return refusals;
     for (const sku of added) {
