@@ -25,11 +25,22 @@ export function checkDefinitions(accepted: Operation[], { definitions }: Books, 
   for (const name of new Set(found)) if (!asked.includes(name)) report("never accepted", name);
 }
 
+/** An undone return's rows count no bundles. The traders undo all of a return, so they are as many as it had. */
+function withUnreturnsCounted(ledger: LedgerRow[]): LedgerRow[] {
+  const returned = new Map<string, LedgerRow["bundles"]>();
+  return ledger.map((row) => {
+    const key = `${row.shopId} ${row.reference} ${row.bundle}`;
+    if (row.kind === "return") returned.set(key, row.bundles);
+    return row.kind === "unreturn" ? { ...row, bundles: returned.get(key) } : row;
+  });
+}
+
 /**
  * Adds a row for the bundle itself before its parts' rows. Those must be whole bundles, by the recipe of the time when
  * the order first took it. Only a return may be of a part alone.
  */
-export function withBundleRows({ ledger, definitions }: Books, report: Report): LedgerRow[] {
+export function withBundleRows({ definitions, ...books }: Books, report: Report): LedgerRow[] {
+  const ledger = withUnreturnsCounted(books.ledger);
   const stepOf = ({ shopId, step, kind, bundle }: LedgerRow): string => `${shopId} ${step} ${kind} ${bundle}`;
   const isWhole = (row: LedgerRow): boolean => Boolean(row.bundle && (row.bundles || !row.kind.endsWith("return")));
   const unitsOf = new Map<string, Record<string, number>>();

@@ -236,7 +236,8 @@ export class Replay {
     if (kind === "cancel") line.cancelled += quantity;
     const units = kind.startsWith("un") ? -quantity : quantity;
     if (kind.endsWith("ship")) line.shipped += units;
-    if (kind.endsWith("return")) line.returned += units;
+    // How many bundles are back is not stored, since it follows from their parts.
+    if (kind.endsWith("return") && !row.isBundle) line.returned += units;
     if (!row.isBundle) line.waiting += row.waitingChange ?? 0;
     weigh(1);
     const { restock, location } = this.requests.get(`${shopId} ${reference}`) ?? {};
