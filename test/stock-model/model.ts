@@ -180,11 +180,11 @@ export class StockModel extends Shelves {
       if (!shipped) return ["invalid_request", "exceeds_order"];
       const exceeds = (most) => Object.entries(shipped).some(([sku, count]) => count > most(sku));
       const parts = withParts(shipped, order.recipes);
-      const refusal = anyOf({
-        exceeds_order: order.status === "shipped" || exceeds((sku) => order.left[sku] ?? 0),
-        order_waiting: exceeds((sku) => (order.waiting[sku] ? order.left[sku] - order.waiting[sku] : Infinity)),
-      });
-      if (refusal) return refusal;
+      if (order.status === "shipped" || exceeds((sku) => order.left[sku] ?? 0)) return "exceeds_order";
+      const waits = () => exceeds((sku) => order.left[sku] - (order.waiting[sku] ?? 0));
+      // A shipment does not wait for the worker to give out what has come.
+      if (waits()) this.fill();
+      if (waits()) return "order_waiting";
       const leaving = Object.entries(bySku(parts));
       if (location && leaving.some(([sku, count]) => count > this.units[sku][location])) return "location_short";
       const from = { main: {}, north: {} };
