@@ -113,8 +113,8 @@ it.each(Object.entries(SCENES))(
   "agrees with a plain model through random operations, mends, retries and wipes: %s",
   async (_name, scene) => {
     const seen: string[] = [];
-    const [seed, numRuns] = [Number(process.env.SEED ?? 20_261), Number(process.env.RUNS ?? scene.runs)];
-    for (const steps of fc.sample(scene.steps, { seed, numRuns })) seen.push(...(await play(scene, steps)));
+    for (const steps of fc.sample(scene.steps, { seed: 20_261, numRuns: scene.runs }))
+      seen.push(...(await play(scene, steps)));
     expect(scene.wanted.filter((each) => !seen.includes(each))).toEqual([]);
   },
 );
