@@ -1,13 +1,10 @@
 // Compares what buyers were told with MySQL's rows. It runs none of the strategies' code, and trusts none of it.
 import { and, asc, eq, gt, isNull, notLike, or, sum } from "drizzle-orm";
-import { inList } from "../db/driver/bulk";
 import { findSku } from "../db/queries/skus";
-import { skus } from "../db/schema/catalogue";
 import { ledger } from "../db/schema/ledger";
 import { orders } from "../db/schema/orders";
 import { trialOrders } from "../db/schema/simulations";
-import { bundlesMade, type StoredPart } from "../stock/records/bundle";
-import { orderedLines } from "../stock/records/order";
+import { unpackLine } from "../stock/records/order";
 import type { HeatOutcome, OnSale, Plan, Verdict } from "../stock/simulation";
 import type { Answers } from "./buyers";
 import type { OrderTables, StockReading } from "./types";
@@ -21,40 +18,20 @@ export type Judgement = Pick<
 
 /** The SKUs as they stood before the first buyer. */
 export interface Opening extends OrderTables {
-  /** A plain SKU is its own one part. */
-  skus: (OnSale & { key: string; parts: StoredPart[] })[];
-  /** Of every part, by key. */
-  shelves: Map<string, Shelf>;
-}
-
-interface Shelf {
-  key: string;
-  available: number;
-  lastSeq: number;
+  skus: (OnSale & { key: string; lastSeq: number })[];
 }
 
 export async function readOpening(books: OrderTables, planned: OnSale[]): Promise<Opening> {
-  const opening: Opening = { ...books, skus: [], shelves: new Map() };
+  const opening: Opening = { ...books, skus: [] };
   for (const each of planned) {
     const row =
       books.tables === "trial"
-        ? { key: each.sku, available: each.stock, lastSeq: 0, parts: null }
+        ? { key: each.sku, available: each.stock, lastSeq: 0 }
         : await findSku(books.db, books.shopId, each.sku);
     if (!row) throw new Error(`${each.sku} is not in MySQL.`);
-    for (const shelf of row.parts ? await readParts(books, row.parts) : [row]) opening.shelves.set(shelf.key, shelf);
-    const parts = row.parts ?? [[row.key, 1]];
-    const stock = bundlesMade(parts, (key) => opening.shelves.get(key)?.available).available;
-    opening.skus.push({ ...each, key: row.key, stock, parts });
+    opening.skus.push({ ...each, key: row.key, stock: row.available, lastSeq: row.lastSeq });
   }
   return opening;
-}
-
-function readParts({ db, shopId }: OrderTables, parts: StoredPart[]): Promise<Shelf[]> {
-  const keys = parts.map(([key]) => key);
-  return db
-    .select({ key: skus.key, available: skus.available, lastSeq: skus.lastSeq })
-    .from(skus)
-    .where(and(eq(skus.shopId, shopId), inList(skus.key, keys)));
 }
 
 export async function judge(
@@ -76,7 +53,7 @@ export async function judge(
   for await (const { id, buyer, lines } of ordersSince(opening)) {
     if (!id.startsWith(answers.idPrefix)) continue;
     if (!missing.delete(id)) strangers += 1;
-    for (const { sku, quantity, cancelled } of orderedLines(lines)) {
+    for (const { sku, quantity, cancelled } of lines.map(unpackLine)) {
       recorded += quantity - cancelled;
       promise(buyer, sku, quantity - cancelled);
     }
@@ -90,11 +67,8 @@ export async function judge(
   const items: NonNullable<HeatOutcome["items"]> = [];
   let totalStock = 0;
   let undersold = false;
-  const offered = new Map<string, number>();
-  for (const [key, { available, lastSeq }] of opening.shelves)
-    offered.set(key, available + (await changedByOthers(opening, key, lastSeq, answers.idPrefix)));
   for (const each of opening.skus) {
-    const stock = bundlesMade(each.parts, (key) => offered.get(key)).available;
+    const stock = each.stock + (await changedByOthers(opening, each, answers.idPrefix));
     const forSale = Math.min(stock, each.quota ?? stock);
     const [sold, unpaid] = [unitsBySku.get(each.key) ?? 0, unpaidBySku.get(each.sku) ?? 0];
     items.push({ sku: each.sku, sold, forSale });
@@ -128,8 +102,8 @@ function addTo<Key>(totals: Map<Key, number>, key: Key, amount: number): void {
 
 type JudgedOrder = Pick<typeof orders.$inferSelect, "seq" | "id" | "buyer" | "lines">;
 
-async function* ordersSince({ db, tables, shopId, shelves }: Opening): AsyncGenerator<JudgedOrder> {
-  const lastSeq = Math.min(...[...shelves.values()].map((shelf) => shelf.lastSeq));
+async function* ordersSince({ db, tables, shopId, skus }: Opening): AsyncGenerator<JudgedOrder> {
+  const lastSeq = Math.min(...skus.map((sku) => sku.lastSeq));
   const table = tables === "real" ? orders : trialOrders;
   for (let after: number | undefined = lastSeq; after !== undefined; ) {
     const rows: JudgedOrder[] = await db
@@ -144,7 +118,11 @@ async function* ordersSince({ db, tables, shopId, shelves }: Opening): AsyncGene
 }
 
 /** In the demo shop, people may count the SKU or order it while the simulated buyers do. */
-async function changedByOthers(opening: Opening, key: string, lastSeq: number, idPrefix: string): Promise<number> {
+async function changedByOthers(
+  opening: Opening,
+  { key, lastSeq }: Opening["skus"][number],
+  idPrefix: string,
+): Promise<number> {
   if (opening.tables === "trial") return 0;
   const [row] = await opening.db
     .select({ change: sum(ledger.availableChange) })

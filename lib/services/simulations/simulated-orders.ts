@@ -1,6 +1,6 @@
 // The open orders that flash sales have left on a SKU of a demo shop.
 
-import { and, count, eq, inArray, isNull, or, type SQL } from "drizzle-orm";
+import { and, count, eq, inArray, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { resolveKey } from "../../db/queries/sku-names";
 import { ledger } from "../../db/schema/ledger";
@@ -21,7 +21,7 @@ function placedBySimulator({ shop }: Caller, key: string): SQL | undefined {
     eq(ledger.shopId, orders.shopId),
     eq(ledger.seq, orders.seq),
     eq(ledger.actor, "simulator"),
-    or(eq(ledger.bundleKey, key), and(isNull(ledger.bundleKey), eq(ledger.skuKey, key))),
+    eq(ledger.skuKey, key),
   );
 }
 

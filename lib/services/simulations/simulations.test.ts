@@ -61,7 +61,7 @@ function order(seller, id) {
 }
 
 describe("a flash sale", () => {
-  it.each(["real", "demo"])("of a bundle sells as many as its parts make, in a %s shop", async (kind) => {
+  it.each(["real", "demo"])("of a bundle sells a copy with as many as its parts make, in a %s shop", async (kind) => {
     const seller = await sellerWithMugs(kind);
     const shop = traderFor(context, seller);
     await shop.create({ BOX: 0, CARD: 30 });
@@ -70,9 +70,7 @@ describe("a flash sale", () => {
     expect(await ended).toBeUndefined();
     const { run, simulatedOrders } = await readFlashSale(context, seller, { sku: "BOX" });
     expect(run.heats[0].outcome).toMatchObject({ verdict: "exact", sold: 16, mysqlStock: 0, redisStock: 0 });
-    expect([simulatedOrders, await shop.level("MUG")]).toEqual(kind === "demo" ? [16, "50/2"] : [0, "50/50"]);
-    await releaseSimulatedOrders(context, seller, { sku: "BOX" });
-    expect(await shop.level("MUG")).toBe("50/50");
+    expect([simulatedOrders, await shop.level("MUG")]).toEqual([0, "50/50"]);
   });
 
   it("in a real shop sells a copy, and leaves the SKU and its history alone", async () => {

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
 import { inList } from "../../db/driver/bulk";
-import { availableOf, findParts } from "../../db/queries/bundles";
 import { insertShop } from "../../db/queries/shops";
 import { resolveKeys } from "../../db/queries/sku-names";
 import { skus as skuRows } from "../../db/schema/catalogue";
@@ -11,7 +10,6 @@ import { MAX_LINES } from "../../stock/limits";
 import type { RefusalCode, Result } from "../../stock/results";
 import { skusOnSale } from "../../stock/simulation";
 import { newProductId } from "../../util/ids";
-import { sumOf } from "../../util/sum-of";
 import type { OpenStrategy, SimulatorStores, Strategy } from "../types";
 
 const DAY_SECONDS = 24 * 60 * 60;
@@ -67,15 +65,12 @@ export function throughEngine(
       const [db, codes] = [placement.dbOf(shopOf(shop).shard), [sku, ...others]];
       const keys = codes.map(await resolveKeys(db, shopOf(shop).id, codes));
       const rows = await db
-        .select({ available: skuRows.available, parts: skuRows.parts })
+        .select({ available: skuRows.available })
         .from(skuRows)
         .where(and(eq(skuRows.shopId, shopOf(shop).id), inList(skuRows.key, keys)));
-      const parts = await findParts(db, shopOf(shop).id, rows);
-      const { skus } = succeeded(await resending(() => engine.readSkus(shopOf(shop), [...keys, ...parts.keys()])));
-      return {
-        redis: sumOf(keys, (key) => availableOf(skus.get(key) ?? { available: 0 }, skus)),
-        mysql: sumOf(rows, (row) => availableOf(row, parts)),
-      };
+      const { skus } = succeeded(await resending(() => engine.readSkus(shopOf(shop), keys)));
+      const total = (each: { available: number }[]): number => each.reduce((sum, { available }) => sum + available, 0);
+      return { redis: total([...skus.values()]), mysql: total(rows) };
     },
     books: (shop) => ({ db: placement.dbOf(shopOf(shop).shard), tables: "real", shopId: shopOf(shop).id }),
   };
