@@ -293,6 +293,18 @@ test("the feed tells of a bundle's parts, its orders and its number", async () =
   expect(changes.at(-1)).toMatchObject({ sku: "BEAN", available: 4, bundles: [{ sku: "BOX", available: 2 }] });
   expect(changes.find(({ kind }) => kind === "define")).toMatchObject({ sku: "BOX", available: 2 });
   expect(changes.find(({ kind }) => kind === "ship").bundles).toBeUndefined();
+
+  await shop.returnLines(
+    "o",
+    "whole",
+    linesOf({ BEAN: 2, MUG: 1 }).map((line) => ({ ...line, bundle: "BOX" })),
+  );
+  await shop.undoReturn("o", "whole");
+  const later = await readEvents(context, shop.caller, { limit: 9, types: ["order.returned", "order.return_undone"] });
+  expect(later.items.slice(1).map(({ lines }) => lines)).toEqual([linesOf({ BOX: 1 }), linesOf({ BOX: 1 })]);
+  await shop.query("DELETE FROM orders WHERE shop_id = ?", [shop.shop.id]);
+  await context.engine.repair(shop.caller);
+  expect(await shop.problems()).toEqual([]);
 });
 
 describe("an edit by hand", () => {

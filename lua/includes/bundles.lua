@@ -64,6 +64,22 @@ local function without_parts(lines, recipes)
   return sum_lines({ lines = whole }, quantity_of)
 end
 
+-- By the bundle's key: how many whole ones the lines' parts come to, where they leave none over.
+local function count_whole(lines, recipes)
+  local parts_of, counts = {}, {}
+  for _, line in ipairs(lines) do
+    if line.of then
+      parts_of[line.of] = parts_of[line.of] or {}
+      table.insert(parts_of[line.of], line)
+    end
+  end
+  for key, parts in pairs(parts_of) do
+    local whole = without_parts(parts, recipes)
+    counts[key] = whole and whole[1].quantity
+  end
+  return counts
+end
+
 -- Notes on a ledger row which bundle its units are in, if any, and how many whole ones the step concerns.
 local function note_bundle(row, key, count)
   if key then extras_of(row).bundle = { key, count } end

@@ -20,8 +20,8 @@ end
 function operations.take_back(operation)
   local shop = operation.shop
   return change_order_once(operation, function(order)
-    local added = {}
-    local parts, refusal = with_parts(shop, operation.parts, MAX_STEP_ROWS, recipes_of(order))
+    local added, recipes = {}, recipes_of(order)
+    local parts, refusal = with_parts(shop, operation.parts, MAX_STEP_ROWS, recipes)
     refusal = stale_order(operation, order) or refusal
     if refusal then return refusal end
     local totals, by_id = sum_lines({ lines = parts }, quantity_of)
@@ -36,13 +36,13 @@ function operations.take_back(operation)
       or too_many_changes(order)
     if refusal then return refusal end
 
-    local step = begin_step_once(operation)
+    local step, counts = begin_step_once(operation), count_whole(totals, recipes)
     for _, part in ipairs(parts) do
       if not part.is_bundle then
         local key, units = part.sku, part.quantity
         local row = part.location and add_units(step, "return", key, units, location_of(shop, part.location), units)
           or move(step, "return", key, units, 0, 0, 0)
-        note_bundle(row, part.of, part.per and by_id[part.of].quantity)
+        note_bundle(row, part.of, part.of and (counts[part.of] or part.per and by_id[part.of].quantity))
       end
     end
     -- How many bundles are back follows from their parts.

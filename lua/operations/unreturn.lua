@@ -32,13 +32,13 @@ function operations.unreturn(operation)
       or too_many_changes(order)
     if refusal then return refusal end
 
-    local step = begin_step_once(operation)
+    local step, counts = begin_step_once(operation), count_whole(totals, recipes_of(order))
     for _, line in ipairs(operation.lines) do
       local units, location = line.quantity, line.location and location_of(shop, line.location)
       local row = location and add_units(step, "unreturn", line.sku, units, location, -units)
         or move(step, "unreturn", line.sku, units, 0, 0, 0)
       note_mended(row, line.mends)
-      note_bundle(row, line.of)
+      note_bundle(row, line.of, line.of and counts[line.of])
     end
     each_share(order, totals, returned, NEWEST_FIRST, function(own, units) own.returned = own.returned - units end)
     save_order(step, operation.orderId, order)

@@ -158,7 +158,7 @@ function withBundles(moves: OrderMove[]): (OrderMove & { isBundle?: true })[] {
   return moves.flatMap((move) => {
     const { stepSeq, kind, bundleKey, bundles } = move;
     const id = `${stepSeq} ${kind} ${bundleKey}`;
-    if (bundleKey === null || bundles === null || kind === "return" || seen.has(id)) return move;
+    if (bundleKey === null || bundles === null || kind === "return" || kind === "unreturn" || seen.has(id)) return move;
     seen.add(id);
     return [
       { ...move, skuKey: bundleKey, quantity: bundles, bundleKey: null, waitingChange: null, isBundle: true },
