@@ -11,6 +11,7 @@ import { Return, Shipment } from "../stock/commands";
 let context: TestContext;
 beforeAll(async () => {
   context = await openTestContext();
+  context.engine.startWorker();
 });
 afterAll(() => context.close());
 
@@ -127,6 +128,53 @@ describe("a bundle", () => {
     expect((await shop.ship("o", "s")).order.status).toBe("shipped");
     expect([await shop.level("BEAN"), await shop.level("MUG"), await shop.level("TEA")]).toEqual(["5/5", "5/5", "7/7"]);
     expect(await shop.problems()).toEqual([]);
+  });
+
+  test.each(["held", "paid", "expired"])(
+    "takes its new parts in a %s order, though its drop has sold out",
+    async (status) => {
+      const shop = await openGiftShop({ TEA: 2 });
+      await shop.schedule({ id: "drop", sku: "BOX", quota: 2, exclusive: true });
+      await shop.place("o", { BOX: 2, BEAN: 3 }, { paid: status === "paid" });
+      if (status === "expired") {
+        await shop.makeDue("o");
+        await expect.poll(() => shop.status("o"), { timeout: 20_000 }).toBe("expired");
+      }
+      const renew = (id, newParts = ["box"], units?) => shop.amend("o", id, units, { newParts });
+      await shop.bundle("BOX", { BEAN: 2, TEA: 2 });
+      expect(await renew("short")).toMatchObject({ code: "insufficient_stock", lines: [{ sku: "TEA" }] });
+      expect(await renew("plain", ["BEAN"])).toMatchObject({ code: "exceeds_order", lines: [{ sku: "BEAN" }] });
+      await shop.bundle("BOX", { BEAN: 2, TEA: 1 });
+      const parts = linesOf({ BEAN: 2, TEA: 1 });
+      expect((await renew("a")).order.lines[0]).toMatchObject({ quantity: 2, cancelled: 0, parts });
+      expect(codeOf(await renew("a"))).toBe("replayed");
+      expect([await shop.level("BEAN"), await shop.level("MUG"), await shop.level("TEA")]).toEqual([
+        "7/0",
+        "5/5",
+        "2/0",
+      ]);
+
+      await shop.bundle("BOX", { MUG: 4 });
+      const { lines } = (await renew("fewer", ["BOX"], { BOX: 1 })).order;
+      expect(lines[0]).toMatchObject({ quantity: 2, cancelled: 1, parts: linesOf({ MUG: 4 }) });
+      expect([await shop.level("BEAN"), await shop.level("MUG"), await shop.level("TEA")]).toEqual([
+        "7/7",
+        "5/1",
+        "2/2",
+      ]);
+      await shop.query("UPDATE skus SET held = held + 1 WHERE shop_id = ? AND sku_key = 'mug'", [shop.shop.id]);
+      expect(await shop.problems()).not.toContainEqual(expect.objectContaining({ record: "order" }));
+    },
+  );
+
+  test("keeps its parts once one has shipped", async () => {
+    const shop = await openGiftShop();
+    await shop.place("o", { BOX: 2 }, { paid: true });
+    await shop.ship("o", "s", { BOX: 1 });
+    expect(await shop.amend("o", "a", undefined, { newParts: ["BOX"] })).toMatchObject({
+      code: "exceeds_order",
+      lines: [{ sku: "BOX", requested: 2, left: 1 }],
+    });
   });
 
   test("ships only whole, with each part from where it lies", async () => {

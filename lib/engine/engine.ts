@@ -213,7 +213,10 @@ export async function createEngine({ placement, redis, luaFolder, log }: EngineO
     payOrder: (caller: Caller, orderId: string, expectedVersion?: number) =>
       onOrder(caller, orderId, { kind: "pay", orderId, expectedVersion }),
     amendOrder: (caller: Caller, orderId: string, amendment: Command.Amendment) =>
-      onOrder(caller, orderId, operations.amend(orderId, amendment), amendment.lines),
+      onOrder(caller, orderId, operations.amend(orderId, amendment), [
+        ...(amendment.lines ?? []),
+        ...(amendment.newParts ?? []).map((sku) => ({ sku })),
+      ]),
     /** Without `part`, cancels all that is unshipped; an unknown id is then recorded as cancelled. */
     cancelOrder: (caller: Caller, orderId: string, part?: Command.OrderPart) =>
       onOrder(caller, orderId, part ? operations.cancelPart(orderId, part) : { kind: "cancel", orderId }, part?.lines),

@@ -1,5 +1,5 @@
 -- Sets what an order now wants, extends its hold, or both: all of it or none. An expired order is held again if a new
--- order could be.
+-- order could be. The bundles named as `items` swap the order's parts for those that they have now.
 --
 -- Replies  first match wins: order_not_found, id_reused, replayed, order_cancelled, order_closed, unsettled,
 --          stale_order, exceeds_order (fewer than have shipped), invalid (no longer a bundle), any refusal of a new
@@ -64,17 +64,47 @@ local function status_refusal(operation, order)
   return stale_order(operation, order)
 end
 
+-- Gives the bundles that are to swap their parts, as the order wanted them and as it will; or nil and a refusal.
+local function renewals(operation, order, lines, before)
+  local shop, recipes, is_named, was, will_be = operation.shop, recipes_of(order), {}, {}, {}
+  local refusal = check_lines(shop, operation.items or {}, function(item)
+    is_named[item.sku] = true
+    return not (recipes[item.sku] and before[item.sku]) and { code = "exceeds_order", requested = 1, left = 0 }
+  end)
+  for _, line in ipairs(lines) do
+    if is_named[line.sku] and not refusal then
+      refusal = not skus.get(shop, line.sku).parts and invalid("no_longer_bundle")
+      was[#was + 1] = { sku = line.sku, quantity = before[line.sku].quantity }
+      will_be[#will_be + 1] = { sku = line.sku, quantity = line.quantity }
+    end
+  end
+  return was, will_be, refusal or was[1] and check_against_order(shop, order, was, unshipped)
+end
+
+-- As `with_parts`, but with the parts of all the `renewed` in place of those of their own lines' units.
+local function with_renewed_parts(shop, lines, renewed, recipes)
+  local expanded, all, is_renewed = with_parts(shop, lines, MAX_ORDER_LINES, recipes), { has_bundles = true }, {}
+  if not renewed[1] then return expanded end
+  for _, line in ipairs(renewed) do is_renewed[line.sku] = true end
+  for _, line in ipairs(expanded) do all[#all + 1] = not is_renewed[line.of or ""] and line or nil end
+  for _, line in ipairs(with_parts(shop, renewed, MAX_ORDER_LINES, recipes)) do all[#all + 1] = line.of and line end
+  return all
+end
+
 -- Gives the lines to add, to cancel and to hold, each with its parts; or nil and a refusal.
 local function plan_amendment(operation, order)
   local shop, lapsed, lines = operation.shop, order.status == "expired", operation.lines or sum_lines(order, wanted)
   local more, fewer, before = differences(order, lines)
   local recipes, is_fresh = recipes_after(shop, order, more, before)
-  local refusal = check_against_order(shop, order, fewer, unshipped) or not recipes and invalid("no_longer_bundle")
+  local was, will_be, refusal = renewals(operation, order, lines, before)
+  refusal = check_against_order(shop, order, fewer, unshipped) or refusal or not recipes and invalid("no_longer_bundle")
   if refusal then return nil, refusal end
+  for _, line in ipairs(will_be) do recipes[line.sku], is_fresh[line.sku] = skus.get(shop, line.sku).parts, true end
   lines, refusal = with_parts(shop, lines, MAX_ORDER_LINES, recipes)
   if refusal then return nil, refusal end
 
-  more, fewer = with_parts(shop, more, MAX_ORDER_LINES, recipes), with_parts(shop, fewer, MAX_ORDER_LINES, recipes)
+  more, fewer = with_renewed_parts(shop, more, will_be, recipes), with_renewed_parts(shop, fewer, was, recipes_of(order))
+  if order.status == "paid" and #fewer + 2 * #more > MAX_STEP_ROWS and was[1] then return nil, too_many_rows(0) end
   local taken = let_wait(lapsed and lines or more, operation.preorder, lapsed and order.waiting)
   refusal = taking_refusal(operation, order, taken, not lapsed and fewer or nil)
     or (assign_lines(shop, order, more) > MAX_ORDER_LINES and invalid("too_many_lines"))

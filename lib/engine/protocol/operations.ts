@@ -191,8 +191,10 @@ export function cancelPart(orderId: string, part: OrderPart): OperationBody {
 export function amend(orderId: string, amendment: Amendment): OperationBody {
   const { id, lines, holdSeconds, preorder, expectedVersion } = amendment;
   const wanted = lines?.filter(({ quantity }) => quantity > 0);
+  const renewed = amendment.newParts && [...new Set(amendment.newParts.map(skuKey))].sort();
   return {
-    ...partOf("amend", orderId, { id, lines: wanted, expectedVersion }, { holdSeconds, preorder }),
+    ...partOf("amend", orderId, { id, lines: wanted, expectedVersion }, { holdSeconds, preorder, renewed }),
+    items: renewed?.map((sku) => ({ sku })),
     preorder: preorder || undefined,
     holdMs: (holdSeconds ?? DEFAULT_HOLD_SECONDS) * 1000,
     extends: holdSeconds !== undefined,

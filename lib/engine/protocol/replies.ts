@@ -81,7 +81,7 @@ const INVALID: Record<InvalidRule, InputIssue> = {
   bundle_split: { path: "lines", message: "A bundle ships as a whole, so its parts must come to whole bundles" },
   no_longer_bundle: {
     path: "lines",
-    message: "The order has as a bundle a SKU that no longer is one. Order more of it in a new order",
+    message: "The order has as a bundle a SKU that no longer is one. Take that in a new order",
   },
 };
 

@@ -73,7 +73,7 @@ export type OperationBody = { byKey?: true } & (
   | ({ orderId: string; lines?: UnitsLine[]; expectedVersion?: number } & Once &
       (
         | { kind: "cancel_part" }
-        | { kind: "amend"; holdMs: number; extends: boolean; preorder?: true }
+        | { kind: "amend"; holdMs: number; extends: boolean; preorder?: true; items?: { sku: string }[] }
         | { kind: "ship"; picks?: UnitsLine[]; location?: string; tracking?: string; partly?: true }
         | { kind: "take_back"; parts: UnitsLine[] }
         | { kind: "unship" | "unreturn"; lines: UndoneLine[] }

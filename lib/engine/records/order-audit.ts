@@ -171,7 +171,7 @@ function withBundles(moves: OrderMove[]): (OrderMove & { isBundle?: true })[] {
 function replay(shopId: number, moves: OrderMove[], stored?: OrderRow): OrderRow {
   const storedLines = linesById(stored?.lines ?? []);
   const lines = new Map<string, StoredLine>();
-  const steps = new Map<number, StepPlace>();
+  const [steps, dropped] = [new Map<number, StepPlace>(), new Map<string, number>()];
   let [status, lapsedStep] = ["held" as OrderStatus, 0];
   for (const { seq, stepSeq, kind, skuKey: sku, quantity, isBundle, ...move } of withBundles(moves)) {
     const of = move.bundleKey ?? undefined;
@@ -190,6 +190,12 @@ function replay(shopId: number, moves: OrderMove[], stored?: OrderRow): OrderRow
     if (kind === "reserve") line.quantity += quantity - (stepSeq === lapsedStep ? unshipped(line) : 0);
     else if (field) line[field] += sign * quantity;
     else if (kind === "pay" || kind === "expire") status = kind === "pay" ? "paid" : "expired";
+    if (isBundle && kind === "cancel") dropped.set(`${stepSeq} ${sku}`, quantity);
+    if (isBundle && kind === "reserve") {
+      // One that is given up and taken in the same step has only changed its parts.
+      const kept = Math.min(dropped.get(`${stepSeq} ${sku}`) ?? 0, quantity);
+      [line.quantity, line.cancelled] = [line.quantity - kept, line.cancelled - kept];
+    }
   }
   const all = [...lines.values()];
   if (all.every((line) => unshipped(line) === 0))

@@ -168,9 +168,15 @@ export const Amendment = z
       .optional(),
     holdSeconds: wholeNumber(1, MAX_HOLD_SECONDS).optional(),
     preorder,
+    newParts: listOf(SkuCode)
+      .optional()
+      .describe("Bundles of the order, of which none has shipped, that are to have the parts that they have now."),
     expectedVersion,
   })
-  .refine(({ lines, holdSeconds }) => lines || holdSeconds, "Must have lines, holdSeconds or both");
+  .refine(
+    ({ lines, holdSeconds, newParts }) => lines || holdSeconds || newParts,
+    "Must have lines, holdSeconds or newParts",
+  );
 export type Amendment = z.output<typeof Amendment>;
 
 /** A part cancellation. */
