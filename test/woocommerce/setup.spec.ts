@@ -81,19 +81,10 @@ test("the stock follows Stockade, and no edit of it is silently lost", async ({ 
   await expect(site.rest(`PUT /wc/v3/products/${mug.id}`, { stock_quantity: 99 })).rejects.toThrow(
     /409.*not set to 99/,
   );
-  for (const [how, units] of [
-    ["Increase existing stock by:", "2"],
-    ["Change to:", "50"],
-  ]) {
-    await page.goto(`wp-admin/edit.php?post_type=product&s=${mug.sku}`);
-    await page.locator(`#cb-select-${mug.id}`).check();
-    await page.locator("#bulk-action-selector-top").selectOption("edit");
-    await page.locator("#doaction").click();
-    await page.locator("#bulk-edit select[name=change_stock]").selectOption(how);
-    await page.locator("#bulk-edit input[name=_stock]").fill(units);
-    await site.press("Update");
-    await expectStock(mug, 10, 10);
-  }
+  await site.bulkEditStock(mug, "Increase existing stock by:", 2);
+  await expectStock(mug, 10, 10);
+  await site.bulkEditStock(mug, "Change to:", 50);
+  await expectStock(mug, 10, 10);
   await expect(page.getByText(`The stock of ${mug.sku} was not set to 50`)).toBeVisible();
   await page.locator(`#post-${mug.id}`).hover();
   await page.locator(`#post-${mug.id} .editinline`).click();

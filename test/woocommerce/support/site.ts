@@ -99,6 +99,16 @@ export class Site {
     return (await this.rest(`GET /wc/v3/products/${id}?_fields=stock_quantity`)).stock_quantity;
   }
 
+  async bulkEditStock({ id, sku }: Product, how: string, units: number): Promise<void> {
+    await this.page.goto(`wp-admin/edit.php?post_type=product&s=${sku}`);
+    await this.page.locator(`#cb-select-${id}`).check();
+    await this.page.locator("#bulk-action-selector-top").selectOption("edit");
+    await this.page.locator("#doaction").click();
+    await this.page.locator("#bulk-edit select[name=change_stock]").selectOption(how);
+    await this.page.locator("#bulk-edit input[name=_stock]").fill(String(units));
+    await this.press("Update");
+  }
+
   addOrder(status: string, ...lines: [Product, number][]): Promise<any> {
     const line_items = lines.map(([{ id }, quantity]) => ({ product_id: id, quantity }));
     return this.rest("POST /wc/v3/orders", { status, line_items, billing: { ...ADDRESS, email: "buyer@example.com" } });

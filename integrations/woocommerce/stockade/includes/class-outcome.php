@@ -26,10 +26,29 @@ final class Outcome {
 			$order->add_order_note( esc_html( $problem ) );
 		}
 		if ( $refusal && $order->is_paid() ) {
-			$advice = $refusal->is( 'sale_paused' )
-				? __( 'Resume the sale in Stockade and set the status again, or refund the buyer.', 'stockade' )
-				: __( 'Add stock in Stockade and set the status again, or refund the buyer.', 'stockade' );
-			$order->update_status( 'on-hold', $advice );
+			$order->update_status( 'on-hold', self::advice( $refusal ) );
 		}
+	}
+
+	/** Of units that shipped before their SKU became a bundle. Nothing says what was in them. */
+	public static function show_not_restocked( int $order_id, array $units ): void {
+		$order = wc_get_order( $order_id );
+		foreach ( $units as $sku => $count ) {
+			/* translators: 1: a SKU, 2: an order number, 3: a number of units */
+			$text = sprintf( __( '%1$s has become a bundle since order #%2$s, so the %3$d that came back added no stock. Count its parts in Stockade.', 'stockade' ), $sku, $order ? $order->get_order_number() : $order_id, $count );
+			Notices::add( $text );
+			if ( $order ) {
+				$order->add_order_note( esc_html( $text ) );
+			}
+		}
+	}
+
+	private static function advice( Refusal $refusal ): string {
+		if ( $refusal->is( 'sku_in_sale' ) ) {
+			return __( 'Set the status again once the sale has ended, or refund the buyer.', 'stockade' );
+		}
+		return $refusal->is( 'sale_paused' )
+			? __( 'Resume the sale in Stockade and set the status again, or refund the buyer.', 'stockade' )
+			: __( 'Add stock in Stockade and set the status again, or refund the buyer.', 'stockade' );
 	}
 }

@@ -61,12 +61,16 @@ final class Refusal extends \Exception {
 			if ( ! $takes || isset( $names[ $line['sku'] ] ) ) {
 				$takes[ $line['sku'] ] = 1;
 			}
-			$sku = array_key_first( $takes );
-			if ( count( $takes ) > 1 ) {
-				/* translators: %s: products */
-				$sentences[] = sprintf( __( '“%s” share stock, and there is not enough for all of them.', 'stockade' ), implode( ', ', array_intersect_key( $names, $takes ) ) );
-			} else {
-				$left[ $sku ] = min( $left[ $sku ] ?? PHP_INT_MAX, intdiv( $line['available'] ?? $line['left'] ?? 0, $takes[ $sku ] ) + ( $own[ $sku ] ?? 0 ) );
+			$available = $line['available'] ?? $line['left'] ?? 0;
+			// With none to share, each of them is simply sold out.
+			if ( count( $takes ) > 1 && ( $available || array_intersect_key( $own, $takes ) ) ) {
+				$quoted = array_map( static fn( string $name ): string => "“{$name}”", array_intersect_key( $names, $takes ) );
+				/* translators: %s: a list of products */
+				$sentences[] = sprintf( __( '%s share stock, and there is not enough for all of them.', 'stockade' ), wp_sprintf( '%l', array_values( $quoted ) ) );
+				continue;
+			}
+			foreach ( $takes as $sku => $each ) {
+				$left[ $sku ] = min( $left[ $sku ] ?? PHP_INT_MAX, intdiv( $available, $each ) + ( $own[ $sku ] ?? 0 ) );
 			}
 		}
 		foreach ( $left as $sku => $units ) {

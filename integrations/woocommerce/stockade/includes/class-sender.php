@@ -108,7 +108,7 @@ final class Sender {
 				self::note_answer( $record, $part );
 			}
 		} catch ( Refusal $error ) {
-			$refusal = $error;
+			$refusal = 'returns' === $verb && $error->is( 'sku_is_bundle' ) && self::note_shelfless( $record, $error ) ? null : $error;
 		}
 		if ( 'place' === $verb && ( ! $refusal || $refusal->is( 'id_reused', 'order_cancelled' ) ) ) {
 			++$record->ids_used;
@@ -126,11 +126,26 @@ final class Sender {
 		if ( isset( $body['restock'] ) ) {
 			// A call that an earlier version stored has only its lines.
 			$units                  = $record->call['units'] ?? Units::of( $body['lines'] );
-			$field                  = $body['restock'] ? 'restocked' : 'lost';
+			$field                  = $body['restock'] || isset( $record->call['is_shelfless'] ) ? 'restocked' : 'lost';
 			$record->step[ $field ] = Units::minus( $record->step[ $field ] ?? array(), $units );
 			$record->returned       = Units::add( $record->returned, $units );
 		}
+		if ( isset( $record->call['is_shelfless'] ) ) {
+			Outcome::show_not_restocked( $record->order_id, $record->call['units'] );
+		}
 		$record->take_parts( array_values( array_replace( array_column( $record->parts, null, 'id' ), array( $part['id'] => $part ) ) ) );
+	}
+
+	/** A SKU that has become a bundle has no shelf to go back to. Gives whether the refused return names any such. */
+	private static function note_shelfless( Record $record, Refusal $refusal ): bool {
+		$sent    = Units::of( $record->call['body']['lines'] );
+		$refused = array_filter( $refusal->problem['lines'], static fn( array $line ): bool => 'sku_is_bundle' === $line['code'] );
+		$refused = Codes::respell( $refused, Codes::spellings( array_keys( $sent ), array_column( $refused, 'sku' ) ) );
+		$found   = array_intersect_key( $record->call['units'] ?? $sent, array_column( $refused, 'code', 'sku' ) );
+		$id      = $record->call['part'];
+
+		$record->step['shelfless'][ $id ] = $found + ( $record->step['shelfless'][ $id ] ?? array() );
+		return (bool) $found;
 	}
 
 	/** Whether the refusal only shows that something changed in Stockade, so that another call can succeed. */

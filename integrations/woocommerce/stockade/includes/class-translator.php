@@ -4,7 +4,8 @@ namespace Stockade;
 
 /**
  * Gives the next call that brings Stockade in line with a step, as `verb`, `part` (the Stockade order's id) and `body`.
- * A return also has its `units`, since its lines may be the parts of a bundle.
+ * A return also has its `units`, since its lines may be the parts of a bundle. It `is_shelfless` if they should be
+ * restocked, but their SKU has become a bundle since they shipped.
  *
  * A step has a `stage`, and as `lines` the units that the buyer is to have in the end. One that comes from a refund also
  * has its units as `restocked` or `lost`.
@@ -65,12 +66,19 @@ final class Translator {
 	/** Returns as many of the units as one part has. Each goes back to the location that it left. */
 	private static function take_back( Record $record, array $units, bool $restock ): ?array {
 		foreach ( $record->parts as $part ) {
-			list( 'lines' => $lines, 'units' => $taken ) = Returns::plan( $part, $units, $restock && empty( $record->step['to_main'] ) );
-			if ( $lines ) {
-				return self::change( 'returns', $part, compact( 'lines', 'restock' ) ) + array( 'units' => $taken );
+			$shelfless = $restock ? array_intersect_key( $units, $record->step['shelfless'][ $part['id'] ] ?? array() ) : array();
+			$call      = self::return_of( $record, $part, $shelfless, false );
+			$call      = $call ? $call + array( 'is_shelfless' => true ) : self::return_of( $record, $part, $units, $restock );
+			if ( $call ) {
+				return $call;
 			}
 		}
 		return null;
+	}
+
+	private static function return_of( Record $record, array $part, array $wanted, bool $restock ): ?array {
+		list( 'lines' => $lines, 'units' => $units ) = Returns::plan( $part, $wanted, $restock && empty( $record->step['to_main'] ) );
+		return $lines ? self::change( 'returns', $part, compact( 'lines', 'restock' ) ) + compact( 'units' ) : null;
 	}
 
 	private static function follow_stage( Record $record ): ?array {
