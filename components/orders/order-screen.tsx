@@ -19,6 +19,7 @@ import { holdsStock, type Order } from "@/lib/stock/records/order";
 import type { OrderStory } from "@/lib/stock/views/orders";
 import { EditOrderDialog } from "./edit-order-dialog";
 import { ExtendHoldDialog } from "./extend-hold-dialog";
+import { NewParts } from "./new-parts";
 import { OrderFacts } from "./order-facts";
 import { AsSeen } from "./order-form";
 import { OrderLines } from "./order-lines";
@@ -160,6 +161,7 @@ function Story({ onUndo, ...story }: OrderStory & { onUndo?: (undoing: Undoing) 
             : t(status === "held" ? "heldUntil" : "expiredAt", { at: formatTime(expiresAt) })}
         </Notice>
       )}
+      <NewParts story={story} />
       <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
         <div className="grid min-w-0 gap-4">
           <Card>

@@ -15,7 +15,8 @@ export interface Filled {
 export function OrdersFilled({ ordersReady: count, isFilling }: Filled): ReactNode {
   const t = useTranslations("orders.filled");
   if (count === undefined) return null;
-  const status = count > 0 ? "ready" : "waiting";
+  // Unpaid orders may have become whole, and those are neither ready nor waiting.
+  const status = count > 0 ? "ready" : "open";
   return (
     <Notice tone={count > 0 ? "good" : "info"}>
       {t(isFilling ? "soFar" : "ready", { count })}{" "}

@@ -40,6 +40,7 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
   // Both stay as they were on opening: a second try is then the same request, whatever the first one did.
   const [id] = useState(newId);
   const [rows, setRows] = useState(() => order.lines.flatMap((line) => rowsOf(step, line)));
+  const [isByParts, setIsByParts] = useState(false);
   const chosen = rows
     .map((row, index) => ({ ...row, index, quantity: unitsIn(row.typed) }))
     .filter(({ quantity }) => quantity > 0);
@@ -79,7 +80,10 @@ export function StepDialog({ step, story: { order, skus }, onClose }: StepDialog
   function takeApart({ sku }: StepRow): void {
     const isOwn = (row: StepRow): boolean => row.sku === sku && row.parts !== undefined;
     const parts = order.lines.filter((line) => line.sku === sku).flatMap(partRowsOf);
-    setRows(rows.toSpliced(rows.findIndex(isOwn), 0, ...parts).filter((row) => !isOwn(row)));
+    // Only some of the order is back, so no line stays as full as it opened. After that, each quantity is the seller's.
+    const others = isByParts ? rows : rows.map((row) => ({ ...row, typed: "0" }));
+    setRows(others.toSpliced(rows.findIndex(isOwn), 0, ...parts).filter((row) => !isOwn(row)));
+    setIsByParts(true);
     write.reset();
   }
 

@@ -22,7 +22,7 @@ import { useWording } from "@/components/wording/use-wording";
 import type { LedgerKind } from "@/lib/stock/records/ledger";
 import { MAIN } from "@/lib/stock/records/location";
 import { type OrderStep, type OrderStory, unitsStanding } from "@/lib/stock/views/orders";
-import { LineList, unitsOf, useStepWording } from "./line-list";
+import { LineList, unitsOf, useLinesWording, useStepWording } from "./line-list";
 import { NOT_RESTOCKED, useReturnWording } from "./return-to";
 import { useShippedWording } from "./shipments";
 import type { Undoing } from "./undo-dialog";
@@ -50,14 +50,17 @@ export function Timeline({ order, steps, earlierSteps, onUndo }: TimelineProps):
   const { several, nameOf } = useLocations();
   const formatTime = useTimeFormat();
   const [wordShipped, wordReturned] = [useShippedWording(), useReturnWording()];
-  const wordStep = useStepWording(order);
+  const [wordStep, wordLines] = [useStepWording(order), useLinesWording()];
 
   function tell(step: OrderStep): { Icon: LucideIcon; title: string; details: string[]; units?: number } {
     if (step.kind === "amend") {
-      const { lines, hold } = step;
+      const { lines, newParts, hold } = step;
       if (!lines) return { Icon: Pencil, title: t("timelineOf.edited"), details: [] };
       const details = lines.map((line) => t("timelineOf.change", line));
+      for (const { sku, before, after } of newParts)
+        details.push(t("timelineOf.parts", { sku, before: wordLines(before), after: wordLines(after) }));
       if (hold) details.push(t("timelineOf.heldUntil", { at: formatTime(hold.until) }));
+      if (newParts.length > 0 && lines.length === 0) return { Icon: Pencil, title: t("timelineOf.newParts"), details };
       return hold && lines.length === 0
         ? { Icon: Timer, title: t(hold.isLater ? "timelineOf.extended" : "timelineOf.shortened"), details }
         : { Icon: Pencil, title: t(details.length > 0 ? "timelineOf.edited" : "timelineOf.unchanged"), details };

@@ -3,6 +3,7 @@ import { type ReactNode, type RefObject, useRef, useState } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { useWording } from "@/components/wording/use-wording";
 import type { Line } from "@/lib/stock/commands";
 import type { Refusal } from "@/lib/stock/results";
 import { Waits } from "./waits";
@@ -16,24 +17,30 @@ interface PreorderOffer {
   notice?: ReactNode;
 }
 
-/** Where an order was refused for units that could all be pre-ordered. The seller's yes holds for one request. */
-export function usePreorderOffer(refusal: Refusal | null): PreorderOffer {
+/**
+ * Where an order was refused for units that could all be pre-ordered, or else says why they cannot. The seller's yes
+ * holds for one request. `held` is what the order has already.
+ */
+export function usePreorderOffer(refusal: Refusal | null, held: { sku: string; wanted: number }[] = []): PreorderOffer {
   const t = useTranslations("orders.waiting");
+  const wording = useWording();
   const ref = useRef<HTMLFormElement>(null);
   const isTaken = useRef(false);
   const [sent, setSent] = useState<Line[]>([]);
   const problems = (refusal && "lines" in refusal && refusal.lines) || [];
   const short = problems.flatMap((problem) =>
-    problem.code === "insufficient_stock" && problem.preorderable === undefined
+    problem.code === "insufficient_stock" && !problem.preorderable
       ? { sku: problem.sku, quantity: problem.requested - problem.available }
       : [],
   );
-  const enabled = short.length > 0 && short.length === problems.length;
+  const enabled = short.length > 0;
   const read = useRead("preorder-offer", { lines: sent, short }, { enabled, fleeting: true });
-  const waits = (enabled && !read.outdated && read.data?.waits) || [];
+  const { waits = [], obstacles = [] } = (enabled && !read.outdated && read.data) || {};
 
   function withLines(lines: Line[]): ReturnType<PreorderOffer["withLines"]> {
-    setSent(lines.filter(({ quantity }) => quantity > 0));
+    const before = new Map(held.map(({ sku, wanted }) => [sku, wanted]));
+    const added = lines.map(({ sku, quantity }) => ({ sku, quantity: quantity - (before.get(sku) ?? 0) }));
+    setSent(added.filter(({ quantity }) => quantity > 0));
     return isTaken.current ? { lines, preorder: true } : { lines };
   }
 
@@ -43,7 +50,20 @@ export function usePreorderOffer(refusal: Refusal | null): PreorderOffer {
     isTaken.current = false;
   }
 
-  if (waits.length === 0) return { ref, withLines };
+  if (refusal && obstacles.length > 0) {
+    const notice = (
+      <Notice tone="bad">
+        {wording.refusal(refusal)}
+        <ul className="max-h-48 overflow-y-auto">
+          {obstacles.map(({ sku, why, room }) => (
+            <li key={sku}>{t(`obstacle.${why}`, { sku, room })}</li>
+          ))}
+        </ul>
+      </Notice>
+    );
+    return { ref, withLines, notice };
+  }
+  if (waits.length === 0 || short.length < problems.length) return { ref, withLines };
   const notice = (
     <Notice tone="warn">
       {t("offer")}

@@ -36,6 +36,19 @@ export function recipesOf(lines: Pick<OrderLine, "sku" | "parts">[]): Map<string
   return new Map(lines.flatMap(({ sku, parts }) => (parts ? [[sku, parts]] : [])));
 }
 
+/** What one of a bundle had, and what it has in place of that. */
+export interface PartsChange {
+  sku: string;
+  before: Part[];
+  after: Part[];
+}
+
+/** In whatever order. */
+export function areSameParts(some: Part[], others: Part[]): boolean {
+  const quantities = new Map(some.map(({ sku, quantity }) => [sku, quantity]));
+  return some.length === others.length && others.every(({ sku, quantity }) => quantities.get(sku) === quantity);
+}
+
 /** Whole bundles whose parts were at several locations have those as `pieces`, and no location of their own. */
 type GatheredLine = MovedLine & { pieces?: MovedLine[] };
 

@@ -2,7 +2,7 @@ import { buffer } from "node:stream/consumers";
 import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
-import { codeOf, openTrader, times } from "../../../test/trader";
+import { codeOf, linesOf, openTrader, times } from "../../../test/trader";
 import { inKeys } from "../../../test/words";
 import { gatherBundles, recipesOf } from "../../stock/order-bundles";
 import { listSold } from "../overview/list-sold";
@@ -103,6 +103,34 @@ it("tells each step in bundles, and a part that came back alone as that", async 
     { sku: "BEAN", pending: "1", tracking: "", parts: "" },
   ]);
 });
+
+it.each(["paid", "expired"])(
+  "tells of a %s order's bundle whose parts have changed, and of taking those",
+  async (status) => {
+    const shop = await openShop();
+    await shop.place("o", { BOX: 3 }, { paid: status === "paid" });
+    const lapse = async () => {
+      if (status !== "expired") return;
+      await shop.makeDue("o");
+      await vi.waitUntil(async () => (await shop.status("o")) === "expired", { timeout: 30_000, interval: 50 });
+    };
+    await shop.bundle("BOX", { MUG: 1, BEAN: 2 });
+    expect((await storyOf(shop, "o")).changedBundles).toEqual([]);
+    await shop.bundle("BOX", { BEAN: 3 });
+    await lapse();
+    await shop.amend("o", "fewer", { BOX: 2 });
+    await lapse();
+    const change = { sku: "BOX", before: linesOf({ BEAN: 2, MUG: 1 }), after: linesOf({ BEAN: 3 }) };
+    expect((await storyOf(shop, "o")).changedBundles).toEqual([change]);
+    await shop.amend("o", "new", undefined, { newParts: ["BOX"] });
+    const { changedBundles, steps } = await storyOf(shop, "o");
+    expect(changedBundles).toEqual([]);
+    expect(steps.filter(({ kind }) => kind === "amend")).toMatchObject([
+      { lines: [{ before: 3, after: 2 }], newParts: [] },
+      { lines: [], newParts: [change] },
+    ]);
+  },
+);
 
 it("reads a bundle's shipment from the ledger where the order has dropped its lines", async () => {
   const shop = await openShop();

@@ -7,9 +7,11 @@ import { findPlacesInQueues } from "../../db/queries/orders/waiting";
 import { resolveKeys } from "../../db/queries/sku-names";
 import { findSkuRows, type SkuRow } from "../../db/queries/skus";
 import { Line, listOf } from "../../stock/commands";
+import { MAX_LINES } from "../../stock/limits";
 import { linesBySku } from "../../stock/records/order";
 import { expectedAtOf, preorderable, stillWaiting } from "../../stock/records/preorder";
 import type { Result } from "../../stock/results";
+import type { PreorderProspect } from "../../stock/views/orders";
 import { groupBy } from "../../util/group-by";
 import { sumOf } from "../../util/sum-of";
 import { defineRead } from "../use-case";
@@ -22,10 +24,10 @@ export async function findExpected(db: Database, { shopId, seq, lines }: OrderRo
   return datesOf(db, shopId, rows, ({ key, earmarked }) => (places.get(key) ?? 0) - earmarked);
 }
 
-/** Of an order that was refused for its `short` units: those, if all of them could wait, and otherwise none. */
+/** Of a request that would have added `lines` to an order, and was refused for its `short` units. */
 export const offerPreorder = defineRead(
-  { input: z.strictObject({ lines: listOf(Line), short: listOf(Line) }), role: "viewer" },
-  async ({ dbOf }, { shop }, { lines, short }): Promise<Result<{ waits: (Line & { expectedAt?: string })[] }>> => {
+  { input: z.strictObject({ lines: z.array(Line).max(MAX_LINES), short: listOf(Line) }), role: "viewer" },
+  async ({ dbOf }, { shop }, { lines, short }): Promise<Result<PreorderProspect>> => {
     const db = dbOf(shop);
     const keyOf = await resolveKeys(
       db,
@@ -35,19 +37,19 @@ export const offerPreorder = defineRead(
     const loose = groupBy(lines, ({ sku }) => keyOf(sku));
     const lacking = new Map(short.map(({ sku, quantity }) => [keyOf(sku), quantity]));
     const unitsOf = ({ key }: SkuRow): number => lacking.get(key) ?? 0;
-    // What a bundle takes of a SKU never waits.
-    const rows = (await findSkuRows(db, shop.id, [...lacking.keys()])).filter(
-      (row) =>
-        unitsOf(row) <=
-        Math.min(
-          preorderable(row),
-          sumOf(loose.get(row.key) ?? [], ({ quantity }) => quantity),
-        ),
-    );
-    if (rows.length < lacking.size) return { ok: true, waits: [] };
+    const rows = (await findSkuRows(db, shop.id, [...lacking.keys()])).filter(({ preorder }) => preorder);
+    const obstacles = rows.flatMap((row): PreorderProspect["obstacles"] => {
+      const [sku, room] = [row.code, preorderable(row)];
+      // What a bundle takes of a SKU never waits.
+      if (unitsOf(row) > sumOf(loose.get(row.key) ?? [], ({ quantity }) => quantity))
+        return [{ sku, why: "bundle", room }];
+      return unitsOf(row) > room ? [{ sku, why: "limit", room }] : [];
+    });
+    if (rows.length < lacking.size || obstacles.length > 0) return { ok: true, waits: [], obstacles };
     const dates = await datesOf(db, shop.id, rows, (row) => stillWaiting(row) + unitsOf(row));
     return {
       ok: true,
+      obstacles,
       waits: rows.map((row) => ({ sku: row.code, quantity: unitsOf(row), expectedAt: dates.get(row.key) })),
     };
   },

@@ -1,7 +1,8 @@
 import { findOrder, orderOf, skuKeysOf } from "../../db/queries/orders/orders";
 import type { Result } from "../../stock/results";
-import { OfOrder, type OrderStory } from "../../stock/views/orders";
+import { OfOrder, type OrderStep, type OrderStory } from "../../stock/views/orders";
 import { defineRead } from "../use-case";
+import { findChangedBundles } from "./changed-bundles";
 import { findExpected } from "./expected";
 import { foreseeRefusal } from "./late-payment";
 import { stillOut } from "./origins";
@@ -23,7 +24,7 @@ export const readOrderStory = defineRead(
     ]);
     const sources = stillOut(row, steps);
     const codeOf = (key: string): string => byKey.get(key)?.code ?? key;
-    for (const line of steps.flatMap(({ lines }): { sku: string; bundle?: string }[] => lines ?? [])) {
+    for (const line of steps.flatMap(namedIn)) {
       line.sku = codeOf(line.sku);
       line.bundle &&= codeOf(line.bundle);
     }
@@ -36,6 +37,13 @@ export const readOrderStory = defineRead(
       expectedAt: expected.get(key),
     }));
     const paymentRefusal = row.status === "expired" ? await foreseeRefusal(db, row) : undefined;
-    return { ok: true, order: orderOf(row, byKey), skus, steps, earlierSteps, paymentRefusal };
+    const changedBundles = await findChangedBundles(db, row, codeOf);
+    return { ok: true, order: orderOf(row, byKey), skus, steps, earlierSteps, changedBundles, paymentRefusal };
   },
 );
+
+/** All in a step that names a SKU. */
+function namedIn(step: OrderStep): { sku: string; bundle?: string }[] {
+  if (step.kind !== "amend") return step.lines;
+  return [...(step.lines ?? []), ...step.newParts.flatMap((change) => [change, ...change.before, ...change.after])];
+}

@@ -5,9 +5,11 @@ import { selection } from "../../db/driver/rows";
 import { type LedgerRow, placeOf } from "../../db/queries/ledger/ledger";
 import { type OrderRow, rowsOfSteps, seqsOfStep } from "../../db/queries/orders/orders";
 import { ledger, stepHeaders } from "../../db/schema/ledger";
-import { gatherBundles } from "../../stock/order-bundles";
+import { areSameParts, gatherBundles, type PartsChange } from "../../stock/order-bundles";
+import type { Part } from "../../stock/records/bundle";
 import { formatExpiry } from "../../stock/records/order";
 import type { OrderStep } from "../../stock/views/orders";
+import { groupBy } from "../../util/group-by";
 import { leadingWithin } from "../../util/leading-within";
 
 type StepHeader = typeof stepHeaders.$inferSelect;
@@ -41,13 +43,9 @@ export async function readTimeline(
       .from(stepHeaders, { forceIndex: "PRIMARY" })
       .where(and(within, eq(stepHeaders.subjectId, order.id), eq(stepHeaders.type, "order.amended"))),
   ]);
-  const bySeq = new Map<number, LedgerRow[] | StepHeader>();
-  for (const row of rows) {
-    const earlier = bySeq.get(row.stepSeq);
-    if (Array.isArray(earlier)) earlier.push(row);
-    else bySeq.set(row.stepSeq, [row]);
-  }
-  // An amendment's rows do not say what it changed: one that holds an expired order again reserves all of it.
+  const rowsOf = groupBy(rows, ({ stepSeq }) => stepSeq);
+  const bySeq = new Map<number, LedgerRow[] | StepHeader>(rowsOf);
+  // An amendment's rows do not say which lines it changed: one that holds an expired order again reserves all of it.
   for (const header of amendments) bySeq.set(header.seq, header);
 
   const undone = new Map<number, number>();
@@ -56,7 +54,9 @@ export async function readTimeline(
   const wanted: Units = new Map();
   const steps = [...bySeq]
     .sort(([a], [b]) => a - b)
-    .flatMap(([, step]) => (Array.isArray(step) ? plainStep(step, wanted, undone) : amendmentStep(step, wanted)));
+    .flatMap(([, step]) =>
+      Array.isArray(step) ? plainStep(step, wanted, undone) : amendmentStep(step, rowsOf.get(step.seq) ?? [], wanted),
+    );
   const earlierSteps = order.steps.length - latest.length;
   // What the order wanted before it is among the steps that were not read.
   const first = earlierSteps > 0 && steps.find((step) => step.kind === "amend");
@@ -86,7 +86,7 @@ function plainStep(rows: LedgerRow[], wanted: Units, undone: Map<number, number>
   return { at: new Date(atMs).toISOString(), kind, actor, id: reference ?? undefined, lines };
 }
 
-function amendmentStep({ atMs, actor, facts }: StepHeader, wanted: Units): OrderStep {
+function amendmentStep({ atMs, actor, facts }: StepHeader, rows: LedgerRow[], wanted: Units): OrderStep {
   const now = new Map(facts.lines);
   const changes = [...new Set([...wanted.keys(), ...now.keys()])]
     .map((sku) => ({ sku, before: wanted.get(sku) ?? 0, after: now.get(sku) ?? 0 }))
@@ -95,5 +95,17 @@ function amendmentStep({ atMs, actor, facts }: StepHeader, wanted: Units): Order
   const { expiresAtMs = 0, earlierExpiresAtMs = 0 } = facts;
   const until = expiresAtMs !== earlierExpiresAtMs && formatExpiry(expiresAtMs);
   const hold = until ? { until, isLater: expiresAtMs > earlierExpiresAtMs } : undefined;
-  return { at: new Date(atMs).toISOString(), kind: "amend", actor, lines: changes, hold };
+  return { at: new Date(atMs).toISOString(), kind: "amend", actor, lines: changes, newParts: swapsIn(rows), hold };
+}
+
+/** The bundles that an amendment gave up with some parts and took with others. */
+function swapsIn(rows: LedgerRow[]): PartsChange[] {
+  return [...groupBy(rows, ({ bundleKey }) => bundleKey)].flatMap(([sku, own]) => {
+    const partsIn = (kind: LedgerRow["kind"]): Part[] =>
+      own.flatMap((row) =>
+        row.kind === kind && row.bundles ? { sku: row.skuKey, quantity: row.quantity / row.bundles } : [],
+      );
+    const [before, after] = [partsIn("cancel"), partsIn("reserve")];
+    return sku && before.length > 0 && after.length > 0 && !areSameParts(before, after) ? { sku, before, after } : [];
+  });
 }

@@ -132,6 +132,17 @@ it("offers a pre-order only if all that is short could wait", async () => {
   expect(await offer({ BOX: 1, A: 1 }, { A: 2 })).toEqual([]);
 });
 
+it("says what keeps a SKU that takes pre-orders from waiting", async () => {
+  const shop = await openShop();
+  await shop.takePreorders("A", 7);
+  const short = linesOf({ A: 3, B: 1, C: 1 });
+  const { obstacles } = await offerPreorder(context, shop.caller, { lines: linesOf({ A: 3, BOX: 1, C: 7 }), short });
+  expect(obstacles).toMatchObject([
+    { sku: "A", why: "limit", room: 2 },
+    { sku: "B", why: "bundle" },
+  ]);
+});
+
 it.each([
   [100, undefined],
   [3, "insufficient_stock"],

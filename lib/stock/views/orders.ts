@@ -4,7 +4,7 @@ import { sumOf } from "../../util/sum-of";
 import { Id, Instant, type Line, OrderVersion, SkuCode } from "../commands";
 import { SeqCursor } from "../cursor";
 import { MAX_LINES } from "../limits";
-import type { MovedLine } from "../order-bundles";
+import type { MovedLine, PartsChange } from "../order-bundles";
 import type { Share } from "../origins";
 import type { ShelvedSku } from "../picking";
 import type { Actor, LedgerKind } from "../records/ledger";
@@ -121,6 +121,8 @@ export type OrderStep = { at: string; actor: Actor } & (
       kind: "amend";
       /** Only those that it changed. Null where that would take the steps before those that are listed. */
       lines: { sku: string; before: number; after: number }[] | null;
+      /** The bundles that it gave other parts. */
+      newParts: PartsChange[];
       /** Where it moved the end of the hold. */
       hold?: { until: string; isLater: boolean };
     }
@@ -147,6 +149,14 @@ export function waitingAgain(given: GivenUnits[], takenOf: (sku: string) => numb
   });
 }
 
+/** Of an order that was refused for lack of units. */
+export interface PreorderProspect {
+  /** All that it lacks, if all of that could wait. */
+  waits: (Line & { expectedAt?: string })[];
+  /** The SKUs that take pre-orders and yet cannot wait: a bundle needs them, or there is `room` for too few. */
+  obstacles: { sku: string; why: "bundle" | "limit"; room: number }[];
+}
+
 export interface OrderUndoPreview {
   /** What is left to undo, and how much of it is `possible`. Without a `location`, no units move. */
   lines: { sku: string; location?: string; units: number; possible: number }[];
@@ -167,6 +177,8 @@ export interface OrderStory {
   steps: OrderStep[];
   /** Of a very long history: how many are left out. */
   earlierSteps: number;
+  /** The bundles that it has yet to ship, and whose SKUs have other parts by now. */
+  changedBundles: PartsChange[];
   /** Why an expired order could not be paid now. */
   paymentRefusal?: Refusal;
 }
