@@ -24,6 +24,7 @@ import { AddLines } from "./add-lines";
 import { type FormLine, keyOfSku, lineOf, linesOf, readLines } from "./draft-form";
 import { DraftLines } from "./draft-lines";
 import { Effects } from "./effects";
+import { LeftWaiting } from "./left-waiting";
 import { useWhenApplied } from "./use-when-applied";
 
 interface Amending {
@@ -156,7 +157,13 @@ export function AmendForm({ view, refresh, onClose }: AmendFormProps): ReactNode
             </Button>
           </Notice>
         ) : (
-          isChanged && lines.length > 0 && <Effects delivery={delivery} preview={preview} />
+          isChanged &&
+          lines.length > 0 && (
+            <>
+              <Effects delivery={delivery} preview={preview} />
+              <LeftWaiting waited={view.waited} changes={preview.changes} />
+            </>
+          )
         )}
       </WriteForm>
     </>

@@ -4,17 +4,21 @@ import { useShopAction } from "@/components/data/use-action";
 import { WriteForm } from "@/components/data/write-form";
 import { useLocations } from "@/components/locations/use-locations";
 import { Dialog } from "@/components/ui/dialog";
-import { type Delivery, MISSING_FATES } from "@/lib/stock/records/delivery";
+import { MISSING_FATES } from "@/lib/stock/records/delivery";
+import type { DeliveryView } from "@/lib/stock/views/deliveries";
+import { previewAmendment } from "@/lib/stock/views/delivery-mends";
+import { LeftWaiting } from "./left-waiting";
 
 interface CloseDialogProps {
-  delivery: Pick<Delivery, "id" | "from">;
+  view: DeliveryView;
   left: number;
   onClose: () => void;
 }
 
-export function CloseDialog({ delivery: { id, from }, left, onClose }: CloseDialogProps): ReactNode {
+export function CloseDialog({ view: { delivery, waited }, left, onClose }: CloseDialogProps): ReactNode {
   const t = useTranslations("deliveries.close");
   const { nameOf } = useLocations();
+  const { id, from } = delivery;
   const close = useShopAction("closeDelivery");
   return (
     <Dialog title={t("title", { id })} description={t(from ? "transferHelp" : "orderHelp", { left })} onClose={onClose}>
@@ -27,6 +31,7 @@ export function CloseDialog({ delivery: { id, from }, left, onClose }: CloseDial
         onCancel={onClose}
         cancelLabel={t("keep")}
       >
+        <LeftWaiting waited={waited} changes={previewAmendment(delivery, []).changes} />
         {from &&
           MISSING_FATES.map((fate) => (
             <label key={fate} className="wrap-anywhere flex items-center gap-2">

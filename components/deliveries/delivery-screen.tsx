@@ -140,7 +140,7 @@ function Details({ view, refresh }: { view: DeliveryView; refresh: () => Promise
           <Steps steps={steps} />
         </>
       )}
-      {closing && <CloseDialog delivery={delivery} left={totals.left} onClose={() => setClosing(false)} />}
+      {closing && <CloseDialog view={view} left={totals.left} onClose={() => setClosing(false)} />}
     </>
   );
 }

@@ -4,6 +4,7 @@ import Link from "next/link";
 import { useFormatter, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
+import { ShopLink } from "@/components/shell/links";
 import { useShop } from "@/components/shell/shop";
 import { Time, useTimeFormat } from "@/components/ui/time";
 import { TONES, type Tone } from "@/components/ui/tone";
@@ -44,6 +45,13 @@ export function Attention({
         label={t("toShip")}
         value={format.number(orders.ready ?? orders.paid)}
         hint={t("toShipHint", { count: orders.held })}
+        more={
+          orders.waiting !== undefined && (
+            <ShopLink path="/orders" params={{ status: "waiting" }}>
+              {t("waitingOrders", { count: orders.waiting })}
+            </ShopLink>
+          )
+        }
       />
       <DriftTile correctedAtMs={driftAtMs} />
     </ul>
@@ -76,16 +84,14 @@ interface TileProps {
   label: string;
   value: string;
   hint: ReactNode;
+  /** A link of its own, beneath. */
+  more?: ReactNode;
 }
 
-function Tile({ href, icon: Icon, tone, label, value, hint }: TileProps): ReactNode {
+function Tile({ href, icon: Icon, tone, label, value, hint, more }: TileProps): ReactNode {
   return (
-    <li className="grid min-w-0">
-      <Link
-        href={href}
-        prefetch={false}
-        className="grid content-start rounded-xl border bg-surface px-4 py-3 shadow-card hover:border-line-strong"
-      >
+    <li className="grid min-w-0 grid-rows-[1fr_auto] rounded-xl border bg-surface shadow-card hover:border-line-strong">
+      <Link href={href} prefetch={false} className="grid content-start rounded-xl px-4 py-3">
         <span className="flex items-center justify-between gap-2 font-medium text-[13px]">
           {label}
           <span className={clsx("grid size-7 shrink-0 place-items-center rounded-lg", TONES[tone])}>
@@ -99,6 +105,7 @@ function Tile({ href, icon: Icon, tone, label, value, hint }: TileProps): ReactN
         </span>
         <span className="mt-0.5 text-muted text-xs">{hint}</span>
       </Link>
+      {more && <p className="-mt-2 px-4 pb-3 text-xs">{more}</p>}
     </li>
   );
 }

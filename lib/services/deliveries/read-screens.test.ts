@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { openTestContext, type TestContext } from "../../../test/context";
 import { openTrader } from "../../../test/trader";
 import { speaking } from "../../../test/words";
-import { previewAmendment, previewCorrection } from "../../stock/views/delivery-mends";
+import { leftWaiting, previewAmendment, previewCorrection } from "../../stock/views/delivery-mends";
 import { FREE, splitArrival } from "../../stock/views/receiving";
 import { editSkus } from "../catalogue/edit-skus";
 import { amendDelivery, sendDelivery } from "./commands";
@@ -34,6 +34,24 @@ function orderOf({ caller }, deliveryId = "PO") {
     view: () => readDeliveryView(context, caller, { id: deliveryId }),
   };
 }
+
+it("foretells which waiting units would have nothing on their way", async () => {
+  const shop = await openTrader(context, { A: 0, B: 0 });
+  const [order, other, aside] = ["PO", "other", "aside"].map((id) => orderOf(shop, id));
+  await order.send([line("A", 6), line("B", 2)]);
+  await other.send([line("A", 1)]);
+  await aside.send([line("A", 50)], { to: "set-aside" });
+  await shop.takePreorders("A", 100);
+  await shop.place("o", { A: 5 }, { preorder: true });
+  const left = async ({ view }, wanted) => {
+    const { delivery, waited } = await view();
+    return leftWaiting(waited, previewAmendment(delivery, wanted).changes).map(({ code, none }) => `${none} ${code}`);
+  };
+  expect(await left(order, [])).toEqual(["4 A"]);
+  expect(await left(order, [line("A", 3)])).toEqual(["1 A"]);
+  expect(await left(order, [line("A", 4)])).toEqual([]);
+  expect(await left(aside, [])).toEqual([]);
+});
 
 it("shows receipts as corrected, and steps as they were made", async () => {
   const order = orderOf(await openTrader(context, { A: 0 }));

@@ -2,6 +2,7 @@ import { and, eq, inArray, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Database } from "../../db/driver/database";
 import { type DeliveryRow, findDeliveries, findDelivery } from "../../db/queries/deliveries";
+import { findLocations } from "../../db/queries/locations";
 import { describeReceipt, readReceipts, type StoredReceipt } from "../../db/queries/receipts";
 import { findCurrency } from "../../db/queries/shops";
 import { findSku } from "../../db/queries/skus";
@@ -25,9 +26,11 @@ import {
   type DraftView,
   type ListedReceipt,
   totalsOf,
+  type WaitedSku,
 } from "../../stock/views/deliveries";
 import { sumOf } from "../../util/sum-of";
 import { skuNotFound } from "../catalogue/read-sku";
+import { findWaitedSkus } from "../overview/uncovered";
 import { pageBySeq, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
 import { draftOf, findDraft, findUnsentDrafts } from "./draft-rows";
@@ -124,10 +127,11 @@ export const readDeliveryView = defineRead(
     const { record } = row;
     const supplier = supplierOf(record.supplier ?? null);
     const keys = record.lines.map(({ sku }) => sku);
-    const [nameOf, found, currency] = await Promise.all([
+    const [nameOf, found, currency, waited] = await Promise.all([
       nameLineSkus(db, shop.id, keys, supplier),
       readReceipts(db, shop.id, [{ id, to: record.to }]),
       findCurrency(db, shop.id),
+      findWaitedOn(db, row),
     ]);
     const codeOf = (key: string): string => nameOf(key).sku;
     const receipts = (found.get(id) ?? []).toReversed();
@@ -137,10 +141,23 @@ export const readDeliveryView = defineRead(
       delivery: { ...describeDelivery(id, record, codeOf), supplier, lines },
       receipts: listReceipts(receipts, codeOf),
       steps: await readSteps(db, row, receipts),
+      waited,
       currency,
     };
   },
 );
+
+async function findWaitedOn(db: Database, { shopId, record }: DeliveryRow): Promise<WaitedSku[]> {
+  if (record.status !== "open" || record.from) return [];
+  const waited = await findWaitedSkus(
+    db,
+    shopId,
+    record.lines.map(({ sku }) => sku),
+  );
+  if (waited.length === 0) return [];
+  const isAside = (await findLocations(db, shopId)).some(({ id, sells }) => id === record.to && !sells);
+  return isAside ? [] : waited;
+}
 
 function listReceipts(receipts: StoredReceipt[], codeOf: (key: string) => string): ListedReceipt[] {
   let room = MAX_RECEIPT_LINES;

@@ -100,11 +100,20 @@ export interface ListedReceipt extends DeliveryReceipt {
 
 export type NamedLine = DeliveryLine & NamedSku;
 
+/** Its units that orders wait for, and those on their way to locations that sell. */
+export interface WaitedSku {
+  code: string;
+  waiting: number;
+  incoming: number;
+}
+
 export interface DeliveryView {
   delivery: Omit<Delivery, "lines"> & { lines: NamedLine[] };
   /** Both are newest first. */
   receipts: ListedReceipt[];
   steps: DeliveryStep[];
+  /** Of an open purchase order whose units will go on sale: its SKUs that orders wait for. */
+  waited: WaitedSku[];
   currency: string;
 }
 

@@ -3,7 +3,7 @@ import { groupBy } from "../../util/group-by";
 import { sumOf } from "../../util/sum-of";
 import { awaited, type Delivery, type DeliveryStatus, type ReceiptLine } from "../records/delivery";
 import { SET_ASIDE } from "../records/location";
-import { totalsOf } from "./deliveries";
+import { totalsOf, type WaitedSku } from "./deliveries";
 import { shareByCost } from "./receiving";
 
 type Mended = Pick<Delivery, "status" | "to" | "lines">;
@@ -44,6 +44,16 @@ export function previewAmendment(delivery: Mended, wanted: { sku: string; quanti
     return { sku, there: 0, aside: 0, incoming: awaits - (delivery.status === "open" ? left : 0) };
   });
   return { changes: moving(changes), status };
+}
+
+/** The SKUs that lose incoming units which orders wait for, each with the waiting units that then have `none` coming. */
+export function leftWaiting(waited: WaitedSku[], changes: SkuChange[]): (WaitedSku & { none: number })[] {
+  const changeOf = new Map(changes.map(({ sku, incoming }) => [sku, incoming]));
+  return waited.flatMap((sku) => {
+    const change = changeOf.get(sku.code) ?? 0;
+    const none = sku.waiting - Math.max(sku.incoming + change, 0);
+    return change < 0 && none > 0 ? { ...sku, none } : [];
+  });
 }
 
 /** One that was closed by hand awaits nothing, whatever its receipts come to. */
