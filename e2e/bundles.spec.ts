@@ -29,7 +29,11 @@ test("sells a gift box, packs it by its parts' barcodes, and takes one part back
   await page.getByLabel("Quantity of BOX").fill("2");
   await button(page, "Save order").click();
   const rows = page.getByRole("table", { name: "Items" }).locator("tbody tr");
-  await expect(rows).toHaveText([/^BOXGift box · Bundle22000$/, /^BEAN in BOX.*44000$/, /^MUG in BOX.*22000$/]);
+  await expect(rows).toHaveText([
+    /^BOXGift box · Bundle22000$/,
+    /^BEAN in BOX.*2 in each400$/,
+    /^MUG in BOX.*1 in each200$/,
+  ]);
   await expect(steps(page)).toContainText(["1 × BOX", "Paid", "BOX: 1 → 2"]);
   expect(await shop.api("/skus/BOX")).toMatchObject({ available: 1 });
   await expectAccessible(page);
@@ -66,7 +70,7 @@ test("sells a gift box, packs it by its parts' barcodes, and takes one part back
   await expectAccessible(page);
   await button(page, "Return 1 unit").click();
   await expect(steps(page).last()).toContainText("1 × MUG in BOX: Back on sale");
-  await expect(rows).toHaveText([/^BOX.*12100$/, /^BEAN.*24200$/, /^MUG.*12101$/]);
+  await expect(rows).toHaveText([/^BOX.*12100$/, /^BEAN.*each220$/, /^MUG.*each111$/]);
   await expect(page.getByText("Partly returned")).toBeVisible();
   expect(await shop.api("/skus/MUG")).toMatchObject({ actual: 5, available: 4 });
 
@@ -111,4 +115,91 @@ test("ships a box whose parts lie at two locations, and puts each back where it 
   await expect(page.getByText("Shipment undone").first()).toBeVisible();
   await expect(shipments).toBeHidden();
   expect(await shop.api("/skus/BEAN")).toMatchObject({ actual: 3, available: 0 });
+});
+
+const linesOf = (units) => Object.entries(units).map(([sku, quantity]) => ({ sku, quantity }));
+
+test("gives an order the parts that its box has now", async ({ page, shop }) => {
+  await stockGiftBoxes(shop, { BEAN: 7, MUG: 5 });
+  await shop.api("/orders", { id: "G-3", paid: true, lines: linesOf({ BOX: 2 }) });
+  const changeParts = async (units) => {
+    await shop.api("/skus/BOX", { parts: linesOf(units) }, "PATCH");
+    await page.goto(shop.url("/order?id=G-3"));
+  };
+  const notice = page.getByRole("main").getByRole("alert").first();
+  await changeParts({ BEAN: 4 });
+  await expect(notice).toContainText("In this order, each has 2 × BEAN, 1 × MUG.BOX now has 4 × BEAN.");
+  await button(page, "Use the new parts").click();
+  await expect(notice).toContainText("BEAN has 7 available, and this needs 8.");
+  await expectAccessible(page);
+
+  await changeParts({ BEAN: 3 });
+  await button(page, "Use the new parts").click();
+  await expect(steps(page).last()).toContainText(
+    "Given the new partsEach BOX has 3 × BEAN, in place of 2 × BEAN, 1 × MUG",
+  );
+  await expect(button(page, "Use the new parts")).toBeHidden();
+  expect(await shop.api("/skus/MUG")).toMatchObject({ available: 5 });
+
+  await changeParts({ MUG: 2 });
+  await button(page, "Edit order").click();
+  await button(page, "Remove BOX").click();
+  await button(page, "Add a line").click();
+  await page.getByLabel("SKU 2").fill("box");
+  await page.getByLabel("Quantity", { exact: true }).focus();
+  await button(page, "Save order").click();
+  await expect(steps(page).last()).toContainText(/EditedBOX: 2 → 1\sEach BOX has 2 × MUG, in place of 3 × BEAN/);
+  const rows = page.getByRole("table", { name: "Items" }).locator("tbody tr");
+  await expect(rows).toHaveText([/^BOX.*12010$/, /^MUG.*2 in each200$/]);
+});
+
+test("packs a ready-made box by its own code, and takes back one part and nothing else", async ({ page, shop }) => {
+  await stockGiftBoxes(shop, { BEAN: 7, MUG: 5 });
+  await shop.api("/orders", { id: "G-4", paid: true, lines: linesOf({ BOX: 1, BEAN: 2 }) });
+  await page.goto(shop.url("/pick?order=G-4&view=pack"));
+  const packed = (sku) => page.getByLabel(`Quantity of ${sku}`);
+  await page.getByLabel("Scan each item").focus();
+  await page.keyboard.type("BOX\n");
+  await expect(page.getByText("BOX · counted as its parts")).toBeVisible();
+  await expect(packed("MUG")).toHaveValue("1");
+  await button(page, "Undo scan").click();
+  await expect(packed("MUG")).toHaveValue("0");
+  await page.getByLabel("Scan each item").focus();
+  await page.keyboard.type("BOX\nBOX\n");
+  await expect(page.getByText("This order needs only 1 × MUG, so that BOX was not counted.")).toBeVisible();
+  await expect(packed("BEAN")).toHaveValue("2");
+  await button(page, "OK").click();
+  await packed("BEAN").fill("4");
+  await button(page, "Ship 5 units").click();
+  await expect(page.getByText("Nothing left to pack")).toBeVisible();
+
+  await page.goto(shop.url("/order?id=G-4"));
+  await button(page, "Return").click();
+  await button(page, "Single parts of BOX").click();
+  await page.getByLabel("Quantity of MUG in BOX").fill("1");
+  await button(page, "Return 1 unit").click();
+  await expect(steps(page).last()).toContainText("1 × MUG in BOX");
+  expect(await shop.api("/skus/BEAN")).toMatchObject({ actual: 3 });
+});
+
+test("says why a box can neither wait nor be bought in", async ({ page, shop }) => {
+  await stockGiftBoxes(shop, { BEAN: 7, MUG: 1 });
+  await shop.api("/skus/MUG", { preorder: { limit: 5 } }, "PATCH");
+  await shop.api("/orders", { id: "G-5", paid: true, lines: linesOf({ MUG: 1 }) });
+  await page.goto(shop.url("/order?id=G-5"));
+  await button(page, "Edit order").click();
+  await button(page, "Add a line").click();
+  await page.getByLabel("SKU 2").fill("BOX");
+  await page.getByLabel("Quantity", { exact: true }).focus();
+  await button(page, "Save order").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("a bundle cannot wait for a part");
+
+  await page.goto(shop.url("/deliveries"));
+  await page.getByRole("button", { name: "New purchase order" }).first().click();
+  for (const code of ["MUG", "BOX"]) {
+    await page.getByLabel("Search for a SKU").fill(code);
+    await button(page, "Add").click();
+  }
+  await expect(page.getByText("BOX was not added: it is a bundle")).toBeVisible();
+  await expect(button(page, "Send purchase order")).toBeEnabled();
 });

@@ -51,7 +51,7 @@ test("takes a pre-order from purchase order to parcel", async ({ page, shop }) =
   await page.getByLabel("Scan or type a barcode or SKU").focus();
   for (let unit = 0; unit < 4; unit++) await page.keyboard.type("LAMP\n");
   await button(page, "Receive 4 units").click();
-  await expect(page.getByText("This receipt made 1 waiting order whole.")).toBeVisible();
+  await expect(page.getByText("That made 1 paid order ready to ship.")).toBeVisible();
   await page.getByRole("link", { name: "See the orders that are ready to ship" }).click();
   await expect(rows(page)).toHaveText([/^P-1/]);
   await page.getByLabel("Select order P-1").check();
@@ -94,4 +94,32 @@ test("an edit may pre-order, and a corrected receipt says that orders go back to
   await expect(dialog).toBeHidden();
   await page.goto(shop.url("/order?id=P-1"));
   await expect(steps(page).last()).toContainText("Waiting again, as the stock was corrected2 × LAMP");
+});
+
+test("tells of waiting orders at the limit, on the overview, and before their units are given up", async ({
+  page,
+  shop,
+}) => {
+  await awaitLamps(shop);
+  await shop.api("/orders", { id: "P-1", paid: true, preorder: true, lines: lamps(6) });
+  await page.goto(shop.url("/"));
+  await page.getByRole("link", { name: "1 order is waiting for units" }).click();
+  await expect(rows(page)).toHaveText([/^P-1/]);
+  await button(page, "New order").click();
+  await page.getByLabel("SKU 1").fill("LAMP");
+  await page.getByLabel("Quantity").fill("3");
+  await button(page, "Place order").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText(
+    "this needs 3.Only 2 more of LAMP can be pre-ordered.",
+  );
+
+  await page.goto(shop.url("/delivery?id=PO-1"));
+  await button(page, "Close…").click();
+  await expect(page.getByRole("dialog")).toContainText("LAMP has 4 waiting, of which 4 would have nothing on the way.");
+  await button(page, "Keep it open").click();
+  await button(page, "Amend").click();
+  await page.getByLabel("Quantity of LAMP").fill("3");
+  await expect(page.getByText("of which 1 would have nothing on the way")).toBeVisible();
+  await page.getByLabel("Quantity of LAMP").fill("4");
+  await expect(page.getByText("Orders are waiting for these units")).toBeHidden();
 });

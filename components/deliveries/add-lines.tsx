@@ -34,7 +34,7 @@ export function AddLines({ name, entry }: { name: string; entry: LineEntry<FormL
             key={searches}
             className="grid-cols-[1fr_auto] items-start gap-2!"
             onSubmit={({ sku = "" }) => {
-              entry.scan(sku.trim());
+              void entry.add(sku.trim());
               setSearches(searches + 1);
             }}
           >

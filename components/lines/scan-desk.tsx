@@ -29,7 +29,7 @@ export function ScanDesk<Line extends Tally>({
   children,
 }: ScanDeskProps<Line>): ReactNode {
   const t = useTranslations("lines");
-  const { last } = entry;
+  const { last, lastBundles } = entry;
   return (
     <div className="grid grid-cols-1 gap-2">
       <div className={clsx("grid grid-cols-1 items-start gap-3", children && "sm:grid-cols-2")}>
@@ -39,10 +39,14 @@ export function ScanDesk<Line extends Tally>({
       <div role="status" className="flex min-h-9 items-center gap-3">
         {last ? (
           <>
-            <span className="min-w-6 text-center font-semibold text-2xl tabular-nums">{last.text}</span>
+            <span className="min-w-6 text-center font-semibold text-2xl tabular-nums">
+              {lastBundles ? `+${lastBundles.text}` : last.text}
+            </span>
             <span className="grid min-w-0 flex-1 text-[13px] leading-4">
-              <span className="truncate font-medium">{last.sku.name}</span>
-              <span className="truncate text-muted">{describe?.(last) ?? last.sku.code}</span>
+              <span className="truncate font-medium">{(lastBundles ?? last).sku.name}</span>
+              <span className="truncate text-muted">
+                {lastBundles ? t("byParts", { code: lastBundles.sku.code }) : (describe?.(last) ?? last.sku.code)}
+              </span>
             </span>
             <Button size="sm" onClick={entry.undo}>
               {t("undoScan")}

@@ -13,6 +13,7 @@ import { MAX_LINES } from "@/lib/stock/limits";
 import { typedUnits } from "@/lib/stock/numbers/counts";
 import { fullNameOf } from "@/lib/stock/records/sku";
 import type { InventorySku } from "@/lib/stock/views/inventory";
+import { lookUp } from "./look-up";
 import { isList, readList } from "./read-list";
 import { useRenames } from "./use-renames";
 import { type Scan, type ScanQueue, type Trouble, useScanQueue } from "./use-scan-queue";
@@ -30,6 +31,8 @@ export interface Arrival<Line extends Tally> {
   stored?: InventorySku;
   /** A list's own. */
   unitCost?: string | null;
+  /** The code of the bundle that was scanned, of which it is a part. */
+  bundle?: string;
 }
 
 interface EntryOptions<Line extends Tally> {
@@ -48,16 +51,20 @@ interface EntryOptions<Line extends Tally> {
   lists?: "add" | "replace";
   /** Most sheets are of units on a shelf, of which a bundle has none. */
   takesBundles?: boolean;
+  /** What is in one, where a scan of this SKU counts as its parts. */
+  partsOf?: (stored: InventorySku) => Pick<Arrival<Line>, "sku" | "units">[] | undefined;
   maxLines?: number;
   enabled?: boolean;
 }
 
-/** What came of a paste or a file. */
+/** What came of a paste or a file, or why a SKU that was searched for was not added. */
 type ListReport = { refusal: string } | { count: number; skipped: { row: number; text: string; why: string }[] };
 
 export interface LineEntry<Line extends Tally> extends Omit<ScanQueue, "scan"> {
   field: RefObject<HTMLInputElement | null>;
   scan: (text: string, target?: Element) => void;
+  /** A SKU that was searched for. The seller is watching, so its refusal is no miss and holds nothing up. */
+  add: (text: string) => Promise<void>;
   addList: (list: string | Blob) => Promise<void>;
   /** Something is still being looked up. */
   busy: boolean;
@@ -65,6 +72,8 @@ export interface LineEntry<Line extends Tally> extends Omit<ScanQueue, "scan"> {
   isSettled: boolean;
   /** The line that was scanned last, until that is undone. */
   last: Line | undefined;
+  /** The bundles that this scan was of, where it counted their parts. */
+  lastBundles: Tally | undefined;
   report: ListReport | undefined;
   /** Of the last scan or list, while its lines are as it left them. */
   undo: (() => void) | undefined;
@@ -86,6 +95,7 @@ export function useEntry<Line extends Tally>(options: EntryOptions<Line>): LineE
     takeUnknown,
     lists,
     takesBundles,
+    partsOf,
     maxLines = MAX_LINES,
     enabled = true,
   } = options;
@@ -93,13 +103,21 @@ export function useEntry<Line extends Tally>(options: EntryOptions<Line>): LineE
   const shop = useShop();
   const wording = useWording();
   const field = useRef<HTMLInputElement>(null);
-  const [step, setStep] = useState<{ changes: [before: Line | undefined, after: Line][]; isScan: boolean }>();
+  const [step, setStep] = useState<{
+    changes: [before: Line | undefined, after: Line][];
+    isScan: boolean;
+    bundles?: Tally;
+  }>();
   const [report, setReport] = useKept<ListReport>(`list:${name}`);
   const [reading, setReading] = useState(0);
   const followRenames = useRenames(sheet);
 
   /** Gives, for each, the words that refuse it. */
-  function enter(arrivals: Omit<Arrival<Line>, "total" | "earlier">[], how: "scan" | "add" | "replace") {
+  function enter(
+    arrivals: Omit<Arrival<Line>, "total" | "earlier">[],
+    how: "scan" | "add" | "replace",
+    bundles?: Tally,
+  ) {
     followRenames(arrivals.flatMap(({ stored }) => stored ?? []));
     const lines = byKey(sheet.current().tallies);
     const changes: [Line | undefined, Line][] = [];
@@ -115,8 +133,10 @@ export function useEntry<Line extends Tally>(options: EntryOptions<Line>): LineE
       changes.push([earlier, line]);
       return undefined;
     });
+    // A bundle counts whole or not at all.
+    if (bundles && refusals.some(Boolean)) return refusals;
     if (changes.length > 0) sheet.put(changes.map(([, after]) => after));
-    setStep({ changes, isScan: how === "scan" });
+    setStep({ changes, isScan: how === "scan", bundles });
     return refusals;
   }
 
@@ -128,15 +148,38 @@ export function useEntry<Line extends Tally>(options: EntryOptions<Line>): LineE
     if (!find && (!near || near.sku.archived)) return { why: "unchecked" };
     setStep(undefined);
     if (!arrival) return takeUnknown?.(scan) ? undefined : { why: "unknown" };
-    const [words] = found?.sku.archived
-      ? [t("archived", { code: found.sku.code })]
+    if (found?.sku.archived) return { why: "refused", words: t("archived", { code: found.sku.code }) };
+    const { sku, units } = arrival;
+    const parts =
+      found && partsOf?.(found.sku)?.map((part) => ({ ...part, units: part.units * units, bundle: sku.code }));
+    const refusals = parts
+      ? enter(parts, "scan", { sku, text: `${units}` })
       : enter([{ ...arrival, mode: scan.mode }], "scan");
+    const words = refusals.find(Boolean);
     return words === undefined ? undefined : { why: "refused", words };
   }
 
   const queue = useScanQueue(name, count);
   const scan: LineEntry<Line>["scan"] = (text, target) => queue.scan({ text, mode: modeOf?.(target ?? null) });
   useScans({ field, onScan: scan, takesFrom: () => enabled });
+
+  /** Gives the words that refuse it. */
+  const takeSearched = useEffectEvent((text: string, read: Awaited<ReturnType<typeof lookUp>>): string | undefined => {
+    if (!read.ok) return t("notAdded.unchecked", { text });
+    const sku = read.find(text)?.sku;
+    if (sku?.archived) return t("notAdded.archived", { text: sku.code });
+    if (sku?.bundle && !takesBundles) return t("notAdded.bundle", { text: sku.code });
+    const trouble = count({ text }, read.find);
+    return trouble && (trouble.why === "refused" ? trouble.words : t(`notAdded.${trouble.why}`, { text }));
+  });
+
+  async function add(text: string): Promise<void> {
+    setReading((count) => count + 1);
+    const refusal = takeSearched(text, await lookUp(shop.id, [text]));
+    // What a list left out is still to be read.
+    if (refusal || (report && "refusal" in report)) setReport(refusal ? { refusal } : undefined);
+    setReading((count) => count - 1);
+  }
 
   const takeList = useEffectEvent((read: Awaited<ReturnType<typeof readList>>): ListReport => {
     if (sheet.current().sent) return { refusal: t("frozenList") };
@@ -194,10 +237,12 @@ export function useEntry<Line extends Tally>(options: EntryOptions<Line>): LineE
     ...queue,
     field,
     scan,
+    add,
     addList,
     busy: queue.waiting + reading > 0,
     isSettled: queue.waiting + reading + queue.misses.length === 0,
     last: step?.isScan && isAsLeft ? changes[0]?.[1] : undefined,
+    lastBundles: isAsLeft ? step?.bundles : undefined,
     report,
     undo: isAsLeft ? undo : undefined,
     dismissReport: () => setReport(undefined),

@@ -43,11 +43,25 @@ export function useParcel(order: PickOrder): ParcelContent {
     name: "pack",
     sheet,
     skuOf: slimSku,
-    lineOf({ sku, total, units }) {
+    takesBundles: true,
+    partsOf({ code }) {
+      const lines = new Map(order.lines.map(({ key, sku: code, name }) => [code, { key, code, name }]));
+      return order.items
+        ?.find(({ sku }) => sku === code)
+        ?.parts?.flatMap(({ sku: part, quantity: units }) => {
+          const sku = lines.get(part);
+          return sku ? { sku, units } : [];
+        });
+    },
+    lineOf({ sku, total, units, stored, bundle }) {
       const quantity = owed.get(sku.key);
+      // Only the parts of later parcels are known.
+      if (quantity === undefined && stored?.bundle && order.later.length > 0)
+        return t("notInParcel", { sku: sku.code });
       if (quantity === undefined)
         return t(order.later.includes(sku.key) ? "laterItem" : "wrongItem", { sku: sku.code });
       if (total <= quantity) return { sku, text: `${total}` };
+      if (bundle) return t("bundleTooMany", { sku: sku.code, quantity, bundle });
       return t(units > 1 ? "caseTooLarge" : "oneTooMany", { sku: sku.code, quantity, units });
     },
     modeOf: (target) => (target?.matches("[name=tracking]") ? TRACKING : undefined),
