@@ -13,6 +13,15 @@ interface Nameable {
   key: string;
   sku: string;
   problem?: UnfitPart;
+  /** Where the file gives it parts. */
+  asBundle?: FileBundle;
+  /** That row was not planned yet. */
+  isUnsettled: boolean;
+}
+
+/** A SKU that the file gives parts. It counts as a bundle until its row is `planned`, and may then be refused. */
+export interface FileBundle {
+  planned?: ImportRow;
 }
 
 export type FindNameable = (code: string) => Nameable | undefined;
@@ -21,8 +30,8 @@ export type FindNameable = (code: string) => Nameable | undefined;
 export interface FileSkus {
   /** Of those without parts, by the `skuKey` of each code that the file gives them. */
   rows: Map<string, ImportRow>;
-  /** Of those that it gives parts: their keys, and the `skuKey`s of their codes. */
-  bundles: { keys: Set<string>; codes: Set<string> };
+  /** Those that it gives parts: by their keys, and by the `skuKey`s of their codes. */
+  bundles: { keys: Map<string, FileBundle>; codes: Map<string, FileBundle> };
 }
 
 /** A stored code may itself hold an invisible character. */
@@ -46,10 +55,12 @@ export async function findNameable(cells: string[], file: FileSkus, catalogue: C
     for (const code of codes) {
       const key = keyFor(code);
       const stored = known.get(key);
-      const row = rowOf(stored?.code ?? code);
-      const isBundle = stored?.parts || file.bundles.keys.has(key) || file.bundles.codes.has(skuKey(code));
+      const asBundle = file.bundles.keys.get(key) ?? file.bundles.codes.get(skuKey(code));
+      const row = asBundle?.planned ?? rowOf(stored?.code ?? code);
+      const isUnsettled = asBundle !== undefined && !asBundle.planned;
+      const isBundle = stored?.parts || isUnsettled || asBundle?.planned?.isBundle;
       const text = stored?.code ?? row?.sku ?? code;
-      const named: Nameable = { key, sku: text };
+      const named: Nameable = { key, sku: text, asBundle, isUnsettled };
       if (isBundle) named.problem = { kind: "part_is_bundle", text };
       else if (stored?.archived && row?.outcome !== "created") named.problem = { kind: "part_archived", text };
       else if (!stored && row && row.outcome !== "created")
@@ -66,7 +77,7 @@ export function matchParts(text: string, ownKey: string, find: FindNameable): Ke
   if (!cell) return { kind: "too_many_parts", max: MAX_PARTS };
   const isCode = (code: string): boolean => find(code) !== undefined;
   // A bundle is often named after its parts, as `BEAN+MUG`, and cannot be meant as one.
-  const likely = readingsOf(cell, (code) => isCode(code) && find(code)?.problem?.kind !== "part_is_bundle");
+  const likely = readingsOf(cell, (code) => isCode(code) && !isMeantAsBundle(find(code) as Nameable));
   const [reading, other] = likely.length > 0 ? likely : readingsOf(cell, isCode).slice(0, 1);
   if (!reading) return { kind: "part_unknown", text: unknownCodeOf(cell, isCode) ?? text };
   if (other) return { kind: "parts_ambiguous", text: writeReading(reading), other: writeReading(other) };
@@ -83,6 +94,10 @@ export function matchParts(text: string, ownKey: string, find: FindNameable): Ke
     parts.push({ key, sku, quantity });
   }
   return parts;
+}
+
+function isMeantAsBundle({ problem, asBundle }: Nameable): boolean {
+  return problem !== undefined && (problem.kind === "part_is_bundle" || asBundle !== undefined);
 }
 
 function writeReading(reading: PartGuess[]): string {

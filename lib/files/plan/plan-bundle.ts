@@ -48,6 +48,21 @@ export function planBundle(
   return rows;
 }
 
+/** Whether it names a part that another row would make a bundle, and so is better planned after that row. */
+export function dependsOnOtherRow(
+  group: SkuRows,
+  sku: KnownSku | undefined,
+  { find, bundleOf }: BundleLookUps,
+): boolean {
+  const [{ key }, [text]] = [group[0], partsCellsOf(group)];
+  if (text === undefined || (sku && ownProblemOf(sku, bundleOf(key)))) return false;
+  const parts = matchParts(text, key, find);
+  if (!("kind" in parts) || parts.kind !== "part_is_bundle") return false;
+  // A part that the cell names by an alias is not found by its code.
+  const part = find(parts.text);
+  return !part || part.isUnsettled;
+}
+
 function faultOf(group: SkuRows, sku: KnownSku | undefined): RowProblem | undefined {
   const faulty = group.find(({ problem }) => problem && problem.kind !== "blank");
   if (faulty) return { kind: "other_row_refused", otherRow: faulty.row };

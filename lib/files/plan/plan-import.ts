@@ -8,8 +8,8 @@ import { inBatches } from "../pace";
 import { type FileRow, NO_STOCK } from "../read/file-row";
 import { barcodesIn } from "../read/row-details";
 import { hasHandle } from "../read/row-names";
-import { type FileSkus, findNameable } from "./match-parts";
-import { type BundleLookUps, hasPartsCell, partsCellsOf, planBundle } from "./plan-bundle";
+import { type FileBundle, type FileSkus, findNameable } from "./match-parts";
+import { type BundleLookUps, dependsOnOtherRow, hasPartsCell, partsCellsOf, planBundle } from "./plan-bundle";
 import { leftOutRow, type PlanRules, planSku, type SkuRows } from "./plan-sku";
 import { type Catalogue, type KnownProduct, LOOK_UP_SIZE } from "./shop-catalogue";
 
@@ -17,6 +17,8 @@ import { type Catalogue, type KnownProduct, LOOK_UP_SIZE } from "./shop-catalogu
 const PLANNED_AT_ONCE = 2_000;
 /** A Parts cell is read in many ways, and orders wait meanwhile. */
 const PARTS_CHARACTERS_AT_ONCE = 4_000;
+/** Each settles one more level of rows that name each other as parts. The last takes all that are left. */
+const PARTS_ROUNDS = 4;
 const WITHOUT_SKU: RowProblem["kind"][] = [
   ...NO_STOCK,
   "no_sku",
@@ -44,7 +46,13 @@ export async function planImport(
   const homes = new Map<string, KnownProduct>();
   const homeless: { row: ImportRow; family: string }[] = [];
 
-  async function planGroups(groups: SkuRows[], lookUps?: BundleLookUps): Promise<void> {
+  const all = await groupBySku(rows);
+  const hasParts = (group: SkuRows): boolean => group.some(hasPartsCell) && !isLoose(group[0]);
+  const [plain, withParts] = [all.filter((group) => !hasParts(group)), all.filter(hasParts)];
+  const fileBundles = new Map(withParts.map((group): [SkuRows, FileBundle] => [group, {}]));
+
+  /** Given `later`, it leaves there the groups that depend on another. */
+  async function planGroups(groups: SkuRows[], lookUps?: BundleLookUps, later?: SkuRows[]): Promise<void> {
     await checkWanted();
     const known = await catalogue.findSkus(groups.map(([first]) => first.key));
     const barcodes = groups.flat().flatMap(({ details }) => barcodesIn(details?.barcode).map(barcodeKey));
@@ -54,6 +62,11 @@ export async function planImport(
       const { key, problem } = first;
       const family = first.family || `sku:${key}`;
       const sku = known.get(key);
+      if (lookUps && later && dependsOnOtherRow(group, sku, lookUps)) {
+        later.push(group);
+        continue;
+      }
+      const asBundle = fileBundles.get(group);
       if (sku && !homes.has(family)) homes.set(family, { id: sku.productId, name: sku.productName });
       for (const row of problem && isLoose(first)
         ? [leftOutRow(first, sku, problem, rules)]
@@ -61,21 +74,27 @@ export async function planImport(
           ? planBundle(group, sku, rules, lookUps)
           : planSku(group, sku, rules)) {
         planned.push(row);
+        if (asBundle) asBundle.planned ??= row;
         if (row.outcome === "created" && !sku) homeless.push({ row, family });
       }
     }
   }
 
-  const all = await groupBySku(rows);
-  const hasParts = (group: SkuRows): boolean => group.some(hasPartsCell) && !isLoose(group[0]);
-  const [plain, withParts] = [all.filter((group) => !hasParts(group)), all.filter(hasParts)];
   for (const groups of slicesOf(plain, PLANNED_AT_ONCE, countsIn)) await planGroups(groups);
-  const inFile = await skusOfFile(withParts.length > 0 ? planned : [], withParts);
+  const inFile = await skusOfFile(withParts.length > 0 ? planned : [], fileBundles);
   const uses = withParts.length > 0 ? await catalogue.countBundlesByPart() : new Map<string, number>();
-  for (const groups of slicesOf(withParts, PARTS_CHARACTERS_AT_ONCE, (group) => partsCellsOf(group).join().length)) {
-    const find = await findNameable(groups.flatMap(partsCellsOf), inFile, catalogue);
-    const bundles = await catalogue.findBundlesOf(groups.map(([first]) => first.key));
-    await planGroups(groups, { find, uses, bundleOf: (key) => bundles.get(key)?.[0]?.code });
+  for (let round = 1, left = withParts; left.length > 0; round++) {
+    const later: SkuRows[] = [];
+    for (const groups of slicesOf(left, PARTS_CHARACTERS_AT_ONCE, (group) => partsCellsOf(group).join().length)) {
+      const find = await findNameable(groups.flatMap(partsCellsOf), inFile, catalogue);
+      const bundles = await catalogue.findBundlesOf(groups.map(([first]) => first.key));
+      await planGroups(
+        groups,
+        { find, uses, bundleOf: (key) => bundles.get(key)?.[0]?.code },
+        round < PARTS_ROUNDS ? later : undefined,
+      );
+    }
+    left = later;
   }
   await placeInProducts(homeless, homes, catalogue);
   await markLookalikes(homeless, catalogue);
@@ -90,7 +109,7 @@ function* slicesOf(all: SkuRows[], most: number, weightOf: (group: SkuRows) => n
   }
 }
 
-async function skusOfFile(planned: ImportRow[], withParts: SkuRows[]): Promise<FileSkus> {
+async function skusOfFile(planned: ImportRow[], bundles: Map<SkuRows, FileBundle>): Promise<FileSkus> {
   const rows = new Map<string, ImportRow>();
   for await (const batch of inBatches(planned)) {
     for (const row of batch) {
@@ -99,8 +118,9 @@ async function skusOfFile(planned: ImportRow[], withParts: SkuRows[]): Promise<F
         if (!row.problem || !rows.has(code)) rows.set(code, row);
     }
   }
-  const keys = new Set(withParts.map(([{ key }]) => key));
-  return { rows, bundles: { keys, codes: new Set(withParts.map(([{ sku }]) => skuKey(sku))) } };
+  const keys = new Map([...bundles].map(([[{ key }], bundle]) => [key, bundle]));
+  const codes = new Map([...bundles].map(([[{ sku }], bundle]) => [skuKey(sku), bundle]));
+  return { rows, bundles: { keys, codes } };
 }
 
 /** It takes a look at every SKU of the shop. A file with more new codes than one look-up holds means them. */

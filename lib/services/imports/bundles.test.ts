@@ -68,7 +68,7 @@ it("refuses each row that cannot be a bundle by name, and again when the refused
     ["K1,,BEEN*2", "part_unknown"],
     ["K2,,OLD", "part_archived"],
     ["K3,,BOX;MUG", "part_is_bundle"],
-    ["K4,,K1", "part_is_bundle"],
+    ["K4,,K1", "part_not_made"],
     ["K5,,K5;MUG", "part_of_itself"],
     ["K6,,MUG;2 x mug", "part_twice"],
     ["K7,,0 x MUG", "part_quantity"],
@@ -90,6 +90,28 @@ it("refuses each row that cannot be a bundle by name, and again when the refused
   expect(report.refused[8].message).toContain('“1 × "A+B"” or “1 × A; 1 × B”');
   expect((await send(await refusedRows(report))).refused).toHaveLength(rows.length);
   expect(await stock()).toEqual(before);
+});
+
+it.each([
+  ["has units", "TEA,,MUG", "4 has_units"],
+  ["has units and names its own bundle", "TEA,,DUO", "4 part_is_bundle"],
+  ["names an unknown part", "LID,,MUGG", "4 part_unknown"],
+  ["names a bundle that the file makes", "LID,,PAIR", "4 part_is_bundle"],
+])("takes a SKU as a part where the row that would make it a bundle %s", async (_, mistake, refusal) => {
+  await send("sku,qty\nTEA,4\nMUG,5\nLID,0");
+  const report = await send(`sku,qty,parts\nDUO,,TEA*2;LID\nPAIR,,MUG*2\n${mistake}\nSET,,LID;TEA`);
+  expect(kinds(report.refused)).toEqual([refusal]);
+  expect([await partsOf("DUO"), await partsOf("SET")]).toEqual([
+    ["2 TEA", "1 LID"],
+    ["1 LID", "1 TEA"],
+  ]);
+});
+
+it("refuses a part that the file does make a bundle, and rows that name each other", async () => {
+  await send("sku,qty\nMUG,5\nLID,0\nA,0\nB,0");
+  const report = await send("sku,qty,parts\nJAR,,LID\nLID,,MUG\nA,,B\nB,,A");
+  expect(kinds(report.refused)).toEqual(["2 part_is_bundle", "4 part_is_bundle", "5 part_is_bundle"]);
+  expect(await partsOf("LID")).toEqual(["1 MUG"]);
 });
 
 it("refuses a bundle in the preview once its part is in 1,000 others", async () => {
