@@ -8,6 +8,7 @@ import { Notice } from "@/components/ui/notice";
 import { useToast } from "@/components/ui/toast";
 import { unitsIn } from "@/lib/stock/numbers/counts";
 import type { SaleItemView, SaleView } from "@/lib/stock/views/sales";
+import { BlockedBundles } from "./blocked-bundles";
 import { OpenSaleWarning } from "./open-sale-warning";
 import type { QuotaRow } from "./quota-rows";
 import { SaleForm, type SaleTaskProps } from "./sale-form";
@@ -82,6 +83,7 @@ export function EditDialog({
       >
         <TimeFields terms={terms} endHint={sale.exclusive && !sale.paused && t("edit.thenOpen")} />
         <SkuFields terms={terms} />
+        <BlockedBundles terms={terms} exclusive={sale.exclusive} saleId={sale.id} />
         {sale.exclusive && mode === "edit" && leaving.length > 0 && (
           <OpenSaleWarning
             items={leaving}

@@ -1,6 +1,6 @@
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useShopAction } from "@/components/data/use-action";
 import type { WriteInput } from "@/components/data/use-cases";
 import { WriteForm } from "@/components/data/write-form";
@@ -12,6 +12,7 @@ import { fromLocalInput } from "@/components/ui/local-time";
 import { RadioCard } from "@/components/ui/radio-card";
 import { MAX_ID_CHARACTERS } from "@/lib/stock/limits";
 import { unitsIn } from "@/lib/stock/numbers/counts";
+import { BlockedBundles } from "./blocked-bundles";
 import { LimitField, onTheHour, SkuFields, TimeFields, useTerms } from "./terms-fields";
 
 export function ScheduleDialog({ onClose }: { onClose: () => void }): ReactNode {
@@ -20,15 +21,16 @@ export function ScheduleDialog({ onClose }: { onClose: () => void }): ReactNode 
   const router = useRouter();
   const create = useShopAction("scheduleSale");
   const terms = useTerms(() => ({ rows: [], limit: "", start: onTheHour(1), end: onTheHour(2) }), create.reset);
+  const [exclusive, setExclusive] = useState(true);
   const nameTaken = create.refusal?.code === "id_reused";
 
   // The name is the sale's id, so sending the form again cannot make a second sale.
-  function termsFrom({ id = "", access }: Record<string, string>): WriteInput<"scheduleSale"> | undefined {
+  function termsFrom({ id = "" }: Record<string, string>): WriteInput<"scheduleSale"> | undefined {
     if (!terms.check()) return undefined;
     return {
       id: id.trim(),
       items: terms.items,
-      exclusive: access === "exclusive",
+      exclusive,
       perBuyerLimit: unitsIn(terms.limit) || null,
       startsAt: fromLocalInput(terms.start) ?? "",
       endsAt: fromLocalInput(terms.end) ?? "",
@@ -56,12 +58,14 @@ export function ScheduleDialog({ onClose }: { onClose: () => void }): ReactNode 
               key={access}
               name="access"
               value={access}
-              defaultChecked={access === "exclusive"}
+              checked={exclusive === (access === "exclusive")}
+              onChange={() => setExclusive(access === "exclusive")}
               label={t(access)}
               help={t(`${access}Help`)}
             />
           ))}
         </fieldset>
+        <BlockedBundles terms={terms} exclusive={exclusive} />
         <LimitField terms={terms} />
         <TimeFields terms={terms} />
       </WriteForm>

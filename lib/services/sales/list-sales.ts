@@ -11,7 +11,7 @@ import { type SaleList, SalesQuery, type SaleView, salePhase } from "../../stock
 import { productOfSku } from "../inventory/filter";
 import { type Page, SCREEN_ROWS } from "../page";
 import { defineRead } from "../use-case";
-import { findHeldParts, SALE_STOCK, saleStockOf } from "./sale-stock";
+import { findHeldParts, heldPartOf, SALE_STOCK, saleStockOf } from "./sale-stock";
 
 export const listSales = defineRead(
   { input: SalesQuery, role: "viewer", mayBeLarge: true },
@@ -54,7 +54,7 @@ export async function readSaleViews(
     const own = record.items.map(({ sku }) => byKey.get(sku));
     const items = sale.items.map((item, index) => {
       const { productName = "", name = "", archived = true } = own[index] ?? {};
-      const heldPart = own[index]?.parts?.map(([part]) => heldBy.get(part)).find((held) => held && held.sale !== id);
+      const heldPart = heldPartOf(own[index]?.parts, heldBy, id);
       return {
         ...item,
         productName,

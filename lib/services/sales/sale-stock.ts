@@ -27,18 +27,19 @@ export function saleStockOf(sku: WaitingStock & { available: number; isBundle?: 
   };
 }
 
-/** By key: those of the bundles' parts that only an exclusive sale sells for now. */
+/** By key: those of the bundles' parts that only an exclusive sale sells, now and until after `atMs`. */
 export async function findHeldParts(
   db: Database,
   shopId: number,
   bundles: { parts: StoredPart[] | null }[],
+  atMs = Date.now(),
 ): Promise<Map<string, HeldPart>> {
   const [parts, held] = [await findParts(db, shopId, bundles), new Map<string, HeldPart>()];
   if (parts.size === 0) return held;
   const unended = await db
     .select({ id: sales.id, record: sales.record })
     .from(sales)
-    .where(and(eq(sales.shopId, shopId), gt(sales.endsAtMs, Date.now())));
+    .where(and(eq(sales.shopId, shopId), gt(sales.endsAtMs, atMs)));
   for (const { id, record } of unended.filter(({ record }) => record.exclusive)) {
     for (const { sku: key } of record.items) {
       const part = parts.get(key);
@@ -46,4 +47,13 @@ export async function findHeldParts(
     }
   }
   return held;
+}
+
+/** The first of a bundle's parts that keeps it from selling in this sale. */
+export function heldPartOf(
+  parts: StoredPart[] | null | undefined,
+  heldBy: Map<string, HeldPart>,
+  saleId: string | undefined,
+): HeldPart | undefined {
+  return parts?.map(([part]) => heldBy.get(part)).find((held) => held && held.sale !== saleId);
 }

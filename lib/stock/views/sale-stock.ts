@@ -17,3 +17,12 @@ export interface HeldPart {
 export function sellable({ available, preorderable = 0, heldPart }: SaleStock): number {
   return heldPart ? 0 : available + preorderable;
 }
+
+export const MAX_BLOCKED_NAMED = 10;
+
+export interface BlockedBundles {
+  /** Those that contain the sale's SKUs and are not in it: at most one more than are named. */
+  outside: string[];
+  /** Its own, which another sale holds a part of. */
+  held: (HeldPart & { bundle: string })[];
+}
