@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { Undo2 } from "lucide-react";
 import { useFormatter, useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
+import { Expected } from "@/components/deliveries/parts";
 import { useLocations } from "@/components/locations/use-locations";
 import { OrderLink, ShopLink, SkuLink } from "@/components/shell/links";
 import { useShop } from "@/components/shell/shop";
@@ -13,6 +14,8 @@ import { Time } from "@/components/ui/time";
 import { useWording } from "@/components/wording/use-wording";
 import { isUndoable, type LedgerEntry, type LedgerKind, TRANSFER_KINDS } from "@/lib/stock/records/ledger";
 import { MAIN } from "@/lib/stock/records/location";
+import type { PreorderTerms } from "@/lib/stock/records/preorder";
+import type { HistoryEntry } from "@/lib/stock/views/activity";
 
 const PURCHASE_KINDS: readonly LedgerKind[] = ["expect", "receive", "correct", "withdraw"];
 
@@ -24,7 +27,7 @@ export function LedgerTable({
   entries,
 }: {
   label: string;
-  entries: (LedgerEntry & { sku?: string })[];
+  entries: (HistoryEntry & { sku?: string })[];
 }): ReactNode {
   const t = useTranslations();
   const wording = useWording();
@@ -89,16 +92,17 @@ export function LedgerTable({
   );
 }
 
-function What({ entry }: { entry: LedgerEntry }): ReactNode {
+function What({ entry }: { entry: HistoryEntry }): ReactNode {
   const t = useTranslations("activity");
   const wording = useWording();
-  const { kind, quantity, actualChange, availableChange, unitsChange = 0, waitingChange = 0 } = entry;
+  const { kind, defined, quantity, actualChange, availableChange, unitsChange = 0, waitingChange = 0 } = entry;
+  const event = defined ? t(`defined.${defined.what}`) : wording.event(entry);
   // Such a step, as a payment, has no change to show its size.
   const showsNoSize = quantity > 0 && actualChange === 0 && availableChange === 0;
   const showsWaiting = waitingChange !== 0 && kind !== "fill" && kind !== "unfill";
   return (
     <span className="max-md:font-medium">
-      {kind === "move" ? t(unitsChange < 0 ? "movedOut" : entry.mends ? "movedBack" : "movedIn") : wording.event(entry)}
+      {kind === "move" ? t(unitsChange < 0 ? "movedOut" : entry.mends ? "movedBack" : "movedIn") : event}
       {entry.undone && <Badge className="ml-2">{t("undo.badge")}</Badge>}
       {(showsNoSize || waitingChange !== 0) && (
         <span className="font-normal text-muted"> · {t("units", { count: quantity || Math.abs(waitingChange) })}</span>
@@ -127,7 +131,8 @@ function Place({ entry: { location, unitsChange = 0, units = 0 } }: { entry: Led
   );
 }
 
-function Why({ entry: { kind, orderId, reference, reason, note, location } }: { entry: LedgerEntry }): ReactNode {
+function Why({ entry }: { entry: HistoryEntry }): ReactNode {
+  const { kind, orderId, reference, reason, note, location, bundle, defined } = entry;
   const t = useTranslations();
   const wording = useWording();
   const delivery = TRANSFER_KINDS.includes(kind) ? "transfer" : PURCHASE_KINDS.includes(kind) && "purchaseOrder";
@@ -147,10 +152,24 @@ function Why({ entry: { kind, orderId, reference, reason, note, location } }: { 
           {t("orders.order")} <OrderLink id={orderId} />
         </>
       )}
+      {bundle && (
+        <p className="text-muted text-xs">{t.rich("activity.inBundle", { code: () => <SkuLink code={bundle} /> })}</p>
+      )}
+      {defined?.what === "preorders" && <Terms {...defined.terms} />}
       {kind === "return" && location === undefined && (
         <p className="text-muted text-xs">{t("activity.notRestocked")}</p>
       )}
       {note && <p className="text-muted text-xs">{wording.note(note)}</p>}
+    </div>
+  );
+}
+
+function Terms({ limit, expectedAt }: PreorderTerms): ReactNode {
+  const t = useTranslations("sku.preorder");
+  return (
+    <div className="text-muted text-xs">
+      <p>{limit === "incoming" ? t("way.incoming") : t("upTo", { limit })}</p>
+      {expectedAt && <p>{t.rich("expectedOn", { at: () => <Expected at={expectedAt} /> })}</p>}
     </div>
   );
 }

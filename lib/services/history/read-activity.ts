@@ -1,17 +1,17 @@
 import { and, eq, inArray, type SQL } from "drizzle-orm";
 import { listCauses, newestSeqs } from "../../db/queries/ledger/causes";
-import { isAtLocation, ledgerEntry, readLedgerRows } from "../../db/queries/ledger/ledger";
+import { isAtLocation, readLedgerRows } from "../../db/queries/ledger/ledger";
 import { newestStretch } from "../../db/queries/ledger/stretch";
 import { type SeqRange, seqRangesOf, withinRanges } from "../../db/queries/ledger/times";
-import { nameSkus } from "../../db/queries/skus";
 import { ledger } from "../../db/schema/ledger";
 import type { Caller } from "../../engine/types";
 import type { Actor } from "../../stock/records/ledger";
 import type { Result } from "../../stock/results";
-import { type Activity, ActivityQuery } from "../../stock/views/activity";
+import { type Activity, ActivityQuery, type HistoryEntry } from "../../stock/views/activity";
 import { pageOf, resumeAt, SCREEN_ROWS } from "../page";
 import { markUndone } from "../undo/changes";
 import { defineRead } from "../use-case";
+import { historyEntries } from "./history-entries";
 
 /** About a tenth of a second. */
 export const ROWS_SEARCHED_AT_ONCE = 50_000;
@@ -51,15 +51,15 @@ export const readActivity = defineRead(
       seqs = inArray(ledger.seq, await newestSeqs(db, shop.id, wanted, ranges, limit + 1));
     }
     const page = pageOf(await readLedgerRows(db, shop.id, seqs, limit + 1), limit, ({ row }) => String(row.seq));
-    const bundles = await nameSkus(db, shop.id, [...new Set(page.items.flatMap(({ row }) => row.bundleKey ?? []))]);
+    const entries = await historyEntries(
+      db,
+      shop.id,
+      page.items.map(({ row }) => row),
+    );
     const items = await markUndone(
       db,
       shop.id,
-      page.items.map(({ row, sku }) => ({
-        ...ledgerEntry(row),
-        sku,
-        ...(row.bundleKey && { bundle: bundles.get(row.bundleKey)?.code }),
-      })),
+      page.items.map(({ sku }, at) => ({ ...(entries[at] as HistoryEntry), sku })),
     );
     return {
       ok: true,
