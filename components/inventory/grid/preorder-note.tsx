@@ -6,16 +6,25 @@ import { Badge } from "@/components/ui/badge";
 import { preorderable, stillWaiting } from "@/lib/stock/records/preorder";
 import type { SkuLine } from "./rows";
 
+/** A phone has space for one thing: what is waiting, or else the badge. */
 export function PreorderNote({ line: { sku, stock } }: { line: SkuLine }): ReactNode {
   const t = useTranslations("sku.preorder");
   const { code, expectedAt } = sku;
-  const waiting = stillWaiting(stock);
+  const [waiting, room] = [stillWaiting(stock), preorderable(stock)];
+  // Beside units that are available, "no room" would read as sold out.
+  const showsRoom = stock.preorder && (room > 0 || stock.available === 0);
   return (
-    <span className="flex w-full flex-wrap items-center gap-x-2 pb-1 text-muted text-xs *:[a]:leading-6">
-      {stock.preorder && <Badge tone="info">{t("title")}</Badge>}
+    <span className="flex flex-wrap items-center gap-x-2 text-muted text-xs md:w-full md:pb-1 *:[a]:leading-6">
+      {stock.preorder && (
+        <Badge tone="info" className={waiting > 0 ? "max-md:hidden" : undefined}>
+          {t("title")}
+        </Badge>
+      )}
       {waiting > 0 && <WaitingLink code={code} units={waiting} />}
-      {stock.preorder && <span>{t("room", { units: preorderable(stock) })}</span>}
-      {expectedAt && <span>{t.rich("expectedOn", { at: () => <Expected at={expectedAt} /> })}</span>}
+      {showsRoom && <span className="max-md:hidden">{t("room", { units: room })}</span>}
+      {expectedAt && (
+        <span className="max-md:hidden">{t.rich("expectedOn", { at: () => <Expected at={expectedAt} /> })}</span>
+      )}
     </span>
   );
 }
