@@ -1,4 +1,4 @@
-import { cell, chooseAction, openInventory, paste, row, save, scan, unsaved } from "./support/inventory";
+import { answer, cell, chooseAction, openInventory, paste, row, save, scan, unsaved } from "./support/inventory";
 import { expect, expectAccessible, test } from "./support/seller";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
@@ -154,4 +154,85 @@ test("pre-orders are turned on, shown as waiting until they are covered, and tur
   await dialog.getByRole("button", { name: "Stop pre-orders" }).click();
   await expect(page.getByText("It takes no more pre-orders")).toBeVisible();
   expect(await shop.api("/skus/KETTLE")).toMatchObject({ waiting: 3, preorderable: 0 });
+  await expect(history.getByRole("row", { name: "Takes pre-orders" })).toContainText("Up to 10 waiting at once");
+  await expect(history).toContainText("Pre-orders stopped");
+});
+
+test("retyping a mistyped count offers its undo, and the orders that it filled wait again", async ({
+  page,
+  shop,
+  services,
+}) => {
+  await shop.addProduct("Kettle", { KETTLE: 4 });
+  await services.engine.defineSku({ shop, actor: "cli" }, { code: "KETTLE", preorder: { limit: "incoming" } });
+  await shop.api("/deliveries", { id: "PO-1", to: "main", supplier: "Acme", lines: [{ sku: "KETTLE", quantity: 4 }] });
+  await order(shop, "K1", "KETTLE", 4);
+  await order(shop, "K2", "KETTLE", 4, { preorder: true });
+  await openInventory(page, shop);
+  await expect(row(page, "KETTLE")).toContainText("No room left");
+  await cell(page, "KETTLE").fill("40");
+  await save(page);
+  await expect.poll(async () => (await shop.api("/orders/K2")).lines[0].waiting).toBe(0);
+
+  await cell(page, "KETTLE").fill("4");
+  await cell(page, "KETTLE").press("Enter");
+  const concern = page.locator("[data-concern]");
+  await expect(concern).toContainText("gave 4 units to orders that were waiting");
+  await expect(concern).not.toContainText("cancel an order");
+  await expect(concern.getByRole("button")).toHaveText(["Undo that change", "Set to 8 and stop selling"]);
+  await expectAccessible(page);
+  await answer(page, "KETTLE", "Undo that change");
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("orders that were given 4 of these units go back to waiting");
+  await dialog.getByRole("button", { name: "Undo", exact: true }).press("Enter");
+  await expect(row(page, "KETTLE").getByRole("link", { name: "4 waiting" })).toBeVisible();
+  await expect(cell(page, "KETTLE")).toHaveValue("4");
+  await expect(unsaved(page)).toBeHidden();
+
+  await shop.api("/deliveries/PO-1/receipts", { id: "r1" });
+  await shop.api("/stock-changes", { id: "found", changes: [{ sku: "KETTLE", by: 2 }] });
+  await expect(available(page, "KETTLE")).toHaveText("2");
+  await expect(row(page, "KETTLE")).not.toContainText("No room");
+  await cell(page, "KETTLE").fill("6");
+  await cell(page, "KETTLE").press("Enter");
+  await expect(concern.getByRole("link", { name: "Go to the receipt" })).toHaveAttribute("href", /delivery\?id=PO-1$/);
+});
+
+test("a sale's form names the bundles that it would stop, and those that another sale stops", async ({
+  page,
+  shop,
+  services,
+}) => {
+  await shop.addProduct("Mug", { MUG: 6 });
+  await shop.addProduct("Gift box", { BOX: 0 });
+  await services.engine.defineSku({ shop, actor: "cli" }, { code: "BOX", parts: [{ sku: "MUG", quantity: 2 }] });
+  const dialog = page.getByRole("dialog");
+  const stops = dialog.getByText("The bundle BOX contains a SKU of this sale");
+  async function add(name) {
+    await dialog.getByLabel("Product or SKU").fill(name);
+    await dialog.getByRole("button", { name: new RegExp(`^Add .*${name}$`) }).click();
+  }
+  async function schedule(id, name) {
+    await page.goto(shop.url("/sales"));
+    await page.getByRole("button", { name: "Schedule a sale" }).first().click();
+    await dialog.getByLabel("Name", { exact: true }).fill(id);
+    await add(name);
+  }
+
+  await schedule("mugs", "Mug");
+  await expect(stops).toBeVisible();
+  await dialog.getByRole("radio", { name: "No, they also sell as usual" }).check();
+  await expect(stops).toBeHidden();
+  await dialog.getByRole("radio", { name: "Yes, it is exclusive" }).check();
+  await expect(stops).toBeVisible();
+  await expectAccessible(page);
+  await dialog.getByRole("button", { name: "Schedule", exact: true }).click();
+
+  await page.getByRole("button", { name: "Edit", exact: true }).click();
+  await expect(stops).toBeVisible();
+  await add("Gift box");
+  await expect(stops).toBeHidden();
+
+  await schedule("boxes", "Gift box");
+  await expect(dialog).toContainText("BOX cannot be ordered, because only the sale “mugs” sells its part MUG.");
 });

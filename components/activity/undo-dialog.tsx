@@ -5,6 +5,7 @@ import { useShopAction } from "@/components/data/use-action";
 import { useRead } from "@/components/data/use-read";
 import { WriteForm } from "@/components/data/write-form";
 import { useLocations } from "@/components/locations/use-locations";
+import { LineList } from "@/components/orders/line-list";
 import { OrderLink } from "@/components/shell/links";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
@@ -19,11 +20,12 @@ import type { UndoLine, UndoPreview } from "@/lib/stock/views/undo";
 
 interface UndoProps {
   step: string;
+  onUndone?: (left: number) => void;
   onClose: () => void;
 }
 
 /** Shows what undoing a count, a move or an import would do to the stock, and then does it. */
-export function UndoDialog({ step, onClose }: UndoProps): ReactNode {
+export function UndoDialog({ step, onUndone, onClose }: UndoProps): ReactNode {
   const t = useTranslations("activity.undo");
   const [wording, formatTime] = [useWording(), useTimeFormat()];
   const read = useRead("undo", { step }, { fleeting: true });
@@ -39,16 +41,17 @@ export function UndoDialog({ step, onClose }: UndoProps): ReactNode {
       {read.refusal?.code === "not_found" ? (
         <Notice>{t("nothing")}</Notice>
       ) : (
-        <Loaded read={read}>{(preview) => <UndoForm {...{ step, preview, onClose }} />}</Loaded>
+        <Loaded read={read}>{(preview) => <UndoForm {...{ step, preview, onUndone, onClose }} />}</Loaded>
       )}
     </Dialog>
   );
 }
 
-function UndoForm({ step, preview, onClose }: UndoProps & { preview: UndoPreview }): ReactNode {
+function UndoForm({ step, preview, onUndone, onClose }: UndoProps & { preview: UndoPreview }): ReactNode {
   const t = useTranslations("activity.undo");
+  const root = useTranslations();
   const toast = useToast();
-  const { what, units, possible, lines, lineCount, wasUndone, created } = preview;
+  const { what, units, possible, lines, lineCount, waitAgain, wasUndone, created } = preview;
   const undo = useShopAction("undoChange", { about: possible });
   const isShort = possible < units;
   const isStuck = possible === 0 && (units > 0 || created === 0);
@@ -61,6 +64,11 @@ function UndoForm({ step, preview, onClose }: UndoProps & { preview: UndoPreview
       )}
       {lines.length > 0 && <Lines lines={lines} />}
       {lineCount > lines.length && <p className="text-muted">{t("moreLines", { count: lineCount - lines.length })}</p>}
+      {waitAgain.length > 0 && (
+        <Notice tone="warn">
+          <LineList lines={waitAgain.map((line) => root("orders.undo.waitAgain", { ...line }))} isStacked />
+        </Notice>
+      )}
       {isShort && <Notice tone="warn">{t(possible > 0 ? "short" : "stuck", { possible, units })}</Notice>}
     </>
   );
@@ -80,6 +88,7 @@ function UndoForm({ step, preview, onClose }: UndoProps & { preview: UndoPreview
       input={(fields) => ({ step, partly: isShort, archive: "archive" in fields })}
       onDone={({ left }) => {
         toast(left > 0 ? t("partlyUndone", { left }) : t("undone"));
+        onUndone?.(left);
         onClose();
       }}
       submitLabel={isShort ? t("asFar", { possible }) : units === 0 ? t("archiveOnly") : t("submit")}

@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import { ShortOrders } from "@/components/inventory/counting/short-orders";
+import { ShortOrders, useFillingChange } from "@/components/inventory/counting/short-orders";
 import { Button } from "@/components/ui/button";
 import type { Count, Question } from "./counts";
 import type { AisleCounting } from "./use-counts";
@@ -41,6 +41,7 @@ function useAnswers({ question, tally, counting }: Subject): [text: string, answ
   const t = useTranslations();
   const sku = counting.now(tally.sku);
   const { code, units: actual } = sku;
+  const filling = useFillingChange(code, question.kind === "short");
   const amend = (changes: Partial<Count>) => () => counting.put({ ...tally, ...changes });
   const leaveOut: Answer = [t("count.leaveOut"), amend({ text: "" })];
 
@@ -72,7 +73,8 @@ function useAnswers({ question, tally, counting }: Subject): [text: string, answ
         t("inventory.short.stop", { pending: least }),
         () => counting.save([{ ...tally, text: `${least}` }], note),
       ];
-      return [t("count.question.short", { code, least }), sku.available > 0 ? [stop, leaveOut] : [leaveOut]];
+      const why = t(filling ? "count.question.shortOfFilled" : "count.question.short", { code, least });
+      return [why, sku.available > 0 ? [stop, leaveOut] : [leaveOut]];
     }
     case "again": {
       const values = { code, actual, requested: question.count, sum: actual + question.count };

@@ -40,6 +40,7 @@ export function StopSelling({ row: { sku, before, levels }, counted, actual, pen
 
   return (
     <div className="mt-1 grid justify-items-start gap-1 text-ink">
+      <ShortOrders sku={sku} short={short} />
       {actual === pending ? (
         <p>{t("stopped", { actual })}</p>
       ) : (
@@ -48,7 +49,6 @@ export function StopSelling({ row: { sku, before, levels }, counted, actual, pen
         </Button>
       )}
       <RefusalNotice refusal={save.refusal} />
-      <ShortOrders sku={sku} short={short} />
     </div>
   );
 }

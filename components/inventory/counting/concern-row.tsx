@@ -6,12 +6,13 @@ import { Button } from "@/components/ui/button";
 import { useWording } from "@/components/wording/use-wording";
 import { MAX_QUANTITY } from "@/lib/stock/limits";
 import { unitsAt } from "@/lib/stock/records/location";
+import type { FillingChange } from "@/lib/stock/views/undo";
 import { countCell } from "../grid/cells";
 import type { SkuLine } from "../grid/rows";
 import { cellKey } from "../grid/shelves";
 import type { Concern } from "./concerns";
 import type { CellDraft, DraftAction } from "./drafts";
-import { ShortOrders } from "./short-orders";
+import { ShortOrders, useFillingChange } from "./short-orders";
 import type { StopSelling } from "./use-counting";
 
 interface Subject {
@@ -31,8 +32,18 @@ export function ConcernRow({
   nested,
   ...subject
 }: Subject & { id: string; span: number; nested: boolean }): ReactNode {
-  const { concern, draft, line } = subject;
-  const [text, answers = []] = useQuestion(subject);
+  const { concern, draft, line, dispatch } = subject;
+  const filling = useFillingChange(line.sku.code, concern.kind === "short");
+  const [text, answers = []] = useQuestion(subject, filling);
+
+  /** The count is done with if the undo has brought it about. Otherwise it stays, as a count and not a difference. */
+  function afterUndo(requested: number, left: number): void {
+    const [takes, seenActual] = [filling?.takes, unitsAt(line.stock, draft.at.id)];
+    if (left === 0 && takes?.from === draft.at.id && seenActual - takes.units === requested)
+      dispatch({ type: "escape", key: cellKey(draft) });
+    else dispatch({ type: "answer", drafts: [{ ...draft, text: `${requested}`, seenActual }] });
+  }
+
   return (
     <tr data-concern={line.sku.code} className="bg-bad-soft/40">
       <td colSpan={span} className="px-4 pb-2 text-[13px]">
@@ -40,7 +51,13 @@ export function ConcernRow({
           <p id={id} role="alert" className="text-bad">
             {text}
           </p>
-          {concern.kind === "short" && <ShortOrders sku={line.sku.code} short={concern.short} />}
+          {concern.kind === "short" && (
+            <ShortOrders
+              sku={line.sku.code}
+              short={concern.short}
+              onUndone={(left) => afterUndo(concern.requested, left)}
+            />
+          )}
           <div className="flex flex-wrap gap-2 empty:hidden">
             {answers.map(([label, choose]) => (
               <Button
@@ -63,7 +80,10 @@ export function ConcernRow({
   );
 }
 
-function useQuestion({ concern, draft, line, dispatch, stopSelling }: Subject): [text: string, answers?: Answer[]] {
+function useQuestion(
+  { concern, draft, line, dispatch, stopSelling }: Subject,
+  filling?: FillingChange,
+): [text: string, answers?: Answer[]] {
   const t = useTranslations("inventory");
   const wording = useWording();
   const { several, nameOf } = useLocations();
@@ -117,7 +137,13 @@ function useQuestion({ concern, draft, line, dispatch, stopSelling }: Subject): 
         t("short.stop", { pending: actual - available }),
         () => stopSelling(line, at, concern.requested),
       ];
-      return [wording.problem(concern.problem), available > 0 && actual - available > concern.requested ? [stop] : []];
+      const { problem } = concern;
+      // The usual words suggest cancelling an order.
+      const why =
+        filling && problem.code === "below_pending"
+          ? t("short.filling.below", { sku: problem.sku, pending: problem.pending, requested: problem.requested })
+          : wording.problem(problem);
+      return [why, available > 0 && actual - available > concern.requested ? [stop] : []];
     }
     case "refused":
       return [wording.problem(concern.problem)];

@@ -30,7 +30,9 @@ export function gridKeys({ dispatch, onEnter }: GridKeys): (event: KeyboardEvent
 function destination(control: HTMLElement, { key, shiftKey }: KeyboardEvent): HTMLElement | undefined {
   if (key === "ArrowLeft" || key === "ArrowRight")
     return shiftKey ? undefined : beside(control, key === "ArrowLeft" ? -1 : 1);
-  const answer = control.closest("tr")?.nextElementSibling?.querySelector<HTMLElement>("[data-concern] button");
+  const answer = control
+    .closest("tr")
+    ?.nextElementSibling?.querySelector<HTMLElement>("[data-concern] :is(button, [data-answer])");
   if (answer && key === "Tab" && !shiftKey && countCellKey(control) !== undefined) return answer;
   const advances = countCellKey(control) !== undefined && (key === "Enter" || key === "Tab");
   const up = key === "ArrowUp" || (advances && shiftKey);

@@ -4,6 +4,7 @@ import { findFilledSince } from "../../db/queries/fills";
 import { type LedgerRow, placeOf } from "../../db/queries/ledger/ledger";
 import { findLocations } from "../../db/queries/locations";
 import { findSkuRows, skuSlices } from "../../db/queries/skus";
+import type { Line } from "../../stock/commands";
 import { MAX_LINES } from "../../stock/limits";
 import { MAIN, type StoredLocation, unitsByLocation } from "../../stock/records/location";
 import type { LineProblem, Refusal } from "../../stock/results";
@@ -60,6 +61,8 @@ interface Stock {
   isBundle: boolean;
   actual: number;
   pending: number;
+  /** What orders were given since the step. It is not in `pending`. */
+  given: number;
   units: Map<string, number>;
 }
 
@@ -89,6 +92,7 @@ export class TrialStock {
           isBundle: row.parts !== null,
           actual,
           pending,
+          given: 0,
           units: unitsByLocation(row),
         });
       }
@@ -96,12 +100,23 @@ export class TrialStock {
     // Orders that were given units since the step can wait for them again.
     const owed = unread.filter((key) => this.skus.get(key)?.pending);
     const firstSeq = Math.min(...legs.map(({ mends }) => mends));
-    for (const { sku, quantity } of await findFilledSince(this.db, this.shopId, owed, firstSeq))
-      (this.skus.get(sku) as Stock).pending -= quantity;
+    for (const { sku, quantity } of await findFilledSince(this.db, this.shopId, owed, firstSeq)) {
+      const stock = this.skus.get(sku) as Stock;
+      stock.pending -= quantity;
+      stock.given += quantity;
+    }
     return legs
       .map((leg) => (leg.to && !this.locations?.has(leg.to) ? { ...leg, to: MAIN } : leg))
       .filter(({ from, to }) => from === undefined || from !== to)
       .map((leg) => this.take(leg, archivedToo));
+  }
+
+  /** What the legs so far take from orders, which then wait for it again. */
+  waitingAgain(): Line[] {
+    return [...this.skus.values()].flatMap(({ code, actual, pending, given }) => {
+      const quantity = pending + given - actual;
+      return quantity > 0 ? { sku: code, quantity } : [];
+    });
   }
 
   private take(leg: Leg, archivedToo: boolean): FittedLeg {

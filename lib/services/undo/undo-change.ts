@@ -4,6 +4,7 @@ import { markImportUndone } from "../../db/queries/imports/imports";
 import type { LedgerRow } from "../../db/queries/ledger/ledger";
 import { findSkuRows, nameSkus, skuSlices } from "../../db/queries/skus";
 import type { Caller, StockUndo } from "../../engine/types";
+import type { Line } from "../../stock/commands";
 import { importedFileOf } from "../../stock/imports/note";
 import { MAX_LINES } from "../../stock/limits";
 import { MAIN } from "../../stock/records/location";
@@ -30,6 +31,7 @@ const MAX_TRIES = 3;
 
 interface Survey {
   legs: FittedLeg[];
+  waitAgain: Line[];
   wasUndone: boolean;
   /** The keys of the SKUs that an import made. */
   created: string[];
@@ -43,7 +45,7 @@ export const previewUndo = defineRead(
   heavy((context, caller: Caller, { step }: { step: string }) =>
     onChange<UndoPreview>(context, caller, step, async (db, change) => {
       const shopId = caller.shop.id;
-      const { legs, wasUndone, created } = await survey(db, caller, change);
+      const { legs, waitAgain, wasUndone, created } = await survey(db, caller, change);
       const shown = [...legs.filter(({ problem }) => problem), ...legs.filter(({ problem }) => !problem)].slice(
         0,
         SCREEN_ROWS,
@@ -72,6 +74,7 @@ export const previewUndo = defineRead(
         actor,
         file: importedFileOf(note ?? "") ?? null,
         ...{ lines, lineCount: legs.length, units: unitsIn(legs, "units"), possible: unitsIn(legs, "possible") },
+        waitAgain: waitAgain.slice(0, SCREEN_ROWS),
         wasUndone,
         created: (await findUnarchived(db, shopId, created)).length,
       };
@@ -130,7 +133,7 @@ async function onChange<Value>(
 }
 
 async function survey(db: Database, { shop, pause }: Caller, { steps, previewId }: Change): Promise<Survey> {
-  const [stock, found]: [TrialStock, Survey] = [
+  const [stock, found]: [TrialStock, Omit<Survey, "waitAgain">] = [
     new TrialStock(db, shop.id),
     { legs: [], wasUndone: false, created: [] },
   ];
@@ -141,7 +144,7 @@ async function survey(db: Database, { shop, pause }: Caller, { steps, previewId 
     found.wasUndone ||= undos.length > 0;
     if (previewId) found.created.push(...rows.filter(({ kind }) => kind === "create").map(({ skuKey }) => skuKey));
   }
-  return found;
+  return { ...found, waitAgain: stock.waitingAgain() };
 }
 
 async function undoStep(

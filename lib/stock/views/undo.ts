@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Id } from "../commands";
+import { Id, type Line } from "../commands";
 import type { Actor } from "../records/ledger";
 import type { LineProblem } from "../results";
 
@@ -35,8 +35,24 @@ export interface UndoPreview {
   /** Over all lines. */
   units: number;
   possible: number;
+  /** What orders were given since, and would wait for again. Only the first few SKUs. */
+  waitAgain: Line[];
   /** Some or all of it has been undone before. */
   wasUndone: boolean;
   /** The SKUs that an import made, and that are not archived. */
   created: number;
+}
+
+export interface FillingMend {
+  what: UndoPreview["what"] | "receipt" | "return";
+  /** The step to undo, or else the receipt's delivery or the return's order. */
+  id: string;
+  /** What undoing the step would take of the SKU. */
+  takes?: { units: number; from: string };
+}
+
+/** A step that brought units of a SKU, of which so many were `given` to orders that waited and have not shipped. */
+export interface FillingChange extends FillingMend {
+  at: string;
+  given: number;
 }
