@@ -25,7 +25,7 @@ import { deleteSupplier, listSuppliers, renameSupplier, setLeadTime } from "./de
 import { exportLedger } from "./exports/export-ledger";
 import { exportStock } from "./exports/export-stock";
 import { readActivity } from "./history/read-activity";
-import { readSkuLedger } from "./history/read-sku-ledger";
+import { readSkuHistory } from "./history/read-sku-ledger";
 import { readStockChart } from "./history/read-stock-chart";
 import { continueImport } from "./imports/apply-import";
 import { exportRefusedRows } from "./imports/export-refused-rows";
@@ -67,6 +67,7 @@ import { listSold } from "./overview/list-sold";
 import { readOverview } from "./overview/read-overview";
 import { listPace } from "./overview/read-sold";
 import { draftReorder, readReorder } from "./reorder/read-reorder";
+import { findBlockedBundles } from "./sales/blocked-bundles";
 import { editSale, endSale, scheduleSale } from "./sales/commands";
 import { findSaleChoices } from "./sales/find-choices";
 import { listSales } from "./sales/list-sales";
@@ -88,6 +89,7 @@ import { invite, revokeInvitation } from "./team/invitations";
 import { joinShop } from "./team/join";
 import { changeRole, leaveShop, removeMember } from "./team/members";
 import { readTeam } from "./team/read-team";
+import { findFillingChange } from "./undo/filling-change";
 import { undoReturn, undoShipment } from "./undo/order-steps";
 import { previewUndo, undoChange } from "./undo/undo-change";
 import type { Downloader, UseCase, Work } from "./use-case";
@@ -112,10 +114,12 @@ export const READS = {
   aisle: readAisle,
   "aisle-skus": readAisleSkus,
   audit: readAudit,
+  "blocked-bundles": findBlockedBundles,
   deliveries: readDeliveryList,
   delivery: readDeliveryView,
   draft: readDraftView,
   drift: readDrift,
+  "filling-change": findFillingChange,
   "flash-sale": readFlashSale,
   "given-units": readGivenUnits,
   health: readHealth,
@@ -147,7 +151,7 @@ export const READS = {
   shell: readShell,
   shipment: readShipment,
   sku: readSkuDetail,
-  "sku-ledger": readSkuLedger,
+  "sku-ledger": readSkuHistory,
   "sku-links": readSkuLinks,
   sold: listSold,
   "stock-chart": readStockChart,
