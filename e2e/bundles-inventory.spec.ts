@@ -63,6 +63,7 @@ test("a hand-counted gift box becomes a bundle, follows its parts, and is a plai
   await page.getByRole("table", { name: "Part of these bundles" }).getByRole("link", { name: "BOX" }).click();
   await chooseAction(page, "BOX", "Stop being a bundle");
   await dialog.getByRole("button", { name: "Stop being a bundle" }).click();
+  await expect(dialog).toBeHidden();
   await expect(parts).toBeHidden();
   expect(await shop.api("/skus/BOX")).toMatchObject({ actual: 0, available: 0 });
 });
@@ -175,7 +176,7 @@ test("retyping a mistyped count offers its undo, and the orders that it filled w
   await expect.poll(async () => (await shop.api("/orders/K2")).lines[0].waiting).toBe(0);
 
   await cell(page, "KETTLE").fill("4");
-  await cell(page, "KETTLE").press("Enter");
+  await cell(page, "KETTLE").blur();
   const concern = page.locator("[data-concern]");
   await expect(concern).toContainText("gave 4 units to orders that were waiting");
   await expect(concern).not.toContainText("cancel an order");
@@ -194,7 +195,7 @@ test("retyping a mistyped count offers its undo, and the orders that it filled w
   await expect(available(page, "KETTLE")).toHaveText("2");
   await expect(row(page, "KETTLE")).not.toContainText("No room");
   await cell(page, "KETTLE").fill("6");
-  await cell(page, "KETTLE").press("Enter");
+  await cell(page, "KETTLE").blur();
   await expect(concern.getByRole("link", { name: "Go to the receipt" })).toHaveAttribute("href", /delivery\?id=PO-1$/);
 });
 
