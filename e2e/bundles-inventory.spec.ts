@@ -197,6 +197,7 @@ test("retyping a mistyped count offers its undo, and the orders that it filled w
   await cell(page, "KETTLE").fill("6");
   await cell(page, "KETTLE").blur();
   await expect(concern.getByRole("link", { name: "Go to the receipt" })).toHaveAttribute("href", /delivery\?id=PO-1$/);
+  await expect(concern).toContainText("K2 lacks 2");
 });
 
 test("a sale's form names the bundles that it would stop, and those that another sale stops", async ({

@@ -24,7 +24,7 @@ export function useFillingChange(code: string, enabled = true): FillingChange | 
 export function ShortOrders({ sku, short, onUndone }: ShortOrdersProps): ReactNode {
   const t = useTranslations("inventory.short");
   const filter = { sku, status: "open" };
-  const newestFirst = useRead("orders", filter).data?.items ?? [];
+  const newestFirst = useRead("orders", filter, { fleeting: true }).data?.items ?? [];
   const change = useFillingChange(sku);
   let left = short;
   const named = newestFirst.slice(0, MAX_ORDERS_NAMED).flatMap(({ id, units: pending }) => {
