@@ -20,7 +20,7 @@ export const SKU_ROWS_SEARCHED_AT_ONCE = 5_000;
 type Query = { code: string; location?: string; limit?: number; cursor?: string };
 
 export const readSkuLedger = defineRead(
-  { input: SkuLedgerQuery, role: "viewer", key: "read", mayBeLarge: true },
+  { input: SkuLedgerQuery, key: "read", mayBeLarge: true },
   ({ dbOf }, { shop }, query: Query): Promise<Result<SearchedPage<LedgerEntry>>> =>
     readPage(dbOf(shop), shop.id, query, async (rows) => rows.map(ledgerEntry)),
 );
