@@ -49,8 +49,11 @@ it("answers 503 while MySQL hangs, still says sold out, and applies the retry on
     await expectUnavailable([order("a"), stranger, ...read([...bothStores(), ...MYSQL_ONLY])]);
   });
   await expect.poll(async () => (await order("a")).body.status).toBe("held");
-  expect((await call("GET /skus/MUG")).body).toMatchObject({ available: 9, mysql: { available: 9 } });
-  expect((await fetch(`${server.url}/healthz`)).status).toBe(200);
+  // Orders do not wait for the server's next look at a silent database, and reads do.
+  await expect
+    .poll(async () => (await call("GET /skus/MUG")).body)
+    .toMatchObject({ available: 9, mysql: { available: 9 } });
+  await expect.poll(async () => (await fetch(`${server.url}/healthz`)).status).toBe(200);
 });
 
 it("answers 503 while Redis hangs", async () => {
