@@ -8,8 +8,8 @@ export default defineConfig({
     { name: "package", testMatch: "package.spec.ts" },
   ],
   globalSetup: "./e2e/support/global-setup.ts",
-  // A server, its stores and a browser already fill two cores.
-  workers: 1,
+  // Each has a server and databases of its own, and spends much of its time waiting for them.
+  workers: 2,
   forbidOnly: true,
   reporter: "list",
   // These only end a hung test, so they leave room for a loaded machine.
