@@ -17,7 +17,7 @@ const FOR_OWNERS = [
   ...["webhooks", "pause-preview", "createWebhook", "testWebhook", "resumeWebhook", "rotateSecret", "deleteWebhook"],
   ...["createLocation", "editLocation", "deleteLocation", "invite", "revokeInvitation", "changeRole", "removeMember"],
 ];
-const READS_FOR_STAFF = ["import", "import-rows", "refused-rows", "undo"];
+const READS_FOR_STAFF = ["import", "import-rows", "refused-rows", "undo", "filling-change"];
 const WRITES_FOR_VIEWERS = ["leaveShop", "decideLiveness"];
 const PATHS_FOR_ANYONE = ["/sign-in", "/setup", "/join", "/recover", "/icon.svg", "/_not-found", "/_global-error"];
 const PATHS_FOR_USERS = ["/", "/welcome"];
