@@ -7,7 +7,7 @@
 local function preorderable(sku)
   local limit = sku.preorder and sku.preorder.limit or 0
   if limit == "incoming" then limit = (sku.incoming or 0) - (sku.inTransit or 0) end
-  return math.max(limit - (sku.waiting or 0) + (sku.earmarked or 0), 0)
+  return math.max(limit - still_waiting(sku), 0)
 end
 
 -- Marks the lines that may wait: all but bundles if the request says so, and else those that the order let wait before.

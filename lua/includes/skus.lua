@@ -12,6 +12,11 @@ local function pending_of(sku)
   return sku.actual - sku.available
 end
 
+-- As `stillWaiting` in preorder.ts.
+local function still_waiting(sku)
+  return (sku.waiting or 0) - (sku.earmarked or 0)
+end
+
 local function active_sku(shop, key)
   local sku = skus.get(shop, key)
   return sku and not sku.archived and sku

@@ -21,7 +21,7 @@ function operations.archive_skus(operation)
     if refusal then return refusal end
     for _, line in ipairs(operation.lines) do
       local sku = skus.get(shop, line.sku)
-      local waiting = (sku.waiting or 0) - (sku.earmarked or 0)
+      local waiting = still_waiting(sku)
       if pending_of(sku) + waiting > 0 then
         return { code = "sku_has_open_orders", sku = sku.code, pending = pending_of(sku), waiting = waiting > 0 and waiting or nil }
       end

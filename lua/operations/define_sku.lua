@@ -30,7 +30,7 @@ end
 
 local function own_problem(sku)
   if sku.inBundles then return { code = "sku_is_part", bundleCount = sku.inBundles } end
-  local units, incoming, waiting = sku.levels and 0 or sku.actual, sku.incoming or 0, (sku.waiting or 0) - (sku.earmarked or 0)
+  local units, incoming, waiting = sku.levels and 0 or sku.actual, sku.incoming or 0, still_waiting(sku)
   for _, there in pairs(sku.levels or {}) do units = units + there end
   return units + incoming + waiting > 0 and { code = "sku_has_stock", units = units, incoming = incoming, waiting = waiting }
 end

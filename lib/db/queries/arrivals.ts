@@ -1,4 +1,5 @@
 import { and, eq, or } from "drizzle-orm";
+import { awaited } from "../../stock/records/delivery";
 import type { Arrival } from "../../stock/records/preorder";
 import { groupBy } from "../../util/group-by";
 import { sumOf } from "../../util/sum-of";
@@ -22,7 +23,7 @@ export async function findArrivals(db: Database, shopId: number, keys: string[])
     record.expectedAt ? Date.parse(record.expectedAt) : Number.MAX_SAFE_INTEGER;
   for (const { id, record } of rows.filter(({ record }) => !record.from).sort((a, b) => timeOf(a) - timeOf(b))) {
     for (const [key, lines] of groupBy(record.lines, ({ sku }) => sku)) {
-      const units = sumOf(lines, ({ quantity, received }) => Math.max(quantity - received, 0));
+      const units = sumOf(lines, awaited);
       if (units > 0) arrivals.get(key)?.push({ deliveryId: id, expectedAt: record.expectedAt ?? null, units });
     }
   }

@@ -4,6 +4,7 @@ import { inChunks } from "../../util/in-chunks";
 import { inList } from "../driver/bulk";
 import type { Database } from "../driver/database";
 import { bundleParts, skus } from "../schema/catalogue";
+import { skuOf } from "./skus";
 
 export interface BundleRow {
   key: string;
@@ -18,7 +19,7 @@ export async function findBundlesOf(db: Database, shopId: number, keys: string[]
     const rows = await db
       .select({ part: bundleParts.skuKey, key: skus.key, code: skus.code, parts: skus.parts })
       .from(bundleParts, { forceIndex: "by_part" })
-      .innerJoin(skus, and(eq(skus.shopId, bundleParts.shopId), eq(skus.key, bundleParts.bundleKey)), {
+      .innerJoin(skus, skuOf({ shopId: bundleParts.shopId, skuKey: bundleParts.bundleKey }), {
         forceIndex: "PRIMARY",
       })
       .where(
@@ -59,12 +60,9 @@ export async function findParts(
   return found;
 }
 
-/** Of any SKU: a bundle's is what its parts make. */
-export function availableOf(
-  sku: { available: number; parts?: StoredPart[] | null },
-  parts: Map<string, { available: number }>,
-): number {
-  return sku.parts ? bundlesMade(sku.parts, (key) => parts.get(key)?.available).available : sku.available;
+/** What a bundle has available, by MySQL's rows of its parts. */
+export function availableOf(stored: StoredPart[], parts: Map<string, PartRow>): number {
+  return bundlesMade(stored, (key) => parts.get(key)?.available).available;
 }
 
 export function spellParts(stored: StoredPart[] | null, parts: Map<string, { code: string }>): Part[] | null {

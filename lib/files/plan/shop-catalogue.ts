@@ -340,7 +340,7 @@ async function findSome(
   for (const [key, { parts }] of recipes) {
     Object.assign(known.get(key) as KnownSku, {
       parts: parts.map(([key, quantity]) => ({ key, sku: found.get(key)?.code ?? key, quantity })),
-      made: availableOf({ available: 0, parts }, found),
+      made: availableOf(parts, found),
     });
   }
   return known;

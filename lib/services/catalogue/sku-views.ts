@@ -3,7 +3,7 @@ import { inList } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
 import { findArrivals } from "../../db/queries/arrivals";
 import { readBins } from "../../db/queries/bins";
-import { findParts, type PartRow, spellParts } from "../../db/queries/bundles";
+import { availableOf, findParts, type PartRow, spellParts } from "../../db/queries/bundles";
 import { findLocations } from "../../db/queries/locations";
 import type { SkuRow } from "../../db/queries/skus";
 import { sales } from "../../db/schema/sales";
@@ -86,7 +86,7 @@ function bundleNumbers(
   live: LiveSkus["skus"] | undefined,
 ): Pick<SkuView, "actual" | "available" | "mysql"> {
   const { available } = bundlesMade(parts, (key) => (live?.get(key) ?? stored.get(key))?.available);
-  const inMysql = bundlesMade(parts, (key) => stored.get(key)?.available).available;
+  const inMysql = availableOf(parts, stored);
   return { actual: available, available, mysql: { actual: inMysql, available: inMysql } };
 }
 

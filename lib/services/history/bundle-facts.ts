@@ -2,6 +2,7 @@
 import type { Database } from "../../db/driver/database";
 import { availableOf, findBundlesOf, findParts } from "../../db/queries/bundles";
 import { nameSkus } from "../../db/queries/skus";
+import type { StoredPart } from "../../stock/records/bundle";
 import type { BundleFacts, NamedRow } from "./events-of";
 
 /** As they are now. Any later change has an event of its own, so a follower ends with the right numbers. */
@@ -12,12 +13,15 @@ export async function readBundleFacts(db: Database, shopId: number, rows: NamedR
     nameSkus(db, shopId, [...new Set(rows.flatMap(({ entry }) => entry.bundleKey ?? []))]),
   ]);
   const parts = await findParts(db, shopId, [...rows, ...[...bundlesOf.values()].flat()]);
-  const made = (bundle: Pick<NamedRow, "parts">): number => availableOf({ ...bundle, available: 0 }, parts);
+  const made = (own: StoredPart[]): number => availableOf(own, parts);
   return {
     made,
     codeOf: (key) => named.get(key)?.code ?? key,
     ofPart: new Map(
-      [...bundlesOf].map(([key, own]) => [key, own.map((bundle) => ({ sku: bundle.code, available: made(bundle) }))]),
+      [...bundlesOf].map(([key, own]) => [
+        key,
+        own.map((bundle) => ({ sku: bundle.code, available: made(bundle.parts) })),
+      ]),
     ),
   };
 }

@@ -20,7 +20,7 @@ export interface NamedRow {
 }
 
 export interface BundleFacts {
-  made(bundle: Pick<NamedRow, "parts">): number;
+  made(parts: StoredPart[]): number;
   codeOf(bundleKey: string): string;
   /** By the part's key. */
   ofPart: Map<string, StockEvent["bundles"]>;
@@ -60,7 +60,7 @@ function extrasOf(
 ): Partial<Pick<StockEvent, "actual" | "available" | "waiting" | "bundles">> {
   const { skuKey, actual, actualChange, availableChange, waiting, earmarked } = entry;
   if (parts && actual === 0 && actualChange === 0) {
-    const made = bundles.made({ parts });
+    const made = bundles.made(parts);
     return { actual: made, available: made };
   }
   const own = availableChange === 0 ? undefined : bundles.ofPart.get(skuKey);

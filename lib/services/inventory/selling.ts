@@ -4,7 +4,7 @@ import type { AnyMySqlColumn } from "drizzle-orm/mysql-core";
 import type { Database } from "../../db/driver/database";
 import { findArrivals } from "../../db/queries/arrivals";
 import { findParts } from "../../db/queries/bundles";
-import { findSku, nameSkus, type SkuRow } from "../../db/queries/skus";
+import { findSku, nameSkus, type SkuRow, skuOf } from "../../db/queries/skus";
 import { bundleParts, skus } from "../../db/schema/catalogue";
 import { bundlesMade } from "../../stock/records/bundle";
 import { expectedAtOf, owedBySuppliers, stillWaiting } from "../../stock/records/preorder";
@@ -53,7 +53,7 @@ export const readSkuLinks = defineRead(
       db
         .select({ key: skus.key, code: skus.code, quantity: bundleParts.quantity, available: AVAILABLE })
         .from(bundleParts, { forceIndex: index })
-        .innerJoin(skus, and(eq(skus.shopId, bundleParts.shopId), eq(skus.key, other)), { forceIndex: "PRIMARY" })
+        .innerJoin(skus, skuOf({ shopId: bundleParts.shopId, skuKey: other }), { forceIndex: "PRIMARY" })
         .where(and(eq(bundleParts.shopId, shop.id), where));
     const isInLiveBundle = and(eq(bundleParts.skuKey, sku.key), eq(skus.archived, false), isNotNull(skus.parts));
     const [parts, bundles, arrivals] = await Promise.all([

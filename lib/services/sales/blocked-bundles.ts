@@ -3,7 +3,7 @@ import { z } from "zod";
 import { inList } from "../../db/driver/bulk";
 import type { Database } from "../../db/driver/database";
 import { resolveKeys } from "../../db/queries/sku-names";
-import { findSkuRows } from "../../db/queries/skus";
+import { findSkuRows, skuOf } from "../../db/queries/skus";
 import { bundleParts, skus } from "../../db/schema/catalogue";
 import { Id, Instant, listOf, SkuCode } from "../../stock/commands";
 import { MAX_SALE_SKUS } from "../../stock/limits";
@@ -40,7 +40,7 @@ async function findBundlesOutside(db: Database, shopId: number, keys: string[]):
   const rows = await db
     .selectDistinct({ code: skus.code })
     .from(bundleParts, { forceIndex: "by_part" })
-    .innerJoin(skus, and(eq(skus.shopId, bundleParts.shopId), eq(skus.key, bundleParts.bundleKey)), {
+    .innerJoin(skus, skuOf({ shopId: bundleParts.shopId, skuKey: bundleParts.bundleKey }), {
       forceIndex: "PRIMARY",
     })
     .where(
